@@ -1,0 +1,72 @@
+//! The ways in which a game ends.
+
+use std::fmt;
+
+use shakmaty::Color;
+
+use crate::keyword::keywords;
+
+keywords! {
+    pub enum Status {
+        NotStarted = "not_started",
+        InProgress = "in_progress",
+        Checkmate = "checkmate",
+        Stalemate = "stalemate",
+        InsufficientMaterial = "draw_insufficient_material",
+        FiftyMoves = "draw_claimable_50_moves",
+        Repetition = "draw_claimable_threefold_repetition",
+        DrawAgreed = "draw_agreed",
+        Adjudicated = "adjudicated",
+        Resigned = "resigned",
+        Forfeited = "forfeited",
+        Timeout = "timeout",
+        Aborted = "aborted",
+    }
+}
+
+impl Status {
+    pub fn is_over(self) -> bool {
+        !matches!(self, Self::NotStarted | Self::InProgress)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ending {
+    pub status: Status,
+    pub winner: Option<Color>,
+}
+
+impl Ending {
+    pub(super) fn won(status: Status, winner: Color) -> Self {
+        Self { status, winner: Some(winner) }
+    }
+
+    pub(super) fn level(status: Status) -> Self {
+        Self { status, winner: None }
+    }
+
+    /// The result as PGN writes it.
+    pub fn result(self) -> &'static str {
+        match self.winner {
+            Some(winner) => winner.fold_wb("1-0", "0-1"),
+            None if self.status == Status::Aborted => "*",
+            None => "1/2-1/2",
+        }
+    }
+}
+
+/// A duty that a trainee skipped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lapse {
+    NoHint,
+    NoReasoning,
+}
+
+impl fmt::Display for Lapse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoHint => "no phone-a-friend call before this move, despite having queries left",
+            Self::NoReasoning => "tactical_reasoning and strategic_reasoning are both required",
+        })
+    }
+}

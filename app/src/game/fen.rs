@@ -1,0 +1,41 @@
+//! Positions as FEN.
+
+use shakmaty::{
+    CastlingMode, Chess, EnPassantMode, Position, PositionErrorKinds as Fault,
+    fen::{Fen, ParseFenError},
+};
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum FenError {
+    #[error("this is not a FEN: {0}")]
+    Unreadable(#[from] ParseFenError),
+    #[error("this position cannot occur: {}", reasons(*.0))]
+    Impossible(Fault),
+}
+
+/// Reads a FEN as it is pasted: in quotes, with stray spaces, or without its last fields.
+pub fn read_fen(text: &str) -> Result<Chess, FenError> {
+    let bare = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'`".contains(c));
+    let fen: Fen = bare.split_whitespace().collect::<Vec<_>>().join(" ").parse()?;
+    fen.into_position(CastlingMode::Standard).map_err(|error| FenError::Impossible(error.kinds()))
+}
+
+pub fn write_fen(position: &impl Position) -> String {
+    Fen::from_position(position, EnPassantMode::Legal).to_string()
+}
+
+fn reasons(faults: Fault) -> String {
+    let known = [
+        (Fault::EMPTY_BOARD, "the board is empty"),
+        (Fault::MISSING_KING, "a king is missing"),
+        (Fault::TOO_MANY_KINGS, "a side has more than one king"),
+        (Fault::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
+        (Fault::INVALID_CASTLING_RIGHTS, "a castling right has no king and rook on their home squares"),
+        (Fault::INVALID_EP_SQUARE, "no pawn has just passed the en passant square"),
+        (Fault::OPPOSITE_CHECK, "the side that is not to move is in check"),
+        (Fault::IMPOSSIBLE_CHECK, "no move could have given this check"),
+        (Fault::TOO_MUCH_MATERIAL, "a side has more pieces than promotions could give it"),
+    ];
+    let found = known.into_iter().filter(|&(fault, _)| faults.contains(fault));
+    found.map(|(_, reason)| reason).collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,72 @@
+//! Splitting PGN into what matters for the main line.
+
+use super::PgnError;
+
+pub enum Token<'a> {
+    Tag { name: &'a str, value: &'a str },
+    Move(&'a str),
+    Result,
+}
+
+/// The tags, main-line moves and results of `text`. Comments, variations and annotations are passed over.
+pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
+    let mut tokens = Vec::new();
+    let mut variations = 0_usize;
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
+        let Some(first) = rest.chars().next() else {
+            return if variations == 0 { Ok(tokens) } else { Err(PgnError::Unbalanced('(')) };
+        };
+        let (token, length) = match first {
+            '{' => (None, rest.find('}').ok_or(PgnError::Unbalanced('{'))? + 1),
+            ';' | '%' => (None, rest.find(['\n', '\r']).unwrap_or(rest.len())),
+            '[' => tag(rest).map(|(tag, length)| (Some(tag), length)).ok_or(PgnError::Unbalanced('['))?,
+            '(' => {
+                variations += 1;
+                (None, 1)
+            }
+            ')' => {
+                variations = variations.checked_sub(1).ok_or(PgnError::Unbalanced(')'))?;
+                (None, 1)
+            }
+            '}' => return Err(PgnError::Unbalanced('}')),
+            _ => word(rest),
+        };
+        tokens.extend(token.filter(|_| variations == 0));
+        rest = &rest[length..];
+    }
+}
+
+/// Reads `[Name "value"]`, where the value may hold brackets and escaped quotes.
+fn tag(text: &str) -> Option<(Token<'_>, usize)> {
+    let line = &text[..text.find(['\n', '\r']).unwrap_or(text.len())];
+    let closes_value = |&end: &usize| {
+        line[..end]
+            .trim_end()
+            .strip_suffix(['"', '”'])
+            .is_some_and(|value| !value.ends_with('\\') || value.ends_with("\\\\"))
+    };
+    let end = line.match_indices(']').map(|(end, _)| end).find(closes_value).or(line.find(']'))?;
+    let (name, value) = line[1..end].trim().split_once(char::is_whitespace).unwrap_or_default();
+    Some((Token::Tag { name, value: value.trim().trim_matches(['"', '“', '”']) }, end + 1))
+}
+
+fn word(text: &str) -> (Option<Token<'_>>, usize) {
+    let ends_word = |&(at, c): &(usize, char)| at > 0 && (c.is_whitespace() || "{}()[;$,".contains(c));
+    let word = &text[..text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)];
+    let after_number = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    if after_number.starts_with(['.', '…']) {
+        // "1.e4": the move is read on the next round.
+        return (None, word.len() - after_number.trim_start_matches(['.', '…']).len());
+    }
+    let token = match word.replace(['–', '—'], "-").trim_end_matches('.') {
+        "1-0" | "0-1" | "1/2-1/2" | "½-½" | "1/2" | "*" => Some(Token::Result),
+        "--" | "0000" => Some(Token::Move(word)),
+        "e.p" | "ep" | "N" | "TN" => None,
+        mark if mark.starts_with('$') || after_number.is_empty() => None,
+        mark if !mark.contains(|c: char| c.is_alphanumeric()) => None,
+        _ => Some(Token::Move(word.trim_start_matches(','))),
+    };
+    (token, word.len())
+}

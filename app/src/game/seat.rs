@@ -1,0 +1,161 @@
+//! Who plays a side.
+
+use std::{fmt, ops::RangeInclusive, time::Duration};
+
+use shakmaty::Color;
+
+use super::Name;
+use crate::keyword::keywords;
+
+keywords! {
+    pub enum SeatKind {
+        /// Moves through the REST API.
+        ApiUser = "api-user",
+        /// Like `api-user`, but forfeits unless each move comes with reasoning and follows a hint.
+        ApiTrainee = "api-trainee",
+        /// A person at the board.
+        WebUser = "web-user",
+        /// GNU Chess or Stockfish.
+        Engine = "engine",
+        /// An agent suggests, and a person at the board decides.
+        Centaur = "centaur",
+    }
+}
+
+impl SeatKind {
+    /// The server finds this seat's moves.
+    pub fn is_machine(self) -> bool {
+        self == Self::Engine
+    }
+
+    /// A person makes this seat's moves on the page.
+    pub fn plays_at_board(self) -> bool {
+        matches!(self, Self::WebUser | Self::Centaur)
+    }
+
+    pub fn takes_hints(self) -> bool {
+        matches!(self, Self::ApiUser | Self::ApiTrainee | Self::Centaur)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ApiUser => "API user",
+            Self::ApiTrainee => "API trainee",
+            Self::WebUser => "Web user",
+            Self::Engine => "Engine",
+            Self::Centaur => "Centaur",
+        }
+    }
+
+    /// What a seat without a name is called.
+    pub fn title(self, engine: Engine) -> &'static str {
+        if self == Self::Engine { engine.label() } else { self.label() }
+    }
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum Engine {
+        #[default]
+        GnuChess = "gnuchess",
+        Stockfish = "stockfish",
+    }
+}
+
+impl Engine {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::GnuChess => "GNU Chess",
+            Self::Stockfish => "Stockfish",
+        }
+    }
+}
+
+/// An engine's difficulty, from 0 to 20.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Level(u8);
+
+impl Level {
+    pub const RANGE: RangeInclusive<u8> = 0..=20;
+    pub const DEFAULT: Self = Self(10);
+    pub const STRONGEST: Self = Self(20);
+
+    pub fn new(level: u8) -> Option<Self> {
+        Self::RANGE.contains(&level).then_some(Self(level))
+    }
+
+    pub fn get(self) -> u8 {
+        self.0
+    }
+
+    /// The longest that an engine at this level thinks about one move.
+    pub fn time_cap(self) -> Duration {
+        Duration::from_millis(200 + 240 * u64::from(self.0))
+    }
+
+    /// The depth at which `engine` stops searching, if it stops before the time cap.
+    pub fn depth(self, engine: Engine) -> Option<u8> {
+        match engine {
+            Engine::GnuChess => Some(1 + (0.7 * f64::from(self.0)).round_ties_even() as u8),
+            // A weakened Stockfish fixes its move at this depth, so searching on would only waste time.
+            Engine::Stockfish => (self != Self::STRONGEST).then_some(self.0 + 1),
+        }
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Seat {
+    pub kind: SeatKind,
+    pub name: Option<Name>,
+    /// Every seat reports an engine and a level, though only an engine seat uses them.
+    pub engine: Engine,
+    pub level: Level,
+}
+
+/// A change to a seat during a game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Adjustment {
+    Name(Option<Name>),
+    Level(Level),
+    Engine(Engine),
+}
+
+impl Seat {
+    pub fn new(kind: SeatKind) -> Self {
+        Self { kind, name: None, engine: Engine::default(), level: Level::DEFAULT }
+    }
+
+    pub fn adjust(&mut self, adjustment: Adjustment) {
+        match adjustment {
+            Adjustment::Name(name) => self.name = name,
+            Adjustment::Level(level) => self.level = level,
+            Adjustment::Engine(engine) => self.engine = engine,
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.kind.title(self.engine))
+    }
+
+    /// The name stamped on this seat's moves.
+    pub fn signature(&self) -> Option<Name> {
+        self.name.clone().or_else(|| self.kind.is_machine().then(|| Name::new(self.title())).flatten())
+    }
+}
+
+/// "White" or "Black".
+pub fn color_name(color: Color) -> &'static str {
+    color.fold_wb("White", "Black")
+}

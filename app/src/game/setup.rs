@@ -1,0 +1,50 @@
+//! What is fixed when a game begins.
+
+use std::time::Duration;
+
+use shakmaty::{ByColor, Chess, Move};
+
+use super::{Hint, Limit, PerHint, Seat, TimeControl, write_fen};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Setup {
+    pub seats: ByColor<Seat>,
+    pub start: Chess,
+    /// Legal moves from `start` that open the log without having been played here.
+    pub opening: Vec<Move>,
+    pub hint_limits: PerHint<Limit>,
+    pub time_control: Option<TimeControl>,
+    /// The pause before each move when both seats are machines.
+    pub pace: Duration,
+    pub seed: Option<u64>,
+    /// The game is drawn when its log has this length.
+    pub max_plies: usize,
+    pub private: bool,
+}
+
+impl Setup {
+    pub const DEFAULT_PACE: Duration = Duration::from_secs(1);
+    pub const DEFAULT_MAX_PLIES: usize = 2000;
+    /// More plies than the fifty-move rule lets any game last.
+    pub const MOST_PLIES: usize = 20_000;
+
+    /// An open, untimed game from the usual position.
+    pub fn new(seats: ByColor<Seat>) -> Self {
+        Self {
+            seats,
+            start: Chess::default(),
+            opening: Vec::new(),
+            hint_limits: PerHint::new_with(Hint::default_limit),
+            time_control: None,
+            pace: Self::DEFAULT_PACE,
+            seed: None,
+            max_plies: Self::DEFAULT_MAX_PLIES,
+            private: false,
+        }
+    }
+
+    /// The FEN of the starting position, unless it is the usual one.
+    pub fn unusual_start(&self) -> Option<String> {
+        Some(write_fen(&self.start)).filter(|fen| *fen != write_fen(&Chess::default()))
+    }
+}

@@ -1,0 +1,314 @@
+//! A game as it stands, and how events change it.
+
+use std::{sync::Arc, time::Duration};
+
+use imbl::{OrdMap, Vector};
+use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
+
+use super::{
+    Budget, Clock, Ending, Event, Hint, Lapse, Log, Moment, Notes, PerHint, Ply, Proposal, Score, Seat,
+    Setup, Status, log::Circumstances,
+};
+
+/// Cloning costs the same however long the game is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Game {
+    setup: Arc<Setup>,
+    created: Moment,
+    seats: ByColor<Seat>,
+    log: Log,
+    /// How much of the log is still the opening that the setup gave.
+    given_plies: usize,
+    position_changes: u64,
+    clock: Option<Clock>,
+    hints_used: ByColor<PerHint<u32>>,
+    /// The side to move has had its hint, or was let off.
+    pub(super) hinted: bool,
+    proposal: Option<Proposal>,
+    undo_request: Option<Color>,
+    draw_offer: Option<Color>,
+    pub(super) offered_since_moving: ByColor<bool>,
+    pace: Pace,
+    evals: OrdMap<usize, Score>,
+    eval_reads: Vector<usize>,
+    lapses: Vec<Lapse>,
+    ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    Running,
+    Stepping,
+    Paused,
+}
+
+impl Game {
+    /// A game whose opening leaves nothing to play for is over from the start.
+    pub fn new(setup: Setup, created: Moment) -> Self {
+        let mut log = Log::new(setup.start.clone());
+        for &played in &setup.opening {
+            let seat = &setup.seats[log.position().turn()];
+            let notes = Notes::default();
+            log.push(played, Circumstances { seat, at: created, time_left: None, notes, overridden: None });
+        }
+        let mut game = Self {
+            created,
+            seats: setup.seats.clone(),
+            given_plies: log.len(),
+            log,
+            position_changes: 0,
+            clock: setup.time_control.map(Clock::new),
+            hints_used: ByColor::default(),
+            hinted: false,
+            proposal: None,
+            undo_request: None,
+            draw_offer: None,
+            offered_since_moving: ByColor::default(),
+            pace: Pace::Running,
+            evals: OrdMap::new(),
+            eval_reads: Vector::new(),
+            lapses: Vec::new(),
+            ending: None,
+            setup: Arc::new(setup),
+        };
+        game.ending = game.verdict();
+        game
+    }
+
+    /// `event` must be one that [`Game::decide`] gave for this very state.
+    pub fn apply(&mut self, event: &Event) {
+        let turn = self.turn();
+        match event.clone() {
+            Event::Moved { played, notes, at, time_left } => self.record_move(played, notes, at, time_left),
+            Event::Suggested { suggested, notes, at } => {
+                let san = SanPlus::from_move(self.position().clone(), suggested);
+                self.proposal =
+                    Some(Proposal { suggested, san, name: self.seats[turn].signature(), notes, at });
+            }
+            Event::HintSpent(hint) => {
+                self.hints_used[turn][hint] += 1;
+                self.hinted = true;
+            }
+            Event::HintWaived => self.hinted = true,
+            Event::Adjusted(color, adjustment) => self.seats[color].adjust(adjustment),
+            Event::UndoRequested(color) => self.undo_request = Some(color),
+            Event::Undone { plies } => self.take_back(plies),
+            Event::DrawOffered(color) => {
+                self.draw_offer = Some(color);
+                self.offered_since_moving[color] = true;
+            }
+            Event::DrawDeclined => self.draw_offer = None,
+            Event::Paused => self.pace = Pace::Paused,
+            Event::Resumed => self.pace = Pace::Running,
+            Event::StepOrdered => self.pace = Pace::Stepping,
+            Event::ClockStarted(at) => self.clock.iter_mut().for_each(|clock| clock.start(turn, at)),
+            Event::ClockStopped(at) => self.clock.iter_mut().for_each(|clock| clock.stop(at)),
+            Event::Evaluated(score) => drop(self.evals.insert(self.log.len(), score)),
+            Event::EvalRead => self.eval_reads.push_back(self.log.len()),
+            Event::Lapsed(lapse) => self.lapses.push(lapse),
+            Event::Ended(ending) => {
+                self.ending = Some(ending);
+                (self.proposal, self.undo_request, self.draw_offer) = (None, None, None);
+                self.pace = Pace::Running;
+            }
+        }
+    }
+
+    fn record_move(&mut self, played: Move, notes: Notes, at: Moment, time_left: Option<Duration>) {
+        let mover = self.turn();
+        let (notes, overridden) = match self.proposal.take() {
+            Some(accepted) if accepted.suggested == played => (notes.or(accepted.notes), None),
+            other => (notes, other),
+        };
+        self.log.push(played, Circumstances { seat: &self.seats[mover], at, time_left, notes, overridden });
+        if let Some((clock, left)) = self.clock.as_mut().zip(time_left) {
+            clock.set(mover, left);
+        }
+        // Moving is the usual way to decline an offer.
+        self.draw_offer.take_if(|offerer| *offerer != mover);
+        self.offered_since_moving[mover] = false;
+        if self.pace == Pace::Stepping {
+            self.pace = Pace::Paused;
+        }
+        self.begin_turn();
+    }
+
+    fn take_back(&mut self, plies: usize) {
+        self.log.truncate(plies);
+        self.given_plies = self.given_plies.min(plies);
+        self.evals = self.evals.split(&(plies + 1)).0;
+        self.draw_offer = None;
+        if let Some(clock) = &mut self.clock {
+            for color in Color::ALL {
+                let last_move = self.log.after(0).rev().find(|ply| ply.color == color);
+                clock.set(color, last_move.and_then(|ply| ply.time_left).unwrap_or(clock.control.initial));
+            }
+        }
+        self.begin_turn();
+    }
+
+    fn begin_turn(&mut self) {
+        self.position_changes += 1;
+        (self.hinted, self.proposal, self.undo_request) = (false, None, None);
+    }
+
+    pub(super) fn verdict(&self) -> Option<Ending> {
+        let too_long = self.log.len() >= self.setup.max_plies;
+        self.log.verdict().or(too_long.then_some(Ending::level(Status::Adjudicated)))
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn created(&self) -> Moment {
+        self.created
+    }
+
+    pub fn seats(&self) -> &ByColor<Seat> {
+        &self.seats
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    pub fn position(&self) -> &Chess {
+        self.log.position()
+    }
+
+    pub fn turn(&self) -> Color {
+        self.position().turn()
+    }
+
+    /// Grows with every move and every undo, so equal counts mean the very same turn.
+    pub fn position_changes(&self) -> u64 {
+        self.position_changes
+    }
+
+    /// The length of the log, less the moves that the setup gave.
+    pub fn plies_played(&self) -> usize {
+        self.log.len() - self.given_plies
+    }
+
+    pub fn clock(&self) -> Option<&Clock> {
+        self.clock.as_ref()
+    }
+
+    pub fn budget(&self, color: Color, hint: Hint) -> Budget {
+        Budget { limit: self.setup.hint_limits[hint], used: self.hints_used[color][hint] }
+    }
+
+    /// The pending suggestion of the side to move.
+    pub fn proposal(&self) -> Option<&Proposal> {
+        self.proposal.as_ref()
+    }
+
+    pub fn undo_request(&self) -> Option<Color> {
+        self.undo_request
+    }
+
+    pub fn draw_offer(&self) -> Option<Color> {
+        self.draw_offer
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.pace != Pace::Running
+    }
+
+    pub fn is_between_machines(&self) -> bool {
+        self.seats.iter().all(|seat| seat.kind.is_machine())
+    }
+
+    /// The machine that should be thinking now.
+    pub fn machine_to_move(&self) -> Option<&Seat> {
+        let seat = &self.seats[self.turn()];
+        (seat.kind.is_machine() && !self.is_over() && self.pace != Pace::Paused).then_some(seat)
+    }
+
+    /// Whether `color` has something to do or to learn: its turn has come, or the end.
+    pub fn calls_on(&self, color: Color) -> bool {
+        self.is_over() || (self.turn() == color && self.proposal.is_none())
+    }
+
+    /// Whether the game will change even if no one asks it to.
+    pub fn runs_by_itself(&self) -> bool {
+        self.machine_to_move().is_some() || self.clock().is_some_and(Clock::is_running)
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        if self.is_over() { Vec::new() } else { self.position().legal_moves().to_vec() }
+    }
+
+    /// The eval bar's reading after this many plies. A mate or a dead draw on the board needs no engine.
+    pub fn eval_after(&self, plies: usize) -> Option<Score> {
+        let on_board = self.ending.filter(|_| plies == self.log.len()).and_then(|_| self.log.verdict());
+        match on_board.map(|ending| ending.winner) {
+            Some(Some(winner)) => Some(Score::Mate { winner, moves: 0 }),
+            Some(None) => Some(Score::Centipawns(0)),
+            None => self.evals.get(&plies).copied(),
+        }
+    }
+
+    /// The newest reading, of whichever position.
+    pub fn latest_eval(&self) -> Option<Score> {
+        self.evals.get_max().map(|&(_, score)| score)
+    }
+
+    /// What a trainee skipped when it forfeited.
+    pub fn lapses(&self) -> &[Lapse] {
+        &self.lapses
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn status(&self) -> Status {
+        self.ending.map_or(Status::InProgress, |ending| ending.status)
+    }
+
+    pub fn winner(&self) -> Option<Color> {
+        self.ending?.winner
+    }
+
+    pub fn finished(&self) -> Option<Finished<'_>> {
+        self.ending.map(|ending| Finished { game: self, ending })
+    }
+}
+
+/// A game that is over: the only way to its secrets.
+#[derive(Debug, Clone, Copy)]
+pub struct Finished<'a> {
+    game: &'a Game,
+    ending: Ending,
+}
+
+impl<'a> Finished<'a> {
+    pub fn game(self) -> &'a Game {
+        self.game
+    }
+
+    pub fn ending(self) -> Ending {
+        self.ending
+    }
+
+    pub fn notes(self, ply: &'a Ply) -> &'a Notes {
+        &ply.notes
+    }
+
+    /// The suggestion that a centaur's person passed over.
+    pub fn overridden(self, ply: &'a Ply) -> Option<&'a Proposal> {
+        ply.overridden.as_deref()
+    }
+
+    /// The reading of the position after `ply`, if the eval bar took part in this game.
+    pub fn eval(self, ply: &Ply) -> Option<Score> {
+        self.game.latest_eval().and(self.game.eval_after(ply.number))
+    }
+
+    /// The length of the log at each read of the eval bar by a client that was no browser.
+    pub fn eval_reads(self) -> impl ExactSizeIterator<Item = usize> {
+        self.game.eval_reads.iter().copied()
+    }
+}

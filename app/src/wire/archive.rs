@@ -1,0 +1,119 @@
+//! The list of games.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{GameId, Roster, Side, numbers::within};
+use crate::{
+    game::{Game, Status, notation::uci, write_fen},
+    keyword::{UnknownKeyword, keywords},
+};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct ArchiveQuery {
+    /// A state's `status`, or `finished` for any ending.
+    #[param(value_type = Option<String>)]
+    pub status: Option<StatusFilter>,
+    /// A player's name, seat type or engine, in any letter case.
+    pub player: Option<String>,
+    /// How many games, up to 200. Default 50.
+    #[serde(deserialize_with = "within::<_, _, 1, 200>")]
+    pub limit: Option<usize>,
+    /// Only games older than the one with this id.
+    #[param(value_type = Option<String>)]
+    pub before: Option<GameId>,
+}
+
+impl ArchiveQuery {
+    pub const DEFAULT_LIMIT: usize = 50;
+}
+
+keywords! {
+    pub enum Phase {
+        Finished = "finished",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StatusFilter {
+    Is(Status),
+    Finished,
+}
+
+impl FromStr for StatusFilter {
+    type Err = UnknownKeyword;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        word.parse().map(|Phase::Finished| Self::Finished).or_else(|_| word.parse().map(Self::Is))
+    }
+}
+
+impl fmt::Display for StatusFilter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Is(status) => status.fmt(f),
+            Self::Finished => Phase::Finished.fmt(f),
+        }
+    }
+}
+
+impl Serialize for StatusFilter {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for StatusFilter {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        String::deserialize(input)?
+            .parse()
+            .map_err(|error| Error::custom(format!("{error}, {}", Phase::Finished)))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Archive {
+    /// Newest first.
+    pub games: Vec<Summary>,
+    /// The `before` that gives the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_before: Option<GameId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Summary {
+    pub id: GameId,
+    pub status: Status,
+    pub game_over: bool,
+    pub winner: Option<Side>,
+    #[serde(flatten)]
+    pub roster: Roster,
+    pub plies: usize,
+    pub fen: String,
+    /// The last move, in UCI.
+    pub last_uci: Option<String>,
+    /// Seconds since the Unix epoch.
+    pub created: f64,
+    pub private: bool,
+}
+
+impl Summary {
+    pub fn of(id: &GameId, game: &Game) -> Self {
+        Self {
+            id: id.clone(),
+            status: game.status(),
+            game_over: game.is_over(),
+            winner: game.winner().map(Side::from),
+            roster: Roster::of(game.seats()),
+            plies: game.log().len(),
+            fen: write_fen(game.position()),
+            last_uci: game.log().last().map(|ply| uci(ply.played)),
+            created: game.created().epoch_seconds(),
+            private: game.setup().private,
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The JSON shapes, and who may see what.
+
+mod access;
+mod analysis;
+mod archive;
+mod budgets;
+mod catalogue;
+mod change;
+mod error;
+mod eval;
+mod id;
+mod moves;
+mod new_game;
+mod numbers;
+mod read;
+mod replies;
+mod requests;
+mod roster;
+mod scene;
+mod side;
+mod snapshot;
+mod state;
+
+pub use access::{Place, Role};
+pub use analysis::Analysis;
+pub use archive::{Archive, ArchiveQuery, StatusFilter, Summary};
+pub use budgets::Ledger;
+pub use catalogue::{Army, BoardSet, Boards, Catalogue, PieceSet, Pieces, Texture};
+pub use change::{Change, Mirror, Tracker};
+pub use error::{ApiError, ErrorCode};
+pub use eval::{EvalBar, Qualities, Quality};
+pub use id::GameId;
+pub use moves::{LegalMoves, LogEntry, MoveList, Recorded, Suggestion};
+pub use new_game::{ClockRequest, NewGame, Sticky, TierKey};
+pub use read::{Read, read, read_object};
+pub use replies::*;
+pub use requests::*;
+pub use roster::Roster;
+pub use scene::{FullScene, Head, Scene};
+pub use side::{Side, Sides};
+pub use snapshot::{Sight, Snapshot};
+pub use state::{ClockState, Detail, Fixed, Progress, State, piece_code};

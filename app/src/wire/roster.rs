@@ -1,0 +1,33 @@
+//! Who is playing.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{ByColor, Color};
+use utoipa::ToSchema;
+
+use super::{Sides, moves::owned};
+use crate::game::{Engine, Seat, SeatKind};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Roster {
+    pub players: Sides<SeatKind>,
+    #[schema(value_type = Sides<String>)]
+    pub player_names: Sides<Option<String>>,
+    /// These mean something only for an `engine` seat.
+    pub engine_levels: Sides<u8>,
+    pub engine_names: Sides<Engine>,
+}
+
+impl Roster {
+    pub fn of(seats: &ByColor<Seat>) -> Self {
+        Self {
+            players: Sides::new_with(|color| seats[color].kind),
+            player_names: Sides::new_with(|color| owned(seats[color].name.as_deref())),
+            engine_levels: Sides::new_with(|color| seats[color].level.get()),
+            engine_names: Sides::new_with(|color| seats[color].engine),
+        }
+    }
+
+    pub fn title(&self, color: Color) -> &str {
+        self.player_names[color].as_deref().unwrap_or(self.players[color].title(self.engine_names[color]))
+    }
+}

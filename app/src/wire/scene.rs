@@ -1,0 +1,77 @@
+//! A game as the viewer sees it: the state, the whole log and the eval bar.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::Position;
+
+use super::{
+    EvalBar, Fixed, Ledger, MoveList, Progress, Recorded, Sight, Snapshot,
+    state::{Cell, grid},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    #[serde(flatten)]
+    pub head: Head,
+    pub move_log: Vec<Recorded>,
+}
+
+/// The part of a scene whose size does not grow with the game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    #[serde(flatten)]
+    pub fixed: Fixed,
+    #[serde(flatten)]
+    pub progress: Progress,
+    pub phone_a_friend: Ledger,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub eval: Option<EvalBar>,
+    /// When the machine on move began to think, on the scale of `server_time`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thinking_since: Option<u64>,
+    /// Milliseconds since the Unix epoch, at which the clocks were read.
+    pub server_time: u64,
+    pub revision: u64,
+}
+
+impl Head {
+    pub fn of(snapshot: &Snapshot, sight: Sight) -> Self {
+        Self {
+            fixed: Fixed::of(snapshot),
+            progress: Progress::of(&snapshot.game, snapshot.engine_error.clone(), sight),
+            phone_a_friend: Ledger::of(&snapshot.game),
+            eval: EvalBar::of(snapshot),
+            thinking_since: snapshot.thinking_since.map(|since| since.0),
+            server_time: sight.now.0,
+            revision: snapshot.revision,
+        }
+    }
+}
+
+impl Scene {
+    pub fn of(snapshot: &Snapshot, sight: Sight) -> Self {
+        Self { head: Head::of(snapshot, sight), move_log: MoveList::after(&snapshot.game, 0).moves }
+    }
+}
+
+/// The answer of `/state`, and each event of `/events`.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum FullScene {
+    Started {
+        #[serde(flatten)]
+        scene: Box<Scene>,
+        board: Vec<Vec<Option<Cell>>>,
+    },
+    NotStarted {
+        started: bool,
+    },
+}
+
+impl FullScene {
+    pub fn of(snapshot: Option<&Snapshot>, sight: Sight) -> Self {
+        snapshot.map_or(Self::NotStarted { started: false }, |snapshot| Self::Started {
+            scene: Scene::of(snapshot, sight).into(),
+            board: grid(snapshot.game.position().board()),
+        })
+    }
+}

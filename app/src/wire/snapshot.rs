@@ -1,0 +1,26 @@
+//! A game at one instant, from which every view of it is built.
+
+use super::{GameId, Quality, Role};
+use crate::game::{Game, Moment};
+
+#[derive(Debug, Clone)]
+pub struct Snapshot {
+    pub id: GameId,
+    pub game: Game,
+    /// How many events the game has had.
+    pub revision: u64,
+    /// When the machine on move began, or will begin, to think.
+    pub thinking_since: Option<Moment>,
+    /// Why the machine on move has not moved.
+    pub engine_error: Option<String>,
+    pub quality: Quality,
+    pub eval_error: Option<String>,
+}
+
+/// Who looks at a game, and when.
+#[derive(Debug, Clone, Copy)]
+pub struct Sight {
+    /// What the viewer's token stands for, in a private game.
+    pub role: Option<Role>,
+    pub now: Moment,
+}

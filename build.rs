@@ -1,0 +1,50 @@
+//! Compiles `frontend/` to WASM and leaves `viewer.js` and `viewer_bg.wasm` in `OUT_DIR`, for the binary to embed.
+
+use std::{env, path::PathBuf, process::Command};
+
+use anyhow::{Context, ensure};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const PROFILE: &str = "wasm-release";
+
+fn main() -> anyhow::Result<()> {
+    for input in ["app", "frontend", "Cargo.toml", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out. The outer cargo holds the lock on its own folder, so the
+    // inner one gets another, which check, test and release builds share.
+    let target_dir =
+        out_dir.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("frontend");
+
+    let status = Command::new(env::var("CARGO")?)
+        .args([
+            "build",
+            "--locked",
+            "--package",
+            "frontend",
+            "--target",
+            TARGET,
+            "--profile",
+            PROFILE,
+            "--target-dir",
+        ])
+        .arg(&target_dir)
+        // These are meant for the host's build, or for clippy.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(
+        status.success(),
+        "the viewer did not compile; if the target is missing, run: rustup target add {TARGET}"
+    );
+
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(target_dir.join(TARGET).join(PROFILE).join("frontend.wasm"))
+        .out_name("viewer")
+        .web(true)?
+        .omit_default_module_path(false)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(out_dir)
+}

@@ -1,0 +1,13 @@
+//! Chess engines as child processes that speak UCI.
+//!
+//! [`Pool::reserve`] gives a [`Slot`], and [`Slot::search`] an [`Answer`] that is known to be legal. A process
+//! that fails or overruns is killed and replaced.
+
+mod job;
+mod output;
+mod pool;
+mod process;
+
+pub use job::{Answer, Job, Score};
+pub use pool::{Pool, Slot};
+pub use process::{Error, Program};

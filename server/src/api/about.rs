@@ -1,0 +1,43 @@
+//! Routes about the server itself.
+
+use std::sync::Arc;
+
+use app::{
+    game::Engine,
+    wire::{Health, LevelScale, Qualities},
+};
+use axum::{
+    Extension, Json,
+    response::{IntoResponse, Response},
+};
+
+use super::{Call, reference::Reference};
+
+/// This reference.
+#[utoipa::path(get, path = "/api", responses((status = OK)))]
+pub async fn reference(Extension(reference): Extension<Arc<Reference>>) -> Response {
+    Json(&*reference).into_response()
+}
+
+/// The server's version, and which engines it can find.
+#[utoipa::path(get, path = "/api/health", responses((status = OK, body = Health)))]
+pub async fn health(call: Call) -> Json<Health> {
+    let installed = |&engine: &Engine| (engine.to_string(), call.hall.engines().locate(engine).is_ok());
+    Json(Health {
+        ok: true,
+        version: env!("CARGO_PKG_VERSION"),
+        engines: Engine::ALL.iter().map(installed).collect(),
+    })
+}
+
+/// The difficulty scale, and the engines that share it.
+#[utoipa::path(get, path = "/api/engine-levels", responses((status = OK, body = LevelScale)))]
+pub async fn engine_levels() -> Json<LevelScale> {
+    Json(LevelScale::default())
+}
+
+/// The settings of the viewer's eval bar.
+#[utoipa::path(get, path = "/api/eval-qualities", responses((status = OK, body = Qualities)))]
+pub async fn eval_qualities() -> Json<Qualities> {
+    Json(Qualities::default())
+}

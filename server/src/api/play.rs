@@ -1,0 +1,100 @@
+//! What a player does.
+
+use app::{
+    game::{Command, Door},
+    wire::{
+        DrawReply, DrawRequest, HintReply, HintRequest, LogEntry, MoveReply, MoveRequest, PlayerRequest,
+        Role, StateReply, SuggestReply, Suggestion, Verbosity,
+    },
+};
+
+use super::Call;
+use crate::{
+    hall::{Played, machine_move},
+    http::{Answer, Body},
+};
+
+/// Play a move for the side to move. An engine's reply comes back as `engine_move`. A trainee must have asked
+/// for a hint, while it has any, and must send both reasonings, or it loses at once: look for `forfeited`.
+#[utoipa::path(
+    post, path = "/move", params(Verbosity), request_body = MoveRequest,
+    responses((status = OK, body = MoveReply)),
+)]
+pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -> Answer<MoveReply> {
+    let visit = call.visit().await?;
+    let Played { snapshot, ply, repeated } = visit.play(request, Door::Api).await?;
+    let Some(played) = ply.and_then(|ply| snapshot.game.log().get(ply)).map(LogEntry::from) else {
+        let (by, reasons) =
+            (snapshot.game.turn().into(), snapshot.game.lapses().iter().map(ToString::to_string).collect());
+        return Ok(warnings.on(MoveReply::Forfeited {
+            forfeited: true,
+            by,
+            reasons,
+            state: call.lean(&visit, &snapshot),
+        }));
+    };
+    let snapshot = if repeated { snapshot } else { visit.await_machine(snapshot).await };
+    let engine_move = machine_move(&snapshot, played.ply + 1).map(|reply| LogEntry::from(reply).into());
+    Ok(warnings.on(MoveReply::Played {
+        played: played.into(),
+        engine_move,
+        state: call.lean(&visit, &snapshot),
+    }))
+}
+
+/// Suggest a move to a centaur's person, in place of any earlier suggestion. Both reasonings are required.
+#[utoipa::path(
+    post, path = "/suggest", params(Verbosity), request_body = MoveRequest,
+    responses((status = OK, body = SuggestReply)),
+)]
+pub async fn suggest(call: Call, Body(request, warnings): Body<MoveRequest>) -> Answer<SuggestReply> {
+    let visit = call.visit().await?;
+    let snapshot = visit.suggest(request).await?;
+    let suggestion = snapshot.game.proposal().map(Suggestion::from);
+    Ok(warnings.on(SuggestReply { suggestion, state: call.lean(&visit, &snapshot) }))
+}
+
+/// Spend a hint: an engine's move, or Stockfish's evaluation. You still play your own move. A hint that fails
+/// costs nothing.
+#[utoipa::path(
+    post, path = "/phone-a-friend", params(Verbosity), request_body = HintRequest,
+    responses((status = OK, body = HintReply)),
+)]
+pub async fn phone_a_friend(call: Call, Body(request, warnings): Body<HintRequest>) -> Answer<HintReply> {
+    let visit = call.visit().await?;
+    let (advice, snapshot) = visit.hint(request).await?;
+    Ok(warnings.on(HintReply { advice, state: call.lean(&visit, &snapshot) }))
+}
+
+/// Resign; the other side wins.
+#[utoipa::path(
+    post, path = "/resign", params(Verbosity), request_body = PlayerRequest,
+    responses((status = OK, body = StateReply)),
+)]
+pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) -> Answer<StateReply> {
+    let color = request.player.color();
+    Ok(warnings.on(call.order(Role::seat(color), Command::Resign(color)).await?))
+}
+
+/// Offer, accept or decline a draw. One offer a move; it stands until the other side answers or moves. An engine
+/// answers at once.
+#[utoipa::path(
+    post, path = "/draw", params(Verbosity), request_body = DrawRequest,
+    responses((status = OK, body = DrawReply)),
+)]
+pub async fn draw(call: Call, Body(request, warnings): Body<DrawRequest>) -> Answer<DrawReply> {
+    let visit = call.visit().await?;
+    let (answer, snapshot) = visit.draw(request).await?;
+    Ok(warnings.on(DrawReply { answer, state: call.lean(&visit, &snapshot) }))
+}
+
+/// Go back to this side's last turn. A person or an agent on the other side must agree by posting it too. Hints
+/// stay spent.
+#[utoipa::path(
+    post, path = "/undo", params(Verbosity), request_body = PlayerRequest,
+    responses((status = OK, body = StateReply)),
+)]
+pub async fn undo(call: Call, Body(request, warnings): Body<PlayerRequest>) -> Answer<StateReply> {
+    let color = request.player.color();
+    Ok(warnings.on(call.order(Role::seat(color), Command::Undo(color)).await?))
+}

@@ -1,0 +1,41 @@
+//! What a game's owner does.
+
+use app::{
+    game::Command,
+    wire::{LogEntry, Nothing, Role, StateReply, StepReply, Verbosity},
+};
+
+use super::Call;
+use crate::{
+    hall::machine_move,
+    http::{Answer, Body},
+};
+
+/// End the game with no winner.
+#[utoipa::path(post, path = "/abort", params(Verbosity), responses((status = OK, body = StateReply)))]
+pub async fn abort(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StateReply> {
+    Ok(warnings.on(call.order(Role::Owner, Command::Abort).await?))
+}
+
+/// Halt a game between two machines, and its clock.
+#[utoipa::path(post, path = "/pause", params(Verbosity), responses((status = OK, body = StateReply)))]
+pub async fn pause(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StateReply> {
+    Ok(warnings.on(call.order(Role::Owner, Command::Pause).await?))
+}
+
+/// Let two paused machines play on.
+#[utoipa::path(post, path = "/resume", params(Verbosity), responses((status = OK, body = StateReply)))]
+pub async fn resume(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StateReply> {
+    Ok(warnings.on(call.order(Role::Owner, Command::Resume).await?))
+}
+
+/// Have two machines play one move and then stay paused. The move comes back as `engine_move`.
+#[utoipa::path(post, path = "/step", params(Verbosity), responses((status = OK, body = StepReply)))]
+pub async fn step(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StepReply> {
+    let visit = call.visit().await?;
+    let ordered = visit.order(Role::Owner, Command::Step).await?;
+    let next = ordered.game.log().len() + 1;
+    let snapshot = visit.await_machine(ordered).await;
+    let engine_move = machine_move(&snapshot, next).map(LogEntry::from);
+    Ok(warnings.on(StepReply { engine_move, state: call.lean(&visit, &snapshot) }))
+}

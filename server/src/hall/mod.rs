@@ -1,0 +1,127 @@
+//! Everything that can be done with games. The REST API and the viewer's site are thin adapters over this.
+
+mod follow;
+mod main_table;
+mod visit;
+
+use std::{sync::Arc, time::Duration};
+
+use app::{
+    game::{Game, Setup},
+    wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Place, Tokens},
+};
+pub use follow::Follower;
+use futures::future::join_all;
+use main_table::MainTable;
+use shakmaty::ByColor;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+pub use visit::{Played, Visit, machine_move};
+
+use crate::{
+    Limits,
+    machine::Engines,
+    now,
+    store::{Change, Inheritance, Record, Store},
+    table::{Keys, Lobby, Services},
+};
+
+/// Also the most that a running clock gains from a crash.
+const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
+
+pub struct Hall {
+    services: Arc<Services>,
+    lobby: Lobby,
+    main: MainTable,
+    limits: Limits,
+    streams: Arc<Semaphore>,
+}
+
+impl Hall {
+    /// Returns once every game that was under way is under way again.
+    pub async fn open(store: Store, inheritance: Inheritance, engines: Engines, limits: Limits) -> Arc<Self> {
+        let Inheritance { settings, last_alive, games } = inheritance;
+        let quality = watch::Sender::new(settings.quality);
+        let services = Arc::new(Services { store, engines: engines.into(), quality, last_alive });
+        let lobby = Lobby::new(services.clone(), limits);
+        let tables: Vec<_> = games.into_iter().map(|record| lobby.admit(record)).collect();
+        join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
+        let current = tables.iter().find(|table| Some(&table.snapshot().id) == settings.main_game.as_ref());
+        let main = MainTable::new(settings, current);
+        Arc::new(Self { services, lobby, main, limits, streams: Semaphore::new(limits.streams).into() })
+    }
+
+    /// Runs for as long as the server does.
+    pub async fn keep_up(&self) {
+        loop {
+            self.tidy().await;
+            tokio::time::sleep(UPKEEP_INTERVAL).await;
+        }
+    }
+
+    pub async fn tidy(&self) {
+        self.engines().dismiss_idle();
+        if self.lobby.sweep() {
+            self.services.store.commit(vec![Change::Alive(now())]).await.ok();
+        }
+    }
+
+    pub fn engines(&self) -> &Engines {
+        &self.services.engines
+    }
+
+    /// `None` if `place` is the main table and it has had no game.
+    pub async fn find(&self, place: &Place) -> Result<Option<Visit>, ApiError> {
+        let table = match &place.game {
+            Some(id) => Some(self.lobby.find(id).await?),
+            None => self.main.table(),
+        };
+        table
+            .map(|table| Visit::new(table, self.services.engines.clone(), place.token.as_deref()))
+            .transpose()
+    }
+
+    /// For reading: the lack of a game is "not found".
+    pub async fn look(&self, place: &Place) -> Result<Visit, ApiError> {
+        self.find(place).await?.ok_or_else(|| ErrorCode::NoGame.saying(NO_GAME))
+    }
+
+    /// For acting: the lack of a game makes the request a bad one.
+    pub async fn visit(&self, place: &Place) -> Result<Visit, ApiError> {
+        self.find(place).await?.ok_or_else(|| ErrorCode::NotStarted.saying(NO_GAME))
+    }
+
+    /// Starts a game beside the main table.
+    pub async fn start_beside(&self, request: NewGame) -> Result<(Visit, Tokens), ApiError> {
+        self.lobby.check_room()?;
+        let (record, tokens) = self.draw_up(request.into_setup(ByColor::default())?)?;
+        self.services.store.commit(vec![Change::Create(record.clone().into())]).await?;
+        Ok((Visit::new(self.lobby.admit(record), self.services.engines.clone(), None)?, tokens))
+    }
+
+    fn draw_up(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
+        for seat in setup.seats.iter().filter(|seat| seat.kind.is_machine()) {
+            self.engines().locate(seat.engine)?;
+        }
+        let (keys, tokens) = Keys::issue(&setup);
+        let id = GameId::from_random_bits(rand::random());
+        Ok((Record { id, game: Game::new(setup, now()), revision: 0, keys }, tokens))
+    }
+
+    pub async fn archive(&self, query: ArchiveQuery) -> Result<Archive, ApiError> {
+        let page = self.services.store.list(query).await?;
+        page.ok_or_else(|| {
+            ApiError::field("before", "must be the id of a game, such as the last one of a page")
+        })
+    }
+
+    /// A place among the connections that may stay open: event streams and long polls.
+    pub fn admit_stream(&self) -> Result<OwnedSemaphorePermit, ApiError> {
+        self.streams.clone().try_acquire_owned().map_err(|_| {
+            let most = self.limits.streams;
+            ErrorCode::TooManyStreams
+                .saying(format!("{most} streams and waits are open already; close one and retry"))
+        })
+    }
+}
+
+const NO_GAME: &str = "no game has started; start one with POST /api/game";

@@ -1,0 +1,51 @@
+//! Reading bodies and queries, with refusals in our own shape.
+
+use app::wire::{ErrorCode, Read, read, read_object};
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, Request},
+    http::{HeaderMap, header, request::Parts},
+};
+use serde::de::DeserializeOwned;
+
+use super::{Failure, Reply};
+
+/// A JSON body, whatever its Content-Type says.
+pub struct Body<T>(pub T, pub Warnings);
+
+pub struct Warnings(Vec<String>);
+
+impl Warnings {
+    pub fn on<T>(self, answer: T) -> Reply<T> {
+        Reply { answer, warnings: self.0 }
+    }
+}
+
+impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let bytes = Bytes::from_request(request, state)
+            .await
+            .map_err(|error| ErrorCode::MalformedJson.saying(error))?;
+        let Read { request, warnings } = read(read_object(&bytes)?)?;
+        Ok(Self(request, Warnings(warnings)))
+    }
+}
+
+/// The query string, read by the same rules as a body.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        Ok(Self(read(pairs.map(|(name, value)| (name.into(), value.into())).collect())?.request))
+    }
+}
+
+pub fn bearer_token(headers: &HeaderMap) -> Option<String> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().to_owned())
+}

@@ -1,0 +1,112 @@
+//! The checks that every request passes before its handler.
+
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+use app::wire::ErrorCode;
+use axum::{
+    Router,
+    body::{Body, HttpBody},
+    extract::{Request, State},
+    http::{HeaderMap, Method, Uri, header, uri::Authority},
+    middleware::{self, Next},
+    response::Response,
+};
+use futures::StreamExt;
+
+use super::Failure;
+
+const LARGEST_BODY: usize = 1 << 20;
+/// How long the rest of a refused body is read and thrown away, so that its sender gets to see the refusal.
+const LINGER: Duration = Duration::from_secs(2);
+
+/// The `Host` names that are answered.
+#[derive(Debug, Clone)]
+pub enum Hosts {
+    Any,
+    /// `localhost`, IP literals and these. It keeps a web page from reaching a local server by DNS rebinding.
+    Local(Arc<[String]>),
+}
+
+pub fn guarded(router: Router, hosts: Hosts) -> Router {
+    router
+        .fallback(not_found)
+        .method_not_allowed_fallback(wrong_method)
+        .layer(middleware::from_fn_with_state(hosts, guard))
+}
+
+async fn not_found(uri: Uri) -> Failure {
+    let path = app::game::excerpt(uri.path());
+    ErrorCode::NotFound
+        .saying(format!("there is no route {path}; GET /api on the API's port lists them"))
+        .into()
+}
+
+async fn wrong_method(method: Method) -> Failure {
+    let method = app::game::excerpt(method.as_str());
+    ErrorCode::MethodNotAllowed
+        .saying(format!("this route does not take {method}; the Allow header says what it takes"))
+        .into()
+}
+
+async fn guard(State(hosts): State<Hosts>, request: Request, next: Next) -> Result<Response, Failure> {
+    check_sender(request.headers(), &hosts)?;
+    if request.method().is_safe() {
+        return Ok(next.run(request).await);
+    }
+    let (head, body) = request.into_parts();
+    let request = Request::from_parts(head, read_body(body).await?.into());
+    // In a task of its own, a request that has arrived whole is carried out even if its sender hangs up.
+    let response = tokio::spawn(next.run(request)).await;
+    Ok(response.map_err(|_| ErrorCode::Internal.saying("the server failed to answer; see its log"))?)
+}
+
+fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
+    let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
+    let host = text(header::HOST);
+    if let (Hosts::Local(allowed), Some(host)) = (hosts, &host)
+        && !host.parse().is_ok_and(|host| is_local(&host, allowed))
+    {
+        return Err(ErrorCode::UnknownHost
+            .saying("this Host is not accepted; name it with --allow-host")
+            .into());
+    }
+    let is_ours = |origin: &str| {
+        origin
+            .split_once("://")
+            .zip(host.as_deref())
+            .is_some_and(|((_, from), to)| from.eq_ignore_ascii_case(to))
+    };
+    if text(header::ORIGIN).is_some_and(|origin| !is_ours(&origin)) {
+        return Err(ErrorCode::ForeignOrigin
+            .saying("a page from another origin may not use this server")
+            .into());
+    }
+    Ok(())
+}
+
+fn is_local(host: &Authority, allowed: &[String]) -> bool {
+    let name = host.host();
+    name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+        || allowed
+            .iter()
+            .map(String::as_str)
+            .chain(["localhost"])
+            .any(|known| known.eq_ignore_ascii_case(name))
+}
+
+async fn read_body(body: Body) -> Result<Vec<u8>, Failure> {
+    let announced = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    while announced.max(bytes.len()) <= LARGEST_BODY {
+        match chunks.next().await {
+            Some(Ok(chunk)) => bytes.extend_from_slice(&chunk),
+            Some(Err(_)) => {
+                return Err(ErrorCode::MalformedJson.saying("the body broke off; send it again").into());
+            }
+            None => return Ok(bytes),
+        }
+    }
+    tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = chunks.next().await {} }));
+    Err(ErrorCode::TooLarge.saying("the body is larger than 1 MiB; send less").into())
+}

@@ -1,0 +1,9 @@
+//! What both ports share: the checks on every request, and how requests are read and answers written.
+
+mod extract;
+mod guard;
+mod respond;
+
+pub use extract::{Body, Query, bearer_token};
+pub use guard::{Hosts, guarded};
+pub use respond::{Answer, Failure, Reply, transcript};

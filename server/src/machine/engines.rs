@@ -1,0 +1,144 @@
+//! Finding GNU Chess and Stockfish, and putting questions about games to them.
+
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use app::{
+    game::{Engine, Game, Level, Score},
+    wire::{ApiError, ErrorCode, GameId},
+};
+use shakmaty::{Color, Move};
+use uci::{Job, Pool, Program, Slot};
+
+/// Where Debian puts both engines; often missing from PATH.
+const GAMES_FOLDER: &str = "/usr/games";
+const IDLE_PROCESS_LIFE: Duration = Duration::from_secs(120);
+
+/// The programs that the operator named.
+#[derive(Debug, Clone, Default)]
+pub struct EnginePaths {
+    pub gnuchess: Option<PathBuf>,
+    pub stockfish: Option<PathBuf>,
+}
+
+pub struct Engines {
+    paths: EnginePaths,
+    gnuchess: Arc<Pool>,
+    stockfish: Arc<Pool>,
+    eval_bar: Arc<Pool>,
+}
+
+/// Searches with different purposes share no hash table, so that a weak seat learns nothing from a strong hint.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Play(Color),
+    Advice,
+    EvalBar,
+}
+
+#[derive(Debug, Clone)]
+pub struct Question {
+    engine: Engine,
+    purpose: Purpose,
+    turn: Color,
+    job: Job,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Finding {
+    pub best: Move,
+    pub score: Option<Score>,
+}
+
+impl Question {
+    pub fn new(id: &GameId, game: &Game, engine: Engine, level: Level, purpose: Purpose) -> Self {
+        let (start, moves) = game.log().recent();
+        let options = match engine {
+            Engine::Stockfish => vec![("Skill Level", level.get().into())],
+            Engine::GnuChess => Vec::new(),
+        };
+        let session = BuildHasherDefault::<DefaultHasher>::default().hash_one((id, purpose, level.get()));
+        let job = Job { start, moves, options, depth: level.depth(engine), time: level.time_cap(), session };
+        Self { engine, purpose, turn: game.turn(), job }
+    }
+
+    pub fn within(mut self, time: Duration) -> Self {
+        self.job.time = self.job.time.min(time);
+        self
+    }
+
+    pub async fn put_to(self, slot: Slot) -> Result<Finding, ApiError> {
+        let Self { engine, turn, job, .. } = self;
+        let answer = slot.search(job).await.map_err(|error| failure(engine, error))?;
+        let score = answer.score.map(|score| match score {
+            uci::Score::Centipawns(lead) => Score::Centipawns(lead.saturating_mul(turn.fold_wb(1, -1))),
+            uci::Score::Mate(moves) => {
+                Score::Mate { winner: turn ^ (moves <= 0), moves: moves.unsigned_abs() }
+            }
+        });
+        Ok(Finding { best: answer.best, score })
+    }
+}
+
+impl Finding {
+    pub fn reading(self, engine: Engine) -> Result<Score, ApiError> {
+        self.score.ok_or_else(|| failure(engine, "it gave no score"))
+    }
+}
+
+fn failure(engine: Engine, cause: impl std::fmt::Display) -> ApiError {
+    ErrorCode::EngineUnavailable.saying(format!("{} failed: {cause}", engine.label()))
+}
+
+impl Engines {
+    pub fn new(paths: EnginePaths) -> Self {
+        // More processes than cores, so that one long search does not hold up every other game.
+        let size = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
+        Self { paths, gnuchess: Pool::new(size), stockfish: Pool::new(size), eval_bar: Pool::new(1) }
+    }
+
+    /// Looks afresh each time, so an engine that is installed later needs no restart.
+    pub fn locate(&self, engine: Engine) -> Result<Program, ApiError> {
+        let (given, args): (_, &[_]) = match engine {
+            Engine::GnuChess => (&self.paths.gnuchess, &["--uci"]),
+            Engine::Stockfish => (&self.paths.stockfish, &[]),
+        };
+        let name = engine.as_str();
+        let found = match given {
+            Some(path) => which::which(path),
+            None => which::which(name).or_else(|_| which::which_in(name, Some(GAMES_FOLDER), "/")),
+        };
+        found.map(|path| Program { path, args }).map_err(|_| {
+            ErrorCode::EngineUnavailable.saying(format!(
+                "{} was not found on the server; install it (on Debian: apt-get install {name}) or give its path \
+                 with --{name}",
+                engine.label()
+            ))
+        })
+    }
+
+    pub async fn reserve(&self, question: &Question) -> Result<Slot, ApiError> {
+        let pool = match (question.purpose, question.engine) {
+            (Purpose::EvalBar, _) => &self.eval_bar,
+            (_, Engine::GnuChess) => &self.gnuchess,
+            (_, Engine::Stockfish) => &self.stockfish,
+        };
+        let slot = pool.clone().reserve(self.locate(question.engine)?, question.job.session).await;
+        slot.map_err(|error| failure(question.engine, error))
+    }
+
+    pub async fn ask(&self, question: Question) -> Result<Finding, ApiError> {
+        let slot = self.reserve(&question).await?;
+        question.put_to(slot).await
+    }
+
+    pub fn dismiss_idle(&self) {
+        for pool in [&self.gnuchess, &self.stockfish, &self.eval_bar] {
+            pool.dismiss_idle(IDLE_PROCESS_LIFE);
+        }
+    }
+}

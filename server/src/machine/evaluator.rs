@@ -1,0 +1,65 @@
+//! Keeping a game's eval bar up to date: only the newest position is ever searched.
+
+use std::{sync::Arc, time::Duration};
+
+use app::{
+    game::{Engine, Game, Level, Score},
+    wire::{ApiError, GameId, Quality},
+};
+use futures::FutureExt;
+
+use super::{Engines, Purpose, Question, Work, outcome};
+
+const RETRY_AFTER: Duration = Duration::from_secs(3);
+
+pub struct Evaluator {
+    id: GameId,
+    engines: Arc<Engines>,
+    /// The position in hand, by its count of position changes, and how long to look at it.
+    subject: Option<(u64, Duration)>,
+    work: Work<Result<Score, ApiError>>,
+    pub error: Option<String>,
+}
+
+impl Evaluator {
+    pub fn new(id: GameId, engines: Arc<Engines>) -> Self {
+        Self { id, engines, subject: None, work: None, error: None }
+    }
+
+    pub fn follow(&mut self, game: &Game, quality: Quality, watched: bool) {
+        let time = quality.think_time().filter(|_| watched && !game.is_over());
+        let subject = time.map(|time| (game.position_changes(), time));
+        if subject == self.subject {
+            return;
+        }
+        let new_quality = self.subject.zip(subject).is_some_and(|(before, now)| before.0 == now.0);
+        (self.subject, self.work) = (subject, None);
+        self.error.take_if(|_| subject.is_none());
+        if new_quality || game.eval_after(game.log().len()).is_none() {
+            self.queue(game, Duration::ZERO);
+        }
+    }
+
+    /// The next reading, or `None` after a failure, which is shown and retried.
+    pub async fn next(&mut self, game: &Game) -> Option<Score> {
+        let reading = outcome(&mut self.work).await;
+        self.error = reading.as_ref().err().map(ToString::to_string);
+        if reading.is_err() {
+            self.queue(game, RETRY_AFTER);
+        }
+        reading.ok()
+    }
+
+    fn queue(&mut self, game: &Game, delay: Duration) {
+        let engines = self.engines.clone();
+        self.work = self.subject.map(|(_, time)| {
+            let question =
+                Question::new(&self.id, game, Engine::Stockfish, Level::STRONGEST, Purpose::EvalBar);
+            async move {
+                tokio::time::sleep(delay).await;
+                engines.ask(question.within(time)).await?.reading(Engine::Stockfish)
+            }
+            .boxed()
+        });
+    }
+}

@@ -1,0 +1,48 @@
+//! The JSON in the database. These types are the stored format: a released name never changes, whatever becomes
+//! of the game's own types. Words such as `api-user` are the API's, which are frozen too.
+
+mod event;
+mod setup;
+
+use std::{str::FromStr, time::Duration};
+
+use app::game::{Engine, Hint, Level, Tier};
+pub use event::StoredEvent;
+pub use setup::{StoredSettings, StoredSetup};
+use shakmaty::{Chess, Move, uci::UciMove};
+
+use super::Fault;
+
+fn unknown(what: impl std::fmt::Debug) -> Fault {
+    Fault::Record(format!("{what:?} makes no sense here"))
+}
+
+pub fn word<T: FromStr>(text: &str) -> Result<T, Fault> {
+    text.parse().map_err(|_| unknown(text))
+}
+
+fn legal_move(position: &Chess, uci: &str) -> Result<Move, Fault> {
+    word::<UciMove>(uci)?.to_move(position).map_err(|_| unknown(uci))
+}
+
+fn level(number: u8) -> Result<Level, Fault> {
+    Level::new(number).ok_or_else(|| unknown(number))
+}
+
+fn millis(duration: Duration) -> u64 {
+    duration.as_millis() as u64
+}
+
+fn hint_name(hint: Hint) -> &'static str {
+    match hint {
+        Hint::Move(Engine::GnuChess, Tier::Ten) => "gnuchess_10",
+        Hint::Move(Engine::GnuChess, Tier::Twenty) => "gnuchess_20",
+        Hint::Move(Engine::Stockfish, Tier::Ten) => "stockfish_10",
+        Hint::Move(Engine::Stockfish, Tier::Twenty) => "stockfish_20",
+        Hint::Eval => "eval",
+    }
+}
+
+fn hint(name: &str) -> Result<Hint, Fault> {
+    Hint::ALL.into_iter().find(|&hint| hint_name(hint) == name).ok_or_else(|| unknown(name))
+}

@@ -1,0 +1,155 @@
+//! A game's beginning, and the main table's settings.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use app::{
+    game::{Game, Hint, Limit, Moment, PerHint, Seat, Setup, Text, TimeControl, notation::uci, read_fen},
+    wire::{GameId, Sticky},
+};
+use serde::{Deserialize, Serialize};
+use shakmaty::{ByColor, Position};
+
+use super::{Fault, hint, hint_name, legal_move, level, millis, unknown, word};
+use crate::store::{Record, Settings};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredSetup {
+    created_ms: u64,
+    white: StoredSeat,
+    black: StoredSeat,
+    /// `None` is the usual position.
+    fen: Option<String>,
+    opening: Vec<String>,
+    /// `None` is no limit.
+    hint_limits: BTreeMap<String, Option<u32>>,
+    /// The initial time and the increment.
+    clock_ms: Option<(u64, u64)>,
+    pace_ms: u64,
+    seed: Option<u64>,
+    max_plies: usize,
+    private: bool,
+    /// Each role's token, as SHA-256 in hex.
+    token_hashes: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredSeat {
+    kind: String,
+    name: Option<String>,
+    #[serde(flatten)]
+    machine: StoredMachine,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredMachine {
+    engine: String,
+    level: u8,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredSettings {
+    game: Option<String>,
+    white: StoredMachine,
+    black: StoredMachine,
+    eval_quality: String,
+}
+
+impl StoredMachine {
+    fn new(Sticky { engine, level }: Sticky) -> Self {
+        Self { engine: engine.to_string(), level: level.get() }
+    }
+
+    fn read(self) -> Result<Sticky, Fault> {
+        Ok(Sticky { engine: word(&self.engine)?, level: level(self.level)? })
+    }
+}
+
+impl StoredSeat {
+    fn new(seat: &Seat) -> Self {
+        let name = seat.name.as_deref().map(str::to_owned);
+        Self { kind: seat.kind.to_string(), name, machine: StoredMachine::new(seat.into()) }
+    }
+
+    fn read(self) -> Result<Seat, Fault> {
+        let Sticky { engine, level } = self.machine.read()?;
+        Ok(Seat { kind: word(&self.kind)?, name: self.name.as_deref().and_then(Text::new), engine, level })
+    }
+}
+
+impl From<&Record> for StoredSetup {
+    fn from(Record { game, keys, .. }: &Record) -> Self {
+        let setup = game.setup();
+        let limit = |hint| match setup.hint_limits[hint] {
+            Limit::AtMost(count) => Some(count),
+            Limit::Unlimited => None,
+        };
+        Self {
+            created_ms: game.created().0,
+            white: StoredSeat::new(&setup.seats.white),
+            black: StoredSeat::new(&setup.seats.black),
+            fen: setup.unusual_start(),
+            opening: setup.opening.iter().copied().map(uci).collect(),
+            hint_limits: Hint::ALL.into_iter().map(|hint| (hint_name(hint).into(), limit(hint))).collect(),
+            clock_ms: setup.time_control.map(|control| (millis(control.initial), millis(control.increment))),
+            pace_ms: millis(setup.pace),
+            seed: setup.seed,
+            max_plies: setup.max_plies,
+            private: setup.private,
+            token_hashes: keys.hashes().map(|(role, hash)| (role.to_string(), hash.to_owned())).collect(),
+        }
+    }
+}
+
+impl StoredSetup {
+    pub fn into_record(self, id: GameId) -> Result<Record, Fault> {
+        let start = self.fen.as_deref().map(read_fen).transpose().map_err(unknown)?.unwrap_or_default();
+        let mut position = start.clone();
+        let play =
+            |uci: &String| legal_move(&position, uci).inspect(|&played| position.play_unchecked(played));
+        let opening = self.opening.iter().map(play).collect::<Result<_, _>>()?;
+        let mut hint_limits = PerHint::new_with(Hint::default_limit);
+        for (name, limit) in self.hint_limits {
+            hint_limits[hint(&name)?] = limit.map_or(Limit::Unlimited, Limit::AtMost);
+        }
+        let setup = Setup {
+            seats: ByColor { white: self.white.read()?, black: self.black.read()? },
+            start,
+            opening,
+            hint_limits,
+            time_control: self.clock_ms.map(|(initial, increment)| TimeControl {
+                initial: Duration::from_millis(initial),
+                increment: Duration::from_millis(increment),
+            }),
+            pace: Duration::from_millis(self.pace_ms),
+            seed: self.seed,
+            max_plies: self.max_plies,
+            private: self.private,
+        };
+        let keys = self.token_hashes.into_iter().map(|(role, hash)| Ok((word(&role)?, hash)));
+        let keys = keys.collect::<Result<_, Fault>>()?;
+        Ok(Record { id, game: Game::new(setup, Moment(self.created_ms)), revision: 0, keys })
+    }
+}
+
+impl From<&Settings> for StoredSettings {
+    fn from(settings: &Settings) -> Self {
+        Self {
+            game: settings.main_game.as_deref().map(str::to_owned),
+            white: StoredMachine::new(settings.sticky.white),
+            black: StoredMachine::new(settings.sticky.black),
+            eval_quality: settings.quality.to_string(),
+        }
+    }
+}
+
+impl TryFrom<StoredSettings> for Settings {
+    type Error = Fault;
+
+    fn try_from(stored: StoredSettings) -> Result<Self, Fault> {
+        Ok(Self {
+            main_game: stored.game.map(GameId::from),
+            sticky: ByColor { white: stored.white.read()?, black: stored.black.read()? },
+            quality: word(&stored.eval_quality)?,
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Queries.
+
+use std::str::FromStr;
+
+use app::{
+    game::{Moment, Name, Status},
+    wire::{Archive, ArchiveQuery, GameId, Roster, Sides, StatusFilter, Summary},
+};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::de::DeserializeOwned;
+
+use super::{
+    Fault, Inheritance, Record, Settings,
+    format::{StoredEvent, StoredSettings, StoredSetup, word},
+};
+
+pub const MAIN_TABLE: &str = "main_table";
+pub const LAST_ALIVE: &str = "last_alive_ms";
+
+/// How one name, seat type or engine stands in the `players` column.
+pub fn player_term(player: &str) -> String {
+    format!("\n{}\n", Name::new(player).as_deref().unwrap_or_default().to_lowercase())
+}
+
+pub fn inheritance(database: &Connection) -> Result<Inheritance, Fault> {
+    let settings = setting::<StoredSettings>(database, MAIN_TABLE)?.map(Settings::try_from).transpose()?;
+    let settings = settings.unwrap_or_default();
+    let mut wanted = database.prepare(
+        "SELECT id FROM games WHERE active UNION ALL SELECT id FROM games WHERE id = ? AND NOT active",
+    )?;
+    let ids = wanted.query_map([settings.main_game.as_deref()], |row| row.get::<_, String>(0))?;
+    let games =
+        ids.map(|id| game(database, id?.into())).filter_map(Result::transpose).collect::<Result<_, _>>()?;
+    Ok(Inheritance { settings, last_alive: Moment(setting(database, LAST_ALIVE)?.unwrap_or(0)), games })
+}
+
+fn setting<T: DeserializeOwned>(database: &Connection, name: &str) -> Result<Option<T>, Fault> {
+    let value = database
+        .query_row("SELECT value FROM settings WHERE name = ?", [name], |row| row.get::<_, String>(0));
+    Ok(value.optional()?.map(|json| serde_json::from_str(&json)).transpose()?)
+}
+
+pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> {
+    let mut history = database.prepare_cached(
+        "SELECT body FROM events WHERE game = (SELECT seq FROM games WHERE id = ?) ORDER BY number",
+    )?;
+    let mut bodies = history.query_map([&*id], |row| row.get::<_, String>(0))?;
+    let Some(setup) = bodies.next() else { return Ok(None) };
+    let mut record = serde_json::from_str::<StoredSetup>(&setup?)?.into_record(id)?;
+    for body in bodies {
+        let event = serde_json::from_str::<StoredEvent>(&body?)?.into_event(record.game.position())?;
+        record.game.apply(&event);
+        record.revision += 1;
+    }
+    Ok(Some(record))
+}
+
+pub fn archive(database: &Connection, query: &ArchiveQuery) -> Result<Option<Archive>, Fault> {
+    let seq_of =
+        |id: &GameId| database.query_row("SELECT seq FROM games WHERE id = ?", [&**id], |row| row.get(0));
+    let Some(before) = query.before.as_ref().map_or(Ok(i64::MAX), seq_of).optional()? else {
+        return Ok(None);
+    };
+    // Each filter has its own text, so that the planner can see when the index on status serves.
+    let (test, status) = match query.status {
+        Some(StatusFilter::Is(status)) => ("=", status),
+        Some(StatusFilter::Finished) => ("!=", Status::InProgress),
+        None => ("!=", Status::NotStarted),
+    };
+    let mut page = database.prepare_cached(&format!(
+        "SELECT * FROM games WHERE seq < ? AND status {test} ? AND instr(players, ?) ORDER BY seq DESC LIMIT ?"
+    ))?;
+    let limit = query.limit.unwrap_or(ArchiveQuery::DEFAULT_LIMIT);
+    let player = query.player.as_deref().map(player_term).unwrap_or_default();
+    let rows = page.query_and_then(params![before, status.as_str(), player, limit as i64 + 1], summary)?;
+    let mut games = rows.collect::<Result<Vec<_>, _>>()?;
+    let has_more = games.len() > limit;
+    games.truncate(limit);
+    Ok(Some(Archive { next_before: games.last().filter(|_| has_more).map(|game| game.id.clone()), games }))
+}
+
+fn summary(row: &Row) -> Result<Summary, Fault> {
+    fn keyword<T: FromStr>(row: &Row, column: &str) -> Result<T, Fault> {
+        word(&row.get::<_, String>(column)?)
+    }
+    let status: Status = keyword(row, "status")?;
+    Ok(Summary {
+        id: row.get::<_, String>("id")?.into(),
+        status,
+        game_over: status.is_over(),
+        winner: row.get::<_, Option<String>>("winner")?.as_deref().map(word).transpose()?,
+        roster: Roster {
+            players: Sides { white: keyword(row, "white_type")?, black: keyword(row, "black_type")? },
+            player_names: Sides { white: row.get("white_name")?, black: row.get("black_name")? },
+            engine_levels: Sides { white: row.get("white_level")?, black: row.get("black_level")? },
+            engine_names: Sides {
+                white: keyword(row, "white_engine")?,
+                black: keyword(row, "black_engine")?,
+            },
+        },
+        plies: row.get::<_, u32>("plies")? as usize,
+        fen: row.get("fen")?,
+        last_uci: row.get("last_uci")?,
+        created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()).epoch_seconds(),
+        private: row.get("private")?,
+    })
+}
