@@ -1,5 +1,8 @@
 //! All that server and browser share: the rules, the JSON shapes and the viewer.
 
+#![recursion_limit = "256"]
+
 pub mod game;
 mod keyword;
+pub mod viewer;
 pub mod wire;

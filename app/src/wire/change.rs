@@ -1,10 +1,17 @@
 //! The page's stream: a whole scene once, then only what differs.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{GameId, Head, MoveList, Recorded, Scene, Sight, Snapshot};
 use crate::game::Log;
+
+/// How long a stream may be silent.
+pub const HEARTBEAT: Duration = Duration::from_secs(10);
+/// Stands for the main table in a list of game ids.
+pub const MAIN_TABLE_KEY: &str = "main";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Change {

@@ -26,7 +26,7 @@ pub use analysis::Analysis;
 pub use archive::{Archive, ArchiveQuery, StatusFilter, Summary};
 pub use budgets::Ledger;
 pub use catalogue::{Army, BoardSet, Boards, Catalogue, PieceSet, Pieces, Texture};
-pub use change::{Change, Mirror, Tracker};
+pub use change::{Change, HEARTBEAT, MAIN_TABLE_KEY, Mirror, Tracker};
 pub use error::{ApiError, ErrorCode};
 pub use eval::{EvalBar, Qualities, Quality};
 pub use id::GameId;

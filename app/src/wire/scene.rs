@@ -1,12 +1,13 @@
 //! A game as the viewer sees it: the state, the whole log and the eval bar.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Position;
+use shakmaty::{Chess, Position};
 
 use super::{
-    EvalBar, Fixed, Ledger, MoveList, Progress, Recorded, Sight, Snapshot,
+    EvalBar, Fixed, Ledger, MoveList, Progress, Recorded, Role, Sight, Snapshot,
     state::{Cell, grid},
 };
+use crate::game::read_fen;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
@@ -31,6 +32,9 @@ pub struct Head {
     /// Milliseconds since the Unix epoch, at which the clocks were read.
     pub server_time: u64,
     pub revision: u64,
+    /// What the token of the request stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
 }
 
 impl Head {
@@ -43,11 +47,17 @@ impl Head {
             thinking_since: snapshot.thinking_since.map(|since| since.0),
             server_time: sight.now.0,
             revision: snapshot.revision,
+            role: sight.role,
         }
     }
 }
 
 impl Scene {
+    /// The position before the first move of the log.
+    pub fn start(&self) -> Chess {
+        self.head.fixed.start_fen.as_deref().and_then(|fen| read_fen(fen).ok()).unwrap_or_default()
+    }
+
     pub fn of(snapshot: &Snapshot, sight: Sight) -> Self {
         Self { head: Head::of(snapshot, sight), move_log: MoveList::after(&snapshot.game, 0).moves }
     }

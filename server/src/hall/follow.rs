@@ -28,6 +28,11 @@ impl Hall {
 }
 
 impl Follower {
+    /// Counts every change so far as seen.
+    pub fn catch_up(&mut self) {
+        self.watcher.iter_mut().for_each(Watcher::catch_up);
+    }
+
     /// What there is to see: at once the first time, and then after each change. `None` before any game.
     pub async fn next(&mut self) -> Option<(Arc<Table>, Arc<Snapshot>)> {
         loop {

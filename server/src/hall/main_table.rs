@@ -112,8 +112,8 @@ impl Hall {
         Ok(())
     }
 
-    pub async fn sticky(&self) -> ByColor<Sticky> {
-        self.main.memory.lock().await.settings.sticky
+    pub async fn settings(&self) -> Settings {
+        self.main.memory.lock().await.settings.clone()
     }
 
     /// Stores `changes`, together with `commands` if a game is in progress. Gives that game's seats.

@@ -1,14 +1,101 @@
-#[derive(Debug, Clone, Copy)]
-pub struct Bundle {
-    pub script: &'static [u8],
-    pub wasm: &'static [u8],
+//! The viewer's port: its pages, their files, their streams and their actions.
+
+mod actions;
+mod art;
+mod assets;
+mod audit;
+mod pages;
+mod streams;
+
+use std::sync::Arc;
+
+use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, Place, TranscriptQuery};
+pub use assets::{Assets, Bundle};
+use axum::{
+    Json, Router,
+    extract::{FromRequestParts, State},
+    http::{HeaderValue, header, request::Parts},
+    middleware,
+    response::Response,
+    routing::{get, post},
+};
+use leptos::server_fn::axum::server_fn_paths;
+use tower_http::compression::CompressionLayer;
+
+use crate::{
+    hall::Hall,
+    http::{self, Failure, Query, bearer_token},
+};
+
+#[derive(Clone)]
+struct Site {
+    hall: Arc<Hall>,
+    assets: Arc<Assets>,
 }
-pub struct Assets;
-impl Assets {
-    pub fn load(_: Bundle, _: Option<&std::path::Path>) -> Result<Self, crate::StartError> {
-        Ok(Self)
+
+pub fn router(hall: Arc<Hall>, assets: Assets) -> Router {
+    let with_actions =
+        server_fn_paths().fold(Router::new(), |router, (path, _)| router.route(path, post(actions::serve)));
+    with_actions
+        .route("/", get(pages::main_table))
+        .route("/games", get(pages::games))
+        .route("/games/{id}", get(pages::game))
+        .route("/pkg/{*file}", get(assets::serve))
+        .route("/art/{*file}", get(assets::serve))
+        .layer(CompressionLayer::new())
+        .route("/state", get(streams::state))
+        .route("/events", get(streams::events))
+        .route("/stream", get(streams::changes))
+        .route("/api/catalogue", get(catalogue))
+        .route("/game/live", get(pages::live_games))
+        .route("/game/legal-moves", get(legal_moves))
+        .route("/game/transcript", get(transcript))
+        .layer(middleware::map_response(common_headers))
+        .with_state(Site { hall, assets: assets.into() })
+}
+
+/// All but the files of a build is live, and must not come from a cache.
+async fn common_headers(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+/// The game that `?game=` names, or else the main table, and the request's token.
+struct Chosen(Place);
+
+impl<S: Sync> FromRequestParts<S> for Chosen {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let Query(Place { game, .. }) = Query::from_request_parts(parts, state).await?;
+        Ok(Self(Place { game, token: bearer_token(&parts.headers) }))
     }
 }
-pub fn router(_: std::sync::Arc<crate::hall::Hall>, _: Assets) -> axum::Router {
-    axum::Router::new()
+
+async fn catalogue(State(site): State<Site>) -> Json<Catalogue> {
+    Json(site.assets.catalogue.clone())
+}
+
+async fn legal_moves(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+    Query(query): Query<LegalMovesQuery>,
+) -> Result<Json<LegalMoves>, Failure> {
+    Ok(Json(LegalMoves::of(
+        &site.hall.look(&place).await?.table.snapshot().game,
+        query.origin()?,
+        query.format,
+    )))
+}
+
+/// A file for a person to keep, so it always has its comments.
+async fn transcript(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+    Query(query): Query<TranscriptQuery>,
+) -> Result<Response, Failure> {
+    let query = TranscriptQuery { format: query.format, ..TranscriptQuery::default() };
+    http::transcript(&site.hall.visit(&place).await?.table.snapshot(), query)
 }

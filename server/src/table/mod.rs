@@ -102,6 +102,10 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    pub fn catch_up(&mut self) {
+        self.snapshots.mark_unchanged();
+    }
+
     /// The current snapshot at first, then the newest after each change.
     pub async fn next(&mut self) -> Option<Arc<Snapshot>> {
         self.snapshots.changed().await.ok()?;

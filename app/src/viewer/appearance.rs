@@ -1,0 +1,100 @@
+//! The board and pieces that this browser has chosen.
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use shakmaty::{Color, Piece, Role};
+use web_sys::{Event, HtmlImageElement};
+
+use super::browser::{listen, local_storage, on_mount};
+use crate::wire::{Catalogue, PieceSet, Sides, Texture, piece_code};
+
+const STORAGE_KEY: &str = "computer-chess.appearance";
+
+/// Ids from the catalogue. One that it does not hold stands for the first.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    pub dark: String,
+    pub light: String,
+    pub pieces: Sides<String>,
+    pub split_board: bool,
+    pub split_pieces: bool,
+    pub threats: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Appearance {
+    pub catalogue: StoredValue<Catalogue>,
+    pub choices: RwSignal<Choices>,
+    /// The chosen set of each side.
+    pub armies: Memo<Sides<Option<PieceSet>>>,
+    /// The chosen dark and light squares.
+    pub squares: Memo<[Option<Texture>; 2]>,
+    broken_images: RwSignal<Vec<String>>,
+}
+
+fn chosen<T: Clone>(options: &[T], is_it: impl Fn(&T) -> bool) -> Option<T> {
+    options.iter().find(|option| is_it(option)).or(options.first()).cloned()
+}
+
+impl Appearance {
+    pub fn new(catalogue: Catalogue) -> Self {
+        let (catalogue, choices) = (StoredValue::new(catalogue), RwSignal::new(Choices::default()));
+        let armies = Memo::new(move |_| {
+            Sides::new_with(|color| {
+                chosen(&catalogue.read_value().pieces.sets, |set| set.id == choices.read().pieces[color])
+            })
+        });
+        let squares = Memo::new(move |_| {
+            let (boards, choices) = (&catalogue.read_value().boards, choices.read());
+            [(&boards.darks, &choices.dark), (&boards.lights, &choices.light)]
+                .map(|(all, id)| chosen(all, |one| one.id == *id))
+        });
+        let appearance = Self { catalogue, choices, armies, squares, broken_images: RwSignal::default() };
+        on_mount(move || {
+            let stored = local_storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
+            choices.set(stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default());
+        });
+        Effect::new(move || appearance.piece_images().into_iter().for_each(|(_, url)| appearance.probe(url)));
+        appearance
+    }
+
+    pub fn choose(self, change: impl FnOnce(&mut Choices)) {
+        self.choices.update(change);
+        if let Some((storage, json)) =
+            local_storage().zip(serde_json::to_string(&*self.choices.read_untracked()).ok())
+        {
+            storage.set_item(STORAGE_KEY, &json).ok();
+        }
+    }
+
+    /// CSS variables that give each piece and square its image.
+    pub fn style(self) -> String {
+        let pieces = self.piece_images().into_iter().map(|(piece, url)| (piece_code(piece), url));
+        let squares = ["dark", "light"].into_iter().zip(self.squares.get());
+        let squares = squares.filter_map(|(name, texture)| Some((name.to_owned(), texture?.url)));
+        pieces.chain(squares).map(|(name, url)| format!("--{name}:url('{url}');")).collect()
+    }
+
+    /// One missing image turns both armies to glyphs, so that they stay alike in style and unlike in colour.
+    pub fn needs_glyphs(self) -> bool {
+        let (images, broken) = (self.piece_images(), self.broken_images.read());
+        images.is_empty() || images.iter().any(|(_, url)| broken.contains(url))
+    }
+
+    fn piece_images(self) -> Vec<(Piece, String)> {
+        let armies = self.armies.read();
+        let pieces = Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color)));
+        let url = |piece: Piece| {
+            Some(armies[piece.color].as_ref()?.pieces[piece.color].urls().get(piece.role).to_string())
+        };
+        pieces.filter_map(|piece| Some((piece, url(piece)?))).collect()
+    }
+
+    /// A CSS background fails in silence, so each is also loaded as an image that can report.
+    fn probe(self, url: String) {
+        let Ok(image) = HtmlImageElement::new() else { return };
+        image.set_src(&url);
+        listen(&image, "error", move |_: Event| self.broken_images.write().push(url.clone()));
+    }
+}

@@ -1,0 +1,166 @@
+//! Arrows and rings, on one layer above the pieces.
+
+use leptos::{either::Either, prelude::*};
+use shakmaty::{Color, Square};
+use web_sys::PointerEvent;
+
+use super::geometry::Point;
+use crate::{
+    game::{analysis::threats, notation::endpoints},
+    viewer::{
+        appearance::Appearance,
+        session::{Session, Shown},
+    },
+};
+
+const LAST_MOVE_LIFE_MS: f64 = 60_000.0;
+/// In squares.
+const SHAFT: f64 = 10.0 / 64.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Brush {
+    Green,
+    Red,
+    Blue,
+    Yellow,
+}
+
+impl Brush {
+    pub fn chosen_by(event: &PointerEvent) -> Self {
+        // With the left button, Shift only says that this is a drawing.
+        match (
+            event.ctrl_key() || (event.shift_key() && event.button() != 0),
+            event.alt_key() || event.meta_key(),
+        ) {
+            (false, false) => Self::Green,
+            (true, false) => Self::Red,
+            (false, true) => Self::Blue,
+            (true, true) => Self::Yellow,
+        }
+    }
+
+    fn class(self) -> &'static str {
+        match self {
+            Self::Green => "drawn green",
+            Self::Red => "drawn red",
+            Self::Blue => "drawn blue",
+            Self::Yellow => "drawn yellow",
+        }
+    }
+}
+
+/// A ring if both ends are the same square.
+type Ends = (Square, Square);
+
+/// What the person has drawn. It lasts as long as the position.
+#[derive(Clone, Copy)]
+pub struct Sketch {
+    shapes: RwSignal<Vec<(Ends, Brush)>>,
+    stroke: RwSignal<Option<(Ends, Brush)>>,
+}
+
+impl Sketch {
+    pub fn new(session: Session) -> Self {
+        let sketch = Self { shapes: RwSignal::default(), stroke: RwSignal::default() };
+        Effect::watch(move || session.shown.track(), move |(), _, _| sketch.clear(), false);
+        sketch
+    }
+
+    pub fn begin(self, square: Square, brush: Brush) {
+        self.stroke.set(Some(((square, square), brush)));
+    }
+
+    pub fn extend(self, reach: impl FnOnce(Square) -> Square) {
+        if let Some(((from, _), brush)) = self.stroke.get() {
+            self.stroke.set(Some(((from, reach(from)), brush)));
+        }
+    }
+
+    /// Drawing a shape again erases it; in another colour, recolours it.
+    pub fn finish(self) {
+        let Some(shape) = self.stroke.try_update(Option::take).flatten() else { return };
+        self.shapes.update(|shapes| {
+            let repeated = shapes.contains(&shape);
+            shapes.retain(|(ends, _)| *ends != shape.0);
+            shapes.extend((!repeated).then_some(shape));
+        });
+    }
+
+    pub fn abandon(self) {
+        self.stroke.set(None);
+    }
+
+    pub fn clear(self) {
+        self.shapes.set(Vec::new());
+    }
+}
+
+#[component]
+pub fn Arrows(session: Session, sketch: Sketch) -> impl IntoView {
+    let appearance = expect_context::<Appearance>();
+    let draw = move |ends, class| shape(ends, class, session.bottom.get());
+    let faded = Memo::new(move |_| {
+        let last = session.read(|head| {
+            head.progress.last_move.as_ref().map(|entry| (entry.ts, Shown::squares_of(&entry.uci)))
+        });
+        last.flatten().is_some_and(|(seconds, ends)| {
+            let is_on_show = session.preview.get().is_none() && ends == session.shown.read().last_move;
+            is_on_show && session.now.get() as f64 - seconds * 1000.0 > LAST_MOVE_LIFE_MS
+        })
+    });
+    let threatened = move || {
+        let position = &session.shown.read().position;
+        let attackers = Color::ALL.into_iter().filter(|_| appearance.choices.read().threats);
+        let arrows = attackers.flat_map(|attacker| {
+            let class = if attacker == session.bottom.get() { "threat ours" } else { "threat" };
+            threats(position, attacker).into_iter().map(move |capture| draw(endpoints(capture), class))
+        });
+        arrows.collect_view()
+    };
+    let suggested = move || {
+        let ends =
+            Shown::squares_of(&session.suggestion.get().filter(|_| session.preview.get().is_none())?.uci)?;
+        Some(draw(ends, "suggestion"))
+    };
+    let drawn = move || {
+        sketch
+            .shapes
+            .get()
+            .into_iter()
+            .chain(sketch.stroke.get())
+            .map(|(ends, brush)| draw(ends, brush.class()))
+            .collect_view()
+    };
+
+    view! {
+        <svg class="arrows" viewBox="0 0 8 8" aria-hidden="true">
+            <g class="fading" class:faded=faded>
+                {move || session.shown.read().last_move.map(|ends| draw(ends, "last-move"))}
+            </g>
+            <g class="marks">{threatened} {suggested} {drawn}</g>
+        </svg>
+    }
+}
+
+fn shape((from, to): Ends, class: &'static str, bottom: Color) -> impl IntoView {
+    let (start, end) = (Point::centre_of(from, bottom), Point::centre_of(to, bottom));
+    if from == to {
+        return Either::Left(
+            view! { <circle class=format!("ring {class}") cx=start.x cy=start.y r="0.46" /> },
+        );
+    }
+    // Drawn along the x axis, then turned into place.
+    let tip = start.distance(end) - SHAFT;
+    let (neck, wing) = (tip - 3.0 * SHAFT, 2.0 * SHAFT);
+    let angle = (end.y - start.y).atan2(end.x - start.x).to_degrees();
+    Either::Right(view! {
+        <g
+            class=format!("arrow {class}")
+            data-arrow=format!("{from}{to}")
+            transform=format!("translate({} {}) rotate({angle:.2})", start.x, start.y)
+        >
+            <path class="shaft" d=format!("M0 0H{neck:.3}") />
+            <path class="head" d=format!("M{tip:.3} 0L{neck:.3} {wing}V-{wing}Z") />
+        </g>
+    })
+}

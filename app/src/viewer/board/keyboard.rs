@@ -1,0 +1,53 @@
+//! Playing with the cursor keys.
+
+use leptos::{html::Div, prelude::*};
+use shakmaty::Square;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use super::{Hand, geometry::Point};
+use crate::viewer::session::Session;
+
+/// The one square that the Tab key reaches.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    pub square: RwSignal<Square>,
+    session: Session,
+    hand: Hand,
+    board: NodeRef<Div>,
+}
+
+impl Cursor {
+    pub fn new(session: Session, hand: Hand, board: NodeRef<Div>) -> Self {
+        let square = RwSignal::new(Square::E2);
+        Effect::new(move || square.set(session.bottom.get().fold_wb(Square::E2, Square::E7)));
+        Self { square, session, hand, board }
+    }
+
+    pub fn key(self, event: &KeyboardEvent) {
+        match event.key().as_str() {
+            _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return,
+            "ArrowLeft" => self.step(-1.0, 0.0),
+            "ArrowRight" => self.step(1.0, 0.0),
+            "ArrowUp" => self.step(0.0, -1.0),
+            "ArrowDown" => self.step(0.0, 1.0),
+            "Enter" | " " => self.hand.tap(self.square.get()),
+            "Escape" => self.hand.let_go(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+
+    fn step(self, right: f64, down: f64) {
+        let bottom = self.session.bottom.get();
+        let Point { x, y } = Point::centre_of(self.square.get(), bottom);
+        if let Some(next) = (Point { x: x + right, y: y + down }).square(bottom) {
+            self.focus(next);
+        }
+    }
+
+    pub fn focus(self, square: Square) -> Option<()> {
+        let cell = self.board.get()?.query_selector(&format!("[data-square={square}]")).ok()??;
+        cell.dyn_into::<HtmlElement>().ok()?.focus().ok()
+    }
+}

@@ -1,0 +1,88 @@
+//! The board.
+
+mod arrows;
+mod geometry;
+mod hand;
+mod keyboard;
+mod mini;
+mod motion;
+mod pointer;
+mod promotion;
+mod square;
+
+use arrows::{Arrows, Sketch};
+pub use hand::Hand;
+use keyboard::Cursor;
+use leptos::{html::Div, prelude::*};
+pub use mini::MiniBoard;
+use motion::Frame;
+use pointer::Pointer;
+use promotion::PromotionPicker;
+use shakmaty::{Color, Position};
+use square::Cell;
+pub use square::Figure;
+use wasm_bindgen::JsValue;
+use web_sys::ResizeObserver;
+
+use super::{browser::callback, session::Session};
+
+#[component]
+pub fn Board(session: Session, hand: Hand) -> impl IntoView {
+    let (frame_element, element) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    let sketch = Sketch::new(session);
+    let pointer = Pointer::new(session, hand, sketch, element);
+    let cursor = Cursor::new(session, hand, element);
+    let pieces = Memo::new(move |_| session.shown.read().position.board().clone());
+    let frame = Memo::new(move |before| Frame::after(before, pieces.get(), hand.take_dropped()));
+    let width = crisp_width(frame_element);
+    let rows = geometry::ROWS.map(|squares| {
+        let cells = squares.map(|square| view! { <Cell square session hand pointer cursor frame /> });
+        view! { <div class="rank" role="row">{Vec::from(cells)}</div> }
+    });
+
+    view! {
+        <div class="board-frame" node_ref=frame_element>
+            <div
+                class="board"
+                class:flipped=move || session.bottom.get() == Color::Black
+                class:selecting=move || hand.selected.get().is_some()
+                class:past=move || session.preview.get().is_some()
+                style:width=move || width.get().map_or("100%".into(), |width| format!("{width}px"))
+            >
+                <div
+                    class="squares"
+                    role="grid"
+                    aria-label="Chess board"
+                    node_ref=element
+                    on:pointerdown=move |event| pointer.press(&event)
+                    on:pointermove=move |event| pointer.glide(&event)
+                    on:pointerup=move |event| pointer.release(&event)
+                    on:pointercancel=move |_| pointer.cancel()
+                    on:mousedown=|event| event.prevent_default()
+                    on:contextmenu=|event| event.prevent_default()
+                    on:keydown=move |event| cursor.key(&event)
+                >
+                    {Vec::from(rows)}
+                </div>
+                <Arrows session sketch />
+                {move || pointer.held_piece()}
+                <PromotionPicker session hand cursor />
+            </div>
+        </div>
+    }
+}
+
+/// The frame's width, rounded down so that every square is a whole number of device pixels.
+fn crisp_width(frame: NodeRef<Div>) -> RwSignal<Option<f64>> {
+    let width = RwSignal::new(None);
+    frame.on_load(move |frame| {
+        let measured = frame.clone();
+        let resized = callback(move |_: JsValue| {
+            let ratio = window().device_pixel_ratio();
+            width
+                .set(Some((measured.get_bounding_client_rect().width() * ratio / 8.0).floor() * 8.0 / ratio));
+        });
+        ResizeObserver::new(&resized).into_iter().for_each(|observer| observer.observe(&frame));
+    });
+    width
+}

@@ -1,0 +1,71 @@
+//! Choosing what a pawn becomes.
+
+use leptos::{html::Button, prelude::*};
+use shakmaty::{Move, Position, Role};
+use web_sys::MouseEvent;
+
+use super::{Figure, Hand, geometry::Point, keyboard::Cursor};
+use crate::{game::notation::role_name, viewer::session::Session};
+
+const ORDER: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
+
+#[component]
+pub fn PromotionPicker(session: Session, hand: Hand, cursor: Cursor) -> impl IntoView {
+    let choice = move |(place, played): (u8, Move)| {
+        let (color, role) = (session.shown.read().position.turn(), played.promotion()?);
+        // The choices hang from the promotion square toward the middle of the board.
+        let Point { x, y } = Point::centre_of(played.to(), session.bottom.get());
+        let y = if y < 4.0 { y + f64::from(place) } else { y - f64::from(place) };
+        let button = NodeRef::<Button>::new();
+        if place == 0 {
+            button.on_load(|button| drop(button.focus()));
+        }
+        let choose = move |event: MouseEvent| {
+            let by_key = event.detail() == 0;
+            // A touch that opened the picker ends in a click on whatever now lies under the finger.
+            if by_key || button.get().is_some_and(|button| button.has_attribute("data-pressed")) {
+                hand.let_go();
+                session.play(played);
+            }
+            if by_key {
+                cursor.focus(played.to());
+            }
+        };
+        Some(view! {
+            <button
+                node_ref=button
+                style=format!("left:{}%;top:{}%", (x - 0.5) * 12.5, (y - 0.5) * 12.5)
+                aria-label=format!("Promote to {}", role_name(role))
+                on:pointerdown=move |event| {
+                    event.stop_propagation();
+                    button.get().map(|button| button.set_attribute("data-pressed", ""));
+                }
+                on:click=choose
+            >
+                <Figure piece=role.of(color) />
+            </button>
+        })
+    };
+
+    move || {
+        let moves = hand.promotions.get();
+        let to = moves.first()?.to();
+        let ordered = ORDER
+            .into_iter()
+            .filter_map(|role| moves.iter().copied().find(|one| one.promotion() == Some(role)));
+        Some(view! {
+            <div
+                class="promotion"
+                role="dialog"
+                aria-label="Promotion"
+                on:pointerdown=move |_| hand.let_go()
+                on:keydown=move |event| if event.key() == "Escape" {
+                    hand.let_go();
+                    cursor.focus(to);
+                }
+            >
+                {untrack(|| (0..).zip(ordered).map(choice).collect_view())}
+            </div>
+        })
+    }
+}

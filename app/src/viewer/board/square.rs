@@ -1,0 +1,107 @@
+//! One square, its marks and its piece.
+
+use leptos::prelude::*;
+use shakmaty::{Piece, Position, Square};
+
+use super::{
+    Hand,
+    keyboard::Cursor,
+    motion::{Frame, Occupant},
+    pointer::Pointer,
+};
+use crate::{
+    game::notation::role_name,
+    viewer::session::{Session, Shown},
+    wire::piece_code,
+};
+
+#[component]
+pub fn Cell(
+    square: Square,
+    session: Session,
+    hand: Hand,
+    pointer: Pointer,
+    cursor: Cursor,
+    frame: Memo<Frame>,
+) -> impl IntoView {
+    let occupant = Memo::new(move |before| frame.read().occupant(square, before));
+    let is_target = move || hand.targets.get().contains(square);
+    let touches =
+        move |ends: Option<(Square, Square)>| ends.is_some_and(|(from, to)| from == square || to == square);
+    let class = move || {
+        let suggested =
+            session.suggestion.read().as_ref().and_then(|suggestion| Shown::squares_of(&suggestion.uci));
+        let marks = [
+            (hand.own.get().contains(square), " own"),
+            (hand.selected.get() == Some(square), " selected"),
+            (is_target(), " target"),
+            (is_target() && session.playable().is_none(), " early"),
+            (touches(hand.premove.get()), " premove"),
+            (touches(suggested) && session.preview.get().is_none(), " suggested"),
+            (pointer.lifted.get() == Some(square), " lifted"),
+            (pointer.hovered.get() == Some(square), " hovered"),
+        ];
+        let marks = marks.into_iter().filter_map(|(on, mark)| on.then_some(mark));
+        plain_class(square, &session.shown.read()) + &marks.collect::<String>()
+    };
+    let label = move || {
+        let holds = occupant
+            .get()
+            .piece
+            .map_or("empty".into(), |piece| format!("{} {}", piece.color, role_name(piece.role)));
+        format!("{square}, {holds}{}", if is_target() { ", possible move" } else { "" })
+    };
+
+    view! {
+        <div
+            class=class
+            role="gridcell"
+            data-square=square.to_string()
+            data-file=square.file().to_string()
+            data-rank=square.rank().to_string()
+            aria-label=label
+            aria-selected=move || (hand.selected.get() == Some(square)).to_string()
+            tabindex=move || if cursor.square.get() == square { "0" } else { "-1" }
+            on:focus=move |_| cursor.square.set(square)
+            // Assistive technology clicks without any pointer.
+            on:click=move |event| if event.detail() == 0 { hand.tap(square) }
+        >
+            <For each=move || [occupant.get()] key=|occupant| *occupant children=move |occupant| contents(square, occupant) />
+        </div>
+    }
+}
+
+/// The classes that need nothing but the position.
+pub fn plain_class(square: Square, shown: &Shown) -> String {
+    let marks = [
+        (square.is_dark(), " dark"),
+        (shown.position.board().occupied().contains(square), " occupied"),
+        (shown.last_move.is_some_and(|(from, to)| from == square || to == square), " last"),
+        (shown.check() == Some(square), " check"),
+    ];
+    marks.into_iter().filter(|&(on, _)| on).fold("square".to_owned(), |class, (_, mark)| class + mark)
+}
+
+/// Made anew for each arrival, which is what starts its CSS animations.
+fn contents(square: Square, Occupant { piece, came_from, displaced, .. }: Occupant) -> impl IntoView {
+    let taken = displaced.map(|piece| view! { <Figure piece class="taken" /> });
+    (
+        taken,
+        piece.map(|piece| {
+            on_board(piece, came_from.map(|from| (from.file() - square.file(), square.rank() - from.rank())))
+        }),
+    )
+}
+
+/// A piece on its square, sliding in from this many squares to the right and down.
+pub fn on_board(piece: Piece, slide: Option<(i32, i32)>) -> impl IntoView {
+    let offset = slide.map(|(right, down)| format!("--dx:{right};--dy:{down}")).unwrap_or_default();
+    let class = if slide.is_some() { "sliding" } else { "" };
+    view! { <Figure piece class attr:data-piece=piece_code(piece) attr:style=offset /> }
+}
+
+/// The picture of a piece, wherever it is used.
+#[component]
+pub fn Figure(piece: Piece, #[prop(optional)] class: &'static str) -> impl IntoView {
+    view! { <span class=format!("piece {} {class}", piece_code(piece))></span> }
+}

@@ -1,0 +1,173 @@
+//! Sharing one stream among the tabs of a browser. The tab that holds a Web Lock leads.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+    time::Duration,
+};
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{BroadcastChannel, Event, MessageEvent, PageTransitionEvent};
+
+use super::source::Source;
+use crate::{
+    viewer::browser::{callback, listen},
+    wire::{Change, GameId},
+};
+
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    Change(Change),
+    Lost,
+    /// The server runs another build than this page's.
+    Upgraded,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Message {
+    /// A new leader asks every tab what it shows.
+    RollCall,
+    Want {
+        tab: u32,
+        game: Option<GameId>,
+    },
+    Leave {
+        tab: u32,
+    },
+    News(News),
+}
+
+pub struct Relay {
+    tab: u32,
+    game: Option<GameId>,
+    build: String,
+    deliver: Box<dyn Fn(News)>,
+    channel: RefCell<Option<BroadcastChannel>>,
+    leading: Cell<bool>,
+    wanted: RefCell<BTreeMap<u32, Option<GameId>>>,
+    source: RefCell<Option<Source>>,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// Throws where there are no Web Locks.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"], js_name = request)]
+    fn request_lock(name: &str, granted: &JsValue) -> Result<js_sys::Promise, JsValue>;
+}
+
+impl Relay {
+    pub fn join(game: Option<GameId>, build: String, deliver: impl Fn(News) + 'static) {
+        let relay = Rc::new(Self {
+            tab: (js_sys::Math::random() * f64::from(u32::MAX)) as u32,
+            game,
+            build,
+            deliver: Box::new(deliver),
+            channel: RefCell::default(),
+            leading: Cell::new(false),
+            wanted: RefCell::default(),
+            source: RefCell::default(),
+        });
+        if relay.share().is_err() {
+            relay.go_alone();
+        }
+        let this = relay.clone();
+        listen(&window(), "pagehide", move |_: Event| this.say(Message::Leave { tab: this.tab }));
+        let this = relay.clone();
+        listen(&window(), "pageshow", move |event: PageTransitionEvent| {
+            if event.persisted() {
+                this.announce();
+            }
+        });
+        set_interval(move || relay.revive(), CHECK_INTERVAL);
+    }
+
+    fn share(self: &Rc<Self>) -> Result<(), JsValue> {
+        let channel = BroadcastChannel::new(&self.build)?;
+        let this = self.clone();
+        let lead = Closure::once_into_js(move || {
+            this.lead();
+            // The lock is held until this promise settles: that is, until the tab closes.
+            js_sys::Promise::new(&mut |_, _| {})
+        });
+        let this = self.clone();
+        let refused = Closure::<dyn FnMut(JsValue)>::new(move |_| this.go_alone());
+        drop(request_lock(&self.build, &lead)?.catch(&refused));
+        refused.forget();
+        let this = self.clone();
+        channel.set_onmessage(Some(&callback(move |event: MessageEvent| {
+            let message = event.data().as_string().and_then(|json| serde_json::from_str(&json).ok());
+            message.into_iter().for_each(|message| this.hear(message));
+        })));
+        self.channel.replace(Some(channel));
+        self.announce();
+        Ok(())
+    }
+
+    /// With no way to share, each tab has its own stream and lets go of it while hidden.
+    fn go_alone(self: &Rc<Self>) {
+        self.channel.take().into_iter().for_each(|channel| channel.close());
+        self.lead();
+        let this = self.clone();
+        let follow_visibility = move || {
+            if document().hidden() { this.say(Message::Leave { tab: this.tab }) } else { this.announce() }
+        };
+        follow_visibility();
+        listen(&document(), "visibilitychange", move |_: Event| follow_visibility());
+    }
+
+    fn lead(self: &Rc<Self>) {
+        self.leading.set(true);
+        self.say(Message::RollCall);
+    }
+
+    fn announce(self: &Rc<Self>) {
+        self.say(Message::Want { tab: self.tab, game: self.game.clone() });
+    }
+
+    /// Tells every tab, this one included.
+    fn say(self: &Rc<Self>, message: Message) {
+        if let (Some(channel), Ok(json)) = (&*self.channel.borrow(), serde_json::to_string(&message)) {
+            channel.post_message(&json.into()).ok();
+        }
+        self.hear(message);
+    }
+
+    fn hear(self: &Rc<Self>, message: Message) {
+        match message {
+            Message::RollCall => self.announce(),
+            Message::News(news) => (self.deliver)(news),
+            _ if !self.leading.get() => {}
+            // A new stream opens with whole scenes, which is just what a newcomer needs.
+            Message::Want { tab, game } => {
+                self.wanted.borrow_mut().insert(tab, game);
+                self.connect();
+            }
+            Message::Leave { tab } => {
+                let left = self.wanted.borrow_mut().remove(&tab);
+                if left.is_some_and(|left| self.wanted.borrow().values().all(|game| *game != left)) {
+                    self.connect();
+                }
+            }
+        }
+    }
+
+    fn connect(self: &Rc<Self>) {
+        let games: BTreeSet<_> = self.wanted.borrow().values().cloned().collect();
+        self.source.take();
+        let this = self.clone();
+        self.source
+            .replace(Source::open(games, self.build.clone(), move |news| this.say(Message::News(news))));
+    }
+
+    fn revive(self: &Rc<Self>) {
+        if self.source.borrow().as_ref().is_some_and(Source::is_dead) {
+            self.say(Message::News(News::Lost));
+            self.connect();
+        }
+    }
+}

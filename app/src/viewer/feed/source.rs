@@ -1,0 +1,64 @@
+//! One connection to the page's stream.
+
+use std::{cell::Cell, collections::BTreeSet, rc::Rc};
+
+use js_sys::Date;
+use web_sys::{Event, EventSource, MessageEvent};
+
+use super::relay::News;
+use crate::{
+    viewer::browser::listen,
+    wire::{GameId, HEARTBEAT, MAIN_TABLE_KEY},
+};
+
+/// Dropping it closes the connection.
+pub struct Source {
+    events: EventSource,
+    last_heard: Rc<Cell<f64>>,
+}
+
+impl Source {
+    /// `None` if there is nothing to follow, or the browser has no event streams.
+    pub fn open(
+        games: BTreeSet<Option<GameId>>,
+        build: String,
+        tell: impl Fn(News) + Clone + 'static,
+    ) -> Option<Self> {
+        let keys: Vec<_> = games.iter().map(|game| game.as_deref().unwrap_or(MAIN_TABLE_KEY)).collect();
+        if keys.is_empty() {
+            return None;
+        }
+        let events = EventSource::new(&format!("/stream?games={}", keys.join(","))).ok()?;
+        let source = Self { events, last_heard: Rc::new(Cell::new(Date::now())) };
+        source.on("ping", |_| None, tell.clone());
+        source.on("hello", move |served| (served != build).then_some(News::Upgraded), tell.clone());
+        source.on("message", |json| serde_json::from_str(json).ok().map(News::Change), tell.clone());
+        let events = source.events.clone();
+        listen(&source.events, "error", move |_: Event| {
+            // The relay reconnects, and sooner than the browser would.
+            events.close();
+            tell(News::Lost);
+        });
+        Some(source)
+    }
+
+    fn on(&self, event: &str, read: impl Fn(&str) -> Option<News> + 'static, tell: impl Fn(News) + 'static) {
+        let last_heard = self.last_heard.clone();
+        listen(&self.events, event, move |message: MessageEvent| {
+            last_heard.set(Date::now());
+            read(&message.data().as_string().unwrap_or_default()).into_iter().for_each(&tell);
+        });
+    }
+
+    /// Closed, or silent through two heartbeats.
+    pub fn is_dead(&self) -> bool {
+        let silence = Date::now() - self.last_heard.get();
+        self.events.ready_state() == EventSource::CLOSED || silence > 2.5 * HEARTBEAT.as_millis() as f64
+    }
+}
+
+impl Drop for Source {
+    fn drop(&mut self) {
+        self.events.close();
+    }
+}

@@ -1,0 +1,61 @@
+//! The frame around every page.
+
+mod games;
+mod play;
+
+use games::GamesPage;
+use leptos::prelude::*;
+use play::PlayPage;
+
+use super::{
+    Boot, Page,
+    appearance::Appearance,
+    feed::{Feed, Link},
+    words,
+};
+
+#[component]
+pub fn App(boot: Boot) -> impl IntoView {
+    let Boot { assets, catalogue, page } = boot;
+    let appearance = Appearance::new(catalogue);
+    provide_context(appearance);
+    let icon = format!("{assets}/icon.svg");
+    let here = |is_here: bool| is_here.then_some("page");
+    let (on_main, on_games) =
+        (here(matches!(page, Page::Play { game: None, .. })), here(matches!(page, Page::Games { .. })));
+    let (link, content) = match page {
+        Page::Play { game, scene, sticky, quality } => {
+            let feed = Feed::new(game, scene.map(|scene| *scene), assets);
+            (Some(feed.link), view! { <PlayPage feed sticky quality /> }.into_any())
+        }
+        Page::Games { live, archive, query } => (None, view! { <GamesPage live archive query /> }.into_any()),
+        Page::Trouble { message } => {
+            let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
+            (None, page.into_any())
+        }
+    };
+
+    view! {
+        <div class="app" class:glyphs=move || appearance.needs_glyphs() style=move || appearance.style()>
+            <header>
+                <h1><a href="/"><img src=icon alt="" width="28" height="28" /> <span>{words::PRODUCT}</span></a></h1>
+                <nav aria-label="Pages">
+                    <a href="/" aria-current=on_main>"Main table"</a>
+                    <a href="/games" aria-current=on_games>"Games"</a>
+                </nav>
+                {link.map(link_state)}
+            </header>
+            {content}
+        </div>
+    }
+}
+
+fn link_state(link: RwSignal<Link>) -> impl IntoView {
+    let state = Memo::new(move |_| match link.get() {
+        Link::Connecting => ("connecting", "Connecting"),
+        Link::Streaming => ("live", "Live"),
+        Link::Polling => ("polling", "Live, by polling"),
+        Link::Offline => ("offline", "Offline"),
+    });
+    view! { <span class="link" role="status" data-link=move || state.get().0>{move || state.get().1}</span> }
+}

@@ -1,0 +1,26 @@
+//! What sits beside the board.
+
+mod controls;
+mod entry;
+mod eval_bar;
+mod icons;
+mod invitations;
+mod move_list;
+mod navigation;
+mod player;
+mod prompts;
+mod settings;
+mod start_form;
+mod status;
+
+pub use controls::Controls;
+pub use entry::Entry;
+pub use eval_bar::EvalGauge;
+pub use invitations::Invitations;
+pub use move_list::MoveSheet;
+pub use navigation::Navigation;
+pub use player::PlayerCard;
+pub use prompts::Prompts;
+pub use settings::Settings;
+pub use start_form::{StartForm, Venue};
+pub use status::StatusLine;

@@ -1,0 +1,103 @@
+//! The moves, each with what was said and, after the end, what was thought.
+
+use leptos::{html::Div, prelude::*};
+use shakmaty::{Color, Position};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+use crate::{
+    game::color_name,
+    viewer::session::Session,
+    wire::{Recorded, Scene},
+};
+
+#[component]
+pub fn MoveSheet(session: Session) -> impl IntoView {
+    let sheet = NodeRef::<Div>::new();
+    // The first move's number, and whether White's place in the first row is empty.
+    let opening = Memo::new(move |_| {
+        let start = session.feed.scene.read().as_ref().map(Scene::start).unwrap_or_default();
+        (u64::from(start.fullmoves().get()), usize::from(start.turn().is_black()))
+    });
+    let rows = move || {
+        0..if session.plies.get() == 0 { 0 } else { (session.plies.get() + opening.get().1).div_ceil(2) }
+    };
+    let row = move |row: usize| {
+        let [white, black] = [0, 1].map(|column| {
+            Memo::new(move |_| {
+                let index = (2 * row + column).checked_sub(opening.get().1)?;
+                session.feed.scene.read().as_ref()?.move_log.get(index).cloned()
+            })
+        });
+        view! {
+            <li>
+                <span class="number">{move || opening.get().0 + row as u64}</span>
+                {move || white.get().map(|recorded| move_button(session, recorded))}
+                {move || black.get().map(|recorded| move_button(session, recorded))}
+                {move || [white, black].iter().filter_map(Memo::get).flat_map(remarks).collect_view()}
+            </li>
+        }
+    };
+    let focus = Memo::new(move |_| (session.looking_at(), session.in_progress()));
+    Effect::watch(
+        move || focus.track(),
+        move |(), _, _| request_animation_frame(move || _ = reveal_current(sheet)),
+        true,
+    );
+
+    view! {
+        <div class="moves" node_ref=sheet tabindex="0" role="region" aria-label="Moves">
+            <ol><For each=rows key=|row| *row children=row /></ol>
+            <Show when=move || session.plies.get() == 0 && session.in_progress()>
+                <p class="empty">"Moves and chat will appear here."</p>
+            </Show>
+        </div>
+    }
+}
+
+fn move_button(session: Session, Recorded { entry, hindsight }: Recorded) -> impl IntoView {
+    let ply = entry.ply;
+    view! {
+        <button
+            class=format!("move {}", entry.color)
+            aria-current=move || (session.looking_at() == ply).then_some("step")
+            // The arrow keys walk the list; a tab stop for each move would bury what follows it.
+            tabindex="-1"
+            on:click=move |_| session.look_at(ply)
+        >
+            {entry.san}
+            {hindsight.score.map(|score| view! { <small>{score}</small> })}
+        </button>
+    }
+}
+
+fn remarks(Recorded { entry, hindsight }: Recorded) -> Vec<impl IntoView> {
+    let color: Color = entry.color.color();
+    let speaker = entry.name.unwrap_or(color_name(color).into());
+    let overridden = hindsight.overridden.map(|passed| {
+        let notes = [passed.chat, passed.tactical_reasoning, passed.strategic_reasoning];
+        [passed.san].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
+    });
+    let remarks = [
+        ("chat", speaker, entry.chat),
+        ("thought", format!("{} tactics", entry.san), hindsight.tactical_reasoning),
+        ("thought", format!("{} strategy", entry.san), hindsight.strategic_reasoning),
+        ("thought", "Overridden suggestion".into(), overridden),
+    ];
+    let show = |(kind, label, text): (&str, String, Option<String>)| {
+        text.map(|text| view! { <p class=format!("remark {kind} {color}")><bdi class="label">{label}</bdi> " " <bdi>{text}</bdi></p> })
+    };
+    remarks.into_iter().filter_map(show).collect()
+}
+
+/// Scrolls the list, and never the page.
+fn reveal_current(sheet: NodeRef<Div>) -> Option<()> {
+    let sheet = sheet.get_untracked()?;
+    let row = sheet
+        .query_selector("li:has([aria-current])")
+        .ok()?
+        .and_then(|row| row.dyn_into::<HtmlElement>().ok());
+    let room = |row: &HtmlElement| (sheet.client_height() - row.offset_height()).max(0);
+    sheet.set_scroll_top(row.map_or(0, |row| row.offset_top() - room(&row) / 2));
+    Some(())
+}

@@ -1,0 +1,80 @@
+//! Looking at the game: its history, the other way up, its threats.
+
+use leptos::{ev, prelude::*, task::spawn_local};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+
+use super::icons::{self, IconButton};
+use crate::{
+    game::write_fen,
+    viewer::{
+        appearance::Appearance,
+        browser::{copy, on_mount},
+        session::Session,
+    },
+};
+
+#[component]
+pub fn Navigation(session: Session, children: Children) -> impl IntoView {
+    let appearance = expect_context::<Appearance>();
+    let first = move || session.look_at(0);
+    let back = move || session.look_at(session.looking_at().saturating_sub(1));
+    let forward = move || session.look_at(session.looking_at() + 1);
+    let live = move || session.preview.set(None);
+    let flip = move || session.flipped.update(|flipped| *flipped = !*flipped);
+    let copy_fen = move |_| {
+        let fen = write_fen(&session.shown.read().position);
+        spawn_local(async move {
+            if copy(&fen).await {
+                session.mention("FEN copied.");
+            }
+        });
+    };
+    on_mount(move || {
+        window_event_listener(ev::keydown, move |event| {
+            match event.key().as_str() {
+                _ if is_meant_elsewhere(&event) => return,
+                "ArrowLeft" => back(),
+                "ArrowRight" => forward(),
+                "Home" | "ArrowUp" => first(),
+                "End" | "ArrowDown" => live(),
+                "f" => flip(),
+                _ => return,
+            }
+            event.prevent_default();
+        });
+    });
+    let at_start = move || (session.looking_at() == 0).to_string();
+    let at_end = move || session.preview.get().is_none().to_string();
+
+    view! {
+        <div class="navigation" role="group" aria-label="View">
+            <IconButton icon=icons::FIRST label="First position" attr:aria-disabled=at_start on:click=move |_| first() />
+            <IconButton icon=icons::BACK label="Previous move" attr:aria-disabled=at_start on:click=move |_| back() />
+            <IconButton icon=icons::FORWARD label="Next move" attr:aria-disabled=at_end on:click=move |_| forward() />
+            <IconButton
+                icon=icons::LAST
+                label="Back to live"
+                attr:aria-disabled=at_end
+                class:calling=move || session.preview.get().is_some() && session.in_progress()
+                on:click=move |_| live()
+            />
+            <IconButton icon=icons::FLIP label="Flip board" on:click=move |_| flip() />
+            <IconButton
+                icon=icons::THREATS
+                label="Show threats"
+                attr:aria-pressed=move || appearance.choices.read().threats.to_string()
+                on:click=move |_| appearance.choose(|choices| choices.threats = !choices.threats)
+            />
+            <IconButton icon=icons::COPY label="Copy FEN" on:click=copy_fen />
+            {children()}
+        </div>
+    }
+}
+
+fn is_meant_elsewhere(event: &KeyboardEvent) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    let in_control =
+        target.and_then(|target| target.closest("input, select, textarea, dialog, [role=grid]").ok()?);
+    in_control.is_some() || event.alt_key() || event.ctrl_key() || event.meta_key()
+}

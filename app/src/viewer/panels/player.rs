@@ -1,0 +1,116 @@
+//! One side's card: who plays it, its clock, what it has taken and its hints.
+
+use leptos::prelude::*;
+use shakmaty::{Board, Color, Position, Role};
+
+use crate::{
+    game::{Hint, Limit, analysis::value, color_name, notation::role_name},
+    viewer::{board::Figure, session::Session, words},
+    wire::Head,
+};
+
+const LOW_TIME_MS: u64 = 20_000;
+
+#[component]
+pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
+    let color = Memo::new(move |_| session.bottom.get() ^ !at_bottom);
+    let to_move = move || session.turn() == Some(color.get());
+    let title = move || {
+        session
+            .read(|head| head.fixed.roster.title(color.get()).to_owned())
+            .unwrap_or(color_name(color.get()).into())
+    };
+    let kind = move || {
+        session.read(|head| words::seat(&head.fixed.roster, color.get())).unwrap_or("Open seat".into())
+    };
+    let chip =
+        Memo::new(move |_| session.read(|head| activity(head, session.now.get())).filter(|_| to_move()));
+    let time =
+        Memo::new(move |_| session.read(|head| time_left(head, color.get(), session.now.get())).flatten());
+    let hints = Memo::new(move |_| {
+        let remaining = |head: &Head| {
+            let takes_hints = head.fixed.roster.players[color.get()].takes_hints();
+            takes_hints
+                .then(|| Hint::ALL.map(|hint| (hint, head.phone_a_friend.remaining(color.get(), hint))))
+        };
+        session.read(remaining).flatten()
+    });
+
+    view! {
+        <section
+            class="player"
+            class:bottom=at_bottom
+            class:to-move=to_move
+            data-color=move || color.get().to_string()
+            aria-label=move || format!("{} player", color_name(color.get()))
+        >
+            <span class="swatch"></span>
+            <div class="who">
+                <bdi class="name" title=title>{title}</bdi>
+                <span class="kind">{kind}</span>
+            </div>
+            <div class="standing">
+                {move || captures(session.shown.read().position.board(), color.get())}
+                {move || chip.get().map(|text| view! { <span class="chip">{text}</span> })}
+            </div>
+            <Show when=move || time.get().is_some()>
+                <div class="clock" role="timer" class:low=move || time.get() < Some(LOW_TIME_MS)>
+                    {move || time.get().map(words::clock)}
+                </div>
+            </Show>
+            {move || hints.get().map(budgets)}
+        </section>
+    }
+}
+
+fn activity(head: &Head, now: u64) -> String {
+    match head.thinking_since.and_then(|since| now.checked_sub(since)) {
+        _ if head.progress.engine_error.is_some() => "engine failed".into(),
+        Some(millis) => format!("thinking… {}.{}s", millis / 1000, millis / 100 % 10),
+        None if head.progress.paused => "paused".into(),
+        None => "to move".into(),
+    }
+}
+
+fn time_left(head: &Head, color: Color, now: u64) -> Option<u64> {
+    let clock = head.progress.clock?;
+    let running = clock.running && head.progress.turn.color() == color;
+    let elapsed = if running { now.saturating_sub(head.server_time) } else { 0 };
+    Some(color.fold_wb(clock.white_ms, clock.black_ms).saturating_sub(elapsed))
+}
+
+/// The opponent's pieces that are gone, and the lead in pawns.
+fn captures(board: &Board, color: Color) -> impl IntoView + use<> {
+    let (theirs, full) = (board.material_side(!color), Board::new().material_side(!color));
+    let promoted: u8 = Role::ALL.iter().map(|&role| theirs.get(role).saturating_sub(*full.get(role))).sum();
+    let taken = Role::ALL.into_iter().flat_map(|role| {
+        let left = theirs.get(role) + if role == Role::Pawn { promoted } else { 0 };
+        std::iter::repeat_n(role, full.get(role).saturating_sub(left).into())
+    });
+    let worth = |color| {
+        board
+            .iter()
+            .filter(|(_, piece)| piece.color == color)
+            .filter_map(|(_, piece)| value(piece.role))
+            .sum::<u8>()
+    };
+    let lead = Some(worth(color).saturating_sub(worth(!color))).filter(|&lead| lead > 0);
+    let names: Vec<_> = taken.clone().map(role_name).collect();
+    view! {
+        <span class="captured" role="img" aria-label=format!("Captured: {}", if names.is_empty() { "nothing".into() } else { names.join(", ") })>
+            {taken.map(|role| view! { <Figure piece=role.of(!color) /> }).collect_view()}
+        </span>
+        <span class="lead">{lead.map(|lead| format!("+{lead}"))}</span>
+    }
+}
+
+fn budgets(remaining: [(Hint, Limit); 5]) -> impl IntoView {
+    let budget = |(hint, left): (Hint, Limit)| {
+        let count = match left {
+            Limit::AtMost(count) => count.to_string(),
+            Limit::Unlimited => "unlimited".into(),
+        };
+        view! { <li class:spent={left == Limit::AtMost(0)}>{format!("{hint}: ")} <b>{count}</b></li> }
+    };
+    view! { <ul class="hints" aria-label="Hints left">{Vec::from(remaining.map(budget))}</ul> }
+}

@@ -1,0 +1,189 @@
+//! The settings dialog: board, pieces and the eval bar.
+
+use leptos::{html::Dialog, prelude::*};
+use shakmaty::Color;
+
+use super::icons::{self, IconButton};
+use crate::{
+    viewer::{
+        actions,
+        appearance::{Appearance, Choices},
+        session::Session,
+    },
+    wire::{Quality, QualityRequest, Sides, Texture},
+};
+
+#[component]
+pub fn Settings(session: Session, quality: Quality) -> impl IntoView {
+    // Before any game there is no eval bar to tell the setting.
+    let quality = RwSignal::new(quality);
+    Effect::new(move || {
+        if let Some(current) = session.read(|head| Some(head.eval.as_ref()?.quality)).flatten() {
+            quality.set(current);
+        }
+    });
+    let appearance = expect_context::<Appearance>();
+    let dialog = NodeRef::<Dialog>::new();
+    // Built on first use, so that no page loads art which it does not show.
+    let opened = RwSignal::new(false);
+    let open = move |_| {
+        opened.set(true);
+        dialog.get().map(|dialog| dialog.show_modal());
+    };
+    let close = move || dialog.get().into_iter().for_each(|dialog| dialog.close());
+    let on_backdrop = move |event: web_sys::MouseEvent| {
+        if event.target() == dialog.get().map(Into::into) {
+            close();
+        }
+    };
+
+    view! {
+        <IconButton icon=icons::SETTINGS label="Settings" on:click=open />
+        <dialog class="settings" node_ref=dialog aria-label="Settings" on:click=on_backdrop>
+            <div class="dialog-body">
+                <div class="dialog-title">
+                    <h2>"Settings"</h2>
+                    <IconButton icon=icons::CLOSE label="Close settings" on:click=move |_| close() />
+                </div>
+                <Show when=move || opened.get()>{board_choices(appearance)} {piece_choices(appearance)} {quality_choices(session, quality)}</Show>
+            </div>
+        </dialog>
+    }
+}
+
+/// An option with a picture made of two images, side by side.
+struct Swatch {
+    id: String,
+    label: String,
+    images: [String; 2],
+}
+
+fn swatches(
+    legend: &'static str,
+    options: Vec<Swatch>,
+    current: impl Fn() -> Option<String> + Copy + Send + Sync + 'static,
+    choose: fn(&mut Choices, String),
+) -> AnyView {
+    let appearance = expect_context::<Appearance>();
+    let option = move |Swatch { id, label, images: [left, right] }| {
+        let own_id = Some(id.clone());
+        view! {
+            <label class="swatch-option">
+                <input
+                    type="radio"
+                    name=legend
+                    prop:checked=move || current() == own_id
+                    on:change=move |_| appearance.choose(|choices| choose(choices, id.clone()))
+                />
+                <span class="sample" style=format!("--left:url('{left}');--right:url('{right}')")></span>
+                {label}
+            </label>
+        }
+    };
+    view! { <fieldset class="swatches"><legend>{legend}</legend> {options.into_iter().map(option).collect_view()}</fieldset> }.into_any()
+}
+
+fn split_switch(label: &'static str, split: Memo<bool>, set: fn(&mut Choices, bool)) -> impl IntoView {
+    let appearance = expect_context::<Appearance>();
+    view! {
+        <label class="check">
+            <input
+                type="checkbox"
+                prop:checked=split
+                on:change=move |event| appearance.choose(|choices| set(choices, event_target_checked(&event)))
+            />
+            {label}
+        </label>
+    }
+}
+
+fn board_choices(appearance: Appearance) -> impl IntoView {
+    let split = Memo::new(move |_| appearance.choices.read().split_board);
+    let current =
+        move |shade: usize| move || appearance.squares.get()[shade].clone().map(|texture| texture.id);
+    let pickers = move || {
+        let boards = appearance.catalogue.get_value().boards;
+        let plain = |textures: Vec<Texture>| {
+            textures
+                .into_iter()
+                .map(|Texture { id, label, url }| Swatch { id, label, images: [url.clone(), url] })
+                .collect()
+        };
+        if split.get() {
+            vec![
+                swatches("Dark squares", plain(boards.darks), current(0), |choices, id| choices.dark = id),
+                swatches("Light squares", plain(boards.lights), current(1), |choices, id| choices.light = id),
+            ]
+        } else {
+            let sets = boards.sets.into_iter().map(|set| Swatch {
+                id: set.id,
+                label: set.label,
+                images: [set.light.url, set.dark.url],
+            });
+            vec![swatches("Board", sets.collect(), current(0), |choices, id| {
+                (choices.dark, choices.light) = (id.clone(), id)
+            })]
+        }
+    };
+    let switch = split_switch("Choose dark and light squares separately", split, |choices, split| {
+        choices.split_board = split;
+        choices.light.clone_from(&choices.dark);
+    });
+    view! { <section>{pickers} {switch}</section> }
+}
+
+fn piece_choices(appearance: Appearance) -> impl IntoView {
+    let split = Memo::new(move |_| appearance.choices.read().split_pieces);
+    let current = move |color: Color| move || appearance.armies.get()[color].clone().map(|set| set.id);
+    let sets = move |kings: Color, knights: Color| {
+        let sets = appearance.catalogue.get_value().pieces.sets.into_iter();
+        sets.map(|set| {
+            let images = [set.pieces[kings].urls().king.into(), set.pieces[knights].urls().knight.into()];
+            Swatch { id: set.id, label: set.label, images }
+        })
+        .collect()
+    };
+    let pickers = move || {
+        use Color::{Black, White};
+        if split.get() {
+            vec![
+                swatches("White pieces", sets(White, White), current(White), |choices, id| {
+                    choices.pieces.white = id
+                }),
+                swatches("Black pieces", sets(Black, Black), current(Black), |choices, id| {
+                    choices.pieces.black = id
+                }),
+            ]
+        } else {
+            vec![swatches("Pieces", sets(White, Black), current(White), |choices, id| {
+                choices.pieces = Sides::new_with(|_| id.clone())
+            })]
+        }
+    };
+    let switch = split_switch("Choose each side's pieces separately", split, |choices, split| {
+        choices.split_pieces = split;
+        choices.pieces.black = choices.pieces.white.clone();
+    });
+    view! { <section>{pickers} {switch}</section> }
+}
+
+fn quality_choices(session: Session, setting: RwSignal<Quality>) -> impl IntoView {
+    let option = move |&quality: &Quality| {
+        let choose = move |_| {
+            setting.set(quality);
+            session.send(actions::set_quality(session.call(QualityRequest { quality })));
+        };
+        view! {
+            <label class="check">
+                <input type="radio" name="quality" prop:checked=move || setting.get() == quality on:change=choose />
+                <span><b>{quality.label()}</b> " " <span class="muted">{quality.description()}</span></span>
+            </label>
+        }
+    };
+    view! {
+        <fieldset>
+            <legend>"Eval bar, for everyone watching"</legend>
+            {Quality::ALL.iter().map(option).collect_view()}
+        </fieldset>
+    }
+}

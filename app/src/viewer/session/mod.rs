@@ -1,0 +1,239 @@
+//! One browser's view of one game: what it shows, and what it may do.
+
+mod pass;
+mod shown;
+
+use std::time::Duration;
+
+use leptos::{prelude::*, task::spawn_local};
+use pass::Pass;
+use shakmaty::{Chess, Color, Move, Position};
+pub use shown::Shown;
+
+use super::{
+    actions::{self, Call, Outcome, Receipt},
+    browser::on_mount,
+    feed::Feed,
+    words,
+};
+use crate::{
+    game::notation::uci,
+    wire::{GameId, Head, MoveRequest, Place, Role, Sides, Suggestion},
+};
+
+const TICK: Duration = Duration::from_millis(100);
+const NOTICE_LIFE: Duration = Duration::from_secs(6);
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    pub feed: Feed,
+    pub head: Memo<Option<Head>>,
+    pub id: Memo<Option<GameId>>,
+    /// The length of the log.
+    pub plies: Memo<usize>,
+    /// How many plies are shown while looking back; `None` follows the game.
+    pub preview: RwSignal<Option<usize>>,
+    pub shown: Memo<Shown>,
+    /// The sides whose pieces this browser moves, in a game in progress or not.
+    pub seats: Memo<Sides<bool>>,
+    /// The side at the bottom of the board.
+    pub bottom: Memo<Color>,
+    pub flipped: RwSignal<bool>,
+    pub suggestion: Memo<Option<Suggestion>>,
+    /// The line that will go out with the next move.
+    pub chat: RwSignal<String>,
+    pub notice: RwSignal<Option<Notice>>,
+    /// The server's time, in milliseconds since the epoch.
+    pub now: RwSignal<u64>,
+    sent: RwSignal<Option<SentMove>>,
+    pass: Pass,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+}
+
+/// A move that is on the board here, ahead of the server's word.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct SentMove {
+    ply: usize,
+    played: Move,
+    /// The revision that holds it, once the server has accepted it.
+    revision: Option<u64>,
+}
+
+impl Session {
+    pub fn new(feed: Feed) -> Self {
+        let head = Memo::new(move |_| feed.scene.read().as_ref().map(|scene| scene.head.clone()));
+        let id = Memo::new(move |_| head.read().as_ref().map(|head| head.fixed.id.clone()));
+        let plies = Memo::new(move |_| feed.scene.read().as_ref().map_or(0, |scene| scene.move_log.len()));
+        let (preview, flipped) = (RwSignal::new(None), RwSignal::new(false));
+        let sent = RwSignal::new(None::<SentMove>);
+        let pass = Pass::new(feed, head);
+        let shown = Memo::new(move |_| {
+            let ahead = sent.get().filter(|sent| sent.ply == plies.get() + 1).map(|sent| sent.played);
+            feed.scene.read().as_ref().map(|scene| Shown::of(scene, preview.get(), ahead)).unwrap_or_default()
+        });
+        let seats = Memo::new(move |_| {
+            Sides::new_with(|color| {
+                head.read().as_ref().is_some_and(|head| {
+                    let kind = head.fixed.roster.players[color];
+                    kind.plays_at_board() && pass.allows(head, Role::mover(color, kind))
+                })
+            })
+        });
+        let lone_black =
+            move || seats.get() == Sides { white: false, black: true } || pass.color() == Some(Color::Black);
+        let session = Self {
+            feed,
+            head,
+            id,
+            plies,
+            preview,
+            shown,
+            seats,
+            bottom: Memo::new(move |_| Color::from_white(lone_black() == flipped.get())),
+            flipped,
+            suggestion: Memo::new(move |_| pass.suggestion(head.read().as_ref()?)),
+            chat: RwSignal::default(),
+            notice: RwSignal::default(),
+            now: RwSignal::new(head.read_untracked().as_ref().map_or(0, |head| head.server_time)),
+            sent,
+            pass,
+        };
+        session.keep_time();
+        session.keep_tidy();
+        session
+    }
+
+    /// Follows the server's clock, so that a reload or a second tab shows the same times.
+    fn keep_time(self) {
+        let skew = StoredValue::new(0.0);
+        let tick = move || self.now.set((js_sys::Date::now() - skew.get_value()) as u64);
+        Effect::new(move || {
+            skew.set_value(
+                js_sys::Date::now() - self.read(|head| head.server_time).unwrap_or_default() as f64,
+            );
+            tick();
+        });
+        on_mount(move || set_interval(tick, TICK));
+    }
+
+    /// Drops what belonged to an earlier game or turn.
+    fn keep_tidy(self) {
+        let start_afresh = move |_: &_, _: Option<&_>, _| {
+            self.preview.set(None);
+            self.flipped.set(false);
+            self.sent.set(None);
+            self.notice.set(None);
+        };
+        Effect::watch(move || self.id.get(), start_afresh, false);
+        Effect::new(move || {
+            let caught_up = |revision| self.read(|head| head.revision >= revision) == Some(true);
+            let settled =
+                |sent: SentMove| sent.ply != self.plies.get() + 1 || sent.revision.is_some_and(caught_up);
+            if self.sent.get().is_some_and(settled) {
+                self.sent.set(None);
+            }
+            if self.preview.get().is_some_and(|shown| shown >= self.plies.get()) {
+                self.preview.set(None);
+            }
+        });
+    }
+
+    /// `None` before any game.
+    pub fn read<T>(self, field: impl FnOnce(&Head) -> T) -> Option<T> {
+        self.head.read().as_ref().map(field)
+    }
+
+    pub fn in_progress(self) -> bool {
+        self.read(|head| !head.progress.game_over) == Some(true)
+    }
+
+    /// The side to move by the server's word, while there is one.
+    pub fn turn(self) -> Option<Color> {
+        self.read(|head| head.progress.turn.color()).filter(|_| self.in_progress())
+    }
+
+    pub fn allows(self, role: Role) -> bool {
+        self.read(|head| self.pass.allows(head, role)) == Some(true)
+    }
+
+    /// The side that a person here would act for: the one to move if they have it, or else the other.
+    pub fn own_side(self) -> Option<Color> {
+        let turn = self.turn()? ^ self.sent.get().is_some_and(|sent| sent.ply > self.plies.get());
+        [turn, !turn].into_iter().find(|&color| self.seats.get()[color])
+    }
+
+    /// The position on the board, if a move made in it now would be sent.
+    pub fn playable(self) -> Option<Chess> {
+        let position = self.shown.read().position.clone();
+        let ready = self.preview.get().is_none() && self.sent.get().is_none();
+        (ready && self.own_side() == Some(position.turn())).then_some(position)
+    }
+
+    /// Shows this many plies; the whole log means following the game again.
+    pub fn look_at(self, plies: usize) {
+        self.preview.set((plies < self.plies.get()).then_some(plies));
+    }
+
+    pub fn looking_at(self) -> usize {
+        self.preview.get().unwrap_or(self.plies.get())
+    }
+
+    /// The piece stays where it was put, and goes back if the server refuses.
+    pub fn play(self, played: Move) {
+        let ply = self.plies.get_untracked() + 1;
+        let chat = self.chat.try_update(std::mem::take).unwrap_or_default();
+        let request =
+            MoveRequest { text: uci(played), chat: Some(chat.clone()), ply: Some(ply), ..Default::default() };
+        self.sent.set(Some(SentMove { ply, played, revision: None }));
+        self.notice.set(None);
+        let call = self.call(request);
+        spawn_local(async move {
+            let accepted = self.report(actions::make_move(call).await).map(|receipt| receipt.revision);
+            if self.sent.get_untracked().is_some_and(|sent| sent.ply == ply) {
+                self.sent.set(accepted.map(|revision| SentMove { ply, played, revision: Some(revision) }));
+            }
+            if accepted.is_none() {
+                self.chat.update(|typed_since| typed_since.insert_str(0, &chat));
+            }
+        });
+    }
+
+    /// Names the game on show, so that a late click cannot hit the one that has replaced it.
+    pub fn call<T>(self, request: T) -> Call<T> {
+        Call {
+            place: Place { game: self.id.get_untracked(), token: self.pass.token.get_untracked() },
+            request,
+        }
+    }
+
+    /// Runs an action, and shows why if it is refused.
+    pub fn send(self, action: impl Future<Output = Outcome> + 'static) {
+        spawn_local(async move { drop(self.report(action.await)) });
+    }
+
+    pub fn report(self, outcome: Outcome) -> Option<Receipt> {
+        outcome.inspect_err(|refusal| self.complain(&refusal.error)).ok()
+    }
+
+    pub fn complain(self, reason: &str) {
+        self.post(Notice { text: words::sentence(reason), is_error: true });
+    }
+
+    pub fn mention(self, text: &str) {
+        self.post(Notice { text: text.into(), is_error: false });
+    }
+
+    fn post(self, notice: Notice) {
+        self.notice.set(Some(notice.clone()));
+        set_timeout(move || drop(self.notice.write().take_if(|shown| *shown == notice)), NOTICE_LIFE);
+    }
+
+    pub fn pass_error(self) -> Option<String> {
+        self.pass.error.get()
+    }
+}

@@ -1,0 +1,96 @@
+//! Facts about a game, put into words.
+
+use shakmaty::{Color, Role};
+
+use crate::{
+    game::{SeatKind, Status, color_name, notation::role_name},
+    wire::{LogEntry, Roster, Side},
+};
+
+pub const PRODUCT: &str = "computer-chess";
+
+/// "White wins by checkmate"
+pub fn outcome(status: Status, winner: Option<Side>) -> String {
+    let how = match (status, winner) {
+        (Status::NotStarted, _) => return "No game yet".into(),
+        (Status::InProgress, _) => return "In progress".into(),
+        (Status::Aborted, _) => return "Game aborted".into(),
+        (Status::Checkmate, _) => "by checkmate",
+        (Status::Resigned, _) => "by resignation",
+        (Status::Forfeited, _) => "by forfeit",
+        (Status::Timeout, Some(_)) => "on time",
+        (Status::Timeout, None) => "on time: no mate was possible",
+        (Status::Stalemate, _) => "by stalemate",
+        (Status::InsufficientMaterial, _) => "by insufficient material",
+        (Status::FiftyMoves, _) => "by the fifty-move rule",
+        (Status::Repetition, _) => "by threefold repetition",
+        (Status::DrawAgreed, _) => "by agreement",
+        (Status::Adjudicated, _) => "at the move limit",
+    };
+    winner.map_or(format!("Draw {how}"), |winner| format!("{} wins {how}", color_name(winner.color())))
+}
+
+/// "1–0"; empty while there is no result.
+pub fn score(status: Status, winner: Option<Side>) -> &'static str {
+    match winner {
+        Some(winner) => winner.color().fold_wb("1–0", "0–1"),
+        None if status.is_over() && status != Status::Aborted => "½–½",
+        None => "",
+    }
+}
+
+/// What a seat is, without repeating its title: "Stockfish · level 10".
+pub fn seat(roster: &Roster, color: Color) -> String {
+    let (kind, named) = (roster.players[color], roster.player_names[color].is_some());
+    let level = roster.engine_levels[color];
+    match kind {
+        SeatKind::Engine if named => format!("{} · level {level}", roster.engine_names[color].label()),
+        SeatKind::Engine => format!("Engine · level {level}"),
+        _ if named => kind.label().into(),
+        _ => color_name(color).into(),
+    }
+}
+
+/// A move for a screen reader: "White: knight takes f3, check".
+pub fn spoken(entry: &LogEntry) -> String {
+    let san = &entry.san;
+    let role = |letter: Option<char>| {
+        letter.filter(char::is_ascii_uppercase).and_then(Role::from_char).map(role_name)
+    };
+    let action = if san.starts_with("O-O") {
+        format!("castles {}", if san.starts_with("O-O-O") { "queenside" } else { "kingside" })
+    } else {
+        let verb = if san.contains('x') { "takes" } else { "to" };
+        let (from, to) = (entry.uci.get(..2).unwrap_or_default(), entry.uci.get(2..4).unwrap_or_default());
+        let promoted = role(san.split_once('=').and_then(|(_, rest)| rest.chars().next()));
+        let promotion = promoted.map(|role| format!(", promotes to {role}")).unwrap_or_default();
+        format!("{} {from} {verb} {to}{promotion}", role(san.chars().next()).unwrap_or("pawn"))
+    };
+    let check = if san.ends_with('#') {
+        ", checkmate"
+    } else if san.ends_with('+') {
+        ", check"
+    } else {
+        ""
+    };
+    format!("{}: {action}{check} ({san})", color_name(entry.color.color()))
+}
+
+/// "3:07", "1:00:00", or "0:09.4" in the last seconds.
+pub fn clock(millis: u64) -> String {
+    let seconds = millis / 1000;
+    match seconds {
+        0..10 => format!("0:{seconds:02}.{}", millis / 100 % 10),
+        10..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        _ => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
+    }
+}
+
+/// One of the server's messages as a sentence of its own.
+pub fn sentence(message: &str) -> String {
+    // A move such as "e5" keeps its case.
+    let starts_with_word =
+        message.split(' ').next().is_some_and(|word| word.chars().all(char::is_alphabetic));
+    let (first, rest) = message.split_at_checked(usize::from(starts_with_word)).unwrap_or(("", message));
+    first.to_ascii_uppercase() + rest
+}

@@ -1,0 +1,130 @@
+//! The routes that carry a game to a watcher: once, whole at each change, or as differences.
+
+use std::{collections::BTreeSet, convert::Infallible, sync::Arc, time::Duration};
+
+use app::wire::{ErrorCode, FullScene, GameId, HEARTBEAT, MAIN_TABLE_KEY, Sight, Snapshot, Tracker};
+use axum::{
+    Json,
+    extract::State,
+    response::{
+        IntoResponse, Response, Sse,
+        sse::{Event, KeepAlive},
+    },
+};
+use futures::{Stream, StreamExt, stream};
+use serde::{Deserialize, Serialize};
+use tokio::sync::OwnedSemaphorePermit;
+
+use super::{Chosen, Site, audit::Audit};
+use crate::{
+    hall::{Follower, Visit},
+    http::{Failure, Query},
+    now,
+};
+
+const MOST_GAMES_IN_A_STREAM: usize = 100;
+/// A poll counts as watching for this long, which keeps the eval bar going until the next.
+const POLL_ATTENTION: Duration = Duration::from_secs(3);
+
+pub async fn state(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+    audit: Audit,
+) -> Result<Json<FullScene>, Failure> {
+    let visit = site.hall.find(&place).await?;
+    if let Some(visit) = &visit {
+        audit.note_read(&visit.table).await;
+        let watcher = visit.table.watch();
+        tokio::spawn(async move {
+            tokio::time::sleep(POLL_ATTENTION).await;
+            drop(watcher);
+        });
+    }
+    let snapshot = visit.as_ref().map(|visit| visit.table.snapshot());
+    Ok(Json(FullScene::of(snapshot.as_deref(), visit.as_ref().map_or_else(spectator, Visit::sight))))
+}
+
+pub async fn events(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+    audit: Audit,
+) -> Result<Response, Failure> {
+    let permit = site.hall.admit_stream()?;
+    let role = site.hall.find(&place).await?.and_then(|visit| visit.sight().role);
+    let scenes = snapshots(site.hall.follow(place.game.as_ref()).await?, audit)
+        .map(move |snapshot| event(FullScene::of(snapshot.as_deref(), Sight { role, now: now() })));
+    Ok(respond(scenes, Event::default().comment("alive"), permit))
+}
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    /// Ids, or the main table's key, between commas.
+    games: String,
+}
+
+/// The page's own stream. One connection follows the games of all the tabs of a browser.
+pub async fn changes(
+    State(site): State<Site>,
+    Query(wanted): Query<Wanted>,
+    audit: Audit,
+) -> Result<Response, Failure> {
+    let permit = site.hall.admit_stream()?;
+    let keys: BTreeSet<_> = wanted.games.split(',').collect();
+    if keys.len() > MOST_GAMES_IN_A_STREAM {
+        return Err(ErrorCode::TooManyStreams
+            .saying(format!("one stream follows at most {MOST_GAMES_IN_A_STREAM} games"))
+            .into());
+    }
+    let mut games = Vec::new();
+    for key in keys {
+        let game = (key != MAIN_TABLE_KEY).then(|| GameId::from(key.to_owned()));
+        // One tab's game that cannot be found must not cost the others their stream.
+        if let Ok(follower) = site.hall.follow(game.as_ref()).await {
+            let mut tracker = Tracker::new(game);
+            let change = move |snapshot: Option<Arc<Snapshot>>| {
+                event(tracker.advance(snapshot.as_deref(), spectator()))
+            };
+            games.push(snapshots(follower, audit.clone()).map(change).boxed());
+        }
+    }
+    let hello = Event::default().event("hello").data(&site.assets.prefix);
+    let events = stream::iter([hello]).chain(stream::select_all(games)).chain(stream::pending());
+    // A script cannot see a comment, so this heartbeat is an event.
+    Ok(respond(events, Event::default().event("ping").data("."), permit))
+}
+
+fn spectator() -> Sight {
+    Sight { role: None, now: now() }
+}
+
+/// A slow reader skips snapshots, so nothing piles up for it. Each game counts as one read of its eval bar.
+fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Option<Arc<Snapshot>>> {
+    stream::unfold((follower, audit, None), async |(mut follower, audit, audited)| {
+        let seen = follower.next().await;
+        let id = seen.as_ref().map(|(_, snapshot)| snapshot.id.clone());
+        if let Some((table, _)) = seen.as_ref().filter(|_| id != audited) {
+            audit.note_read(table).await;
+            follower.catch_up();
+            return Some((Some(table.snapshot()), (follower, audit, id)));
+        }
+        Some((seen.map(|(_, snapshot)| snapshot), (follower, audit, id)))
+    })
+}
+
+fn event(data: impl Serialize) -> Event {
+    Event::default().json_data(data).unwrap_or_default()
+}
+
+fn respond(
+    events: impl Stream<Item = Event> + Send + 'static,
+    heartbeat: Event,
+    permit: OwnedSemaphorePermit,
+) -> Response {
+    let events = events.map(move |event| {
+        let _held_while_open = &permit;
+        Ok::<_, Infallible>(event)
+    });
+    let stream = Sse::new(events).keep_alive(KeepAlive::new().interval(HEARTBEAT).event(heartbeat));
+    // Asks a proxy in front not to hold events back.
+    ([("x-accel-buffering", "no")], stream).into_response()
+}
