@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 use directories::ProjectDirs;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use server::{Bundle, Config, EnginePaths, Limits, Server};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -50,10 +50,14 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
         .with_writer(io::stderr)
         .with_ansi(io::stderr().is_terminal())
         .with_target(false)
+        // Reporting that the log cannot be written would panic, just when the disk is full.
+        .log_internal_errors(false)
         .init();
     // Each stream holds a socket, and the usual soft limit of 1024 is below our own.
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).ok();
+    // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
+    let _file_too_large = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
 
     let platform_folder =
@@ -82,5 +86,6 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
             _ = interrupt.recv() => {}
         }
     };
-    Ok(server.run(stop).await?)
+    server.run(stop).await;
+    Ok(())
 }

@@ -17,7 +17,7 @@ use std::{
 };
 
 use app::game::{Engine, Moment};
-use axum::{Router, serve::ListenerExt};
+use axum::Router;
 pub use machine::EnginePaths;
 pub use site::Bundle;
 use tokio::net::TcpListener;
@@ -109,22 +109,14 @@ impl Server {
     }
 
     /// Serves until `stop`. Engines and the database are let go when the runtime is dropped.
-    pub async fn run(self, stop: impl Future<Output = ()>) -> io::Result<()> {
-        let outcome = tokio::select! {
-            outcome = self.api.serve() => outcome,
-            outcome = self.viewer.serve() => outcome,
-            () = self.hall.keep_up() => Ok(()),
-            () = stop => Ok(()),
-        };
+    pub async fn run(self, stop: impl Future<Output = ()>) {
+        tokio::select! {
+            _ = http::serve(self.api.listener, self.api.router) => {}
+            _ = http::serve(self.viewer.listener, self.viewer.router) => {}
+            () = self.hall.keep_up() => {}
+            () = stop => {}
+        }
         self.hall.tidy().await;
-        outcome
-    }
-}
-
-impl Port {
-    async fn serve(self) -> io::Result<()> {
-        let listener = self.listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        axum::serve(listener, self.router.into_make_service_with_connect_info::<SocketAddr>()).await
     }
 }
 

@@ -1,7 +1,8 @@
 //! Time, and the chess clock.
 
-use std::{ops::Add, time::Duration};
+use std::{fmt, ops::Add, time::Duration};
 
+use jiff::Timestamp;
 use shakmaty::{ByColor, Color};
 
 /// Milliseconds since the Unix epoch.
@@ -14,8 +15,19 @@ impl Moment {
         Duration::from_millis(self.0.saturating_sub(earlier.0))
     }
 
+    pub(super) fn timestamp(self) -> Timestamp {
+        Timestamp::from_millisecond(self.0.try_into().unwrap_or(i64::MAX)).unwrap_or(Timestamp::MAX)
+    }
+
     pub fn epoch_seconds(self) -> f64 {
         self.0 as f64 / 1000.0
+    }
+}
+
+/// RFC 3339, to the second.
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.0}", self.timestamp())
     }
 }
 

@@ -96,8 +96,8 @@ pub struct Summary {
     pub fen: String,
     /// The last move, in UCI.
     pub last_uci: Option<String>,
-    /// Seconds since the Unix epoch.
-    pub created: f64,
+    /// As `2026-08-08T14:03:27Z`.
+    pub created: String,
     pub private: bool,
 }
 
@@ -112,7 +112,7 @@ impl Summary {
             plies: game.log().len(),
             fen: write_fen(game.position()),
             last_uci: game.log().last().map(|ply| uci(ply.played)),
-            created: game.created().epoch_seconds(),
+            created: game.created().to_string(),
             private: game.setup().private,
         }
     }

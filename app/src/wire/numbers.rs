@@ -38,7 +38,8 @@ fn whole<'de, D: Deserializer<'de>, T: TryFrom<i128>>(
 pub fn within<'de, D: Deserializer<'de>, T: TryFrom<i128>, const LEAST: u64, const MOST: u64>(
     input: D,
 ) -> Result<Option<T>, D::Error> {
-    whole(input, LEAST.into()..=MOST.into()).map(Some)
+    let value = Option::<Value>::deserialize(input)?;
+    value.map(|value| whole(value, LEAST.into()..=MOST.into()).map_err(Error::custom)).transpose()
 }
 
 /// For `deserialize_with`: any finite number.

@@ -35,10 +35,11 @@ pub fn router(hall: Arc<Hall>) -> Router {
         .routes(routes!(about::health))
         .routes(routes!(about::engine_levels))
         .routes(routes!(about::eval_qualities))
-        .routes(routes!(games::start_main))
         .routes(routes!(games::start_beside, games::list))
         .nest(MAIN_TABLE, game_routes())
         .nest(ANY_GAME, game_routes())
+        // After the nesting, which would overwrite the description of its path.
+        .routes(routes!(games::start_main))
         .split_for_parts();
     router.layer(Extension(Arc::new(reference::Reference::of(&description)))).with_state(hall)
 }

@@ -54,10 +54,7 @@ async fn guard(State(hosts): State<Hosts>, request: Request, next: Next) -> Resu
         return Ok(next.run(request).await);
     }
     let (head, body) = request.into_parts();
-    let request = Request::from_parts(head, read_body(body).await?.into());
-    // In a task of its own, a request that has arrived whole is carried out even if its sender hangs up.
-    let response = tokio::spawn(next.run(request)).await;
-    Ok(response.map_err(|_| ErrorCode::Internal.saying("the server failed to answer; see its log"))?)
+    Ok(next.run(Request::from_parts(head, read_body(body).await?.into())).await)
 }
 
 fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {

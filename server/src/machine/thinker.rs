@@ -16,16 +16,23 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 
 pub enum Thought {
     /// A process is free: from here on the machine's clock runs.
-    Ready(Slot),
+    Ready(Box<Slot>),
     Found(Move),
     Failed(ApiError),
+}
+
+/// When any of this changes, the thinking starts over.
+#[derive(Clone, Copy, PartialEq)]
+struct Turn {
+    position_changes: u64,
+    engine: Engine,
+    pace: Duration,
 }
 
 pub struct Thinker {
     id: GameId,
     engines: Arc<Engines>,
-    /// The turn in hand, by its count of position changes, and who is to play it.
-    turn: Option<(u64, Engine)>,
+    turn: Option<Turn>,
     work: Work<Thought>,
     backoff: Duration,
     pub since: Option<Moment>,
@@ -39,11 +46,17 @@ impl Thinker {
 
     /// Takes up the game's current turn, dropping any thought about another.
     pub fn follow(&mut self, game: &Game, now: Moment) {
-        let turn = game.machine_to_move().map(|seat| (game.position_changes(), seat.engine));
+        // A single step is wanted at once.
+        let pace =
+            if game.is_between_machines() && !game.is_paused() { game.setup().pace } else { Duration::ZERO };
+        let turn = game.machine_to_move().map(|seat| Turn {
+            position_changes: game.position_changes(),
+            engine: seat.engine,
+            pace,
+        });
         if turn != self.turn {
-            let paced = game.is_between_machines() && !game.is_paused();
             (self.turn, self.error, self.backoff) = (turn, None, Duration::ZERO);
-            self.queue(game, if paced { game.setup().pace } else { Duration::ZERO }, now);
+            self.queue(game, pace, now);
         }
     }
 
@@ -75,7 +88,10 @@ impl Thinker {
         self.work = self.question(game).map(|question| {
             async move {
                 tokio::time::sleep(delay).await;
-                engines.reserve(&question).await.map_or_else(Thought::Failed, Thought::Ready)
+                engines
+                    .reserve(&question)
+                    .await
+                    .map_or_else(Thought::Failed, |slot| Thought::Ready(slot.into()))
             }
             .boxed()
         });

@@ -101,7 +101,7 @@ fn summary(row: &Row) -> Result<Summary, Fault> {
         plies: row.get::<_, u32>("plies")? as usize,
         fen: row.get("fen")?,
         last_uci: row.get("last_uci")?,
-        created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()).epoch_seconds(),
+        created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()).to_string(),
         private: row.get("private")?,
     })
 }

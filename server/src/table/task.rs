@@ -93,7 +93,7 @@ impl Task {
         let outcome = match thought {
             Thought::Ready(slot) => {
                 let started = self.carry_out([Command::StartClock], Vec::new()).await;
-                started.map(|_| self.thinker.search(slot, &self.record.game, now()))
+                started.map(|_| self.thinker.search(*slot, &self.record.game, now()))
             }
             Thought::Found(found) => self.carry_out([Command::Reply(found)], Vec::new()).await.map(drop),
             Thought::Failed(error) => Err(error),

@@ -45,12 +45,11 @@ pub fn write(finished: Finished, include: Include, format: Format) -> String {
 fn tags(finished: Finished, format: Format) -> Vec<(String, String)> {
     let (game, ending) = (finished.game(), finished.ending());
     let seats = [Color::White, Color::Black].map(|color| (color_name(color), &game.seats()[color]));
-    let date = i64::try_from(game.created().0).ok().and_then(|ms| jiff::Timestamp::from_millisecond(ms).ok());
     let mut tags = Vec::new();
     let mut tag = |name: &str, value: &str| tags.push((name.to_owned(), value.to_owned()));
     tag("Event", "computer-chess");
     tag("Site", "?");
-    tag("Date", &date.map_or("????.??.??".into(), |date| date.strftime("%Y.%m.%d").to_string()));
+    tag("Date", &game.created().timestamp().strftime("%Y.%m.%d").to_string());
     tag("Round", "-");
     for (side, seat) in seats {
         tag(side, seat.title());

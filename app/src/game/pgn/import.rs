@@ -60,7 +60,8 @@ pub fn read(text: &str) -> Result<Imported, PgnError> {
             Token::Tag { name, value } if name.eq_ignore_ascii_case("Variant") && !is_standard(value) => {
                 return Err(PgnError::Variant(excerpt(value)));
             }
-            Token::Tag { .. } => {}
+            Token::MoveOne if moves.len() >= 2 => return Err(PgnError::SeveralGames),
+            Token::Tag { .. } | Token::MoveOne => {}
             Token::Move(_) if moves.len() == Setup::MOST_PLIES => return Err(PgnError::TooLong),
             Token::Move(typed) => {
                 let (number, dots) = (position.fullmoves().get(), position.turn().fold_wb(".", "..."));

@@ -3,8 +3,13 @@
 use super::PgnError;
 
 pub enum Token<'a> {
-    Tag { name: &'a str, value: &'a str },
+    Tag {
+        name: &'a str,
+        value: &'a str,
+    },
     Move(&'a str),
+    /// The move number 1.
+    MoveOne,
     Result,
 }
 
@@ -53,12 +58,16 @@ fn tag(text: &str) -> Option<(Token<'_>, usize)> {
 }
 
 fn word(text: &str) -> (Option<Token<'_>>, usize) {
-    let ends_word = |&(at, c): &(usize, char)| at > 0 && (c.is_whitespace() || "{}()[;$,".contains(c));
+    let ends_word =
+        |&(at, c): &(usize, char)| at > 0 && (c.is_whitespace() || c.is_control() || "{}()[;$,".contains(c));
     let word = &text[..text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)];
     let after_number = word.trim_start_matches(|c: char| c.is_ascii_digit());
     if after_number.starts_with(['.', '…']) {
         // "1.e4": the move is read on the next round.
-        return (None, word.len() - after_number.trim_start_matches(['.', '…']).len());
+        return (
+            word.starts_with("1.").then_some(Token::MoveOne),
+            word.len() - after_number.trim_start_matches(['.', '…']).len(),
+        );
     }
     let token = match word.replace(['–', '—'], "-").trim_end_matches('.') {
         "1-0" | "0-1" | "1/2-1/2" | "½-½" | "1/2" | "*" => Some(Token::Result),

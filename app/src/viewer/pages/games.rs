@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{either::Either, prelude::*, task::spawn_local};
 use shakmaty::Color;
 
 use super::play::YOU_AGAINST_AN_ENGINE;
@@ -128,13 +128,12 @@ fn filters(query: &ArchiveQuery) -> impl IntoView + use<> {
     }
 }
 
-fn table(games: Vec<Summary>) -> AnyView {
+fn table(games: Vec<Summary>) -> impl IntoView {
     if games.is_empty() {
-        return view! { <p class="muted">"No game matches."</p> }.into_any();
+        return Either::Left(view! { <p class="muted">"No game matches."</p> });
     }
     let row = |game: Summary| {
-        let started =
-            jiff::Timestamp::from_second(game.created as i64).map(|at| at.strftime("%F %R").to_string());
+        let started = game.created.get(..16).map(|minute| minute.replace('T', " "));
         view! {
             <tr>
                 <td>{player(&game, Color::White)}</td>
@@ -145,17 +144,16 @@ fn table(games: Vec<Summary>) -> AnyView {
                     </a>
                 </td>
                 <td class="minor">{game.plies.div_ceil(2)}</td>
-                <td class="minor">{started.ok()}</td>
+                <td class="minor">{started}</td>
             </tr>
         }
     };
-    view! {
+    Either::Right(view! {
         <table class="card">
             <thead><tr><th>"White"</th><th>"Black"</th><th>"Result"</th><th class="minor">"Moves"</th><th class="minor">"Started (UTC)"</th></tr></thead>
             <tbody>{games.into_iter().map(row).collect_view()}</tbody>
         </table>
-    }
-    .into_any()
+    })
 }
 
 fn page_link(query: &ArchiveQuery, before: Option<GameId>, label: &'static str) -> impl IntoView + use<> {

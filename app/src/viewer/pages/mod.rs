@@ -4,7 +4,7 @@ mod games;
 mod play;
 
 use games::GamesPage;
-use leptos::prelude::*;
+use leptos::{either::EitherOf3, prelude::*};
 use play::PlayPage;
 
 use super::{
@@ -23,15 +23,18 @@ pub fn App(boot: Boot) -> impl IntoView {
     let here = |is_here: bool| is_here.then_some("page");
     let (on_main, on_games) =
         (here(matches!(page, Page::Play { game: None, .. })), here(matches!(page, Page::Games { .. })));
+    // No `into_any` here or below: an erased view keeps a second, async copy of its hydration in the WASM.
     let (link, content) = match page {
         Page::Play { game, scene, sticky, quality } => {
             let feed = Feed::new(game, scene.map(|scene| *scene), assets);
-            (Some(feed.link), view! { <PlayPage feed sticky quality /> }.into_any())
+            (Some(feed.link), EitherOf3::A(view! { <PlayPage feed sticky quality /> }))
         }
-        Page::Games { live, archive, query } => (None, view! { <GamesPage live archive query /> }.into_any()),
+        Page::Games { live, archive, query } => {
+            (None, EitherOf3::B(view! { <GamesPage live archive query /> }))
+        }
         Page::Trouble { message } => {
             let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
-            (None, page.into_any())
+            (None, EitherOf3::C(page))
         }
     };
 

@@ -8,8 +8,8 @@ use crate::{
         board::{Board, Hand},
         feed::Feed,
         panels::{
-            Controls, Entry, EvalGauge, MoveSheet, Navigation, PlayerCard, Prompts, Settings, StartForm,
-            StatusLine, Venue,
+            Controls, Entry, EvalGauge, MoveSheet, Navigation, PlayerCard, Prompts, StartForm, StatusLine,
+            Venue,
         },
         session::Session,
     },
@@ -42,7 +42,6 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
             .map(|roster| roster.players)
             .filter(|kinds| kinds.white.plays_at_board() || kinds.black.plays_at_board());
         view! { <StartForm venue=Venue::MainTable kinds=kinds.unwrap_or(YOU_AGAINST_AN_ENGINE) machines /> }
-            .into_any()
     };
 
     view! {
@@ -59,7 +58,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                     {move || offers_start.get().then(|| untrack(&start_form))}
                 </div>
                 <Entry session hand />
-                <Navigation session><Settings session quality /></Navigation>
+                <Navigation session quality />
                 <Controls session />
             </div>
         </main>

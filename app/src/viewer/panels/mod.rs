@@ -21,6 +21,5 @@ pub use move_list::MoveSheet;
 pub use navigation::Navigation;
 pub use player::PlayerCard;
 pub use prompts::Prompts;
-pub use settings::Settings;
 pub use start_form::{StartForm, Venue};
 pub use status::StatusLine;

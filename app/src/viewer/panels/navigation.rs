@@ -4,7 +4,10 @@ use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
 
-use super::icons::{self, IconButton};
+use super::{
+    icons::{self, IconButton},
+    settings::Settings,
+};
 use crate::{
     game::write_fen,
     viewer::{
@@ -12,10 +15,11 @@ use crate::{
         browser::{copy, on_mount},
         session::Session,
     },
+    wire::Quality,
 };
 
 #[component]
-pub fn Navigation(session: Session, children: Children) -> impl IntoView {
+pub fn Navigation(session: Session, quality: Quality) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
     let first = move || session.look_at(0);
     let back = move || session.look_at(session.looking_at().saturating_sub(1));
@@ -67,7 +71,7 @@ pub fn Navigation(session: Session, children: Children) -> impl IntoView {
                 on:click=move |_| appearance.choose(|choices| choices.threats = !choices.threats)
             />
             <IconButton icon=icons::COPY label="Copy FEN" on:click=copy_fen />
-            {children()}
+            <Settings session quality />
         </div>
     }
 }

@@ -61,9 +61,9 @@ struct Swatch {
 fn swatches(
     legend: &'static str,
     options: Vec<Swatch>,
-    current: impl Fn() -> Option<String> + Copy + Send + Sync + 'static,
+    current: Signal<Option<String>>,
     choose: fn(&mut Choices, String),
-) -> AnyView {
+) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
     let option = move |Swatch { id, label, images: [left, right] }| {
         let own_id = Some(id.clone());
@@ -72,7 +72,7 @@ fn swatches(
                 <input
                     type="radio"
                     name=legend
-                    prop:checked=move || current() == own_id
+                    prop:checked=move || current.get() == own_id
                     on:change=move |_| appearance.choose(|choices| choose(choices, id.clone()))
                 />
                 <span class="sample" style=format!("--left:url('{left}');--right:url('{right}')")></span>
@@ -80,7 +80,7 @@ fn swatches(
             </label>
         }
     };
-    view! { <fieldset class="swatches"><legend>{legend}</legend> {options.into_iter().map(option).collect_view()}</fieldset> }.into_any()
+    view! { <fieldset class="swatches"><legend>{legend}</legend> {options.into_iter().map(option).collect_view()}</fieldset> }
 }
 
 fn split_switch(label: &'static str, split: Memo<bool>, set: fn(&mut Choices, bool)) -> impl IntoView {
@@ -99,8 +99,9 @@ fn split_switch(label: &'static str, split: Memo<bool>, set: fn(&mut Choices, bo
 
 fn board_choices(appearance: Appearance) -> impl IntoView {
     let split = Memo::new(move |_| appearance.choices.read().split_board);
-    let current =
-        move |shade: usize| move || appearance.squares.get()[shade].clone().map(|texture| texture.id);
+    let current = move |shade: usize| {
+        Signal::derive(move || appearance.squares.get()[shade].clone().map(|texture| texture.id))
+    };
     let pickers = move || {
         let boards = appearance.catalogue.get_value().boards;
         let plain = |textures: Vec<Texture>| {
@@ -134,7 +135,8 @@ fn board_choices(appearance: Appearance) -> impl IntoView {
 
 fn piece_choices(appearance: Appearance) -> impl IntoView {
     let split = Memo::new(move |_| appearance.choices.read().split_pieces);
-    let current = move |color: Color| move || appearance.armies.get()[color].clone().map(|set| set.id);
+    let current =
+        move |color: Color| Signal::derive(move || appearance.armies.get()[color].clone().map(|set| set.id));
     let sets = move |kings: Color, knights: Color| {
         let sets = appearance.catalogue.get_value().pieces.sets.into_iter();
         sets.map(|set| {

@@ -51,7 +51,9 @@ pub fn StartForm(
             // By now the new game may have replaced this form.
             ready.try_set(true);
             error.try_set(outcome.as_ref().err().map(|refusal| words::sentence(&refusal.error)));
-            on_start.zip(outcome.ok()).map(|(on_start, receipt)| on_start.run(receipt));
+            if let Some((on_start, receipt)) = on_start.zip(outcome.ok()) {
+                on_start.run(receipt);
+            }
         });
     };
     let name_field = |color: Color| {

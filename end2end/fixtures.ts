@@ -1,0 +1,51 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Page, test as base, expect } from "@playwright/test";
+import { Board } from "./board.js";
+import { Server } from "./server.js";
+
+interface Fixtures {
+  server: Server;
+  board: Board;
+  /** Whether the test makes requests fail, which the browser itself reports on the console. */
+  failsRequests: boolean;
+  /** Fails any test in which a page logs an error or a warning, hydration's included. */
+  quietConsole: void;
+}
+
+export const test = base.extend<Fixtures>({
+  failsRequests: [false, { option: true }],
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  server: async ({}, use) => {
+    const server = new Server();
+    await server.start();
+    await server.call("/api/game/eval-quality", { quality: "off" });
+    await use(server);
+    await server.remove();
+  },
+  board: async ({ server, context }, use) => {
+    await use(new Board(await context.newPage(), server.viewer));
+    await Promise.all(context.pages().map((page) => page.close()));
+  },
+  quietConsole: [
+    async ({ context, failsRequests }, use) => {
+      const complaints: string[] = [];
+      context.on("weberror", (error) => complaints.push(error.error().message));
+      context.on("console", (message) => {
+        const expected = failsRequests && message.text().startsWith("Failed to load resource");
+        if (["error", "warning"].includes(message.type()) && !expected) complaints.push(message.text());
+      });
+      await use();
+      expect(complaints).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
+}
+
+export const REASONS = { tactical_reasoning: "Nothing hangs.", strategic_reasoning: "Take the centre." };
+
+export { expect };

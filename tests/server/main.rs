@@ -1,0 +1,16 @@
+//! The real binary and the real engines, as clients meet them.
+
+mod harness;
+
+mod bad_requests;
+mod bargaining;
+mod clocks;
+mod engines;
+mod games;
+mod limits;
+mod playing;
+mod private_games;
+mod seats;
+mod site;
+mod storage;
+mod transcripts;
