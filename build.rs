@@ -8,7 +8,15 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "wasm-release";
 
 fn main() -> anyhow::Result<()> {
-    for input in ["app/src", "app/Cargo.toml", "frontend", "Cargo.toml", "Cargo.lock"] {
+    for input in [
+        "app/src",
+        "app/Cargo.toml",
+        "crates/jev",
+        "crates/vocabulary",
+        "frontend",
+        "Cargo.toml",
+        "Cargo.lock",
+    ] {
         println!("cargo::rerun-if-changed={input}");
     }
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);

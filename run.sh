@@ -69,7 +69,8 @@ check() {
 test_all() {
   cd "$ROOT"
   install_rust
-  install_programs stockfish:stockfish gnuchess:gnuchess pgn-extract:pgn-extract chromium:chromium node:nodejs npm:npm
+  install_programs stockfish:stockfish gnuchess:gnuchess pgn-extract:pgn-extract chromium:chromium node:nodejs npm:npm \
+    dbus-daemon:dbus gnome-keyring-daemon:gnome-keyring script:bsdutils
   cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || check rustup component add clippy rustfmt
   check npm --prefix end2end ci --no-audit --no-fund
   check cargo fmt --all --check

@@ -29,7 +29,7 @@ export class Server {
   async start(): Promise<void> {
     const [apiPort, viewerPort] = [this.api, this.viewer].map((url) => new URL(url).port);
     const flags = ["--api-port", apiPort, "--viewer-port", viewerPort, "--data-dir", this.folder];
-    const child = spawn(BINARY, flags, { env: { PATH: process.env.PATH }, stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn(BINARY, flags, { env: { PATH: process.env.PATH, CHESS_KEYS: "env", GEMINI_MOCK: "1" }, stdio: ["ignore", "pipe", "ignore"] });
     this.child = child;
     const origins: string[] = [];
     for await (const line of createInterface(child.stdout)) {

@@ -1,5 +1,8 @@
 //! The `computer-chess` command.
 
+mod key;
+mod models;
+mod output;
 mod serve;
 
 use std::process::ExitCode;
@@ -20,12 +23,16 @@ struct Cli {
 enum Command {
     /// Serve the REST API and the viewer (the default)
     Serve(serve::Flags),
+    /// Keep, check or remove the keys of Jev's models
+    Key(key::Flags),
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    output::start_log();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
+        Command::Key(flags) => key::run(flags),
     };
     outcome.map_or_else(
         |error| {

@@ -1,7 +1,7 @@
 //! `computer-chess serve`
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     path::PathBuf,
 };
 
@@ -10,6 +10,8 @@ use directories::ProjectDirs;
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use server::{Bundle, Config, EnginePaths, Limits, Server};
 use tokio::signal::unix::{SignalKind, signal};
+
+use crate::models::Sources;
 
 const VIEWER: Bundle = Bundle {
     script: include_bytes!(concat!(env!("OUT_DIR"), "/viewer.js")),
@@ -46,13 +48,6 @@ pub struct Flags {
 
 #[tokio::main]
 pub async fn run(flags: Flags) -> anyhow::Result<()> {
-    tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .with_target(false)
-        // Reporting that the log cannot be written would panic, just when the disk is full.
-        .log_internal_errors(false)
-        .init();
     // Each stream holds a socket, and the usual soft limit of 1024 is below our own.
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).ok();
@@ -73,6 +68,7 @@ pub async fn run(flags: Flags) -> anyhow::Result<()> {
             .context("there is no home folder; give --data-dir")?,
         art_dir: flags.art_dir,
         engines: EnginePaths { gnuchess: flags.gnuchess, stockfish: flags.stockfish },
+        models: Sources::read().models()?,
         limits: Limits::default(),
         bundle: VIEWER,
     })

@@ -3,6 +3,5 @@
 #![recursion_limit = "256"]
 
 pub mod game;
-mod keyword;
 pub mod viewer;
 pub mod wire;

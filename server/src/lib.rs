@@ -18,11 +18,12 @@ use std::{
 
 use app::game::{Engine, Moment};
 use axum::Router;
+use jev::services::Models;
 pub use machine::EnginePaths;
 pub use site::Bundle;
 use tokio::net::TcpListener;
 
-use crate::{hall::Hall, http::Hosts, machine::Engines, store::Store};
+use crate::{hall::Hall, http::Hosts, machine::Machines, store::Store};
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -33,6 +34,7 @@ pub struct Config {
     pub data_dir: PathBuf,
     pub art_dir: Option<PathBuf>,
     pub engines: EnginePaths,
+    pub models: Models,
     pub limits: Limits,
     pub bundle: Bundle,
 }
@@ -82,8 +84,9 @@ impl Server {
         let (store, inheritance) = Store::open(&config.data_dir)?;
         let api = listen(&config.host, config.api_port, "--api-port").await?;
         let viewer = listen(&config.host, config.viewer_port, "--viewer-port").await?;
-        let hall = Hall::open(store, inheritance, Engines::new(config.engines), config.limits).await;
-        for missing in Engine::ALL.iter().filter_map(|&engine| hall.engines().locate(engine).err()) {
+        let hall =
+            Hall::open(store, inheritance, Machines::new(config.engines, config.models), config.limits).await;
+        for missing in Engine::ALL.iter().filter_map(|&engine| hall.machines().engines.locate(engine).err()) {
             tracing::warn!("{missing}");
         }
         let hosts =

@@ -22,7 +22,7 @@ pub const FOOLS_MATE: &str = "f3 e5 g4 Qh4#";
 pub struct Server {
     child: Child,
     pub folder: TempDir,
-    flags: Vec<String>,
+    launcher: Command,
     pub api: Client,
     pub viewer: Client,
 }
@@ -36,12 +36,22 @@ impl Server {
         Self::in_folder(TempDir::new().expect("a temporary folder"), flags)
     }
 
-    /// The eval bar is off unless a test turns it on: it would only take processor time from the others.
     pub fn in_folder(folder: TempDir, flags: &[&str]) -> Self {
-        let flags: Vec<_> = flags.iter().map(ToString::to_string).collect();
-        let (child, api, viewer) = launch(folder.path(), &flags);
+        Self::configured(folder, |command| command.args(flags))
+    }
+
+    pub fn with_env(variables: &[(&str, &str)]) -> Self {
+        Self::configured(TempDir::new().expect("a temporary folder"), |command| {
+            command.envs(variables.iter().copied())
+        })
+    }
+
+    /// The eval bar is off unless a test turns it on: it would only take processor time from the others.
+    pub fn configured(folder: TempDir, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let mut launcher = command(folder.path());
+        let (child, api, viewer) = launch(folder.path(), configure(&mut launcher));
         api.post("/api/game/eval-quality", json!({"quality": "off"})).ok();
-        Self { child, folder, flags, api, viewer }
+        Self { child, folder, launcher, api, viewer }
     }
 
     pub fn stop(&mut self, signal: Signal) {
@@ -50,7 +60,7 @@ impl Server {
     }
 
     pub fn relaunch(&mut self) {
-        (self.child, self.api, self.viewer) = launch(self.folder.path(), &self.flags);
+        (self.child, self.api, self.viewer) = launch(self.folder.path(), &mut self.launcher);
     }
 
     pub fn crash_and_restart(&mut self) {
@@ -104,18 +114,24 @@ pub fn parent_of(pid: Pid) -> Option<Pid> {
     Pid::from_raw(fields.next()?.parse().ok()?)
 }
 
-/// With a clean environment, on free ports.
-pub fn command(folder: &Path) -> Command {
+/// With a clean environment and no keys, working in `folder`.
+pub fn binary(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_computer-chess"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
+    command.env("CHESS_KEYS", "env").env("HOME", folder).current_dir(folder);
+    command
+}
+
+/// Serves on free ports.
+pub fn command(folder: &Path) -> Command {
+    let mut command = binary(folder);
     command.args(["serve", "--api-port", "0", "--viewer-port", "0", "--data-dir"]).arg(folder.join("data"));
     command
 }
 
-fn launch(folder: &Path, flags: &[String]) -> (Child, Client, Client) {
+fn launch(folder: &Path, command: &mut Command) -> (Child, Client, Client) {
     let log = fs::File::options().create(true).append(true).open(folder.join("log")).expect("a log file");
-    let mut child =
-        command(folder).args(flags).stdout(Stdio::piped()).stderr(log).spawn().expect("the binary");
+    let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().expect("the binary");
     let mut lines = BufReader::new(child.stdout.take().expect("a pipe")).lines();
     let mut address = || {
         let line = lines
@@ -250,6 +266,11 @@ impl Deref for Reply {
 #[track_caller]
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is no string"))
+}
+
+#[track_caller]
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
 }
 
 pub fn merged(mut base: Value, more: Value) -> Value {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jev::services::{Judge, Models, Planner};
 use serde_json::json;
 use server::{Bundle, Config, EnginePaths, Limits, Server};
 use tempfile::TempDir;
@@ -12,6 +13,7 @@ use crate::harness::{BROWSER, Client, Reply, eventually, has, text};
 fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
     let (folder, runtime) = (TempDir::new().expect("a temporary folder"), Runtime::new().expect("a runtime"));
     let config = Config {
+        models: Models { judge: Judge::Mock, planner: Planner::Off },
         host: "127.0.0.1".into(),
         api_port: 0,
         viewer_port: 0,

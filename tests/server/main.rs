@@ -1,12 +1,15 @@
 //! The real binary and the real engines, as clients meet them.
 
 mod harness;
+mod stand_in;
 
 mod bad_requests;
 mod bargaining;
 mod clocks;
 mod engines;
 mod games;
+mod jev;
+mod keys;
 mod limits;
 mod playing;
 mod private_games;

@@ -143,23 +143,34 @@ fn any_game_replays_from_its_stored_events_and_reads_back_as_pgn() {
 }
 
 /// A folder whose database is the fixture of format 1.
-fn format_1() -> TempDir {
+fn fixture(format: u32) -> TempDir {
     let folder = TempDir::new().expect("a temporary folder");
     fs::create_dir(folder.path().join("data")).expect("a folder");
-    fs::copy(format!("{FIXTURES}/format-1.sqlite"), folder.path().join("data/games.sqlite"))
+    fs::copy(format!("{FIXTURES}/format-{format}.sqlite"), folder.path().join("data/games.sqlite"))
         .expect("the fixture");
     folder
 }
 
-#[test]
-fn a_database_of_format_1_opens_whole() {
-    let expected: Value =
-        serde_json::from_slice(&fs::read(format!("{FIXTURES}/format-1.json")).unwrap()).unwrap();
-    let server = Server::in_folder(format_1(), &[]);
-    for (path, answer) in expected["answers"].as_object().unwrap() {
+/// Opens the fixture, and checks every answer that was recorded with it.
+fn open_whole(format: u32) -> (Server, Value) {
+    let recorded = fs::read(format!("{FIXTURES}/format-{format}.json")).expect("the answers");
+    let expected: Value = serde_json::from_slice(&recorded).expect("JSON");
+    let server = Server::in_folder(fixture(format), &[]);
+    for (path, answer) in expected["answers"].as_object().expect("answers") {
         let reply = server.api.get(path);
         has(&if answer.is_string() { reply.text.into() } else { reply.ok() }, answer.clone());
     }
+    (server, expected)
+}
+
+#[test]
+fn a_database_of_format_2_opens_whole() {
+    open_whole(2);
+}
+
+#[test]
+fn a_database_of_format_1_opens_whole() {
+    let (server, expected) = open_whole(1);
     let private = server.api.under(text(&expected["private"]["path"]));
     private.try_move("e4").refused(401, "token_required");
     private.with(("authorization", &format!("Bearer {}", text(&expected["private"]["white"])))).play("e4");
@@ -178,7 +189,7 @@ fn refusal(folder: &Path) -> String {
 #[test]
 fn a_newer_damaged_foreign_or_held_database_is_refused_untouched() {
     let with_sql = |sql: &str| {
-        let folder = format_1();
+        let folder = fixture(1);
         rusqlite::Connection::open(folder.path().join("data/games.sqlite"))
             .unwrap()
             .execute_batch(sql)
@@ -192,7 +203,7 @@ fn a_newer_damaged_foreign_or_held_database_is_refused_untouched() {
     let damages: [fn(&mut Vec<u8>); 3] =
         [|bytes| bytes[..64].fill(7), |bytes| bytes.truncate(9000), |bytes| bytes[8192..16384].fill(0xa5)];
     for damage in damages {
-        let folder = format_1();
+        let folder = fixture(1);
         let path = folder.path().join("data/games.sqlite");
         let mut bytes = fs::read(&path).unwrap();
         damage(&mut bytes);

@@ -1,8 +1,8 @@
 //! Tactical facts that can be read off a position without searching.
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
-
-use crate::keyword::keywords;
+use vocabulary::keywords;
+pub use vocabulary::value;
 
 keywords! {
     pub enum Risk {
@@ -19,17 +19,6 @@ pub struct Hanging {
     pub attackers: Bitboard,
     pub defenders: Bitboard,
     pub risk: Risk,
-}
-
-/// In pawns. A king has no price.
-pub fn value(role: Role) -> Option<u8> {
-    match role {
-        Role::Pawn => Some(1),
-        Role::Knight | Role::Bishop => Some(3),
-        Role::Rook => Some(5),
-        Role::Queen => Some(9),
-        Role::King => None,
-    }
 }
 
 /// The pieces of `color` that look loose, judging by direct attackers and defenders alone.

@@ -1,9 +1,12 @@
 //! What can be asked of a game.
 
+use std::sync::Arc;
+
+use jev::{DrawVerdict, Judgement};
 use shakmaty::{Color, Move};
+use vocabulary::keywords;
 
 use super::{Adjustment, Hint, Moment, Notes, Score};
-use crate::keyword::keywords;
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -14,8 +17,8 @@ pub enum Command {
         guard: Guard,
         door: Door,
     },
-    /// The move that the machine on move has found.
-    Reply(Move),
+    /// The move that the machine on move has found, and Jev's account of it.
+    Reply(Move, Option<Arc<Judgement>>),
     Suggest {
         text: String,
         notes: Notes,
@@ -35,6 +38,8 @@ pub enum Command {
     Abort,
     Undo(Color),
     Draw(Color, DrawAction),
+    /// Records the grounds on which Jev is about to answer a draw offer.
+    WeighDraw(Color, DrawVerdict),
     Pause,
     Resume,
     /// Pauses two machines after one more move.

@@ -1,10 +1,13 @@
 //! Which commands are allowed, and what follows from them.
 
+use std::sync::Arc;
+
+use jev::Judgement;
 use shakmaty::{Color, Move, Position};
 
 use super::{
-    Clock, Command, Door, DrawAction, Ending, Event, Game, Guard, Hint, Lapse, Moment, Notes, Refusal, Score,
-    SeatKind, Status, notation::read_move,
+    Adjustment, Clock, Command, Door, DrawAction, Ending, Event, Game, Guard, Hint, Lapse, Moment, Notes,
+    Refusal, Score, SeatKind, Status, notation::read_move,
 };
 
 type Decision = Result<Vec<Event>, Refusal>;
@@ -24,15 +27,19 @@ impl Game {
         }
         match command {
             Command::Play { text, notes, guard, door } => self.play(&text, notes, guard, door, now),
-            Command::Reply(found) => self.reply(found, now),
+            Command::Reply(found, judgement) => self.reply(found, judgement, now),
             Command::Suggest { text, notes, guard } => self.suggest(&text, notes, guard, now),
             Command::SpendHint { hint, guard } => self.spend_hint(hint, guard),
             Command::WaiveHint { guard } => self.admit(guard).map(|_| vec![Event::HintWaived]),
+            Command::Adjust(color, Adjustment::Strategy(_)) if self.seats()[color].jev().is_none() => {
+                Err(Refusal::NotJev(color, self.seats()[color].kind))
+            }
             Command::Adjust(color, adjustment) => Ok(vec![Event::Adjusted(color, adjustment)]),
             Command::Resign(color) => Ok(self.end(Ending::won(Status::Resigned, !color), now)),
             Command::Abort => Ok(self.end(Ending::level(Status::Aborted), now)),
             Command::Undo(color) => self.undo(color, now),
             Command::Draw(color, action) => self.draw(color, action, now),
+            Command::WeighDraw(color, verdict) => Ok(vec![Event::DrawWeighed(color, verdict)]),
             Command::Pause => self.steer(self.stop_clock(now).into_iter().chain([Event::Paused]).collect()),
             Command::Resume => self.steer(vec![Event::Resumed]),
             Command::Step => self.steer(vec![Event::StepOrdered]),
@@ -91,7 +98,7 @@ impl Game {
                 return Ok(events);
             }
         }
-        Ok(self.moved(read_move(self.position(), text)?, notes, now))
+        Ok(self.moved(read_move(self.position(), text)?, notes, None, now))
     }
 
     fn trainee_lapses(&self, notes: &Notes) -> impl Iterator<Item = Lapse> {
@@ -100,19 +107,19 @@ impl Game {
         no_hint.into_iter().chain((!notes.has_reasoning()).then_some(Lapse::NoReasoning))
     }
 
-    fn reply(&self, found: Move, now: Moment) -> Decision {
+    fn reply(&self, found: Move, judgement: Option<Arc<Judgement>>, now: Moment) -> Decision {
         if self.machine_to_move().is_none() || !self.position().is_legal(found) {
             return Err(Refusal::NoMachineToMove);
         }
-        Ok(self.moved(found, Notes::default(), now))
+        Ok(self.moved(found, Notes::default(), judgement, now))
     }
 
-    fn moved(&self, played: Move, notes: Notes, at: Moment) -> Vec<Event> {
+    fn moved(&self, played: Move, notes: Notes, judgement: Option<Arc<Judgement>>, at: Moment) -> Vec<Event> {
         let time_left = self.clock().map(|clock| {
             let increment = if self.clocks_are_live() { clock.control.increment } else { Default::default() };
             clock.left(self.turn(), at) + increment
         });
-        self.and_then_turn(Event::Moved { played, notes, at, time_left }, at)
+        self.and_then_turn(Event::Moved { played, notes, at, time_left, judgement }, at)
     }
 
     /// `event`, then what the turn that it leaves brings: the end, or the start of a player's clock.

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use shakmaty::Color;
-
-use crate::keyword::keywords;
+use vocabulary::keywords;
 
 keywords! {
     pub enum Status {

@@ -1,12 +1,13 @@
 //! What has happened in a game.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use jev::{DrawVerdict, Judgement};
 use shakmaty::{Color, Move};
 
 use super::{Adjustment, Chat, Ending, Hint, Lapse, Moment, Name, Reasoning, Score};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// `time_left` is the mover's, increment included.
     Moved {
@@ -14,6 +15,7 @@ pub enum Event {
         notes: Notes,
         at: Moment,
         time_left: Option<Duration>,
+        judgement: Option<Arc<Judgement>>,
     },
     Suggested {
         suggested: Move,
@@ -29,6 +31,7 @@ pub enum Event {
         plies: usize,
     },
     DrawOffered(Color),
+    DrawWeighed(Color, DrawVerdict),
     DrawDeclined,
     Paused,
     Resumed,

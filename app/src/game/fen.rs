@@ -1,7 +1,7 @@
 //! Positions as FEN.
 
 use shakmaty::{
-    CastlingMode, Chess, EnPassantMode, Position, PositionErrorKinds as Fault,
+    CastlingMode, Chess, PositionErrorKinds as Fault,
     fen::{Fen, ParseFenError},
 };
 
@@ -18,10 +18,6 @@ pub fn read_fen(text: &str) -> Result<Chess, FenError> {
     let bare = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'`".contains(c));
     let fen: Fen = bare.split_whitespace().collect::<Vec<_>>().join(" ").parse()?;
     fen.into_position(CastlingMode::Standard).map_err(|error| FenError::Impossible(error.kinds()))
-}
-
-pub fn write_fen(position: &impl Position) -> String {
-    Fen::from_position(position, EnPassantMode::Legal).to_string()
 }
 
 fn reasons(faults: Fault) -> String {

@@ -3,12 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use imbl::Vector;
+use jev::Judgement;
 use shakmaty::{Chess, Color, EnPassantMode, Move, Position, san::SanPlus, zobrist::Zobrist64};
 
 use super::{Chat, Ending, Moment, Name, Notes, Proposal, Seat, SeatKind, Status};
 
 /// One move in the log.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Ply {
     /// Counts from 1, whatever the starting position.
     pub number: usize,
@@ -22,6 +23,8 @@ pub struct Ply {
     /// Secret but for the chat: `Finished` hands these out.
     pub(super) notes: Notes,
     pub(super) overridden: Option<Box<Proposal>>,
+    /// `Game::judgement` hands it out.
+    pub(super) judgement: Option<Arc<Judgement>>,
     reached: Zobrist64,
 }
 
@@ -29,19 +32,25 @@ impl Ply {
     pub fn chat(&self) -> Option<&Chat> {
         self.notes.chat.as_ref()
     }
+
+    /// A mock judge or planner had a hand in it.
+    pub fn is_mock(&self) -> bool {
+        self.judgement.as_deref().is_some_and(Judgement::involves_mock)
+    }
 }
 
 /// Everything about a move that the position does not tell.
-pub(super) struct Circumstances<'a> {
-    pub seat: &'a Seat,
+#[derive(Default)]
+pub(super) struct Circumstances {
     pub at: Moment,
     pub time_left: Option<Duration>,
     pub notes: Notes,
+    pub judgement: Option<Arc<Judgement>>,
     pub overridden: Option<Proposal>,
 }
 
 /// Cloning costs the same however long the game is.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Log {
     start: Arc<Chess>,
     plies: Vector<Arc<Ply>>,
@@ -105,6 +114,11 @@ impl Log {
         (Chess::clone(position), self.after(*plies).map(|ply| ply.played).collect())
     }
 
+    /// What Jev knows of its own earlier moves as `color`, whoever else may see them.
+    pub fn own_judgements(&self, color: Color) -> impl Iterator<Item = &Arc<Judgement>> {
+        self.after(0).filter(move |ply| ply.color == color).filter_map(|ply| ply.judgement.as_ref())
+    }
+
     pub fn position_after(&self, plies: usize) -> Chess {
         let mut position = self.start().clone();
         self.after(0).take(plies).for_each(|ply| position.play_unchecked(ply.played));
@@ -137,8 +151,8 @@ impl Log {
         seen.filter(|&reached| reached == current).count()
     }
 
-    pub(super) fn push(&mut self, played: Move, circumstances: Circumstances) {
-        let Circumstances { seat, at, time_left, notes, overridden } = circumstances;
+    pub(super) fn push(&mut self, played: Move, seat: &Seat, circumstances: Circumstances) {
+        let Circumstances { at, time_left, notes, judgement, overridden } = circumstances;
         let color = self.position.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
         self.record(Arc::new(Ply {
@@ -152,6 +166,7 @@ impl Log {
             time_left,
             notes,
             overridden: overridden.map(Box::new),
+            judgement,
             reached: key(&self.position),
         }));
     }

@@ -12,7 +12,7 @@ pub enum Refusal {
     WrongTurn { turn: Color },
     #[error("the next move is ply {next}, not ply {sent}; read the state again")]
     StalePly { next: usize, sent: usize },
-    #[error("{0} is played by an engine, and it is its turn; wait for its move")]
+    #[error("{0} is played by a machine, and it is its turn; wait for its move")]
     MachineToMove(Color),
     #[error("{0} is a centaur: send the move to /suggest, and the person at the board decides")]
     CentaurSuggests(Color),
@@ -22,6 +22,8 @@ pub enum Refusal {
     NotCentaur(Color, SeatKind),
     #[error("only api-user, api-trainee and centaur seats get hints, and {0}, on move, is of type {1}")]
     NoHintsForSeat(Color, SeatKind),
+    #[error("only a jev seat has a strategy, and {0} is of type {1}")]
+    NotJev(Color, SeatKind),
     #[error("no machine is due to move")]
     NoMachineToMove,
     #[error("a suggestion needs both tactical_reasoning and strategic_reasoning; send it again with both")]

@@ -2,10 +2,11 @@
 
 use std::{fmt, ops::RangeInclusive, time::Duration};
 
+use jev::{Amendment, Strategy};
 use shakmaty::Color;
+use vocabulary::keywords;
 
 use super::Name;
-use crate::keyword::keywords;
 
 keywords! {
     pub enum SeatKind {
@@ -19,13 +20,15 @@ keywords! {
         Engine = "engine",
         /// An agent suggests, and a person at the board decides.
         Centaur = "centaur",
+        /// A search proposes moves, and a model judges them.
+        Jev = "jev",
     }
 }
 
 impl SeatKind {
     /// The server finds this seat's moves.
     pub fn is_machine(self) -> bool {
-        self == Self::Engine
+        matches!(self, Self::Engine | Self::Jev)
     }
 
     /// A person makes this seat's moves on the page.
@@ -44,6 +47,7 @@ impl SeatKind {
             Self::WebUser => "Web user",
             Self::Engine => "Engine",
             Self::Centaur => "Centaur",
+            Self::Jev => "Jev",
         }
     }
 
@@ -115,26 +119,45 @@ impl fmt::Display for Level {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Seat {
     pub kind: SeatKind,
     pub name: Option<Name>,
     /// Every seat reports an engine and a level, though only an engine seat uses them.
     pub engine: Engine,
     pub level: Level,
+    /// Only a Jev seat uses it.
+    pub strategy: Strategy,
 }
 
 /// A change to a seat during a game.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Adjustment {
     Name(Option<Name>),
     Level(Level),
     Engine(Engine),
+    Strategy(Box<Amendment>),
 }
 
 impl Seat {
     pub fn new(kind: SeatKind) -> Self {
-        Self { kind, name: None, engine: Engine::default(), level: Level::DEFAULT }
+        Self {
+            kind,
+            name: None,
+            engine: Engine::default(),
+            level: Level::DEFAULT,
+            strategy: Strategy::default(),
+        }
+    }
+
+    /// The engine that plays this seat, if one does.
+    pub fn playing_engine(&self) -> Option<Engine> {
+        (self.kind == SeatKind::Engine).then_some(self.engine)
+    }
+
+    /// How Jev plays this seat, if it does.
+    pub fn jev(&self) -> Option<Strategy> {
+        (self.kind == SeatKind::Jev).then_some(self.strategy)
     }
 
     pub fn adjust(&mut self, adjustment: Adjustment) {
@@ -142,6 +165,7 @@ impl Seat {
             Adjustment::Name(name) => self.name = name,
             Adjustment::Level(level) => self.level = level,
             Adjustment::Engine(engine) => self.engine = engine,
+            Adjustment::Strategy(amendment) => self.strategy = self.strategy.amended(*amendment),
         }
     }
 

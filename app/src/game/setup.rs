@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Chess, Move};
 
 use super::{Hint, Limit, PerHint, Seat, TimeControl, write_fen};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
     pub seats: ByColor<Seat>,
     pub start: Chess,

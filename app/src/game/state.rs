@@ -1,17 +1,18 @@
 //! A game as it stands, and how events change it.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use imbl::{OrdMap, Vector};
+use jev::{DrawVerdict, Judgement};
 use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 
 use super::{
-    Budget, Clock, Ending, Event, Hint, Lapse, Log, Moment, Notes, PerHint, Ply, Proposal, Score, Seat,
-    Setup, Status, log::Circumstances,
+    Budget, Clock, Ending, Event, Hint, Lapse, Log, ModelUse, Moment, Notes, PerHint, Ply, Proposal, Score,
+    Seat, Setup, Status, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Game {
     setup: Arc<Setup>,
     created: Moment,
@@ -28,6 +29,9 @@ pub struct Game {
     undo_request: Option<Color>,
     draw_offer: Option<Color>,
     pub(super) offered_since_moving: ByColor<bool>,
+    /// Jev's grounds for its answer to the last offer, until the side that offered moves.
+    draw_verdict: Option<(Color, DrawVerdict)>,
+    model_use: ByColor<ModelUse>,
     pace: Pace,
     evals: OrdMap<usize, Score>,
     eval_reads: Vector<usize>,
@@ -48,8 +52,7 @@ impl Game {
         let mut log = Log::new(setup.start.clone());
         for &played in &setup.opening {
             let seat = &setup.seats[log.position().turn()];
-            let notes = Notes::default();
-            log.push(played, Circumstances { seat, at: created, time_left: None, notes, overridden: None });
+            log.push(played, seat, Circumstances { at: created, ..Circumstances::default() });
         }
         let mut game = Self {
             created,
@@ -64,6 +67,8 @@ impl Game {
             undo_request: None,
             draw_offer: None,
             offered_since_moving: ByColor::default(),
+            draw_verdict: None,
+            model_use: ByColor::default(),
             pace: Pace::Running,
             evals: OrdMap::new(),
             eval_reads: Vector::new(),
@@ -79,7 +84,9 @@ impl Game {
     pub fn apply(&mut self, event: &Event) {
         let turn = self.turn();
         match event.clone() {
-            Event::Moved { played, notes, at, time_left } => self.record_move(played, notes, at, time_left),
+            Event::Moved { played, notes, at, time_left, judgement } => {
+                self.record_move(played, Circumstances { at, time_left, notes, judgement, overridden: None })
+            }
             Event::Suggested { suggested, notes, at } => {
                 let san = SanPlus::from_move(self.position().clone(), suggested);
                 self.proposal =
@@ -96,6 +103,10 @@ impl Game {
             Event::DrawOffered(color) => {
                 self.draw_offer = Some(color);
                 self.offered_since_moving[color] = true;
+            }
+            Event::DrawWeighed(color, verdict) => {
+                self.model_use[color].count_verdict(&verdict);
+                self.draw_verdict = Some((color, verdict));
             }
             Event::DrawDeclined => self.draw_offer = None,
             Event::Paused => self.pace = Pace::Paused,
@@ -114,16 +125,22 @@ impl Game {
         }
     }
 
-    fn record_move(&mut self, played: Move, notes: Notes, at: Moment, time_left: Option<Duration>) {
+    fn record_move(&mut self, played: Move, mut circumstances: Circumstances) {
         let mover = self.turn();
-        let (notes, overridden) = match self.proposal.take() {
-            Some(accepted) if accepted.suggested == played => (notes.or(accepted.notes), None),
-            other => (notes, other),
-        };
-        self.log.push(played, Circumstances { seat: &self.seats[mover], at, time_left, notes, overridden });
-        if let Some((clock, left)) = self.clock.as_mut().zip(time_left) {
+        match self.proposal.take() {
+            Some(accepted) if accepted.suggested == played => {
+                circumstances.notes = circumstances.notes.or(accepted.notes)
+            }
+            other => circumstances.overridden = other,
+        }
+        if let Some((clock, left)) = self.clock.as_mut().zip(circumstances.time_left) {
             clock.set(mover, left);
         }
+        if let Some(judgement) = &circumstances.judgement {
+            self.model_use[mover].count_move(judgement);
+        }
+        self.log.push(played, &self.seats[mover], circumstances);
+        self.draw_verdict.take_if(|(answerer, _)| *answerer != mover);
         // Moving is the usual way to decline an offer.
         self.draw_offer.take_if(|offerer| *offerer != mover);
         self.offered_since_moving[mover] = false;
@@ -137,7 +154,7 @@ impl Game {
         self.log.truncate(plies);
         self.given_plies = self.given_plies.min(plies);
         self.evals = self.evals.split(&(plies + 1)).0;
-        self.draw_offer = None;
+        (self.draw_offer, self.draw_verdict) = (None, None);
         if let Some(clock) = &mut self.clock {
             for color in Color::ALL {
                 let last_move = self.log.after(0).rev().find(|ply| ply.color == color);
@@ -210,6 +227,24 @@ impl Game {
 
     pub fn draw_offer(&self) -> Option<Color> {
         self.draw_offer
+    }
+
+    /// A private game shows no machine's opinion of the position until it is over.
+    pub fn shows_opinions(&self) -> bool {
+        !self.setup.private || self.is_over()
+    }
+
+    pub fn judgement<'a>(&self, ply: &'a Ply) -> Option<&'a Arc<Judgement>> {
+        ply.judgement.as_ref().filter(|_| self.shows_opinions())
+    }
+
+    /// With the side that Jev answered for.
+    pub fn draw_verdict(&self) -> Option<&(Color, DrawVerdict)> {
+        self.draw_verdict.as_ref().filter(|_| self.shows_opinions())
+    }
+
+    pub fn model_use(&self) -> ByColor<ModelUse> {
+        self.model_use
     }
 
     pub fn is_paused(&self) -> bool {

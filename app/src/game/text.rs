@@ -44,10 +44,3 @@ fn head(text: &str, limit: usize) -> &str {
     let starts = text.grapheme_indices(true).map(|(start, _)| start);
     &text[..starts.take_while(|&start| start <= overflow).last().unwrap_or(0)]
 }
-
-/// Enough of someone's input to quote it back in a message.
-pub fn excerpt(text: &str) -> String {
-    let mut rest = text.trim().chars();
-    let shown: String = rest.by_ref().take(40).collect();
-    if rest.next().is_some() { shown + "…" } else { shown }
-}

@@ -12,7 +12,7 @@ use crate::{
     game::DrawAction,
     wire::{
         ApiError, DrawRequest, ErrorCode, GameId, MoveRequest, NewGame, Nothing, Place, PlayerRequest,
-        Quality, QualityRequest, Tokens, read,
+        Quality, QualityRequest, StrategyRequest, Tokens, read,
     },
 };
 
@@ -33,6 +33,7 @@ pub enum Action {
     Resume,
     Step,
     SetQuality(Quality),
+    SetStrategy(Box<StrategyRequest>),
 }
 
 pub type Outcome = Result<Receipt, ApiError>;
@@ -140,4 +141,9 @@ pub async fn step(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Api
 #[server(prefix = "/game", endpoint = "eval-quality", input = Json)]
 pub async fn set_quality(#[server(flatten)] call: Call<QualityRequest>) -> Result<Receipt, ApiError> {
     act(call.place, Action::SetQuality(call.request.quality)).await
+}
+
+#[server(prefix = "/game", endpoint = "strategy", input = Json)]
+pub async fn set_strategy(#[server(flatten)] call: Call<StrategyRequest>) -> Result<Receipt, ApiError> {
+    act(call.place, Action::SetStrategy(call.request.into())).await
 }

@@ -13,7 +13,7 @@ mod words;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{Archive, ArchiveQuery, Catalogue, GameId, Quality, Scene, Sides, Sticky};
+use crate::wire::{Archive, ArchiveQuery, Catalogue, GameId, ModelModes, Quality, Scene, Sides, Sticky};
 
 const BOOT_ELEMENT: &str = "boot";
 
@@ -23,6 +23,7 @@ pub struct Boot {
     /// Where this build's files are served. It changes with every upgrade.
     pub assets: String,
     pub catalogue: Catalogue,
+    pub models: ModelModes,
     pub page: Page,
 }
 

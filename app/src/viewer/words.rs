@@ -1,5 +1,6 @@
 //! Facts about a game, put into words.
 
+use jev::DrawVerdict;
 use shakmaty::{Color, Role};
 
 use crate::{
@@ -42,13 +43,39 @@ pub fn score(status: Status, winner: Option<Side>) -> &'static str {
 /// What a seat is, without repeating its title: "Stockfish · level 10".
 pub fn seat(roster: &Roster, color: Color) -> String {
     let (kind, named) = (roster.players[color], roster.player_names[color].is_some());
-    let level = roster.engine_levels[color];
-    match kind {
-        SeatKind::Engine if named => format!("{} · level {level}", roster.engine_names[color].label()),
-        SeatKind::Engine => format!("Engine · level {level}"),
+    match (kind, strength(roster, color)) {
+        (_, Some(strength)) if named => format!("{} · {strength}", kind.title(roster.engine_names[color])),
+        (SeatKind::Engine, Some(strength)) => format!("Engine · {strength}"),
+        (_, Some(strength)) => strength,
         _ if named => kind.label().into(),
         _ => color_name(color).into(),
     }
+}
+
+/// How a machine is set: "level 10", or Jev's preset.
+pub fn strength(roster: &Roster, color: Color) -> Option<String> {
+    let level =
+        (roster.players[color] == SeatKind::Engine).then(|| format!("level {}", roster.engine_levels[color]));
+    level.or_else(|| Some(roster.strategies[color]?.recipe().label.into()))
+}
+
+/// "Jev declines the draw: it gave accepting 31%."
+pub fn draw_answer(verdict: &DrawVerdict) -> String {
+    let (who, answer) = (
+        if verdict.mock { "Jev (mock)" } else { "Jev" },
+        if verdict.accepts() { "accepts" } else { "declines" },
+    );
+    match verdict.probability {
+        Some(probability) => format!("{who} {answer} the draw: it gave accepting {}.", percent(probability)),
+        None => format!(
+            "{who} {answer} the draw, for want of an answer from its {}.",
+            verdict.error.as_deref().unwrap_or("judge")
+        ),
+    }
+}
+
+pub fn percent(fraction: f64) -> String {
+    format!("{}%", (fraction * 100.0).round() as i32)
 }
 
 /// A move for a screen reader: "White: knight takes f3, check".

@@ -2,12 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
+use vocabulary::keywords;
 
 use super::GameId;
-use crate::{
-    game::{Seat, SeatKind},
-    keyword::keywords,
-};
+use crate::game::{Seat, SeatKind};
 
 /// Which game a request means, and the token that it brings.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

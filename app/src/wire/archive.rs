@@ -4,12 +4,10 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use utoipa::{IntoParams, ToSchema};
+use vocabulary::{UnknownKeyword, keywords};
 
 use super::{GameId, Roster, Side, numbers::within};
-use crate::{
-    game::{Game, Status, notation::uci, write_fen},
-    keyword::{UnknownKeyword, keywords},
-};
+use crate::game::{Game, Status, notation::uci, write_fen};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]
 #[serde(default)]
@@ -99,6 +97,9 @@ pub struct Summary {
     /// As `2026-08-08T14:03:27Z`.
     pub created: String,
     pub private: bool,
+    /// A mock has stood in for a Jev seat's judge or planner.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mock: bool,
 }
 
 impl Summary {
@@ -114,6 +115,7 @@ impl Summary {
             last_uci: game.log().last().map(|ply| uci(ply.played)),
             created: game.created().to_string(),
             private: game.setup().private,
+            mock: game.model_use().iter().any(|used| used.involves_mock()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{GameId, Head, MoveList, Recorded, Scene, Sight, Snapshot};
+use super::{GameId, Head, Recorded, Scene, Sight, Snapshot};
 use crate::game::Log;
 
 /// How long a stream may be silent.
@@ -56,7 +56,7 @@ impl Tracker {
             let just_ended = change.set.contains_key("game_over");
             change.keep = if just_ended { 0 } else { snapshot.game.log().shared_with(&log) };
         }
-        change.moves = MoveList::after(&snapshot.game, change.keep).moves;
+        change.moves = Recorded::after(&snapshot.game, change.keep);
         self.sent = Some((snapshot.id.clone(), head, snapshot.game.log().clone()));
         change
     }

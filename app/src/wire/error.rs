@@ -95,6 +95,7 @@ impl From<Refusal> for ApiError {
             | Refusal::NotAtBoard(..)
             | Refusal::NotCentaur(..)
             | Refusal::NoHintsForSeat(..)
+            | Refusal::NotJev(..)
             | Refusal::NoMachineToMove
             | Refusal::NotTwoMachines => ErrorCode::WrongSeat,
             Refusal::ReasoningRequired => ErrorCode::ReasoningRequired,

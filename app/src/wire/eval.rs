@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use vocabulary::keywords;
 
 use super::{Side, Snapshot};
-use crate::{game::Score, keyword::keywords};
+use crate::game::Score;
 
 keywords! {
     #[derive(Default)]
@@ -69,6 +70,13 @@ impl Default for Qualities {
     }
 }
 
+keywords! {
+    /// What reads the positions when Stockfish is missing.
+    pub enum EvalSource {
+        Search = "search",
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EvalBar {
     pub score_cp: Option<i32>,
@@ -79,6 +87,8 @@ pub struct EvalBar {
     /// The score, if there is one, is still that of an earlier position.
     pub pending: bool,
     pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<EvalSource>,
 }
 
 impl EvalBar {
@@ -89,13 +99,14 @@ impl EvalBar {
         let current = game.eval_after(game.log().len()).filter(|_| on);
         let pending = on && current.is_none() && eval_error.is_none() && !game.is_over();
         let score = if pending { game.latest_eval() } else { current };
-        (!game.setup().private || game.is_over()).then(|| Self {
+        game.shows_opinions().then(|| Self {
             score_cp: score.and_then(Score::centipawns),
             mate: score.and_then(Score::mate),
             pov: Side::White,
             quality: *quality,
             pending,
             error: eval_error.clone(),
+            source: snapshot.eval_source,
         })
     }
 }

@@ -1,5 +1,8 @@
 //! Moves: played, suggested and legal.
 
+use std::sync::Arc;
+
+use jev::Judgement;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Move, Square};
 use utoipa::ToSchema;
@@ -28,6 +31,9 @@ pub struct LogEntry {
     pub ts: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chat: Option<String>,
+    /// A mock stood in for Jev's judge or planner.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub mock: bool,
 }
 
 impl From<&Ply> for LogEntry {
@@ -41,6 +47,7 @@ impl From<&Ply> for LogEntry {
             name: owned(ply.name.as_deref()),
             ts: ply.at.epoch_seconds(),
             chat: ply.chat().map(ToString::to_string),
+            mock: ply.is_mock(),
         }
     }
 }
@@ -80,19 +87,39 @@ impl Hindsight {
     }
 }
 
+impl Recorded {
+    fn of(game: &Game, ply: &Ply) -> Self {
+        let hindsight = game.finished().map(|finished| Hindsight::of(finished, ply));
+        Self { entry: ply.into(), hindsight: hindsight.unwrap_or_default() }
+    }
+
+    /// The log without its first `skipped` plies.
+    pub(super) fn after(game: &Game, skipped: usize) -> Vec<Self> {
+        game.log().after(skipped).map(|ply| Self::of(game, ply)).collect()
+    }
+}
+
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MoveList {
-    pub moves: Vec<Recorded>,
+    moves: Vec<Explained>,
+}
+
+/// A judgement is too large to ride along with every state, so only the list of moves has it.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+struct Explained {
+    #[serde(flatten)]
+    recorded: Recorded,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Judgement>)]
+    judgement: Option<Arc<Judgement>>,
 }
 
 impl MoveList {
     /// The log without its first `skipped` plies.
     pub fn after(game: &Game, skipped: usize) -> Self {
-        let record = |ply| Recorded {
-            entry: LogEntry::from(ply),
-            hindsight: game.finished().map(|finished| Hindsight::of(finished, ply)).unwrap_or_default(),
-        };
-        Self { moves: game.log().after(skipped).map(record).collect() }
+        let explain =
+            |ply| Explained { recorded: Recorded::of(game, ply), judgement: game.judgement(ply).cloned() };
+        Self { moves: game.log().after(skipped).map(explain).collect() }
     }
 }
 

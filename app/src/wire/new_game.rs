@@ -2,21 +2,20 @@
 
 use std::{collections::HashMap, time::Duration};
 
+use jev::{Preset, Strategy};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Chess, Color, Move};
 use utoipa::ToSchema;
+use vocabulary::keywords;
 
 use super::{
-    ApiError, ErrorCode,
+    ApiError, ErrorCode, JudgeSettings, SearchSettings, Weights,
     numbers::{finite, within},
 };
-use crate::{
-    game::{
-        Engine, Hint, Level, Limit, Name, PerHint, Seat, SeatKind, Setup, Tier, TimeControl,
-        pgn::{self, PgnError},
-        read_fen,
-    },
-    keyword::keywords,
+use crate::game::{
+    Engine, Hint, Level, Limit, Name, PerHint, Seat, SeatKind, Setup, Tier, TimeControl,
+    pgn::{self, PgnError},
+    read_fen,
 };
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
@@ -41,6 +40,24 @@ pub struct NewGame {
     pub white_engine: Option<Engine>,
     /// Wins over `engine` for Black.
     pub black_engine: Option<Engine>,
+    /// The preset of both `jev` seats; `GET /api/strategies` lists them. Default `balanced`.
+    pub strategy: Option<Preset>,
+    /// Wins over `strategy` for White.
+    pub white_strategy: Option<Preset>,
+    /// Wins over `strategy` for Black.
+    pub black_strategy: Option<Preset>,
+    /// Weights that differ from the preset's, each from 0 to 1, as `{"search": 0.6}`.
+    pub white_weights: Weights,
+    /// Likewise for Black.
+    pub black_weights: Weights,
+    /// A `jev` seat's `depth`, `budget_ms` and `band`.
+    pub white_search: SearchSettings,
+    /// Likewise for Black.
+    pub black_search: SearchSettings,
+    /// A `jev` seat's `search_hints`, `capture_evidence`, `audit_signals` and `min_confidence`.
+    pub white_judge: JudgeSettings,
+    /// Likewise for Black.
+    pub black_judge: JudgeSettings,
     /// Cut to 40 characters.
     pub white_name: Option<String>,
     /// Cut to 40 characters.
@@ -143,6 +160,15 @@ impl NewGame {
                 .or(self.engine)
                 .unwrap_or(sticky.engine),
             level: color.fold_wb(self.white_level, self.black_level).or(self.level).unwrap_or(sticky.level),
+            strategy: Strategy {
+                preset: color
+                    .fold_wb(self.white_strategy, self.black_strategy)
+                    .or(self.strategy)
+                    .unwrap_or_default(),
+                weights: color.fold_wb(self.white_weights, self.black_weights).into(),
+                search: color.fold_wb(self.white_search, self.black_search).into(),
+                judge: color.fold_wb(self.white_judge, self.black_judge).into(),
+            },
         }
     }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::{Number, Value};
+use utoipa::ToSchema;
 
 use crate::game::{Level, Limit, excerpt};
 
@@ -47,6 +48,19 @@ pub fn finite<'de, D: Deserializer<'de>>(input: D) -> Result<f64, D::Error> {
     let value = Value::deserialize(input)?;
     let found = number(&value).and_then(|number| number.as_f64());
     found.ok_or_else(|| Error::custom(format!("must be a number, not {}", excerpt(&value.to_string()))))
+}
+
+/// A number from 0 to 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, ToSchema)]
+pub struct Fraction(pub f64);
+
+impl<'de> Deserialize<'de> for Fraction {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match finite(input)? {
+            number @ 0.0..=1.0 => Ok(Self(number)),
+            number => Err(Error::custom(format!("must be from 0 to 1, not {}", Value::from(number)))),
+        }
+    }
 }
 
 impl Serialize for Level {

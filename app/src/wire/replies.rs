@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use jev::Mode;
+use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Move};
 use utoipa::ToSchema;
 
@@ -122,6 +123,12 @@ pub struct DrawReply {
     /// A machine's answer to the offer: `accept` or `decline`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<DrawAction>,
+    /// How likely Jev found it that it should accept; it does from 0.5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
+    /// That probability is a mock's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mock: bool,
     pub state: State,
 }
 
@@ -186,4 +193,13 @@ pub struct Health {
     pub version: &'static str,
     /// Whether each engine is installed.
     pub engines: BTreeMap<String, bool>,
+    #[serde(flatten)]
+    pub models: ModelModes,
+}
+
+/// What answers for Jev's two models on this server.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
+pub struct ModelModes {
+    pub judge: Mode,
+    pub planner: Mode,
 }

@@ -5,17 +5,15 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use shakmaty::Square;
 use utoipa::{IntoParams, ToSchema};
+use vocabulary::keywords;
 
 use super::{
     ApiError, Detail, Quality, Side,
     numbers::{finite, within},
 };
-use crate::{
-    game::{
-        DrawAction, Engine, Guard, Hint, Level, Notes, Tier, excerpt,
-        pgn::{Format, Include},
-    },
-    keyword::keywords,
+use crate::game::{
+    DrawAction, Engine, Guard, Hint, Level, Notes, Tier, excerpt,
+    pgn::{Format, Include},
 };
 
 const ANY_COUNT: u64 = u32::MAX as u64;

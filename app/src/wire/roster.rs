@@ -1,5 +1,6 @@
 //! Who is playing.
 
+use jev::Preset;
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 use utoipa::ToSchema;
@@ -15,6 +16,9 @@ pub struct Roster {
     /// These mean something only for an `engine` seat.
     pub engine_levels: Sides<u8>,
     pub engine_names: Sides<Engine>,
+    /// The preset of each `jev` seat.
+    #[serde(default, skip_serializing_if = "Sides::is_empty")]
+    pub strategies: Sides<Option<Preset>>,
 }
 
 impl Roster {
@@ -24,6 +28,7 @@ impl Roster {
             player_names: Sides::new_with(|color| owned(seats[color].name.as_deref())),
             engine_levels: Sides::new_with(|color| seats[color].level.get()),
             engine_names: Sides::new_with(|color| seats[color].engine),
+            strategies: Sides::new_with(|color| Some(seats[color].jev()?.preset)),
         }
     }
 

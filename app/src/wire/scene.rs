@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
 use super::{
-    EvalBar, Fixed, Ledger, MoveList, Progress, Recorded, Role, Sight, Snapshot,
+    EvalBar, Fixed, Ledger, Progress, Recorded, Role, Sight, Snapshot,
     state::{Cell, grid},
 };
 use crate::game::read_fen;
@@ -59,7 +59,7 @@ impl Scene {
     }
 
     pub fn of(snapshot: &Snapshot, sight: Sight) -> Self {
-        Self { head: Head::of(snapshot, sight), move_log: MoveList::after(&snapshot.game, 0).moves }
+        Self { head: Head::of(snapshot, sight), move_log: Recorded::after(&snapshot.game, 0) }
     }
 }
 

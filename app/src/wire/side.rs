@@ -5,8 +5,7 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use utoipa::ToSchema;
-
-use crate::keyword::keywords;
+use vocabulary::keywords;
 
 keywords! {
     pub enum Side {
@@ -36,6 +35,12 @@ pub struct Sides<T> {
 impl<T> Sides<T> {
     pub fn new_with(mut value: impl FnMut(Color) -> T) -> Self {
         Self { white: value(Color::White), black: value(Color::Black) }
+    }
+}
+
+impl<T> Sides<Option<T>> {
+    pub fn is_empty(&self) -> bool {
+        self.white.is_none() && self.black.is_none()
     }
 }
 

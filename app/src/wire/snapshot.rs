@@ -1,6 +1,6 @@
 //! A game at one instant, from which every view of it is built.
 
-use super::{GameId, Quality, Role};
+use super::{EvalSource, GameId, Quality, Role};
 use crate::game::{Game, Moment};
 
 #[derive(Debug, Clone)]
@@ -15,6 +15,7 @@ pub struct Snapshot {
     pub engine_error: Option<String>,
     pub quality: Quality,
     pub eval_error: Option<String>,
+    pub eval_source: Option<EvalSource>,
 }
 
 /// Who looks at a game, and when.

@@ -1,11 +1,12 @@
 //! A game's state as API callers see it.
 
+use jev::DrawVerdict;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, ByColor, Chess, File, Piece, Position, Rank, Square};
 use utoipa::ToSchema;
 
 use super::{
-    ClockRequest, GameId, Ledger, LogEntry, Role, Roster, Side, Sides, Sight, Snapshot, Suggestion,
+    ClockRequest, GameId, JevSeat, Ledger, LogEntry, Role, Roster, Side, Sides, Sight, Snapshot, Suggestion,
     budgets::{Budgets, Remaining},
 };
 use crate::game::{Game, Moment, Seat, SeatKind, Setup, Status, write_fen};
@@ -32,7 +33,7 @@ pub struct State {
     board: Option<Vec<Vec<Option<Cell>>>>,
 }
 
-/// What moves do not change.
+/// Who plays, and on what terms.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Fixed {
     pub started: bool,
@@ -48,6 +49,8 @@ pub struct Fixed {
     pub seed: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
+    #[serde(default, skip_serializing_if = "Sides::is_empty")]
+    pub jev: Sides<Option<JevSeat>>,
 }
 
 /// What moves change.
@@ -69,6 +72,9 @@ pub struct Progress {
     /// The side whose offer stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draw_offer: Option<Side>,
+    /// Jev's grounds for its answer to the last offer, until the side that offered moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draw_answer: Option<DrawAnswer>,
     /// The side that asks to take a move back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undo_request: Option<Side>,
@@ -77,6 +83,12 @@ pub struct Progress {
     /// Why the engine on move has not moved. The server keeps trying.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine_error: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct DrawAnswer {
+    pub by: Side,
+    pub verdict: DrawVerdict,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -131,6 +143,7 @@ impl Fixed {
             time_control: setup.time_control.map(Into::into),
             seed: setup.seed,
             private: setup.private,
+            jev: Sides::new_with(|color| JevSeat::of(game, color)),
         }
     }
 }
@@ -158,6 +171,9 @@ impl Progress {
                 ClockState { white_ms: white, black_ms: black, running: clock.is_running() }
             }),
             draw_offer: game.draw_offer().map(Side::from),
+            draw_answer: game
+                .draw_verdict()
+                .map(|(by, verdict)| DrawAnswer { by: (*by).into(), verdict: verdict.clone() }),
             undo_request: game.undo_request().map(Side::from),
             paused: game.is_paused(),
             engine_error,

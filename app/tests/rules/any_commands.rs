@@ -63,7 +63,7 @@ fn command(game: &Game, step: &Step, now: Moment) -> Command {
     let door = if kind == SeatKind::Centaur { Door::Board } else { Door::Api };
     let (guard, text) = (Guard::default(), san(game.position(), chosen));
     match step.kind {
-        0..55 if kind.is_machine() => Command::Reply(chosen),
+        0..55 if kind.is_machine() => Command::Reply(chosen, None),
         0..55 => Command::Play { text, notes, guard, door },
         55..62 => Command::Play { text: step.text.clone(), notes, guard, door },
         62..65 => Command::Play {
@@ -161,7 +161,7 @@ proptest! {
         for (revision, game) in (0..).zip(play(setup, &steps)).step_by(stride) {
             let keeps_secrets = !game.is_over();
             let id = GameId::from_random_bits(7);
-            let snapshot = Snapshot { id, game, revision, thinking_since: None, engine_error: None, quality: Quality::Off, eval_error: None };
+            let snapshot = Snapshot { id, game, revision, thinking_since: None, engine_error: None, quality: Quality::Off, eval_error: None, eval_source: None };
             mirror.apply(tracker.advance(Some(&snapshot), sight), &mut scene);
             let expected = Scene::of(&snapshot, sight);
             let log = format!("{:?}", expected.move_log);

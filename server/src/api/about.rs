@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::{
     game::Engine,
-    wire::{Health, LevelScale, Qualities},
+    wire::{Health, LevelScale, Qualities, Strategies},
 };
 use axum::{
     Extension, Json,
@@ -19,14 +19,16 @@ pub async fn reference(Extension(reference): Extension<Arc<Reference>>) -> Respo
     Json(&*reference).into_response()
 }
 
-/// The server's version, and which engines it can find.
+/// The server's version, which engines it can find, and what answers for Jev's models.
 #[utoipa::path(get, path = "/api/health", responses((status = OK, body = Health)))]
 pub async fn health(call: Call) -> Json<Health> {
-    let installed = |&engine: &Engine| (engine.to_string(), call.hall.engines().locate(engine).is_ok());
+    let installed =
+        |&engine: &Engine| (engine.to_string(), call.hall.machines().engines.locate(engine).is_ok());
     Json(Health {
         ok: true,
         version: env!("CARGO_PKG_VERSION"),
         engines: Engine::ALL.iter().map(installed).collect(),
+        models: call.hall.machines().modes(),
     })
 }
 
@@ -40,4 +42,10 @@ pub async fn engine_levels() -> Json<LevelScale> {
 #[utoipa::path(get, path = "/api/eval-qualities", responses((status = OK, body = Qualities)))]
 pub async fn eval_qualities() -> Json<Qualities> {
     Json(Qualities::default())
+}
+
+/// The presets, weights and pipelines of a `jev` seat.
+#[utoipa::path(get, path = "/api/strategies", responses((status = OK, body = Strategies)))]
+pub async fn strategies() -> Json<Strategies> {
+    Json(Strategies::default())
 }

@@ -76,8 +76,8 @@ pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) ->
     Ok(warnings.on(call.order(Role::seat(color), Command::Resign(color)).await?))
 }
 
-/// Offer, accept or decline a draw. One offer a move; it stands until the other side answers or moves. An engine
-/// answers at once.
+/// Offer, accept or decline a draw. One offer a move; it stands until the other side answers or moves. A machine
+/// answers at once, Jev with its `probability`.
 #[utoipa::path(
     post, path = "/draw", params(Verbosity), request_body = DrawRequest,
     responses((status = OK, body = DrawReply)),
@@ -85,7 +85,9 @@ pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) ->
 pub async fn draw(call: Call, Body(request, warnings): Body<DrawRequest>) -> Answer<DrawReply> {
     let visit = call.visit().await?;
     let (answer, snapshot) = visit.draw(request).await?;
-    Ok(warnings.on(DrawReply { answer, state: call.lean(&visit, &snapshot) }))
+    let verdict = answer.and(snapshot.game.draw_verdict()).map(|(_, verdict)| verdict);
+    let (probability, mock) = verdict.map_or((None, false), |verdict| (verdict.probability, verdict.mock));
+    Ok(warnings.on(DrawReply { answer, probability, mock, state: call.lean(&visit, &snapshot) }))
 }
 
 /// Go back to this side's last turn. A person or an agent on the other side must agree by posting it too. Hints

@@ -2,7 +2,7 @@
 
 use app::{
     game::Command,
-    wire::{LogEntry, Nothing, Role, StateReply, StepReply, Verbosity},
+    wire::{LogEntry, Nothing, Role, StateReply, StepReply, StrategyRequest, Verbosity},
 };
 
 use super::Call;
@@ -38,4 +38,15 @@ pub async fn step(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StepRe
     let snapshot = visit.await_machine(ordered).await;
     let engine_move = machine_move(&snapshot, next).map(LogEntry::from);
     Ok(warnings.on(StepReply { engine_move, state: call.lean(&visit, &snapshot) }))
+}
+
+/// Change a `jev` seat's preset or weights, from its next move on. The state's `jev` shows them.
+#[utoipa::path(
+    post, path = "/strategy", params(Verbosity), request_body = StrategyRequest,
+    responses((status = OK, body = StateReply)),
+)]
+pub async fn strategy(call: Call, Body(request, warnings): Body<StrategyRequest>) -> Answer<StateReply> {
+    let visit = call.visit().await?;
+    let snapshot = visit.set_strategy(request).await?;
+    Ok(warnings.on(StateReply { state: call.full(&visit, &snapshot) }))
 }

@@ -72,7 +72,7 @@ impl Hall {
         *memory = next;
         let table = self.lobby.admit(record);
         self.main.current.send_replace(Some(table.watch()));
-        Visit::new(table, self.services.engines.clone(), None)
+        Visit::new(table, self.services.machines.clone(), None)
     }
 
     /// Changes names, levels or engines, and gives the seats as they then are.

@@ -7,7 +7,7 @@ mod visit;
 use std::{sync::Arc, time::Duration};
 
 use app::{
-    game::{Game, Setup},
+    game::{Game, Seat, Setup},
     wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Place, Tokens},
 };
 pub use follow::Follower;
@@ -19,7 +19,7 @@ pub use visit::{Played, Visit, machine_move};
 
 use crate::{
     Limits,
-    machine::Engines,
+    machine::Machines,
     now,
     store::{Change, Inheritance, Record, Store},
     table::{Keys, Lobby, Services},
@@ -38,10 +38,15 @@ pub struct Hall {
 
 impl Hall {
     /// Returns once every game that was under way is under way again.
-    pub async fn open(store: Store, inheritance: Inheritance, engines: Engines, limits: Limits) -> Arc<Self> {
+    pub async fn open(
+        store: Store,
+        inheritance: Inheritance,
+        machines: Machines,
+        limits: Limits,
+    ) -> Arc<Self> {
         let Inheritance { settings, last_alive, games } = inheritance;
         let quality = watch::Sender::new(settings.quality);
-        let services = Arc::new(Services { store, engines: engines.into(), quality, last_alive });
+        let services = Arc::new(Services { store, machines: machines.into(), quality, last_alive });
         let lobby = Lobby::new(services.clone(), limits);
         let tables: Vec<_> = games.into_iter().map(|record| lobby.admit(record)).collect();
         join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
@@ -59,14 +64,14 @@ impl Hall {
     }
 
     pub async fn tidy(&self) {
-        self.engines().dismiss_idle();
+        self.machines().engines.dismiss_idle();
         if self.lobby.sweep() {
             self.services.store.commit(vec![Change::Alive(now())]).await.ok();
         }
     }
 
-    pub fn engines(&self) -> &Engines {
-        &self.services.engines
+    pub fn machines(&self) -> &Machines {
+        &self.services.machines
     }
 
     /// `None` if `place` is the main table and it has had no game.
@@ -76,7 +81,7 @@ impl Hall {
             None => self.main.table(),
         };
         table
-            .map(|table| Visit::new(table, self.services.engines.clone(), place.token.as_deref()))
+            .map(|table| Visit::new(table, self.services.machines.clone(), place.token.as_deref()))
             .transpose()
     }
 
@@ -95,12 +100,12 @@ impl Hall {
         self.lobby.check_room()?;
         let (record, tokens) = self.draw_up(request.into_setup(ByColor::default())?)?;
         self.services.store.commit(vec![Change::Create(record.clone().into())]).await?;
-        Ok((Visit::new(self.lobby.admit(record), self.services.engines.clone(), None)?, tokens))
+        Ok((Visit::new(self.lobby.admit(record), self.services.machines.clone(), None)?, tokens))
     }
 
     fn draw_up(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
-        for seat in setup.seats.iter().filter(|seat| seat.kind.is_machine()) {
-            self.engines().locate(seat.engine)?;
+        for engine in setup.seats.iter().filter_map(Seat::playing_engine) {
+            self.machines().engines.locate(engine)?;
         }
         let (keys, tokens) = Keys::issue(&setup);
         let id = GameId::from_random_bits(rand::random());

@@ -1,27 +1,25 @@
 //! One caller at one table: what they may do there, and how each action runs.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use app::{
-    game::{Adjustment, Command, Door, DrawAction, Guard, Hint, Level, Ply},
+    game::{Adjustment, Command, Door, DrawAction, Guard, Hint, Ply},
     wire::{
         Advice, ApiError, Detail, DrawRequest, ErrorCode, HintRequest, MoveRequest, Role, Sight, Snapshot,
-        State,
+        State, StrategyRequest,
     },
 };
 use shakmaty::Color;
 
 use crate::{
-    machine::{Engines, Purpose, Question},
+    machine::{Machines, Purpose, Question},
     now,
     table::{Committed, Table},
 };
 
-const DRAW_DELIBERATION: Duration = Duration::from_millis(300);
-
 pub struct Visit {
     pub table: Arc<Table>,
-    engines: Arc<Engines>,
+    machines: Arc<Machines>,
     private: bool,
     role: Option<Role>,
 }
@@ -38,7 +36,7 @@ impl Visit {
     /// An open game pays no heed to a token.
     pub(super) fn new(
         table: Arc<Table>,
-        engines: Arc<Engines>,
+        machines: Arc<Machines>,
         token: Option<&str>,
     ) -> Result<Self, ApiError> {
         let private = table.snapshot().game.setup().private;
@@ -47,7 +45,7 @@ impl Visit {
             .filter(|_| private)
             .map(|token| table.keys.role_of(token).ok_or_else(unknown))
             .transpose()?;
-        Ok(Self { table, engines, private, role })
+        Ok(Self { table, machines, private, role })
     }
 
     pub fn sight(&self) -> Sight {
@@ -138,7 +136,7 @@ impl Visit {
             let turn = asked.game.position_changes();
             let question = Question::new(&asked.id, &asked.game, engine, level, Purpose::Advice);
             tokio::select! {
-                finding = self.engines.ask(question) => break finding,
+                finding = self.machines.engines.ask(question) => break finding,
                 moved_on = self.table.until(|now| now.game.position_changes() != turn || now.game.is_over()) => {
                     asked = moved_on;
                 }
@@ -161,24 +159,32 @@ impl Visit {
         self.require(Role::seat(color))?;
         let command = Command::Draw(color, request.action);
         let Snapshot { id, game, .. } = &*self.table.snapshot();
-        let opponent = &game.seats()[!color];
-        let mut answer = None;
-        if opponent.kind.is_machine()
-            && request.action == DrawAction::Offer
-            && game.draw_offer() != Some(!color)
-        {
-            game.decide(command.clone(), now())?;
-            let question = Question::new(id, game, opponent.engine, Level::STRONGEST, Purpose::Advice);
-            let reading =
-                self.engines.ask(question.within(DRAW_DELIBERATION)).await?.reading(opponent.engine)?;
-            answer = Some(if game.machine_takes_draw(!color, reading) {
-                DrawAction::Accept
-            } else {
-                DrawAction::Decline
-            });
+        let is_new_offer = request.action == DrawAction::Offer && game.draw_offer() != Some(!color);
+        let (mut commands, mut answer) = (vec![command.clone()], None);
+        if is_new_offer && game.seats()[!color].kind.is_machine() {
+            game.decide(command, now())?;
+            let (accepts, verdict) = self.machines.weigh_draw(id, game, !color).await?;
+            answer = Some(if accepts { DrawAction::Accept } else { DrawAction::Decline });
+            commands.extend(verdict.map(|verdict| Command::WeighDraw(!color, verdict)));
+            commands.extend(answer.map(|answer| Command::Draw(!color, answer)));
         }
-        let commands = [command].into_iter().chain(answer.map(|answer| Command::Draw(!color, answer)));
-        Ok((answer, self.table.run(commands.collect()).await?.snapshot))
+        Ok((answer, self.table.run(commands).await?.snapshot))
+    }
+
+    /// With no side named, every Jev seat is meant.
+    pub async fn set_strategy(&self, request: StrategyRequest) -> Result<Arc<Snapshot>, ApiError> {
+        self.require(Role::Owner)?;
+        let seats = self.table.snapshot().game.seats().clone();
+        let lacks_jev = seats.iter().all(|seat| seat.jev().is_none());
+        let is_meant = |&color: &Color| {
+            request.color.map_or(lacks_jev || seats[color].jev().is_some(), |side| side.color() == color)
+        };
+        let adjust = |color| Command::Adjust(color, Adjustment::Strategy(request.amendment().into()));
+        Ok(self
+            .table
+            .run([Color::White, Color::Black].into_iter().filter(is_meant).map(adjust).collect())
+            .await?
+            .snapshot)
     }
 
     pub(super) fn check_adjustment(&self, color: Color, adjustment: &Adjustment) -> Result<(), ApiError> {
@@ -189,8 +195,10 @@ impl Visit {
         })?;
         let game = &self.table.snapshot().game;
         match adjustment {
-            Adjustment::Engine(engine) if !game.is_over() && game.seats()[color].kind.is_machine() => {
-                self.engines.locate(*engine).map(drop)
+            Adjustment::Engine(engine)
+                if !game.is_over() && game.seats()[color].playing_engine().is_some() =>
+            {
+                self.machines.engines.locate(*engine).map(drop)
             }
             _ => Ok(()),
         }

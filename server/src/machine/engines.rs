@@ -14,6 +14,8 @@ use app::{
 use shakmaty::{Color, Move};
 use uci::{Job, Pool, Program, Slot};
 
+use super::score_for;
+
 /// Where Debian puts both engines; often missing from PATH.
 const GAMES_FOLDER: &str = "/usr/games";
 const IDLE_PROCESS_LIFE: Duration = Duration::from_secs(120);
@@ -74,13 +76,7 @@ impl Question {
     pub async fn put_to(self, slot: Slot) -> Result<Finding, ApiError> {
         let Self { engine, turn, job, .. } = self;
         let answer = slot.search(job).await.map_err(|error| failure(engine, error))?;
-        let score = answer.score.map(|score| match score {
-            uci::Score::Centipawns(lead) => Score::Centipawns(lead.saturating_mul(turn.fold_wb(1, -1))),
-            uci::Score::Mate(moves) => {
-                Score::Mate { winner: turn ^ (moves <= 0), moves: moves.unsigned_abs() }
-            }
-        });
-        Ok(Finding { best: answer.best, score })
+        Ok(Finding { best: answer.best, score: answer.score.map(|score| score_for(turn, score)) })
     }
 }
 
@@ -95,9 +91,7 @@ fn failure(engine: Engine, cause: impl std::fmt::Display) -> ApiError {
 }
 
 impl Engines {
-    pub fn new(paths: EnginePaths) -> Self {
-        // More processes than cores, so that one long search does not hold up every other game.
-        let size = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
+    pub fn new(paths: EnginePaths, size: usize) -> Self {
         Self { paths, gnuchess: Pool::new(size), stockfish: Pool::new(size), eval_bar: Pool::new(1) }
     }
 

@@ -4,26 +4,27 @@ use std::{sync::Arc, time::Duration};
 
 use app::{
     game::{Engine, Game, Level, Score},
-    wire::{ApiError, GameId, Quality},
+    wire::{ApiError, EvalSource, GameId, Quality},
 };
 use futures::FutureExt;
 
-use super::{Engines, Purpose, Question, Work, outcome};
+use super::{Machines, Purpose, Question, Work, outcome, own_search};
 
 const RETRY_AFTER: Duration = Duration::from_secs(3);
 
 pub struct Evaluator {
     id: GameId,
-    engines: Arc<Engines>,
+    machines: Arc<Machines>,
     /// The position in hand, by its count of position changes, and how long to look at it.
     subject: Option<(u64, Duration)>,
     work: Work<Result<Score, ApiError>>,
     pub error: Option<String>,
+    pub source: Option<EvalSource>,
 }
 
 impl Evaluator {
-    pub fn new(id: GameId, engines: Arc<Engines>) -> Self {
-        Self { id, engines, subject: None, work: None, error: None }
+    pub fn new(id: GameId, machines: Arc<Machines>) -> Self {
+        Self { id, machines, subject: None, work: None, error: None, source: None }
     }
 
     pub fn follow(&mut self, game: &Game, quality: Quality, watched: bool) {
@@ -51,15 +52,17 @@ impl Evaluator {
     }
 
     fn queue(&mut self, game: &Game, delay: Duration) {
-        let engines = self.engines.clone();
-        self.work = self.subject.map(|(_, time)| {
-            let question =
-                Question::new(&self.id, game, Engine::Stockfish, Level::STRONGEST, Purpose::EvalBar);
-            async move {
-                tokio::time::sleep(delay).await;
-                engines.ask(question.within(time)).await?.reading(Engine::Stockfish)
+        let Some((_, time)) = self.subject else { return };
+        let (id, game, machines) = (self.id.clone(), game.clone(), self.machines.clone());
+        let source = machines.engines.locate(Engine::Stockfish).is_err().then_some(EvalSource::Search);
+        let reading = async move {
+            tokio::time::sleep(delay).await;
+            if source.is_some() {
+                return own_search::reading(machines.cores.reserve().await?, &game, time).await;
             }
-            .boxed()
-        });
+            let question = Question::new(&id, &game, Engine::Stockfish, Level::STRONGEST, Purpose::EvalBar);
+            machines.engines.ask(question.within(time)).await?.reading(Engine::Stockfish)
+        };
+        (self.source, self.work) = (source, Some(reading.boxed()));
     }
 }

@@ -1,13 +1,46 @@
-//! The parts of the server that think: engine seats, hints and the eval bar.
+//! The parts of the server that think: machine seats, hints and the eval bar.
 
+mod cores;
+mod draws;
 mod engines;
 mod evaluator;
+mod own_search;
 mod thinker;
 
+use app::{game::Score, wire::ModelModes};
+use cores::{Core, Cores};
 pub use engines::{EnginePaths, Engines, Purpose, Question};
 pub use evaluator::Evaluator;
 use futures::future::BoxFuture;
+use jev::services::Models;
+use shakmaty::Color;
 pub use thinker::{Thinker, Thought};
+
+pub struct Machines {
+    pub engines: Engines,
+    cores: Cores,
+    models: Models,
+}
+
+impl Machines {
+    pub fn new(paths: EnginePaths, models: Models) -> Self {
+        // More than there are cores, so that one long search does not hold up every other game.
+        let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
+        Self { engines: Engines::new(paths, at_once), cores: Cores::new(at_once), models }
+    }
+
+    pub fn modes(&self) -> ModelModes {
+        ModelModes { judge: self.models.judge.mode(), planner: self.models.planner.mode() }
+    }
+}
+
+/// A search scores for the side to move, and a game for White.
+fn score_for(turn: Color, score: uci::Score) -> Score {
+    match score {
+        uci::Score::Centipawns(lead) => Score::Centipawns(lead.saturating_mul(turn.fold_wb(1, -1))),
+        uci::Score::Mate(moves) => Score::Mate { winner: turn ^ (moves <= 0), moves: moves.unsigned_abs() },
+    }
+}
 
 /// Work that may or may not be under way. Replacing or clearing it cancels it.
 type Work<T> = Option<BoxFuture<'static, T>>;

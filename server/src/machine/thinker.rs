@@ -3,45 +3,51 @@
 use std::{sync::Arc, time::Duration};
 
 use app::{
-    game::{Engine, Game, Moment},
+    game::{Engine, Game, Moment, Seat},
     wire::{ApiError, GameId},
 };
-use futures::FutureExt;
+use futures::{FutureExt, TryFutureExt};
+use jev::Judgement;
 use shakmaty::Move;
 use uci::Slot;
 
-use super::{Engines, Purpose, Question, Work, outcome};
+use super::{Core, Machines, Purpose, Question, Work, outcome, own_search};
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 
 pub enum Thought {
-    /// A process is free: from here on the machine's clock runs.
-    Ready(Box<Slot>),
-    Found(Move),
-    Failed(ApiError),
+    /// From here on the machine's clock runs.
+    Ready(Means),
+    Found(Move, Option<Arc<Judgement>>),
+}
+
+/// What a machine thinks with, now that one is free.
+pub enum Means {
+    Process(Box<Slot>),
+    Core(Core),
 }
 
 /// When any of this changes, the thinking starts over.
 #[derive(Clone, Copy, PartialEq)]
 struct Turn {
     position_changes: u64,
-    engine: Engine,
+    engine: Option<Engine>,
     pace: Duration,
 }
 
 pub struct Thinker {
     id: GameId,
-    engines: Arc<Engines>,
+    machines: Arc<Machines>,
     turn: Option<Turn>,
-    work: Work<Thought>,
+    work: Work<Result<Thought, ApiError>>,
     backoff: Duration,
     pub since: Option<Moment>,
     pub error: Option<String>,
 }
 
 impl Thinker {
-    pub fn new(id: GameId, engines: Arc<Engines>) -> Self {
-        Self { id, engines, turn: None, work: None, backoff: Duration::ZERO, since: None, error: None }
+    pub fn new(id: GameId, machines: Arc<Machines>) -> Self {
+        Self { id, machines, turn: None, work: None, backoff: Duration::ZERO, since: None, error: None }
     }
 
     /// Takes up the game's current turn, dropping any thought about another.
@@ -51,7 +57,7 @@ impl Thinker {
             if game.is_between_machines() && !game.is_paused() { game.setup().pace } else { Duration::ZERO };
         let turn = game.machine_to_move().map(|seat| Turn {
             position_changes: game.position_changes(),
-            engine: seat.engine,
+            engine: seat.playing_engine(),
             pace,
         });
         if turn != self.turn {
@@ -60,18 +66,28 @@ impl Thinker {
         }
     }
 
-    pub async fn next(&mut self) -> Thought {
+    pub async fn next(&mut self) -> Result<Thought, ApiError> {
         outcome(&mut self.work).await
     }
 
-    pub fn search(&mut self, slot: Slot, game: &Game, now: Moment) {
-        let allowance = game.clock().map_or(Duration::MAX, |clock| clock.allowance(game.turn(), now));
-        self.work = self.question(game).map(|question| {
-            let finding = question.within(allowance).put_to(slot);
-            finding
-                .map(|finding| finding.map_or_else(Thought::Failed, |found| Thought::Found(found.best)))
+    pub fn search(&mut self, means: Means, game: &Game, now: Moment) {
+        let allowance = game.clock().map(|clock| clock.allowance(game.turn(), now));
+        self.work = match means {
+            Means::Process(slot) => self.question(game).map(|question| {
+                let finding = question.within(allowance.unwrap_or(Duration::MAX)).put_to(*slot);
+                finding.map_ok(|found| Thought::Found(found.best, None)).boxed()
+            }),
+            Means::Core(core) => game.machine_to_move().and_then(Seat::jev).map(|strategy| {
+                let (turn, machines) =
+                    (own_search::jev_turn(&self.id, game, strategy, allowance), self.machines.clone());
+                async move {
+                    let decision =
+                        core.run(|cancelled| turn.survey(cancelled)).await?.decide(&machines.models).await;
+                    Ok(Thought::Found(decision.played, Some(decision.judgement.into())))
+                }
                 .boxed()
-        });
+            }),
+        };
     }
 
     /// Shows the failure, and tries again after a pause that grows.
@@ -83,22 +99,22 @@ impl Thinker {
     }
 
     fn queue(&mut self, game: &Game, delay: Duration, now: Moment) {
-        let engines = self.engines.clone();
-        self.since = self.turn.map(|_| now + delay);
-        self.work = self.question(game).map(|question| {
-            async move {
+        let (machines, question) = (self.machines.clone(), self.question(game));
+        let wait = async move {
+            if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
-                engines
-                    .reserve(&question)
-                    .await
-                    .map_or_else(Thought::Failed, |slot| Thought::Ready(slot.into()))
             }
-            .boxed()
-        });
+            Ok(Thought::Ready(match question {
+                Some(question) => Means::Process(machines.engines.reserve(&question).await?.into()),
+                None => Means::Core(machines.cores.reserve().await?),
+            }))
+        };
+        self.since = self.turn.map(|_| now + delay);
+        self.work = self.turn.map(|_| wait.boxed());
     }
 
     fn question(&self, game: &Game) -> Option<Question> {
         let seat = game.machine_to_move()?;
-        Some(Question::new(&self.id, game, seat.engine, seat.level, Purpose::Play(game.turn())))
+        Some(Question::new(&self.id, game, seat.playing_engine()?, seat.level, Purpose::Play(game.turn())))
     }
 }

@@ -68,6 +68,9 @@ async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
             let (answer, snapshot) = hall.visit(&place).await?.draw(request).await?;
             return Ok(Receipt { answer, ..receipt(snapshot) });
         }
+        Action::SetStrategy(request) => {
+            return Ok(receipt(hall.visit(&place).await?.set_strategy(*request).await?));
+        }
         Action::Resign(request) => {
             (Role::seat(request.player.color()), Command::Resign(request.player.color()))
         }

@@ -9,7 +9,7 @@ mod streams;
 
 use std::sync::Arc;
 
-use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, Place, TranscriptQuery};
+use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, MovesQuery, Place, TranscriptQuery};
 pub use assets::{Assets, Bundle};
 use axum::{
     Json, Router,
@@ -19,6 +19,7 @@ use axum::{
     response::Response,
     routing::{get, post},
 };
+use jev::Judgement;
 use leptos::server_fn::axum::server_fn_paths;
 use tower_http::compression::CompressionLayer;
 
@@ -49,6 +50,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets) -> Router {
         .route("/api/catalogue", get(catalogue))
         .route("/game/live", get(pages::live_games))
         .route("/game/legal-moves", get(legal_moves))
+        .route("/game/judgement", get(judgement))
         .route("/game/transcript", get(transcript))
         .layer(middleware::map_response(common_headers))
         .with_state(Site { hall, assets: assets.into() })
@@ -88,6 +90,16 @@ async fn legal_moves(
         query.origin()?,
         query.format,
     )))
+}
+
+/// Of the move that `from` names; null if it has none to show.
+async fn judgement(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+    Query(query): Query<MovesQuery>,
+) -> Result<Json<Option<Arc<Judgement>>>, Failure> {
+    let game = &site.hall.look(&place).await?.table.snapshot().game;
+    Ok(Json(query.from.and_then(|ply| game.log().get(ply)).and_then(|ply| game.judgement(ply)).cloned()))
 }
 
 /// A file for a person to keep, so it always has its comments.

@@ -74,6 +74,11 @@ fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
         Ok(page) => (StatusCode::OK, page),
         Err(failure) => (failure.status(), Page::Trouble { message: failure.0.error }),
     };
-    let boot = Boot { assets: site.assets.prefix.clone(), catalogue: site.assets.catalogue.clone(), page };
+    let boot = Boot {
+        assets: site.assets.prefix.clone(),
+        catalogue: site.assets.catalogue.clone(),
+        models: site.hall.machines().modes(),
+        page,
+    };
     (status, Html(viewer::render(boot))).into_response()
 }

@@ -55,7 +55,7 @@ pub enum Change {
 }
 
 /// What a server needs to carry on where the last one stopped.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Inheritance {
     pub settings: Settings,
     pub last_alive: Moment,

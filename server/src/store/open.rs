@@ -15,7 +15,7 @@ const LOCK: &str = "games.lock";
 /// "CChs" in the file's header tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x4343_6873;
 /// A format's number is its place in this list. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;
 
@@ -57,12 +57,12 @@ pub fn open(folder: &Path) -> Result<Opened, OpenError> {
         Err(TryLockError::WouldBlock) => return Err(OpenError::InUse(folder.into())),
         Err(TryLockError::Error(error)) => return Err(unusable(&error)),
     }
-    if let Ok(file) = path.metadata() {
-        inspect(&path, file.len() <= WHOLLY_CHECKED_BYTES)?;
-    }
+    let inheritance = match path.metadata() {
+        Ok(file) => inspect(&path, file.len() <= WHOLLY_CHECKED_BYTES)?,
+        Err(_) => Inheritance::default(),
+    };
     let writer = migrate(&path).map_err(|error| unusable(&error))?;
     let reader = read_only(&path).map_err(|error| unusable(&error))?;
-    let inheritance = read::inheritance(&reader).map_err(|fault| damaged(&path, &fault))?;
     Ok(Opened { lock, reader, writer, inheritance })
 }
 
@@ -74,13 +74,14 @@ fn damaged(path: &Path, reason: &dyn ToString) -> OpenError {
     OpenError::Damaged { path: path.into(), reason: reason.to_string().replace('\n', " ") }
 }
 
-fn inspect(path: &Path, wholly: bool) -> Result<(), OpenError> {
+/// Comes before any migration, so that a file which is refused has not been changed.
+fn inspect(path: &Path, wholly: bool) -> Result<Inheritance, OpenError> {
     let unreadable = |error: rusqlite::Error| damaged(path, &Fault::from(error));
     let database = read_only(path).map_err(unreadable)?;
     let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(unreadable);
     let format = number("PRAGMA user_version")?;
     if format == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0 {
-        return Ok(());
+        return Ok(Inheritance::default());
     }
     if number("PRAGMA application_id")? != i64::from(APPLICATION_ID) || format < 1 {
         return Err(damaged(path, &"its header is another program's"));
@@ -95,7 +96,7 @@ fn inspect(path: &Path, wholly: bool) -> Result<(), OpenError> {
             return Err(damaged(path, &verdict));
         }
     }
-    Ok(())
+    read::inheritance(&database).map_err(|fault| damaged(path, &fault))
 }
 
 fn migrate(path: &Path) -> rusqlite_migration::Result<Connection> {

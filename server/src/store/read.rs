@@ -22,6 +22,7 @@ pub fn player_term(player: &str) -> String {
     format!("\n{}\n", Name::new(player).as_deref().unwrap_or_default().to_lowercase())
 }
 
+/// It must work on every format, since it runs before the migrations.
 pub fn inheritance(database: &Connection) -> Result<Inheritance, Fault> {
     let settings = setting::<StoredSettings>(database, MAIN_TABLE)?.map(Settings::try_from).transpose()?;
     let settings = settings.unwrap_or_default();
@@ -83,12 +84,15 @@ fn summary(row: &Row) -> Result<Summary, Fault> {
     fn keyword<T: FromStr>(row: &Row, column: &str) -> Result<T, Fault> {
         word(&row.get::<_, String>(column)?)
     }
+    fn optional<T: FromStr>(row: &Row, column: &str) -> Result<Option<T>, Fault> {
+        row.get::<_, Option<String>>(column)?.as_deref().map(word).transpose()
+    }
     let status: Status = keyword(row, "status")?;
     Ok(Summary {
         id: row.get::<_, String>("id")?.into(),
         status,
         game_over: status.is_over(),
-        winner: row.get::<_, Option<String>>("winner")?.as_deref().map(word).transpose()?,
+        winner: optional(row, "winner")?,
         roster: Roster {
             players: Sides { white: keyword(row, "white_type")?, black: keyword(row, "black_type")? },
             player_names: Sides { white: row.get("white_name")?, black: row.get("black_name")? },
@@ -97,11 +101,16 @@ fn summary(row: &Row) -> Result<Summary, Fault> {
                 white: keyword(row, "white_engine")?,
                 black: keyword(row, "black_engine")?,
             },
+            strategies: Sides {
+                white: optional(row, "white_strategy")?,
+                black: optional(row, "black_strategy")?,
+            },
         },
         plies: row.get::<_, u32>("plies")? as usize,
         fen: row.get("fen")?,
         last_uci: row.get("last_uci")?,
         created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()).to_string(),
         private: row.get("private")?,
+        mock: row.get("mock")?,
     })
 }

@@ -6,9 +6,10 @@ use std::{
 };
 
 use app::{
-    game::Game,
+    game::{Engine, Game},
     wire::{GameId, Side, Summary},
 };
+use jev::Preset;
 use rusqlite::{Connection, params};
 use serde::Serialize;
 use tokio::sync::oneshot;
@@ -99,17 +100,23 @@ fn set(database: &Connection, name: &str, value: &impl Serialize) -> Result<(), 
 
 /// Writes the game's summary row, and gives its number.
 fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<i64, Fault> {
-    let Summary { status, winner, plies, fen, last_uci, private, .. } = Summary::of(id, game);
+    let Summary { status, winner, plies, fen, last_uci, private, mock, roster, .. } = Summary::of(id, game);
     let (white, black) = (&game.seats().white, &game.seats().black);
     let terms = game.seats().iter().flat_map(|seat| {
-        [Some(seat.title()), Some(seat.kind.as_str()), seat.kind.is_machine().then(|| seat.engine.as_str())]
+        [
+            Some(seat.title()),
+            Some(seat.kind.as_str()),
+            seat.playing_engine().map(Engine::as_str),
+            seat.jev().map(|strategy| strategy.preset.as_str()),
+        ]
     });
     let mut upsert = database.prepare_cached(
-        "INSERT INTO games VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
+        "INSERT INTO games
+         VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)
          ON CONFLICT (id) DO UPDATE SET
              white_name = ?6, black_name = ?7, white_engine = ?8, black_engine = ?9, white_level = ?10,
              black_level = ?11, players = ?12, status = ?13, winner = ?14, plies = ?15, fen = ?16, last_uci = ?17,
-             active = ?18
+             active = ?18, white_strategy = ?19, black_strategy = ?20, mock = ?21
          RETURNING seq",
     )?;
     let row = params![
@@ -131,6 +138,9 @@ fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<i64, Fau
         fen,
         last_uci,
         game.runs_by_itself(),
+        roster.strategies.white.map(Preset::as_str),
+        roster.strategies.black.map(Preset::as_str),
+        mock,
     ];
     Ok(upsert.query_row(row, |row| row.get(0))?)
 }

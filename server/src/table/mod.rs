@@ -15,14 +15,14 @@ pub use lobby::Lobby;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::{
-    machine::Engines,
+    machine::Machines,
     store::{Change, Record, Store},
 };
 
 /// What every table uses.
 pub struct Services {
     pub store: Store,
-    pub engines: Arc<Engines>,
+    pub machines: Arc<Machines>,
     pub quality: watch::Sender<Quality>,
     /// When the previous server was last known to be up.
     pub last_alive: Moment,

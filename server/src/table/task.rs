@@ -38,8 +38,8 @@ impl Task {
         audience: watch::Receiver<usize>,
     ) -> (Box<Self>, watch::Receiver<Arc<Snapshot>>) {
         let quality = services.quality.subscribe();
-        let thinker = Thinker::new(record.id.clone(), services.engines.clone());
-        let evaluator = Evaluator::new(record.id.clone(), services.engines.clone());
+        let thinker = Thinker::new(record.id.clone(), services.machines.clone());
+        let evaluator = Evaluator::new(record.id.clone(), services.machines.clone());
         let (publisher, snapshots) =
             watch::channel(snapshot(&record, &thinker, &evaluator, *quality.borrow()));
         let must_recover = record.game.clock().is_some_and(Clock::is_running);
@@ -89,14 +89,16 @@ impl Task {
             .ok();
     }
 
-    async fn act_on(&mut self, thought: Thought) {
+    async fn act_on(&mut self, thought: Result<Thought, ApiError>) {
         let outcome = match thought {
-            Thought::Ready(slot) => {
+            Ok(Thought::Ready(means)) => {
                 let started = self.carry_out([Command::StartClock], Vec::new()).await;
-                started.map(|_| self.thinker.search(*slot, &self.record.game, now()))
+                started.map(|_| self.thinker.search(means, &self.record.game, now()))
             }
-            Thought::Found(found) => self.carry_out([Command::Reply(found)], Vec::new()).await.map(drop),
-            Thought::Failed(error) => Err(error),
+            Ok(Thought::Found(found, judgement)) => {
+                self.carry_out([Command::Reply(found, judgement)], Vec::new()).await.map(drop)
+            }
+            Err(error) => Err(error),
         };
         if let Some(error) = outcome.err().filter(|_| !self.record.game.is_over()) {
             self.carry_out([Command::StopClock], Vec::new()).await.ok();
@@ -173,7 +175,8 @@ impl Task {
                 || published.quality != quality
                 || published.thinking_since != self.thinker.since
                 || published.engine_error != self.thinker.error
-                || published.eval_error != self.evaluator.error;
+                || published.eval_error != self.evaluator.error
+                || published.eval_source != self.evaluator.source;
             if differs {
                 *published = snapshot(&self.record, &self.thinker, &self.evaluator, quality);
             }
@@ -191,6 +194,7 @@ fn snapshot(record: &Record, thinker: &Thinker, evaluator: &Evaluator, quality: 
         engine_error: thinker.error.clone(),
         quality,
         eval_error: evaluator.error.clone(),
+        eval_source: evaluator.source,
     })
 }
 

@@ -4,7 +4,8 @@ mod explain;
 mod pattern;
 
 use pattern::{Pattern, Readings};
-use shakmaty::{Chess, Move, Position, Role, Square, san::SanPlus, uci::UciMove};
+use shakmaty::{Chess, Move, Position, Role, Square};
+pub use vocabulary::{endpoints, role_name, san, uci};
 
 use super::excerpt;
 
@@ -61,31 +62,4 @@ pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
 pub fn moves_between(position: &Chess, from: Square, to: Square) -> Vec<Move> {
     let pattern = Pattern::between(from, to);
     position.legal_moves().into_iter().filter(|&candidate| pattern.matches(candidate)).collect()
-}
-
-/// Where the moving piece starts and lands; for castling, that is the king.
-pub fn endpoints(played: Move) -> (Square, Square) {
-    match UciMove::from_standard(played) {
-        UciMove::Normal { from, to, .. } => (from, to),
-        UciMove::Put { .. } | UciMove::Null => (played.to(), played.to()),
-    }
-}
-
-pub fn uci(played: Move) -> String {
-    UciMove::from_standard(played).to_string()
-}
-
-pub fn san(position: &Chess, played: Move) -> String {
-    SanPlus::from_move(position.clone(), played).to_string()
-}
-
-pub fn role_name(role: Role) -> &'static str {
-    match role {
-        Role::Pawn => "pawn",
-        Role::Knight => "knight",
-        Role::Bishop => "bishop",
-        Role::Rook => "rook",
-        Role::Queen => "queen",
-        Role::King => "king",
-    }
 }

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
+use jev::{Judgement, Mode};
 use shakmaty::{Color, Position};
 use unicode_segmentation::UnicodeSegmentation;
+use vocabulary::keywords;
 
-use crate::{
-    game::{Finished, Notes, Ply, Score, Status, color_name},
-    keyword::keywords,
-};
+use crate::game::{Finished, Notes, Ply, Score, Status, color_name};
 
 const LINE_BYTES: usize = 79;
 const LISTED_EVAL_READS: usize = 20;
@@ -58,9 +57,21 @@ fn tags(finished: Finished, format: Format) -> Vec<(String, String)> {
     for (side, seat) in seats {
         tag(&format!("{side}Type"), seat.kind.as_str());
     }
-    for (side, seat) in seats.into_iter().filter(|(_, seat)| seat.kind.is_machine()) {
+    for (side, seat) in seats.into_iter().filter(|(_, seat)| seat.playing_engine().is_some()) {
         tag(&format!("{side}Engine"), seat.engine.as_str());
         tag(&format!("{side}EngineLevel"), &seat.level.to_string());
+    }
+    for color in Color::ALL {
+        let (side, used) = (color_name(color), game.model_use()[color]);
+        let preset = game.seats()[color].jev().map(|strategy| strategy.preset.as_str());
+        let facts = [
+            ("Strategy", preset),
+            ("Judge", used.judge.map(Mode::as_str)),
+            ("Planner", used.planner.map(Mode::as_str)),
+        ];
+        for (name, value) in facts {
+            value.into_iter().for_each(|value| tag(&format!("{side}{name}"), value));
+        }
     }
     if let Some(start) = game.setup().unusual_start() {
         tag("SetUp", "1");
@@ -129,6 +140,7 @@ fn comment(finished: Finished, ply: &Ply, format: Format) -> Vec<String> {
         parts.push(format!("Overridden suggestion: {}", proposal.san));
         parts.extend(labelled(&proposal.notes, ["Its chat", "Its tactics", "Its strategy"]));
     }
+    parts.extend(finished.game().judgement(ply).into_iter().flat_map(|judgement| account(judgement)));
     match (format, finished.eval(ply)) {
         (Format::Readable, Some(score)) => parts.push(format!("Eval: {score}")),
         (_, None | Some(Score::Mate { moves: 0, .. })) => {}
@@ -140,6 +152,21 @@ fn comment(finished: Finished, ply: &Ply, format: Format) -> Vec<String> {
     // Players' words must neither close the comment nor pass for a command.
     let prose = parts.join(" / ").replace('{', "(").replace('}', ")").replace("[%", "[ %");
     commands.into_iter().chain(prose.split_whitespace().flat_map(break_word)).collect()
+}
+
+/// "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
+fn account(judgement: &Judgement) -> impl Iterator<Item = String> {
+    let label = |name: &str, mock: bool| format!("{name}{}", if mock { " (mock)" } else { "" });
+    let choice = judgement.chosen().filter(|_| judgement.model.is_some()).map(|chosen| {
+        let mut facts = vec![format!("search rank {} of {}", chosen.search_rank, judgement.candidates.len())];
+        facts.extend(chosen.composite.map(|composite| format!("composite {composite:.2}")));
+        facts.extend(judgement.fallback.then(|| "fallback".into()));
+        facts.extend(chosen.tags.iter().cloned());
+        format!("{}: {}", label("Jev", judgement.mock), facts.join(", "))
+    });
+    choice
+        .into_iter()
+        .chain(judgement.plan.iter().map(move |plan| format!("{}: {}", label("Plan", plan.mock), plan.id)))
 }
 
 fn labelled(notes: &Notes, labels: [&str; 3]) -> Vec<String> {

@@ -12,7 +12,7 @@ use crate::{
         actions::Receipt,
         board::MiniBoard,
         browser::{fetch, on_mount},
-        panels::{Invitations, StartForm, Venue},
+        panels::{Invitations, StartForm, Venue, mock_label},
         session::Shown,
         words,
     },
@@ -99,12 +99,14 @@ fn NewGame() -> impl IntoView {
 
 fn player(game: &Summary, color: Color) -> impl IntoView + use<> {
     let roster = &game.roster;
-    let level = roster.players[color].is_machine().then(|| format!("level {}", roster.engine_levels[color]));
+    let level = words::strength(roster, color);
+    let is_mock = game.mock && roster.strategies[color].is_some();
     view! {
         <span class="listed-player" data-color=color.to_string()>
             <span class="swatch"></span>
             <bdi>{roster.title(color).to_owned()}</bdi>
             <small>{level}</small>
+            {is_mock.then(mock_label)}
         </span>
     }
 }

@@ -16,9 +16,10 @@ use super::{
 
 #[component]
 pub fn App(boot: Boot) -> impl IntoView {
-    let Boot { assets, catalogue, page } = boot;
+    let Boot { assets, catalogue, models, page } = boot;
     let appearance = Appearance::new(catalogue);
     provide_context(appearance);
+    provide_context(models);
     let icon = format!("{assets}/icon.svg");
     let here = |is_here: bool| is_here.then_some("page");
     let (on_main, on_games) =

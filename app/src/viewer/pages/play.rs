@@ -8,8 +8,8 @@ use crate::{
         board::{Board, Hand},
         feed::Feed,
         panels::{
-            Controls, Entry, EvalGauge, MoveSheet, Navigation, PlayerCard, Prompts, StartForm, StatusLine,
-            Venue,
+            Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, StartForm,
+            StatusLine, Venue,
         },
         session::Session,
     },
@@ -24,6 +24,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
     let session = Session::new(feed);
     let hand = Hand::new(session);
     let offers_start = Memo::new(move |_| feed.game.read_value().is_none() && !session.in_progress());
+    let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
     let first_game = session.id.get_untracked().filter(|_| offers_start.get_untracked());
     let start_form = move || {
         let roster = session.read(|head| head.fixed.roster.clone());
@@ -45,22 +46,25 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
     };
 
     view! {
-        <main class="play" class:vacant=move || session.id.read().is_none()>
-            <PlayerCard session at_bottom=false />
-            <EvalGauge session />
-            <Board session hand />
-            <PlayerCard session at_bottom=true />
-            <div class="panel">
-                <StatusLine session />
-                <div class="sheet">
-                    <MoveSheet session />
-                    <Prompts session />
-                    {move || offers_start.get().then(|| untrack(&start_form))}
+        <div class="stage" class:judged=has_jev>
+            <main class="play" class:vacant=move || session.id.read().is_none()>
+                <PlayerCard session at_bottom=false />
+                <EvalGauge session />
+                <Board session hand />
+                <PlayerCard session at_bottom=true />
+                <div class="panel">
+                    <StatusLine session />
+                    <div class="sheet">
+                        <MoveSheet session />
+                        <Prompts session />
+                        {move || offers_start.get().then(|| untrack(&start_form))}
+                    </div>
+                    <Entry session hand />
+                    <Navigation session quality />
+                    <Controls session />
                 </div>
-                <Entry session hand />
-                <Navigation session quality />
-                <Controls session />
-            </div>
-        </main>
+            </main>
+            <Show when=move || has_jev.get()><JevPanel session /></Show>
+        </div>
     }
 }

@@ -81,7 +81,7 @@ fn Bargaining(session: Session, player: Memo<Option<Side>>) -> impl IntoView {
             if session.report(actions::draw(call).await).and_then(|receipt| receipt.answer)
                 == Some(DrawAction::Decline)
             {
-                session.mention("The engine declines the draw.");
+                session.mention("The draw is declined.");
             }
         });
     };

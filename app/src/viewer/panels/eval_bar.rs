@@ -17,8 +17,13 @@ pub fn EvalGauge(session: Session) -> impl IntoView {
         let winner = session.read(|head| head.progress.winner).flatten().map(|side| side.color());
         eval.get().and_then(|eval| read(&eval, winner)).unwrap_or((0.5, "–".into()))
     });
+    let by_search = move || eval.read().as_ref().is_some_and(|eval| eval.source.is_some());
     let label = move || match eval.get().and_then(|eval| eval.error) {
         Some(error) => format!("No evaluation: {error}"),
+        None if by_search() => format!(
+            "Evaluation for White: {}, by the built-in search, since Stockfish is missing",
+            reading.get().1
+        ),
         None => format!("Evaluation for White: {}", reading.get().1),
     };
 
@@ -34,6 +39,7 @@ pub fn EvalGauge(session: Session) -> impl IntoView {
         >
             <div class="gauge" style=move || format!("--white:{:.1}%", reading.get().0 * 100.0)></div>
             <span class="number">{move || reading.get().1}</span>
+            {move || by_search().then(|| view! { <small>"built-in search"</small> })}
         </div>
     }
 }

@@ -5,6 +5,7 @@ mod entry;
 mod eval_bar;
 mod icons;
 mod invitations;
+mod jev;
 mod move_list;
 mod navigation;
 mod player;
@@ -13,6 +14,7 @@ mod settings;
 mod start_form;
 mod status;
 
+pub use self::jev::{JevPanel, mock_label};
 pub use controls::Controls;
 pub use entry::Entry;
 pub use eval_bar::EvalGauge;

@@ -38,7 +38,10 @@ pub fn MoveSheet(session: Session) -> impl IntoView {
             </li>
         }
     };
-    let focus = Memo::new(move |_| (session.looking_at(), session.in_progress()));
+    let focus = Memo::new(move |_| {
+        let prompts = session.read(|head| (head.progress.draw_offer, head.progress.undo_request));
+        (session.looking_at(), session.in_progress(), prompts, session.suggestion.read().is_some())
+    });
     Effect::watch(
         move || focus.track(),
         move |(), _, _| request_animation_frame(move || _ = reveal_current(sheet)),

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use shakmaty::{Board, Color, Position, Role};
 
+use super::mock_label;
 use crate::{
     game::{Hint, Limit, analysis::value, color_name, notation::role_name},
     viewer::{board::Figure, session::Session, words},
@@ -23,6 +24,9 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
     let kind = move || {
         session.read(|head| words::seat(&head.fixed.roster, color.get())).unwrap_or("Open seat".into())
     };
+    let is_mock = Memo::new(move |_| {
+        session.read(|head| head.fixed.jev[color.get()].is_some_and(|seat| seat.mock)) == Some(true)
+    });
     let chip =
         Memo::new(move |_| session.read(|head| activity(head, session.now.get())).filter(|_| to_move()));
     let time =
@@ -48,6 +52,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
             <div class="who">
                 <bdi class="name" title=title>{title}</bdi>
                 <span class="kind">{kind}</span>
+                {move || is_mock.get().then(mock_label)}
             </div>
             <div class="standing">
                 {move || captures(session.shown.read().position.board(), color.get())}
@@ -64,9 +69,10 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
 }
 
 fn activity(head: &Head, now: u64) -> String {
+    let who = if head.fixed.jev[head.progress.turn.color()].is_some() { "Jev " } else { "" };
     match head.thinking_since.and_then(|since| now.checked_sub(since)) {
         _ if head.progress.engine_error.is_some() => "engine failed".into(),
-        Some(millis) => format!("thinking… {}.{}s", millis / 1000, millis / 100 % 10),
+        Some(millis) => format!("{who}thinking… {}.{}s", millis / 1000, millis / 100 % 10),
         None if head.progress.paused => "paused".into(),
         None => "to move".into(),
     }

@@ -12,6 +12,9 @@ use crate::{
 pub fn Prompts(session: Session) -> impl IntoView {
     let draw_offer = Memo::new(move |_| session.read(|head| head.progress.draw_offer).flatten());
     let undo_request = Memo::new(move |_| session.read(|head| head.progress.undo_request).flatten());
+    let draw_answer = Memo::new(move |_| {
+        session.read(|head| Some(words::draw_answer(&head.progress.draw_answer.as_ref()?.verdict))).flatten()
+    });
     let fault = Memo::new(move |_| {
         session.read(|head| head.progress.engine_error.clone()).flatten().or(session.pass_error())
     });
@@ -49,6 +52,7 @@ pub fn Prompts(session: Session) -> impl IntoView {
         <div class="prompts" aria-live="polite">
             {move || fault.get().map(|fault| view! { <div class="prompt fault"><p>{words::sentence(&fault)}</p></div> })}
             {move || draw_offer.get().map(offer)}
+            {move || draw_answer.get().map(|answer| view! { <div class="prompt"><p>{answer}</p></div> })}
             {move || undo_request.get().map(request)}
             {move || session.suggestion.get().map(|suggestion| advice(session, suggestion))}
         </div>

@@ -58,10 +58,12 @@ fn describe(session: Session, head: &Head) -> (String, String) {
     let turn = progress.turn.color();
     let ours = session.seats.get()[turn];
     let detail = match head.fixed.roster.players[turn] {
+        _ if session.trial().is_some() => "you are looking at a move that was not played",
         _ if session.preview.get().is_some() => "you are looking at an earlier position",
         _ if progress.engine_error.is_some() => "the engine has failed; the server keeps trying",
         _ if progress.paused => "paused",
         SeatKind::Engine => "the engine is thinking",
+        SeatKind::Jev => "Jev is thinking",
         SeatKind::ApiUser | SeatKind::ApiTrainee => "waiting for a move from the API",
         SeatKind::Centaur if session.suggestion.read().is_some() && ours => {
             "accept the suggestion, or play your own move"

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
 use pass::Pass;
-use shakmaty::{Chess, Color, Move, Position};
+use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 pub use shown::Shown;
 
 use super::{
@@ -33,6 +33,8 @@ pub struct Session {
     pub plies: Memo<usize>,
     /// How many plies are shown while looking back; `None` follows the game.
     pub preview: RwSignal<Option<usize>>,
+    /// A move that Jev might have played instead of the one that follows the preview, and that move's number.
+    trial: RwSignal<Option<(usize, UciMove)>>,
     pub shown: Memo<Shown>,
     /// The sides whose pieces this browser moves, in a game in progress or not.
     pub seats: Memo<Sides<bool>>,
@@ -71,10 +73,16 @@ impl Session {
         let plies = Memo::new(move |_| feed.scene.read().as_ref().map_or(0, |scene| scene.move_log.len()));
         let (preview, flipped) = (RwSignal::new(None), RwSignal::new(false));
         let sent = RwSignal::new(None::<SentMove>);
+        let trial = RwSignal::new(None);
         let pass = Pass::new(feed, head);
         let shown = Memo::new(move |_| {
             let ahead = sent.get().filter(|sent| sent.ply == plies.get() + 1).map(|sent| sent.played);
-            feed.scene.read().as_ref().map(|scene| Shown::of(scene, preview.get(), ahead)).unwrap_or_default()
+            let tried = trial.get().map(|(_, tried)| tried);
+            feed.scene
+                .read()
+                .as_ref()
+                .map(|scene| Shown::of(scene, preview.get(), ahead, tried))
+                .unwrap_or_default()
         });
         let seats = Memo::new(move |_| {
             Sides::new_with(|color| {
@@ -92,6 +100,7 @@ impl Session {
             id,
             plies,
             preview,
+            trial,
             shown,
             seats,
             bottom: Memo::new(move |_| Color::from_white(lone_black() == flipped.get())),
@@ -176,7 +185,18 @@ impl Session {
 
     /// Shows this many plies; the whole log means following the game again.
     pub fn look_at(self, plies: usize) {
+        self.trial.set(None);
         self.preview.set((plies < self.plies.get()).then_some(plies));
+    }
+
+    /// Shows the board as it would be, had `instead` been played as move number `ply`.
+    pub fn try_out(self, ply: usize, instead: UciMove) {
+        self.look_at(ply - 1);
+        self.trial.set(Some((ply, instead)));
+    }
+
+    pub fn trial(self) -> Option<(usize, UciMove)> {
+        self.preview.get().and(self.trial.get())
     }
 
     pub fn looking_at(self) -> usize {

@@ -14,7 +14,12 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub(super) fn of(scene: &Scene, preview: Option<usize>, ahead: Option<Move>) -> Self {
+    pub(super) fn of(
+        scene: &Scene,
+        preview: Option<usize>,
+        ahead: Option<Move>,
+        tried: Option<UciMove>,
+    ) -> Self {
         let Some(plies) = preview else {
             let progress = &scene.head.progress;
             let mut shown =
@@ -23,10 +28,9 @@ impl Shown {
             return shown;
         };
         let mut shown = Self { position: scene.start(), last_move: None };
-        for recorded in scene.move_log.iter().take(plies) {
-            let played =
-                recorded.entry.uci.parse::<UciMove>().ok().and_then(|uci| uci.to_move(&shown.position).ok());
-            played.into_iter().for_each(|played| shown.play(played));
+        let logged = scene.move_log.iter().take(plies).filter_map(|recorded| recorded.entry.uci.parse().ok());
+        for uci in logged.chain(tried) {
+            uci.to_move(&shown.position).into_iter().for_each(|played| shown.play(played));
         }
         shown
     }

@@ -1,8 +1,9 @@
 //! A game's events.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use app::game::{Adjustment, Ending, Event, Lapse, Moment, Notes, Score, Text, notation::uci};
+use jev::{Amendment, DrawVerdict, Judgement, PerSignal, Preset};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color};
 
@@ -16,6 +17,8 @@ pub enum StoredEvent {
         noted: NotedMove,
         #[serde(skip_serializing_if = "Option::is_none")]
         left_ms: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        judgement: Option<Arc<Judgement>>,
     },
     Suggested(NotedMove),
     HintSpent {
@@ -34,6 +37,11 @@ pub enum StoredEvent {
         color: String,
         engine: String,
     },
+    StrategySet {
+        color: String,
+        preset: Option<Preset>,
+        weights: Box<PerSignal>,
+    },
     UndoRequested {
         color: String,
     },
@@ -42,6 +50,10 @@ pub enum StoredEvent {
     },
     DrawOffered {
         color: String,
+    },
+    DrawWeighed {
+        color: String,
+        verdict: DrawVerdict,
     },
     DrawDeclined,
     Paused,
@@ -102,9 +114,11 @@ impl From<&Event> for StoredEvent {
     fn from(event: &Event) -> Self {
         let side = |color: Color| color.to_string();
         match event.clone() {
-            Event::Moved { played, notes, at, time_left } => {
-                Self::Moved { noted: NotedMove::new(played, notes, at), left_ms: time_left.map(millis) }
-            }
+            Event::Moved { played, notes, at, time_left, judgement } => Self::Moved {
+                noted: NotedMove::new(played, notes, at),
+                left_ms: time_left.map(millis),
+                judgement,
+            },
             Event::Suggested { suggested, notes, at } => {
                 Self::Suggested(NotedMove::new(suggested, notes, at))
             }
@@ -119,9 +133,15 @@ impl From<&Event> for StoredEvent {
             Event::Adjusted(color, Adjustment::Engine(engine)) => {
                 Self::EngineSet { color: side(color), engine: engine.to_string() }
             }
+            Event::Adjusted(color, Adjustment::Strategy(change)) => Self::StrategySet {
+                color: side(color),
+                preset: change.preset,
+                weights: change.weights.into(),
+            },
             Event::UndoRequested(color) => Self::UndoRequested { color: side(color) },
             Event::Undone { plies } => Self::Undone { plies },
             Event::DrawOffered(color) => Self::DrawOffered { color: side(color) },
+            Event::DrawWeighed(color, verdict) => Self::DrawWeighed { color: side(color), verdict },
             Event::DrawDeclined => Self::DrawDeclined,
             Event::Paused => Self::Paused,
             Event::Resumed => Self::Resumed,
@@ -144,9 +164,9 @@ impl StoredEvent {
     /// `position` is the one in which the event happened.
     pub fn into_event(self, position: &Chess) -> Result<Event, Fault> {
         Ok(match self {
-            Self::Moved { noted, left_ms } => {
+            Self::Moved { noted, left_ms, judgement } => {
                 let (played, notes, at) = noted.read(position)?;
-                Event::Moved { played, notes, at, time_left: left_ms.map(Duration::from_millis) }
+                Event::Moved { played, notes, at, time_left: left_ms.map(Duration::from_millis), judgement }
             }
             Self::Suggested(noted) => {
                 let (suggested, notes, at) = noted.read(position)?;
@@ -163,9 +183,14 @@ impl StoredEvent {
             Self::EngineSet { color, engine } => {
                 Event::Adjusted(word(&color)?, Adjustment::Engine(word(&engine)?))
             }
+            Self::StrategySet { color, preset, weights } => Event::Adjusted(
+                word(&color)?,
+                Adjustment::Strategy(Amendment { preset, weights: *weights }.into()),
+            ),
             Self::UndoRequested { color } => Event::UndoRequested(word(&color)?),
             Self::Undone { plies } => Event::Undone { plies },
             Self::DrawOffered { color } => Event::DrawOffered(word(&color)?),
+            Self::DrawWeighed { color, verdict } => Event::DrawWeighed(word(&color)?, verdict),
             Self::DrawDeclined => Event::DrawDeclined,
             Self::Paused => Event::Paused,
             Self::Resumed => Event::Resumed,

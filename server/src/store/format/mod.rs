@@ -1,8 +1,9 @@
 //! The JSON in the database. These types are the stored format: a released name never changes, whatever becomes
-//! of the game's own types. Words such as `api-user` are the API's, which are frozen too.
+//! of the game's own types. Words such as `api-user` and Jev's records are the API's, which are frozen too.
 
 mod event;
 mod setup;
+mod strategy;
 
 use std::{str::FromStr, time::Duration};
 

@@ -9,7 +9,7 @@ use app::{
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Position};
 
-use super::{Fault, hint, hint_name, legal_move, level, millis, unknown, word};
+use super::{Fault, hint, hint_name, legal_move, level, millis, strategy::StoredStrategy, unknown, word};
 use crate::store::{Record, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -38,6 +38,8 @@ struct StoredSeat {
     name: Option<String>,
     #[serde(flatten)]
     machine: StoredMachine,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<StoredStrategy>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -67,12 +69,23 @@ impl StoredMachine {
 impl StoredSeat {
     fn new(seat: &Seat) -> Self {
         let name = seat.name.as_deref().map(str::to_owned);
-        Self { kind: seat.kind.to_string(), name, machine: StoredMachine::new(seat.into()) }
+        Self {
+            kind: seat.kind.to_string(),
+            name,
+            machine: StoredMachine::new(seat.into()),
+            strategy: seat.jev().map(Into::into),
+        }
     }
 
     fn read(self) -> Result<Seat, Fault> {
         let Sticky { engine, level } = self.machine.read()?;
-        Ok(Seat { kind: word(&self.kind)?, name: self.name.as_deref().and_then(Text::new), engine, level })
+        Ok(Seat {
+            kind: word(&self.kind)?,
+            name: self.name.as_deref().and_then(Text::new),
+            engine,
+            level,
+            strategy: self.strategy.map(Into::into).unwrap_or_default(),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
 use web_sys::{Event, HtmlInputElement};
 
-use super::request;
+use super::{jev_fields::JevFields, request};
 use crate::{
     game::{Engine, Hint, Level, Limit, SeatKind, color_name},
     wire::Sticky,
@@ -44,6 +44,7 @@ pub fn SeatRow(color: Color, kind: RwSignal<SeatKind>, machine: Sticky) -> impl 
                     {options(levels(), machine.level.to_string())}
                 </select>
             </Show>
+            <Show when=move || kind.get() == SeatKind::Jev><JevFields color /></Show>
         </div>
     }
 }
@@ -68,11 +69,11 @@ pub fn HintLimits() -> impl IntoView {
 
 pub fn number_field(
     label: &'static str,
-    name: &'static str,
+    name: &str,
     placeholder: String,
     step: &'static str,
-) -> impl IntoView {
-    view! { <label>{label} <input type="number" name=name min="0" step=step placeholder=placeholder /></label> }
+) -> impl IntoView + use<> {
+    view! { <label>{label} <input type="number" name=name.to_owned() min="0" step=step placeholder=placeholder /></label> }
 }
 
 #[component]

@@ -1,6 +1,7 @@
 //! The form that starts a game. It shows only what applies to the chosen seats.
 
 mod fields;
+mod jev_fields;
 mod request;
 
 use fields::{Beginning, HintLimits, SeatRow, number_field};

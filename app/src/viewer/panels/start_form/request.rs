@@ -1,6 +1,8 @@
 //! From the form's inputs to a request. Most inputs carry the name of the API's field.
 
+use jev::Signal;
 use serde_json::{Map, Value, json};
+use shakmaty::Color;
 use web_sys::{FormData, HtmlFormElement};
 
 use crate::{
@@ -13,19 +15,24 @@ pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
 pub const PRIVATE: &str = "private";
 
-const SAME_AS_API: [&str; 11] = [
+const SAME_AS_API: [&str; 13] = [
     "white",
     "black",
     "white_engine",
     "black_engine",
     "white_level",
     "black_level",
+    "white_strategy",
+    "black_strategy",
     "white_name",
     "black_name",
     "pace_ms",
     "seed",
     "max_plies",
 ];
+
+const SEARCH_FIELDS: [&str; 3] = ["depth", "budget_ms", "band"];
+const JUDGE_FIELDS: [&str; 4] = ["search_hints", "capture_evidence", "audit_signals", "min_confidence"];
 
 pub fn read_form(form: &HtmlFormElement) -> Result<NewGame, ApiError> {
     let data = FormData::new_with_form(form).ok();
@@ -43,6 +50,23 @@ pub fn read_form(form: &HtmlFormElement) -> Result<NewGame, ApiError> {
         }
     }
     set("friend_limits", limits);
+    for color in Color::ALL {
+        let group = |group: &str, names: &[&str]| -> Map<_, _> {
+            let given = |&name: &&str| Some((name.to_owned(), input(&format!("{color}_{group}.{name}"))?));
+            // A ticked box reads "on".
+            names
+                .iter()
+                .filter_map(given)
+                .map(|(name, text)| (name, if text == "on" { true.into() } else { text.into() }))
+                .collect()
+        };
+        let signals: Vec<_> = Signal::ALL.iter().map(|signal| signal.as_str()).collect();
+        for (name, members) in
+            [("weights", &signals[..]), ("search", &SEARCH_FIELDS), ("judge", &JUDGE_FIELDS)]
+        {
+            set(&format!("{color}_{name}"), group(name, members).into());
+        }
+    }
     let number = |name| input(name)?.parse::<f64>().ok();
     match (number(MINUTES).filter(|&minutes| minutes > 0.0), number(INCREMENT).unwrap_or(0.0)) {
         (Some(minutes), increment) => {

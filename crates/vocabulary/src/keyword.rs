@@ -9,6 +9,7 @@ pub struct UnknownKeyword {
 }
 
 /// Declares an enum with its spellings, which are read in any letter case.
+#[macro_export]
 macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:tt,)+ }) => {
         $(#[$meta])*
@@ -30,11 +31,11 @@ macro_rules! keywords {
         }
 
         impl std::str::FromStr for $name {
-            type Err = $crate::keyword::UnknownKeyword;
+            type Err = $crate::UnknownKeyword;
 
             fn from_str(word: &str) -> Result<Self, Self::Err> {
                 let found = Self::ALL.iter().find(|known| known.as_str().eq_ignore_ascii_case(word.trim()));
-                found.copied().ok_or_else(|| Self::Err { word: $crate::game::excerpt(word), expected: &[$($word),+] })
+                found.copied().ok_or_else(|| Self::Err { word: $crate::excerpt(word), expected: &[$($word),+] })
             }
         }
 
@@ -46,4 +47,9 @@ macro_rules! keywords {
     };
 }
 
-pub(crate) use keywords;
+/// Enough of someone's input to quote it back in a message.
+pub fn excerpt(text: &str) -> String {
+    let mut rest = text.trim().chars();
+    let shown: String = rest.by_ref().take(40).collect();
+    if rest.next().is_some() { shown + "…" } else { shown }
+}

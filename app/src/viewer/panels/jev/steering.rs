@@ -1,0 +1,104 @@
+//! A Jev seat's preset and sliders, in the start form and during a game.
+
+use jev::{Mode, PerSignal, Pipeline, Preset, Signal, presets::Planning};
+use leptos::prelude::*;
+use shakmaty::Color;
+
+use super::{remark, spending};
+use crate::{
+    game::color_name,
+    viewer::{actions, session::Session},
+    wire::{ModelModes, Role, StrategyRequest},
+};
+
+pub fn preset_options(chosen: Memo<Preset>) -> impl IntoView {
+    let option = move |&preset: &Preset| {
+        let is_chosen = move || chosen.get() == preset;
+        view! { <option value=preset.as_str() selected=is_chosen prop:selected=is_chosen>{preset.recipe().label}</option> }
+    };
+    Preset::ALL.iter().map(option).collect_view()
+}
+
+/// What the preset does, and what this server lacks for it.
+pub fn stand_ins(preset: Memo<Preset>) -> impl IntoView {
+    let ModelModes { judge, planner } = expect_context();
+    let text = move || {
+        let recipe = preset.get().recipe();
+        let judge = if judge == Mode::Mock && recipe.pipeline != Pipeline::CodeOnly {
+            " The judge here is a mock that answers at random."
+        } else {
+            ""
+        };
+        let planner = match planner {
+            _ if recipe.planning == Planning::None => "",
+            Mode::Live => "",
+            Mode::Mock => " The planner here is a mock.",
+            Mode::Off => " There is no planner here, so it plays as Balanced.",
+        };
+        [recipe.description, judge, planner].concat()
+    };
+    view! { <p class="about">{text}</p> }
+}
+
+/// Only the composite has weights to change. Each input is named `{color}_weights.{signal}`.
+pub fn sliders(
+    color: Color,
+    preset: Memo<Preset>,
+    weights: Memo<PerSignal>,
+    on_change: Callback<(Signal, f64)>,
+) -> impl IntoView {
+    let slider = move |&signal: &Signal| {
+        let shown = RwSignal::new(weights.get_untracked()[signal].unwrap_or(0.0));
+        Effect::new(move || shown.set(weights.get()[signal].unwrap_or(0.0)));
+        view! {
+            <label class="slider">
+                <span>{signal.label()}</span>
+                <input
+                    type="range"
+                    name=format!("{color}_weights.{signal}")
+                    max="1"
+                    step="0.01"
+                    prop:value=move || shown.get().to_string()
+                    on:input=move |event| shown.set(event_target_value(&event).parse().unwrap_or(0.0))
+                    on:change=move |_| on_change.run((signal, shown.get()))
+                />
+                <span aria-hidden="true">{move || format!("{:.2}", shown.get())}</span>
+            </label>
+        }
+    };
+    view! {
+        <Show when=move || preset.get().recipe().pipeline == Pipeline::Composite>
+            <fieldset aria-label=format!("{}'s weights", color_name(color))>{Signal::ALL.iter().map(slider).collect_view()}</fieldset>
+        </Show>
+    }
+}
+
+pub fn seat(session: Session, color: Color) -> impl IntoView {
+    let seat = Memo::new(move |_| session.read(|head| head.fixed.jev[color]).flatten());
+    let preset = Memo::new(move |_| seat.get().map(|seat| seat.strategy).unwrap_or_default());
+    let weights = Memo::new(move |_| seat.get().map(|seat| seat.weights.into()).unwrap_or_default());
+    let change = move |strategy, weights: PerSignal| {
+        session.send(actions::set_strategy(session.call(StrategyRequest {
+            color: Some(color.into()),
+            strategy,
+            weights: weights.into(),
+        })));
+    };
+    let on_slide = Callback::new(move |moved| change(None, PerSignal::from_iter([moved])));
+    let side = color_name(color);
+    view! {
+        <Show when=move || seat.read().is_some()>
+            <details class="steering" name="steering">
+                <summary>{move || format!("{side}'s strategy: {}", preset.get().recipe().label)}</summary>
+                <fieldset disabled=move || !(session.in_progress() && session.allows(Role::Owner))>
+                    <select aria-label=format!("{side}'s preset") on:change=move |event| change(event_target_value(&event).parse().ok(), PerSignal::default())>
+                        {preset_options(preset)}
+                    </select>
+                    {stand_ins(preset)}
+                    {sliders(color, preset, weights, on_slide)}
+                </fieldset>
+                {move || seat.get().map(|seat| remark("", "This game", spending(seat.usage)))}
+            </details>
+        </Show>
+    }
+}

@@ -1,0 +1,155 @@
+//! The record of a decision. Its JSON is both the API's and the database's, so a released name never changes.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use vocabulary::keywords;
+
+use crate::{PerSignal, Phase, Pipeline, Plan, Preset, presets::SCORE_CAP_CP};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Judgement {
+    pub strategy: Preset,
+    pub pipeline: Pipeline,
+    /// The judge is an imitation, and its numbers mean nothing.
+    pub mock: bool,
+    /// The judge; null for `code-only`.
+    pub model: Option<String>,
+    /// The weights in force, a plan's shifts included.
+    #[schema(value_type = HashMap<String, f64>)]
+    pub weights: PerSignal,
+    /// The weight of each candidate's `audit`, for a seat with `audit_signals`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audit_weight: Option<f64>,
+    /// In the search's order, which the judge never sees.
+    pub candidates: Vec<Candidate>,
+    /// The depth that the search finished.
+    pub depth: u8,
+    pub read: Option<PositionRead>,
+    /// The strategist's plan.
+    pub plan: Option<Plan>,
+    pub notes: Vec<String>,
+    pub errors: Vec<String>,
+    /// The judge gave nothing usable, so the search's move was played.
+    pub fallback: bool,
+    /// For this move alone, judge and planner together.
+    pub usage: Usage,
+    pub elapsed_ms: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Candidate {
+    pub uci: String,
+    pub san: String,
+    pub chosen: bool,
+    /// For the side that moves; a mate is about 30000.
+    pub search_cp: i32,
+    /// From 1.
+    pub search_rank: usize,
+    pub choice_probability: Option<f64>,
+    /// The judge's scores, from 0 to 1.
+    #[schema(value_type = HashMap<String, f64>)]
+    pub dimensions: PerSignal,
+    /// How well it passed the audit, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub audit: Option<f64>,
+    pub composite: Option<f64>,
+    pub tags: Vec<String>,
+}
+
+impl Judgement {
+    pub fn chosen(&self) -> Option<&Candidate> {
+        self.candidates.iter().find(|candidate| candidate.chosen)
+    }
+
+    pub fn planner_is_mock(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| plan.mock)
+    }
+
+    pub fn involves_mock(&self) -> bool {
+        self.mock || self.planner_is_mock()
+    }
+
+    /// What the move gave up by the search's own measure, if it was not the search's first.
+    pub fn departure_cp(&self) -> Option<i32> {
+        let (first, chosen) =
+            (self.candidates.first()?, self.chosen().filter(|chosen| chosen.search_rank > 1)?);
+        Some(capped(first.search_cp) - capped(chosen.search_cp))
+    }
+}
+
+pub(crate) fn capped(centipawns: i32) -> i32 {
+    centipawns.clamp(-SCORE_CAP_CP, SCORE_CAP_CP)
+}
+
+/// The judge's view of the position. It plays no part in the choice.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PositionRead {
+    pub standing: Option<Standing>,
+    pub phase: Option<Phase>,
+    pub plan: Option<Aim>,
+}
+
+keywords! {
+    /// Who stands better.
+    pub enum Standing {
+        White = "white",
+        Black = "black",
+        Equal = "equal",
+    }
+}
+
+keywords! {
+    pub enum Aim {
+        AttackKing = "attack_king",
+        WinMaterial = "win_material",
+        ImprovePieces = "improve_pieces",
+        TradeToEndgame = "trade_to_endgame",
+        DefendHold = "defend_hold",
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Usage {
+    /// Those that were answered.
+    pub requests: u64,
+    pub questions: u64,
+    pub input_tokens: u64,
+    /// The planner's thought included.
+    pub output_tokens: u64,
+    /// At list prices. A mock, and a model of unknown price, add nothing.
+    pub cost_usd: f64,
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.requests += more.requests;
+        self.questions += more.questions;
+        self.input_tokens += more.input_tokens;
+        self.output_tokens += more.output_tokens;
+        self.cost_usd = ((self.cost_usd + more.cost_usd) * 1e9).round() / 1e9;
+    }
+}
+
+/// The judge's answer to a draw offer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct DrawVerdict {
+    /// That the draw should be taken; it is from 0.5. Null if the judge failed, which declines.
+    pub probability: Option<f64>,
+    pub mock: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub usage: Usage,
+}
+
+impl DrawVerdict {
+    /// From a seat that asks no model.
+    pub fn certain(accepts: bool) -> Self {
+        Self { probability: Some(accepts.into()), mock: false, error: None, usage: Usage::default() }
+    }
+
+    pub fn accepts(&self) -> bool {
+        self.probability >= Some(crate::presets::ACCEPT_DRAW_FROM)
+    }
+}

@@ -1,0 +1,45 @@
+//! Moves, pieces and positions as text.
+
+use shakmaty::{Chess, EnPassantMode, Move, Position, Role, Square, fen::Fen, san::SanPlus, uci::UciMove};
+
+/// Where the moving piece starts and lands; for castling, that is the king.
+pub fn endpoints(played: Move) -> (Square, Square) {
+    match UciMove::from_standard(played) {
+        UciMove::Normal { from, to, .. } => (from, to),
+        UciMove::Put { .. } | UciMove::Null => (played.to(), played.to()),
+    }
+}
+
+pub fn uci(played: Move) -> String {
+    UciMove::from_standard(played).to_string()
+}
+
+pub fn san(position: &Chess, played: Move) -> String {
+    SanPlus::from_move(position.clone(), played).to_string()
+}
+
+pub fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Pawn => "pawn",
+        Role::Knight => "knight",
+        Role::Bishop => "bishop",
+        Role::Rook => "rook",
+        Role::Queen => "queen",
+        Role::King => "king",
+    }
+}
+
+/// In pawns. A king has no price.
+pub fn value(role: Role) -> Option<u8> {
+    match role {
+        Role::Pawn => Some(1),
+        Role::Knight | Role::Bishop => Some(3),
+        Role::Rook => Some(5),
+        Role::Queen => Some(9),
+        Role::King => None,
+    }
+}
+
+pub fn write_fen(position: &impl Position) -> String {
+    Fen::from_position(position, EnPassantMode::Legal).to_string()
+}

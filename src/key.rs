@@ -1,0 +1,153 @@
+//! `computer-chess key`
+
+use std::io::{self, IsTerminal, Read};
+
+use anyhow::{Context, bail, ensure};
+use jev::{
+    Mode,
+    play::{probe_judge, probe_planner},
+    services::{Key, Reply},
+};
+use serde_json::{Value, json};
+
+use crate::{
+    models::{Origin, Service, Sources, vault},
+    output::Output,
+};
+
+const LONGEST_INPUT: u64 = 16 << 10;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Put a key in the system's secure store, from a hidden prompt or a pipe
+    Set {
+        #[arg(default_value = "typesafe")]
+        service: Service,
+        /// Take it from TYPESAFE_API_KEY or GEMINI_API_KEY
+        #[arg(long)]
+        from_env: bool,
+    },
+    /// Say where each key comes from, without showing it
+    Status { service: Option<Service> },
+    /// Remove a key from the secure store
+    Clear {
+        #[arg(default_value = "typesafe")]
+        service: Service,
+    },
+    /// Make one real request, and report what came back
+    Check {
+        #[arg(default_value = "typesafe")]
+        service: Service,
+    },
+}
+
+pub fn run(Flags { action, output }: Flags) -> anyhow::Result<()> {
+    let sources = Sources::read();
+    let changes_store = matches!(action, Action::Set { .. } | Action::Clear { .. });
+    ensure!(
+        !(changes_store && sources.environment_only),
+        "CHESS_KEYS=env turns the secure store off; unset it first"
+    );
+    let (text, json) = match action {
+        Action::Set { service, from_env } => set(&sources, service, from_env)?,
+        Action::Status { service } => {
+            let services = service.map_or(vec![Service::Typesafe, Service::Gemini], |service| vec![service]);
+            let statuses = services.into_iter().map(|service| status(&sources, service));
+            let (lines, keys): (Vec<_>, Vec<_>) = statuses.collect::<anyhow::Result<_>>()?;
+            (lines.join("\n"), json!({"keys": keys}))
+        }
+        Action::Clear { service } => {
+            let (cleared, label) = (vault::clear(service)?, service.label());
+            let text = if cleared {
+                format!("The {label} key was removed from the secure store.")
+            } else {
+                format!("The secure store holds no {label} key.")
+            };
+            (text, json!({"cleared": cleared}))
+        }
+        Action::Check { service } => check(&sources, service)?,
+    };
+    output.print(text, &json)
+}
+
+fn set(sources: &Sources, service: Service, from_env: bool) -> anyhow::Result<(String, Value)> {
+    let (label, given) = (service.label(), sources.given_key(service)?);
+    // So that no one types a secret for a store that is not there.
+    vault::get(service)?;
+    let key = if from_env {
+        given.clone().with_context(|| format!("{} is not set", service.key_variable()))?.0
+    } else {
+        Key::new(&typed_key(label).context("the key cannot be read")?).context("nothing was stored")?
+    };
+    vault::set(service, &key)?;
+    let shadowed = given
+        .filter(|(given, _)| *given != key)
+        .map(|(_, origin)| format!(" The one in {origin} still wins over it."));
+    Ok((
+        format!("The {label} key is in the secure store.{}", shadowed.unwrap_or_default()),
+        json!({"stored": true}),
+    ))
+}
+
+fn typed_key(label: &str) -> io::Result<String> {
+    if io::stdin().is_terminal() {
+        rpassword::prompt_password(format!("{label} key (hidden): "))
+    } else {
+        io::read_to_string(io::stdin().take(LONGEST_INPUT))
+    }
+}
+
+fn status(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)> {
+    let stored = if sources.environment_only {
+        Err(anyhow::anyhow!("CHESS_KEYS=env turns .env and the secure store off"))
+    } else {
+        vault::get(service)
+    };
+    let is_stored = matches!(stored, Ok(Some(_)));
+    let origin = sources.given_key(service)?.map(|(_, origin)| origin).or(is_stored.then_some(Origin::Vault));
+    let finding = match (origin, stored) {
+        (Some(origin), _) if is_stored && origin != Origin::Vault => {
+            format!("from {origin}, which wins over the one in the secure store")
+        }
+        (Some(origin), _) => format!("from {origin}"),
+        (None, Ok(_)) => "not set".into(),
+        (None, Err(error)) => format!("not set ({error})"),
+    };
+    let json = json!({"name": service.key_variable(), "source": origin.map(|origin| origin.to_string()), "stored": is_stored});
+    Ok((format!("{} key: {finding}", service.label()), json))
+}
+
+fn check(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)> {
+    let require_live = |mode: Mode| {
+        if mode != Mode::Live {
+            bail!(
+                "nothing was sent: there is no {} key, or the mock is switched on; see `computer-chess key status`",
+                service.label()
+            );
+        }
+        Ok(())
+    };
+    let runtime = tokio::runtime::Runtime::new()?;
+    let Reply { model, usage, content } = if service == Service::Typesafe {
+        let judge = sources.judge()?;
+        require_live(judge.mode())?;
+        runtime.block_on(probe_judge(&judge))?
+    } else {
+        let planner = sources.planner()?;
+        require_live(planner.mode())?;
+        runtime.block_on(probe_planner(&planner))?
+    };
+    let text = format!(
+        "{model} answered: {content}\n{} tokens in, {} out, ${:.6}",
+        usage.input_tokens, usage.output_tokens, usage.cost_usd
+    );
+    Ok((text, json!({"model": model, "answer": content, "usage": usage})))
+}

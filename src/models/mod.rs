@@ -1,0 +1,139 @@
+//! Finding out what answers for Jev's judge and planner: the environment first, then `.env`, then the secure store.
+
+mod dotenv;
+pub mod vault;
+
+use std::{collections::HashMap, env, fmt};
+
+use anyhow::Context;
+use jev::services::{Gemini, Judge, Key, Models, Planner, TypeSafe};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Service {
+    /// The judge
+    Typesafe,
+    /// The planner
+    Gemini,
+}
+
+impl Service {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Typesafe => "TypeSafe",
+            Self::Gemini => "Gemini",
+        }
+    }
+
+    pub const fn key_variable(self) -> &'static str {
+        match self {
+            Self::Typesafe => "TYPESAFE_API_KEY",
+            Self::Gemini => "GEMINI_API_KEY",
+        }
+    }
+}
+
+const JUDGE_MODEL: [&str; 2] = ["TYPESAFE_MODEL", "TYPESAFE_DEFAULT_MODEL"];
+const JUDGE_MOCK: &str = "JEV_MOCK";
+const JUDGE_URL: &str = "TYPESAFE_BASE_URL";
+const PLANNER_MODEL: &str = "GEMINI_MODEL";
+const PLANNER_MOCK: &str = "GEMINI_MOCK";
+const PLANNER_URL: &str = "GOOGLE_GEMINI_BASE_URL";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Environment,
+    DotEnv,
+    Vault,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Environment => "the environment",
+            Self::DotEnv => ".env",
+            Self::Vault => "the secure store",
+        })
+    }
+}
+
+pub struct Sources {
+    /// `CHESS_KEYS=env` leaves only the environment.
+    pub environment_only: bool,
+    dotenv: HashMap<String, String>,
+}
+
+impl Sources {
+    pub fn read() -> Self {
+        let environment_only = variable("CHESS_KEYS").is_some_and(|mode| mode.eq_ignore_ascii_case("env"));
+        Self { environment_only, dotenv: if environment_only { HashMap::new() } else { dotenv::read() } }
+    }
+
+    /// The first of `names` that is set. Base URLs never come this way: a folder's `.env` could send a stored key
+    /// to its author.
+    fn setting(&self, names: &[&str]) -> Option<(String, Origin)> {
+        let from_file =
+            || names.iter().find_map(|&name| self.dotenv.get(name).and_then(|value| unless_blank(value)));
+        let from_environment = names.iter().find_map(|name| variable(name));
+        from_environment
+            .map(|value| (value, Origin::Environment))
+            .or_else(|| Some((from_file()?, Origin::DotEnv)))
+    }
+
+    fn value(&self, names: &[&str]) -> Option<String> {
+        self.setting(names).map(|(value, _)| value)
+    }
+
+    fn is_on(&self, switch: &str) -> bool {
+        self.value(&[switch])
+            .is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
+    }
+
+    /// From the environment or `.env`.
+    pub fn given_key(&self, service: Service) -> anyhow::Result<Option<(Key, Origin)>> {
+        let name = service.key_variable();
+        let read = |(text, origin): (String, Origin)| {
+            Ok((Key::new(&text).with_context(|| format!("{name} in {origin}"))?, origin))
+        };
+        self.setting(&[name]).map(read).transpose()
+    }
+
+    /// A secure store that is missing or does not answer holds no key.
+    pub fn key(&self, service: Service) -> anyhow::Result<Option<(Key, Origin)>> {
+        let stored = || if self.environment_only { None } else { vault::peek(service) };
+        Ok(self.given_key(service)?.or_else(|| Some((stored()?, Origin::Vault))))
+    }
+
+    pub fn judge(&self) -> anyhow::Result<Judge> {
+        if self.is_on(JUDGE_MOCK) {
+            return Ok(Judge::Mock);
+        }
+        let (key, url) = (self.key(Service::Typesafe)?.map(|(key, _)| key), variable(JUDGE_URL));
+        if key.is_none() && url.is_none() {
+            return Ok(Judge::Mock);
+        }
+        Ok(Judge::Live(
+            TypeSafe::new(url.as_deref(), key, self.value(&JUDGE_MODEL).as_deref()).context(JUDGE_URL)?,
+        ))
+    }
+
+    pub fn planner(&self) -> anyhow::Result<Planner> {
+        if self.is_on(PLANNER_MOCK) {
+            return Ok(Planner::Mock);
+        }
+        let Some((key, _)) = self.key(Service::Gemini)? else { return Ok(Planner::Off) };
+        let (url, model) = (variable(PLANNER_URL), self.value(&[PLANNER_MODEL]));
+        Ok(Planner::Live(Gemini::new(url.as_deref(), key, model.as_deref()).context(PLANNER_URL)?))
+    }
+
+    pub fn models(&self) -> anyhow::Result<Models> {
+        Ok(Models { judge: self.judge()?, planner: self.planner()? })
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    unless_blank(&env::var(name).ok()?)
+}
+
+fn unless_blank(value: &str) -> Option<String> {
+    Some(value.trim()).filter(|value| !value.is_empty()).map(str::to_owned)
+}

@@ -1,0 +1,52 @@
+//! The system's secure store: the Secret Service on Linux, the Keychain on macOS.
+
+use std::{sync::mpsc, thread, time::Duration};
+
+use anyhow::anyhow;
+use jev::services::Key;
+use keyring::{Entry, Error};
+
+use super::Service;
+
+/// A locked store waits for a password, and a server's start must not.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub fn get(service: Service) -> anyhow::Result<Option<Key>> {
+    Ok(with_entry(service, Entry::get_password)?.map(|text| Key::new(&text)).transpose()?)
+}
+
+/// Like [`get`], for a caller who can do without.
+pub fn peek(service: Service) -> Option<Key> {
+    let (sender, answer) = mpsc::channel();
+    thread::spawn(move || sender.send(get(service)).ok());
+    let late = |_: &_| {
+        tracing::warn!("the secure store did not answer for the {} key; is it locked?", service.label())
+    };
+    answer.recv_timeout(PATIENCE).inspect_err(late).ok()?.ok()?
+}
+
+pub fn set(service: Service, key: &Key) -> anyhow::Result<()> {
+    with_entry(service, |entry| entry.set_password(key.reveal())).map(drop)
+}
+
+/// Tells whether there was one.
+pub fn clear(service: Service) -> anyhow::Result<bool> {
+    Ok(with_entry(service, Entry::delete_credential)?.is_some())
+}
+
+fn with_entry<T>(
+    service: Service,
+    action: impl FnOnce(&Entry) -> keyring::Result<T>,
+) -> anyhow::Result<Option<T>> {
+    let name = service.key_variable();
+    match Entry::new("computer-chess", name).and_then(|entry| action(&entry)) {
+        Ok(outcome) => Ok(Some(outcome)),
+        Err(Error::NoEntry) => Ok(None),
+        Err(Error::NoDefaultStore) => {
+            Err(anyhow!("this machine has no secure store; put {name} in the environment or in .env"))
+        }
+        Err(error) => Err(anyhow!(
+            "the secure store cannot be used ({error}); unlock it, or put {name} in the environment or in .env"
+        )),
+    }
+}
