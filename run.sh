@@ -61,6 +61,16 @@ serve() {
   exec "${CARGO_TARGET_DIR:-$ROOT/target}/release/computer-chess" "$@"
 }
 
+install_python_tools() {
+  local venv="${CARGO_TARGET_DIR:-$ROOT/target}/python"
+  # Debian ships venv's pip apart from Python; the program named here stands for it and is never found.
+  python3 -c 'import ensurepip' 2>/dev/null || install_programs ensurepip:python3-venv
+  say "Installing the Python tools into $venv"
+  python3 -m venv "$venv"
+  export PATH="$venv/bin:$PATH"
+  pip install --quiet --disable-pip-version-check --requirement tests/kit/requirements.txt
+}
+
 check() {
   say "$*"
   "$@"
@@ -70,14 +80,19 @@ test_all() {
   cd "$ROOT"
   install_rust
   install_programs stockfish:stockfish gnuchess:gnuchess pgn-extract:pgn-extract chromium:chromium node:nodejs npm:npm \
-    dbus-daemon:dbus gnome-keyring-daemon:gnome-keyring script:bsdutils
+    dbus-daemon:dbus gnome-keyring-daemon:gnome-keyring script:bsdutils curl:curl python3:python3
+  install_python_tools
   cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || check rustup component add clippy rustfmt
   check npm --prefix end2end ci --no-audit --no-fund
   check cargo fmt --all --check
   check cargo clippy --locked --workspace --all-targets -- -D warnings
   check cargo clippy --locked --package frontend --target $WASM -- -D warnings
   check npm --prefix end2end run lint
+  check ruff format --check
+  check ruff check
+  check mypy
   check cargo test --locked --workspace
+  check pytest --quiet
   check npm --prefix end2end test
   say "All checks passed"
 }

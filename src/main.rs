@@ -1,8 +1,10 @@
 //! The `computer-chess` command.
 
 mod key;
+mod mcp;
 mod models;
 mod output;
+mod process;
 mod serve;
 
 use std::process::ExitCode;
@@ -23,6 +25,8 @@ struct Cli {
 enum Command {
     /// Serve the REST API and the viewer (the default)
     Serve(serve::Flags),
+    /// Speak MCP on standard input and output, joining the server that these flags describe or else starting it
+    Mcp(serve::Flags),
     /// Keep, check or remove the keys of Jev's models
     Key(key::Flags),
 }
@@ -32,6 +36,7 @@ fn main() -> ExitCode {
     output::start_log();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
+        Command::Mcp(flags) => mcp::run(flags),
         Command::Key(flags) => key::run(flags),
     };
     outcome.map_or_else(

@@ -6,6 +6,8 @@ use std::{
 };
 
 use serde::Serialize;
+use tracing::Level;
+use tracing_subscriber::{filter::Targets, prelude::*};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Output {
@@ -22,11 +24,15 @@ impl Output {
 }
 
 pub fn start_log() {
+    // rmcp logs every call at the level of information.
+    let levels = Targets::new().with_default(Level::INFO).with_target("rmcp", Level::ERROR);
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
         .with_ansi(io::stderr().is_terminal())
         .with_target(false)
         // Reporting that the log cannot be written would panic, just when the disk is full.
         .log_internal_errors(false)
+        .finish()
+        .with(levels)
         .init();
 }

@@ -7,11 +7,9 @@ use std::{
 
 use anyhow::Context;
 use directories::ProjectDirs;
-use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use server::{Bundle, Config, EnginePaths, Limits, Server};
-use tokio::signal::unix::{SignalKind, signal};
 
-use crate::models::Sources;
+use crate::{models::Sources, process};
 
 const VIEWER: Bundle = Bundle {
     script: include_bytes!(concat!(env!("OUT_DIR"), "/viewer.js")),
@@ -46,42 +44,34 @@ pub struct Flags {
     art_dir: Option<PathBuf>,
 }
 
-#[tokio::main]
-pub async fn run(flags: Flags) -> anyhow::Result<()> {
-    // Each stream holds a socket, and the usual soft limit of 1024 is below our own.
-    let files = getrlimit(Resource::Nofile);
-    setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).ok();
-    // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
-    let _file_too_large = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?;
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+impl Flags {
+    pub fn into_config(self) -> anyhow::Result<Config> {
+        let platform_folder =
+            || ProjectDirs::from("", "", "computer-chess").map(|folders| folders.data_dir().into());
+        Ok(Config {
+            host: self.host,
+            api_port: self.api_port,
+            viewer_port: self.viewer_port,
+            allowed_hosts: self.allow_host,
+            data_dir: self
+                .data_dir
+                .or_else(platform_folder)
+                .context("there is no home folder; give --data-dir")?,
+            art_dir: self.art_dir,
+            engines: EnginePaths { gnuchess: self.gnuchess, stockfish: self.stockfish },
+            models: Sources::read().models()?,
+            limits: Limits::default(),
+            bundle: VIEWER,
+        })
+    }
+}
 
-    let platform_folder =
-        || ProjectDirs::from("", "", "computer-chess").map(|folders| folders.data_dir().into());
-    let server = Server::bind(Config {
-        host: flags.host,
-        api_port: flags.api_port,
-        viewer_port: flags.viewer_port,
-        allowed_hosts: flags.allow_host,
-        data_dir: flags
-            .data_dir
-            .or_else(platform_folder)
-            .context("there is no home folder; give --data-dir")?,
-        art_dir: flags.art_dir,
-        engines: EnginePaths { gnuchess: flags.gnuchess, stockfish: flags.stockfish },
-        models: Sources::read().models()?,
-        limits: Limits::default(),
-        bundle: VIEWER,
+pub fn run(flags: Flags) -> anyhow::Result<()> {
+    process::run(async |stop| {
+        let server = Server::bind(flags.into_config()?).await?;
+        let (api, viewer) = (server.api_address(), server.viewer_address());
+        writeln!(io::stdout(), "REST API  http://{api}/api\nViewer    http://{viewer}/").ok();
+        server.run(stop).await;
+        Ok(())
     })
-    .await?;
-    let (api, viewer) = (server.api_address(), server.viewer_address());
-    writeln!(io::stdout(), "REST API  http://{api}/api\nViewer    http://{viewer}/").ok();
-
-    let stop = async {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    };
-    server.run(stop).await;
-    Ok(())
 }

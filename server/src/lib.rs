@@ -4,6 +4,7 @@ mod api;
 mod hall;
 mod http;
 mod machine;
+mod mcp;
 mod site;
 mod store;
 mod table;
@@ -20,6 +21,7 @@ use app::game::{Engine, Moment};
 use axum::Router;
 use jev::services::Models;
 pub use machine::EnginePaths;
+pub use mcp::relay_stdio;
 pub use site::Bundle;
 use tokio::net::TcpListener;
 
@@ -97,7 +99,7 @@ impl Server {
             router: http::guarded(router, hosts.clone()),
         };
         Ok(Self {
-            api: port(api, api::router(hall.clone())),
+            api: port(api, api::router(hall.clone()).merge(mcp::router(hall.clone()))),
             viewer: port(viewer, site::router(hall.clone(), assets)),
             hall,
         })

@@ -91,20 +91,18 @@ impl Game {
             Door::Board if !kind.plays_at_board() => return Err(Refusal::NotAtBoard(color, kind)),
             _ => {}
         }
-        if kind == SeatKind::ApiTrainee {
-            let mut events: Vec<_> = self.trainee_lapses(&notes).map(Event::Lapsed).collect();
-            if !events.is_empty() {
-                events.extend(self.end(Ending::won(Status::Forfeited, !color), now));
-                return Ok(events);
-            }
+        let mut events: Vec<_> = self.trainee_lapses(&notes).map(Event::Lapsed).collect();
+        if !events.is_empty() {
+            events.extend(self.end(Ending::won(Status::Forfeited, !color), now));
+            return Ok(events);
         }
         Ok(self.moved(read_move(self.position(), text)?, notes, None, now))
     }
 
-    fn trainee_lapses(&self, notes: &Notes) -> impl Iterator<Item = Lapse> {
-        let could_ask = Hint::ALL.iter().any(|&hint| !self.budget(self.turn(), hint).is_spent());
-        let no_hint = (could_ask && !self.hinted).then_some(Lapse::NoHint);
-        no_hint.into_iter().chain((!notes.has_reasoning()).then_some(Lapse::NoReasoning))
+    /// The duties that the side to move would skip by moving now with these notes.
+    pub fn trainee_lapses(&self, notes: &Notes) -> impl Iterator<Item = Lapse> {
+        let unexplained = self.seats()[self.turn()].kind == SeatKind::ApiTrainee && !notes.has_reasoning();
+        self.owes_hint().then_some(Lapse::NoHint).into_iter().chain(unexplained.then_some(Lapse::NoReasoning))
     }
 
     fn reply(&self, found: Move, judgement: Option<Arc<Judgement>>, now: Moment) -> Decision {
@@ -146,7 +144,7 @@ impl Game {
 
     fn spend_hint(&self, hint: Hint, guard: Guard) -> Decision {
         match self.admit(guard)? {
-            (color, kind) if !kind.takes_hints() => Err(Refusal::NoHintsForSeat(color, kind)),
+            (color, kind) if !kind.is_agent() => Err(Refusal::NoHintsForSeat(color, kind)),
             (color, _) if self.budget(color, hint).is_spent() => Err(Refusal::BudgetSpent(color, hint)),
             _ => Ok(vec![Event::HintSpent(hint)]),
         }
@@ -155,8 +153,7 @@ impl Game {
     fn undo(&self, color: Color, now: Moment) -> Decision {
         let agreeing = self.undo_request() == Some(!color);
         let asker = if agreeing { !color } else { color };
-        let last_move = self.log().after(0).rev().find(|ply| ply.color == asker);
-        let plies = last_move.ok_or(Refusal::NothingToUndo(asker))?.number - 1;
+        let plies = self.log().last_by(asker).ok_or(Refusal::NothingToUndo(asker))?.number - 1;
         if agreeing || self.seats()[!color].kind.is_machine() {
             Ok(self.and_then_turn(Event::Undone { plies }, now))
         } else {

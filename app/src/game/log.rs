@@ -23,6 +23,8 @@ pub struct Ply {
     /// Secret but for the chat: `Finished` hands these out.
     pub(super) notes: Notes,
     pub(super) overridden: Option<Box<Proposal>>,
+    /// It is the move that a centaur's agent suggested.
+    as_suggested: bool,
     /// `Game::judgement` hands it out.
     pub(super) judgement: Option<Arc<Judgement>>,
     reached: Zobrist64,
@@ -31,6 +33,11 @@ pub struct Ply {
 impl Ply {
     pub fn chat(&self) -> Option<&Chat> {
         self.notes.chat.as_ref()
+    }
+
+    /// What a centaur's agent had suggested for this turn, whether or not it was played.
+    pub fn suggestion(&self) -> Option<SanPlus> {
+        self.overridden.as_ref().map(|proposal| proposal.san).or(self.as_suggested.then_some(self.san))
     }
 
     /// A mock judge or planner had a hand in it.
@@ -46,7 +53,7 @@ pub(super) struct Circumstances {
     pub time_left: Option<Duration>,
     pub notes: Notes,
     pub judgement: Option<Arc<Judgement>>,
-    pub overridden: Option<Proposal>,
+    pub proposal: Option<Proposal>,
 }
 
 /// Cloning costs the same however long the game is.
@@ -88,6 +95,10 @@ impl Log {
 
     pub fn last(&self) -> Option<&Ply> {
         self.get(self.len())
+    }
+
+    pub fn last_by(&self, color: Color) -> Option<&Ply> {
+        self.after(0).rev().find(|ply| ply.color == color)
     }
 
     /// The plies that follow the first `skipped`.
@@ -152,7 +163,8 @@ impl Log {
     }
 
     pub(super) fn push(&mut self, played: Move, seat: &Seat, circumstances: Circumstances) {
-        let Circumstances { at, time_left, notes, judgement, overridden } = circumstances;
+        let Circumstances { at, time_left, notes, judgement, mut proposal } = circumstances;
+        let accepted = proposal.take_if(|proposal| proposal.suggested == played);
         let color = self.position.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
         self.record(Arc::new(Ply {
@@ -164,8 +176,9 @@ impl Log {
             name: seat.signature(),
             at,
             time_left,
-            notes,
-            overridden: overridden.map(Box::new),
+            as_suggested: accepted.is_some(),
+            notes: notes.or(accepted.map(|proposal| proposal.notes).unwrap_or_default()),
+            overridden: proposal.map(Box::new),
             judgement,
             reached: key(&self.position),
         }));

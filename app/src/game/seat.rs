@@ -36,7 +36,8 @@ impl SeatKind {
         matches!(self, Self::WebUser | Self::Centaur)
     }
 
-    pub fn takes_hints(self) -> bool {
+    /// An outside agent speaks for this seat, and may ask for hints.
+    pub fn is_agent(self) -> bool {
         matches!(self, Self::ApiUser | Self::ApiTrainee | Self::Centaur)
     }
 

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 
 use super::{
     Budget, Clock, Ending, Event, Hint, Lapse, Log, ModelUse, Moment, Notes, PerHint, Ply, Proposal, Score,
-    Seat, Setup, Status, log::Circumstances,
+    Seat, SeatKind, Setup, Status, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -24,7 +24,7 @@ pub struct Game {
     clock: Option<Clock>,
     hints_used: ByColor<PerHint<u32>>,
     /// The side to move has had its hint, or was let off.
-    pub(super) hinted: bool,
+    hinted: bool,
     proposal: Option<Proposal>,
     undo_request: Option<Color>,
     draw_offer: Option<Color>,
@@ -85,7 +85,8 @@ impl Game {
         let turn = self.turn();
         match event.clone() {
             Event::Moved { played, notes, at, time_left, judgement } => {
-                self.record_move(played, Circumstances { at, time_left, notes, judgement, overridden: None })
+                let proposal = self.proposal.take();
+                self.record_move(played, Circumstances { at, time_left, notes, judgement, proposal })
             }
             Event::Suggested { suggested, notes, at } => {
                 let san = SanPlus::from_move(self.position().clone(), suggested);
@@ -125,14 +126,8 @@ impl Game {
         }
     }
 
-    fn record_move(&mut self, played: Move, mut circumstances: Circumstances) {
+    fn record_move(&mut self, played: Move, circumstances: Circumstances) {
         let mover = self.turn();
-        match self.proposal.take() {
-            Some(accepted) if accepted.suggested == played => {
-                circumstances.notes = circumstances.notes.or(accepted.notes)
-            }
-            other => circumstances.overridden = other,
-        }
         if let Some((clock, left)) = self.clock.as_mut().zip(circumstances.time_left) {
             clock.set(mover, left);
         }
@@ -157,8 +152,8 @@ impl Game {
         (self.draw_offer, self.draw_verdict) = (None, None);
         if let Some(clock) = &mut self.clock {
             for color in Color::ALL {
-                let last_move = self.log.after(0).rev().find(|ply| ply.color == color);
-                clock.set(color, last_move.and_then(|ply| ply.time_left).unwrap_or(clock.control.initial));
+                let left = self.log.last_by(color).and_then(|ply| ply.time_left);
+                clock.set(color, left.unwrap_or(clock.control.initial));
             }
         }
         self.begin_turn();
@@ -214,6 +209,12 @@ impl Game {
 
     pub fn budget(&self, color: Color, hint: Hint) -> Budget {
         Budget { limit: self.setup.hint_limits[hint], used: self.hints_used[color][hint] }
+    }
+
+    /// A trainee is on move, and has yet to ask for a hint that it could have.
+    pub fn owes_hint(&self) -> bool {
+        let could_ask = Hint::ALL.iter().any(|&hint| !self.budget(self.turn(), hint).is_spent());
+        self.seats[self.turn()].kind == SeatKind::ApiTrainee && could_ask && !self.hinted && !self.is_over()
     }
 
     /// The pending suggestion of the side to move.

@@ -64,6 +64,33 @@ impl Analysis {
             checks: those(&|candidate| analysis::gives_check(position, candidate)),
         }
     }
+
+    /// For a digest, the most urgent first.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let list = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(", ") };
+        let loose = |whose: &str, Hanging { square, piece, attackers, defenders, risk }: &Hanging| {
+            format!(
+                "{whose} {piece}{square} {risk} (attackers {}; defenders {})",
+                list(attackers),
+                list(defenders)
+            )
+        };
+        let pinned = |Pin { square, piece, color }: &Pin| {
+            format!("pin: {color} {piece}{square} cannot move off the king's line")
+        };
+        let offer = |label: &str, moves: &[String]| {
+            (!moves.is_empty()).then(|| format!("{label}: {}", moves.join(" ")))
+        };
+        let check = self.in_check.then(|| format!("IN CHECK from {}", list(&self.checkers)));
+        check
+            .into_iter()
+            .chain(self.hanging.yours.iter().map(|piece| loose("YOURS ", piece)))
+            .chain(self.hanging.theirs.iter().map(|piece| loose("theirs", piece)))
+            .chain(self.pins.iter().map(pinned))
+            .chain(offer("checks you can give", &self.checks))
+            .chain(offer("captures you can make", &self.captures))
+            .collect()
+    }
 }
 
 fn names(squares: Bitboard) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use vocabulary::keywords;
 
 use crate::game::{Refusal, notation::MoveError};
 
@@ -15,43 +16,45 @@ pub struct ApiError {
     pub code: ErrorCode,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum ErrorCode {
-    MalformedJson,
-    InvalidField,
-    InvalidFen,
-    InvalidPgn,
-    UnreadableMove,
-    IllegalMove,
-    AmbiguousMove,
-    PromotionRequired,
-    NotStarted,
-    GameOver,
-    GameInProgress,
-    WrongSeat,
-    ReasoningRequired,
-    NoHintsLeft,
-    NothingToUndo,
-    DrawAlreadyOffered,
-    NoDrawOffer,
-    TokenRequired,
-    WrongToken,
-    ForeignOrigin,
-    UnknownHost,
-    NoGame,
-    NotFound,
-    MethodNotAllowed,
-    WrongTurn,
-    StalePly,
-    TooLarge,
-    TooManyGames,
-    TooManyStreams,
-    Internal,
-    EngineUnavailable,
-    StorageUnavailable,
-    /// Made by the page when the server does not answer.
-    Unreachable,
+keywords! {
+    pub enum ErrorCode {
+        MalformedJson = "malformed_json",
+        InvalidField = "invalid_field",
+        InvalidFen = "invalid_fen",
+        InvalidPgn = "invalid_pgn",
+        UnreadableMove = "unreadable_move",
+        IllegalMove = "illegal_move",
+        AmbiguousMove = "ambiguous_move",
+        PromotionRequired = "promotion_required",
+        NotStarted = "not_started",
+        GameOver = "game_over",
+        GameInProgress = "game_in_progress",
+        WrongSeat = "wrong_seat",
+        ReasoningRequired = "reasoning_required",
+        /// MCP holds back a trainee's move that would forfeit.
+        HintRequired = "hint_required",
+        NoHintsLeft = "no_hints_left",
+        NothingToUndo = "nothing_to_undo",
+        DrawAlreadyOffered = "draw_already_offered",
+        NoDrawOffer = "no_draw_offer",
+        TokenRequired = "token_required",
+        WrongToken = "wrong_token",
+        ForeignOrigin = "foreign_origin",
+        UnknownHost = "unknown_host",
+        NoGame = "no_game",
+        NotFound = "not_found",
+        MethodNotAllowed = "method_not_allowed",
+        WrongTurn = "wrong_turn",
+        StalePly = "stale_ply",
+        TooLarge = "too_large",
+        TooManyGames = "too_many_games",
+        TooManyStreams = "too_many_streams",
+        Internal = "internal",
+        EngineUnavailable = "engine_unavailable",
+        StorageUnavailable = "storage_unavailable",
+        /// Made by the page when the server does not answer.
+        Unreachable = "unreachable",
+    }
 }
 
 impl ErrorCode {
@@ -60,7 +63,8 @@ impl ErrorCode {
         match self {
             MalformedJson | InvalidField | InvalidFen | InvalidPgn | UnreadableMove | IllegalMove
             | AmbiguousMove | PromotionRequired | NotStarted | GameOver | GameInProgress | WrongSeat
-            | ReasoningRequired | NoHintsLeft | NothingToUndo | DrawAlreadyOffered | NoDrawOffer => 400,
+            | ReasoningRequired | HintRequired | NoHintsLeft | NothingToUndo | DrawAlreadyOffered
+            | NoDrawOffer => 400,
             TokenRequired => 401,
             WrongToken | ForeignOrigin | UnknownHost => 403,
             NoGame | NotFound => 404,
@@ -71,6 +75,10 @@ impl ErrorCode {
             Internal => 500,
             EngineUnavailable | StorageUnavailable | Unreachable => 503,
         }
+    }
+
+    pub fn is_sent_over_rest(self) -> bool {
+        !matches!(self, Self::HintRequired | Self::Unreachable)
     }
 
     pub fn saying(self, error: impl Display) -> ApiError {

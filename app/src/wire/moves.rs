@@ -1,10 +1,10 @@
 //! Moves: played, suggested and legal.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use jev::Judgement;
 use serde::{Deserialize, Serialize};
-use shakmaty::{Move, Square};
+use shakmaty::{Color, Move, Square};
 use utoipa::ToSchema;
 
 use super::{MovesFormat, Side};
@@ -49,6 +49,16 @@ impl From<&Ply> for LogEntry {
             chat: ply.chat().map(ToString::to_string),
             mock: ply.is_mock(),
         }
+    }
+}
+
+/// `white e4 (e2e4) by Ada  "Good luck"`
+impl fmt::Display for LogEntry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { color, san, uci, name, by, chat, mock, .. } = self;
+        write!(f, "{color} {san} ({uci}) by {}", name.as_deref().unwrap_or(by.as_str()))?;
+        f.write_str(if *mock { " (mock)" } else { "" })?;
+        chat.iter().try_for_each(|chat| write!(f, "  \"{chat}\""))
     }
 }
 
@@ -148,6 +158,22 @@ impl From<&Proposal> for Suggestion {
             strategic_reasoning: owned(proposal.notes.strategic.as_deref()),
             chat: owned(proposal.notes.chat.as_deref()),
         }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SuggestionFate {
+    pub san: String,
+    pub accepted: bool,
+    /// The move that the person made.
+    pub played: String,
+}
+
+impl SuggestionFate {
+    pub(super) fn of(game: &Game, color: Color) -> Option<Self> {
+        let ply = game.log().last_by(color)?;
+        let suggested = ply.suggestion()?;
+        Some(Self { san: suggested.to_string(), accepted: suggested == ply.san, played: ply.san.to_string() })
     }
 }
 

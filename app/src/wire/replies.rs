@@ -1,6 +1,6 @@
 //! The answers to requests that act on a game.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use jev::Mode;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::{GameId, LogEntry, Quality, Role, Side, Sides, State, Suggestion};
 use crate::game::{
-    DrawAction, Engine, Game, Hint, Level, Score,
+    DrawAction, Engine, Game, Hint, Level, Limit, Score,
     notation::{san, uci},
 };
 
@@ -104,6 +104,22 @@ impl Advice {
         let budget = game.budget(game.turn(), hint);
         let (limit, remaining) = (budget.limit.into(), budget.remaining().into());
         Self { answer, engine, color: game.turn().into(), used: budget.used, limit, remaining }
+    }
+}
+
+/// `hint  gnuchess L10 -> d4 (d2d4)  [1 left]`
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.answer {
+            Answer::Move { level, uci, san } => write!(f, "hint  {} L{level} -> {san} ({uci})", self.engine)?,
+            Answer::Eval { eval, favors, .. } => {
+                write!(f, "eval  {} -> {eval} (favors {favors})", self.engine)?
+            }
+        }
+        match self.remaining.into() {
+            Limit::AtMost(left) => write!(f, "  [{left} left]"),
+            Limit::Unlimited => f.write_str("  [unlimited]"),
+        }
     }
 }
 

@@ -8,12 +8,12 @@ use utoipa::{IntoParams, ToSchema};
 use vocabulary::keywords;
 
 use super::{
-    ApiError, Detail, Quality, Side,
+    ApiError, Detail, ErrorCode, Quality, Side,
     numbers::{finite, within},
 };
 use crate::game::{
-    DrawAction, Engine, Guard, Hint, Level, Notes, Tier, excerpt,
-    pgn::{Format, Include},
+    DrawAction, Engine, Game, Guard, Hint, Level, Notes, Tier, excerpt,
+    pgn::{self, Format, Include},
 };
 
 const ANY_COUNT: u64 = u32::MAX as u64;
@@ -203,17 +203,26 @@ pub struct WaitQuery {
     /// The side to wait for.
     #[param(inline)]
     pub color: Side,
+}
+
+/// How long a long poll may block.
+#[derive(Debug, Clone, Copy, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct Patience {
     /// The most seconds to wait, up to 55. Default 25.
-    #[serde(default = "WaitQuery::usual_timeout", deserialize_with = "finite")]
+    #[serde(deserialize_with = "finite")]
     timeout: f64,
 }
 
-impl WaitQuery {
-    fn usual_timeout() -> f64 {
-        25.0
+impl Default for Patience {
+    fn default() -> Self {
+        Self { timeout: 25.0 }
     }
+}
 
-    pub fn timeout(&self) -> Duration {
+impl Patience {
+    pub fn timeout(self) -> Duration {
         Duration::from_secs_f64(self.timeout.clamp(0.0, 55.0))
     }
 }
@@ -236,4 +245,12 @@ pub struct TranscriptQuery {
     /// `standard` suits other chess tools. Default `readable`.
     #[param(inline)]
     pub format: Format,
+}
+
+impl TranscriptQuery {
+    pub fn answer(&self, game: &Game) -> Result<String, ApiError> {
+        let too_early =
+            || ErrorCode::GameInProgress.saying("the game is in progress; its transcript comes when it ends");
+        Ok(pgn::write(game.finished().ok_or_else(too_early)?, self.include, self.format))
+    }
 }

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::{
     ClockRequest, GameId, JevSeat, Ledger, LogEntry, Role, Roster, Side, Sides, Sight, Snapshot, Suggestion,
+    SuggestionFate,
     budgets::{Budgets, Remaining},
 };
 use crate::game::{Game, Moment, Seat, SeatKind, Setup, Status, write_fen};
@@ -67,6 +68,12 @@ pub struct Progress {
     pub halfmove_clock: u32,
     pub last_move: Option<LogEntry>,
     pub pending_suggestion: Sides<Option<Suggestion>>,
+    /// What became of the suggestion for each centaur's last move.
+    #[serde(default, skip_serializing_if = "Sides::is_empty")]
+    pub last_suggestion: Sides<Option<SuggestionFate>>,
+    /// The trainee on move forfeits if it moves before asking for a hint.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hint_owed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<ClockState>,
     /// The side whose offer stands.
@@ -149,10 +156,10 @@ impl Fixed {
 }
 
 impl Progress {
-    pub(super) fn of(game: &Game, engine_error: Option<String>, Sight { role, now }: Sight) -> Self {
+    pub fn of(game: &Game, engine_error: Option<String>, Sight { role, now }: Sight) -> Self {
         let position: &Chess = game.position();
-        let may_see_suggestion = !game.setup().private || role.and_then(Role::color) == Some(game.turn());
-        let suggestion = |color| game.proposal().filter(|_| color == game.turn() && may_see_suggestion);
+        let may_see = |color| !game.setup().private || role.and_then(Role::color) == Some(color);
+        let suggestion = |color| game.proposal().filter(|_| color == game.turn() && may_see(color));
         Self {
             status: game.status(),
             game_over: game.is_over(),
@@ -165,6 +172,10 @@ impl Progress {
             halfmove_clock: position.halfmoves(),
             last_move: game.log().last().map(LogEntry::from),
             pending_suggestion: Sides::new_with(|color| suggestion(color).map(Suggestion::from)),
+            last_suggestion: Sides::new_with(|color| {
+                SuggestionFate::of(game, color).filter(|_| may_see(color))
+            }),
+            hint_owed: game.owes_hint(),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =
                     Sides::new_with(|color| clock.left(color, now).as_millis() as u64);

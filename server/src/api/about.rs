@@ -1,23 +1,12 @@
 //! Routes about the server itself.
 
-use std::sync::Arc;
-
 use app::{
     game::Engine,
     wire::{Health, LevelScale, Qualities, Strategies},
 };
-use axum::{
-    Extension, Json,
-    response::{IntoResponse, Response},
-};
+use axum::Json;
 
-use super::{Call, reference::Reference};
-
-/// This reference.
-#[utoipa::path(get, path = "/api", responses((status = OK)))]
-pub async fn reference(Extension(reference): Extension<Arc<Reference>>) -> Response {
-    Json(&*reference).into_response()
-}
+use super::Call;
 
 /// The server's version, which engines it can find, and what answers for Jev's models.
 #[utoipa::path(get, path = "/api/health", responses((status = OK, body = Health)))]

@@ -32,12 +32,9 @@ pub async fn start_beside(call: Call, Body(request, warnings): Body<NewGame>) ->
 }
 
 async fn opened(call: &Call, visit: &Visit, tokens: Tokens) -> Started {
-    let mut snapshot = visit.table.snapshot();
-    let mut engine_move = None;
-    if !snapshot.game.is_between_machines() {
-        snapshot = visit.await_machine(snapshot).await;
-        engine_move = machine_move(&snapshot, snapshot.game.setup().opening.len() + 1).map(LogEntry::from);
-    }
+    let snapshot = visit.await_opening().await;
+    let first = machine_move(&snapshot, snapshot.game.setup().opening.len() + 1);
+    let engine_move = first.filter(|_| !snapshot.game.is_between_machines()).map(LogEntry::from);
     Started { id: Some(snapshot.id.clone()), state: call.full(visit, &snapshot), engine_move, tokens }
 }
 

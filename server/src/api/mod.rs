@@ -1,10 +1,10 @@
 //! The REST API. Each handler's doc comment is its entry in `GET /api`.
 
 mod about;
+mod description;
 mod games;
 mod play;
 mod reading;
-mod reference;
 mod settings;
 mod steering;
 
@@ -15,7 +15,7 @@ use app::{
     wire::{Detail, ErrorCode, Place, Role, Snapshot, State, StateReply, Verbosity},
 };
 use axum::{
-    Extension, Router,
+    Router,
     extract::{FromRequestParts, Path},
     http::request::Parts,
 };
@@ -30,8 +30,14 @@ const MAIN_TABLE: &str = "/api/game";
 const ANY_GAME: &str = "/api/games/{id}";
 
 pub fn router(hall: Arc<Hall>) -> Router {
-    let (router, description) = OpenApiRouter::new()
-        .routes(routes!(about::reference))
+    Router::from(routes()).with_state(hall)
+}
+
+fn routes() -> OpenApiRouter<Arc<Hall>> {
+    OpenApiRouter::new()
+        .routes(routes!(description::list_routes))
+        .routes(routes!(description::openapi_document))
+        .routes(routes!(description::reference_page))
         .routes(routes!(about::health))
         .routes(routes!(about::engine_levels))
         .routes(routes!(about::eval_qualities))
@@ -41,8 +47,6 @@ pub fn router(hall: Arc<Hall>) -> Router {
         .nest(ANY_GAME, game_routes())
         // After the nesting, which would overwrite the description of its path.
         .routes(routes!(games::start_main))
-        .split_for_parts();
-    router.layer(Extension(Arc::new(reference::Reference::of(&description)))).with_state(hall)
 }
 
 fn game_routes() -> OpenApiRouter<Arc<Hall>> {

@@ -1,8 +1,8 @@
 //! Routes that read a game.
 
 use app::wire::{
-    Analysis, AnalysisQuery, LegalMoves, LegalMovesQuery, MoveList, MovesQuery, Side, State, TranscriptQuery,
-    Verbosity, WaitQuery, WaitReply,
+    Analysis, AnalysisQuery, LegalMoves, LegalMovesQuery, MoveList, MovesQuery, Patience, Side, State,
+    TranscriptQuery, Verbosity, WaitQuery, WaitReply,
 };
 use axum::response::Response;
 
@@ -38,16 +38,16 @@ pub async fn moves(call: Call, Query(query): Query<MovesQuery>) -> Answer<MoveLi
 }
 
 /// Block until it is this side's turn or the game ends. If `changed` is false the time ran out: ask again.
-#[utoipa::path(get, path = "/wait", params(WaitQuery, Verbosity), responses((status = OK, body = WaitReply)))]
-pub async fn wait(call: Call, Query(query): Query<WaitQuery>) -> Answer<WaitReply> {
+#[utoipa::path(get, path = "/wait", params(WaitQuery, Patience, Verbosity), responses((status = OK, body = WaitReply)))]
+pub async fn wait(
+    call: Call,
+    Query(query): Query<WaitQuery>,
+    Query(patience): Query<Patience>,
+) -> Answer<WaitReply> {
     let changed = |state: State| Ok(WaitReply::Changed { changed: true, state: state.into() }.into());
     let Some(visit) = call.hall.find(&call.place).await? else { return changed(State::not_started()) };
     let color = query.color.color();
-    if !visit.table.snapshot().game.calls_on(color) {
-        let _place = call.hall.admit_stream()?;
-        tokio::time::timeout(query.timeout(), visit.table.until(|now| now.game.calls_on(color))).await.ok();
-    }
-    let snapshot = visit.table.snapshot();
+    let snapshot = call.hall.await_turn(&visit, color, patience).await?;
     let game = &snapshot.game;
     if game.calls_on(color) {
         return changed(call.lean(&visit, &snapshot));

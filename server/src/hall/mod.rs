@@ -8,12 +8,12 @@ use std::{sync::Arc, time::Duration};
 
 use app::{
     game::{Game, Seat, Setup},
-    wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Place, Tokens},
+    wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Patience, Place, Snapshot, Tokens},
 };
 pub use follow::Follower;
 use futures::future::join_all;
 use main_table::MainTable;
-use shakmaty::ByColor;
+use shakmaty::{ByColor, Color};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 pub use visit::{Played, Visit, machine_move};
 
@@ -117,6 +117,22 @@ impl Hall {
         page.ok_or_else(|| {
             ApiError::field("before", "must be the id of a game, such as the last one of a page")
         })
+    }
+
+    /// The game once it calls on `color`, or as it stands when patience runs out.
+    pub async fn await_turn(
+        &self,
+        visit: &Visit,
+        color: Color,
+        patience: Patience,
+    ) -> Result<Arc<Snapshot>, ApiError> {
+        if !visit.table.snapshot().game.calls_on(color) {
+            let _place = self.admit_stream()?;
+            tokio::time::timeout(patience.timeout(), visit.table.until(|now| now.game.calls_on(color)))
+                .await
+                .ok();
+        }
+        Ok(visit.table.snapshot())
     }
 
     /// A place among the connections that may stay open: event streams and long polls.

@@ -56,7 +56,7 @@ impl Visit {
         State::of(snapshot, detail, self.sight())
     }
 
-    fn require(&self, needed: Role) -> Result<(), ApiError> {
+    pub fn require(&self, needed: Role) -> Result<(), ApiError> {
         match self.role {
             _ if !self.private => Ok(()),
             Some(held) if held == needed => Ok(()),
@@ -115,6 +115,12 @@ impl Visit {
                 || now.engine_error.is_some()
         };
         self.table.until(settled).await
+    }
+
+    /// A new game, once a machine that opens against a person or an agent has moved.
+    pub async fn await_opening(&self) -> Arc<Snapshot> {
+        let snapshot = self.table.snapshot();
+        if snapshot.game.is_between_machines() { snapshot } else { self.await_machine(snapshot).await }
     }
 
     pub async fn suggest(&self, request: MoveRequest) -> Result<Arc<Snapshot>, ApiError> {

@@ -1,9 +1,6 @@
 //! Writing answers.
 
-use app::{
-    game::pgn,
-    wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery},
-};
+use app::wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 use axum::{
     Json,
     http::{HeaderValue, StatusCode, header},
@@ -60,9 +57,7 @@ impl IntoResponse for Failure {
 
 /// A finished game as a file to download.
 pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Response, Failure> {
-    let too_early =
-        || ErrorCode::GameInProgress.saying("the game is in progress; its transcript comes when it ends");
-    let text = pgn::write(snapshot.game.finished().ok_or_else(too_early)?, query.include, query.format);
+    let text = query.answer(&snapshot.game)?;
     let disposition = format!("attachment; filename=\"computer-chess-{}.pgn\"", snapshot.id);
     let kind = "application/x-chess-pgn; charset=utf-8".to_owned();
     Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, disposition)], text).into_response())

@@ -33,9 +33,8 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
         Memo::new(move |_| session.read(|head| time_left(head, color.get(), session.now.get())).flatten());
     let hints = Memo::new(move |_| {
         let remaining = |head: &Head| {
-            let takes_hints = head.fixed.roster.players[color.get()].takes_hints();
-            takes_hints
-                .then(|| Hint::ALL.map(|hint| (hint, head.phone_a_friend.remaining(color.get(), hint))))
+            let is_agent = head.fixed.roster.players[color.get()].is_agent();
+            is_agent.then(|| Hint::ALL.map(|hint| (hint, head.phone_a_friend.remaining(color.get(), hint))))
         };
         session.read(remaining).flatten()
     });

@@ -72,7 +72,7 @@ pub fn StartForm(
             <div class="fields">
                 <SeatRow color=Color::White kind=kinds.white machine=machines.white />
                 <SeatRow color=Color::Black kind=kinds.black machine=machines.black />
-                <Show when=move || any(SeatKind::takes_hints)><HintLimits /></Show>
+                <Show when=move || any(SeatKind::is_agent)><HintLimits /></Show>
                 <details>
                     <summary>"Names, clock, position and more"</summary>
                     <div class="pairs">

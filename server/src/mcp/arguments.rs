@@ -1,0 +1,45 @@
+//! A tool's arguments, read by the rules of a REST body.
+
+use app::wire::{ApiError, Read, Side, read};
+use rmcp::model::JsonObject;
+use serde::{Deserialize, de::DeserializeOwned};
+use shakmaty::Color;
+
+/// Several request types share one flat object, each taking its own fields.
+pub struct Arguments {
+    fields: JsonObject,
+    /// About the fields that no type so far has known.
+    warnings: Option<Vec<String>>,
+}
+
+impl Arguments {
+    pub fn new(fields: JsonObject) -> Self {
+        Self { fields, warnings: None }
+    }
+
+    pub fn read<T: DeserializeOwned>(&mut self) -> Result<T, ApiError> {
+        let Read { request, mut warnings } = read(self.fields.clone()).map_err(without_warnings)?;
+        warnings.retain(|warning| self.warnings.as_ref().is_none_or(|earlier| earlier.contains(warning)));
+        self.warnings = Some(warnings);
+        Ok(request)
+    }
+
+    /// The side that the caller plays.
+    pub fn color(&mut self) -> Result<Color, ApiError> {
+        #[derive(Deserialize)]
+        struct Caller {
+            color: Side,
+        }
+        Ok(self.read::<Caller>()?.color.color())
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        self.warnings.unwrap_or_default()
+    }
+}
+
+/// What one type does not know, another may.
+fn without_warnings(mut refusal: ApiError) -> ApiError {
+    refusal.error.truncate(refusal.error.find("; unknown field").unwrap_or(refusal.error.len()));
+    refusal
+}

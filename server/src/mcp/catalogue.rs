@@ -1,0 +1,167 @@
+//! What a model is told about the tools. It pays for every word on every turn, so they are few.
+
+use app::{
+    game::{DrawAction, Engine, SeatKind, pgn::Include},
+    wire::{ErrorCode, HintKind, Side},
+};
+use jev::Preset;
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use serde::Serialize;
+use serde_json::{Value, json};
+use vocabulary::keywords;
+
+pub const INSTRUCTIONS: &str = "Play chess: start_game or join_game, then make_move until the game is over, then \
+    transcript. Each answer shows the position that you must reply to. When it says \"waiting on\", call wait. A \
+    refused call changes nothing.";
+
+keywords! {
+    pub enum ToolName {
+        StartGame = "start_game",
+        JoinGame = "join_game",
+        Look = "look",
+        MakeMove = "make_move",
+        Wait = "wait",
+        SuggestMove = "suggest_move",
+        Hint = "hint",
+        Draw = "draw",
+        Resign = "resign",
+        Transcript = "transcript",
+    }
+}
+
+type Field = (&'static str, Value);
+
+impl ToolName {
+    pub fn describe(self) -> Tool {
+        let color = || one_of("color", &[Side::White, Side::Black], "The side that you play");
+        let timeout = || field("timeout", "number", "Seconds to wait for your turn, up to 55. Default 25");
+        let a_move = || vec![color(), field("move", "string", "SAN or UCI: Nf3, O-O, e7e8q")];
+        let notes = || {
+            vec![
+                field("chat", "string", "A public line"),
+                field("tactical_reasoning", "string", "Checks, captures and threats. Private until the end"),
+                field("strategic_reasoning", "string", "Your plan. Private until the end"),
+                field("ply", "integer", "The number that this move would get, from 1. It makes a retry safe"),
+                timeout(),
+            ]
+        };
+        let (description, required, mut optional) = match self {
+            Self::StartGame => (
+                "Start a game on the main table, in place of the one there. By default you play White against an engine.",
+                Vec::new(),
+                new_game_fields(),
+            ),
+            Self::JoinGame => (
+                "Take an agent's seat in a game that has started, and see the position.",
+                vec![color()],
+                vec![field("name", "string", "Your name")],
+            ),
+            Self::Look => (
+                "See the position, its tactics and your hint budget. It costs nothing.",
+                Vec::new(),
+                vec![
+                    color(),
+                    field("legal", "boolean", "List every legal move"),
+                    field("brief", "boolean", "Leave out the board"),
+                ],
+            ),
+            Self::MakeMove => (
+                "Play a move, wait for the reply, and see the new position. A trainee must send both reasonings.",
+                a_move(),
+                notes(),
+            ),
+            Self::Wait => {
+                ("Wait for your turn or the end, and see the position.", vec![color()], vec![timeout()])
+            }
+            Self::SuggestMove => (
+                "As a centaur, suggest a move with both reasonings, and wait while the person decides and the opponent replies.",
+                a_move(),
+                notes(),
+            ),
+            Self::Hint => (
+                "Spend a hint on your turn: an engine's move, or who is winning. You still make your own move.",
+                vec![color()],
+                vec![
+                    one_of("kind", HintKind::ALL, "Default move"),
+                    (
+                        "level",
+                        json!({"type": "integer", "enum": [10, 20], "description": "Required for a move hint"}),
+                    ),
+                    one_of("engine", Engine::ALL, "Default gnuchess"),
+                ],
+            ),
+            Self::Draw => (
+                "Offer, accept or decline a draw.",
+                vec![color(), one_of("action", DrawAction::ALL, "What to do")],
+                Vec::new(),
+            ),
+            Self::Resign => ("Resign: the other side wins.", vec![color()], Vec::new()),
+            Self::Transcript => (
+                "A finished game as PGN, with chat, reasoning and evaluations.",
+                Vec::new(),
+                vec![one_of("include", Include::ALL, "moves leaves out the comments")],
+            ),
+        };
+        if self != Self::StartGame {
+            optional.push(field("game", "string", "A game's id. Default: the main table"));
+            optional.push(field("token", "string", "Your seat's token in a private game"));
+        }
+        let reads_only = matches!(self, Self::Look | Self::Wait | Self::Transcript);
+        Tool::new(self.as_str(), description, schema(required, optional))
+            .with_annotations(ToolAnnotations::new().read_only(reads_only).open_world(false))
+    }
+}
+
+/// Any other field of a new game is read too.
+fn new_game_fields() -> Vec<Field> {
+    let seconds = json!({"type": "number"});
+    vec![
+        one_of("white", SeatKind::ALL, "Default api-user, which is you. web-user is a person at the board"),
+        one_of("black", SeatKind::ALL, "Default engine"),
+        field("white_name", "string", "Shown on the board"),
+        field("black_name", "string", "Shown on the board"),
+        one_of("engine", Engine::ALL, "For an engine seat"),
+        field("level", "integer", "For an engine seat: 0 to 20"),
+        one_of("strategy", Preset::ALL, "For a jev seat"),
+        field("fen", "string", "Start from this position"),
+        field("pgn", "string", "Start after these moves"),
+        (
+            "clock",
+            json!({"type": "object", "properties": {"initial": seconds, "increment": seconds}, "description": "In seconds"}),
+        ),
+        field("beside", "boolean", "Leave the main table alone; then pass the game's id to every call"),
+        field("private", "boolean", "Beside the main table, with a token for each seat"),
+    ]
+}
+
+fn field(name: &'static str, kind: &str, description: &str) -> Field {
+    (name, json!({"type": kind, "description": description}))
+}
+
+fn one_of(name: &'static str, words: &[impl Serialize], description: &str) -> Field {
+    (name, json!({"type": "string", "enum": words, "description": description}))
+}
+
+fn schema(required: Vec<Field>, optional: Vec<Field>) -> JsonObject {
+    let names: Vec<_> = required.iter().map(|&(name, _)| name).collect();
+    let properties: JsonObject =
+        required.into_iter().chain(optional).map(|(name, field)| (name.into(), field)).collect();
+    [("type", json!("object")), ("properties", properties.into()), ("required", names.into())]
+        .into_iter()
+        .map(|(name, value)| (name.into(), value))
+        .collect()
+}
+
+/// The API's refusals name routes and headers as the way out; here it is a tool or an argument.
+pub fn in_tool_terms(code: ErrorCode, error: String) -> String {
+    let way_out = match code {
+        ErrorCode::NotStarted | ErrorCode::NoGame => "call start_game, or pass the id of a game as game",
+        ErrorCode::TokenRequired => return "this game is private; pass your seat's token as token".into(),
+        ErrorCode::WrongTurn => "call wait",
+        ErrorCode::StalePly => "call look",
+        ErrorCode::GameOver => "call transcript, or start_game",
+        ErrorCode::NoHintsLeft => "look shows your budget",
+        _ => return error.replace("/suggest", ToolName::SuggestMove.as_str()),
+    };
+    format!("{}; {way_out}", error.split(';').next().unwrap_or_default())
+}

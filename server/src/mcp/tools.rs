@@ -1,0 +1,201 @@
+//! What each tool does. Like the REST API, it is a thin adapter over the hall.
+
+use std::sync::Arc;
+
+use app::{
+    game::{Adjustment, Command, Door, DrawAction, Lapse, Name, SeatKind},
+    wire::{
+        ApiError, Digest, DrawRequest, ErrorCode, Extent, LogEntry, MoveRequest, NewGame, Patience, Place,
+        Role, Side, Snapshot, Tokens, TranscriptQuery,
+    },
+};
+use rmcp::model::JsonObject;
+use serde::Deserialize;
+use shakmaty::Color;
+
+use super::{ToolName, arguments::Arguments};
+use crate::hall::{Hall, Visit};
+
+type Lines = Result<Vec<String>, ApiError>;
+
+pub async fn call(hall: &Hall, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
+    let mut arguments = Arguments::new(arguments);
+    let lines = match tool {
+        ToolName::StartGame => start_game(hall, &mut arguments).await,
+        ToolName::JoinGame => Call::new(hall, &mut arguments).await?.join().await,
+        ToolName::Look => Call::new(hall, &mut arguments).await?.look(),
+        ToolName::MakeMove => Call::new(hall, &mut arguments).await?.make_move().await,
+        ToolName::Wait => Call::new(hall, &mut arguments).await?.wait().await,
+        ToolName::SuggestMove => Call::new(hall, &mut arguments).await?.suggest().await,
+        ToolName::Hint => Call::new(hall, &mut arguments).await?.hint().await,
+        ToolName::Draw => Call::new(hall, &mut arguments).await?.draw().await,
+        ToolName::Resign => Call::new(hall, &mut arguments).await?.resign().await,
+        ToolName::Transcript => Call::new(hall, &mut arguments).await?.transcript(),
+    };
+    Ok([lines?, arguments.into_warnings()].concat().join("\n"))
+}
+
+/// The arguments that have no twin in the REST API.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Options {
+    beside: bool,
+    brief: bool,
+    legal: bool,
+    name: Option<String>,
+}
+
+async fn start_game(hall: &Hall, arguments: &mut Arguments) -> Lines {
+    let request: NewGame = arguments.read()?;
+    let beside = arguments.read::<Options>()?.beside || request.private;
+    let (visit, tokens) = if beside {
+        hall.start_beside(request).await?
+    } else {
+        (hall.start_main(request).await?, Tokens::new())
+    };
+    let snapshot = visit.await_opening().await;
+    let seats = snapshot.game.seats();
+    let caller = [Color::White, Color::Black].into_iter().find(|&color| seats[color].kind.is_agent());
+    let mut lines = vec![format!("new game: white={}  black={}", seats.white.kind, seats.black.kind)];
+    lines.extend(beside.then(|| format!("game: {}", snapshot.id)));
+    lines.extend(tokens.iter().map(|(role, token)| format!("{role} token: {token}")));
+    lines.push(digest(&visit, &snapshot, caller).to_string());
+    Ok(lines)
+}
+
+fn digest<'a>(visit: &Visit, snapshot: &'a Snapshot, reader: Option<Color>) -> Digest<'a> {
+    Digest::new(snapshot, visit.sight(), reader, Extent::Usual)
+}
+
+/// A call about a game that exists.
+struct Call<'a> {
+    hall: &'a Hall,
+    place: Place,
+    visit: Visit,
+    arguments: &'a mut Arguments,
+}
+
+impl<'a> Call<'a> {
+    async fn new(hall: &'a Hall, arguments: &'a mut Arguments) -> Result<Self, ApiError> {
+        let place = arguments.read()?;
+        Ok(Self { hall, visit: hall.visit(&place).await?, place, arguments })
+    }
+
+    async fn join(self) -> Lines {
+        let (color, Options { name, .. }) = (self.arguments.color()?, self.arguments.read()?);
+        let seats = self.visit.table.snapshot().game.seats().clone();
+        let (own, other) = (seats[color].kind, seats[!color].kind);
+        if !own.is_agent() {
+            let advice = "join the other side, or call start_game";
+            return Err(ErrorCode::WrongSeat
+                .saying(format!("{color} is of type {own}, which no agent plays; {advice}")));
+        }
+        self.visit.require(Role::seat(color))?;
+        if let Some(name) = name {
+            self.hall.adjust(&self.place, vec![(color, Adjustment::Name(Name::new(&name)))]).await?;
+        }
+        let duty = match own {
+            SeatKind::ApiTrainee => {
+                "; before each move call hint while you have any, and send both reasonings"
+            }
+            SeatKind::Centaur => "; you call suggest_move, and a person makes the move",
+            _ => "",
+        };
+        let position = digest(&self.visit, &self.visit.table.snapshot(), Some(color)).to_string();
+        Ok(vec![format!("joined as {color} ({own}); opponent is {other}{duty}"), position])
+    }
+
+    fn look(self) -> Lines {
+        #[derive(Deserialize)]
+        struct Reader {
+            color: Option<Side>,
+        }
+        let extent = match self.arguments.read()? {
+            Options { legal: true, .. } => Extent::Whole,
+            Options { brief: true, .. } => Extent::Brief,
+            _ => Extent::Usual,
+        };
+        let reader = self.arguments.read::<Reader>()?.color.map(Side::color);
+        Ok(vec![Digest::new(&self.visit.table.snapshot(), self.visit.sight(), reader, extent).to_string()])
+    }
+
+    async fn make_move(self) -> Lines {
+        let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
+        let request: MoveRequest = self.arguments.read()?;
+        self.visit.require(Role::seat(color))?;
+        spare_trainee(&self.visit.table.snapshot(), color, &request)?;
+        let played = self.visit.play(request, Door::Api).await?;
+        let entry = played.ply.and_then(|ply| played.snapshot.game.log().get(ply)).map(LogEntry::from);
+        let receipt = entry.map(|entry| format!("played: {} ({}), ply {}", entry.san, entry.uci, entry.ply));
+        Ok(receipt.into_iter().chain([self.next_turn(color, patience).await?]).collect())
+    }
+
+    async fn suggest(self) -> Lines {
+        let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
+        self.visit.suggest(self.arguments.read()?).await?;
+        Ok(vec![self.next_turn(color, patience).await?])
+    }
+
+    async fn wait(self) -> Lines {
+        let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
+        Ok(vec![self.next_turn(color, patience).await?])
+    }
+
+    async fn next_turn(&self, color: Color, patience: Patience) -> Result<String, ApiError> {
+        let snapshot = self.hall.await_turn(&self.visit, color, patience).await?;
+        if snapshot.game.calls_on(color) {
+            return Ok(digest(&self.visit, &snapshot, Some(color)).to_string());
+        }
+        Ok(format!("{}\nNothing to do yet: call wait.", self.brief(&snapshot, color)))
+    }
+
+    async fn hint(self) -> Lines {
+        self.arguments.color()?;
+        Ok(vec![self.visit.hint(self.arguments.read()?).await?.0.to_string()])
+    }
+
+    async fn draw(self) -> Lines {
+        #[derive(Deserialize)]
+        struct Bargain {
+            action: DrawAction,
+        }
+        let (color, Bargain { action }) = (self.arguments.color()?, self.arguments.read()?);
+        let (answer, snapshot) = self.visit.draw(DrawRequest { player: color.into(), action }).await?;
+        let answer = answer.map(|answer| format!("{} answers: {answer}", !color));
+        Ok(answer.into_iter().chain([self.brief(&snapshot, color)]).collect())
+    }
+
+    async fn resign(self) -> Lines {
+        let color = self.arguments.color()?;
+        let snapshot = self.visit.order(Role::seat(color), Command::Resign(color)).await?;
+        Ok(vec![digest(&self.visit, &snapshot, None).status()])
+    }
+
+    fn transcript(self) -> Lines {
+        Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.visit.table.snapshot().game)?])
+    }
+
+    fn brief(&self, snapshot: &Arc<Snapshot>, color: Color) -> String {
+        Digest::new(snapshot, self.visit.sight(), Some(color), Extent::Brief).to_string()
+    }
+}
+
+/// Holds back a move that would forfeit, as the skill's script does.
+fn spare_trainee(
+    Snapshot { game, .. }: &Snapshot,
+    color: Color,
+    request: &MoveRequest,
+) -> Result<(), ApiError> {
+    let is_next =
+        game.turn() == color && request.ply.is_none_or(|ply| ply == game.log().len() + 1) && !game.is_over();
+    let refusal = |code: ErrorCode, duty| {
+        Err(code.saying(format!("this move would forfeit, so it was not played; {duty}")))
+    };
+    match game.trainee_lapses(&request.notes()).next().filter(|_| is_next) {
+        Some(Lapse::NoHint) => refusal(ErrorCode::HintRequired, "call hint first"),
+        Some(Lapse::NoReasoning) => {
+            refusal(ErrorCode::ReasoningRequired, "send tactical_reasoning and strategic_reasoning")
+        }
+        None => Ok(()),
+    }
+}
