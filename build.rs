@@ -1,6 +1,6 @@
 //! Compiles `frontend/` to WASM and leaves `viewer.js` and `viewer_bg.wasm` in `OUT_DIR`, for the binary to embed.
 
-use std::{env, path::PathBuf, process::Command};
+use std::{env, fs, path::PathBuf, process::Command};
 
 use anyhow::{Context, ensure};
 
@@ -8,6 +8,13 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "wasm-release";
 
 fn main() -> anyhow::Result<()> {
+    // Under cargo-leptos, which builds the viewer itself.
+    println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
+        fs::write(out_dir.join("viewer.js"), [])?;
+        return Ok(fs::write(out_dir.join("viewer_bg.wasm"), [])?);
+    }
     for input in [
         "app/src",
         "app/Cargo.toml",
@@ -19,7 +26,6 @@ fn main() -> anyhow::Result<()> {
     ] {
         println!("cargo::rerun-if-changed={input}");
     }
-    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out. The outer cargo holds the lock on its own folder, so the
     // inner one gets another, which check, test and release builds share.
     let target_dir =

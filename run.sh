@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # ./run.sh [FLAGS]   install what is missing, build, and serve; FLAGS go to `computer-chess`
 # ./run.sh test      install what is missing, and run every check
+# ./run.sh package   build a .deb and a tarball in target/package
 set -euo pipefail
 
 readonly WASM=wasm32-unknown-unknown
 readonly CONDA_RUST=1.96.0
-readonly CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/computer-chess"
 ROOT="$(cd "$(dirname "$0")" && pwd)"
+readonly ROOT TARGET="${CARGO_TARGET_DIR:-$ROOT/target}"
+readonly CACHE="${XDG_CACHE_HOME:-$HOME/.cache}/computer-chess"
 export PATH="$PATH:/usr/games:$HOME/.cargo/bin"
 
 say() { printf '\n==> %s\n' "$*" >&2; }
@@ -56,13 +58,23 @@ install_rust() {
 serve() {
   install_rust
   install_programs stockfish:stockfish gnuchess:gnuchess || say "Serving all the same; games that need a missing engine are refused."
+  build
+  exec "$TARGET/release/computer-chess" "$@"
+}
+
+build() {
   say "Building"
   cargo build --release --locked --manifest-path "$ROOT/Cargo.toml"
-  exec "${CARGO_TARGET_DIR:-$ROOT/target}/release/computer-chess" "$@"
+}
+
+package() {
+  install_rust
+  build
+  "$ROOT/packaging/package.sh" "$TARGET/release/computer-chess" "$TARGET/package"
 }
 
 install_python_tools() {
-  local venv="${CARGO_TARGET_DIR:-$ROOT/target}/python"
+  local venv="$TARGET/python"
   # Debian ships venv's pip apart from Python; the program named here stands for it and is never found.
   python3 -c 'import ensurepip' 2>/dev/null || install_programs ensurepip:python3-venv
   say "Installing the Python tools into $venv"
@@ -87,6 +99,8 @@ test_all() {
   check cargo fmt --all --check
   check cargo clippy --locked --workspace --all-targets -- -D warnings
   check cargo clippy --locked --package frontend --target $WASM -- -D warnings
+  check cargo fmt --manifest-path fuzz/Cargo.toml --check
+  check cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir "$TARGET" -- -D warnings
   check npm --prefix end2end run lint
   check ruff format --check
   check ruff check
@@ -97,4 +111,8 @@ test_all() {
   say "All checks passed"
 }
 
-if [ "${1:-}" = test ]; then test_all; else serve "$@"; fi
+case "${1:-}" in
+  test) test_all ;;
+  package) package ;;
+  *) serve "$@" ;;
+esac

@@ -1,11 +1,11 @@
-//! `cargo bench --bench server`: the figures of docs/performance.md that concern the running server.
+//! `cargo bench --bench server`: the figures of docs/performance.md that need the real engines or a large database.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/server/harness.rs"]
 mod harness;
 
 use std::{
-    fs, thread,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -18,7 +18,6 @@ const OPENING: &str = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6 c3 O-O
 fn main() {
     answers_during_a_search();
     engine_replies();
-    open_games();
     stored_games();
 }
 
@@ -72,18 +71,6 @@ fn create(server: &Server, count: usize, body: &Value) {
             scope.spawn(|| (0..count / CLIENTS).for_each(|_| drop(server.side_game(body.clone()))));
         }
     });
-}
-
-fn open_games() {
-    let server = Server::start();
-    let resident = || {
-        let status =
-            fs::read_to_string(format!("/proc/{}/status", server.pid().as_raw_nonzero())).expect("a status");
-        status.lines().find_map(|line| Some(line.strip_prefix("VmRSS:")?.trim().to_owned())).expect("a size")
-    };
-    let idle = resident();
-    create(&server, 1000, &json!({"pgn": OPENING}));
-    println!("resident memory: idle {idle}, with 1,000 open games of 20 plies {}", resident());
 }
 
 fn stored_games() {

@@ -2,7 +2,7 @@
 
     OPENAI_BASE_URL=http://localhost:11434/v1 python3 chat_agent.py --model llama3.2
 
-OPENAI_API_KEY, if set, goes to that endpoint and nowhere else.
+OPENAI_API_KEY, if set, goes to that endpoint and nowhere else; CHESS_ACCESS_TOKEN goes only to the chess server.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from urllib.request import Request, urlopen
 
 INSTRUCTIONS = """You are playing chess as {color}. Think, then end your answer with one JSON object:
 {{"tactical": "checks, captures and threats", "strategic": "your plan", "chat": "a remark", "move": "SAN or UCI"}}"""
+ACCESS_TOKEN = os.environ.get("CHESS_ACCESS_TOKEN")
 MOVE_FAULTS = {"unreadable_move", "illegal_move", "ambiguous_move", "promotion_required"}
 
 
@@ -26,8 +27,10 @@ class Refusal(Exception):
         super().__init__(f"{url} answered {error.code}: {' '.join(self.body.split())[:300]}")
 
 
-def call(url: str, body: Any = None, token: str | None = None) -> Any:
+def call(url: str, body: Any = None, token: str | None = None, access: str | None = ACCESS_TOKEN) -> Any:
     request = Request(url, None if body is None else json.dumps(body).encode(), {"Content-Type": "application/json"})
+    if access:
+        request.add_unredirected_header("X-Access-Token", access)
     if token:
         request.add_unredirected_header("Authorization", f"Bearer {token}")
     try:
@@ -49,7 +52,7 @@ class Seat:
 
 def ask_model(options: argparse.Namespace, messages: list[dict[str, str]]) -> dict[str, Any]:
     url, key = f"{options.base_url.rstrip('/')}/chat/completions", os.environ.get("OPENAI_API_KEY")
-    return dict(call(url, {"model": options.model, "messages": messages}, key)["choices"][0]["message"])
+    return dict(call(url, {"model": options.model, "messages": messages}, key, access=None)["choices"][0]["message"])
 
 
 def move_request(message: dict[str, Any]) -> dict[str, str]:
@@ -108,19 +111,33 @@ def play(options: argparse.Namespace, seat: Seat) -> None:
     print(f"{state['status']}, winner {state['winner']}")
 
 
+def play_match(options: argparse.Namespace, api: str) -> None:
+    while not (seat := call(f"{api}/matches/{options.match}/next", token=options.token)).get("done"):
+        if "game" in seat:
+            # The match counts the tries, and ends the game when they are spent.
+            options.tries = seat["tries"]
+            play(options, Seat(f"{api}/games/{seat['game']}", seat["color"], seat["token"]))
+    print(json.dumps(seat["report"], indent=2))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--model", required=True)
     parser.add_argument("--base-url", default=os.environ.get("OPENAI_BASE_URL"), help="default: OPENAI_BASE_URL")
     parser.add_argument("--url", default="http://127.0.0.1:5003", help="the chess server")
     parser.add_argument("--game", help="join this game; by default it starts one against GNU Chess")
+    parser.add_argument("--match", help="play every game of this match, with its key as --token")
     parser.add_argument("--color", choices=["white", "black"], default="white")
     parser.add_argument("--token", help="the seat's token, in a private game")
     parser.add_argument("--tries", type=int, default=3, help="for each move, before it resigns")
     options = parser.parse_args()
     if not options.base_url:
         parser.error("give the chat endpoint with --base-url or OPENAI_BASE_URL, as in https://api.openai.com/v1")
-    games = f"{options.url.rstrip('/')}/api/games"
+    api = f"{options.url.rstrip('/')}/api"
+    if options.match:
+        play_match(options, api)
+        return
+    games = f"{api}/games"
     new_game = {"white": "engine", "level": 0} | {options.color: "api-user", f"{options.color}_name": options.model}
     play(options, Seat(f"{games}/{options.game or call(games, new_game)['id']}", options.color, options.token))
 

@@ -1,16 +1,18 @@
-"""Plays random legal moves as White against GNU Chess. Usage: python3 random_agent.py [URL]"""
+"""Plays random moves: one game, or a whole match. Usage: python3 random_agent.py [URL [MATCH KEY]]"""
 
 import json
+import os
 import random
 import sys
 from typing import Any
 from urllib.request import Request, urlopen
 
-URL = sys.argv[1].rstrip("/") if len(sys.argv) > 1 else "http://127.0.0.1:5003"
+URL, MATCH, KEY = [*(sys.argv[1:] or ["http://127.0.0.1:5003"]), "", ""][:3]
+HEADERS = {"Authorization": f"Bearer {KEY}", "X-Access-Token": os.environ.get("CHESS_ACCESS_TOKEN", "")}
 
 
 def call(path: str, body: Any = None) -> Any:
-    with urlopen(Request(URL + path, body and json.dumps(body).encode())) as response:
+    with urlopen(Request(URL.rstrip("/") + path, body and json.dumps(body).encode(), HEADERS)) as response:
         return json.load(response)
 
 
@@ -21,4 +23,8 @@ def play(game: str, color: str) -> None:
     print(f"{game} as {color}: {state['status']}, winner {state['winner']}")
 
 
-play("/api/games/" + call("/api/games", {"white_name": "Random", "level": 0})["id"], "white")
+while MATCH and not (seat := call(f"/api/matches/{MATCH}/next")).get("done"):
+    if "game" in seat:
+        play(f"/api/games/{seat['game']}", seat["color"])
+if not MATCH:
+    play("/api/games/" + call("/api/games", {"white_name": "Random", "level": 0})["id"], "white")

@@ -1,3 +1,3 @@
 import start from "./viewer.js";
 
-start();
+start({ module_or_path: new URL("viewer_bg.wasm", import.meta.url) });

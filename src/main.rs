@@ -1,15 +1,21 @@
 //! The `computer-chess` command.
 
+mod bench;
 mod key;
+mod lab;
 mod mcp;
 mod models;
 mod output;
 mod process;
 mod serve;
+mod skill;
 
-use std::process::ExitCode;
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A chess server where people, AI agents and engines play each other.
 #[derive(Parser)]
@@ -27,8 +33,26 @@ enum Command {
     Serve(serve::Flags),
     /// Speak MCP on standard input and output, joining the server that these flags describe or else starting it
     Mcp(serve::Flags),
+    /// Play a match between two players, and report the difference in Elo
+    Match(Box<lab::play::Flags>),
+    /// Rate a player on the ladder
+    Rate(Box<lab::rate::Flags>),
+    /// Score PGN files: the shards of a match, or a match from another tool
+    Report(lab::report::Flags),
+    /// Have Stockfish judge each move of the games in a PGN file
+    Review(lab::review::Flags),
+    /// Measure Jev's judge on positions whose answers are known
+    Experiment(lab::experiment::Flags),
+    /// Show the ladder's ratings, or measure them again
+    Ladder(lab::ladder::Flags),
     /// Keep, check or remove the keys of Jev's models
     Key(key::Flags),
+    /// Write out the agent skill and its script
+    Skill(skill::Flags),
+    /// Print a shell's completions
+    Completions { shell: clap_complete::Shell },
+    /// Measure the search, and a server of its own
+    Bench(bench::Flags),
 }
 
 fn main() -> ExitCode {
@@ -37,13 +61,33 @@ fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
         Command::Mcp(flags) => mcp::run(flags),
+        Command::Match(flags) => lab::play::run(*flags),
+        Command::Rate(flags) => lab::rate::run(*flags),
+        Command::Report(flags) => lab::report::run(flags),
+        Command::Review(flags) => lab::review::run(flags),
+        Command::Experiment(flags) => lab::experiment::run(flags),
+        Command::Ladder(flags) => lab::ladder::run(flags),
         Command::Key(flags) => key::run(flags),
+        Command::Skill(flags) => skill::run(flags),
+        Command::Completions { shell } => completions(shell),
+        Command::Bench(flags) => bench::run(flags),
     };
-    outcome.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::say(format!("error: {error:#}"));
+            if error.is::<process::Interrupted>() {
+                ExitCode::from(process::Interrupted::STATUS)
+            } else {
+                ExitCode::FAILURE
+            }
+        }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // The generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }

@@ -5,6 +5,7 @@ use std::{
     io::{self, IsTerminal, Write},
 };
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
@@ -23,9 +24,24 @@ impl Output {
     }
 }
 
+/// For the person at the terminal, and no part of the result.
+pub fn say(text: impl Display) {
+    writeln!(io::stderr(), "{text}").ok();
+}
+
+/// It shows only on a terminal.
+pub fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed} {wide_msg}");
+    ProgressBar::new(length as u64)
+        .with_style(style.unwrap_or(ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
 pub fn start_log() {
-    // rmcp logs every call at the level of information.
-    let levels = Targets::new().with_default(Level::INFO).with_target("rmcp", Level::ERROR);
+    // These two log routine work at the level of information.
+    let levels = Targets::new()
+        .with_default(Level::INFO)
+        .with_targets([("rmcp", Level::ERROR), ("rusqlite_migration", Level::ERROR)]);
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
         .with_ansi(io::stderr().is_terminal())

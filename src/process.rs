@@ -14,6 +14,16 @@ const LAST_WAIT: Duration = Duration::from_millis(500);
 /// Ready once the process is asked to end, by Ctrl-C or SIGTERM.
 pub type Stop = Pin<Box<dyn Future<Output = ()> + Send>>;
 
+/// A command was asked to end before its work was done.
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted{0}")]
+pub struct Interrupted(pub &'static str);
+
+impl Interrupted {
+    /// What a shell gives for Ctrl-C.
+    pub const STATUS: u8 = 130;
+}
+
 /// When `work` is done every task is dropped, which ends the engines and closes the database.
 pub fn run<T>(work: impl AsyncFnOnce(Stop) -> anyhow::Result<T>) -> anyhow::Result<T> {
     // Each stream holds a socket, and the usual soft limit of 1024 is below our own.

@@ -1,13 +1,15 @@
 //! `computer-chess serve`
 
 use std::{
+    env, fs,
     io::{self, Write},
+    net::TcpListener,
     path::PathBuf,
 };
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
-use server::{Bundle, Config, EnginePaths, Limits, Server};
+use server::{AccessToken, Bundle, Config, Durability, EnginePaths, Limits, Server};
 
 use crate::{models::Sources, process};
 
@@ -16,17 +18,20 @@ const VIEWER: Bundle = Bundle {
     wasm: include_bytes!(concat!(env!("OUT_DIR"), "/viewer_bg.wasm")),
 };
 
-#[derive(clap::Args)]
+const USUAL_PORTS: (u16, u16) = (5003, 5004);
+
+#[derive(Clone, clap::Args)]
+#[group(id = "server")]
 pub struct Flags {
     /// Address to listen on
     #[arg(long, env = "CHESS_HOST", default_value = "127.0.0.1")]
     host: String,
-    /// Port of the REST API; 0 takes a free one
-    #[arg(long, env = "CHESS_API_PORT", default_value_t = 5003, value_name = "PORT")]
-    api_port: u16,
-    /// Port of the viewer; 0 takes a free one
-    #[arg(long, env = "CHESS_VIEWER_PORT", default_value_t = 5004, value_name = "PORT")]
-    viewer_port: u16,
+    /// Port of the REST API; 0 takes a free one [default: 5003]
+    #[arg(long, env = "CHESS_API_PORT", value_name = "PORT")]
+    api_port: Option<u16>,
+    /// Port of the viewer; 0 takes a free one [default: 5004]
+    #[arg(long, env = "CHESS_VIEWER_PORT", value_name = "PORT")]
+    viewer_port: Option<u16>,
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -39,31 +44,57 @@ pub struct Flags {
     /// Further Host names to accept while listening on loopback; repeat it, or separate them with commas
     #[arg(long, env = "CHESS_ALLOW_HOST", value_delimiter = ',', value_name = "NAME")]
     allow_host: Vec<String>,
+    /// Needed for all but /api/health: as X-Access-Token, or once in a browser
+    #[arg(long, env = "CHESS_ACCESS_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    access_token: Option<String>,
     /// More art: pieces/SET/wN.svg and boards/SET/dark.png, light.png (SVG or PNG)
     #[arg(long, env = "CHESS_ART_DIR", value_name = "DIR")]
     art_dir: Option<PathBuf>,
 }
 
 impl Flags {
+    /// For running beside another server: a usual port that is taken gives way to a free one.
+    pub fn giving_way(self) -> Self {
+        let if_taken = |port| TcpListener::bind((self.host.as_str(), port)).is_err().then_some(0);
+        let api_port = self.api_port.or_else(|| if_taken(USUAL_PORTS.0));
+        Self { api_port, viewer_port: self.viewer_port.or_else(|| if_taken(USUAL_PORTS.1)), ..self }
+    }
+
     pub fn into_config(self) -> anyhow::Result<Config> {
         let platform_folder =
             || ProjectDirs::from("", "", "computer-chess").map(|folders| folders.data_dir().into());
         Ok(Config {
             host: self.host,
-            api_port: self.api_port,
-            viewer_port: self.viewer_port,
+            api_port: self.api_port.unwrap_or(USUAL_PORTS.0),
+            viewer_port: self.viewer_port.unwrap_or(USUAL_PORTS.1),
             allowed_hosts: self.allow_host,
+            access_token: self.access_token.map(|token| AccessToken::new(&token)).transpose().map_err(
+                |_| anyhow!("the access token must be one word of plain letters, digits and signs"),
+            )?,
             data_dir: self
                 .data_dir
                 .or_else(platform_folder)
                 .context("there is no home folder; give --data-dir")?,
+            durability: Durability::PowerCut,
             art_dir: self.art_dir,
             engines: EnginePaths { gnuchess: self.gnuchess, stockfish: self.stockfish },
             models: Sources::read().models()?,
             limits: Limits::default(),
-            bundle: VIEWER,
+            bundle: viewer()?,
         })
     }
+}
+
+/// A build by cargo-leptos carries no viewer, and reads the one that was built beside it.
+fn viewer() -> anyhow::Result<Bundle> {
+    let Some(name) = option_env!("LEPTOS_OUTPUT_NAME") else { return Ok(VIEWER) };
+    let root = env::var("LEPTOS_SITE_ROOT")
+        .context("this build is cargo-leptos's; set LEPTOS_SITE_ROOT to its site")?;
+    let read = |extension: &str| {
+        let path = format!("{root}/pkg/{name}.{extension}");
+        fs::read(&path).map(|bytes| &*bytes.leak()).with_context(|| format!("cannot read {path}"))
+    };
+    Ok(Bundle { script: read("js")?, wasm: read("wasm")? })
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {

@@ -23,7 +23,7 @@ test("an engine grants an undo and declines an early draw", async ({ board, serv
   await board.button("Undo").click();
   await board.expectPiece("e2", "wP");
   await board.button("Offer draw").click();
-  await expect(page.getByRole("alert")).toHaveText("The engine declines the draw.");
+  await expect(page.getByRole("alert")).toHaveText("The draw is declined.");
 });
 
 test("a person allows an agent's undo, accepts its draw, and copies the PGN", async ({ board, server }) => {

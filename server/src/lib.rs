@@ -3,6 +3,7 @@
 mod api;
 mod hall;
 mod http;
+pub mod lab;
 mod machine;
 mod mcp;
 mod site;
@@ -19,13 +20,19 @@ use std::{
 
 use app::game::{Engine, Moment};
 use axum::Router;
+pub use hall::Hall;
 use jev::services::Models;
 pub use machine::EnginePaths;
 pub use mcp::relay_stdio;
 pub use site::Bundle;
+pub use store::Durability;
 use tokio::net::TcpListener;
 
-use crate::{hall::Hall, http::Hosts, machine::Machines, store::Store};
+use crate::{
+    http::{Door, Hosts, access::Access},
+    machine::Machines,
+    store::Store,
+};
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -33,13 +40,18 @@ pub struct Config {
     pub api_port: u16,
     pub viewer_port: u16,
     pub allowed_hosts: Vec<String>,
+    pub access_token: Option<AccessToken>,
     pub data_dir: PathBuf,
+    pub durability: Durability,
     pub art_dir: Option<PathBuf>,
     pub engines: EnginePaths,
     pub models: Models,
     pub limits: Limits,
     pub bundle: Bundle,
 }
+
+/// It guards a whole server. Like a model's key, it is one word and never shows in a log.
+pub type AccessToken = jev::services::Key;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -49,11 +61,21 @@ pub struct Limits {
     pub streams: usize,
     /// How long an unfinished game that no one uses stays in memory.
     pub idle: Duration,
+    /// The games that all matches together may have in play.
+    pub match_boards: u32,
+    /// The searches that matches and reviews together may run at once.
+    pub lab_cores: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { open_games: 5000, streams: 5000, idle: Duration::from_secs(600) }
+        Self {
+            open_games: 5000,
+            streams: 5000,
+            idle: Duration::from_secs(600),
+            match_boards: 32,
+            lab_cores: cores(),
+        }
     }
 }
 
@@ -61,6 +83,8 @@ impl Default for Limits {
 pub enum StartError {
     #[error(transparent)]
     Store(#[from] store::OpenError),
+    #[error("the stored matches cannot go on: {0}")]
+    Matches(#[from] app::wire::ApiError),
     #[error("cannot read the art in {}: {reason}", folder.display())]
     Art { folder: PathBuf, reason: io::Error },
     #[error("cannot listen on {host}, port {port}: {reason}; choose another with --host or {flag}")]
@@ -70,6 +94,7 @@ pub enum StartError {
 /// A server that holds its ports and its database, ready to run.
 pub struct Server {
     hall: Arc<Hall>,
+    door: Arc<Door>,
     api: Port,
     viewer: Port,
 }
@@ -80,27 +105,51 @@ struct Port {
     router: Router,
 }
 
+impl Config {
+    /// The tables and the database, with no port.
+    pub async fn open_hall(&self) -> Result<Arc<Hall>, StartError> {
+        let (store, inheritance) = Store::open(&self.data_dir, self.durability)?;
+        Ok(Hall::open(
+            store,
+            inheritance,
+            Machines::new(self.engines.clone(), self.models.clone()),
+            self.limits,
+        )
+        .await)
+    }
+}
+
 impl Server {
     pub async fn bind(config: Config) -> Result<Self, StartError> {
-        let assets = site::Assets::load(config.bundle, config.art_dir.as_deref())?;
-        let (store, inheritance) = Store::open(&config.data_dir)?;
-        let api = listen(&config.host, config.api_port, "--api-port").await?;
-        let viewer = listen(&config.host, config.viewer_port, "--viewer-port").await?;
-        let hall =
-            Hall::open(store, inheritance, Machines::new(config.engines, config.models), config.limits).await;
-        for missing in Engine::ALL.iter().filter_map(|&engine| hall.machines().engines.locate(engine).err()) {
+        let server = Self::around(config.open_hall().await?, config).await?;
+        let engines = &server.hall.machines().engines;
+        for missing in Engine::ALL.iter().filter_map(|&engine| engines.locate(engine).err()) {
             tracing::warn!("{missing}");
         }
+        server.hall.resume_matches().await?;
+        Ok(server)
+    }
+
+    pub async fn around(hall: Arc<Hall>, config: Config) -> Result<Self, StartError> {
+        let assets = site::Assets::load(config.bundle, config.art_dir.as_deref())?;
+        let api = listen(&config.host, config.api_port, "--api-port").await?;
+        let viewer = listen(&config.host, config.viewer_port, "--viewer-port").await?;
+        let api_port = api.1.port();
         let hosts =
             if api.1.ip().is_loopback() { Hosts::Local(config.allowed_hosts.into()) } else { Hosts::Any };
-        let port = |(listener, address), router| Port {
-            listener,
-            address,
-            router: http::guarded(router, hosts.clone()),
-        };
+        let access = config.access_token.map(|token| Access::new(token.reveal()));
+        if access.is_none() && !api.1.ip().is_loopback() {
+            tracing::warn!(
+                "listening on {} with no --access-token: anyone who can reach it can use it",
+                config.host
+            );
+        }
+        let port =
+            |(listener, address), router| Port { listener, address, router: http::with_fallbacks(router) };
         Ok(Self {
+            door: Door { hosts, access }.into(),
             api: port(api, api::router(hall.clone()).merge(mcp::router(hall.clone()))),
-            viewer: port(viewer, site::router(hall.clone(), assets)),
+            viewer: port(viewer, site::router(hall.clone(), assets, api_port)),
             hall,
         })
     }
@@ -116,8 +165,8 @@ impl Server {
     /// Serves until `stop`. Engines and the database are let go when the runtime is dropped.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         tokio::select! {
-            _ = http::serve(self.api.listener, self.api.router) => {}
-            _ = http::serve(self.viewer.listener, self.viewer.router) => {}
+            _ = http::serve(self.api.listener, self.door.clone(), self.api.router) => {}
+            _ = http::serve(self.viewer.listener, self.door, self.viewer.router) => {}
             () = self.hall.keep_up() => {}
             () = stop => {}
         }
@@ -134,4 +183,8 @@ async fn listen(host: &str, port: u16, flag: &'static str) -> Result<(TcpListene
 
 fn now() -> Moment {
     Moment::default() + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -43,9 +43,10 @@ def python(*arguments, env=None, **options):
 
 
 class Server:
-    def __init__(self, process):
+    def __init__(self, process, is_open):
         self.url, self.viewer = ("http://" + process.stdout.readline().split("/")[2] for _ in range(2))
-        self.call("/api/game/eval-quality", {"quality": "off"})
+        if is_open:
+            self.call("/api/game/eval-quality", {"quality": "off"})
 
     def call(self, path, body=None, token=None):
         return fetch(self.url + path, body, token)
@@ -76,7 +77,7 @@ def serving(folder, *flags):
         [BINARY, *serve_flags(folder), *flags], env=CLEAN, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
-            yield Server(process)
+            yield Server(process, "--access-token" not in flags)
         finally:
             process.kill()
 

@@ -19,6 +19,7 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
     ids = [server.call("/api/games", body)["id"] for body in bodies]
     server.call(f"/api/games/{ids[0]}/move", {"move": "e4"})
     server.call(f"/api/games/{ids[1]}/suggest", {"move": "a4", **REASONS})
+    ids.append(server.call("/api/matches", {"a": "jev", "b": "sparring:0", "games": 2, "max_plies": 12})["id"])
     (tmp_path / "schemathesis.toml").write_text(f"""
         [dictionaries.ids]
         values = {ids}

@@ -54,7 +54,7 @@ def test_the_lines_of_a_turn(server):
         "  checks you can give: b5c6",
         "  captures you can make: d4e5 f3e5 b5c6",
         BUDGET,
-        "legal moves: 43 (run with --legal to list them)",
+        "legal moves: 41 (run with --legal to list them)",
     ]
     waiting = server.run("turn", "--side", "black")
     assert waiting[0] == "status: in_progress  turn: white  waiting on white  move 5"

@@ -19,6 +19,7 @@ def test_the_commands_of_a_page_succeed(server, tmp_path, page):
     assert blocks
     for command in commands:
         command = command.replace("GAME", printed.get("game", "")).replace("TOKEN", printed.get("white token", ""))
+        command = command.replace("MATCH", printed.get("match", "")).replace("KEY", printed.get("a key", ""))
         command = command.replace("curl -s", "curl -s --fail-with-body")
         env = CLEAN | {"CHESS_API": server.url}
         done = subprocess.run(command, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)

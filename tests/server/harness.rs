@@ -48,9 +48,14 @@ impl Server {
 
     /// The eval bar is off unless a test turns it on: it would only take processor time from the others.
     pub fn configured(folder: TempDir, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let server = Self::as_it_starts(folder, configure);
+        server.api.post("/api/game/eval-quality", json!({"quality": "off"})).ok();
+        server
+    }
+
+    pub fn as_it_starts(folder: TempDir, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let mut launcher = command(folder.path());
         let (child, api, viewer) = launch(folder.path(), configure(&mut launcher));
-        api.post("/api/game/eval-quality", json!({"quality": "off"})).ok();
         Self { child, folder, launcher, api, viewer }
     }
 

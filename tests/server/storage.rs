@@ -142,7 +142,7 @@ fn any_game_replays_from_its_stored_events_and_reads_back_as_pgn() {
     }
 }
 
-/// A folder whose database is the fixture of format 1.
+/// A folder whose database is the fixture of this format.
 fn fixture(format: u32) -> TempDir {
     let folder = TempDir::new().expect("a temporary folder");
     fs::create_dir(folder.path().join("data")).expect("a folder");
@@ -161,6 +161,11 @@ fn open_whole(format: u32) -> (Server, Value) {
         has(&if answer.is_string() { reply.text.into() } else { reply.ok() }, answer.clone());
     }
     (server, expected)
+}
+
+#[test]
+fn a_database_of_format_3_opens_whole() {
+    open_whole(3);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use jev::{DrawVerdict, Judgement};
 use shakmaty::{Color, Move};
 use vocabulary::keywords;
 
-use super::{Adjustment, Hint, Moment, Notes, Score};
+use super::{Adjustment, Hint, Lapse, Moment, Notes, Score};
 
 #[derive(Debug, Clone)]
 pub enum Command {
@@ -36,6 +36,10 @@ pub enum Command {
     Adjust(Color, Adjustment),
     Resign(Color),
     Abort,
+    /// A match's referee finds against the side to move, unless it has moved since.
+    Forfeit(Lapse, Guard),
+    /// A match's referee names the winner, or none.
+    Adjudicate(Option<Color>),
     Undo(Color),
     Draw(Color, DrawAction),
     /// Records the grounds on which Jev is about to answer a draw offer.

@@ -26,6 +26,9 @@ impl Game {
             return Err(Refusal::GameOver(Status::Timeout));
         }
         match command {
+            Command::Undo(_) | Command::Draw(..) | Command::Adjust(..) if self.setup().pairing.is_some() => {
+                Err(Refusal::MatchRules)
+            }
             Command::Play { text, notes, guard, door } => self.play(&text, notes, guard, door, now),
             Command::Reply(found, judgement) => self.reply(found, judgement, now),
             Command::Suggest { text, notes, guard } => self.suggest(&text, notes, guard, now),
@@ -37,6 +40,8 @@ impl Game {
             Command::Adjust(color, adjustment) => Ok(vec![Event::Adjusted(color, adjustment)]),
             Command::Resign(color) => Ok(self.end(Ending::won(Status::Resigned, !color), now)),
             Command::Abort => Ok(self.end(Ending::level(Status::Aborted), now)),
+            Command::Forfeit(lapse, guard) => self.admit(guard).map(|_| self.forfeit([lapse], now)),
+            Command::Adjudicate(winner) => Ok(self.end(Ending { status: Status::Adjudicated, winner }, now)),
             Command::Undo(color) => self.undo(color, now),
             Command::Draw(color, action) => self.draw(color, action, now),
             Command::WeighDraw(color, verdict) => Ok(vec![Event::DrawWeighed(color, verdict)]),
@@ -91,12 +96,23 @@ impl Game {
             Door::Board if !kind.plays_at_board() => return Err(Refusal::NotAtBoard(color, kind)),
             _ => {}
         }
-        let mut events: Vec<_> = self.trainee_lapses(&notes).map(Event::Lapsed).collect();
-        if !events.is_empty() {
-            events.extend(self.end(Ending::won(Status::Forfeited, !color), now));
-            return Ok(events);
+        if self.trainee_lapses(&notes).next().is_some() {
+            return Ok(self.forfeit(self.trainee_lapses(&notes), now));
         }
-        Ok(self.moved(read_move(self.position(), text)?, notes, None, now))
+        match (read_move(self.position(), text), self.tries_left()) {
+            (Ok(played), _) => Ok(self.moved(played, notes, None, now)),
+            (Err(error), None) => Err(error.into()),
+            (Err(error), Some(tries)) => {
+                let last = (tries <= 1).then(|| self.forfeit([Lapse::OutOfTries], now));
+                Ok([Event::Stumbled((&error).into())].into_iter().chain(last.into_iter().flatten()).collect())
+            }
+        }
+    }
+
+    /// The side to move loses.
+    fn forfeit(&self, lapses: impl IntoIterator<Item = Lapse>, now: Moment) -> Vec<Event> {
+        let end = self.end(Ending::won(Status::Forfeited, !self.turn()), now);
+        lapses.into_iter().map(Event::Lapsed).chain(end).collect()
     }
 
     /// The duties that the side to move would skip by moving now with these notes.

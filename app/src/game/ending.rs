@@ -1,7 +1,5 @@
 //! The ways in which a game ends.
 
-use std::fmt;
-
 use shakmaty::Color;
 use vocabulary::keywords;
 
@@ -54,18 +52,29 @@ impl Ending {
     }
 }
 
-/// A duty that a trainee skipped.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lapse {
-    NoHint,
-    NoReasoning,
+keywords! {
+    /// Why a side forfeited: a trainee's skipped duty, or a failure in a match.
+    pub enum Lapse {
+        NoHint = "no_hint",
+        NoReasoning = "no_reasoning",
+        OutOfTries = "out_of_tries",
+        Deadline = "missed_deadline",
+        Crash = "crash",
+        Stall = "stall",
+        IllegalMove = "illegal_move",
+    }
 }
 
-impl fmt::Display for Lapse {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Lapse {
+    pub fn reason(self) -> &'static str {
+        match self {
             Self::NoHint => "no phone-a-friend call before this move, despite having queries left",
             Self::NoReasoning => "tactical_reasoning and strategic_reasoning are both required",
-        })
+            Self::OutOfTries => "no legal move within the tries",
+            Self::Deadline => "no move by the deadline",
+            Self::Crash => "the engine crashed",
+            Self::Stall => "the engine stopped answering",
+            Self::IllegalMove => "the engine played an illegal move",
+        }
     }
 }

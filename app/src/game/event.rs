@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use jev::{DrawVerdict, Judgement};
 use shakmaty::{Color, Move};
 
-use super::{Adjustment, Chat, Ending, Hint, Lapse, Moment, Name, Reasoning, Score};
+use super::{Adjustment, Chat, Ending, Hint, Lapse, Moment, Name, Reasoning, Score, Stumble};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
@@ -40,6 +40,7 @@ pub enum Event {
     ClockStopped(Moment),
     Evaluated(Score),
     EvalRead,
+    Stumbled(Stumble),
     Lapsed(Lapse),
     Ended(Ending),
 }

@@ -20,6 +20,13 @@ pub fn read_fen(text: &str) -> Result<Chess, FenError> {
     fen.into_position(CastlingMode::Standard).map_err(|error| FenError::Impossible(error.kinds()))
 }
 
+/// Reads a line of an EPD file, where operations stand in place of a FEN's two counters.
+pub fn read_epd(line: &str) -> Result<Chess, FenError> {
+    let fields: Vec<_> = line.split([' ', '\t', ';']).filter(|field| !field.is_empty()).take(6).collect();
+    let counters = fields.iter().skip(4).take_while(|field| field.parse::<u32>().is_ok()).count();
+    read_fen(&fields[..fields.len().min(4 + counters)].join(" "))
+}
+
 fn reasons(faults: Fault) -> String {
     let known = [
         (Fault::EMPTY_BOARD, "the board is empty"),

@@ -125,6 +125,14 @@ impl Log {
         (Chess::clone(position), self.after(*plies).map(|ply| ply.played).collect())
     }
 
+    /// What [`Log::recent`] gave when the log was this long.
+    pub fn recent_after(&self, plies: usize) -> (Chess, Vec<Move>) {
+        let anchor =
+            (1..=plies).rev().find(|&number| self.get(number).is_some_and(|ply| ply.played.is_zeroing()));
+        let anchor = anchor.unwrap_or(0);
+        (self.position_after(anchor), self.after(anchor).take(plies - anchor).map(|ply| ply.played).collect())
+    }
+
     /// What Jev knows of its own earlier moves as `color`, whoever else may see them.
     pub fn own_judgements(&self, color: Color) -> impl Iterator<Item = &Arc<Judgement>> {
         self.after(0).filter(move |ply| ply.color == color).filter_map(|ply| ply.judgement.as_ref())
@@ -137,7 +145,7 @@ impl Log {
     }
 
     /// The ending that the position itself imposes.
-    pub(super) fn verdict(&self) -> Option<Ending> {
+    pub fn verdict(&self) -> Option<Ending> {
         let position = &self.position;
         let draw = if position.is_checkmate() {
             return Some(Ending::won(Status::Checkmate, !position.turn()));

@@ -38,6 +38,8 @@ pub enum Refusal {
     NoDrawOffer(Color),
     #[error("only a game between two machines can be paused, resumed or stepped")]
     NotTwoMachines,
+    #[error("a game of a match allows no undo, draw offer or change of seat; play on, or resign")]
+    MatchRules,
     #[error(transparent)]
     Move(#[from] MoveError),
 }

@@ -22,13 +22,22 @@ keywords! {
         Centaur = "centaur",
         /// A search proposes moves, and a model judges them.
         Jev = "jev",
+        /// A rung of the ladder.
+        Sparring = "sparring",
+        /// Any engine, in a match on the command line. No request can ask for it.
+        Uci = "uci",
     }
 }
 
 impl SeatKind {
+    /// Those that a new game may have.
+    pub fn offered() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&kind| kind != Self::Uci)
+    }
+
     /// The server finds this seat's moves.
     pub fn is_machine(self) -> bool {
-        matches!(self, Self::Engine | Self::Jev)
+        matches!(self, Self::Engine | Self::Jev | Self::Sparring | Self::Uci)
     }
 
     /// A person makes this seat's moves on the page.
@@ -49,6 +58,8 @@ impl SeatKind {
             Self::Engine => "Engine",
             Self::Centaur => "Centaur",
             Self::Jev => "Jev",
+            Self::Sparring => "Sparring",
+            Self::Uci => "UCI engine",
         }
     }
 
@@ -120,6 +131,37 @@ impl fmt::Display for Level {
     }
 }
 
+/// A step of the ladder of sparring partners. Rung 0 moves at random.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rung(u8);
+
+impl Rung {
+    pub const TOP: Self = Self(16);
+    pub const COUNT: usize = Self::TOP.index() + 1;
+
+    pub fn new(rung: u8) -> Option<Self> {
+        (rung <= Self::TOP.0).then_some(Self(rung))
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..=Self::TOP.0).map(Self)
+    }
+
+    pub fn get(self) -> u8 {
+        self.0
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for Rung {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Seat {
     pub kind: SeatKind,
@@ -129,6 +171,8 @@ pub struct Seat {
     pub level: Level,
     /// Only a Jev seat uses it.
     pub strategy: Strategy,
+    /// Only a sparring seat uses it.
+    pub rung: Rung,
 }
 
 /// A change to a seat during a game.
@@ -148,6 +192,7 @@ impl Seat {
             engine: Engine::default(),
             level: Level::DEFAULT,
             strategy: Strategy::default(),
+            rung: Rung::default(),
         }
     }
 
@@ -159,6 +204,11 @@ impl Seat {
     /// How Jev plays this seat, if it does.
     pub fn jev(&self) -> Option<Strategy> {
         (self.kind == SeatKind::Jev).then_some(self.strategy)
+    }
+
+    /// The rung that plays this seat, if one does.
+    pub fn sparring(&self) -> Option<Rung> {
+        (self.kind == SeatKind::Sparring).then_some(self.rung)
     }
 
     pub fn adjust(&mut self, adjustment: Adjustment) {

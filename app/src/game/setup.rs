@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::{Hint, Limit, PerHint, Seat, TimeControl, write_fen};
+use super::{Hint, Limit, Pairing, PerHint, Seat, TimeControl, write_fen};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
@@ -20,6 +20,8 @@ pub struct Setup {
     /// The game is drawn when its log has this length.
     pub max_plies: usize,
     pub private: bool,
+    /// The match that the game belongs to, whose referee then moves for its machines.
+    pub pairing: Option<Pairing>,
 }
 
 impl Setup {
@@ -40,6 +42,7 @@ impl Setup {
             seed: None,
             max_plies: Self::DEFAULT_MAX_PLIES,
             private: false,
+            pairing: None,
         }
     }
 

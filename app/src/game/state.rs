@@ -7,8 +7,8 @@ use jev::{DrawVerdict, Judgement};
 use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 
 use super::{
-    Budget, Clock, Ending, Event, Hint, Lapse, Log, ModelUse, Moment, Notes, PerHint, Ply, Proposal, Score,
-    Seat, SeatKind, Setup, Status, log::Circumstances,
+    Budget, Clock, Ending, Event, Finished, Hint, Lapse, Log, ModelUse, Moment, PerHint, Ply, Proposal,
+    Score, Seat, SeatKind, Setup, Status, Stumble, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -34,7 +34,10 @@ pub struct Game {
     model_use: ByColor<ModelUse>,
     pace: Pace,
     evals: OrdMap<usize, Score>,
-    eval_reads: Vector<usize>,
+    pub(super) eval_reads: Vector<usize>,
+    /// By who made them, and then by kind.
+    stumbles: ByColor<[u32; Stumble::ALL.len()]>,
+    stumbles_this_turn: u32,
     lapses: Vec<Lapse>,
     ending: Option<Ending>,
 }
@@ -72,6 +75,8 @@ impl Game {
             pace: Pace::Running,
             evals: OrdMap::new(),
             eval_reads: Vector::new(),
+            stumbles: ByColor::default(),
+            stumbles_this_turn: 0,
             lapses: Vec::new(),
             ending: None,
             setup: Arc::new(setup),
@@ -117,6 +122,10 @@ impl Game {
             Event::ClockStopped(at) => self.clock.iter_mut().for_each(|clock| clock.stop(at)),
             Event::Evaluated(score) => drop(self.evals.insert(self.log.len(), score)),
             Event::EvalRead => self.eval_reads.push_back(self.log.len()),
+            Event::Stumbled(stumble) => {
+                self.stumbles[turn][stumble as usize] += 1;
+                self.stumbles_this_turn += 1;
+            }
             Event::Lapsed(lapse) => self.lapses.push(lapse),
             Event::Ended(ending) => {
                 self.ending = Some(ending);
@@ -161,6 +170,7 @@ impl Game {
 
     fn begin_turn(&mut self) {
         self.position_changes += 1;
+        self.stumbles_this_turn = 0;
         (self.hinted, self.proposal, self.undo_request) = (false, None, None);
     }
 
@@ -291,7 +301,21 @@ impl Game {
         self.evals.get_max().map(|&(_, score)| score)
     }
 
-    /// What a trainee skipped when it forfeited.
+    pub fn stumbles(&self, color: Color, kind: Stumble) -> u32 {
+        self.stumbles[color][kind as usize]
+    }
+
+    /// The side to move has spent a try on this turn.
+    pub fn has_stumbled(&self) -> bool {
+        self.stumbles_this_turn > 0
+    }
+
+    /// Those of the side to move. Only a match counts them.
+    pub fn tries_left(&self) -> Option<u32> {
+        Some(self.setup.pairing.as_ref()?.tries.saturating_sub(self.stumbles_this_turn))
+    }
+
+    /// Why the loser forfeited.
     pub fn lapses(&self) -> &[Lapse] {
         &self.lapses
     }
@@ -310,41 +334,5 @@ impl Game {
 
     pub fn finished(&self) -> Option<Finished<'_>> {
         self.ending.map(|ending| Finished { game: self, ending })
-    }
-}
-
-/// A game that is over: the only way to its secrets.
-#[derive(Debug, Clone, Copy)]
-pub struct Finished<'a> {
-    game: &'a Game,
-    ending: Ending,
-}
-
-impl<'a> Finished<'a> {
-    pub fn game(self) -> &'a Game {
-        self.game
-    }
-
-    pub fn ending(self) -> Ending {
-        self.ending
-    }
-
-    pub fn notes(self, ply: &'a Ply) -> &'a Notes {
-        &ply.notes
-    }
-
-    /// The suggestion that a centaur's person passed over.
-    pub fn overridden(self, ply: &'a Ply) -> Option<&'a Proposal> {
-        ply.overridden.as_deref()
-    }
-
-    /// The reading of the position after `ply`, if the eval bar took part in this game.
-    pub fn eval(self, ply: &Ply) -> Option<Score> {
-        self.game.latest_eval().and(self.game.eval_after(ply.number))
-    }
-
-    /// The length of the log at each read of the eval bar by a client that was no browser.
-    pub fn eval_reads(self) -> impl ExactSizeIterator<Item = usize> {
-        self.game.eval_reads.iter().copied()
     }
 }

@@ -36,6 +36,9 @@ pub enum Action {
     SetStrategy(Box<StrategyRequest>),
 }
 
+/// A new game's fields as typed. The server reads them, which keeps that code out of the browser.
+pub type Form = serde_json::Map<String, serde_json::Value>;
+
 pub type Outcome = Result<Receipt, ApiError>;
 
 /// The page learns the new state from its stream, so this says only what the stream does not.
@@ -89,13 +92,13 @@ async fn act(place: Place, action: Action) -> Outcome {
 }
 
 #[server(prefix = "/game", endpoint = "start", input = Json)]
-pub async fn start_main(#[server(flatten)] call: Call<NewGame>) -> Result<Receipt, ApiError> {
-    act(call.place, Action::StartMain(call.request.into())).await
+pub async fn start_main(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
+    act(call.place, Action::StartMain(read::<NewGame>(call.request)?.request.into())).await
 }
 
 #[server(prefix = "/game", endpoint = "start-beside", input = Json)]
-pub async fn start_beside(#[server(flatten)] call: Call<NewGame>) -> Result<Receipt, ApiError> {
-    act(call.place, Action::StartBeside(call.request.into())).await
+pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
+    act(call.place, Action::StartBeside(read::<NewGame>(call.request)?.request.into())).await
 }
 
 #[server(prefix = "/game", endpoint = "move", input = Json)]

@@ -8,9 +8,11 @@ mod feed;
 mod pages;
 mod panels;
 mod session;
-mod words;
+pub mod words;
 
 use leptos::prelude::*;
+pub use pages::listed_board;
+pub use panels::mock_label;
 use serde::{Deserialize, Serialize};
 
 use crate::wire::{Archive, ArchiveQuery, Catalogue, GameId, ModelModes, Quality, Scene, Sides, Sticky};
@@ -40,6 +42,11 @@ pub enum Page {
         live: Archive,
         archive: Archive,
         query: ArchiveQuery,
+    },
+    /// The server has rendered it whole.
+    Matches {
+        #[serde(skip)]
+        html: String,
     },
     Trouble {
         message: String,

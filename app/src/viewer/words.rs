@@ -26,7 +26,7 @@ pub fn outcome(status: Status, winner: Option<Side>) -> String {
         (Status::FiftyMoves, _) => "by the fifty-move rule",
         (Status::Repetition, _) => "by threefold repetition",
         (Status::DrawAgreed, _) => "by agreement",
-        (Status::Adjudicated, _) => "at the move limit",
+        (Status::Adjudicated, _) => "by adjudication",
     };
     winner.map_or(format!("Draw {how}"), |winner| format!("{} wins {how}", color_name(winner.color())))
 }
@@ -52,11 +52,12 @@ pub fn seat(roster: &Roster, color: Color) -> String {
     }
 }
 
-/// How a machine is set: "level 10", or Jev's preset.
+/// How a machine is set: "level 10", "rung 3", or Jev's preset.
 pub fn strength(roster: &Roster, color: Color) -> Option<String> {
     let level =
         (roster.players[color] == SeatKind::Engine).then(|| format!("level {}", roster.engine_levels[color]));
-    level.or_else(|| Some(roster.strategies[color]?.recipe().label.into()))
+    let rung = roster.rungs[color].map(|rung| format!("rung {rung}"));
+    level.or(rung).or_else(|| Some(roster.strategies[color]?.recipe().label.into()))
 }
 
 /// "Jev declines the draw: it gave accepting 31%."

@@ -1,11 +1,11 @@
 //! Naming a game, and what the tokens of a private one stand for.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::{ByColor, Color};
+use shakmaty::Color;
 use vocabulary::keywords;
 
 use super::GameId;
-use crate::game::{Seat, SeatKind};
+use crate::game::{SeatKind, Setup};
 
 /// Which game a request means, and the token that it brings.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,11 +49,11 @@ impl Role {
         }
     }
 
-    /// The roles that a game with these seats hands out. No one speaks for a machine.
-    pub fn of_game(seats: &ByColor<Seat>) -> impl Iterator<Item = Self> {
+    /// The roles that a private game hands out. No one speaks for a machine, or owns a game of a match.
+    pub fn of_game(setup: &Setup) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|&role| {
-            role.color().is_none_or(|color| {
-                let kind = seats[color].kind;
+            role.color().map_or(setup.pairing.is_none(), |color| {
+                let kind = setup.seats[color].kind;
                 !kind.is_machine() && (role == Self::seat(color) || role == Self::mover(color, kind))
             })
         })

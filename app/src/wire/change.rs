@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{GameId, Head, Recorded, Scene, Sight, Snapshot};
-use crate::game::Log;
 
 /// How long a stream may be silent.
 pub const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -27,42 +26,46 @@ pub struct Change {
     moves: Vec<Recorded>,
 }
 
-/// The sender's memory of what one reader has.
-#[derive(Debug)]
-pub struct Tracker {
-    game: Option<GameId>,
-    sent: Option<(GameId, Map<String, Value>, Log)>,
-}
+/// They change with the time alone, so each change has them.
+const TIMED_FIELDS: [&str; 2] = ["server_time", "clock"];
 
-impl Tracker {
-    pub fn new(game: Option<GameId>) -> Self {
-        Self { game, sent: None }
-    }
-
-    pub fn advance(&mut self, snapshot: Option<&Snapshot>, sight: Sight) -> Change {
-        let sent = self.sent.take().filter(|(id, ..)| snapshot.is_some_and(|snapshot| snapshot.id == *id));
-        let mut change = Change { game: self.game.clone(), fresh: sent.is_none(), ..Change::default() };
-        let Some(snapshot) = snapshot else { return change };
-        let Ok(Value::Object(mut head)) = serde_json::to_value(Head::of(snapshot, sight)) else {
-            return change;
-        };
-        head.retain(|_, value| !value.is_null());
-        change.set = head.clone();
-        if let Some((_, before, log)) = sent {
-            change.set.retain(|field, value| before.get(field) != Some(value));
-            let removed = before.into_iter().filter(|(field, _)| !head.contains_key(field));
-            change.set.extend(removed.map(|(field, _)| (field, Value::Null)));
+impl Change {
+    /// What takes a reader of `game` from `before`, which it has seen, to `after`.
+    pub fn between(
+        game: Option<GameId>,
+        before: Option<&Snapshot>,
+        after: Option<&Snapshot>,
+        sight: Sight,
+    ) -> Self {
+        let before = before.filter(|before| after.is_some_and(|after| after.id == before.id));
+        let mut change = Self { game, fresh: before.is_none(), ..Self::default() };
+        let Some(after) = after else { return change };
+        change.set = head_fields(after, sight);
+        if let Some(before) = before {
+            for (field, old) in head_fields(before, sight) {
+                let new = change.set.entry(&field).or_insert(Value::Null);
+                if *new == old && !TIMED_FIELDS.contains(&field.as_str()) {
+                    change.set.remove(&field);
+                }
+            }
             // The end unveils the reasoning of every move.
-            let just_ended = change.set.contains_key("game_over");
-            change.keep = if just_ended { 0 } else { snapshot.game.log().shared_with(&log) };
+            let just_ended = before.game.is_over() != after.game.is_over();
+            change.keep = if just_ended { 0 } else { after.game.log().shared_with(before.game.log()) };
         }
-        change.moves = Recorded::after(&snapshot.game, change.keep);
-        self.sent = Some((snapshot.id.clone(), head, snapshot.game.log().clone()));
+        change.moves = Recorded::after(&after.game, change.keep);
         change
     }
 }
 
-/// The reader's side of a [`Tracker`].
+fn head_fields(snapshot: &Snapshot, sight: Sight) -> Map<String, Value> {
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(Head::of(snapshot, sight)) else {
+        return Map::new();
+    };
+    fields.retain(|_, value| !value.is_null());
+    fields
+}
+
+/// Rebuilds a scene from its changes.
 #[derive(Debug, Default)]
 pub struct Mirror {
     /// `None` until a fresh change arrives: a reader may join a stream midway.

@@ -77,7 +77,7 @@ impl<'a> Digest<'a> {
 
     /// What only some games have.
     fn notices(&self) -> impl Iterator<Item = String> {
-        let Progress { clock, draw_offer, undo_request, paused, engine_error, .. } = &self.progress;
+        let Progress { clock, draw_offer, undo_request, paused, engine_error, forfeit, .. } = &self.progress;
         let minutes = |ms: u64| format!("{}:{:02}", ms / 60_000, ms / 1000 % 60);
         let on_move = self.reader == Some(self.game.turn());
         let pending = self.reader.and_then(|reader| self.progress.pending_suggestion[reader].as_ref());
@@ -97,6 +97,7 @@ impl<'a> Digest<'a> {
             }),
             draw_offer.map(|side| format!("{side} offers a draw")),
             undo_request.map(|side| format!("{side} asks to undo")),
+            forfeit.map(|lapse| format!("forfeit: {lapse}")),
             paused.then(|| "the game is paused".into()),
             engine_error.as_ref().map(|error| format!("engine error: {error}")),
         ]

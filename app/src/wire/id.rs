@@ -1,38 +1,51 @@
-//! The name of a game.
+//! The names of games and matches.
 
-use std::{fmt, ops::Deref};
+macro_rules! id {
+    ($name:ident) => {
+        /// A short URL-safe string.
+        #[derive(
+            Debug,
+            Clone,
+            PartialEq,
+            Eq,
+            PartialOrd,
+            Ord,
+            Hash,
+            serde::Serialize,
+            serde::Deserialize,
+            utoipa::ToSchema,
+        )]
+        pub struct $name(String);
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+        impl $name {
+            /// Ten symbols that are hard to confuse, so 50 of the bits count.
+            pub fn from_random_bits(bits: u64) -> Self {
+                const SYMBOLS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+                Self((0..10).map(|place| char::from(SYMBOLS[(bits >> (5 * place)) as usize % 32])).collect())
+            }
+        }
 
-/// A short URL-safe string.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
-pub struct GameId(String);
+        impl From<String> for $name {
+            fn from(id: String) -> Self {
+                Self(id)
+            }
+        }
 
-impl GameId {
-    /// Ten symbols that are hard to confuse, so 50 of the bits count.
-    pub fn from_random_bits(bits: u64) -> Self {
-        const SYMBOLS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
-        Self((0..10).map(|place| char::from(SYMBOLS[(bits >> (5 * place)) as usize % 32])).collect())
-    }
+        impl std::ops::Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(self)
+            }
+        }
+    };
 }
 
-impl From<String> for GameId {
-    fn from(id: String) -> Self {
-        Self(id)
-    }
-}
-
-impl Deref for GameId {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for GameId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self)
-    }
-}
+id!(GameId);
+id!(MatchId);

@@ -13,12 +13,12 @@ use super::{
     numbers::{finite, within},
 };
 use crate::game::{
-    Engine, Hint, Level, Limit, Name, PerHint, Seat, SeatKind, Setup, Tier, TimeControl,
+    Engine, Hint, Level, Limit, Name, PerHint, Rung, Seat, SeatKind, Setup, Tier, TimeControl,
     pgn::{self, PgnError},
     read_fen,
 };
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct NewGame {
     /// Who plays White. Default `api-user`.
@@ -40,6 +40,15 @@ pub struct NewGame {
     pub white_engine: Option<Engine>,
     /// Wins over `engine` for Black.
     pub black_engine: Option<Engine>,
+    /// The rung of both `sparring` seats; `GET /api/ladder` lists them. Default 0, which moves at random.
+    #[schema(value_type = Option<u8>)]
+    pub rung: Option<Rung>,
+    /// Wins over `rung` for White.
+    #[schema(value_type = Option<u8>)]
+    pub white_rung: Option<Rung>,
+    /// Wins over `rung` for Black.
+    #[schema(value_type = Option<u8>)]
+    pub black_rung: Option<Rung>,
     /// The preset of both `jev` seats; `GET /api/strategies` lists them. Default `balanced`.
     pub strategy: Option<Preset>,
     /// Wins over `strategy` for White.
@@ -131,6 +140,14 @@ impl From<&Seat> for Sticky {
 
 impl NewGame {
     pub fn into_setup(self, sticky: ByColor<Sticky>) -> Result<Setup, ApiError> {
+        for (field, kind) in [("white", self.white), ("black", self.black)] {
+            if kind == Some(SeatKind::Uci) {
+                return Err(ApiError::field(
+                    field,
+                    "uci plays only in a match on the command line; use engine",
+                ));
+            }
+        }
         let (start, opening) = self.beginning()?;
         let max_plies = self.max_plies.unwrap_or(Setup::DEFAULT_MAX_PLIES);
         if opening.len() > max_plies {
@@ -147,6 +164,7 @@ impl NewGame {
             seed: self.seed,
             max_plies,
             private: self.private,
+            pairing: None,
         })
     }
 
@@ -160,6 +178,7 @@ impl NewGame {
                 .or(self.engine)
                 .unwrap_or(sticky.engine),
             level: color.fold_wb(self.white_level, self.black_level).or(self.level).unwrap_or(sticky.level),
+            rung: color.fold_wb(self.white_rung, self.black_rung).or(self.rung).unwrap_or_default(),
             strategy: Strategy {
                 preset: color
                     .fold_wb(self.white_strategy, self.black_strategy)
@@ -206,7 +225,7 @@ impl NewGame {
 }
 
 impl ClockRequest {
-    fn time_control(self) -> Result<TimeControl, ApiError> {
+    pub fn time_control(self) -> Result<TimeControl, ApiError> {
         let read = |field: &str, seconds: f64, least: f64, most: f64| {
             if (least..=most).contains(&seconds) {
                 Ok(Duration::from_millis((seconds * 1000.0).round() as u64))

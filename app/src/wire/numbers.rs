@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use serde_json::{Number, Value};
 use utoipa::ToSchema;
 
-use crate::game::{Level, Limit, excerpt};
+use crate::game::{Level, Limit, Rung, excerpt};
 
 fn number(value: &Value) -> Option<Number> {
     match value {
@@ -73,6 +73,18 @@ impl<'de> Deserialize<'de> for Level {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let level = whole(input, (*Self::RANGE.start()).into()..=(*Self::RANGE.end()).into())?;
         Self::new(level).ok_or_else(|| Error::custom("is not a level"))
+    }
+}
+
+impl Serialize for Rung {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.get().serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rung {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Self::new(whole(input, 0..=Self::TOP.get().into())?).ok_or_else(|| Error::custom("is not a rung"))
     }
 }
 

@@ -179,7 +179,7 @@ pub struct EnginesReply {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct NamesReply {
-    #[schema(value_type = Sides<String>)]
+    #[schema(value_type = HashMap<Side, Option<String>>)]
     pub player_names: Sides<Option<String>>,
 }
 

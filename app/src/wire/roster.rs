@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 use utoipa::ToSchema;
 
-use super::{Sides, moves::owned};
-use crate::game::{Engine, Seat, SeatKind};
+use super::{Side, Sides, moves::owned};
+use crate::game::{Engine, Rung, Seat, SeatKind};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Roster {
     pub players: Sides<SeatKind>,
-    #[schema(value_type = Sides<String>)]
+    #[schema(value_type = HashMap<Side, Option<String>>)]
     pub player_names: Sides<Option<String>>,
     /// These mean something only for an `engine` seat.
     pub engine_levels: Sides<u8>,
@@ -19,6 +19,10 @@ pub struct Roster {
     /// The preset of each `jev` seat.
     #[serde(default, skip_serializing_if = "Sides::is_empty")]
     pub strategies: Sides<Option<Preset>>,
+    /// The rung of each `sparring` seat.
+    #[serde(default, skip_serializing_if = "Sides::is_empty")]
+    #[schema(value_type = HashMap<Side, Option<u8>>)]
+    pub rungs: Sides<Option<u8>>,
 }
 
 impl Roster {
@@ -29,6 +33,7 @@ impl Roster {
             engine_levels: Sides::new_with(|color| seats[color].level.get()),
             engine_names: Sides::new_with(|color| seats[color].engine),
             strategies: Sides::new_with(|color| Some(seats[color].jev()?.preset)),
+            rungs: Sides::new_with(|color| seats[color].sparring().map(Rung::get)),
         }
     }
 

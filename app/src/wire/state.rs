@@ -10,7 +10,7 @@ use super::{
     SuggestionFate,
     budgets::{Budgets, Remaining},
 };
-use crate::game::{Game, Moment, Seat, SeatKind, Setup, Status, write_fen};
+use crate::game::{Game, Lapse, Moment, Seat, SeatKind, Setup, Status, write_fen};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -52,6 +52,9 @@ pub struct Fixed {
     pub private: bool,
     #[serde(default, skip_serializing_if = "Sides::is_empty")]
     pub jev: Sides<Option<JevSeat>>,
+    /// The id of the match that the game belongs to.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub match_id: Option<String>,
 }
 
 /// What moves change.
@@ -76,6 +79,9 @@ pub struct Progress {
     pub hint_owed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<ClockState>,
+    /// Why the loser of a match game forfeited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<Lapse>,
     /// The side whose offer stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draw_offer: Option<Side>,
@@ -148,7 +154,9 @@ impl Fixed {
             roster: Roster::of(game.seats()),
             start_fen: setup.unusual_start(),
             time_control: setup.time_control.map(Into::into),
-            seed: setup.seed,
+            // With it, a match's agent could foresee a sparring partner's moves.
+            seed: setup.seed.filter(|_| setup.pairing.is_none()),
+            match_id: setup.pairing.as_ref().map(|pairing| pairing.match_id.clone()),
             private: setup.private,
             jev: Sides::new_with(|color| JevSeat::of(game, color)),
         }
@@ -175,6 +183,7 @@ impl Progress {
             last_suggestion: Sides::new_with(|color| {
                 SuggestionFate::of(game, color).filter(|_| may_see(color))
             }),
+            forfeit: game.setup().pairing.as_ref().and(game.lapses().first().copied()),
             hint_owed: game.owes_hint(),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =

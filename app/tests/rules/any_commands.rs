@@ -10,7 +10,7 @@ use app::{
         pgn::{self, Format, Include},
         read_fen, write_fen,
     },
-    wire::{GameId, Mirror, Quality, Scene, Sight, Snapshot, Tracker},
+    wire::{Change, GameId, Mirror, Quality, Scene, Sight, Snapshot},
 };
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use shakmaty::{ByColor, Color, Position};
@@ -156,17 +156,18 @@ proptest! {
 
     #[test]
     fn a_stream_of_changes_rebuilds_the_scene(setup in setups(), steps in steps(), stride in 1..5_usize) {
-        let (mut tracker, mut mirror, mut scene) = (Tracker::new(None), Mirror::default(), None);
-        let sight = Sight { role: None, now: Moment(1_000_000) };
+        let (mut seen, mut mirror, mut scene) = (None, Mirror::default(), None);
         for (revision, game) in (0..).zip(play(setup, &steps)).step_by(stride) {
+            let sight = Sight { role: None, now: Moment(1_000_000 + 700 * revision) };
             let keeps_secrets = !game.is_over();
             let id = GameId::from_random_bits(7);
             let snapshot = Snapshot { id, game, revision, thinking_since: None, engine_error: None, quality: Quality::Off, eval_error: None, eval_source: None };
-            mirror.apply(tracker.advance(Some(&snapshot), sight), &mut scene);
+            mirror.apply(Change::between(None, seen.as_ref(), Some(&snapshot), sight), &mut scene);
             let expected = Scene::of(&snapshot, sight);
             let log = format!("{:?}", expected.move_log);
             prop_assert!(!keeps_secrets || !log.contains("secret"));
             prop_assert_eq!(scene.as_ref(), Some(&expected));
+            seen = Some(snapshot);
         }
     }
 

@@ -6,6 +6,7 @@ use crate::Score;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Output {
+    Name(String),
     UciOk,
     ReadyOk,
     /// The score of the best line; `exact` unless it is only a bound.
@@ -23,6 +24,7 @@ impl Output {
         let words: Vec<_> = line.split_whitespace().take_while(|&word| word != "string").collect();
         let after = |keyword| words.iter().position(|&word| word == keyword).map(|at| &words[at + 1..]);
         match *words.first()? {
+            "id" => Some(Self::Name(after("name")?.join(" "))),
             "uciok" => Some(Self::UciOk),
             "readyok" => Some(Self::ReadyOk),
             "bestmove" => Some(Self::BestMove(words.get(1).and_then(|best| best.parse().ok()))),

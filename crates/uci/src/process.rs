@@ -17,7 +17,7 @@ const GRACE: Duration = Duration::from_secs(2);
 #[derive(Debug, Clone)]
 pub struct Program {
     pub path: PathBuf,
-    pub args: &'static [&'static str],
+    pub args: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,35 +33,45 @@ pub enum Error {
 }
 
 /// Dropping it kills the child. Asking politely is no use: GNU Chess crashes on `quit` and ignores a closed pipe.
-pub(crate) struct Process {
+pub struct Process {
+    /// What the engine calls itself.
+    pub name: String,
     _child: Child,
     input: ChildStdin,
     output: Split<BufReader<ChildStdout>>,
-    pub session: Option<u64>,
+    pub(crate) session: Option<u64>,
 }
 
 impl Process {
     pub async fn start(program: &Program) -> Result<Self, Error> {
         let mut command = Command::new(&program.path);
-        command.args(program.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(&program.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Out of the terminal's reach: Ctrl-C must stop a match, and not make its engines lose by a crash.
+        command.process_group(0);
         #[cfg(target_os = "linux")]
         die_with_parent(&mut command);
         let mut child = command.kill_on_drop(true).spawn().map_err(Error::Start)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Ended)?;
-        let mut process =
-            Self { _child: child, input, output: BufReader::new(output).split(b'\n'), session: None };
+        let mut process = Self {
+            name: String::new(),
+            _child: child,
+            input,
+            output: BufReader::new(output).split(b'\n'),
+            session: None,
+        };
         within(START_UP, process.exchange("uci\n", Output::UciOk)).await?;
         Ok(process)
     }
 
     /// Searches until the job's limits, or until `cancelled`. After an error the process is of no more use.
     pub async fn search(&mut self, job: &Job, cancelled: impl Future<Output = ()>) -> Result<Answer, Error> {
-        let forget = if self.session.replace(job.session) == Some(job.session) { "" } else { "ucinewgame\n" };
-        let prepare = format!("{}{forget}isready\n", job.option_commands());
-        within(GRACE, self.exchange(&prepare, Output::ReadyOk)).await?;
+        if self.session.replace(job.session) != Some(job.session) {
+            let prepare = format!("{}ucinewgame\nisready\n", job.option_commands());
+            within(START_UP, self.exchange(&prepare, Output::ReadyOk)).await?;
+        }
         self.send(&job.search_commands()).await?;
         tokio::select! {
-            answer = within(job.time + GRACE, self.answer(job)) => answer,
+            answer = within(job.time.longest() + GRACE, self.answer(job)) => answer,
             () = cancelled => {
                 self.send("stop\n").await?;
                 within(GRACE, self.answer(job)).await
@@ -85,8 +95,13 @@ impl Process {
 
     async fn exchange(&mut self, lines: &str, expected: Output) -> Result<(), Error> {
         self.send(lines).await?;
-        while self.receive().await? != expected {}
-        Ok(())
+        loop {
+            match self.receive().await? {
+                output if output == expected => return Ok(()),
+                Output::Name(name) => self.name = name,
+                _ => {}
+            }
+        }
     }
 
     /// One write for whole lines: GNU Chess takes a partial line for a complete one.

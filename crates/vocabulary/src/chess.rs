@@ -41,5 +41,7 @@ pub fn value(role: Role) -> Option<u8> {
 }
 
 pub fn write_fen(position: &impl Position) -> String {
-    Fen::from_position(position, EnPassantMode::Legal).to_string()
+    let mut fen = String::new();
+    Fen::from_position(position, EnPassantMode::Legal).append_to_string(&mut fen);
+    fen
 }

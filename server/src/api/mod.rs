@@ -3,8 +3,10 @@
 mod about;
 mod description;
 mod games;
+mod matches;
 mod play;
 mod reading;
+mod routes;
 mod settings;
 mod steering;
 
@@ -15,64 +17,15 @@ use app::{
     wire::{Detail, ErrorCode, Place, Role, Snapshot, State, StateReply, Verbosity},
 };
 use axum::{
-    Router,
     extract::{FromRequestParts, Path},
     http::request::Parts,
 };
-use utoipa_axum::{router::OpenApiRouter, routes};
+pub use routes::router;
 
 use crate::{
     hall::{Hall, Visit},
     http::{Failure, Query, bearer_token},
 };
-
-const MAIN_TABLE: &str = "/api/game";
-const ANY_GAME: &str = "/api/games/{id}";
-
-pub fn router(hall: Arc<Hall>) -> Router {
-    Router::from(routes()).with_state(hall)
-}
-
-fn routes() -> OpenApiRouter<Arc<Hall>> {
-    OpenApiRouter::new()
-        .routes(routes!(description::list_routes))
-        .routes(routes!(description::openapi_document))
-        .routes(routes!(description::reference_page))
-        .routes(routes!(about::health))
-        .routes(routes!(about::engine_levels))
-        .routes(routes!(about::eval_qualities))
-        .routes(routes!(about::strategies))
-        .routes(routes!(games::start_beside, games::list))
-        .nest(MAIN_TABLE, game_routes())
-        .nest(ANY_GAME, game_routes())
-        // After the nesting, which would overwrite the description of its path.
-        .routes(routes!(games::start_main))
-}
-
-fn game_routes() -> OpenApiRouter<Arc<Hall>> {
-    OpenApiRouter::new()
-        .routes(routes!(reading::state))
-        .routes(routes!(reading::analysis))
-        .routes(routes!(reading::legal_moves))
-        .routes(routes!(reading::moves))
-        .routes(routes!(reading::wait))
-        .routes(routes!(reading::transcript))
-        .routes(routes!(play::make_move))
-        .routes(routes!(play::suggest))
-        .routes(routes!(play::phone_a_friend))
-        .routes(routes!(play::resign))
-        .routes(routes!(play::draw))
-        .routes(routes!(play::undo))
-        .routes(routes!(steering::abort))
-        .routes(routes!(steering::pause))
-        .routes(routes!(steering::resume))
-        .routes(routes!(steering::step))
-        .routes(routes!(steering::strategy))
-        .routes(routes!(settings::level))
-        .routes(routes!(settings::engine))
-        .routes(routes!(settings::name))
-        .routes(routes!(settings::eval_quality))
-}
 
 /// What every request brings: the game that it means, its token, and how much detail it wants.
 struct Call {

@@ -24,8 +24,10 @@ pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -
     let visit = call.visit().await?;
     let Played { snapshot, ply, repeated } = visit.play(request, Door::Api).await?;
     let Some(played) = ply.and_then(|ply| snapshot.game.log().get(ply)).map(LogEntry::from) else {
-        let (by, reasons) =
-            (snapshot.game.turn().into(), snapshot.game.lapses().iter().map(ToString::to_string).collect());
+        let (by, reasons) = (
+            snapshot.game.turn().into(),
+            snapshot.game.lapses().iter().map(|lapse| lapse.reason().into()).collect(),
+        );
         return Ok(warnings.on(MoveReply::Forfeited {
             forfeited: true,
             by,

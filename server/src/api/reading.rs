@@ -1,19 +1,32 @@
 //! Routes that read a game.
 
 use app::wire::{
-    Analysis, AnalysisQuery, LegalMoves, LegalMovesQuery, MoveList, MovesQuery, Patience, Side, State,
-    TranscriptQuery, Verbosity, WaitQuery, WaitReply,
+    Analysis, AnalysisQuery, Detail, LegalMoves, LegalMovesQuery, MoveList, MovesQuery, Patience, Review,
+    Side, State, TranscriptQuery, Verbosity, WaitQuery, WaitReply,
 };
-use axum::response::Response;
+use axum::{
+    http::{HeaderValue, header},
+    response::{IntoResponse, Response},
+};
 
 use super::Call;
-use crate::http::{self, Answer, Failure, Query};
+use crate::{
+    http::{self, Answer, Failure, Query},
+    table::Edition,
+};
 
 /// The position, whose turn it is, the result and the hints left.
 #[utoipa::path(get, path = "", params(Verbosity), responses((status = OK, body = State)))]
-pub async fn state(call: Call) -> Answer<State> {
+pub async fn state(call: Call) -> Result<Response, Failure> {
     let visit = call.look().await?;
-    Ok(call.full(&visit, &visit.table.snapshot()).into())
+    let snapshot = visit.table.snapshot();
+    let write = || http::json_text(call.full(&visit, &snapshot));
+    let is_alike_for_all = call.verbosity.detail(Detail::Full) == Detail::Full
+        && !snapshot.game.setup().private
+        && snapshot.game.clock().is_none();
+    let json =
+        if is_alike_for_all { visit.table.state_json.text(Edition::of(&snapshot), write) } else { write() };
+    Ok(([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], json).into_response())
 }
 
 /// Checks, hanging pieces, pins and captures. It counts direct attackers and defenders and does not search, so
@@ -70,4 +83,11 @@ pub async fn wait(
 )]
 pub async fn transcript(call: Call, Query(query): Query<TranscriptQuery>) -> Result<Response, Failure> {
     http::transcript(&call.visit().await?.table.snapshot(), query)
+}
+
+/// Stockfish's verdict on each move of a finished game. The first call waits while it is worked out.
+#[utoipa::path(get, path = "/review", responses((status = OK, body = Review)))]
+pub async fn review(call: Call) -> Answer<Review> {
+    let snapshot = call.visit().await?.table.snapshot();
+    Ok(call.hall.await_review(snapshot).await?.into())
 }

@@ -7,8 +7,10 @@ mod visit;
 use std::{sync::Arc, time::Duration};
 
 use app::{
-    game::{Game, Seat, Setup},
-    wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Patience, Place, Snapshot, Tokens},
+    game::{Game, Setup},
+    wire::{
+        ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Patience, Place, Role, Snapshot, Tokens,
+    },
 };
 pub use follow::Follower;
 use futures::future::join_all;
@@ -19,6 +21,7 @@ pub use visit::{Played, Visit, machine_move};
 
 use crate::{
     Limits,
+    lab::Lab,
     machine::Machines,
     now,
     store::{Change, Inheritance, Record, Store},
@@ -30,7 +33,8 @@ const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Hall {
     services: Arc<Services>,
-    lobby: Lobby,
+    pub lobby: Lobby,
+    pub lab: Lab,
     main: MainTable,
     limits: Limits,
     streams: Arc<Semaphore>,
@@ -52,7 +56,14 @@ impl Hall {
         join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
         let current = tables.iter().find(|table| Some(&table.snapshot().id) == settings.main_game.as_ref());
         let main = MainTable::new(settings, current);
-        Arc::new(Self { services, lobby, main, limits, streams: Semaphore::new(limits.streams).into() })
+        Arc::new(Self {
+            services,
+            lobby,
+            lab: Lab::new(limits),
+            main,
+            limits,
+            streams: Semaphore::new(limits.streams).into(),
+        })
     }
 
     /// Runs for as long as the server does.
@@ -72,6 +83,10 @@ impl Hall {
 
     pub fn machines(&self) -> &Machines {
         &self.services.machines
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.services.store
     }
 
     /// `None` if `place` is the main table and it has had no game.
@@ -104,10 +119,10 @@ impl Hall {
     }
 
     fn draw_up(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
-        for engine in setup.seats.iter().filter_map(Seat::playing_engine) {
-            self.machines().engines.locate(engine)?;
+        for seat in setup.seats.iter() {
+            self.machines().engines.locate_for(seat)?;
         }
-        let (keys, tokens) = Keys::issue(&setup);
+        let (keys, tokens) = Keys::issue(Role::of_game(&setup).filter(|_| setup.private));
         let id = GameId::from_random_bits(rand::random());
         Ok((Record { id, game: Game::new(setup, now()), revision: 0, keys }, tokens))
     }

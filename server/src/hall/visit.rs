@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use app::{
-    game::{Adjustment, Command, Door, DrawAction, Guard, Hint, Ply},
+    game::{
+        Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal,
+        notation::{MoveError, read_move},
+    },
     wire::{
         Advice, ApiError, Detail, DrawRequest, ErrorCode, HintRequest, MoveRequest, Role, Sight, Snapshot,
         State, StrategyRequest,
@@ -43,7 +46,7 @@ impl Visit {
         let unknown = || ErrorCode::WrongToken.saying("this token is not one of this game's");
         let role = token
             .filter(|_| private)
-            .map(|token| table.keys.role_of(token).ok_or_else(unknown))
+            .map(|token| table.keys.borrow().role_of(token).ok_or_else(unknown))
             .transpose()?;
         Ok(Self { table, machines, private, role })
     }
@@ -60,6 +63,9 @@ impl Visit {
         match self.role {
             _ if !self.private => Ok(()),
             Some(held) if held == needed => Ok(()),
+            _ if needed == Role::Owner && self.table.snapshot().game.setup().pairing.is_some() => {
+                Err(ErrorCode::MatchRules.saying("a game of a match has no owner; play on, or resign"))
+            }
             Some(held) => {
                 Err(ErrorCode::WrongToken
                     .saying(format!("this takes the {needed} token, not the {held} token")))
@@ -94,8 +100,12 @@ impl Visit {
             if door == Door::Board { Role::mover(color, seats[color].kind) } else { Role::seat(color) }
         };
         let guard = self.require_turn(request.guard(), mover)?;
-        let command = Command::Play { notes: request.notes(), text: request.text, guard, door };
+        let command = Command::Play { notes: request.notes(), text: request.text.clone(), guard, door };
         let Committed { snapshot, changed } = self.table.run(vec![command]).await?;
+        if changed && snapshot.game.has_stumbled() {
+            read_move(snapshot.game.position(), &request.text)
+                .map_err(|error| lost_try(error, &snapshot.game))?;
+        }
         let ply = if changed {
             snapshot.game.lapses().is_empty().then(|| snapshot.game.log().len())
         } else {
@@ -208,6 +218,15 @@ impl Visit {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// In a match a bad move is refused as ever, and also counted.
+fn lost_try(error: MoveError, game: &Game) -> ApiError {
+    let ApiError { error, code } = Refusal::from(error).into();
+    match game.tries_left() {
+        Some(left @ 1..) => code.saying(format!("{error}; tries left for this move: {left}")),
+        _ => code.saying(format!("{error}; that was the last try, so this game is lost")),
     }
 }
 

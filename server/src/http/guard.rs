@@ -6,15 +6,16 @@ use app::wire::ErrorCode;
 use axum::{
     Router,
     body::{Body, HttpBody},
-    extract::{Request, State},
+    extract::Request,
     http::{HeaderMap, Method, Uri, header, uri::Authority},
-    middleware::{self, Next},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use futures::StreamExt;
 
-use super::Failure;
+use super::{Failure, access::Access};
 
+/// For a request's head, for its body, and for a reader to take what is sent.
+pub const PATIENCE: Duration = Duration::from_secs(15);
 const LARGEST_BODY: usize = 1 << 20;
 /// How long the rest of a refused body is read and thrown away, so that its sender gets to see the refusal.
 const LINGER: Duration = Duration::from_secs(2);
@@ -27,11 +28,15 @@ pub enum Hosts {
     Local(Arc<[String]>),
 }
 
-pub fn guarded(router: Router, hosts: Hosts) -> Router {
-    router
-        .fallback(not_found)
-        .method_not_allowed_fallback(wrong_method)
-        .layer(middleware::from_fn_with_state(hosts, guard))
+/// Who may use a port.
+#[derive(Debug)]
+pub struct Door {
+    pub hosts: Hosts,
+    pub access: Option<Access>,
+}
+
+pub fn with_fallbacks(router: Router) -> Router {
+    router.fallback(not_found).method_not_allowed_fallback(wrong_method).with_state(())
 }
 
 async fn not_found(uri: Uri) -> Failure {
@@ -48,13 +53,29 @@ async fn wrong_method(method: Method) -> Failure {
         .into()
 }
 
-async fn guard(State(hosts): State<Hosts>, request: Request, next: Next) -> Result<Response, Failure> {
-    check_sender(request.headers(), &hosts)?;
-    if request.method().is_safe() {
-        return Ok(next.run(request).await);
+impl Door {
+    /// The request with its body read, or else the answer to it.
+    pub async fn admit(&self, request: Request) -> Result<Request, Response> {
+        let (head, body) = request.into_parts();
+        check_sender(&head.headers, &self.hosts).map_err(Failure::into_response)?;
+        let body = if head.method.is_safe() {
+            Vec::new()
+        } else {
+            read_in_time(body).await.map_err(Failure::into_response)?
+        };
+        match self.access.as_ref().and_then(|access| access.intercept(&head, &body)) {
+            Some(answer) => Err(answer),
+            None => Ok(Request::from_parts(head, body.into())),
+        }
     }
-    let (head, body) = request.into_parts();
-    Ok(next.run(Request::from_parts(head, read_body(body).await?.into())).await)
+}
+
+async fn read_in_time(body: Body) -> Result<Vec<u8>, Failure> {
+    let late = || {
+        ErrorCode::TooSlow
+            .saying(format!("the body took more than {} s to arrive; send it again", PATIENCE.as_secs()))
+    };
+    tokio::time::timeout(PATIENCE, read_body(body)).await.unwrap_or_else(|_| Err(late().into()))
 }
 
 fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {

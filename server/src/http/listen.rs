@@ -1,35 +1,68 @@
 //! Accepting connections.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, net::SocketAddr, sync::Arc};
 
 use app::wire::ErrorCode;
-use axum::{Router, extract::ConnectInfo, response::IntoResponse, serve::Listener};
+use axum::{
+    Router,
+    body::Body,
+    extract::ConnectInfo,
+    http::{HeaderValue, header},
+    response::{IntoResponse, Response},
+    serve::Listener,
+};
 use futures::FutureExt;
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpListener;
+use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
 
-use super::Failure;
+use super::{Door, Failure, guard::PATIENCE};
+
+/// Pages set their colours and sizes in `style` attributes; no script runs that is not one of our files.
+const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
+    img-src 'self' data:; base-uri 'none'; form-action 'self'";
 
 /// Unlike `axum::serve`, this gives a request that changes something its own task the moment that it is read. It
 /// is then carried out even if its sender has already hung up.
-pub async fn serve(mut listener: TcpListener, router: Router) -> Infallible {
+pub async fn serve(mut listener: TcpListener, door: Arc<Door>, router: Router) -> Infallible {
+    let mut protocol = http1::Builder::new();
+    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
     loop {
         let (connection, peer) = Listener::accept(&mut listener).await;
         connection.set_nodelay(true).ok();
-        let router = router.clone();
-        let handle = service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(ConnectInfo(peer));
-            if request.method().is_safe() {
-                return router.clone().oneshot(request).left_future();
+        let mut connection = TimeoutStream::new(connection);
+        connection.set_write_timeout(Some(PATIENCE));
+        let (door, router) = (door.clone(), router.clone());
+        let handle = service_fn(move |request: Request<Incoming>| {
+            let is_safe = request.method().is_safe();
+            let answer = answer(door.clone(), router.clone(), peer, request.map(Body::new));
+            if is_safe {
+                return answer.left_future();
             }
             let failed =
                 |_| Ok(Failure(ErrorCode::Internal.saying("the server failed; see its log")).into_response());
-            tokio::spawn(router.clone().oneshot(request))
-                .map(move |joined| joined.unwrap_or_else(failed))
-                .right_future()
+            tokio::spawn(answer).map(move |joined| joined.unwrap_or_else(failed)).right_future()
         });
-        tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(connection), handle));
+        tokio::spawn(protocol.serve_connection(TokioIo::new(Box::pin(connection)), handle));
     }
+}
+
+async fn answer(
+    door: Arc<Door>,
+    router: Router,
+    peer: SocketAddr,
+    mut request: Request<Body>,
+) -> Result<Response, Infallible> {
+    request.extensions_mut().insert(ConnectInfo(peer));
+    let mut response = match door.admit(request).await {
+        Ok(request) => router.oneshot(request).await?,
+        Err(answer) => answer,
+    };
+    let headers = response.headers_mut();
+    if headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+        headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(PAGE_POLICY));
+    }
+    Ok(response)
 }

@@ -1,11 +1,12 @@
 //! What both ports share: the checks on every request, and how requests are read and answers written.
 
+pub mod access;
 mod extract;
 mod guard;
 mod listen;
 mod respond;
 
-pub use extract::{Body, Query, bearer_token};
-pub use guard::{Hosts, guarded};
+pub use extract::{Body, Query, bearer_token, cookie, form_fields};
+pub use guard::{Door, Hosts, with_fallbacks};
 pub use listen::serve;
-pub use respond::{Answer, Failure, Reply, transcript};
+pub use respond::{Answer, Failure, Reply, json_text, match_pgn, transcript};

@@ -1,12 +1,18 @@
 //! Writing answers.
 
+use std::sync::Arc;
+
 use app::wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 use axum::{
     Json,
+    body::Body,
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use futures::{StreamExt, stream};
 use serde::Serialize;
+
+use crate::{hall::Hall, lab::Contest};
 
 pub type Answer<T> = Result<Reply<T>, Failure>;
 
@@ -55,10 +61,27 @@ impl IntoResponse for Failure {
     }
 }
 
+pub fn json_text(wire_value: impl Serialize) -> String {
+    serde_json::to_string(&wire_value).unwrap_or_default()
+}
+
 /// A finished game as a file to download.
 pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Response, Failure> {
-    let text = query.answer(&snapshot.game)?;
-    let disposition = format!("attachment; filename=\"computer-chess-{}.pgn\"", snapshot.id);
+    Ok(download(&snapshot.id, query.answer(&snapshot.game)?.into()))
+}
+
+/// A game at a time, so that a long match is never in memory whole.
+pub fn match_pgn(hall: Arc<Hall>, contest: Arc<Contest>) -> Response {
+    let (id, rounds) = (contest.id.clone(), stream::iter(contest.terms.schedule()));
+    let games = rounds.then(move |round| {
+        let (hall, contest) = (hall.clone(), contest.clone());
+        async move { contest.pgn(&hall, round).await.map(Option::unwrap_or_default) }
+    });
+    download(&id, Body::from_stream(games))
+}
+
+fn download(id: &str, pgn: Body) -> Response {
+    let disposition = format!("attachment; filename=\"computer-chess-{id}.pgn\"");
     let kind = "application/x-chess-pgn; charset=utf-8".to_owned();
-    Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, disposition)], text).into_response())
+    ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, disposition)], pgn).into_response()
 }

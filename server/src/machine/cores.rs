@@ -5,6 +5,7 @@ use std::sync::Arc;
 use app::wire::{ApiError, ErrorCode};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
+#[derive(Clone)]
 pub struct Cores(Arc<Semaphore>);
 
 /// The right to one search.

@@ -1,23 +1,24 @@
 //! Finding GNU Chess and Stockfish, and putting questions about games to them.
 
 use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     path::PathBuf,
     sync::Arc,
     time::Duration,
 };
 
 use app::{
-    game::{Engine, Game, Level, Score},
+    game::{Engine, Game, Level, Moment, Score, Seat},
     wire::{ApiError, ErrorCode, GameId},
 };
 use shakmaty::{Color, Move};
-use uci::{Job, Pool, Program, Slot};
+use uci::{Job, Pool, Program, Slot, Time};
 
-use super::score_for;
+use super::{Recipe, score_for};
 
 /// Where Debian puts both engines; often missing from PATH.
 const GAMES_FOLDER: &str = "/usr/games";
+const RUNG_PATIENCE: Duration = Duration::from_secs(30);
 const IDLE_PROCESS_LIFE: Duration = Duration::from_secs(120);
 
 /// The programs that the operator named.
@@ -44,10 +45,10 @@ pub enum Purpose {
 
 #[derive(Debug, Clone)]
 pub struct Question {
-    engine: Engine,
+    pub engine: Engine,
     purpose: Purpose,
     turn: Color,
-    job: Job,
+    pub job: Job,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -60,17 +61,43 @@ impl Question {
     pub fn new(id: &GameId, game: &Game, engine: Engine, level: Level, purpose: Purpose) -> Self {
         let (start, moves) = game.log().recent();
         let options = match engine {
-            Engine::Stockfish => vec![("Skill Level", level.get().into())],
+            Engine::Stockfish => vec![("Skill Level".into(), level.to_string())],
             Engine::GnuChess => Vec::new(),
         };
-        let session = BuildHasherDefault::<DefaultHasher>::default().hash_one((id, purpose, level.get()));
-        let job = Job { start, moves, options, depth: level.depth(engine), time: level.time_cap(), session };
+        let (depth, time) = (level.depth(engine), Time::Move(level.time_cap()));
+        let job = Job {
+            start,
+            moves,
+            options,
+            depth,
+            nodes: None,
+            time,
+            session: session((id, purpose, level.get())),
+        };
         Self { engine, purpose, turn: game.turn(), job }
     }
 
+    /// For the move of the machine on move, if an engine finds it.
+    pub fn of_turn(id: &GameId, game: &Game) -> Option<Self> {
+        let (seat, purpose) = (game.machine_to_move()?, Purpose::Play(game.turn()));
+        let mut question = Self::new(id, game, engine_behind(seat)?, seat.level, purpose);
+        if let Some(Recipe::Stockfish { nodes }) = seat.sparring().map(Recipe::of) {
+            question = Self::new(id, game, Engine::Stockfish, Level::STRONGEST, purpose);
+            (question.job.nodes, question.job.time) = (Some(nodes), Time::Untold { patience: RUNG_PATIENCE });
+        }
+        Some(question)
+    }
+
     pub fn within(mut self, time: Duration) -> Self {
-        self.job.time = self.job.time.min(time);
+        self.job.time = self.job.time.at_most(time);
         self
+    }
+
+    /// Keeps within the clock of the side to move, if there is one.
+    pub fn on_clock(self, game: &Game, now: Moment) -> Self {
+        game.clock()
+            .into_iter()
+            .fold(self, |question, clock| question.within(clock.allowance(game.turn(), now)))
     }
 
     pub async fn put_to(self, slot: Slot) -> Result<Finding, ApiError> {
@@ -86,7 +113,18 @@ impl Finding {
     }
 }
 
-fn failure(engine: Engine, cause: impl std::fmt::Display) -> ApiError {
+/// The engine that a seat cannot play without.
+fn engine_behind(seat: &Seat) -> Option<Engine> {
+    let is_stockfish = matches!(seat.sparring().map(Recipe::of), Some(Recipe::Stockfish { .. }));
+    seat.playing_engine().or(is_stockfish.then_some(Engine::Stockfish))
+}
+
+/// Names the searches that may share a hash table.
+pub fn session(subject: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(subject)
+}
+
+pub fn failure(engine: Engine, cause: impl std::fmt::Display) -> ApiError {
     ErrorCode::EngineUnavailable.saying(format!("{} failed: {cause}", engine.label()))
 }
 
@@ -97,9 +135,9 @@ impl Engines {
 
     /// Looks afresh each time, so an engine that is installed later needs no restart.
     pub fn locate(&self, engine: Engine) -> Result<Program, ApiError> {
-        let (given, args): (_, &[_]) = match engine {
-            Engine::GnuChess => (&self.paths.gnuchess, &["--uci"]),
-            Engine::Stockfish => (&self.paths.stockfish, &[]),
+        let (given, args) = match engine {
+            Engine::GnuChess => (&self.paths.gnuchess, vec!["--uci".into()]),
+            Engine::Stockfish => (&self.paths.stockfish, Vec::new()),
         };
         let name = engine.as_str();
         let found = match given {
@@ -113,6 +151,11 @@ impl Engines {
                 engine.label()
             ))
         })
+    }
+
+    /// The program that `seat` needs, if it needs one.
+    pub fn locate_for(&self, seat: &Seat) -> Result<Option<Program>, ApiError> {
+        engine_behind(seat).map(|engine| self.locate(engine)).transpose()
     }
 
     pub async fn reserve(&self, question: &Question) -> Result<Slot, ApiError> {

@@ -28,7 +28,8 @@ impl Evaluator {
     }
 
     pub fn follow(&mut self, game: &Game, quality: Quality, watched: bool) {
-        let time = quality.think_time().filter(|_| watched && !game.is_over());
+        let time =
+            quality.think_time().filter(|_| watched && !game.is_over() && game.setup().pairing.is_none());
         let subject = time.map(|time| (game.position_changes(), time));
         if subject == self.subject {
             return;

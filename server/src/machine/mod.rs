@@ -5,15 +5,17 @@ mod draws;
 mod engines;
 mod evaluator;
 mod own_search;
+mod sparring;
 mod thinker;
 
 use app::{game::Score, wire::ModelModes};
-use cores::{Core, Cores};
-pub use engines::{EnginePaths, Engines, Purpose, Question};
+pub use cores::{Core, Cores};
+pub use engines::{EnginePaths, Engines, Purpose, Question, failure, session};
 pub use evaluator::Evaluator;
 use futures::future::BoxFuture;
 use jev::services::Models;
 use shakmaty::Color;
+pub use sparring::Recipe;
 pub use thinker::{Thinker, Thought};
 
 pub struct Machines {
@@ -25,7 +27,7 @@ pub struct Machines {
 impl Machines {
     pub fn new(paths: EnginePaths, models: Models) -> Self {
         // More than there are cores, so that one long search does not hold up every other game.
-        let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
+        let at_once = crate::cores().clamp(4, 16);
         Self { engines: Engines::new(paths, at_once), cores: Cores::new(at_once), models }
     }
 
@@ -35,7 +37,7 @@ impl Machines {
 }
 
 /// A search scores for the side to move, and a game for White.
-fn score_for(turn: Color, score: uci::Score) -> Score {
+pub fn score_for(turn: Color, score: uci::Score) -> Score {
     match score {
         uci::Score::Centipawns(lead) => Score::Centipawns(lead.saturating_mul(turn.fold_wb(1, -1))),
         uci::Score::Mate(moves) => Score::Mate { winner: turn ^ (moves <= 0), moves: moves.unsigned_abs() },

@@ -1,9 +1,9 @@
-//! Finding the moves of a game's machine seats.
+//! Finding the moves of a game's machine seats. In a match, the referee does that.
 
 use std::{sync::Arc, time::Duration};
 
 use app::{
-    game::{Engine, Game, Moment, Seat},
+    game::{Engine, Game, Moment},
     wire::{ApiError, GameId},
 };
 use futures::{FutureExt, TryFutureExt};
@@ -11,7 +11,7 @@ use jev::Judgement;
 use shakmaty::Move;
 use uci::Slot;
 
-use super::{Core, Machines, Purpose, Question, Work, outcome, own_search};
+use super::{Core, Machines, Question, Work, outcome};
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 
@@ -55,7 +55,7 @@ impl Thinker {
         // A single step is wanted at once.
         let pace =
             if game.is_between_machines() && !game.is_paused() { game.setup().pace } else { Duration::ZERO };
-        let turn = game.machine_to_move().map(|seat| Turn {
+        let turn = game.machine_to_move().filter(|_| game.setup().pairing.is_none()).map(|seat| Turn {
             position_changes: game.position_changes(),
             engine: seat.playing_engine(),
             pace,
@@ -71,22 +71,19 @@ impl Thinker {
     }
 
     pub fn search(&mut self, means: Means, game: &Game, now: Moment) {
-        let allowance = game.clock().map(|clock| clock.allowance(game.turn(), now));
         self.work = match means {
-            Means::Process(slot) => self.question(game).map(|question| {
-                let finding = question.within(allowance.unwrap_or(Duration::MAX)).put_to(*slot);
-                finding.map_ok(|found| Thought::Found(found.best, None)).boxed()
+            Means::Process(slot) => Question::of_turn(&self.id, game).map(|question| {
+                question
+                    .on_clock(game, now)
+                    .put_to(*slot)
+                    .map_ok(|found| Thought::Found(found.best, None))
+                    .boxed()
             }),
-            Means::Core(core) => game.machine_to_move().and_then(Seat::jev).map(|strategy| {
-                let (turn, machines) =
-                    (own_search::jev_turn(&self.id, game, strategy, allowance), self.machines.clone());
-                async move {
-                    let decision =
-                        core.run(|cancelled| turn.survey(cancelled)).await?.decide(&machines.models).await;
-                    Ok(Thought::Found(decision.played, Some(decision.judgement.into())))
-                }
-                .boxed()
-            }),
+            Means::Core(core) => {
+                let (id, game, machines) = (self.id.clone(), game.clone(), self.machines.clone());
+                let found = async move { machines.own_move(core, &id, &game).await };
+                Some(found.map_ok(|(played, judgement)| Thought::Found(played, judgement)).boxed())
+            }
         };
     }
 
@@ -99,7 +96,7 @@ impl Thinker {
     }
 
     fn queue(&mut self, game: &Game, delay: Duration, now: Moment) {
-        let (machines, question) = (self.machines.clone(), self.question(game));
+        let (machines, question) = (self.machines.clone(), Question::of_turn(&self.id, game));
         let wait = async move {
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
@@ -111,10 +108,5 @@ impl Thinker {
         };
         self.since = self.turn.map(|_| now + delay);
         self.work = self.turn.map(|_| wait.boxed());
-    }
-
-    fn question(&self, game: &Game) -> Option<Question> {
-        let seat = game.machine_to_move()?;
-        Some(Question::new(&self.id, game, seat.playing_engine()?, seat.level, Purpose::Play(game.turn())))
     }
 }

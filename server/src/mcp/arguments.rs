@@ -24,6 +24,15 @@ impl Arguments {
         Ok(request)
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.fields.get(name).is_some_and(|value| !value.is_null() && value != "")
+    }
+
+    pub fn rename(&mut self, from: &str, to: &str) {
+        let value = self.fields.remove(from);
+        self.fields.extend(value.map(|value| (to.into(), value)));
+    }
+
     /// The side that the caller plays.
     pub fn color(&mut self) -> Result<Color, ApiError> {
         #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 //! What a model is told about the tools. It pays for every word on every turn, so they are few.
 
 use app::{
-    game::{DrawAction, Engine, SeatKind, pgn::Include},
+    game::{DrawAction, Engine, Rung, SeatKind, pgn::Include},
     wire::{ErrorCode, HintKind, Side},
 };
 use jev::Preset;
@@ -26,6 +26,8 @@ keywords! {
         Draw = "draw",
         Resign = "resign",
         Transcript = "transcript",
+        StartMatch = "start_match",
+        NextMatchGame = "next_match_game",
     }
 }
 
@@ -101,8 +103,26 @@ impl ToolName {
                 Vec::new(),
                 vec![one_of("include", Include::ALL, "moves leaves out the comments")],
             ),
+            Self::StartMatch => (
+                "Start a match of many games, or with no opponent get a rating. Then call next_match_game.",
+                vec![field("a", "string", "agent,name=NAME is you")],
+                vec![
+                    field(
+                        "b",
+                        "string",
+                        "sparring:RUNG, stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET or agent",
+                    ),
+                    field("games", "integer", "An even number"),
+                    field("deadline", "integer", "Seconds for each of your moves. Default 120"),
+                ],
+            ),
+            Self::NextMatchGame => (
+                "Get your next game of a match, or its report. Play that game to its end, then call this again.",
+                vec![field("match", "string", "The match's id"), field("token", "string", "Your key")],
+                vec![timeout()],
+            ),
         };
-        if self != Self::StartGame {
+        if !matches!(self, Self::StartGame | Self::StartMatch | Self::NextMatchGame) {
             optional.push(field("game", "string", "A game's id. Default: the main table"));
             optional.push(field("token", "string", "Your seat's token in a private game"));
         }
@@ -114,15 +134,17 @@ impl ToolName {
 
 /// Any other field of a new game is read too.
 fn new_game_fields() -> Vec<Field> {
+    let seats: Vec<_> = SeatKind::offered().collect();
     let seconds = json!({"type": "number"});
     vec![
-        one_of("white", SeatKind::ALL, "Default api-user, which is you. web-user is a person at the board"),
-        one_of("black", SeatKind::ALL, "Default engine"),
+        one_of("white", &seats, "Default api-user, which is you. web-user is a person at the board"),
+        one_of("black", &seats, "Default engine"),
         field("white_name", "string", "Shown on the board"),
         field("black_name", "string", "Shown on the board"),
         one_of("engine", Engine::ALL, "For an engine seat"),
         field("level", "integer", "For an engine seat: 0 to 20"),
         one_of("strategy", Preset::ALL, "For a jev seat"),
+        field("rung", "integer", &format!("For a sparring seat: 0 (random) to {}", Rung::TOP)),
         field("fen", "string", "Start from this position"),
         field("pgn", "string", "Start after these moves"),
         (
@@ -157,9 +179,11 @@ pub fn in_tool_terms(code: ErrorCode, error: String) -> String {
     let way_out = match code {
         ErrorCode::NotStarted | ErrorCode::NoGame => "call start_game, or pass the id of a game as game",
         ErrorCode::TokenRequired => return "this game is private; pass your seat's token as token".into(),
+        ErrorCode::AccessTokenRequired => "start computer-chess mcp with --access-token",
         ErrorCode::WrongTurn => "call wait",
         ErrorCode::StalePly => "call look",
-        ErrorCode::GameOver => "call transcript, or start_game",
+        ErrorCode::GameOver => "call transcript, or start_game; in a match, next_match_game",
+        ErrorCode::NoMatch => "check the id",
         ErrorCode::NoHintsLeft => "look shows your budget",
         _ => return error.replace("/suggest", ToolName::SuggestMove.as_str()),
     };

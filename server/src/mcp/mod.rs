@@ -2,6 +2,7 @@
 
 mod arguments;
 mod catalogue;
+mod matches;
 mod relay;
 mod tools;
 

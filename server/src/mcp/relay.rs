@@ -2,6 +2,7 @@
 
 use std::{error::Error, time::Duration};
 
+use app::wire::ApiError;
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use rmcp::{
     ServiceExt,
@@ -12,8 +13,8 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Mutex;
 
-use super::{Handler, PATH, ToolName, Workshop, refusal};
-use crate::{Config, Server, StartError};
+use super::{Handler, PATH, ToolName, Workshop, catalogue::in_tool_terms, refusal};
+use crate::{Config, Server, StartError, http::access};
 
 type Trouble = Box<dyn Error + Send + Sync>;
 
@@ -64,7 +65,16 @@ impl Relay {
         let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}});
         let request = self.client.post(url).header(CONTENT_TYPE, "application/json");
         let request = request.header(ACCEPT, "application/json, text/event-stream").body(call.to_string());
-        let body = request.send().await?.error_for_status()?.bytes().await?;
+        let tokens = self.config.access_token.iter();
+        let body = tokens
+            .fold(request, |request, token| request.header(access::HEADER, token.reveal()))
+            .send()
+            .await?
+            .bytes()
+            .await?;
+        if let Ok(ApiError { error, code }) = serde_json::from_slice(&body) {
+            return Ok(refusal(format!("{code}: {}", in_tool_terms(code, error))));
+        }
         Ok(serde_json::from_slice::<Answer>(&body)?.result)
     }
 }

@@ -13,12 +13,12 @@ use rmcp::model::JsonObject;
 use serde::Deserialize;
 use shakmaty::Color;
 
-use super::{ToolName, arguments::Arguments};
+use super::{ToolName, arguments::Arguments, matches};
 use crate::hall::{Hall, Visit};
 
-type Lines = Result<Vec<String>, ApiError>;
+pub type Lines = Result<Vec<String>, ApiError>;
 
-pub async fn call(hall: &Hall, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
+pub async fn call(hall: &Arc<Hall>, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
     let mut arguments = Arguments::new(arguments);
     let lines = match tool {
         ToolName::StartGame => start_game(hall, &mut arguments).await,
@@ -31,6 +31,8 @@ pub async fn call(hall: &Hall, tool: ToolName, arguments: JsonObject) -> Result<
         ToolName::Draw => Call::new(hall, &mut arguments).await?.draw().await,
         ToolName::Resign => Call::new(hall, &mut arguments).await?.resign().await,
         ToolName::Transcript => Call::new(hall, &mut arguments).await?.transcript(),
+        ToolName::StartMatch => matches::start(hall, &mut arguments).await,
+        ToolName::NextMatchGame => matches::next_game(hall, &mut arguments).await,
     };
     Ok([lines?, arguments.into_warnings()].concat().join("\n"))
 }
@@ -63,7 +65,7 @@ async fn start_game(hall: &Hall, arguments: &mut Arguments) -> Lines {
     Ok(lines)
 }
 
-fn digest<'a>(visit: &Visit, snapshot: &'a Snapshot, reader: Option<Color>) -> Digest<'a> {
+pub fn digest<'a>(visit: &Visit, snapshot: &'a Snapshot, reader: Option<Color>) -> Digest<'a> {
     Digest::new(snapshot, visit.sight(), reader, Extent::Usual)
 }
 
@@ -193,9 +195,7 @@ fn spare_trainee(
     };
     match game.trainee_lapses(&request.notes()).next().filter(|_| is_next) {
         Some(Lapse::NoHint) => refusal(ErrorCode::HintRequired, "call hint first"),
-        Some(Lapse::NoReasoning) => {
-            refusal(ErrorCode::ReasoningRequired, "send tactical_reasoning and strategic_reasoning")
-        }
+        Some(_) => refusal(ErrorCode::ReasoningRequired, "send tactical_reasoning and strategic_reasoning"),
         None => Ok(()),
     }
 }

@@ -4,12 +4,13 @@ mod actions;
 mod art;
 mod assets;
 mod audit;
+mod matches;
 mod pages;
 mod streams;
 
 use std::sync::Arc;
 
-use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, MovesQuery, Place, TranscriptQuery};
+use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, MovesQuery, Place, ReviewStage, TranscriptQuery};
 pub use assets::{Assets, Bundle};
 use axum::{
     Json, Router,
@@ -32,15 +33,22 @@ use crate::{
 struct Site {
     hall: Arc<Hall>,
     assets: Arc<Assets>,
+    api_port: u16,
 }
 
-pub fn router(hall: Arc<Hall>, assets: Assets) -> Router {
+pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
     let with_actions =
         server_fn_paths().fold(Router::new(), |router, (path, _)| router.route(path, post(actions::serve)));
     with_actions
         .route("/", get(pages::main_table))
         .route("/games", get(pages::games))
         .route("/games/{id}", get(pages::game))
+        .route("/matches", get(matches::all).post(matches::start))
+        .route("/matches/list", get(matches::fresh_list))
+        .route("/matches/{id}", get(matches::one))
+        .route("/matches/{id}/standing", get(matches::fresh_standing))
+        .route("/matches/{id}/stop", post(matches::stop))
+        .route("/matches/{id}/pgn", get(matches::pgn))
         .route("/pkg/{*file}", get(assets::serve))
         .route("/art/{*file}", get(assets::serve))
         .layer(CompressionLayer::new())
@@ -51,9 +59,10 @@ pub fn router(hall: Arc<Hall>, assets: Assets) -> Router {
         .route("/game/live", get(pages::live_games))
         .route("/game/legal-moves", get(legal_moves))
         .route("/game/judgement", get(judgement))
+        .route("/game/review", get(review))
         .route("/game/transcript", get(transcript))
         .layer(middleware::map_response(common_headers))
-        .with_state(Site { hall, assets: assets.into() })
+        .with_state(Site { hall, assets: assets.into(), api_port })
 }
 
 /// All but the files of a build is live, and must not come from a cache.
@@ -100,6 +109,15 @@ async fn judgement(
 ) -> Result<Json<Option<Arc<Judgement>>>, Failure> {
     let game = &site.hall.look(&place).await?.table.snapshot().game;
     Ok(Json(query.from.and_then(|ply| game.log().get(ply)).and_then(|ply| game.judgement(ply)).cloned()))
+}
+
+/// Begins the review if need be, and says how far it has come.
+async fn review(State(site): State<Site>, Chosen(place): Chosen) -> Result<Json<ReviewStage>, Failure> {
+    let snapshot = site.hall.visit(&place).await?.table.snapshot();
+    let mut stage = site.hall.follow_review(snapshot).await?;
+    // Waiting for news paces the page's requests, and lets it hear of a failure.
+    stage.changed().await.ok();
+    Ok(Json(stage.borrow().clone()?))
 }
 
 /// A file for a person to keep, so it always has its comments.

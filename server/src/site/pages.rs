@@ -69,7 +69,7 @@ async fn live(site: &Site) -> Result<Archive, ApiError> {
     site.hall.archive(ArchiveQuery { status, limit: Some(SMALL_BOARDS), ..ArchiveQuery::default() }).await
 }
 
-fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
+pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
     let (status, page) = match page.map_err(Failure) {
         Ok(page) => (StatusCode::OK, page),
         Err(failure) => (failure.status(), Page::Trouble { message: failure.0.error }),

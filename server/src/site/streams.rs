@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, convert::Infallible, sync::Arc, time::Duration};
 
-use app::wire::{ErrorCode, FullScene, GameId, HEARTBEAT, MAIN_TABLE_KEY, Sight, Snapshot, Tracker};
+use app::wire::{Change, ErrorCode, FullScene, GameId, HEARTBEAT, MAIN_TABLE_KEY, Sight, Snapshot};
 use axum::{
     Json,
     extract::State,
@@ -12,19 +12,23 @@ use axum::{
     },
 };
 use futures::{Stream, StreamExt, stream};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Chosen, Site, audit::Audit};
 use crate::{
     hall::{Follower, Visit},
-    http::{Failure, Query},
+    http::{Failure, Query, json_text},
     now,
+    table::{Edition, Table},
 };
 
 const MOST_GAMES_IN_A_STREAM: usize = 100;
 /// A poll counts as watching for this long, which keeps the eval bar going until the next.
 const POLL_ATTENTION: Duration = Duration::from_secs(3);
+
+/// `None` before the main table has had a game.
+type Seen = Option<(Arc<Table>, Arc<Snapshot>)>;
 
 pub async fn state(
     State(site): State<Site>,
@@ -52,7 +56,8 @@ pub async fn events(
     let permit = site.hall.admit_stream()?;
     let role = site.hall.find(&place).await?.and_then(|visit| visit.sight().role);
     let scenes = snapshots(site.hall.follow(place.game.as_ref()).await?, audit)
-        .map(move |snapshot| event(FullScene::of(snapshot.as_deref(), Sight { role, now: now() })));
+        .map(move |seen| FullScene::of(seen.unzip().1.as_deref(), Sight { role, now: now() }))
+        .map(|scene| Event::default().data(json_text(scene)));
     Ok(respond(scenes, Event::default().comment("alive"), permit))
 }
 
@@ -80,11 +85,7 @@ pub async fn changes(
         let game = (key != MAIN_TABLE_KEY).then(|| GameId::from(key.to_owned()));
         // One tab's game that cannot be found must not cost the others their stream.
         if let Ok(follower) = site.hall.follow(game.as_ref()).await {
-            let mut tracker = Tracker::new(game);
-            let change = move |snapshot: Option<Arc<Snapshot>>| {
-                event(tracker.advance(snapshot.as_deref(), spectator()))
-            };
-            games.push(snapshots(follower, audit.clone()).map(change).boxed());
+            games.push(snapshots(follower, audit.clone()).map(differences(game)).boxed());
         }
     }
     let hello = Event::default().event("hello").data(&site.assets.prefix);
@@ -93,26 +94,39 @@ pub async fn changes(
     Ok(respond(events, Event::default().event("ping").data("."), permit))
 }
 
+/// Readers who keep up all need the same change, which is therefore written once.
+fn differences(game: Option<GameId>) -> impl FnMut(Seen) -> Event {
+    let mut sent: Option<Arc<Snapshot>> = None;
+    move |seen| {
+        let (table, after) = seen.unzip();
+        let before = std::mem::replace(&mut sent, after.clone());
+        let write =
+            || json_text(Change::between(game.clone(), before.as_deref(), after.as_deref(), spectator()));
+        Event::default().data(match (table, &before, &after) {
+            (Some(table), Some(before), Some(after)) => {
+                table.change_json.text((Edition::of(before), Edition::of(after), game.clone()), write)
+            }
+            _ => write(),
+        })
+    }
+}
+
 fn spectator() -> Sight {
     Sight { role: None, now: now() }
 }
 
 /// A slow reader skips snapshots, so nothing piles up for it. Each game counts as one read of its eval bar.
-fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Option<Arc<Snapshot>>> {
+fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Seen> {
     stream::unfold((follower, audit, None), async |(mut follower, audit, audited)| {
         let seen = follower.next().await;
         let id = seen.as_ref().map(|(_, snapshot)| snapshot.id.clone());
         if let Some((table, _)) = seen.as_ref().filter(|_| id != audited) {
             audit.note_read(table).await;
             follower.catch_up();
-            return Some((Some(table.snapshot()), (follower, audit, id)));
+            return Some((Some((table.clone(), table.snapshot())), (follower, audit, id)));
         }
-        Some((seen.map(|(_, snapshot)| snapshot), (follower, audit, id)))
+        Some((seen, (follower, audit, id)))
     })
-}
-
-fn event(data: impl Serialize) -> Event {
-    Event::default().json_data(data).unwrap_or_default()
 }
 
 fn respond(

@@ -1,6 +1,7 @@
 //! SQLite: an append-only log of events, and a summary row for each game.
 
 mod format;
+mod lab;
 mod open;
 mod read;
 mod write;
@@ -15,6 +16,7 @@ use app::{
     game::{Event, Game, Moment},
     wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, Quality, Sticky},
 };
+pub use lab::{LabChange, MatchGame, MatchRecord};
 pub use open::OpenError;
 use rusqlite::Connection;
 use shakmaty::ByColor;
@@ -50,6 +52,7 @@ pub enum Change {
         events: Vec<Event>,
     },
     Settings(Settings),
+    Lab(Box<LabChange>),
     /// The server is up: after a crash, running clocks are charged to here and no further.
     Alive(Moment),
 }
@@ -77,6 +80,14 @@ impl From<serde_json::Error> for Fault {
     }
 }
 
+/// What a commit is sure to outlast.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    PowerCut,
+    /// A power cut may take the last commits, whole. It suits machines, which simply play those moves again.
+    Crash,
+}
+
 pub struct Store {
     reader: Arc<Mutex<Connection>>,
     writer: write::Writer,
@@ -85,8 +96,8 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<(Self, Inheritance), OpenError> {
-        let open::Opened { lock, reader, writer, inheritance } = open::open(folder)?;
+    pub fn open(folder: &Path, durability: Durability) -> Result<(Self, Inheritance), OpenError> {
+        let open::Opened { lock, reader, writer, inheritance } = open::open(folder, durability)?;
         let store =
             Self { reader: Arc::new(Mutex::new(reader)), writer: write::Writer::start(writer), _lock: lock };
         Ok((store, inheritance))

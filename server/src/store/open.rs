@@ -8,14 +8,15 @@ use std::{
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
-use super::{Fault, Inheritance, read};
+use super::{Durability, Fault, Inheritance, read};
 
 const DATABASE: &str = "games.sqlite";
 const LOCK: &str = "games.lock";
 /// "CChs" in the file's header tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x4343_6873;
 /// A format's number is its place in this list. A released entry never changes.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql"), include_str!("migrations/3.sql")];
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;
 
@@ -46,7 +47,7 @@ pub struct Opened {
     pub inheritance: Inheritance,
 }
 
-pub fn open(folder: &Path) -> Result<Opened, OpenError> {
+pub fn open(folder: &Path, durability: Durability) -> Result<Opened, OpenError> {
     let path = folder.join(DATABASE);
     let unusable =
         |reason: &dyn ToString| OpenError::Unusable { path: folder.into(), reason: reason.to_string() };
@@ -61,7 +62,7 @@ pub fn open(folder: &Path) -> Result<Opened, OpenError> {
         Ok(file) => inspect(&path, file.len() <= WHOLLY_CHECKED_BYTES)?,
         Err(_) => Inheritance::default(),
     };
-    let writer = migrate(&path).map_err(|error| unusable(&error))?;
+    let writer = migrate(&path, durability).map_err(|error| unusable(&error))?;
     let reader = read_only(&path).map_err(|error| unusable(&error))?;
     Ok(Opened { lock, reader, writer, inheritance })
 }
@@ -99,10 +100,14 @@ fn inspect(path: &Path, wholly: bool) -> Result<Inheritance, OpenError> {
     read::inheritance(&database).map_err(|fault| damaged(path, &fault))
 }
 
-fn migrate(path: &Path) -> rusqlite_migration::Result<Connection> {
+fn migrate(path: &Path, durability: Durability) -> rusqlite_migration::Result<Connection> {
     let mut database = Connection::open(path)?;
     database.pragma_update(None, "journal_mode", "WAL")?;
-    database.pragma_update(None, "synchronous", "FULL")?;
+    database.pragma_update(
+        None,
+        "synchronous",
+        if durability == Durability::PowerCut { "FULL" } else { "NORMAL" },
+    )?;
     let stamped = |sql| {
         M::up_with_hook(sql, |step: &rusqlite::Transaction| {
             Ok(step.pragma_update(None, "application_id", APPLICATION_ID)?)

@@ -101,6 +101,7 @@ fn summary(row: &Row) -> Result<Summary, Fault> {
                 white: keyword(row, "white_engine")?,
                 black: keyword(row, "black_engine")?,
             },
+            rungs: Sides { white: row.get("white_rung")?, black: row.get("black_rung")? },
             strategies: Sides {
                 white: optional(row, "white_strategy")?,
                 black: optional(row, "black_strategy")?,

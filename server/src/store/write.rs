@@ -74,21 +74,24 @@ fn transact(database: &mut Connection, batches: &[Batch]) -> Result<(), Fault> {
 fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
     match change {
         Change::Create(record) => {
-            append(database, summarize(database, &record.id, &record.game)?, 0, &StoredSetup::from(&**record))
+            summarize(database, &record.id, &record.game)?;
+            append(database, &record.id, 0, &StoredSetup::from(&**record))
         }
         Change::Append { id, game, revision, events } => {
-            let seq = summarize(database, id, game)?;
+            summarize(database, id, game)?;
             let mut numbered = (revision + 1..).zip(events);
-            numbered.try_for_each(|(number, event)| append(database, seq, number, &StoredEvent::from(event)))
+            numbered.try_for_each(|(number, event)| append(database, id, number, &StoredEvent::from(event)))
         }
         Change::Settings(settings) => set(database, MAIN_TABLE, &StoredSettings::from(settings)),
+        Change::Lab(change) => change.write(database),
         Change::Alive(moment) => set(database, LAST_ALIVE, &moment.0),
     }
 }
 
-fn append(database: &Connection, seq: i64, number: u64, body: &impl Serialize) -> Result<(), Fault> {
-    let mut insert = database.prepare_cached("INSERT INTO events VALUES (?, ?, ?)")?;
-    insert.execute(params![seq, number as i64, serde_json::to_string(body)?])?;
+fn append(database: &Connection, id: &GameId, number: u64, body: &impl Serialize) -> Result<(), Fault> {
+    let mut insert =
+        database.prepare_cached("INSERT INTO events VALUES ((SELECT seq FROM games WHERE id = ?), ?, ?)")?;
+    insert.execute(params![&**id, number as i64, serde_json::to_string(body)?])?;
     Ok(())
 }
 
@@ -98,8 +101,8 @@ fn set(database: &Connection, name: &str, value: &impl Serialize) -> Result<(), 
     Ok(())
 }
 
-/// Writes the game's summary row, and gives its number.
-fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<i64, Fault> {
+/// Writes the game's summary row.
+fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<(), Fault> {
     let Summary { status, winner, plies, fen, last_uci, private, mock, roster, .. } = Summary::of(id, game);
     let (white, black) = (&game.seats().white, &game.seats().black);
     let terms = game.seats().iter().flat_map(|seat| {
@@ -112,12 +115,12 @@ fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<i64, Fau
     });
     let mut upsert = database.prepare_cached(
         "INSERT INTO games
-         VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)
+         VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21,
+                 ?22, ?23)
          ON CONFLICT (id) DO UPDATE SET
              white_name = ?6, black_name = ?7, white_engine = ?8, black_engine = ?9, white_level = ?10,
              black_level = ?11, players = ?12, status = ?13, winner = ?14, plies = ?15, fen = ?16, last_uci = ?17,
-             active = ?18, white_strategy = ?19, black_strategy = ?20, mock = ?21
-         RETURNING seq",
+             active = ?18, white_strategy = ?19, black_strategy = ?20, mock = ?21",
     )?;
     let row = params![
         &**id,
@@ -141,6 +144,9 @@ fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<i64, Fau
         roster.strategies.white.map(Preset::as_str),
         roster.strategies.black.map(Preset::as_str),
         mock,
+        roster.rungs.white,
+        roster.rungs.black,
     ];
-    Ok(upsert.query_row(row, |row| row.get(0))?)
+    upsert.execute(row)?;
+    Ok(())
 }

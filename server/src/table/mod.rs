@@ -2,16 +2,19 @@
 
 mod keys;
 mod lobby;
+mod memo;
 mod task;
 
 use std::sync::Arc;
 
 use app::{
     game::{Command, Moment},
-    wire::{ApiError, ErrorCode, Quality, Snapshot},
+    wire::{ApiError, ErrorCode, GameId, Quality, Snapshot},
 };
-pub use keys::Keys;
+pub use keys::{Keys, digest};
 pub use lobby::Lobby;
+pub use memo::Edition;
+use memo::Memo;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::{
@@ -30,7 +33,12 @@ pub struct Services {
 
 /// The handle of a game's task, which ends when the handle is dropped.
 pub struct Table {
-    pub keys: Keys,
+    /// They change when a match is resumed with new keys.
+    pub keys: watch::Sender<Keys>,
+    /// The full state, as a spectator sees it.
+    pub state_json: Memo<Edition>,
+    /// The page's change between two snapshots, under the id that its reader asked for.
+    pub change_json: Memo<(Edition, Edition, Option<GameId>)>,
     orders: mpsc::UnboundedSender<Order>,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     watchers: watch::Sender<usize>,
@@ -53,10 +61,17 @@ impl Table {
     fn open(record: Record, services: Arc<Services>) -> Arc<Self> {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (watchers, audience) = watch::channel(0);
-        let keys = record.keys.clone();
+        let keys = watch::Sender::new(record.keys.clone());
         let (task, snapshots) = task::Task::new(record, services, audience);
         tokio::spawn(task.run(inbox));
-        Arc::new(Self { keys, orders, snapshots, watchers })
+        Arc::new(Self {
+            keys,
+            state_json: Memo::new(),
+            change_json: Memo::new(),
+            orders,
+            snapshots,
+            watchers,
+        })
     }
 
     /// Never waits for a move, a search or the disk.

@@ -24,8 +24,9 @@ Options = argparse.Namespace
 SIDES = ["white", "black"]
 ENGINES = {"gnuchess": "GNU Chess", "stockfish": "Stockfish"}
 AGENT_SEATS = ["api-user", "api-trainee", "centaur"]
-SEATS = [*AGENT_SEATS, "web-user", "engine", "jev"]
+SEATS = [*AGENT_SEATS, "web-user", "engine", "jev", "sparring"]
 MOVE_FAULTS = ["illegal_move", "unreadable_move", "promotion_required"]
+ELO_WITH_ENDS = ["elo", "elo_low", "elo_high"]
 LONGEST_DIGEST = 999
 FEW_MOVES = 10
 
@@ -43,6 +44,8 @@ class Server:
         self.url = options.url.strip().rstrip("/")
         self.game = f"/api/games/{quote(options.game)}" if options.game else "/api/game"
         self.headers = {"Content-Type": "application/json"}
+        if options.access_token:
+            self.headers["X-Access-Token"] = options.access_token.strip()
         if options.token:
             self.headers["Authorization"] = f"Bearer {options.token.strip()}"
 
@@ -57,6 +60,8 @@ class Server:
             refusal = {"error": error.reason}
             with contextlib.suppress(OSError, ValueError, TypeError):
                 refusal.update(json.load(error))
+            if refusal.get("code") == "access_token_required":
+                refusal["error"] = "this server needs its access token; set CHESS_ACCESS_TOKEN, or give --access-token"
             raise Refusal(f"{error.code}: {refusal['error']}", refusal.get("code", "")) from None
         except (OSError, ValueError, http.client.HTTPException) as error:
             advice = "start the server, or give its address with --url"
@@ -166,6 +171,7 @@ def notices(state: Json, side: str | None) -> Iterator[str]:
     for field, notice in (
         ("draw_offer", "{} offers a draw"),
         ("undo_request", "{} asks to undo"),
+        ("forfeit", "forfeit: {}"),
         ("paused", "the game is paused"),
         ("engine_error", "engine error: {}"),
     ):
@@ -394,6 +400,30 @@ def transcript(server: Server, options: Options) -> None:
     show(f"wrote {len(pgn)} bytes to {options.out}")
 
 
+def start_match(server: Server, options: Options) -> None:
+    body = {field: getattr(options, field) for field in ("games", "seed", "deadline", "tries")}
+    if options.b:
+        reply = json.loads(server.send("/api/matches", body | {"a": options.a, "b": options.b}))
+    else:
+        reply = json.loads(server.send("/api/ratings", body | {"player": options.a}))
+    show(f"match: {reply['id']}", *(f"{holder} key: {key}" for holder, key in reply["keys"].items()))
+
+
+def next_game(server: Server, options: Options) -> None:
+    reply = json.loads(server.send(f"/api/matches/{quote(options.match)}/next", timeout=options.timeout))
+    if "game" in reply:
+        show(f"game: {reply['game']}", f"side: {reply['color']}")
+        show(f"Pass this --game, and your key as --token. A move has {reply['deadline']}s and {reply['tries']} tries.")
+    elif reply["done"]:
+        report = reply["report"]
+        elo, low, high = ("unbounded" if report[end] is None else round(report[end]) for end in ELO_WITH_ENDS)
+        score = f"+{report['wins']} ={report['draws']} -{report['losses']}" + " (mock)" * report["mock"]
+        show("The match is over.", f"{report['players']['a']} vs {report['players']['b']}: {score}")
+        show(f"{'rating' if report['basis'] == 'ladder' else 'elo'}: {elo} (95% interval: {low} to {high})")
+    else:
+        show(f"no game after {options.timeout:g}s. Call again.")
+
+
 # The command line.
 
 
@@ -421,6 +451,7 @@ def add_new_game_flags(parser: argparse.ArgumentParser) -> None:
     for prefix in ("--", "--white-", "--black-"):
         field(f"{prefix}level", type=int, metavar="N", help="0 to 20")
         field(f"{prefix}engine", choices=ENGINES)
+        field(f"{prefix}rung", type=int, metavar="N", help="for sparring; 0 moves at random")
         field(f"{prefix}strategy", metavar="PRESET", help="for jev")
     for flag, budget in (("l10", "level10"), ("l20", "level20"), ("eval", "eval")):
         field(f"--friend-{flag}", dest=f"friend_{budget}_limit", type=int, metavar="N", help="hints; -1 for no limit")
@@ -440,6 +471,7 @@ def command_line() -> argparse.ArgumentParser:
     top.add_argument("--url", default=os.environ.get("CHESS_API") or "http://127.0.0.1:5003", help="or CHESS_API")
     top.add_argument("--game", default=os.environ.get("CHESS_GAME"), metavar="ID", help="or CHESS_GAME")
     top.add_argument("--token", default=os.environ.get("CHESS_TOKEN"), help="a private game's seat; or CHESS_TOKEN")
+    top.add_argument("--access-token", default=os.environ.get("CHESS_ACCESS_TOKEN"), help="or CHESS_ACCESS_TOKEN")
     subcommands = top.add_subparsers(required=True, metavar="SUBCOMMAND")
 
     def command(name: str, run: Callable[..., object], about: str, side: bool | None = True) -> argparse.ArgumentParser:
@@ -486,6 +518,14 @@ def command_line() -> argparse.ArgumentParser:
     parser.add_argument("--out", metavar="FILE")
     parser.add_argument("--include", choices=["all", "moves"], default="all")
     parser.add_argument("--format", choices=["readable", "standard"])
+    parser = command("match", start_match, "start a match, or with one player a rating", side=None)
+    parser.add_argument("a", help="agent,name=NAME is you")
+    parser.add_argument("b", nargs="?", help="sparring:RUNG, stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET or agent")
+    for flag in ("--games", "--seed", "--deadline", "--tries"):
+        parser.add_argument(flag, type=int, metavar="N")
+    parser = command("next", next_game, "get your next game of a match, with your key as --token", side=None)
+    parser.add_argument("match", metavar="MATCH")
+    parser.add_argument("--timeout", type=float, default=25, help="up to 55")
     return top
 
 

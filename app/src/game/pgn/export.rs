@@ -35,9 +35,21 @@ keywords! {
 }
 
 pub fn write(finished: Finished, include: Include, format: Format) -> String {
+    write_with_tags(finished, include, format, Vec::new())
+}
+
+/// `more` are names and values, which follow the usual tags.
+pub fn write_with_tags(
+    finished: Finished,
+    include: Include,
+    format: Format,
+    more: Vec<(String, String)>,
+) -> String {
     let escape = |value: String| value.replace('\\', "\\\\").replace('"', "\\\"");
-    let tags =
-        tags(finished, format).into_iter().map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value)));
+    let tags = tags(finished, format)
+        .into_iter()
+        .chain(more)
+        .map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value)));
     tags.collect::<String>() + "\n" + &wrap(&movetext(finished, include, format))
 }
 
@@ -49,7 +61,7 @@ fn tags(finished: Finished, format: Format) -> Vec<(String, String)> {
     tag("Event", "computer-chess");
     tag("Site", "?");
     tag("Date", &game.created().timestamp().strftime("%Y.%m.%d").to_string());
-    tag("Round", "-");
+    tag("Round", &game.setup().pairing.as_ref().map_or("-".into(), |pairing| pairing.round.to_string()));
     for (side, seat) in seats {
         tag(side, seat.title());
     }
@@ -64,7 +76,9 @@ fn tags(finished: Finished, format: Format) -> Vec<(String, String)> {
     for color in Color::ALL {
         let (side, used) = (color_name(color), game.model_use()[color]);
         let preset = game.seats()[color].jev().map(|strategy| strategy.preset.as_str());
+        let rung = game.seats()[color].sparring().map(|rung| rung.to_string());
         let facts = [
+            ("Rung", rung.as_deref()),
             ("Strategy", preset),
             ("Judge", used.judge.map(Mode::as_str)),
             ("Planner", used.planner.map(Mode::as_str)),

@@ -8,12 +8,13 @@ pub enum Token<'a> {
         value: &'a str,
     },
     Move(&'a str),
+    Comment(&'a str),
     /// The move number 1.
     MoveOne,
     Result,
 }
 
-/// The tags, main-line moves and results of `text`. Comments, variations and annotations are passed over.
+/// The main line of `text`. Variations and annotations are passed over.
 pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
     let mut tokens = Vec::new();
     let mut variations = 0_usize;
@@ -24,7 +25,10 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
             return if variations == 0 { Ok(tokens) } else { Err(PgnError::Unbalanced('(')) };
         };
         let (token, length) = match first {
-            '{' => (None, rest.find('}').ok_or(PgnError::Unbalanced('{'))? + 1),
+            '{' => {
+                let end = rest.find('}').ok_or(PgnError::Unbalanced('{'))?;
+                (Some(Token::Comment(&rest[1..end])), end + 1)
+            }
             ';' | '%' => (None, rest.find(['\n', '\r']).unwrap_or(rest.len())),
             '[' => tag(rest).map(|(tag, length)| (Some(tag), length)).ok_or(PgnError::Unbalanced('['))?,
             '(' => {

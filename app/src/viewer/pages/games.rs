@@ -54,15 +54,7 @@ fn LiveGames(live: Archive) -> impl IntoView {
     let card = move |id: GameId| {
         let href = format!("/games/{id}");
         let game = Memo::new(move |_| live.read().games.iter().find(|game| game.id == id).cloned());
-        let contents = move || {
-            game.get().map(|game| {
-                view! {
-                    {player(&game, Color::Black)}
-                    <MiniBoard shown=Shown::at(&game.fen, game.last_uci.as_deref()) />
-                    {player(&game, Color::White)}
-                }
-            })
-        };
+        let contents = move || game.read().as_ref().map(listed_board);
         view! { <li><a href=href>{contents}</a></li> }
     };
     let ids = move || live.read().games.iter().map(|game| game.id.clone()).collect::<Vec<_>>();
@@ -95,6 +87,12 @@ fn NewGame() -> impl IntoView {
             </div>
         </section>
     }
+}
+
+/// A game in progress, between its players' names.
+pub fn listed_board(game: &Summary) -> impl IntoView + use<> {
+    let shown = Shown::at(&game.fen, game.last_uci.as_deref());
+    view! { {player(game, Color::Black)} <MiniBoard shown /> {player(game, Color::White)} }
 }
 
 fn player(game: &Summary, color: Color) -> impl IntoView + use<> {

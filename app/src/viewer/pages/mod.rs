@@ -2,9 +2,11 @@
 
 mod games;
 mod play;
+mod rendered;
 
 use games::GamesPage;
-use leptos::{either::EitherOf3, prelude::*};
+pub use games::listed_board;
+use leptos::{either::EitherOf4, prelude::*};
 use play::PlayPage;
 
 use super::{
@@ -24,18 +26,20 @@ pub fn App(boot: Boot) -> impl IntoView {
     let here = |is_here: bool| is_here.then_some("page");
     let (on_main, on_games) =
         (here(matches!(page, Page::Play { game: None, .. })), here(matches!(page, Page::Games { .. })));
+    let on_matches = here(matches!(page, Page::Matches { .. }));
     // No `into_any` here or below: an erased view keeps a second, async copy of its hydration in the WASM.
     let (link, content) = match page {
         Page::Play { game, scene, sticky, quality } => {
             let feed = Feed::new(game, scene.map(|scene| *scene), assets);
-            (Some(feed.link), EitherOf3::A(view! { <PlayPage feed sticky quality /> }))
+            (Some(feed.link), EitherOf4::A(view! { <PlayPage feed sticky quality /> }))
         }
         Page::Games { live, archive, query } => {
-            (None, EitherOf3::B(view! { <GamesPage live archive query /> }))
+            (None, EitherOf4::B(view! { <GamesPage live archive query /> }))
         }
+        Page::Matches { html } => (None, EitherOf4::D(rendered::page(html))),
         Page::Trouble { message } => {
             let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
-            (None, EitherOf3::C(page))
+            (None, EitherOf4::C(page))
         }
     };
 
@@ -46,6 +50,7 @@ pub fn App(boot: Boot) -> impl IntoView {
                 <nav aria-label="Pages">
                     <a href="/" aria-current=on_main>"Main table"</a>
                     <a href="/games" aria-current=on_games>"Games"</a>
+                    <a href="/matches" aria-current=on_matches>"Matches"</a>
                 </nav>
                 {link.map(link_state)}
             </header>

@@ -8,8 +8,8 @@ use crate::{
         board::{Board, Hand},
         feed::Feed,
         panels::{
-            Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, StartForm,
-            StatusLine, Venue,
+            Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
+            StartForm, StatusLine, Venue,
         },
         session::Session,
     },
@@ -25,6 +25,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
     let hand = Hand::new(session);
     let offers_start = Memo::new(move |_| feed.game.read_value().is_none() && !session.in_progress());
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
+    let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0);
     let first_game = session.id.get_untracked().filter(|_| offers_start.get_untracked());
     let start_form = move || {
         let roster = session.read(|head| head.fixed.roster.clone());
@@ -57,6 +58,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                     <div class="sheet">
                         <MoveSheet session />
                         <Prompts session />
+                        <Show when=move || can_review.get()><ReviewPanel session /></Show>
                         {move || offers_start.get().then(|| untrack(&start_form))}
                     </div>
                     <Entry session hand />

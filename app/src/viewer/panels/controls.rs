@@ -28,6 +28,7 @@ pub fn Controls(session: Session) -> impl IntoView {
     let owner = move || session.in_progress() && session.allows(Role::Owner);
     let machines =
         move || kinds.get().is_some_and(|kinds| kinds.white.is_machine() && kinds.black.is_machine());
+    let match_id = Memo::new(move |_| session.read(|head| head.fixed.match_id.clone()).flatten());
     let restart = if session.feed.game.read_value().is_none() { "Restart" } else { "Abort" };
 
     view! {
@@ -42,6 +43,7 @@ pub fn Controls(session: Session) -> impl IntoView {
             <Show when=move || owner() && resigner.get().is_none()>
                 <button class="danger" on:click=move |_| session.send(actions::abort(session.call(Nothing {})))>{restart}</button>
             </Show>
+            {move || match_id.get().map(|id| view! { <a class="button" href=format!("/matches/{id}")>"Match"</a> })}
             <Show when=move || session.read(|head| head.progress.game_over) == Some(true)><Export session /></Show>
         </div>
     }

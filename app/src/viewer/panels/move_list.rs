@@ -7,7 +7,7 @@ use web_sys::HtmlElement;
 
 use crate::{
     game::color_name,
-    viewer::session::Session,
+    viewer::{session::Session, words},
     wire::{Recorded, Scene},
 };
 
@@ -34,7 +34,7 @@ pub fn MoveSheet(session: Session) -> impl IntoView {
                 <span class="number">{move || opening.get().0 + row as u64}</span>
                 {move || white.get().map(|recorded| move_button(session, recorded))}
                 {move || black.get().map(|recorded| move_button(session, recorded))}
-                {move || [white, black].iter().filter_map(Memo::get).flat_map(remarks).collect_view()}
+                {move || [white, black].iter().filter_map(Memo::get).flat_map(|recorded| remarks(session, recorded)).collect_view()}
             </li>
         }
     };
@@ -68,20 +68,29 @@ fn move_button(session: Session, Recorded { entry, hindsight }: Recorded) -> imp
             tabindex="-1"
             on:click=move |_| session.look_at(ply)
         >
-            {entry.san}
+            {entry.san + session.reviewed(ply).and_then(|reviewed| reviewed.verdict.glyph()).unwrap_or_default()}
             {hindsight.score.map(|score| view! { <small>{score}</small> })}
         </button>
     }
 }
 
-fn remarks(Recorded { entry, hindsight }: Recorded) -> Vec<impl IntoView> {
+fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<impl IntoView> {
     let color: Color = entry.color.color();
     let speaker = entry.name.unwrap_or(color_name(color).into());
     let overridden = hindsight.overridden.map(|passed| {
         let notes = [passed.chat, passed.tactical_reasoning, passed.strategic_reasoning];
         [passed.san].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
     });
+    let blamed = session.reviewed(entry.ply).filter(|reviewed| reviewed.verdict.glyph().is_some());
+    let verdict = blamed.as_ref().map(|blamed| words::sentence(blamed.verdict.as_str())).unwrap_or_default();
     let remarks = [
+        (
+            "verdict",
+            verdict,
+            blamed.map(|blamed| {
+                format!("{} gave away {} cp; {} was best.", entry.san, blamed.loss_cp, blamed.best)
+            }),
+        ),
         ("chat", speaker, entry.chat),
         ("thought", format!("{} tactics", entry.san), hindsight.tactical_reasoning),
         ("thought", format!("{} strategy", entry.san), hindsight.strategic_reasoning),

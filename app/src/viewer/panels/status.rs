@@ -62,7 +62,8 @@ fn describe(session: Session, head: &Head) -> (String, String) {
         _ if session.preview.get().is_some() => "you are looking at an earlier position",
         _ if progress.engine_error.is_some() => "the engine has failed; the server keeps trying",
         _ if progress.paused => "paused",
-        SeatKind::Engine => "the engine is thinking",
+        SeatKind::Engine | SeatKind::Uci => "the engine is thinking",
+        SeatKind::Sparring => "the sparring partner is thinking",
         SeatKind::Jev => "Jev is thinking",
         SeatKind::ApiUser | SeatKind::ApiTrainee => "waiting for a move from the API",
         SeatKind::Centaur if session.suggestion.read().is_some() && ours => {

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     game::notation::uci,
-    wire::{GameId, Head, MoveRequest, Place, Role, Sides, Suggestion},
+    wire::{GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Role, Sides, Suggestion},
 };
 
 const TICK: Duration = Duration::from_millis(100);
@@ -47,6 +47,8 @@ pub struct Session {
     pub notice: RwSignal<Option<Notice>>,
     /// The server's time, in milliseconds since the epoch.
     pub now: RwSignal<u64>,
+    /// `None` until someone here asks for it.
+    pub review: RwSignal<Option<ReviewStage>>,
     sent: RwSignal<Option<SentMove>>,
     pass: Pass,
 }
@@ -108,6 +110,7 @@ impl Session {
             suggestion: Memo::new(move |_| pass.suggestion(head.read().as_ref()?)),
             chat: RwSignal::default(),
             notice: RwSignal::default(),
+            review: RwSignal::default(),
             now: RwSignal::new(head.read_untracked().as_ref().map_or(0, |head| head.server_time)),
             sent,
             pass,
@@ -137,6 +140,7 @@ impl Session {
             self.flipped.set(false);
             self.sent.set(None);
             self.notice.set(None);
+            self.review.set(None);
         };
         Effect::watch(move || self.id.get(), start_afresh, false);
         Effect::new(move || {
@@ -164,6 +168,11 @@ impl Session {
     /// The side to move by the server's word, while there is one.
     pub fn turn(self) -> Option<Color> {
         self.read(|head| head.progress.turn.color()).filter(|_| self.in_progress())
+    }
+
+    pub fn reviewed(self, ply: usize) -> Option<ReviewedPly> {
+        let Some(ReviewStage::Done(review)) = &*self.review.read() else { return None };
+        review.plies.get(ply.checked_sub(1)?).cloned()
     }
 
     pub fn allows(self, role: Role) -> bool {

@@ -85,17 +85,7 @@ impl Survey {
 
     /// "The knight on f3 takes the pawn on e5, with check. Replies: 3."
     pub(super) fn in_words(&self, played: Move) -> String {
-        let ((from, to), after) = (endpoints(played), self.after(played));
-        let mover = format!("The {} on {from}", role_name(played.role()));
-        let action = match (played.castling_side(), played.capture()) {
-            (Some(side), _) => format!("Castles {}", side_name(side)),
-            (_, Some(_)) if played.is_en_passant() => {
-                format!("{mover} takes a pawn en passant, landing on {to}")
-            }
-            (_, Some(victim)) => format!("{mover} takes the {} on {to}", role_name(victim)),
-            (_, None) => format!("{mover} goes to {to}"),
-        };
-        let promotion = played.promotion().map(|role| format!(" and becomes a {}", role_name(role)));
+        let after = self.after(played);
         let replies = after.legal_moves().len();
         let effect = match (after.is_check(), replies) {
             (true, 0) => ", with checkmate",
@@ -103,7 +93,7 @@ impl Survey {
             (false, 0) => ", with stalemate",
             (false, _) => "",
         };
-        format!("{action}{}{effect}. Replies: {replies}.", promotion.unwrap_or_default())
+        format!("{}{effect}. Replies: {replies}.", action(played))
     }
 
     fn after(&self, played: Move) -> Chess {
@@ -119,6 +109,22 @@ impl Survey {
         captures.sort_by_key(|capture| std::cmp::Reverse(capture.capture()));
         captures.iter().take(LISTED_CAPTURES).map(|&capture| san(&after, capture)).collect()
     }
+}
+
+/// "The knight on f3 takes the pawn on e5"
+pub fn action(played: Move) -> String {
+    let (from, to) = endpoints(played);
+    let mover = format!("The {} on {from}", role_name(played.role()));
+    let action = match (played.castling_side(), played.capture()) {
+        (Some(side), _) => format!("Castles {}", side_name(side)),
+        (_, Some(_)) if played.is_en_passant() => {
+            format!("{mover} takes a pawn en passant, landing on {to}")
+        }
+        (_, Some(victim)) => format!("{mover} takes the {} on {to}", role_name(victim)),
+        (_, None) => format!("{mover} goes to {to}"),
+    };
+    let promotion = played.promotion().map(|role| format!(" and becomes a {}", role_name(role)));
+    action + &promotion.unwrap_or_default()
 }
 
 pub fn position(position: &Chess) -> Value {

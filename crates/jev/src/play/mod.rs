@@ -2,6 +2,7 @@
 
 mod answers;
 mod composite;
+mod exam;
 mod facts;
 mod hearing;
 mod pipelines;
@@ -13,6 +14,7 @@ mod tags;
 
 use std::{sync::Arc, time::Duration};
 
+pub use exam::{Exam, Paper, Shape};
 pub use probe::{probe_judge, probe_planner};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -55,7 +57,7 @@ pub struct Decision {
 }
 
 /// The same throws for the same text, on every machine.
-pub(crate) fn dice(text: &str) -> ChaCha8Rng {
+pub fn dice(text: &str) -> ChaCha8Rng {
     ChaCha8Rng::from_seed(Sha256::digest(text).into())
 }
 

@@ -79,11 +79,8 @@ impl Turn {
         };
         let mut nominees: Vec<_> = kept.enumerate().map(nominee).collect();
 
-        // Sorted first, so that the order owes nothing to the search even for someone who knows the seed.
         let mut dice = dice(&format!("{} {} {}", self.seed, self.ply, write_fen(&position)));
-        nominees.sort_by_cached_key(|nominee| uci(nominee.played));
-        nominees.shuffle(&mut dice);
-        (1..).zip(&mut nominees).for_each(|(number, nominee)| nominee.id = format!("c{number}"));
+        shuffle(&mut nominees, &mut dice);
 
         let unhurried = Instant::now() + MODELS_DEADLINE;
         Some(Survey {
@@ -98,6 +95,14 @@ impl Turn {
             began,
         })
     }
+}
+
+/// Also gives them their ids. They are sorted first, so that the order owes nothing to the search even for someone
+/// who knows the seed.
+pub(super) fn shuffle(nominees: &mut [Nominee], dice: &mut ChaCha8Rng) {
+    nominees.sort_by_cached_key(|nominee| uci(nominee.played));
+    nominees.shuffle(dice);
+    (1..).zip(nominees).for_each(|(number, nominee)| nominee.id = format!("c{number}"));
 }
 
 /// A move is not left off for merely missing a win, since seeing one is the judge's business. It must fall well below

@@ -3,12 +3,11 @@
 use rand::{Rng, seq::IndexedRandom};
 use serde_json::{Map, Value, json};
 
-use super::{Brief, Failure, Inquiry, Question, Reply, bill};
+use super::{Brief, CHARACTERS_PER_TOKEN, Failure, Inquiry, Question, Reply, bill};
 use crate::{PlanId, Posture, play::dice};
 
 pub const JUDGE: &str = "mock-jev";
 const PLANNER: &str = "mock-strategist";
-const CHARACTERS_PER_TOKEN: usize = 4;
 const TOKENS_PER_QUESTION: usize = 24;
 
 pub fn judge(Inquiry { state, questions }: &Inquiry) -> Reply<Value> {

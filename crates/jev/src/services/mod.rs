@@ -16,6 +16,8 @@ pub use typesafe::TypeSafe;
 
 use crate::{Mode, Usage};
 
+const CHARACTERS_PER_TOKEN: usize = 4;
+
 /// Its `Debug` form shows nothing of it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Key(String);
@@ -81,6 +83,14 @@ impl Judge {
             Self::Live(client) => client.model(),
             Self::Mock => mock::JUDGE,
         }
+    }
+
+    /// What `inquiry` should cost, going by its length.
+    pub fn quote(&self, inquiry: &Inquiry) -> Usage {
+        let tokens = serde_json::to_string(inquiry).map_or(0, |text| text.len() / CHARACTERS_PER_TOKEN);
+        let prices =
+            if self.mode() == Mode::Live { typesafe::prices(self.model()) } else { Default::default() };
+        bill(inquiry.questions.len(), tokens as u64, 0, prices)
     }
 
     pub async fn ask(&self, inquiry: &Inquiry, deadline: Instant) -> Result<Reply<Value>, Failure> {

@@ -54,8 +54,7 @@ impl TypeSafe {
     pub(super) async fn ask(&self, inquiry: &Inquiry, deadline: Instant) -> Result<Reply<Value>, Failure> {
         let mut reply = self.endpoint.post(&Request { model: &self.model, inquiry }, deadline).await?;
         let model = excerpt(reply["model"].as_str().unwrap_or(&self.model));
-        // Other servers speak the protocol with models of their own, whose price we cannot know.
-        let prices = if model.contains("jev") { PRICES } else { Default::default() };
+        let prices = prices(&model);
         let [input, output] = ["input_tokens", "output_tokens"].map(|count| tokens(&reply["usage"][count]));
         Ok(Reply {
             model,
@@ -63,6 +62,11 @@ impl TypeSafe {
             content: reply["answers"].take(),
         })
     }
+}
+
+/// Other servers speak the protocol with models of their own, whose price we cannot know.
+pub(super) fn prices(model: &str) -> (f64, f64) {
+    if model.contains("jev") { PRICES } else { Default::default() }
 }
 
 fn diagnose(Response { status, headers, text, json }: &Response) -> Diagnosis {

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::api::ANY_GAME;
+use crate::api::routes::ANY_GAME;
 
 pub struct Operation<'a> {
     method: &'a str,

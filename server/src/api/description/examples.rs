@@ -16,6 +16,8 @@ pub fn by_schema() -> impl Iterator<Item = (&'static str, Value)> {
             "MoveRequest",
             json!({"move": "e4", "chat": "Good luck", "tactical_reasoning": "Nothing hangs.", "strategic_reasoning": "Take the centre."}),
         ),
+        ("NewMatch", json!({"a": "agent,name=Mine", "b": "sparring:2", "games": 20})),
+        ("NewRating", json!({"player": "agent,name=Mine"})),
         ("HintRequest", json!({"level": 10, "engine": "stockfish"})),
         ("PlayerRequest", json!({"player": "white"})),
         ("DrawRequest", json!({"player": "white", "action": "offer"})),

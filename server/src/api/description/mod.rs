@@ -12,7 +12,7 @@ use serde_json::Value;
 
 /// It is seldom read, so it is made anew each time and not kept in memory.
 fn whole() -> Value {
-    openapi::complete(super::routes().into_openapi())
+    openapi::complete(super::routes::openapi())
 }
 
 /// Every route with its fields, for an agent to read.

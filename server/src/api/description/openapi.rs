@@ -11,7 +11,7 @@ use super::{
     document::{entries, items, sentences},
     examples,
 };
-use crate::api::ANY_GAME;
+use crate::api::routes::ANY_GAME;
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -36,9 +36,14 @@ pub fn complete(handlers: OpenApi) -> Value {
     document["paths"] = Value::Object(paths.collect());
     document["components"]["responses"] = Value::Object(refusals().collect());
     let about = "A seat's token in a private game, or a key of a match.";
-    document["components"]["securitySchemes"] =
-        json!({"token": {"type": "http", "scheme": "bearer", "description": about}});
-    document["security"] = json!([{}, {"token": []}]);
+    document["components"]["securitySchemes"] = json!({
+        "token": {"type": "http", "scheme": "bearer", "description": about},
+        "access": {"type": "apiKey", "in": "header", "name": "X-Access-Token", "description": "If the server has one."},
+    });
+    document["security"] = json!([{}, {"token": []}, {"access": []}, {"token": [], "access": []}]);
+    // A flattened option comes out as "this or null", where it means "all of these fields or none".
+    document["components"]["schemas"]["State"]["allOf"][0] =
+        json!({"oneOf": [{"$ref": "#/components/schemas/Fixed"}, {"not": {"required": ["started"]}}]});
     for (name, example) in examples::by_schema() {
         document["components"]["schemas"][name]["examples"] = json!([example]);
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::document::{Field, Operation};
-use crate::api::{ANY_GAME, MAIN_TABLE};
+use crate::api::routes::{ANY_GAME, MAIN_TABLE};
 
 #[derive(Debug, Serialize)]
 pub struct Outline {

@@ -75,6 +75,12 @@ pub enum StoredEvent {
     EvalRead,
     HintSkipped,
     ReasoningSkipped,
+    Stumbled {
+        kind: String,
+    },
+    Lapsed {
+        lapse: String,
+    },
     Ended {
         status: String,
         winner: Option<String>,
@@ -153,6 +159,8 @@ impl From<&Event> for StoredEvent {
             Event::EvalRead => Self::EvalRead,
             Event::Lapsed(Lapse::NoHint) => Self::HintSkipped,
             Event::Lapsed(Lapse::NoReasoning) => Self::ReasoningSkipped,
+            Event::Lapsed(lapse) => Self::Lapsed { lapse: lapse.to_string() },
+            Event::Stumbled(kind) => Self::Stumbled { kind: kind.to_string() },
             Event::Ended(Ending { status, winner }) => {
                 Self::Ended { status: status.to_string(), winner: winner.map(side) }
             }
@@ -204,6 +212,8 @@ impl StoredEvent {
             Self::EvalRead => Event::EvalRead,
             Self::HintSkipped => Event::Lapsed(Lapse::NoHint),
             Self::ReasoningSkipped => Event::Lapsed(Lapse::NoReasoning),
+            Self::Lapsed { lapse } => Event::Lapsed(word(&lapse)?),
+            Self::Stumbled { kind } => Event::Stumbled(word(&kind)?),
             Self::Ended { status, winner } => Event::Ended(Ending {
                 status: word(&status)?,
                 winner: winner.as_deref().map(word).transpose()?,

@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use app::{
-    game::{Game, Hint, Limit, Moment, PerHint, Seat, Setup, Text, TimeControl, notation::uci, read_fen},
+    game::{
+        Game, Hint, Limit, Moment, Pairing, PerHint, Round, Rung, Seat, Setup, Text, TimeControl,
+        notation::uci, read_fen,
+    },
     wire::{GameId, Sticky},
 };
 use serde::{Deserialize, Serialize};
@@ -30,6 +33,15 @@ pub struct StoredSetup {
     private: bool,
     /// Each role's token, as SHA-256 in hex.
     token_hashes: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pairing: Option<StoredPairing>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredPairing {
+    match_id: String,
+    number: u32,
+    tries: u32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,6 +52,8 @@ struct StoredSeat {
     machine: StoredMachine,
     #[serde(skip_serializing_if = "Option::is_none")]
     strategy: Option<StoredStrategy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rung: Option<Rung>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,6 +88,7 @@ impl StoredSeat {
             name,
             machine: StoredMachine::new(seat.into()),
             strategy: seat.jev().map(Into::into),
+            rung: seat.sparring(),
         }
     }
 
@@ -85,6 +100,7 @@ impl StoredSeat {
             engine,
             level,
             strategy: self.strategy.map(Into::into).unwrap_or_default(),
+            rung: self.rung.unwrap_or_default(),
         })
     }
 }
@@ -108,6 +124,11 @@ impl From<&Record> for StoredSetup {
             seed: setup.seed,
             max_plies: setup.max_plies,
             private: setup.private,
+            pairing: setup.pairing.clone().map(|Pairing { match_id, round, tries }| StoredPairing {
+                match_id,
+                number: round.number(),
+                tries,
+            }),
             token_hashes: keys.hashes().map(|(role, hash)| (role.to_string(), hash.to_owned())).collect(),
         }
     }
@@ -137,6 +158,11 @@ impl StoredSetup {
             seed: self.seed,
             max_plies: self.max_plies,
             private: self.private,
+            pairing: self.pairing.map(|StoredPairing { match_id, number, tries }| Pairing {
+                match_id,
+                round: Round::numbered(number),
+                tries,
+            }),
         };
         let keys = self.token_hashes.into_iter().map(|(role, hash)| Ok((word(&role)?, hash)));
         let keys = keys.collect::<Result<_, Fault>>()?;

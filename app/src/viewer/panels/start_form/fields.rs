@@ -6,7 +6,7 @@ use web_sys::{Event, HtmlInputElement};
 
 use super::{jev_fields::JevFields, request};
 use crate::{
-    game::{Engine, Hint, Level, Limit, SeatKind, color_name},
+    game::{Engine, Hint, Level, Limit, Rung, SeatKind, color_name},
     wire::Sticky,
 };
 
@@ -23,9 +23,10 @@ pub fn SeatRow(color: Color, kind: RwSignal<SeatKind>, machine: Sticky) -> impl 
         SeatKind::WebUser => "Web user (you)",
         other => other.label(),
     };
-    let kinds = SeatKind::ALL.iter().map(move |&kind| (kind.to_string(), label(kind).to_owned()));
+    let kinds = SeatKind::offered().map(move |kind| (kind.to_string(), label(kind).to_owned()));
     let engines = || Engine::ALL.iter().map(|engine| (engine.to_string(), engine.label().to_owned()));
     let levels = || Level::RANGE.map(|level| (level.to_string(), format!("Level {level}")));
+    let rungs = || Rung::all().map(|rung| (rung.to_string(), format!("Rung {rung} of {}", Rung::TOP)));
     view! {
         <div class="seat">
             <label for=format!("{color}-kind")>{side}</label>
@@ -42,6 +43,11 @@ pub fn SeatRow(color: Color, kind: RwSignal<SeatKind>, machine: Sticky) -> impl 
                 </select>
                 <select name=format!("{color}_level") aria-label=format!("{side}'s level")>
                     {options(levels(), machine.level.to_string())}
+                </select>
+            </Show>
+            <Show when=move || kind.get() == SeatKind::Sparring>
+                <select name=format!("{color}_rung") aria-label=format!("{side}'s rung")>
+                    {options(rungs(), Rung::default().to_string())}
                 </select>
             </Show>
             <Show when=move || kind.get() == SeatKind::Jev><JevFields color /></Show>

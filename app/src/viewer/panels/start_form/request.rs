@@ -5,23 +5,22 @@ use serde_json::{Map, Value, json};
 use shakmaty::Color;
 use web_sys::{FormData, HtmlFormElement};
 
-use crate::{
-    game::Hint,
-    wire::{ApiError, NewGame, read},
-};
+use crate::{game::Hint, viewer::actions::Form, wire::ApiError};
 
 pub const MINUTES: &str = "minutes";
 pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
 pub const PRIVATE: &str = "private";
 
-const SAME_AS_API: [&str; 13] = [
+const SAME_AS_API: [&str; 15] = [
     "white",
     "black",
     "white_engine",
     "black_engine",
     "white_level",
     "black_level",
+    "white_rung",
+    "black_rung",
     "white_strategy",
     "black_strategy",
     "white_name",
@@ -34,7 +33,7 @@ const SAME_AS_API: [&str; 13] = [
 const SEARCH_FIELDS: [&str; 3] = ["depth", "budget_ms", "band"];
 const JUDGE_FIELDS: [&str; 4] = ["search_hints", "capture_evidence", "audit_signals", "min_confidence"];
 
-pub fn read_form(form: &HtmlFormElement) -> Result<NewGame, ApiError> {
+pub fn read_form(form: &HtmlFormElement) -> Result<Form, ApiError> {
     let data = FormData::new_with_form(form).ok();
     let input = |name: &str| data.as_ref()?.get(name).as_string().filter(|text| !text.trim().is_empty());
     let mut fields: Map<_, _> = SAME_AS_API.iter().map(|&name| (name.into(), input(name).into())).collect();
@@ -79,7 +78,7 @@ pub fn read_form(form: &HtmlFormElement) -> Result<NewGame, ApiError> {
         set(if looks_like_fen(&text) { "fen" } else { "pgn" }, text.into());
     }
     set("private", input(PRIVATE).is_some().into());
-    Ok(read(fields)?.request)
+    Ok(fields)
 }
 
 /// Only a FEN opens with ranks between slashes.

@@ -1,0 +1,77 @@
+//! A finished game's review: asked for, under way, and then as a graph with each side's marks.
+
+use leptos::{either::EitherOf3, prelude::*, task::spawn_local};
+use shakmaty::Color;
+use web_sys::{Element, MouseEvent};
+
+use crate::{
+    game::color_name,
+    viewer::{browser::fetch, session::Session},
+    wire::{Marks, Review, ReviewStage, Verdict},
+};
+
+#[component]
+pub fn ReviewPanel(session: Session) -> impl IntoView {
+    let follow = move |_| {
+        let id = session.id.get_untracked();
+        session.review.set(Some(ReviewStage::Working(0)));
+        spawn_local(async move {
+            while matches!(*session.review.read_untracked(), Some(ReviewStage::Working(_))) {
+                let stage = fetch(&format!("/game/review?game={}", id.as_deref().unwrap_or_default())).await;
+                if session.id.get_untracked() != id {
+                    return;
+                }
+                session.review.set(stage.inspect_err(|refusal| session.complain(&refusal.error)).ok());
+            }
+        });
+    };
+    let content = move || match &*session.review.read() {
+        None => EitherOf3::A(view! { <button on:click=follow>"Review with Stockfish"</button> }),
+        Some(ReviewStage::Working(searched)) => EitherOf3::B(view! {
+            <progress aria-label="Reviewing" value=searched.to_string() max={(session.plies.get() + 1).to_string()}></progress>
+        }),
+        Some(ReviewStage::Done(review)) => EitherOf3::C(view! {
+            {graph(session, review)} {marks(Color::White, review.white)} {marks(Color::Black, review.black)}
+        }),
+    };
+    view! { <section class="review" aria-label="Review">{content}</section> }
+}
+
+fn marks(color: Color, marks: Marks) -> impl IntoView {
+    let text = marks.accuracy.zip(marks.mean_loss_cp).map_or("no moves".into(), |(accuracy, loss)| {
+        format!("accuracy {}%, mean loss {} cp", accuracy.round() as u32, loss.round() as u32)
+    });
+    view! { <p data-color=color.to_string()><span class="swatch"></span>{format!("{}: {text}", color_name(color))}</p> }
+}
+
+/// White's winning chances. One unit across is a ply.
+fn graph(session: Session, review: &Review) -> impl IntoView + use<> {
+    let plies = review.plies.len();
+    let points = |blunders_only: bool| {
+        let shown = review.plies.iter().filter(move |ply| !blunders_only || ply.verdict == Verdict::Blunder);
+        shown.map(|ply| format!("{},{}", ply.ply, 100 - (ply.white_chances as u32).min(100)))
+    };
+    let area = format!("0,100 0,50 {} {plies},100", points(false).collect::<Vec<_>>().join(" "));
+    let blunders: String = points(true).map(|point| format!("M{point}h0")).collect();
+    let jump = move |click: MouseEvent| {
+        let Some(frame) = event_target::<Element>(&click)
+            .closest("svg")
+            .ok()
+            .flatten()
+            .map(|svg| svg.get_bounding_client_rect())
+        else {
+            return;
+        };
+        session
+            .look_at(((f64::from(click.client_x()) - frame.left()) / frame.width() * plies as f64).round()
+                as usize);
+    };
+    view! {
+        <svg viewBox=format!("0 0 {} 100", plies.max(1)) preserveAspectRatio="none" role="img" aria-label="Evaluation graph" on:click=jump>
+            <polygon points=area></polygon>
+            <path class="middle" d=format!("M0,50H{plies}")></path>
+            <path d=move || format!("M{},0V100", session.looking_at())></path>
+            <path class="blunders" d=blunders></path>
+        </svg>
+    }
+}

@@ -1,0 +1,60 @@
+//! Means, their intervals, and rank correlation.
+
+use crate::Z;
+
+/// All that is needed of a sample to give its mean with an interval.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Moments {
+    pub count: f64,
+    pub sum: f64,
+    pub sum_of_squares: f64,
+}
+
+impl Moments {
+    pub fn add(&mut self, value: f64, times: f64) {
+        self.count += times;
+        self.sum += times * value;
+        self.sum_of_squares += times * value * value;
+    }
+
+    pub fn mean(self) -> Option<f64> {
+        (self.count > 0.0).then(|| self.sum / self.count)
+    }
+
+    /// `None` if all values are the same, which says nothing of how much they can differ.
+    pub fn variance(self) -> Option<f64> {
+        Some(self.sum_of_squares / self.count - self.mean()?.powi(2)).filter(|&variance| variance > 1e-12)
+    }
+
+    pub fn standard_error(self) -> Option<f64> {
+        Some((self.variance()? / self.count).sqrt())
+    }
+
+    /// The mean's 95% interval.
+    pub fn interval(self) -> Option<(f64, f64)> {
+        let (mean, margin) = (self.mean()?, Z * self.standard_error()?);
+        Some((mean - margin, mean + margin))
+    }
+}
+
+impl FromIterator<f64> for Moments {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        let mut moments = Self::default();
+        values.into_iter().for_each(|value| moments.add(value, 1.0));
+        moments
+    }
+}
+
+/// Ties share their mean rank. `None` if either side is all ties.
+pub fn spearman(points: &[(f64, f64)]) -> Option<f64> {
+    let ranks = |value: fn(&(f64, f64)) -> f64| -> Vec<f64> {
+        let count =
+            |test: &dyn Fn(f64) -> bool| points.iter().map(value).filter(|&other| test(other)).count();
+        let rank = |own: f64| (count(&|other| other < own) + count(&|other| other <= own)) as f64 / 2.0;
+        points.iter().map(value).map(rank).collect()
+    };
+    let (xs, ys) = (ranks(|point| point.0), ranks(|point| point.1));
+    let products: Moments = xs.iter().zip(&ys).map(|(x, y)| x * y).collect();
+    let (xs, ys) = (Moments::from_iter(xs), Moments::from_iter(ys));
+    Some((products.mean()? - xs.mean()? * ys.mean()?) / (xs.variance()? * ys.variance()?).sqrt())
+}

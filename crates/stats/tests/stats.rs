@@ -1,0 +1,124 @@
+//! Known answers, and simulations of players whose strength is known.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use stats::{Difference, Estimate, Hypothesis, Meeting, Model, Results, Sprt, expected_score, fit, spearman};
+
+#[track_caller]
+fn near(found: Option<f64>, expected: f64) {
+    let tolerance = (expected.abs() / 2000.0).max(0.006);
+    assert!(found.is_some_and(|found| (found - expected).abs() <= tolerance), "{found:?} is not {expected}");
+}
+
+/// The figures are fastchess's.
+#[test]
+fn differences_agree_with_fastchess() {
+    for (counts, elo, normalised, los) in [
+        ([34, 54, 63, 64, 75], (55.58, 27.65), (57.94, 28.28), 100.0),
+        ([332, 433, 498, 333, 334], (-8.64, 10.33), (-9.17, 10.96), 5.05),
+        ([7895, 8757, 5685, 568, 9999], (-21.04, 2.95), (-19.01, 2.65), 0.0),
+    ] {
+        let found = Difference::of(&counts);
+        for (estimate, (elo, margin)) in [(found.estimate, elo), (found.normalised, normalised)] {
+            near(estimate.elo, elo);
+            near(estimate.margin(), margin);
+        }
+        near(found.los.map(|los| los * 100.0), los);
+    }
+}
+
+#[test]
+fn likelihood_ratios_agree_with_fastchess() {
+    for (counts, model, (elo0, elo1), llr, accepted) in [
+        ([223, 9863, 21279, 10037, 246], Model::Logistic, (0.5, 2.5), -3.07, Some(Hypothesis::H0)),
+        ([365, 16618, 36229, 16974, 390], Model::Normalised, (0.0, 2.0), 2.25, None),
+        ([0, 0, 0, 0, 5550], Model::Normalised, (0.0, 5.0), 111.82, Some(Hypothesis::H1)),
+        ([0; 5], Model::Normalised, (0.0, 5.0), 0.0, None),
+    ] {
+        let test = Sprt { model, elo0, elo1, alpha: 0.05, beta: 0.05 };
+        near(Some(test.llr(counts)), llr);
+        assert_eq!(test.accepted(test.llr(counts)), accepted);
+    }
+}
+
+#[test]
+fn only_what_is_unbounded_is_missing() {
+    let known = |counts: [u32; 5]| {
+        let Difference { estimate: Estimate { elo, elo_low, elo_high }, los, .. } = Difference::of(&counts);
+        [elo_low, elo, elo_high, los].map(|part| part.is_some())
+    };
+    assert_eq!(known([0; 5]), [false; 4]);
+    assert_eq!(known([0, 0, 0, 0, 9]), [false; 4]);
+    assert_eq!(known([0, 0, 9, 0, 0]), [false, true, false, false]);
+    assert_eq!(known([0, 0, 1, 0, 9]), [true, true, false, true]);
+    assert_eq!(known([9, 0, 1, 0, 0]), [false, true, true, true]);
+}
+
+/// `drawish` is the share of the games that equal players draw.
+fn game(lead: f64, drawish: f64, dice: &mut impl Rng) -> f64 {
+    let expected = expected_score(lead);
+    let half_the_draws = drawish * expected.min(1.0 - expected);
+    match dice.random::<f64>() {
+        throw if throw < expected - half_the_draws => 1.0,
+        throw if throw < expected + half_the_draws => 0.5,
+        _ => 0.0,
+    }
+}
+
+#[test]
+fn a_rating_that_stops_early_covers_the_truth() {
+    let ladder: Vec<_> = (0..17).map(|rung| f64::from(rung) * 200.0).collect();
+    for (drawish, margin, most_pairs) in
+        [(0.0, 100.0, 100), (0.0, 200.0, 100), (0.3, 100.0, 100), (0.1, 50.0, 10)]
+    {
+        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        let covers = |_: &u32| {
+            let (truth, mut results) = (dice.random_range(-300.0..3600.0), Results::default());
+            for _ in 0..most_pairs {
+                let opponent = ladder[results.next_rung(&ladder)];
+                (0..2).for_each(|_| results.add(opponent, game(truth - opponent, drawish, &mut dice)));
+                if results.is_settled(&ladder, margin) {
+                    break;
+                }
+            }
+            let Estimate { elo_low, elo_high, .. } = results.estimate();
+            elo_low.is_none_or(|low| low <= truth) && elo_high.is_none_or(|high| truth <= high)
+        };
+        let covered = (0..1000).filter(covers).count();
+        println!("draws {drawish}, margin {margin}, at most {most_pairs} pairs: {covered} of 1000");
+        assert!(covered >= 930);
+    }
+}
+
+#[test]
+fn a_clean_sweep_gives_a_bound_and_no_rating() {
+    let mut results = Results::default();
+    (0..20).for_each(|_| results.add(1000.0, 1.0));
+    let Estimate { elo, elo_low, elo_high } = results.estimate();
+    assert_eq!((elo, elo_low.map(f64::round), elo_high), (None, Some(1399.0), None));
+    assert_eq!(Results::default().estimate(), Estimate::default());
+}
+
+#[test]
+fn a_joint_fit_finds_the_ratings_that_the_scores_came_from() {
+    let truth = [0.0, 150.0, 400.0, 600.0];
+    let meeting = |first: usize, second: usize| Meeting {
+        players: (first, second),
+        games: 400.0,
+        points: 400.0 * expected_score(truth[first] - truth[second]),
+    };
+    let chain = [meeting(1, 0), meeting(2, 1), meeting(3, 2)];
+    let alone = fit(4, &chain).expect("a fit");
+    let joined = fit(4, &[&chain[..], &[meeting(0, 2)]].concat()).expect("a fit");
+    joined.iter().zip(truth).for_each(|(found, elo)| near(found.elo, elo));
+    near(alone[1].margin(), 37.27);
+    assert!(joined[3].margin() < alone[3].margin());
+    assert_eq!(fit(2, &[Meeting { players: (1, 0), games: 10.0, points: 10.0 }]), None);
+}
+
+#[test]
+fn tied_ranks_are_averaged() {
+    near(spearman(&[(1.0, 30.0), (2.0, 20.0), (3.0, 10.0)]), -1.0);
+    near(spearman(&[(1.0, 1.0), (2.0, 1.0), (3.0, 2.0), (4.0, 2.0)]), 0.894);
+    assert_eq!(spearman(&[(1.0, 5.0), (2.0, 5.0)]), None);
+}

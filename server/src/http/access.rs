@@ -1,0 +1,105 @@
+//! The one token that guards a whole server.
+
+use app::wire::{ApiError, ErrorCode};
+use axum::{
+    http::{HeaderMap, Method, Uri, header, request::Parts},
+    response::{Html, IntoResponse, Redirect, Response},
+};
+
+use super::{Failure, cookie, form_fields};
+use crate::table::digest;
+
+pub const HEADER: &str = "x-access-token";
+/// In a link's query, and in the form.
+const FIELD: &str = "access_token";
+const COOKIE: &str = "chess_access";
+const COOKIE_LIFE_SECONDS: u32 = 90 * 86_400;
+const OPEN_TO_ALL: &str = "/api/health";
+
+/// It holds no token, and compares only hashes, so neither a log nor the time of a refusal can give one away.
+#[derive(Debug, Clone)]
+pub struct Access {
+    /// A hash of the token. A browser holds this in its place.
+    pass: String,
+    hash_of_pass: String,
+}
+
+impl Access {
+    pub fn new(token: &str) -> Self {
+        let pass = digest(token.trim());
+        Self { hash_of_pass: digest(&pass), pass }
+    }
+
+    fn is_token(&self, presented: &str) -> bool {
+        self.is_pass(&digest(presented.trim()))
+    }
+
+    fn is_pass(&self, presented: &str) -> bool {
+        digest(presented) == self.hash_of_pass
+    }
+
+    /// The answer to a request that may not go on as it is: a refusal, or a cookie for a browser that brought the token.
+    pub fn intercept(&self, head: &Parts, body: &[u8]) -> Option<Response> {
+        let wants_page =
+            head.headers.get(header::ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"));
+        let typed = if head.method == Method::POST && wants_page {
+            body
+        } else {
+            head.uri.query().unwrap_or_default().as_bytes()
+        };
+        let offered =
+            form_fields(typed).remove(FIELD).map(|token| self.is_token(token.as_str().unwrap_or_default()));
+        if offered == Some(true) {
+            let cookie = format!(
+                "{COOKIE}={}; Path=/; Max-Age={COOKIE_LIFE_SECONDS}; HttpOnly; SameSite=Lax",
+                self.pass
+            );
+            return Some(
+                ([(header::SET_COOKIE, cookie)], Redirect::to(&without_token(&head.uri))).into_response(),
+            );
+        }
+        let refusal =
+            self.check(&head.headers, offered.is_some()).err().filter(|_| head.uri.path() != OPEN_TO_ALL)?;
+        let failure = Failure(refusal);
+        Some(if wants_page {
+            (failure.status(), form(offered.is_some())).into_response()
+        } else {
+            failure.into_response()
+        })
+    }
+
+    fn check(&self, headers: &HeaderMap, has_tried: bool) -> Result<(), ApiError> {
+        let sent = headers
+            .get(HEADER)
+            .filter(|token| !token.is_empty())
+            .map(|token| self.is_token(&String::from_utf8_lossy(token.as_bytes())));
+        if sent == Some(true) || cookie(headers, COOKIE).is_some_and(|pass| self.is_pass(pass)) {
+            Ok(())
+        } else if sent.is_some() || has_tried {
+            Err(ErrorCode::WrongAccessToken
+                .saying("this is not the server's access token; ask whoever runs it"))
+        } else {
+            Err(ErrorCode::AccessTokenRequired
+                .saying("this server needs its access token; send it as \"X-Access-Token: TOKEN\""))
+        }
+    }
+}
+
+/// The same address, to keep the token out of the address bar. It can lead to no other host.
+fn without_token(uri: &Uri) -> String {
+    let others =
+        form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).filter(|(name, _)| name != FIELD);
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(others).finish();
+    format!(
+        "/{}{}{query}",
+        uri.path().trim_start_matches(['/', '\\']),
+        if query.is_empty() { "" } else { "?" }
+    )
+}
+
+/// It stands alone, since the stylesheet is guarded too.
+fn form(was_wrong: bool) -> Html<String> {
+    let notice =
+        if was_wrong { "That is not the access token." } else { "This server needs its access token." };
+    Html(include_str!("access.html").replace("{notice}", notice).replace("{field}", FIELD))
+}

@@ -1,0 +1,38 @@
+//! A game that goes on for as long as it is needed.
+
+use app::game::{Command, Game, Moment, Seat, SeatKind, Setup, notation::uci};
+use jev::play::dice;
+use rand::seq::IndexedRandom;
+use shakmaty::{ByColor, Move, Position};
+
+/// Pawn moves and captures are saved for when the fifty-move rule draws near.
+const QUIET_PLIES: u32 = 60;
+
+/// Legal moves in UCI, after none of which the game is over.
+pub fn endless(plies: usize) -> Vec<String> {
+    let mut dice = dice("bench");
+    let fresh =
+        || Game::new(Setup::new(ByColor::new_with(|_| Seat::new(SeatKind::Engine))), Moment::default());
+    let mut game = fresh();
+    while game.log().len() < plies {
+        let is_due = game.position().halfmoves() >= QUIET_PLIES;
+        let sequels: Vec<_> = game
+            .legal_moves()
+            .into_iter()
+            .filter_map(|played| Some((played, after(&game, played)?)))
+            .collect();
+        let weight = |(played, _): &(Move, Game)| if played.is_zeroing() == is_due { 10_000 } else { 1 };
+        game =
+            sequels.choose_weighted(&mut dice, weight).map_or_else(|_| fresh(), |(_, sequel)| sequel.clone());
+    }
+    game.log().after(0).map(|ply| uci(ply.played)).collect()
+}
+
+fn after(game: &Game, played: Move) -> Option<Game> {
+    let mut next = game.clone();
+    game.decide(Command::Reply(played, None), Moment::default())
+        .ok()?
+        .iter()
+        .for_each(|event| next.apply(event));
+    (!next.is_over()).then_some(next)
+}

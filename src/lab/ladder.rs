@@ -1,0 +1,62 @@
+//! `computer-chess ladder`
+
+use anyhow::Context;
+use server::lab::{
+    elo_in_words,
+    ladder::{self, Ladder, RatedRung},
+};
+
+use super::host::{self, Host};
+use crate::{
+    output::{Output, say},
+    process,
+};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Measure it again, with this many games between neighbours
+    #[arg(long, value_name = "GAMES", value_parser = clap::value_parser!(u32).range(2..=100_000))]
+    measure: Option<u32>,
+    /// Fixes the openings and the rungs' random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    host: host::Flags,
+}
+
+pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
+    let ladder = match measure {
+        Some(games) => process::run(async |stop| measure_again(Host::new(host, stop)?, games, seed).await)?,
+        None => ladder::measured().clone(),
+    };
+    let line = |RatedRung { rung, estimate, plays }: &RatedRung| {
+        format!("{rung:>2}  {:<38}{plays}\n", elo_in_words(*estimate, false))
+    };
+    let lines: String = ladder.rungs.iter().map(line).collect();
+    output.print(
+        format!(
+            "{lines}Elo above random moves, measured with {}. It is not a human rating.",
+            ladder.stockfish
+        ),
+        &ladder,
+    )
+}
+
+async fn measure_again(mut host: Host, games: u32, seed: u64) -> anyhow::Result<Ladder> {
+    let (stockfish, mut results) =
+        (ladder::stockfish_version(host.config.engines.clone()).await?, Vec::new());
+    for trial in ladder::trials(games, seed)? {
+        let report = host.play(trial.terms.clone(), None).await?.report;
+        host.check()?;
+        say(format!("{} vs {}: {}, Elo {}", report.players.a, report.players.b, report.score, report.elo()));
+        results.push((trial, report));
+    }
+    let rungs = ladder::fit(&results).context("some rung won or lost every game; play more games")?;
+    Ok(Ladder {
+        rungs,
+        stockfish,
+        command: format!("computer-chess ladder --measure {games} --seed {seed} --json"),
+    })
+}

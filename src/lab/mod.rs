@@ -1,0 +1,42 @@
+//! The commands that measure.
+
+pub mod experiment;
+mod host;
+pub mod ladder;
+mod pgn_file;
+pub mod play;
+pub mod rate;
+pub mod report;
+pub mod review;
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, anyhow};
+use app::wire::read;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use server::lab::SprtTerms;
+
+/// Flags go through the API's own reader, so each limit and default stands once.
+fn request<T: DeserializeOwned>(fields: Value) -> anyhow::Result<T> {
+    Ok(read(fields.as_object().cloned().unwrap_or_default())?.request)
+}
+
+/// `ELO0,ELO1`, then any of `alpha=`, `beta=` and `model=`.
+fn sprt(typed: &str) -> anyhow::Result<SprtTerms> {
+    let mut unnamed = ["elo0", "elo1"].into_iter();
+    let field = |part: &str| {
+        let (name, value) = part.split_once('=').or_else(|| Some((unnamed.next()?, part)))?;
+        Some((name.to_owned(), value.into()))
+    };
+    let fields = typed.split([',', ' ']).filter(|part| !part.is_empty()).map(field).collect::<Option<_>>();
+    let read = read::<SprtTerms>(fields.context("it is ELO0,ELO1, as 0,10")?)?;
+    read.warnings.first().map_or(Ok(read.request.checked()?), |warning| {
+        Err(anyhow!("{}", warning.replace(" was ignored", "")))
+    })
+}
+
+fn read_text(path: &Path) -> anyhow::Result<String> {
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(String::from_utf8_lossy(&bytes).into())
+}

@@ -1,0 +1,186 @@
+//! `computer-chess match`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use serde_json::{Value, json};
+use server::lab::{Book, NewMatch, Player, Shard, SprtTerms, Terms};
+
+use super::{
+    host::{self, Host, Played},
+    read_text, request, sprt,
+};
+use crate::{
+    output::{Output, say},
+    process,
+};
+
+const MOST_SETTINGS: usize = 256;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET, sparring:RUNG, uci:PATH or agent, then any ",KEY=VALUE"
+    a: Player,
+    /// The other player; the score is from A's side
+    b: Player,
+    /// An even number: each opening is played with both colours [default: 20, or 20000 with --sprt]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Fixes the openings and our own random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Take the openings from this file, in its order: PGN if it ends in .pgn, else EPD
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Games at a time [default: one for each core; 1 with an agent]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<u64>,
+    /// Play only the Kth of N slices; `report` merges them
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Stop once the games tell which is nearer to A's lead; it also takes alpha=, beta= and model=normalized
+    #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true, num_args = 0..=1, default_missing_value = "0,10")]
+    sprt: Option<SprtTerms>,
+    /// Play a match for each value of this option of A, and print a table; repeat it for a grid
+    #[arg(long, value_name = "KEY=VALUE,VALUE,...")]
+    sweep: Vec<String>,
+    /// Plies to search, for each engine or Jev with no limit of its own
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+    /// Nodes to search, likewise
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Milliseconds to search, likewise
+    #[arg(long, value_name = "MS")]
+    movetime_ms: Option<u64>,
+    /// Each side's seconds and increment, as 10+0.1
+    #[arg(long, value_name = "SECONDS+INCREMENT")]
+    clock: Option<String>,
+    /// A game is drawn at this length, its opening included [default: 300]
+    #[arg(long, value_name = "N")]
+    max_plies: Option<u64>,
+    /// A game is won once both players have seen this lead for three moves
+    #[arg(long, value_name = "CP")]
+    win_score: Option<u64>,
+    /// After ply 80, a game is drawn once both have seen no larger lead for eight moves
+    #[arg(long, value_name = "CP")]
+    draw_score: Option<u64>,
+    /// For each move of an agent, or of an engine with no time limit [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    deadline: Option<u64>,
+    /// An agent that sends this many bad moves in one turn loses [default: 3]
+    #[arg(long, value_name = "N")]
+    tries: Option<u64>,
+    /// An agent's hints of each kind in each game [default: 0]
+    #[arg(long, value_name = "N")]
+    hints: Option<u64>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    host: host::Flags,
+}
+
+pub fn run(flags: Flags) -> anyhow::Result<()> {
+    let book = flags.book.as_deref().map(open_book).transpose()?;
+    let settings = settings(&flags.sweep)?;
+    let terms = settings.iter().map(|setting| flags.terms(setting, book.as_ref()));
+    let terms: Vec<_> = terms.collect::<anyhow::Result<_>>()?;
+    if let Some(book) =
+        book.as_ref().filter(|book| terms.iter().any(|terms| terms.games as usize > 2 * book.size()))
+    {
+        say(format!(
+            "The book has only {} openings, so they will repeat; deterministic players then repeat their games.",
+            book.size()
+        ));
+    }
+    process::run(async |stop| {
+        let (mut host, mut rows) = (Host::new(flags.host, stop)?, Vec::new());
+        for (setting, terms) in settings.into_iter().zip(terms) {
+            if host.check().is_ok() {
+                rows.push((setting, host.play(terms, book.clone()).await?));
+            }
+        }
+        match rows.as_slice() {
+            [(_, played)] if flags.sweep.is_empty() => flags.output.print(&played.report, played)?,
+            _ => flags.output.print(table(&rows), &sweep_json(&rows))?,
+        }
+        Ok(host.check()?)
+    })
+}
+
+impl Flags {
+    fn terms(&self, setting: &str, book: Option<&Book>) -> anyhow::Result<Terms> {
+        let a = if setting.is_empty() {
+            self.a.clone()
+        } else {
+            self.a.with(setting).map_err(|fault| anyhow!(fault))?
+        };
+        let clock = self.clock.as_deref().map(|clock| {
+            let (initial, increment) = clock.split_once('+').unwrap_or((clock, "0"));
+            json!({"initial": initial, "increment": increment})
+        });
+        let asked: NewMatch = request(json!({
+            "a": a, "b": self.b, "games": self.games, "seed": self.seed, "concurrency": self.concurrency,
+            "limit": {"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms},
+            "clock": clock, "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score,
+            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "sprt": self.sprt,
+        }))?;
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        ensure!(
+            self.sprt.is_none() || shard == Shard::WHOLE,
+            "a shard sees too few of the games to stop the test; give --sprt to `report` instead"
+        );
+        Ok(Terms { shard, book: book.map(Book::digest), ..asked.into_terms()? })
+    }
+}
+
+fn open_book(path: &Path) -> anyhow::Result<Book> {
+    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
+    let book = if is_pgn { Book::from_pgn } else { Book::from_epd }(&read_text(path)?);
+    book.map_err(|fault| anyhow!("the book {} cannot be used: {fault}", path.display()))
+}
+
+/// Every combination of the swept values, each as options for a player. With no sweep, one that is empty.
+fn settings(sweeps: &[String]) -> anyhow::Result<Vec<String>> {
+    sweeps.iter().try_fold(vec![String::new()], |settings, sweep| {
+        let (key, values) = sweep.split_once('=').context("a sweep is KEY=VALUE,VALUE, as search=0.2,0.6")?;
+        let grow = |setting: &String| {
+            let before = if setting.is_empty() { String::new() } else { format!("{setting},") };
+            values.split(',').map(move |value| format!("{before}{}={}", key.trim(), value.trim()))
+        };
+        let grown: Vec<_> = settings.iter().flat_map(grow).collect();
+        ensure!(grown.len() <= MOST_SETTINGS, "a sweep has at most {MOST_SETTINGS} settings");
+        Ok(grown)
+    })
+}
+
+fn sweep_json(rows: &[(String, Played)]) -> Value {
+    let row = |(setting, played): &(String, Played)| {
+        let mut row = json!(played);
+        row["setting"] = setting.as_str().into();
+        row
+    };
+    json!({"sweep": rows.iter().map(row).collect::<Vec<_>>()})
+}
+
+fn table(rows: &[(String, Played)]) -> String {
+    let width = rows.iter().map(|(setting, _)| setting.len()).fold("Setting".len(), usize::max);
+    let line = |[setting, score, elo, cost]: [&str; 4]| {
+        format!("{setting:<width$}  {score:<16}{elo:<42}{cost}").trim_end().to_owned()
+    };
+    let row = |(setting, Played { report, .. }): &(String, Played)| {
+        let cost = report.conduct.a.impact.as_ref().and_then(|impact| impact.mean_cost()).unwrap_or_default();
+        line([
+            setting,
+            &report.score.to_string(),
+            &report.elo(),
+            &(cost + if report.mock { "  (mock)" } else { "" }),
+        ])
+    };
+    let against = format!("Elo against {}", rows.first().map_or("", |(_, played)| &played.report.players.b));
+    [line(["Setting", "Score", &against, "A departure's mean cost"])]
+        .into_iter()
+        .chain(rows.iter().map(row))
+        .collect::<Vec<_>>()
+        .join("\n")
+}

@@ -1,0 +1,48 @@
+//! `computer-chess rate`
+
+use serde_json::json;
+use server::lab::{NewRating, Player};
+
+use super::{
+    host::{self, Host},
+    request,
+};
+use crate::{output::Output, process};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// agent, stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET, sparring:RUNG or uci:PATH, then any ",KEY=VALUE"
+    player: Player,
+    /// The most games to play, an even number [default: 200]
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Stop once the 95% interval reaches no further than this either way [default: 100, unless --games is given]
+    #[arg(long, value_name = "ELO")]
+    margin: Option<u64>,
+    /// Fixes the openings and the rungs' random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// For each move of an agent [default: 120]
+    #[arg(long, value_name = "SECONDS")]
+    deadline: Option<u64>,
+    /// An agent that sends this many bad moves in one turn loses [default: 3]
+    #[arg(long, value_name = "N")]
+    tries: Option<u64>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    host: host::Flags,
+}
+
+pub fn run(
+    Flags { player, games, margin, seed, deadline, tries, output, host }: Flags,
+) -> anyhow::Result<()> {
+    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries});
+    let terms = request::<NewRating>(asked)?.into_terms()?;
+    process::run(async |stop| {
+        let mut host = Host::new(host, stop)?;
+        let played = host.play(terms, None).await?;
+        output.print(&played.report, &played)?;
+        Ok(host.check()?)
+    })
+}

@@ -1,0 +1,72 @@
+"""Outside agents in matches, by every way that they can connect."""
+
+import json
+import re
+import shlex
+import subprocess
+from contextlib import contextmanager
+
+from conftest import BINARY, CLEAN, NOTES, ROOT, python, serve_flags, stand_in
+from test_mcp import over_http
+
+
+@contextmanager
+def hosted(folder, *arguments):
+    """A command that waits for an agent, and the line with which it says to start the example."""
+    command = [BINARY, *arguments, "--json", *serve_flags(folder)]
+    with subprocess.Popen(command, env=CLEAN, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = next(line for line in process.stderr if "random_agent.py" in line)
+            yield process, shlex.split(line.split("python3")[1])
+        finally:
+            process.kill()
+
+
+def test_the_command_line_rates_the_random_agent(tmp_path):
+    with hosted(tmp_path, "rate", "agent", "--games", "12") as (process, example):
+        done = python(*example, cwd=ROOT)
+        assert (done.returncode, done.stderr, len(done.stdout.splitlines())) == (0, "", 12)
+        report = json.load(process.stdout)
+        assert process.wait() == 0
+    assert (report["games"], report["basis"]) == (12, "ladder") and report["elo_high"] < 1000
+
+
+def test_the_script_plays_a_match(server):
+    started = dict(line.split(": ") for line in server.run("match", "agent", "sparring:0", "--games", "2"))
+    key = ["--token", started["a key"]]
+    for side in ["white", "black"]:
+        seat = server.run("next", started["match"], *key)
+        assert seat[1] == f"side: {side}"
+        place = ["--side", side, "--game", seat[0].split()[1], *key]
+        server.run("wait", *place)
+        assert "tries left for this move: 2" in server.refused("move", "Kd5", *NOTES, *place)
+        server.run("resign", *place)
+    assert server.run("next", started["match"], *key)[:2] == ["The match is over.", "agent vs sparring:0: +0 =0 -2"]
+    assert "401" in server.refused("next", started["match"])
+
+
+def test_mcp_plays_a_match(server):
+    async def scenario(tools):
+        started = await tools.use("start_match", a="agent,name=Me", b="sparring:0", games=2)
+        ticket = dict(zip(["match", "token"], re.findall(r": (\w+)", started), strict=False))
+        for color in ["white", "black"]:
+            seat = await tools.use("next_match_game", **ticket)
+            assert f"you play {color}" in seat and "YOUR MOVE" in seat
+            place = {"game": seat.split()[1], "token": ticket["token"], "color": color}
+            assert "match_rules" in await tools.refused("draw", action="offer", **place)
+            await tools.use("resign", **place)
+        assert "+0 =0 -2" in await tools.use("next_match_game", **ticket)
+        rating = (await tools.use("start_match", a="agent", games=2)).split()[1]
+        assert server.call(f"/api/matches/{rating}")["report"]["players"]["b"] == "ladder"
+
+    over_http(server, scenario)
+
+
+def test_a_model_that_cannot_name_a_move_loses_for_that_and_not_for_its_chess(server):
+    started = server.call("/api/matches", {"a": "agent", "b": "sparring:0", "games": 2, "tries": 4})
+    with stand_in(lambda *_: {"choices": [{"message": {"content": "Hmm."}}]}) as url:
+        flags = ["--url", server.url, "--base-url", url, "--match", started["id"], "--token", started["keys"]["a"]]
+        done = python(ROOT / "examples/chat_agent.py", "--model", "stand-in", *flags)
+    assert (done.returncode, done.stderr) == (0, "")
+    conduct = server.call(f"/api/matches/{started['id']}")["report"]["conduct"]["a"]
+    assert (conduct["unreadable"], conduct["forfeits"]) == (8, {"out_of_tries": 2})

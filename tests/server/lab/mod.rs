@@ -1,0 +1,83 @@
+//! Matches, ratings, reviews and experiments.
+
+mod agents;
+mod commands;
+mod judges;
+mod ladder;
+mod reports;
+mod reviews;
+
+use std::{fs, process::Command};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::harness::binary;
+
+/// A folder in which to run commands.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::new().expect("a temporary folder"))
+    }
+
+    /// Its words are split at spaces.
+    fn command(&self, line: &str) -> Command {
+        let mut command = binary(self.0.path());
+        command.args(line.split(' ')).envs([("CHESS_API_PORT", "0"), ("CHESS_VIEWER_PORT", "0")]);
+        command
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        self.json_with(line, &[])
+    }
+
+    #[track_caller]
+    fn json_with(&self, line: &str, variables: &[(&str, &str)]) -> Value {
+        serde_json::from_str(&printed(self.command(line).arg("--json").envs(variables.iter().copied())))
+            .expect("JSON")
+    }
+
+    /// What it says when it fails.
+    #[track_caller]
+    fn refused(&self, line: &str) -> String {
+        let output = self.command(line).output().expect("the binary");
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(),
+            "{line}: {output:?}"
+        );
+        String::from_utf8_lossy(&output.stderr).into()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), contents).expect("a file");
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    /// Each game's round and moves.
+    fn games(&self, name: &str) -> Vec<(String, String)> {
+        let game = |text: &str| (tag(text, "Round").into(), text.split("\n\n").nth(1).expect("moves").into());
+        self.read(name).split("[Event ").skip(1).map(game).collect()
+    }
+}
+
+#[track_caller]
+fn printed(command: &mut Command) -> String {
+    let output = command.output().expect("the binary");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+fn tag<'a>(pgn: &'a str, name: &str) -> &'a str {
+    pgn.split(&format!("[{name} \"")).nth(1).and_then(|rest| rest.split('"').next()).unwrap_or_default()
+}
+
+#[track_caller]
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}

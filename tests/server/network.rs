@@ -1,0 +1,133 @@
+//! A server that strangers can reach.
+
+use std::{
+    io::{Read, Write},
+    net::TcpStream,
+    time::Duration,
+};
+
+use rustix::process::Signal;
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::harness::{Client, Server, eventually, parent_of};
+
+const TOKEN: &str = "open-sesame";
+
+/// All that comes back until the server hangs up.
+fn exchange(client: &Client, request: &str) -> String {
+    let mut connection = TcpStream::connect(&client.address).expect("a connection");
+    connection.set_read_timeout(Some(Duration::from_secs(80))).expect("a timeout");
+    connection.write_all(request.as_bytes()).expect("a request");
+    let mut answer = String::new();
+    connection.read_to_string(&mut answer).expect("an end");
+    answer
+}
+
+fn guarded() -> Server {
+    Server::as_it_starts(TempDir::new().expect("a folder"), |command| {
+        command.env("CHESS_ACCESS_TOKEN", TOKEN)
+    })
+}
+
+#[test]
+fn the_access_token_guards_all_but_the_health_check() {
+    let server = guarded();
+    let api = ["/api", "/api/game", "/api/games", "/api/matches", "/api/docs", "/mcp", "/nothing"];
+    let viewer =
+        ["/", "/state", "/events", "/stream?games=main", "/matches", "/api/catalogue", "/game/start"];
+    for (port, paths) in [(&server.api, api), (&server.viewer, viewer)] {
+        for (method, path) in paths.into_iter().flat_map(|path| [("GET", path), ("POST", path)]) {
+            port.send(method, path, b"{}").refused(401, "access_token_required");
+            port.with(("x-access-token", "guess"))
+                .send(method, path, b"{}")
+                .refused(403, "wrong_access_token");
+        }
+    }
+    server.api.get("/api/health").ok();
+    server.api.with(("x-access-token", TOKEN)).post("/api/game", json!({})).created();
+    assert!(!server.log().contains(TOKEN));
+}
+
+#[test]
+fn a_link_gives_a_cookie_and_leads_nowhere_else() {
+    let server = guarded();
+    let follow = |target: &str| {
+        exchange(&server.viewer, &format!("GET {target} HTTP/1.1\r\nconnection: close\r\n\r\n"))
+    };
+    let answer = follow(&format!("/games?access_token={TOKEN}&player=jev"));
+    assert!(
+        answer.contains("location: /games?player=jev\r\n")
+            && answer.contains("HttpOnly")
+            && !answer.contains(TOKEN)
+    );
+    let cookie = answer.split("set-cookie: ").nth(1).unwrap().split(';').next().unwrap();
+    server.viewer.with(("cookie", &format!("other=1; {cookie}"))).get("/state").ok();
+    server.viewer.with(("cookie", &format!("{cookie}0"))).get("/state").refused(401, "access_token_required");
+    assert!(follow(&format!("//localhost:1/?access_token={TOKEN}")).contains("location: /localhost:1/\r\n"));
+    assert!(follow("/?access_token=guess").starts_with("HTTP/1.1 403"));
+}
+
+#[test]
+fn listening_beyond_loopback_without_a_token_is_warned_of() {
+    let warns = |flags: &[&str]| {
+        Server::as_it_starts(TempDir::new().unwrap(), |command| command.args(flags))
+            .log()
+            .contains("--access-token")
+    };
+    assert!(warns(&["--host", "0.0.0.0"]));
+    assert!(!warns(&["--host", "0.0.0.0", "--access-token", TOKEN]) && !warns(&[]));
+}
+
+#[test]
+fn pages_run_no_script_but_ours() {
+    let server = Server::start();
+    for page in [server.viewer.get("/"), server.viewer.get("/matches"), server.api.get("/api/docs")] {
+        assert!(
+            page.headers["content-security-policy"]
+                .to_str()
+                .unwrap()
+                .contains("script-src 'self' 'wasm-unsafe-eval';")
+        );
+    }
+}
+
+#[test]
+fn slow_senders_and_stalled_readers_are_dropped() {
+    let server = Server::start();
+    let mut stalled = TcpStream::connect(&server.api.address).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| assert_eq!(exchange(&server.api, "GET /api HTTP/1.1\r\nhost: local"), ""));
+        scope.spawn(|| {
+            assert!(
+                exchange(&server.api, "POST /api/game HTTP/1.1\r\ncontent-length: 9\r\n\r\n{")
+                    .contains("too_slow")
+            )
+        });
+        // It asks and asks, and reads nothing. Its own writes block in turn, until the server hangs up.
+        stalled.set_write_timeout(Some(Duration::from_secs(80))).unwrap();
+        let request = "GET /api/openapi.json HTTP/1.1\r\n\r\n".repeat(100);
+        let error =
+            std::iter::repeat_with(|| stalled.write_all(request.as_bytes())).find_map(Result::err).unwrap();
+        assert_ne!(error.kind(), std::io::ErrorKind::WouldBlock);
+    });
+    server.api.get("/api/game").refused(404, "no_game");
+}
+
+#[test]
+fn a_busy_match_leaves_a_game_its_engine_and_sigterm_leaves_nothing_behind() {
+    let mut server = Server::start();
+    let terms =
+        json!({"a": "stockfish:20", "b": "stockfish:20", "concurrency": 8, "limit": {"movetime_ms": 60_000}});
+    server.api.post("/api/matches", terms).created();
+    eventually("the match's engines", || server.engines().pop());
+    let game = server.main_game(json!({"engine": "stockfish", "level": 1}));
+    assert_eq!(game.play("e4")["last_move"]["ply"], 2);
+
+    let (stream, engines) = (server.viewer.events("/events"), server.engines());
+    server.stop(Signal::TERM);
+    assert!(stream.count() >= 1);
+    eventually("the engines' end", || {
+        engines.iter().all(|&engine| parent_of(engine).is_none()).then_some(())
+    });
+}
