@@ -1,0 +1,5 @@
+//! No line from an engine causes a panic.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|line: &str| drop(uci::Output::parse(line)));

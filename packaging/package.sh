@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# packaging/package.sh BINARY FOLDER   put a tarball and, where dpkg is at hand, a .deb of BINARY into FOLDER
+set -euo pipefail
+umask 022
+
+root="$(cd "$(dirname "$0")/.." && pwd)"
+binary="$1" out="$2"
+version="$("$binary" --version | cut -d' ' -f2)"
+stage="$(mktemp -d)"
+trap 'rm -rf "$stage"' EXIT
+name="computer-chess-$version"
+usr="$stage/$name" share="$stage/$name/share"
+
+mkdir -p "$out" "$usr/bin" "$share"/{doc/computer-chess,bash-completion/completions,zsh/vendor-completions,fish/vendor_completions.d}
+cp "$binary" "$usr/bin/"
+cp -R "$root"/{README.md,LICENSE,docs,examples} "$share/doc/computer-chess/"
+"$binary" completions bash >"$share/bash-completion/completions/computer-chess"
+"$binary" completions zsh >"$share/zsh/vendor-completions/_computer-chess"
+"$binary" completions fish >"$share/fish/vendor_completions.d/computer-chess.fish"
+
+tarball="$out/$name-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m).tar.gz"
+tar -czf "$tarball" -C "$stage" "$name"
+echo "$tarball"
+
+command -v dpkg-deb >/dev/null || { echo "No .deb was made: it needs dpkg-deb." >&2; exit; }
+architecture="$(dpkg --print-architecture)"
+mkdir -p "$stage/deb/DEBIAN"
+mv "$usr" "$stage/deb/usr"
+cat >"$stage/deb/DEBIAN/control" <<CONTROL
+Package: computer-chess
+Version: $version
+Architecture: $architecture
+Maintainer: The computer-chess project
+Installed-Size: $(du -sk "$stage/deb/usr" | cut -f1)
+Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libgcc-s1
+Recommends: stockfish, gnuchess
+Suggests: python3
+Section: games
+Priority: optional
+Description: chess server where people, AI agents and engines play and get rated
+ A REST API and MCP tools for agents, a board for people, and matches and
+ ratings for any of them.
+CONTROL
+deb="$out/computer-chess_${version}_$architecture.deb"
+dpkg-deb --root-owner-group --build "$stage/deb" "$deb" >/dev/null
+echo "$deb"
