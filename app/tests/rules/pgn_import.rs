@@ -48,3 +48,12 @@ fn a_refusal_names_its_cause() {
         assert!(message.contains(words), "{text:?}: {message}");
     }
 }
+
+#[test]
+fn a_name_keeps_its_quotes_backslashes_and_brackets() {
+    for name in [r#"B\"]t 7"#, r#"A "B""#, r"A\", r#"A\\"] 1. d4"#] {
+        let escaped = name.replace('\\', r"\\").replace('"', r#"\""#);
+        let game = pgn::read(&format!("[White \"{escaped}\"][Black \"C\"]\n1. e4")).unwrap();
+        assert_eq!((game.players.white.as_deref(), game.moves.len()), (Some(name), 1));
+    }
+}

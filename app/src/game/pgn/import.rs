@@ -95,7 +95,7 @@ fn assemble(tokens: &[Token]) -> Result<Imported, PgnError> {
             }
             Token::Tag { name, value } => {
                 if let Some(color) = Color::ALL.into_iter().find(|&color| color_name(color) == name) {
-                    game.players[color] = Name::new(value);
+                    game.players[color] = Name::new(&unescape(value));
                 }
             }
             Token::MoveOne | Token::Result => {}
@@ -118,4 +118,8 @@ fn assemble(tokens: &[Token]) -> Result<Imported, PgnError> {
 
 fn is_standard(variant: &str) -> bool {
     ["", "?", "standard", "chess", "normal", "from position"].contains(&variant.to_lowercase().as_str())
+}
+
+fn unescape(value: &str) -> String {
+    value.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join(r"\")
 }

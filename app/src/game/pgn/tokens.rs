@@ -2,6 +2,10 @@
 
 use super::PgnError;
 
+const QUOTES: [char; 3] = ['"', '“', '”'];
+/// How far a tag's closing quote is sought. Without a bound, one long line of tags would take quadratic time.
+const TAG_LOOKAHEAD: usize = 512;
+
 pub enum Token<'a> {
     Tag {
         name: &'a str,
@@ -49,35 +53,33 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
 
 /// Reads `[Name "value"]`, where the value may hold brackets and escaped quotes.
 fn tag(text: &str) -> Option<(Token<'_>, usize)> {
-    let line = &text[..text.find(['\n', '\r']).unwrap_or(text.len())];
-    let closes_value = |&end: &usize| {
-        line[..end]
-            .trim_end()
-            .strip_suffix(['"', '”'])
-            .is_some_and(|value| !value.ends_with('\\') || value.ends_with("\\\\"))
-    };
-    let end = line.match_indices(']').map(|(end, _)| end).find(closes_value).or(line.find(']'))?;
-    let (name, value) = line[1..end].trim().split_once(char::is_whitespace).unwrap_or_default();
-    Some((Token::Tag { name, value: value.trim().trim_matches(['"', '“', '”']) }, end + 1))
+    let line = text[..text.floor_char_boundary(TAG_LOOKAHEAD)].split(['\n', '\r']).next()?;
+    let is_unescaped = |value: &str| (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2);
+    let closes_value = |&end: &usize| line[..end].trim_end().strip_suffix(QUOTES).is_some_and(is_unescaped);
+    let first_bracket = || text.find([']', '\n', '\r']).filter(|&end| text[end..].starts_with(']'));
+    let end = line.match_indices(']').map(|(end, _)| end).find(closes_value).or_else(first_bracket)?;
+    let (name, value) = text[1..end].trim().split_once(char::is_whitespace).unwrap_or_default();
+    let value = value.trim().trim_start_matches(QUOTES);
+    Some((Token::Tag { name, value: value.strip_suffix(QUOTES).unwrap_or(value) }, end + 1))
 }
 
 fn word(text: &str) -> (Option<Token<'_>>, usize) {
-    let ends_word =
-        |&(at, c): &(usize, char)| at > 0 && (c.is_whitespace() || c.is_control() || "{}()[;$,".contains(c));
-    let word = &text[..text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)];
-    let after_number = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
     if after_number.starts_with(['.', '…']) {
         // "1.e4": the move is read on the next round.
         return (
-            word.starts_with("1.").then_some(Token::MoveOne),
-            word.len() - after_number.trim_start_matches(['.', '…']).len(),
+            text.starts_with("1.").then_some(Token::MoveOne),
+            text.len() - after_number.trim_start_matches(['.', '…']).len(),
         );
     }
+    let ends_word =
+        |&(at, c): &(usize, char)| at > 0 && (c.is_whitespace() || c.is_control() || "{}()[;$,".contains(c));
+    let word = &text[..text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)];
     let token = match word.replace(['–', '—'], "-").trim_end_matches('.') {
         "1-0" | "0-1" | "1/2-1/2" | "½-½" | "1/2" | "*" => Some(Token::Result),
         "--" | "0000" => Some(Token::Move(word)),
         "e.p" | "ep" | "N" | "TN" => None,
-        mark if mark.starts_with('$') || after_number.is_empty() => None,
+        mark if mark.starts_with('$') || word.bytes().all(|byte| byte.is_ascii_digit()) => None,
         mark if !mark.contains(|c: char| c.is_alphanumeric()) => None,
         _ => Some(Token::Move(word.trim_start_matches(','))),
     };
