@@ -40,10 +40,8 @@ fn main() {
         server.crash_and_restart();
         for (path, moves) in &acknowledged {
             let stored = server.api.get(&format!("{path}/moves")).ok();
-            assert!(
-                items(&stored["moves"]).iter().map(|entry| &entry["uci"]).take(moves.len()).eq(moves),
-                "{path}"
-            );
+            let log: Vec<_> = items(&stored["moves"]).iter().map(landmark).collect();
+            assert!(moves.iter().all(|played| log.contains(played)), "{path}");
         }
         println!("after kill -9, all {} games hold every acknowledged move", acknowledged.len());
     }
@@ -69,12 +67,20 @@ fn play(server: &Server) -> Vec<(String, Vec<Value>)> {
                 continue;
             };
             let reply = game.try_move(chosen).ok();
-            let played = [&reply["move"]["uci"], &reply["engine_move"]["uci"]];
-            moves.extend(played.into_iter().filter(|uci| !uci.is_null()).cloned());
+            let played = [&reply["move"], &reply["engine_move"]];
+            moves.extend(played.into_iter().filter(|entry| !entry.is_null()).map(landmark));
+            // After three kills running, the reply comes later.
+            if reply["state"]["engine_error"].is_string() {
+                while game.get("/wait?color=white").ok()["changed"] == false {}
+            }
         }
     }
     games.iter().for_each(|(game, _)| drop(game.post("/abort", json!({}))));
     games.into_iter().map(|(game, moves)| (game.prefix, moves)).collect()
+}
+
+fn landmark(entry: &Value) -> Value {
+    json!([entry["ply"], entry["uci"]])
 }
 
 fn footprint(server: &Server) -> String {
