@@ -51,7 +51,7 @@ fn a_refusal_names_its_cause() {
 
 #[test]
 fn a_name_keeps_its_quotes_backslashes_and_brackets() {
-    for name in [r#"B\"]t 7"#, r#"A "B""#, r"A\", r#"A\\"] 1. d4"#] {
+    for name in [r#"B\"]t 7"#, r#"A "B""#, r"A\", "]t 7", "A”] 7", r#"A\\"] 1. d4"#] {
         let escaped = name.replace('\\', r"\\").replace('"', r#"\""#);
         let game = pgn::read(&format!("[White \"{escaped}\"][Black \"C\"]\n1. e4")).unwrap();
         assert_eq!((game.players.white.as_deref(), game.moves.len()), (Some(name), 1));

@@ -3,8 +3,6 @@
 use super::PgnError;
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
-/// How far a tag's closing quote is sought. Without a bound, one long line of tags would take quadratic time.
-const TAG_LOOKAHEAD: usize = 512;
 
 pub enum Token<'a> {
     Tag {
@@ -53,14 +51,25 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
 
 /// Reads `[Name "value"]`, where the value may hold brackets and escaped quotes.
 fn tag(text: &str) -> Option<(Token<'_>, usize)> {
-    let line = text[..text.floor_char_boundary(TAG_LOOKAHEAD)].split(['\n', '\r']).next()?;
-    let is_unescaped = |value: &str| (value.len() - value.trim_end_matches('\\').len()).is_multiple_of(2);
-    let closes_value = |&end: &usize| line[..end].trim_end().strip_suffix(QUOTES).is_some_and(is_unescaped);
-    let first_bracket = || text.find([']', '\n', '\r']).filter(|&end| text[end..].starts_with(']'));
-    let end = line.match_indices(']').map(|(end, _)| end).find(closes_value).or_else(first_bracket)?;
+    let bracket = text.find([']', '\n', '\r']).filter(|&end| text[end..].starts_with(']'))?;
+    let opening = text[..bracket].find(QUOTES).filter(|&at| !text[..at].ends_with('\\'));
+    let end = opening.and_then(|at| Some(at + bracket_after_value(&text[at..])?)).unwrap_or(bracket);
     let (name, value) = text[1..end].trim().split_once(char::is_whitespace).unwrap_or_default();
     let value = value.trim().trim_start_matches(QUOTES);
     Some((Token::Tag { name, value: value.strip_suffix(QUOTES).unwrap_or(value) }, end + 1))
+}
+
+/// `text` begins with a quote. The search ends at the next one, so a long line of tags takes linear time.
+fn bracket_after_value(text: &str) -> Option<usize> {
+    let closers = if text.starts_with('"') { &['"'][..] } else { &QUOTES };
+    let mut is_escaped = false;
+    let (end, _) = text.char_indices().skip(1).find(|(_, c)| {
+        let ends = matches!(c, '\n' | '\r') || (!is_escaped && closers.contains(c));
+        is_escaped = !is_escaped && *c == '\\';
+        ends
+    })?;
+    let rest = text[end..].strip_prefix(closers)?.trim_start_matches([' ', '\t']);
+    rest.starts_with(']').then_some(text.len() - rest.len())
 }
 
 fn word(text: &str) -> (Option<Token<'_>>, usize) {
