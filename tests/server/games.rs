@@ -50,6 +50,23 @@ fn the_list_filters_and_pages_newest_first() {
 }
 
 #[test]
+fn the_list_follows_each_change_to_a_game() {
+    let server = Server::start();
+    let game = server.side_game(json!({}));
+    let row = || server.api.get("/api/games").ok()["games"][0].take();
+    let fen = game.play("e4 e5")["fen"].take();
+    has(&row(), json!({"plies": 2, "last_uci": "e7e5", "fen": fen, "status": "in_progress"}));
+    game.post("/name", json!({"color": "white", "name": "Renamed"})).ok();
+    has(&row(), json!({"player_names": {"white": "Renamed"}}));
+    for player in ["black", "white"] {
+        game.post("/undo", json!({"player": player})).ok();
+    }
+    has(&row(), json!({"plies": 1, "last_uci": "e2e4"}));
+    game.play("f6 d4 g5 Qh5#");
+    has(&row(), json!({"plies": 5, "status": "checkmate", "winner": "white"}));
+}
+
+#[test]
 fn a_game_starts_from_a_fen_or_after_a_pgn() {
     let server = Server::start();
     let from_fen = server.side_game(json!({"fen": " \"4k3/8/8/8/8/8/4P3/4K3  b - - 3 41\"\r\n"}));

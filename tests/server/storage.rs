@@ -142,6 +142,23 @@ fn any_game_replays_from_its_stored_events_and_reads_back_as_pgn() {
     }
 }
 
+#[test]
+fn games_replay_in_order_after_thousands_of_events() {
+    let mut server = Server::start();
+    let games = [server.side_game(json!({})), server.side_game(json!({}))];
+    for (turn, typed) in ["e4", "e5", "Nf3", "Nc6", "Bb5"].into_iter().enumerate() {
+        for game in &games {
+            game.play(typed);
+            (0..110).for_each(|step| drop(game.post("/level", json!({"level": (turn + step) % 21})).ok()));
+        }
+    }
+    let before = games.map(|game| game.id()).map(|id| (appearance(&server, &id), id));
+    server.crash_and_restart();
+    for (before, id) in before {
+        assert_eq!(appearance(&server, &id), before);
+    }
+}
+
 /// A folder whose database is the fixture of this format.
 fn fixture(format: u32) -> TempDir {
     let folder = TempDir::new().expect("a temporary folder");
@@ -161,6 +178,11 @@ fn open_whole(format: u32) -> (Server, Value) {
         has(&if answer.is_string() { reply.text.into() } else { reply.ok() }, answer.clone());
     }
     (server, expected)
+}
+
+#[test]
+fn a_database_of_format_4_opens_whole() {
+    open_whole(4);
 }
 
 #[test]

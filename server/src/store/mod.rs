@@ -4,6 +4,7 @@ mod format;
 mod lab;
 mod open;
 mod read;
+mod summary;
 mod write;
 
 use std::{

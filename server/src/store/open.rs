@@ -15,8 +15,12 @@ const LOCK: &str = "games.lock";
 /// "CChs" in the file's header tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x4343_6873;
 /// A format's number is its place in this list. A released entry never changes.
-const MIGRATIONS: &[&str] =
-    &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql"), include_str!("migrations/3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1.sql"),
+    include_str!("migrations/2.sql"),
+    include_str!("migrations/3.sql"),
+    include_str!("migrations/4.sql"),
+];
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;
 
@@ -108,6 +112,8 @@ fn migrate(path: &Path, durability: Durability) -> rusqlite_migration::Result<Co
         "synchronous",
         if durability == Durability::PowerCut { "FULL" } else { "NORMAL" },
     )?;
+    // Filing events would otherwise need a writable temporary folder.
+    database.pragma_update(None, "temp_store", "MEMORY")?;
     let stamped = |sql| {
         M::up_with_hook(sql, |step: &rusqlite::Transaction| {
             Ok(step.pragma_update(None, "application_id", APPLICATION_ID)?)

@@ -1,26 +1,20 @@
 //! Queries.
 
-use std::str::FromStr;
-
 use app::{
-    game::{Moment, Name, Status},
-    wire::{Archive, ArchiveQuery, GameId, Roster, Sides, StatusFilter, Summary},
+    game::{Moment, Status},
+    wire::{Archive, ArchiveQuery, GameId, StatusFilter},
 };
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
 use super::{
     Fault, Inheritance, Record, Settings,
-    format::{StoredEvent, StoredSettings, StoredSetup, word},
+    format::{StoredEvent, StoredSettings, StoredSetup},
+    summary,
 };
 
 pub const MAIN_TABLE: &str = "main_table";
 pub const LAST_ALIVE: &str = "last_alive_ms";
-
-/// How one name, seat type or engine stands in the `players` column.
-pub fn player_term(player: &str) -> String {
-    format!("\n{}\n", Name::new(player).as_deref().unwrap_or_default().to_lowercase())
-}
 
 /// It must work on every format, since it runs before the migrations.
 pub fn inheritance(database: &Connection) -> Result<Inheritance, Fault> {
@@ -43,7 +37,7 @@ fn setting<T: DeserializeOwned>(database: &Connection, name: &str) -> Result<Opt
 
 pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> {
     let mut history = database.prepare_cached(
-        "SELECT body FROM events WHERE game = (SELECT seq FROM games WHERE id = ?) ORDER BY number",
+        "SELECT body, number FROM events WHERE game = (SELECT seq FROM games WHERE id = ?) ORDER BY number",
     )?;
     let mut bodies = history.query_map([&*id], |row| row.get::<_, String>(0))?;
     let Some(setup) = bodies.next() else { return Ok(None) };
@@ -72,46 +66,11 @@ pub fn archive(database: &Connection, query: &ArchiveQuery) -> Result<Option<Arc
         "SELECT * FROM games WHERE seq < ? AND status {test} ? AND instr(players, ?) ORDER BY seq DESC LIMIT ?"
     ))?;
     let limit = query.limit.unwrap_or(ArchiveQuery::DEFAULT_LIMIT);
-    let player = query.player.as_deref().map(player_term).unwrap_or_default();
-    let rows = page.query_and_then(params![before, status.as_str(), player, limit as i64 + 1], summary)?;
+    let player = query.player.as_deref().map(summary::player_term).unwrap_or_default();
+    let rows =
+        page.query_and_then(params![before, status.as_str(), player, limit as i64 + 1], summary::read)?;
     let mut games = rows.collect::<Result<Vec<_>, _>>()?;
     let has_more = games.len() > limit;
     games.truncate(limit);
     Ok(Some(Archive { next_before: games.last().filter(|_| has_more).map(|game| game.id.clone()), games }))
-}
-
-fn summary(row: &Row) -> Result<Summary, Fault> {
-    fn keyword<T: FromStr>(row: &Row, column: &str) -> Result<T, Fault> {
-        word(&row.get::<_, String>(column)?)
-    }
-    fn optional<T: FromStr>(row: &Row, column: &str) -> Result<Option<T>, Fault> {
-        row.get::<_, Option<String>>(column)?.as_deref().map(word).transpose()
-    }
-    let status: Status = keyword(row, "status")?;
-    Ok(Summary {
-        id: row.get::<_, String>("id")?.into(),
-        status,
-        game_over: status.is_over(),
-        winner: optional(row, "winner")?,
-        roster: Roster {
-            players: Sides { white: keyword(row, "white_type")?, black: keyword(row, "black_type")? },
-            player_names: Sides { white: row.get("white_name")?, black: row.get("black_name")? },
-            engine_levels: Sides { white: row.get("white_level")?, black: row.get("black_level")? },
-            engine_names: Sides {
-                white: keyword(row, "white_engine")?,
-                black: keyword(row, "black_engine")?,
-            },
-            rungs: Sides { white: row.get("white_rung")?, black: row.get("black_rung")? },
-            strategies: Sides {
-                white: optional(row, "white_strategy")?,
-                black: optional(row, "black_strategy")?,
-            },
-        },
-        plies: row.get::<_, u32>("plies")? as usize,
-        fen: row.get("fen")?,
-        last_uci: row.get("last_uci")?,
-        created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()).to_string(),
-        private: row.get("private")?,
-        mock: row.get("mock")?,
-    })
 }

@@ -5,20 +5,20 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-use app::{
-    game::{Engine, Game},
-    wire::{GameId, Side, Summary},
-};
-use jev::Preset;
+use app::wire::GameId;
 use rusqlite::{Connection, params};
 use serde::Serialize;
-use tokio::sync::oneshot;
+use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
     Change, Fault,
     format::{StoredEvent, StoredSettings, StoredSetup},
-    read::{LAST_ALIVE, MAIN_TABLE, player_term},
+    read::{LAST_ALIVE, MAIN_TABLE},
+    summary,
 };
+
+/// Loading a game looks through all of them.
+const MOST_RECENT_EVENTS: i64 = 2000;
 
 struct Batch {
     changes: Vec<Change>,
@@ -30,6 +30,7 @@ pub struct Writer(Option<(mpsc::Sender<Batch>, JoinHandle<()>)>);
 impl Writer {
     pub fn start(mut database: Connection) -> Self {
         let (sender, batches) = mpsc::channel::<Batch>();
+        let runtime = Handle::current();
         let thread = thread::spawn(move || {
             while let Ok(first) = batches.recv() {
                 let waiting: Vec<_> = [first].into_iter().chain(batches.try_iter()).collect();
@@ -37,9 +38,12 @@ impl Writer {
                 if let Err(fault) = &outcome {
                     tracing::error!("cannot save: {fault}");
                 }
-                for batch in waiting {
-                    batch.done.send(outcome.clone()).ok();
-                }
+                // Every move waits for this thread, so it leaves waking the callers to another.
+                runtime.spawn(async move {
+                    for batch in waiting {
+                        batch.done.send(outcome.clone()).ok();
+                    }
+                });
             }
         });
         Self(Some((sender, thread)))
@@ -74,11 +78,11 @@ fn transact(database: &mut Connection, batches: &[Batch]) -> Result<(), Fault> {
 fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
     match change {
         Change::Create(record) => {
-            summarize(database, &record.id, &record.game)?;
-            append(database, &record.id, 0, &StoredSetup::from(&**record))
+            summary::write(database, &record.id, &record.game)?;
+            begin(database, &record.id, &StoredSetup::from(&**record))
         }
         Change::Append { id, game, revision, events } => {
-            summarize(database, id, game)?;
+            summary::update(database, id, game, events)?;
             let mut numbered = (revision + 1..).zip(events);
             numbered.try_for_each(|(number, event)| append(database, id, number, &StoredEvent::from(event)))
         }
@@ -88,65 +92,29 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
     }
 }
 
-fn append(database: &Connection, id: &GameId, number: u64, body: &impl Serialize) -> Result<(), Fault> {
-    let mut insert =
-        database.prepare_cached("INSERT INTO events VALUES ((SELECT seq FROM games WHERE id = ?), ?, ?)")?;
-    insert.execute(params![&**id, number as i64, serde_json::to_string(body)?])?;
+/// A setup is filed at once: it may be long, and a new game's place is at the end anyway.
+fn begin(database: &Connection, id: &GameId, setup: &StoredSetup) -> Result<(), Fault> {
+    let mut insert = database
+        .prepare_cached("INSERT INTO filed_events VALUES ((SELECT seq FROM games WHERE id = ?), 0, ?)")?;
+    insert.execute(params![&**id, serde_json::to_string(setup)?])?;
+    Ok(())
+}
+
+fn append(database: &Connection, id: &GameId, number: u64, event: &StoredEvent) -> Result<(), Fault> {
+    let mut insert = database
+        .prepare_cached("INSERT INTO recent_events VALUES ((SELECT seq FROM games WHERE id = ?), ?, ?)")?;
+    insert.execute(params![&**id, number as i64, serde_json::to_string(event)?])?;
+    // Row ids begin again at 1 in an emptied table.
+    if database.last_insert_rowid() >= MOST_RECENT_EVENTS {
+        database.execute_batch(
+            "INSERT OR IGNORE INTO filed_events SELECT * FROM recent_events; DELETE FROM recent_events",
+        )?;
+    }
     Ok(())
 }
 
 fn set(database: &Connection, name: &str, value: &impl Serialize) -> Result<(), Fault> {
     let mut replace = database.prepare_cached("REPLACE INTO settings VALUES (?, ?)")?;
     replace.execute(params![name, serde_json::to_string(value)?])?;
-    Ok(())
-}
-
-/// Writes the game's summary row.
-fn summarize(database: &Connection, id: &GameId, game: &Game) -> Result<(), Fault> {
-    let Summary { status, winner, plies, fen, last_uci, private, mock, roster, .. } = Summary::of(id, game);
-    let (white, black) = (&game.seats().white, &game.seats().black);
-    let terms = game.seats().iter().flat_map(|seat| {
-        [
-            Some(seat.title()),
-            Some(seat.kind.as_str()),
-            seat.playing_engine().map(Engine::as_str),
-            seat.jev().map(|strategy| strategy.preset.as_str()),
-        ]
-    });
-    let mut upsert = database.prepare_cached(
-        "INSERT INTO games
-         VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21,
-                 ?22, ?23)
-         ON CONFLICT (id) DO UPDATE SET
-             white_name = ?6, black_name = ?7, white_engine = ?8, black_engine = ?9, white_level = ?10,
-             black_level = ?11, players = ?12, status = ?13, winner = ?14, plies = ?15, fen = ?16, last_uci = ?17,
-             active = ?18, white_strategy = ?19, black_strategy = ?20, mock = ?21",
-    )?;
-    let row = params![
-        &**id,
-        game.created().0 as i64,
-        private,
-        white.kind.as_str(),
-        black.kind.as_str(),
-        white.name.as_deref(),
-        black.name.as_deref(),
-        white.engine.as_str(),
-        black.engine.as_str(),
-        white.level.get(),
-        black.level.get(),
-        terms.flatten().map(player_term).collect::<String>(),
-        status.as_str(),
-        winner.map(Side::as_str),
-        plies as i64,
-        fen,
-        last_uci,
-        game.runs_by_itself(),
-        roster.strategies.white.map(Preset::as_str),
-        roster.strategies.black.map(Preset::as_str),
-        mock,
-        roster.rungs.white,
-        roster.rungs.black,
-    ];
-    upsert.execute(row)?;
     Ok(())
 }
