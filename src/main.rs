@@ -17,6 +17,10 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// A request's memory is often freed on another thread than the one that took it, which is slow with glibc's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A chess server where people, AI agents and engines play each other.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]

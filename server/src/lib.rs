@@ -2,6 +2,7 @@
 
 mod api;
 mod hall;
+mod hash;
 mod http;
 pub mod lab;
 mod machine;

@@ -50,6 +50,15 @@ fn the_access_token_guards_all_but_the_health_check() {
 }
 
 #[test]
+fn a_stranger_is_refused_without_waiting_for_a_large_body() {
+    let server = guarded();
+    let answer = exchange(&server.api, "POST /api/game HTTP/1.1\r\ncontent-length: 500000\r\n\r\n{");
+    assert!(answer.contains("access_token_required"), "{answer}");
+    let padded = json!({"pgn": "e4".to_owned() + &" ".repeat(500_000)});
+    server.api.with(("x-access-token", TOKEN)).post("/api/game", padded).created();
+}
+
+#[test]
 fn a_link_gives_a_cookie_and_leads_nowhere_else() {
     let server = guarded();
     let follow = |target: &str| {

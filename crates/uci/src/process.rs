@@ -2,17 +2,20 @@
 
 use std::{io, path::PathBuf, process::Stdio, time::Duration};
 
+use futures::StreamExt;
 use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Split},
+    io::AsyncWriteExt,
     process::{Child, ChildStdin, ChildStdout, Command},
     time::timeout,
 };
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use crate::{Answer, Job, output::Output};
 
 const START_UP: Duration = Duration::from_secs(5);
 /// How far a search may overrun its time before the process counts as hung.
 const GRACE: Duration = Duration::from_secs(2);
+const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Program {
@@ -30,6 +33,8 @@ pub enum Error {
     Overran,
     #[error("it answered with a move that is not legal")]
     IllegalMove,
+    #[error("it printed a line that does not end")]
+    EndlessLine,
 }
 
 /// Dropping it kills the child. Asking politely is no use: GNU Chess crashes on `quit` and ignores a closed pipe.
@@ -38,7 +43,7 @@ pub struct Process {
     pub name: String,
     _child: Child,
     input: ChildStdin,
-    output: Split<BufReader<ChildStdout>>,
+    output: FramedRead<ChildStdout, AnyDelimiterCodec>,
     pub(crate) session: Option<u64>,
 }
 
@@ -56,7 +61,10 @@ impl Process {
             name: String::new(),
             _child: child,
             input,
-            output: BufReader::new(output).split(b'\n'),
+            output: FramedRead::new(
+                output,
+                AnyDelimiterCodec::new_with_max_length(vec![b'\n'], Vec::new(), LONGEST_LINE),
+            ),
             session: None,
         };
         within(START_UP, process.exchange("uci\n", Output::UciOk)).await?;
@@ -111,7 +119,7 @@ impl Process {
 
     async fn receive(&mut self) -> Result<Output, Error> {
         loop {
-            let line = self.output.next_segment().await.ok().flatten().ok_or(Error::Ended)?;
+            let line = self.output.next().await.ok_or(Error::Ended)?.map_err(|_| Error::EndlessLine)?;
             if let Some(output) = Output::parse(&String::from_utf8_lossy(&line)) {
                 return Ok(output);
             }

@@ -7,7 +7,7 @@ use axum::{
 };
 
 use super::{Failure, cookie, form_fields};
-use crate::table::digest;
+use crate::hash::digest;
 
 pub const HEADER: &str = "x-access-token";
 /// In a link's query, and in the form.
@@ -36,6 +36,10 @@ impl Access {
 
     fn is_pass(&self, presented: &str) -> bool {
         digest(presented) == self.hash_of_pass
+    }
+
+    pub fn knows(&self, headers: &HeaderMap) -> bool {
+        self.check(headers, false).is_ok()
     }
 
     /// The answer to a request that may not go on as it is: a refusal, or a cookie for a browser that brought the token.

@@ -17,6 +17,8 @@ use super::{Failure, access::Access};
 /// For a request's head, for its body, and for a reader to take what is sent.
 pub const PATIENCE: Duration = Duration::from_secs(15);
 const LARGEST_BODY: usize = 1 << 20;
+/// Without the access token, the only body that is of any use is the form that brings it.
+const LARGEST_STRANGERS_BODY: usize = 8 << 10;
 /// How long the rest of a refused body is read and thrown away, so that its sender gets to see the refusal.
 const LINGER: Duration = Duration::from_secs(2);
 
@@ -60,8 +62,10 @@ impl Door {
         check_sender(&head.headers, &self.hosts).map_err(Failure::into_response)?;
         let body = if head.method.is_safe() {
             Vec::new()
+        } else if self.access.as_ref().is_some_and(|access| !access.knows(&head.headers)) {
+            read_in_time(body, LARGEST_STRANGERS_BODY).await.unwrap_or_default()
         } else {
-            read_in_time(body).await.map_err(Failure::into_response)?
+            read_in_time(body, LARGEST_BODY).await.map_err(Failure::into_response)?
         };
         match self.access.as_ref().and_then(|access| access.intercept(&head, &body)) {
             Some(answer) => Err(answer),
@@ -70,12 +74,12 @@ impl Door {
     }
 }
 
-async fn read_in_time(body: Body) -> Result<Vec<u8>, Failure> {
+async fn read_in_time(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
     let late = || {
         ErrorCode::TooSlow
             .saying(format!("the body took more than {} s to arrive; send it again", PATIENCE.as_secs()))
     };
-    tokio::time::timeout(PATIENCE, read_body(body)).await.unwrap_or_else(|_| Err(late().into()))
+    tokio::time::timeout(PATIENCE, read_body(body, largest)).await.unwrap_or_else(|_| Err(late().into()))
 }
 
 fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
@@ -112,11 +116,11 @@ fn is_local(host: &Authority, allowed: &[String]) -> bool {
             .any(|known| known.eq_ignore_ascii_case(name))
 }
 
-async fn read_body(body: Body) -> Result<Vec<u8>, Failure> {
+async fn read_body(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
     let announced = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();
-    while announced.max(bytes.len()) <= LARGEST_BODY {
+    while announced.max(bytes.len()) <= largest {
         match chunks.next().await {
             Some(Ok(chunk)) => bytes.extend_from_slice(&chunk),
             Some(Err(_)) => {

@@ -8,7 +8,7 @@ use app::game::{
 };
 use shakmaty::ByColor;
 
-use crate::table::digest;
+use crate::hash::digest;
 
 /// Never empty.
 #[derive(Debug, Clone)]

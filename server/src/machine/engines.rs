@@ -1,11 +1,6 @@
 //! Finding GNU Chess and Stockfish, and putting questions about games to them.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
-    path::PathBuf,
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use app::{
     game::{Engine, Game, Level, Moment, Score, Seat},
@@ -15,6 +10,7 @@ use shakmaty::{Color, Move};
 use uci::{Job, Pool, Program, Slot, Time};
 
 use super::{Recipe, score_for};
+use crate::hash::quick_hash;
 
 /// Where Debian puts both engines; often missing from PATH.
 const GAMES_FOLDER: &str = "/usr/games";
@@ -72,7 +68,7 @@ impl Question {
             depth,
             nodes: None,
             time,
-            session: session((id, purpose, level.get())),
+            session: quick_hash((id, purpose, level.get())),
         };
         Self { engine, purpose, turn: game.turn(), job }
     }
@@ -117,11 +113,6 @@ impl Finding {
 fn engine_behind(seat: &Seat) -> Option<Engine> {
     let is_stockfish = matches!(seat.sparring().map(Recipe::of), Some(Recipe::Stockfish { .. }));
     seat.playing_engine().or(is_stockfish.then_some(Engine::Stockfish))
-}
-
-/// Names the searches that may share a hash table.
-pub fn session(subject: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(subject)
 }
 
 pub fn failure(engine: Engine, cause: impl std::fmt::Display) -> ApiError {

@@ -10,7 +10,7 @@ mod thinker;
 
 use app::{game::Score, wire::ModelModes};
 pub use cores::{Core, Cores};
-pub use engines::{EnginePaths, Engines, Purpose, Question, failure, session};
+pub use engines::{EnginePaths, Engines, Purpose, Question, failure};
 pub use evaluator::Evaluator;
 use futures::future::BoxFuture;
 use jev::services::Models;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use app::wire::Role;
 use rand::distr::{Alphanumeric, SampleString};
-use sha2::{Digest, Sha256};
+
+use crate::hash::digest;
 
 /// About 190 random bits, so a plain hash is as good as a slow one.
 const TOKEN_LENGTH: usize = 32;
@@ -34,9 +35,4 @@ impl<R: Ord> FromIterator<(R, String)> for Keys<R> {
     fn from_iter<I: IntoIterator<Item = (R, String)>>(hashes: I) -> Self {
         Self(hashes.into_iter().collect())
     }
-}
-
-/// SHA-256, in hex.
-pub fn digest(text: &str) -> String {
-    format!("{:x}", Sha256::digest(text))
 }

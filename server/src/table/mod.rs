@@ -11,7 +11,7 @@ use app::{
     game::{Command, Moment},
     wire::{ApiError, ErrorCode, GameId, Quality, Snapshot},
 };
-pub use keys::{Keys, digest};
+pub use keys::Keys;
 pub use lobby::Lobby;
 pub use memo::Edition;
 use memo::Memo;

@@ -89,7 +89,12 @@ fn fake_engine(on_go: &str) -> String {
 
 #[test]
 fn a_broken_engine_loses_under_the_right_name() {
-    for (on_go, ending) in [("exit 3", "crash"), (":", "stall"), ("echo bestmove a1a8", "illegal_move")] {
+    for (on_go, ending) in [
+        ("exit 3", "crash"),
+        ("cat /dev/zero", "crash"),
+        (":", "stall"),
+        ("echo bestmove a1a8", "illegal_move"),
+    ] {
         let desk = Desk::new();
         let engine = script(desk.0.path(), "engine", &fake_engine(on_go));
         let report =
@@ -175,6 +180,7 @@ fn bad_input_is_refused_by_name_and_loses_nothing() {
         ("jev,serch=1", "\"serch\""),
         ("jev,search=2", "from 0 to 1"),
         ("uci:./nothing", "./nothing is no UCI engine"),
+        ("uci:cat,arg=/dev/zero", "a line that does not end"),
         ("gnuchess:2 --nodes 100", "cannot count nodes"),
         ("stockfish:2 --stockfish ./nothing", "apt-get install stockfish"),
         ("sparring:1 --games 3", "ask for 2 or 4"),

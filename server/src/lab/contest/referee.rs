@@ -12,11 +12,12 @@ use uci::{Job, Program, Time};
 use super::{Contest, Lane, adjudicator};
 use crate::{
     hall::Hall,
+    hash::quick_hash,
     lab::{
         Entrant,
         player::{Effort, Kind},
     },
-    machine::{Question, score_for, session},
+    machine::{Question, score_for},
     now,
     table::Table,
 };
@@ -104,7 +105,7 @@ impl<'a> Referee<'a> {
                 Command::Reply(answer.best, None),
                 answer.score.map(|score| score_for(game.turn(), score)),
             )),
-            Err(uci::Error::Start(_) | uci::Error::Ended) => forfeit(Lapse::Crash),
+            Err(uci::Error::Start(_) | uci::Error::Ended | uci::Error::EndlessLine) => forfeit(Lapse::Crash),
             Err(uci::Error::Overran) => forfeit(Lapse::Stall),
             Err(uci::Error::IllegalMove) => forfeit(Lapse::IllegalMove),
         }
@@ -131,7 +132,7 @@ impl<'a> Referee<'a> {
         if let Kind::Uci { program, options } = &player.kind {
             let ((start, moves), options, time) =
                 (game.log().recent(), options.clone(), Time::Move(USUAL_MOVE_TIME));
-            let job = Job { start, moves, options, depth: None, nodes: None, time, session: session(id) };
+            let job = Job { start, moves, options, depth: None, nodes: None, time, session: quick_hash(id) };
             let mut job = effort.into_iter().fold(job, limited);
             if let Some(clock) = game.clock().filter(|_| effort.and_then(Effort::movetime).is_none()) {
                 let left = ByColor::new_with(|color| clock.left(color, now()));

@@ -13,11 +13,11 @@ use shakmaty::Color;
 
 use super::{Report, Tally, line_ends::LineFeeds, tally::Half};
 use crate::{
+    hash::quick_hash,
     lab::{
         Both, Entrant, Outcome, SprtTerms, Terms,
         outcome::{Counts, Points},
     },
-    machine::session,
 };
 
 const MATCH: &str = "Match";
@@ -114,7 +114,7 @@ impl Archivist {
         let color = self.color_of_a(sheet)?;
         let round = sheet.tag("Round").unwrap_or_default();
         let ours = sheet.tag(MATCH).filter(|_| sheet.tag(ENDING).is_some());
-        if ours.is_some_and(|fingerprint| !self.counted.insert(session((fingerprint, round)))) {
+        if ours.is_some_and(|fingerprint| !self.counted.insert(quick_hash((fingerprint, round)))) {
             return Err(format!("round {} of this match has been counted already", excerpt(round)));
         }
         let counts = |color| Counts::from_tag(sheet.tag(&counts_tag(color)).unwrap_or_default());
@@ -129,7 +129,8 @@ impl Archivist {
         });
         // A game of ours pairs with its own partner or with none.
         let pair = ours.map(|fingerprint| (fingerprint, round.split('.').next()));
-        let (round, start) = (session(pair.is_none().then_some(round)), session((pair, sheet.tag("FEN"))));
+        let (round, start) =
+            (quick_hash(pair.is_none().then_some(round)), quick_hash((pair, sheet.tag("FEN"))));
         match self.waiting.get_mut(&(round, start, !color)).and_then(Vec::pop) {
             Some((_, first)) => {
                 self.tally.add_pair(first, half);

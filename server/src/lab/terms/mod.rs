@@ -18,7 +18,7 @@ use super::{
     Both, Entrant, MatchId, Player,
     player::{Effort, Kind},
 };
-use crate::table::digest;
+use crate::hash::digest;
 
 /// This JSON is stored, so a released name never changes. [`NewMatch`] explains the fields.
 #[derive(Debug, Clone, Serialize, Deserialize)]
