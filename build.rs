@@ -1,6 +1,11 @@
 //! Compiles `frontend/` to WASM and leaves `viewer.js` and `viewer_bg.wasm` in `OUT_DIR`, for the binary to embed.
 
-use std::{env, fs, path::PathBuf, process::Command};
+use std::{
+    env, fs,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use anyhow::{Context, ensure};
 
@@ -8,13 +13,24 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "wasm-release";
 
 fn main() -> anyhow::Result<()> {
-    // Under cargo-leptos, which builds the viewer itself.
     println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    let wasm = out_dir.join("viewer_bg.wasm");
+    // cargo-leptos builds the viewer itself.
     if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
         fs::write(out_dir.join("viewer.js"), [])?;
-        return Ok(fs::write(out_dir.join("viewer_bg.wasm"), [])?);
+        fs::write(&wasm, [])?;
+    } else {
+        compile(&out_dir)?;
     }
+    println!(
+        "cargo::rustc-env=WASM_HASH={}",
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(fs::read(wasm)?)
+    );
+    Ok(())
+}
+
+fn compile(out_dir: &Path) -> anyhow::Result<()> {
     for input in [
         "app/src",
         "app/Cargo.toml",

@@ -16,6 +16,7 @@ use crate::{models::Sources, process};
 const VIEWER: Bundle = Bundle {
     script: include_bytes!(concat!(env!("OUT_DIR"), "/viewer.js")),
     wasm: include_bytes!(concat!(env!("OUT_DIR"), "/viewer_bg.wasm")),
+    wasm_mark: env!("WASM_HASH").as_bytes(),
 };
 
 const USUAL_PORTS: (u16, u16) = (5003, 5004);
@@ -94,7 +95,8 @@ fn viewer() -> anyhow::Result<Bundle> {
         let path = format!("{root}/pkg/{name}.{extension}");
         fs::read(&path).map(|bytes| &*bytes.leak()).with_context(|| format!("cannot read {path}"))
     };
-    Ok(Bundle { script: read("js")?, wasm: read("wasm")? })
+    let wasm = read("wasm")?;
+    Ok(Bundle { script: read("js")?, wasm, wasm_mark: wasm })
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {

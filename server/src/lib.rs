@@ -30,7 +30,7 @@ pub use store::Durability;
 use tokio::net::TcpListener;
 
 use crate::{
-    http::{Door, Hosts, access::Access},
+    http::{Answers, Door, Hosts, access::Access},
     machine::Machines,
     store::Store,
 };
@@ -166,8 +166,8 @@ impl Server {
     /// Serves until `stop`. Engines and the database are let go when the runtime is dropped.
     pub async fn run(self, stop: impl Future<Output = ()>) {
         tokio::select! {
-            _ = http::serve(self.api.listener, self.door.clone(), self.api.router) => {}
-            _ = http::serve(self.viewer.listener, self.door, self.viewer.router) => {}
+            _ = http::serve(self.api.listener, self.door.clone(), self.api.router, Answers::Small) => {}
+            _ = http::serve(self.viewer.listener, self.door, self.viewer.router, Answers::Large) => {}
             () = self.hall.keep_up() => {}
             () = stop => {}
         }

@@ -180,7 +180,11 @@ impl Client {
         let request =
             Request::builder().method(method).uri(format!("http://{}{}{path}", self.address, self.prefix));
         let request = self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
-        if method == "GET" { self.agent.run(request.body(())?) } else { self.agent.run(request.body(body)?) }
+        if matches!(method, "GET" | "HEAD") {
+            self.agent.run(request.body(())?)
+        } else {
+            self.agent.run(request.body(body)?)
+        }
     }
 
     pub fn try_send(&self, method: &str, path: &str, body: &[u8]) -> Result<Reply, ureq::Error> {

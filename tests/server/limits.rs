@@ -24,7 +24,7 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         art_dir: None,
         engines: EnginePaths::default(),
         limits,
-        bundle: Bundle { script: b"", wasm: b"" },
+        bundle: Bundle { script: b"", wasm: b"", wasm_mark: b"" },
     };
     let server = runtime.block_on(Server::bind(config)).expect("a server");
     let (api, viewer) = (Client::of(server.api_address()), Client::of(server.viewer_address()));

@@ -94,7 +94,12 @@ fn the_wasm_is_small_compressed_and_cached_under_its_hash() {
     assert_eq!(page.headers["cache-control"], "no-store");
     assert_eq!(page.text.matches("data-piece=").count(), 32);
     let script = page.text.split('"').find(|word| word.ends_with("/viewer.js")).unwrap();
-    let wasm = server.viewer.with(("accept-encoding", "gzip")).get(&script.replace(".js", "_bg.wasm"));
+    let (browser, path) =
+        (server.viewer.with(("accept-encoding", "gzip")), script.replace(".js", "_bg.wasm"));
+    assert_eq!(browser.send("HEAD", &path, b"").status, 200);
+    let wasm = browser.get(&path);
+    assert_eq!(browser.get(&path).text, wasm.text);
+    assert!(server.viewer.with(("accept-encoding", "gzip;q=0")).get(&path).text.starts_with("\0asm"));
     assert_eq!(
         (&wasm.headers["content-encoding"], &wasm.headers["content-type"]),
         (&"gzip".parse().unwrap(), &"application/wasm".parse().unwrap())

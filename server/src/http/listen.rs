@@ -24,11 +24,24 @@ use super::{Door, Failure, guard::PATIENCE};
 const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
     img-src 'self' data:; base-uri 'none'; form-action 'self'";
 
+/// What a port mostly sends. Copying an answer behind its head makes for a cheaper system call, but the connection
+/// then keeps a buffer of that size.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Answers {
+    Small,
+    Large,
+}
+
 /// Unlike `axum::serve`, this gives a request that changes something its own task the moment that it is read. It
 /// is then carried out even if its sender has already hung up.
-pub async fn serve(mut listener: TcpListener, door: Arc<Door>, router: Router) -> Infallible {
+pub async fn serve(
+    mut listener: TcpListener,
+    door: Arc<Door>,
+    router: Router,
+    answers: Answers,
+) -> Infallible {
     let mut protocol = http1::Builder::new();
-    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).writev(answers == Answers::Large);
     loop {
         let (connection, peer) = Listener::accept(&mut listener).await;
         connection.set_nodelay(true).ok();

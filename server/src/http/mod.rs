@@ -8,5 +8,5 @@ mod respond;
 
 pub use extract::{Body, Query, bearer_token, cookie, form_fields};
 pub use guard::{Door, Hosts, with_fallbacks};
-pub use listen::serve;
+pub use listen::{Answers, serve};
 pub use respond::{Answer, Failure, Reply, json_text, match_pgn, transcript};

@@ -3,27 +3,29 @@
 
 use std::{
     collections::BTreeMap,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::{Path, PathBuf},
 };
 
 use app::wire::{Catalogue, ErrorCode};
 use axum::{
-    body::Bytes,
+    body::{Bytes, to_bytes},
     extract::State,
     http::{Uri, header},
     response::{IntoResponse, Response},
 };
 use rust_embed::Embed;
+use tokio::sync::OnceCell;
 
 use super::{Site, art};
-use crate::{StartError, http::Failure};
+use crate::{StartError, hash::quick_hash, http::Failure};
 
 /// The viewer, compiled for the browser.
 #[derive(Debug, Clone, Copy)]
 pub struct Bundle {
     pub script: &'static [u8],
     pub wasm: &'static [u8],
+    /// Differs whenever `wasm` does. Hashed in its place, it leaves the WASM on disk until a page asks for it.
+    pub wasm_mark: &'static [u8],
 }
 
 #[derive(Embed)]
@@ -39,8 +41,13 @@ pub struct Assets {
     pub prefix: String,
     pub catalogue: Catalogue,
     /// By address. Nothing outside these two maps is ever served.
-    built_in: BTreeMap<String, Bytes>,
+    built_in: BTreeMap<String, BuiltIn>,
     on_disk: BTreeMap<String, PathBuf>,
+}
+
+struct BuiltIn {
+    plain: Bytes,
+    gzipped: OnceCell<Bytes>,
 }
 
 impl Assets {
@@ -49,14 +56,11 @@ impl Assets {
             .filter_map(|name| Some((name.to_string(), Bytes::from_owner(Public::get(&name)?.data))));
         let style =
             Style::iter().filter_map(|name| Style::get(&name)).flat_map(|sheet| sheet.data.into_owned());
-        let compiled = [
-            ("style.css", style.collect()),
-            ("viewer.js", bundle.script.into()),
-            ("viewer_bg.wasm", bundle.wasm.into()),
-        ];
-        let files: BTreeMap<String, Bytes> =
+        let compiled = [("style.css", style.collect()), ("viewer.js", bundle.script.into())];
+        let mut files: BTreeMap<String, Bytes> =
             public.chain(compiled.map(|(name, bytes)| (name.into(), bytes))).collect();
-        let prefix = format!("/pkg/{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(&files));
+        let prefix = format!("/pkg/{:016x}", quick_hash((&files, bundle.wasm_mark)));
+        files.insert("viewer_bg.wasm".into(), bundle.wasm.into());
 
         let added = art_dir.map(|folder| {
             art::scan(folder).map_err(|reason| StartError::Art { folder: folder.into(), reason })
@@ -67,7 +71,12 @@ impl Assets {
             catalogue: art::catalogue(
                 addresses.chain(added.keys().map(|name| (name.clone(), art::address(name)))),
             ),
-            built_in: files.into_iter().map(|(name, bytes)| (format!("{prefix}/{name}"), bytes)).collect(),
+            built_in: files
+                .into_iter()
+                .map(|(name, plain)| {
+                    (format!("{prefix}/{name}"), BuiltIn { plain, gzipped: OnceCell::new() })
+                })
+                .collect(),
             on_disk: added.into_iter().map(|(name, path)| (art::address(&name), path)).collect(),
             prefix,
         })
@@ -77,7 +86,7 @@ impl Assets {
 pub async fn serve(State(Site { assets, .. }): State<Site>, uri: Uri) -> Result<Response, Failure> {
     let missing = || ErrorCode::NotFound.saying("there is no such file; reload the page");
     let (bytes, caching) = match assets.built_in.get(uri.path()) {
-        Some(bytes) => (bytes.clone(), "public, max-age=31536000, immutable"),
+        Some(file) => (file.plain.clone(), "public, max-age=31536000, immutable"),
         None => {
             let path = assets.on_disk.get(uri.path()).ok_or_else(missing)?;
             (tokio::fs::read(path).await.map_err(|_| missing())?.into(), "max-age=60")
@@ -91,4 +100,18 @@ pub async fn serve(State(Site { assets, .. }): State<Site>, uri: Uri) -> Result<
         (header::CONTENT_SECURITY_POLICY, "sandbox"),
     ];
     Ok((headers, bytes).into_response())
+}
+
+/// Gzipping the WASM keeps a core busy for over 100 ms. A body is compressed only as it is read, so after the first
+/// time it is dropped unread.
+pub async fn compress_once(
+    State(Site { assets, .. }): State<Site>,
+    uri: Uri,
+    response: Response,
+) -> Result<Response, Failure> {
+    let is_gzipped = response.headers().get(header::CONTENT_ENCODING).is_some_and(|coding| coding == "gzip");
+    let Some(file) = assets.built_in.get(uri.path()).filter(|_| is_gzipped) else { return Ok(response) };
+    let (head, body) = response.into_parts();
+    let gzipped = file.gzipped.get_or_try_init(|| to_bytes(body, usize::MAX)).await;
+    Ok(Response::from_parts(head, gzipped.map_err(|error| ErrorCode::Internal.saying(error))?.clone().into()))
 }

@@ -37,6 +37,7 @@ struct Site {
 }
 
 pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
+    let site = Site { hall, assets: assets.into(), api_port };
     let with_actions =
         server_fn_paths().fold(Router::new(), |router, (path, _)| router.route(path, post(actions::serve)));
     with_actions
@@ -52,6 +53,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
         .route("/pkg/{*file}", get(assets::serve))
         .route("/art/{*file}", get(assets::serve))
         .layer(CompressionLayer::new())
+        .layer(middleware::map_response_with_state(site.clone(), assets::compress_once))
         .route("/state", get(streams::state))
         .route("/events", get(streams::events))
         .route("/stream", get(streams::changes))
@@ -62,7 +64,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
         .route("/game/review", get(review))
         .route("/game/transcript", get(transcript))
         .layer(middleware::map_response(common_headers))
-        .with_state(Site { hall, assets: assets.into(), api_port })
+        .with_state(site)
 }
 
 /// All but the files of a build is live, and must not come from a cache.
