@@ -65,7 +65,7 @@ pub fn page(
                         {input(false, "Games", "games", "20")}
                         <details open={!is_rating && refusal.is_some()}>
                             <summary>"Limits, clock, test and more"</summary>
-                            <div class="pairs">{more.map(|(label, name, usual)| input(false, label, name, usual)).to_vec()}</div>
+                            <div class="pairs">{more.map(|(label, name, usual)| input(false, label, name, usual)).collect_view()}</div>
                         </details>
                     </div>
                     {trouble(!is_rating)}

@@ -25,7 +25,7 @@ pub fn page(contest: &Contest, keys: &MatchKeys, api: &str) -> impl IntoView + u
         Some(view! {
             <section class="card connect while-running">
                 <h3>"Connect " <bdi>{name}</bdi></h3>
-                <dl>{ways_to_connect(api, id, key).map(way).to_vec()}</dl>
+                <dl>{ways_to_connect(api, id, key).map(way).collect_view()}</dl>
             </section>
         })
     };
