@@ -7,9 +7,6 @@ import { createInterface } from "node:readline";
 
 const BINARY = resolve(import.meta.dirname, "..", process.env.CARGO_TARGET_DIR ?? "target", "debug/computer-chess");
 
-/** Under cargo-leptos, the binary reads the viewer from there. */
-const SITE = process.env.LEPTOS_SITE_ROOT ? { LEPTOS_SITE_ROOT: resolve(import.meta.dirname, "..", process.env.LEPTOS_SITE_ROOT) } : {};
-
 /** The parts of the API's answers that the tests read. */
 export interface Answer {
   id: string;
@@ -32,12 +29,13 @@ export class Server {
   async start(...more: string[]): Promise<void> {
     const [apiPort, viewerPort] = [this.api, this.viewer].map((url) => new URL(url).port);
     const flags = ["--api-port", apiPort, "--viewer-port", viewerPort, "--data-dir", this.folder, ...more];
-    const child = spawn(BINARY, flags, { env: { PATH: process.env.PATH, CHESS_KEYS: "env", GEMINI_MOCK: "1", ...SITE }, stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn(BINARY, flags, { env: { PATH: process.env.PATH, CHESS_KEYS: "env", GEMINI_MOCK: "1" }, stdio: ["ignore", "pipe", "ignore"] });
     this.child = child;
     const origins: string[] = [];
     for await (const line of createInterface(child.stdout)) {
       if (origins.push(new URL(line.slice(line.indexOf("http"))).origin) === 2) break;
     }
+    if (origins.length < 2) throw new Error(`${BINARY} did not start; run it to see why`);
     [this.api, this.viewer] = origins;
   }
 

@@ -4,7 +4,7 @@ use std::{
     env, fs,
     io::{self, Write},
     net::TcpListener,
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, anyhow};
@@ -88,12 +88,16 @@ impl Flags {
 
 /// A build by cargo-leptos carries no viewer, and reads the one that was built beside it.
 fn viewer() -> anyhow::Result<Bundle> {
-    let Some(name) = option_env!("LEPTOS_OUTPUT_NAME") else { return Ok(VIEWER) };
-    let root = env::var("LEPTOS_SITE_ROOT")
-        .context("this build is cargo-leptos's; set LEPTOS_SITE_ROOT to its site")?;
+    let (Some(name), Some(site)) = (option_env!("LEPTOS_OUTPUT_NAME"), option_env!("LEPTOS_SITE_ROOT"))
+    else {
+        return Ok(VIEWER);
+    };
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join(site);
+    let root = env::var_os("LEPTOS_SITE_ROOT").map_or_else(beside, PathBuf::from);
     let read = |extension: &str| {
-        let path = format!("{root}/pkg/{name}.{extension}");
-        fs::read(&path).map(|bytes| &*bytes.leak()).with_context(|| format!("cannot read {path}"))
+        let path = root.join(format!("pkg/{name}.{extension}"));
+        let missing = || format!("cannot read {}; set LEPTOS_SITE_ROOT to this build's site", path.display());
+        fs::read(&path).map(|bytes| &*bytes.leak()).with_context(missing)
     };
     let wasm = read("wasm")?;
     Ok(Bundle { script: read("js")?, wasm, wasm_mark: wasm })
