@@ -97,6 +97,7 @@ def take_turn(options: argparse.Namespace, seat: Seat, state: dict[str, Any]) ->
                 return
             if refused["code"] not in MOVE_FAULTS:
                 raise
+            print(f"refused: {refused['error']}")
             messages.append({"role": "assistant", "content": message.get("content") or ""})
             messages.append({"role": "user", "content": f"That was refused: {refused['error']}. Try again."})
     print(f"no legal move in {options.tries} tries: resigning")

@@ -16,7 +16,7 @@ def chat_agent(server, model, *flags):
     with stand_in(model) as url:
         env = {"OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": KEY}
         done = python(ROOT / "examples/chat_agent.py", "--url", server.url, "--model", "stand-in", *flags, env=env)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, "") and "is not a move" in done.stdout
     return server.call("/api/games")["games"][0]
 
 
