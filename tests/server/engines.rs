@@ -156,6 +156,16 @@ fn gnu_chess_advises_in_a_very_long_game() {
 }
 
 #[test]
+fn an_engine_does_not_inherit_the_servers_ban_on_huge_pages() {
+    let server = Server::start();
+    server.main_game(json!({"engine": "stockfish", "level": 0})).play("e4");
+    let allows = |process: String| {
+        std::fs::read_to_string(format!("/proc/{process}/status")).unwrap().contains("THP_enabled:\t1")
+    };
+    assert!(allows(server.engines()[0].as_raw_nonzero().to_string()) >= allows("self".into()));
+}
+
+#[test]
 fn no_engine_outlives_the_server() {
     for signal in [Signal::TERM, Signal::INT, Signal::KILL] {
         let mut server = Server::start();

@@ -54,7 +54,7 @@ impl Process {
         // Out of the terminal's reach: Ctrl-C must stop a match, and not make its engines lose by a crash.
         command.process_group(0);
         #[cfg(target_os = "linux")]
-        die_with_parent(&mut command);
+        prepare_child(&mut command);
         let mut child = command.kill_on_drop(true).spawn().map_err(Error::Start)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Ended)?;
         let mut process = Self {
@@ -131,12 +131,20 @@ async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Error>>
     timeout(limit, work).await.unwrap_or(Err(Error::Overran))
 }
 
-/// Covers the one exit in which no destructor runs: SIGKILL.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
-fn die_with_parent(command: &mut Command) {
-    use rustix::process::{Signal, set_parent_process_death_signal};
+fn prepare_child(command: &mut Command) {
+    use rustix::{
+        process::{Signal, set_parent_process_death_signal},
+        thread::disable_transparent_huge_pages,
+    };
 
-    // SAFETY: between fork and exec the closure makes one system call and allocates nothing.
-    unsafe { command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::KILL))?)) };
+    let prepare = || {
+        // Our allocator turns huge pages off, a child inherits that, and an engine's hash table is faster with them.
+        disable_transparent_huge_pages(false).ok();
+        // Covers the one exit in which no destructor runs: SIGKILL.
+        Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+    };
+    // SAFETY: between fork and exec the closure makes two system calls and allocates nothing.
+    unsafe { command.pre_exec(prepare) };
 }
