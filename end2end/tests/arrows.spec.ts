@@ -2,9 +2,10 @@ import { REASONS, expect, test } from "../fixtures.js";
 
 test("the last move's arrow fades after a minute, and a new game clears it", async ({ board, server }) => {
   await server.newGame();
-  await server.play("e4");
   await board.page.clock.install();
   const { page } = await board.open();
+  // Each change sets the page's time by the server's, so the last one must have come before the clock jumps.
+  await server.play("e4");
   const layer = page.locator("g:has(> [data-arrow=e2e4].last-move)");
   await expect(layer).not.toHaveCSS("opacity", "0");
   await page.clock.setSystemTime(Date.now() + 61_000);
