@@ -14,17 +14,17 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   failsRequests: [false, { option: true }],
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  server: async ({}, use) => {
+  server: async ({ context }, use) => {
     const server = new Server();
     await server.start();
     await server.call("/api/game/eval-quality", { quality: "off" });
     await use(server);
+    // A page that outlived its server would complain of the broken stream.
+    await Promise.all(context.pages().map((page) => page.close()));
     await server.remove();
   },
   board: async ({ server, context }, use) => {
     await use(new Board(await context.newPage(), server.viewer));
-    await Promise.all(context.pages().map((page) => page.close()));
   },
   quietConsole: [
     async ({ context, failsRequests }, use) => {
