@@ -11,7 +11,7 @@ use super::{
     dice,
     facts::action,
     questions,
-    survey::{Nominee, shuffle},
+    survey::{Nominee, nominate},
 };
 use crate::{
     JudgeOptions, Signal, Strategy, Usage,
@@ -57,15 +57,8 @@ impl Exam {
         seed: &str,
     ) -> Option<Self> {
         let mut dice = dice(&format!("{seed} {}", write_fen(position)));
-        let nominee = |(rank, &Rated { played, score })| Nominee {
-            id: String::new(),
-            played,
-            san: San::from_move(position, played).to_string(),
-            score,
-            rank,
-        };
-        let mut nominees: Vec<_> = moves.iter().enumerate().map(nominee).collect();
-        shuffle(&mut nominees, &mut dice);
+        let nominees =
+            nominate(moves.iter(), |played| San::from_move(position, played).to_string(), &mut dice);
         let judge = JudgeOptions { capture_evidence: shape.captures, ..JudgeOptions::default() };
         let turn = Turn {
             strategy: Strategy { judge, ..Strategy::default() },

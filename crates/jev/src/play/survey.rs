@@ -70,17 +70,8 @@ impl Turn {
             .best
             .iter()
             .filter(|rated| !(is_filtered && loses_by_force(rated.score, best.score, standing)));
-        let nominee = |(rank, &Rated { played, score })| Nominee {
-            id: String::new(),
-            played,
-            san: san(&position, played),
-            score,
-            rank,
-        };
-        let mut nominees: Vec<_> = kept.enumerate().map(nominee).collect();
-
         let mut dice = dice(&format!("{} {} {}", self.seed, self.ply, write_fen(&position)));
-        shuffle(&mut nominees, &mut dice);
+        let nominees = nominate(kept, |played| san(&position, played), &mut dice);
 
         let unhurried = Instant::now() + MODELS_DEADLINE;
         Some(Survey {
@@ -97,12 +88,24 @@ impl Turn {
     }
 }
 
-/// Also gives them their ids. They are sorted first, so that the order owes nothing to the search even for someone
-/// who knows the seed.
-pub(super) fn shuffle(nominees: &mut [Nominee], dice: &mut ChaCha8Rng) {
-    nominees.sort_by_cached_key(|nominee| uci(nominee.played));
-    nominees.shuffle(dice);
-    (1..).zip(nominees).for_each(|(number, nominee)| nominee.id = format!("c{number}"));
+/// From the search's order to a shuffled one. They are sorted in between, so that it owes nothing to the search even
+/// for someone who knows the seed.
+pub(super) fn nominate<'a>(
+    ranked: impl Iterator<Item = &'a Rated>,
+    san: impl Fn(Move) -> String,
+    dice: &mut ChaCha8Rng,
+) -> Vec<Nominee> {
+    let mut moves: Vec<_> = ranked.enumerate().collect();
+    moves.sort_by_cached_key(|(_, rated)| uci(rated.played));
+    moves.shuffle(dice);
+    let nominee = |(number, (rank, &Rated { played, score }))| Nominee {
+        id: format!("c{number}"),
+        played,
+        san: san(played),
+        score,
+        rank,
+    };
+    (1_usize..).zip(moves).map(nominee).collect()
 }
 
 /// A move is not left off for merely missing a win, since seeing one is the judge's business. It must fall well below
