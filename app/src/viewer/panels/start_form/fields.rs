@@ -58,10 +58,14 @@ pub fn SeatRow(color: Color, kind: RwSignal<SeatKind>, machine: Sticky) -> impl 
 #[component]
 pub fn HintLimits() -> impl IntoView {
     let field = |hint: Hint| {
+        let name = match hint {
+            Hint::Move(engine, tier) => format!("friend_limits.{engine}.{}", tier.level()),
+            Hint::Eval => "friend_eval_limit".into(),
+        };
         view! {
             <label>
                 {hint.to_string()}
-                <input type="number" name=hint.to_string() min="-1" max=Limit::LARGEST value=i64::from(hint.default_limit()) />
+                <input type="number" name=name min="-1" max=Limit::LARGEST value=i64::from(hint.default_limit()) />
             </label>
         }
     };

@@ -90,7 +90,7 @@ pub fn StartForm(
                 </details>
                 {(venue == Venue::Beside).then(|| view! {
                     <label class="check">
-                        <input type="checkbox" name=request::PRIVATE />
+                        <input type="checkbox" name="private" />
                         "Private: only the holder of a seat's link or token can move for it"
                     </label>
                 })}
