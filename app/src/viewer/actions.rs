@@ -8,6 +8,7 @@ use leptos::{
 };
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 
+use super::browser::unreachable;
 use crate::{
     game::DrawAction,
     wire::{
@@ -76,7 +77,7 @@ impl FromServerFnError for ApiError {
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         match error {
-            ServerFnErrorErr::Request(_) => ErrorCode::Unreachable.saying("the server cannot be reached"),
+            ServerFnErrorErr::Request(cause) => unreachable(cause),
             ServerFnErrorErr::Args(fault) | ServerFnErrorErr::Deserialization(fault) => {
                 ErrorCode::InvalidField.saying(fault)
             }

@@ -27,8 +27,11 @@ pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
+pub fn unreachable<E>(_cause: E) -> ApiError {
+    ErrorCode::Unreachable.saying("the server cannot be reached")
+}
+
 pub async fn fetch_text(url: &str, token: Option<&str>) -> Result<String, ApiError> {
-    let unreachable = |_| ErrorCode::Unreachable.saying("the server cannot be reached");
     let request = token.into_iter().fold(Request::get(url), |request, token| {
         request.header("Authorization", &format!("Bearer {token}"))
     });

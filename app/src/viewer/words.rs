@@ -114,6 +114,11 @@ pub fn clock(millis: u64) -> String {
     }
 }
 
+/// A keyword of the API, as people write it: "draw threefold repetition".
+pub fn plain(keyword: &str) -> String {
+    keyword.replace("claimable_", "").replace('_', " ")
+}
+
 /// One of the server's messages as a sentence of its own.
 pub fn sentence(message: &str) -> String {
     // A move such as "e5" keeps its case.

@@ -26,8 +26,6 @@ pub fn Cell(
 ) -> impl IntoView {
     let occupant = Memo::new(move |before| frame.read().occupant(square, before));
     let is_target = move || hand.targets.get().contains(square);
-    let touches =
-        move |ends: Option<(Square, Square)>| ends.is_some_and(|(from, to)| from == square || to == square);
     let class = move || {
         let suggested =
             session.suggestion.read().as_ref().and_then(|suggestion| Shown::squares_of(&suggestion.uci));
@@ -36,8 +34,8 @@ pub fn Cell(
             (hand.selected.get() == Some(square), " selected"),
             (is_target(), " target"),
             (is_target() && session.playable().is_none(), " early"),
-            (touches(hand.premove.get()), " premove"),
-            (touches(suggested) && session.preview.get().is_none(), " suggested"),
+            (touches(hand.premove.get(), square), " premove"),
+            (touches(suggested, square) && session.preview.get().is_none(), " suggested"),
             (pointer.lifted.get() == Some(square), " lifted"),
             (pointer.hovered.get() == Some(square), " hovered"),
         ];
@@ -76,10 +74,14 @@ pub fn plain_class(square: Square, shown: &Shown) -> String {
     let marks = [
         (square.is_dark(), " dark"),
         (shown.position.board().occupied().contains(square), " occupied"),
-        (shown.last_move.is_some_and(|(from, to)| from == square || to == square), " last"),
+        (touches(shown.last_move, square), " last"),
         (shown.check() == Some(square), " check"),
     ];
     marks.into_iter().filter(|&(on, _)| on).fold("square".to_owned(), |class, (_, mark)| class + mark)
+}
+
+fn touches(ends: Option<(Square, Square)>, square: Square) -> bool {
+    ends.is_some_and(|(from, to)| from == square || to == square)
 }
 
 /// Made anew for each arrival, which is what starts its CSS animations.

@@ -116,7 +116,7 @@ fn filters(query: &ArchiveQuery) -> impl IntoView + use<> {
         .filter(|&&status| status != Status::NotStarted)
         .map(|&status| StatusFilter::Is(status));
     let option = |filter: StatusFilter| {
-        let label = words::sentence(&filter.to_string().replace("claimable_", "").replace('_', " "));
+        let label = words::sentence(&words::plain(&filter.to_string()));
         view! { <option value=filter.to_string() selected={filter == chosen}>{label}</option> }
     };
     view! {

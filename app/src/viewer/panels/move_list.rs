@@ -5,6 +5,7 @@ use shakmaty::{Color, Position};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
+use super::remark;
 use crate::{
     game::color_name,
     viewer::{session::Session, words},
@@ -97,7 +98,7 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
         ("thought", "Overridden suggestion".into(), overridden),
     ];
     let show = |(kind, label, text): (&str, String, Option<String>)| {
-        text.map(|text| view! { <p class=format!("remark {kind} {color}")><bdi class="label">{label}</bdi> " " <bdi>{text}</bdi></p> })
+        Some(remark(&format!("{kind} {color}"), &label, text?))
     };
     remarks.into_iter().filter_map(show).collect()
 }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::remark;
 use crate::{
     game::{DrawAction, color_name, notation::read_move},
     viewer::{actions, session::Session, words},
@@ -65,11 +66,7 @@ fn advice(session: Session, suggestion: Suggestion) -> impl IntoView {
         ("Tactics", suggestion.tactical_reasoning),
         ("Strategy", suggestion.strategic_reasoning),
     ];
-    let note = |(label, text): (&'static str, Option<String>)| {
-        text.map(
-            |text| view! { <p class="remark"><span class="label">{label}</span> " " <bdi>{text}</bdi></p> },
-        )
-    };
+    let note = |(label, text): (&str, Option<String>)| Some(remark("", label, text?));
     let accept = move |_| {
         session.preview.set(None);
         let suggested = session.playable().and_then(|position| read_move(&position, &suggestion.uci).ok());

@@ -2,7 +2,7 @@
 
 use app::{
     game::Round,
-    viewer::{listed_board, mock_label},
+    viewer::{listed_board, mock_label, words},
     wire::{GameId, Summary},
 };
 use leptos::prelude::*;
@@ -97,7 +97,7 @@ fn row((round, id, outcome): (Round, GameId, Outcome)) -> impl IntoView {
         <tr>
             <td><a href=format!("/games/{id}")>{format!("Game {round}")}</a></td>
             <td>{format!("{verb} with {color}{against}")}</td>
-            <td>{outcome.ending.replace("claimable_", "").replace('_', " ")}</td>
+            <td>{words::plain(&outcome.ending)}</td>
         </tr>
     }
 }

@@ -9,6 +9,7 @@ use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
 pub(super) use steering::{preset_options, sliders, stand_ins};
 
+use super::remark;
 use crate::{
     game::{SeatKind, color_name},
     viewer::{browser::fetch, session::Session, words},
@@ -127,16 +128,12 @@ fn explain(session: Session, subject: &Subject, judgement: Judgement) -> impl In
     }
 }
 
-fn remark(class: &'static str, label: &'static str, text: String) -> impl IntoView {
-    view! { <p class=format!("remark {class}")><span class="label">{label}</span> " " <bdi>{text}</bdi></p> }
-}
-
 fn read_in_words(PositionRead { standing, phase, plan }: PositionRead) -> String {
     let standing = standing.map(|standing| match standing {
         jev::Standing::Equal => "the game is level".into(),
         side => words::sentence(&format!("{side} stands better")),
     });
-    let aim = plan.map(|aim| format!("aim: {}", aim.as_str().replace('_', " ")));
+    let aim = plan.map(|aim| format!("aim: {}", words::plain(aim.as_str())));
     [standing, phase.map(|phase| phase.to_string()), aim]
         .into_iter()
         .flatten()

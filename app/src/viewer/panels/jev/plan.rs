@@ -7,7 +7,7 @@ use super::{mock_label, remark};
 use crate::viewer::words;
 
 pub fn block(plan: &Plan, depth: u8) -> impl IntoView + use<> {
-    let name = words::sentence(&plan.id.as_str().replace('_', " "));
+    let name = words::sentence(&words::plain(plan.id.as_str()));
     let made = format!(
         "at ply {} ({}), with {} thinking; risk: {}",
         plan.made_at_ply, plan.trigger, plan.thinking, plan.risk
