@@ -22,10 +22,12 @@ use std::{
 use app::game::{Engine, Moment};
 use axum::Router;
 pub use hall::Hall;
+use hyper_util::server::graceful::GracefulShutdown;
 use jev::services::Models;
 pub use machine::EnginePaths;
 pub use mcp::relay_stdio;
 pub use site::Bundle;
+use socket2::SockRef;
 pub use store::Durability;
 use tokio::net::TcpListener;
 
@@ -34,6 +36,9 @@ use crate::{
     machine::Machines,
     store::Store,
 };
+
+/// How long a server that is told to stop waits for the requests in hand.
+const LAST_ANSWERS: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -163,21 +168,32 @@ impl Server {
         self.viewer.address
     }
 
-    /// Serves until `stop`. Engines and the database are let go when the runtime is dropped.
-    pub async fn run(self, stop: impl Future<Output = ()>) {
-        tokio::select! {
-            _ = http::serve(self.api.listener, self.door.clone(), self.api.router, Answers::Small) => {}
-            _ = http::serve(self.viewer.listener, self.door, self.viewer.router, Answers::Large) => {}
-            () = self.hall.keep_up() => {}
-            () = stop => {}
-        }
-        self.hall.tidy().await;
+    /// Serves until `stop`, and then lets the answers that are under way go out. Engines and the database are let go
+    /// when the runtime is dropped.
+    pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
+        let (Self { hall, door, api, viewer }, connections) = (self, GracefulShutdown::new());
+        let serve = |port: Port, answers| {
+            http::serve(port.listener, door.clone(), port.router, answers, &connections)
+        };
+        let serving = async {
+            tokio::select! {
+                never = serve(api, Answers::Small) => match never {},
+                never = serve(viewer, Answers::Large) => match never {},
+                outcome = stop => outcome,
+            }
+        };
+        let outcome = hall.keep_up_during(serving).await;
+        hall.switchboard.close();
+        tokio::time::timeout(LAST_ANSWERS, connections.shutdown()).await.ok();
+        outcome
     }
 }
 
 async fn listen(host: &str, port: u16, flag: &'static str) -> Result<(TcpListener, SocketAddr), StartError> {
     let failed = |reason| StartError::Listen { host: host.into(), port, flag, reason };
     let listener = TcpListener::bind((host, port)).await.map_err(failed)?;
+    // As long a queue as the system allows. With the usual 128, a crowd that connects at once waits a second.
+    SockRef::from(&listener).listen(i32::MAX).map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
     Ok((listener, address))
 }

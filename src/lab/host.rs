@@ -88,26 +88,23 @@ impl Host {
             opened => opened?,
         };
         server.iter().for_each(|server| invite(server, &contest, &keys));
-        let serving = async {
-            match server {
-                Some(server) => server.run(std::future::pending()).await,
-                None => hall.keep_up().await,
-            }
-        };
         let playing = async {
             contest.play(&hall).await?;
             tokio::time::timeout(FAREWELL, contest.until_agents_know()).await.ok();
-            // The last answer is still on its way out.
-            tokio::time::sleep(if has_agent { TICK } else { Duration::ZERO }).await;
             anyhow::Ok(())
         };
         let mut unwritten = contest.terms.schedule().collect();
-        tokio::select! {
-            played = playing => played?,
-            watched = watch(&hall, &contest, self.pgn.as_mut(), &mut unwritten) => watched?,
-            () = serving => {}
-            () = &mut self.stop => self.interrupted = true,
-        }
+        let until_interrupted = async {
+            tokio::select! {
+                played = playing => played.map(|()| false),
+                watched = watch(&hall, &contest, self.pgn.as_mut(), &mut unwritten) => watched.map(|()| false),
+                () = &mut self.stop => Ok(true),
+            }
+        };
+        self.interrupted = match server {
+            Some(server) => server.run(until_interrupted).await?,
+            None => hall.keep_up_during(until_interrupted).await?,
+        };
         if let Some(file) = &mut self.pgn {
             for round in unwritten {
                 contest.pgn(&hall, round).await?.iter().try_for_each(|game| file.write(game))?;

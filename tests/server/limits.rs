@@ -28,7 +28,7 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
     };
     let server = runtime.block_on(Server::bind(config)).expect("a server");
     let (api, viewer) = (Client::of(server.api_address()), Client::of(server.viewer_address()));
-    runtime.spawn(server.run(std::future::pending()));
+    runtime.spawn(server.run(std::future::pending::<()>()));
     test(api, viewer.with(BROWSER));
 }
 

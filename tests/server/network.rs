@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use rustix::process::Signal;
+use rustix::process::{Signal, kill_process};
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -16,9 +16,17 @@ const TOKEN: &str = "open-sesame";
 
 /// All that comes back until the server hangs up.
 fn exchange(client: &Client, request: &str) -> String {
+    rest_of(begin(client, request))
+}
+
+fn begin(client: &Client, request: &str) -> TcpStream {
     let mut connection = TcpStream::connect(&client.address).expect("a connection");
     connection.set_read_timeout(Some(Duration::from_secs(80))).expect("a timeout");
     connection.write_all(request.as_bytes()).expect("a request");
+    connection
+}
+
+fn rest_of(mut connection: TcpStream) -> String {
     let mut answer = String::new();
     connection.read_to_string(&mut answer).expect("an end");
     answer
@@ -124,6 +132,15 @@ fn slow_senders_and_stalled_readers_are_dropped() {
 }
 
 #[test]
+fn a_crowd_that_connects_at_once_is_queued() {
+    let server = Server::start();
+    let address = server.viewer.address.parse().unwrap();
+    kill_process(server.pid(), Signal::STOP).unwrap();
+    let crowd = (0..200).map(|_| TcpStream::connect_timeout(&address, Duration::from_secs(20)));
+    crowd.collect::<Result<Vec<_>, _>>().unwrap();
+}
+
+#[test]
 fn a_busy_match_leaves_a_game_its_engine_and_sigterm_leaves_nothing_behind() {
     let mut server = Server::start();
     let terms =
@@ -139,4 +156,46 @@ fn a_busy_match_leaves_a_game_its_engine_and_sigterm_leaves_nothing_behind() {
     eventually("the engines' end", || {
         engines.iter().all(|&engine| parent_of(engine).is_none()).then_some(())
     });
+}
+
+#[test]
+fn sigterm_ends_streams_and_waits_with_whole_answers() {
+    let mut server = Server::start();
+    server.two_agents();
+    // The first answer shows that the server has read the wait behind it.
+    let wait = "GET /api/health HTTP/1.1\r\n\r\nGET /api/game/wait?color=black&timeout=55 HTTP/1.1\r\n\r\n";
+    let open = [
+        begin(&server.api, wait),
+        begin(&server.viewer, "GET /events HTTP/1.1\r\n\r\n"),
+        begin(&server.viewer, "GET /stream?games=main HTTP/1.1\r\n\r\n"),
+    ];
+    open.iter().for_each(|connection| assert_eq!(connection.peek(&mut [0]).unwrap(), 1));
+    server.stop(Signal::TERM);
+
+    let [wait, streams @ ..] = open.map(rest_of);
+    assert!(wait.contains("\"changed\":false"), "{wait}");
+    for stream in streams {
+        assert!(stream.ends_with("\r\n0\r\n\r\n"), "{stream}");
+    }
+}
+
+#[test]
+fn sigterm_lets_a_request_in_hand_finish() {
+    let mut server = Server::start();
+    server.two_agents();
+    let body = r#"{"move": "e4"}"#;
+    let head = format!(
+        "POST /api/game/move HTTP/1.1\r\nexpect: 100-continue\r\ncontent-length: {}\r\n\r\n",
+        body.len()
+    );
+    let (mut mover, stream) = (begin(&server.api, &head), server.viewer.events("/events"));
+    mover.peek(&mut [0]).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| server.stop(Signal::TERM));
+        stream.for_each(drop);
+        mover.write_all(body.as_bytes()).unwrap();
+    });
+    assert!(rest_of(mover).contains("200 OK"));
+    server.relaunch();
+    assert_eq!(server.api.get("/api/game").ok()["last_move"]["san"], "e4");
 }

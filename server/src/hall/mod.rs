@@ -2,6 +2,7 @@
 
 mod follow;
 mod main_table;
+mod switchboard;
 mod visit;
 
 use std::{sync::Arc, time::Duration};
@@ -16,7 +17,9 @@ pub use follow::Follower;
 use futures::future::join_all;
 use main_table::MainTable;
 use shakmaty::{ByColor, Color};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+pub use switchboard::Line;
+use switchboard::Switchboard;
+use tokio::sync::watch;
 pub use visit::{Played, Visit, machine_move};
 
 use crate::{
@@ -35,9 +38,8 @@ pub struct Hall {
     services: Arc<Services>,
     pub lobby: Lobby,
     pub lab: Lab,
+    pub switchboard: Switchboard,
     main: MainTable,
-    limits: Limits,
-    streams: Arc<Semaphore>,
 }
 
 impl Hall {
@@ -61,20 +63,27 @@ impl Hall {
             lobby,
             lab: Lab::new(limits),
             main,
-            limits,
-            streams: Semaphore::new(limits.streams).into(),
+            switchboard: Switchboard::new(limits.streams),
         })
     }
 
-    /// Runs for as long as the server does.
-    pub async fn keep_up(&self) {
-        loop {
-            self.tidy().await;
-            tokio::time::sleep(UPKEEP_INTERVAL).await;
-        }
+    /// Keeps house until `work` is done.
+    pub async fn keep_up_during<T>(&self, work: impl Future<Output = T>) -> T {
+        let upkeep = async {
+            loop {
+                self.tidy().await;
+                tokio::time::sleep(UPKEEP_INTERVAL).await;
+            }
+        };
+        let outcome = tokio::select! {
+            outcome = work => outcome,
+            never = upkeep => never,
+        };
+        self.tidy().await;
+        outcome
     }
 
-    pub async fn tidy(&self) {
+    async fn tidy(&self) {
         self.machines().engines.dismiss_idle();
         if self.lobby.sweep() {
             self.services.store.commit(vec![Change::Alive(now())]).await.ok();
@@ -142,21 +151,10 @@ impl Hall {
         patience: Patience,
     ) -> Result<Arc<Snapshot>, ApiError> {
         if !visit.table.snapshot().game.calls_on(color) {
-            let _place = self.admit_stream()?;
-            tokio::time::timeout(patience.timeout(), visit.table.until(|now| now.game.calls_on(color)))
-                .await
-                .ok();
+            let turn = visit.table.until(|now| now.game.calls_on(color));
+            self.switchboard.admit()?.wait_for(tokio::time::timeout(patience.timeout(), turn)).await;
         }
         Ok(visit.table.snapshot())
-    }
-
-    /// A place among the connections that may stay open: event streams and long polls.
-    pub fn admit_stream(&self) -> Result<OwnedSemaphorePermit, ApiError> {
-        self.streams.clone().try_acquire_owned().map_err(|_| {
-            let most = self.limits.streams;
-            ErrorCode::TooManyStreams
-                .saying(format!("{most} streams and waits are open already; close one and retry"))
-        })
     }
 }
 

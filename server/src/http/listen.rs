@@ -13,7 +13,10 @@ use axum::{
 };
 use futures::FutureExt;
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    server::graceful::GracefulShutdown,
+};
 use tokio::net::TcpListener;
 use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
@@ -39,6 +42,7 @@ pub async fn serve(
     door: Arc<Door>,
     router: Router,
     answers: Answers,
+    connections: &GracefulShutdown,
 ) -> Infallible {
     let mut protocol = http1::Builder::new();
     protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).writev(answers == Answers::Large);
@@ -58,7 +62,8 @@ pub async fn serve(
                 |_| Ok(Failure(ErrorCode::Internal.saying("the server failed; see its log")).into_response());
             tokio::spawn(answer).map(move |joined| joined.unwrap_or_else(failed)).right_future()
         });
-        tokio::spawn(protocol.serve_connection(TokioIo::new(Box::pin(connection)), handle));
+        let connection = protocol.serve_connection(TokioIo::new(Box::pin(connection)), handle);
+        tokio::spawn(connections.watch(connection));
     }
 }
 

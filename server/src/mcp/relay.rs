@@ -46,7 +46,7 @@ impl Relay {
                 server.viewer_address()
             );
             *port = server.api_address().port();
-            tokio::spawn(server.run(std::future::pending()));
+            tokio::spawn(server.run(std::future::pending::<()>()));
         }
         Ok(*port)
     }

@@ -13,11 +13,10 @@ use axum::{
 };
 use futures::{Stream, StreamExt, stream};
 use serde::Deserialize;
-use tokio::sync::OwnedSemaphorePermit;
 
 use super::{Chosen, Site, audit::Audit};
 use crate::{
-    hall::{Follower, Visit},
+    hall::{Follower, Line, Visit},
     http::{Failure, Query, json_text},
     now,
     table::{Edition, Table},
@@ -53,12 +52,12 @@ pub async fn events(
     Chosen(place): Chosen,
     audit: Audit,
 ) -> Result<Response, Failure> {
-    let permit = site.hall.admit_stream()?;
+    let line = site.hall.switchboard.admit()?;
     let role = site.hall.find(&place).await?.and_then(|visit| visit.sight().role);
     let scenes = snapshots(site.hall.follow(place.game.as_ref()).await?, audit)
         .map(move |seen| FullScene::of(seen.unzip().1.as_deref(), Sight { role, now: now() }))
         .map(|scene| Event::default().data(json_text(scene)));
-    Ok(respond(scenes, Event::default().comment("alive"), permit))
+    Ok(respond(scenes, Event::default().comment("alive"), line))
 }
 
 #[derive(Deserialize)]
@@ -73,7 +72,7 @@ pub async fn changes(
     Query(wanted): Query<Wanted>,
     audit: Audit,
 ) -> Result<Response, Failure> {
-    let permit = site.hall.admit_stream()?;
+    let line = site.hall.switchboard.admit()?;
     let keys: BTreeSet<_> = wanted.games.split(',').collect();
     if keys.len() > MOST_GAMES_IN_A_STREAM {
         return Err(ErrorCode::TooManyStreams
@@ -91,7 +90,7 @@ pub async fn changes(
     let hello = Event::default().event("hello").data(&site.assets.prefix);
     let events = stream::iter([hello]).chain(stream::select_all(games)).chain(stream::pending());
     // A script cannot see a comment, so this heartbeat is an event.
-    Ok(respond(events, Event::default().event("ping").data("."), permit))
+    Ok(respond(events, Event::default().event("ping").data("."), line))
 }
 
 /// Readers who keep up all need the same change, which is therefore written once.
@@ -129,15 +128,8 @@ fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Seen> {
     })
 }
 
-fn respond(
-    events: impl Stream<Item = Event> + Send + 'static,
-    heartbeat: Event,
-    permit: OwnedSemaphorePermit,
-) -> Response {
-    let events = events.map(move |event| {
-        let _held_while_open = &permit;
-        Ok::<_, Infallible>(event)
-    });
+fn respond(events: impl Stream<Item = Event> + Send + 'static, heartbeat: Event, line: Line) -> Response {
+    let events = line.carry(events).map(Ok::<_, Infallible>);
     let stream = Sse::new(events).keep_alive(KeepAlive::new().interval(HEARTBEAT).event(heartbeat));
     // Asks a proxy in front not to hold events back.
     ([("x-accel-buffering", "no")], stream).into_response()

@@ -126,10 +126,9 @@ impl Contest {
                 .map(|(round, snapshot)| (round, snapshot.id.clone()))
                 .next()
         };
-        let _place = hall.admit_stream()?;
         let has_news =
             self.until(|standing| standing.status != MatchStatus::Running || seat(standing).is_some());
-        tokio::time::timeout(patience.timeout(), has_news).await.ok();
+        hall.switchboard.admit()?.wait_for(tokio::time::timeout(patience.timeout(), has_news)).await;
         if self.status() != MatchStatus::Running {
             self.standing.send_modify(|standing| standing.owed_result[entrant] = false);
             return Ok(Next::Done { done: true, report: self.report().into() });

@@ -113,13 +113,17 @@ impl Hall {
     }
 
     pub(crate) async fn await_review(self: &Arc<Self>, snapshot: Arc<Snapshot>) -> Result<Review, ApiError> {
-        let (_place, mut stage) = (self.admit_stream()?, self.follow_review(snapshot).await?);
-        loop {
-            if let ReviewStage::Done(review) = stage.borrow_and_update().clone()? {
-                return Ok(review);
+        let (line, mut stage) = (self.switchboard.admit()?, self.follow_review(snapshot).await?);
+        let review = async {
+            loop {
+                if let ReviewStage::Done(review) = stage.borrow_and_update().clone()? {
+                    return Ok(review);
+                }
+                stage.changed().await.map_err(|_| ErrorCode::Internal.saying("the review has stopped"))?;
             }
-            stage.changed().await.map_err(|_| ErrorCode::Internal.saying("the review has stopped"))?;
-        }
+        };
+        let cut_short = || ErrorCode::EngineUnavailable.saying("the server is stopping; ask again later");
+        line.wait_for(review).await.ok_or_else(cut_short)?
     }
 
     async fn review_and_keep(
