@@ -17,6 +17,8 @@ test("the panel explains any of Jev's moves, and previews a candidate", async ({
   await expect(panel).toContainText("Jev's read");
   const rows = panel.getByRole("list", { name: "Candidates" }).getByRole("button");
   await expect(rows).toHaveCount(12);
+  const heading = await boxOf(panel.getByText("Composite", { exact: true }));
+  expect(heading.y + heading.height).toBeLessThanOrEqual((await boxOf(rows.first())).y);
   await expect(rows.first()).toHaveText(/#\d+ [+-]\d\.\d\d\s*\d+%\s*0\.\d\d\s*played/);
   await expect(rows.first().getByRole("img").first()).toHaveAccessibleName(/: \d+%/);
   await expectAccessible(page);
