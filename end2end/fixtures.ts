@@ -1,5 +1,5 @@
 import { AxeBuilder } from "@axe-core/playwright";
-import { type Page, test as base, expect } from "@playwright/test";
+import { type Page, type Route, test as base, expect } from "@playwright/test";
 import { Board } from "./board.js";
 import { Server } from "./server.js";
 
@@ -44,6 +44,14 @@ export const test = base.extend<Fixtures>({
 export async function expectAccessible(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
+}
+
+/** Keeps the page's next request to `url` waiting, until the test takes it and answers it. */
+export async function holdRequest(page: Page, url: string): Promise<() => Promise<Route>> {
+  let hold: (route: Route) => void;
+  const held = new Promise<Route>((resolve) => (hold = resolve));
+  await page.route(url, (route) => hold(route), { times: 1 });
+  return () => held;
 }
 
 export const REASONS = { tactical_reasoning: "Nothing hangs.", strategic_reasoning: "Take the centre." };

@@ -1,17 +1,25 @@
 import { REASONS, expect, test } from "../fixtures.js";
 
-test("the last move's arrow fades after a minute, and a new game clears it", async ({ board, server }) => {
-  await server.newGame();
-  await board.page.clock.install();
-  const { page } = await board.open();
-  // Each change sets the page's time by the server's, so the last one must have come before the clock jumps.
-  await server.play("e4");
-  const layer = page.locator("g:has(> [data-arrow=e2e4].last-move)");
-  await expect(layer).not.toHaveCSS("opacity", "0");
-  await page.clock.setSystemTime(Date.now() + 61_000);
-  await expect(layer).toHaveClass(/faded/);
-  await server.newGame();
-  await expect(page.locator("[data-arrow]")).toHaveCount(0);
+test.describe(() => {
+  test.use({ failsRequests: true });
+
+  test("the last move's arrow fades after a minute, and a new game clears it", async ({ board, server }) => {
+    await server.newGame();
+    await server.play("e4");
+    await board.page.clock.install();
+    const { page } = await board.open();
+    const layer = page.locator("g:has(> [data-arrow=e2e4].last-move)");
+    // The page goes by the server's time, so any word from the server would undo the jump.
+    await server.stop();
+    await expect(board.link).toHaveText("Offline");
+    await expect(layer).toHaveCSS("opacity", "0.38");
+    await page.clock.fastForward("01:01");
+    await expect(layer).toHaveCSS("opacity", "0");
+
+    await server.start();
+    await server.newGame();
+    await expect(page.locator("[data-arrow]")).toHaveCount(0);
+  });
 });
 
 test("a centaur's person reads a suggestion, accepts one and overrides the next", async ({ board, server }) => {

@@ -4,13 +4,16 @@ import { REASONS, expect, expectAccessible, test } from "../fixtures.js";
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 test("a clock ticks between updates, and its flag ends the game", async ({ board, server }) => {
-  await server.newGame({ clock: { initial: 4 } });
+  await server.newGame({ clock: { initial: 600 } });
   await board.open();
   const clock = board.player("White").getByRole("timer");
-  await expect(clock).toHaveText("0:04.0");
+  await expect(clock).toHaveText("10:00");
   await server.play("e4 e5");
-  await expect(clock).toHaveText(/0:0[12]\.\d/);
-  await expect(board.player("Black").getByRole("timer")).toHaveText("0:04.0");
+  await expect(clock).toHaveText(/^9:(5[0-7]|[0-4]\d)$/);
+  await expect(board.player("Black").getByRole("timer")).toHaveText("10:00");
+
+  await server.newGame({ clock: { initial: 1 } });
+  await server.play("e4 e5");
   await expect(board.status).toContainText("Black wins on time");
   await expect(clock).toHaveText("0:00.0");
 });

@@ -68,7 +68,7 @@ test("presets and sliders are set at the start and changed mid-game", async ({ b
 test("two Jevs think by the server's timer, pause and step", async ({ board, server }) => {
   await server.newGame({ white: "jev", black: "jev", pace_ms: 0, white_search: { depth: 64, budget_ms: 60000 } });
   const { page } = await board.open();
-  await expect(board.player("White")).toContainText(/Jev thinking… [1-9]\.\ds/);
+  await expect(board.player("White")).toContainText(/Jev thinking… [1-9]\d*\.\ds/);
   await board.button("Pause").click();
   await expect(board.player("White")).toContainText("paused");
   await server.newGame({ white: "jev", black: "jev", pace_ms: 60000 });

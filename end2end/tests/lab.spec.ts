@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
-import { expect, expectAccessible, test } from "../fixtures.js";
+import { expect, expectAccessible, holdRequest, test } from "../fixtures.js";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 
@@ -69,8 +69,10 @@ test("a review shows a blunder beside the note that was written for it", async (
   await server.play("Qxf7#", game);
   await page.goto(`${server.viewer}/games/${id}`);
   await expect(page.getByText("Live", { exact: true })).toBeVisible();
+  const heldReview = await holdRequest(page, "**/game/review?*");
   await page.getByRole("button", { name: "Review with Stockfish" }).click();
   await expect(page.getByRole("progressbar", { name: "Reviewing" })).toBeVisible();
+  await (await heldReview()).continue();
 
   const row = page.getByRole("listitem").filter({ hasText: "This chases the queen away." });
   await expect(row).toContainText(/Blunder Nf6 gave away \d+ cp/, { timeout: 30_000 });

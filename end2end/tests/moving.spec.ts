@@ -1,5 +1,5 @@
 import { boxOf } from "../board.js";
-import { expect, test } from "../fixtures.js";
+import { expect, holdRequest, test } from "../fixtures.js";
 
 test("a person drags and clicks through a game to mate, and downloads it", async ({ board, server }) => {
   await server.newGame({ black: "web-user" });
@@ -124,14 +124,12 @@ test.describe("when the server refuses", () => {
   test("a dropped piece stays at once, and then returns with the reason", async ({ board, server }) => {
     await server.newGame();
     const { page } = await board.open();
-    const held = page.waitForRequest("**/game/move");
-    let release = () => {};
-    await page.route("**/game/move", (route) => void (release = () => void route.continue({ postData: '{"move": "e2e5"}' })));
+    const heldMove = await holdRequest(page, "**/game/move");
     await page.getByLabel("Chat").fill("Kept");
     await board.drag("e2", "e4");
-    await held;
+    const move = await heldMove();
     await board.expectPiece("e4", "wP");
-    release();
+    await move.continue({ postData: '{"move": "e2e5"}' });
     await expect(page.getByRole("alert")).toContainText("the pawn on e2 cannot reach e5");
     await board.expectPiece("e2", "wP");
     await expect(page.getByLabel("Chat")).toHaveValue("Kept");

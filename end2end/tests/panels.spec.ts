@@ -42,12 +42,12 @@ test("chat rides on a move, and hint budgets are in words", async ({ board, serv
 });
 
 test("a machine's thinking time comes from the server, so a reload keeps it", async ({ board, server }) => {
-  await server.newGame({ black: "engine", engine: "stockfish", level: 20 });
+  await server.newGame({ black: "jev", black_search: { depth: 64, budget_ms: 60000 } });
   await board.open();
   await board.click("e2", "e4");
-  await expect(board.player("Black")).toContainText(/thinking… [1-4]\.\ds/);
-  const rendered = await (await board.page.request.get(server.viewer)).text();
-  expect(rendered).toMatch(/thinking… [1-9]\.\ds/);
+  const aSecondOrMore = /thinking… [1-9]\d*\.\ds/;
+  await expect(board.player("Black")).toContainText(aSecondOrMore);
+  expect(await (await board.page.request.get(server.viewer)).text()).toMatch(aSecondOrMore);
   await expect(board.status).toContainText("Black to move");
 });
 

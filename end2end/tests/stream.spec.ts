@@ -1,5 +1,5 @@
 import { Board } from "../board.js";
-import { expect, test } from "../fixtures.js";
+import { expect, holdRequest, test } from "../fixtures.js";
 
 test("twelve tabs load, update and move, and carry on when the leader closes", async ({ board, server, context }) => {
   await server.newGame({ black: "web-user" });
@@ -69,11 +69,11 @@ test.describe("when the server goes away", () => {
 
   test("the page reloads itself if it comes back as another build", async ({ board, server }) => {
     const { page } = await board.open();
-    const body = "event: hello\ndata: /pkg/another\n\n";
-    await page.route("**/stream?*", (route) => route.fulfill({ contentType: "text/event-stream", body }), { times: 1 });
+    const heldStream = await holdRequest(page, "**/stream?*");
     await server.stop();
-    const reloaded = page.waitForEvent("load");
     await server.start();
+    const reloaded = page.waitForEvent("load");
+    await (await heldStream()).fulfill({ contentType: "text/event-stream", body: "event: hello\ndata: /pkg/another\n\n" });
     await reloaded;
     await expect(board.link).toHaveText("Live");
   });
