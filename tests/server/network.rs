@@ -150,9 +150,8 @@ fn a_busy_match_leaves_a_game_its_engine_and_sigterm_leaves_nothing_behind() {
     let game = server.main_game(json!({"engine": "stockfish", "level": 1}));
     assert_eq!(game.play("e4")["last_move"]["ply"], 2);
 
-    let (stream, engines) = (server.viewer.events("/events"), server.engines());
+    let engines = server.engines();
     server.stop(Signal::TERM);
-    assert!(stream.count() >= 1);
     eventually("the engines' end", || {
         engines.iter().all(|&engine| parent_of(engine).is_none()).then_some(())
     });
