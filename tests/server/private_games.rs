@@ -100,3 +100,19 @@ fn nothing_leaks_before_the_end() {
     let after = server.viewer.with(BROWSER).get(&format!("/state?game={id}")).ok();
     assert!(after["eval"].is_object() && after["move_log"][0]["tactical_reasoning"] == "secret tactics");
 }
+
+#[test]
+fn a_centaurs_person_bargains_and_resigns_for_its_own_side_only() {
+    let server = Server::start();
+    let (game, tokens) = private_game(&server, "centaur", "api-user");
+    let (person, other) = (holding(&game, &tokens["white_person"]), holding(&game, &tokens["black"]));
+    person.play("e4");
+    other.play("e5");
+    other.post("/undo", json!({"player": "black"})).ok();
+    has(&person.post("/undo", json!({"player": "white"})).ok(), json!({"state": {"turn": "black"}}));
+    other.post("/draw", json!({"player": "black", "action": "offer"})).ok();
+    person.post("/draw", json!({"player": "white", "action": "decline"})).ok();
+    person.post("/resign", json!({"player": "black"})).refused(403, "wrong_token");
+    person.post("/abort", json!({})).refused(403, "wrong_token");
+    has(&person.post("/resign", json!({"player": "white"})).ok(), json!({"state": {"winner": "black"}}));
+}

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use app::{
     game::Command,
-    wire::{Detail, ErrorCode, Place, Role, Snapshot, State, StateReply, Verbosity},
+    wire::{Detail, ErrorCode, Place, Snapshot, State, StateReply, Verbosity},
 };
 use axum::{
     extract::{FromRequestParts, Path},
@@ -63,9 +63,9 @@ impl Call {
     }
 
     /// Runs a command whose whole answer is the new state.
-    async fn order(&self, role: Role, command: Command) -> Result<StateReply, Failure> {
+    async fn order(&self, command: Command) -> Result<StateReply, Failure> {
         let visit = self.visit().await?;
-        let snapshot = visit.order(role, command).await?;
+        let snapshot = visit.order(command).await?;
         Ok(StateReply { state: self.lean(&visit, &snapshot) })
     }
 }

@@ -4,7 +4,7 @@ use app::{
     game::{Command, Door},
     wire::{
         DrawReply, DrawRequest, HintReply, HintRequest, LogEntry, MoveReply, MoveRequest, PlayerRequest,
-        Role, StateReply, SuggestReply, Suggestion, Verbosity,
+        StateReply, SuggestReply, Suggestion, Verbosity,
     },
 };
 
@@ -75,7 +75,7 @@ pub async fn phone_a_friend(call: Call, Body(request, warnings): Body<HintReques
 )]
 pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) -> Answer<StateReply> {
     let color = request.player.color();
-    Ok(warnings.on(call.order(Role::seat(color), Command::Resign(color)).await?))
+    Ok(warnings.on(call.order(Command::Resign(color)).await?))
 }
 
 /// Offer, accept or decline a draw. One offer a move; it stands until the other side answers or moves. A machine
@@ -100,5 +100,5 @@ pub async fn draw(call: Call, Body(request, warnings): Body<DrawRequest>) -> Ans
 )]
 pub async fn undo(call: Call, Body(request, warnings): Body<PlayerRequest>) -> Answer<StateReply> {
     let color = request.player.color();
-    Ok(warnings.on(call.order(Role::seat(color), Command::Undo(color)).await?))
+    Ok(warnings.on(call.order(Command::Undo(color)).await?))
 }

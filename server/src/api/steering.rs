@@ -2,7 +2,7 @@
 
 use app::{
     game::Command,
-    wire::{LogEntry, Nothing, Role, StateReply, StepReply, StrategyRequest, Verbosity},
+    wire::{LogEntry, Nothing, StateReply, StepReply, StrategyRequest, Verbosity},
 };
 
 use super::Call;
@@ -14,26 +14,26 @@ use crate::{
 /// End the game with no winner.
 #[utoipa::path(post, path = "/abort", params(Verbosity), responses((status = OK, body = StateReply)))]
 pub async fn abort(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StateReply> {
-    Ok(warnings.on(call.order(Role::Owner, Command::Abort).await?))
+    Ok(warnings.on(call.order(Command::Abort).await?))
 }
 
 /// Halt a game between two machines, and its clock.
 #[utoipa::path(post, path = "/pause", params(Verbosity), responses((status = OK, body = StateReply)))]
 pub async fn pause(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StateReply> {
-    Ok(warnings.on(call.order(Role::Owner, Command::Pause).await?))
+    Ok(warnings.on(call.order(Command::Pause).await?))
 }
 
 /// Let two paused machines play on.
 #[utoipa::path(post, path = "/resume", params(Verbosity), responses((status = OK, body = StateReply)))]
 pub async fn resume(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StateReply> {
-    Ok(warnings.on(call.order(Role::Owner, Command::Resume).await?))
+    Ok(warnings.on(call.order(Command::Resume).await?))
 }
 
 /// Have two machines play one move and then stay paused. The move comes back as `engine_move`.
 #[utoipa::path(post, path = "/step", params(Verbosity), responses((status = OK, body = StepReply)))]
 pub async fn step(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StepReply> {
     let visit = call.visit().await?;
-    let ordered = visit.order(Role::Owner, Command::Step).await?;
+    let ordered = visit.order(Command::Step).await?;
     let next = ordered.game.log().len() + 1;
     let snapshot = visit.await_machine(ordered).await;
     let engine_move = machine_move(&snapshot, next).map(LogEntry::from);

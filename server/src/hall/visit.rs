@@ -85,9 +85,17 @@ impl Visit {
         Ok(if self.private { Guard { color: Some(color), ..guard } } else { guard })
     }
 
-    /// Runs a command that only `role` may give.
-    pub async fn order(&self, role: Role, command: Command) -> Result<Arc<Snapshot>, ApiError> {
-        self.require(role)?;
+    /// A centaur's person may end the game or bargain over it, just as its agent may.
+    fn require_side(&self, color: Color) -> Result<(), ApiError> {
+        if self.role == Some(Role::person(color)) { Ok(()) } else { self.require(Role::seat(color)) }
+    }
+
+    /// Runs a side's resignation or undo, or one of the owner's commands.
+    pub async fn order(&self, command: Command) -> Result<Arc<Snapshot>, ApiError> {
+        match command {
+            Command::Resign(color) | Command::Undo(color) => self.require_side(color)?,
+            _ => self.require(Role::Owner)?,
+        }
         Ok(self.table.run(vec![command]).await?.snapshot)
     }
 
@@ -172,7 +180,7 @@ impl Visit {
     /// An offer to a machine is stored together with its answer, which is also returned.
     pub async fn draw(&self, request: DrawRequest) -> Result<(Option<DrawAction>, Arc<Snapshot>), ApiError> {
         let color = request.player.color();
-        self.require(Role::seat(color))?;
+        self.require_side(color)?;
         let command = Command::Draw(color, request.action);
         let Snapshot { id, game, .. } = &*self.table.snapshot();
         let is_new_offer = request.action == DrawAction::Offer && game.draw_offer() != Some(!color);

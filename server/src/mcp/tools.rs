@@ -169,7 +169,7 @@ impl<'a> Call<'a> {
 
     async fn resign(self) -> Lines {
         let color = self.arguments.color()?;
-        let snapshot = self.visit.order(Role::seat(color), Command::Resign(color)).await?;
+        let snapshot = self.visit.order(Command::Resign(color)).await?;
         Ok(vec![digest(&self.visit, &snapshot, None).status()])
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use app::{
     game::{Command, Door},
     viewer::actions::{Action, Backend, Outcome, Receipt},
-    wire::{ApiError, ErrorCode, Place, Role, Snapshot, read_object},
+    wire::{ApiError, ErrorCode, Place, Snapshot, read_object},
 };
 use axum::{
     body::{Bytes, to_bytes},
@@ -54,7 +54,7 @@ async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
         revision: snapshot.revision,
         ..Receipt::default()
     };
-    let (role, command) = match action {
+    let command = match action {
         Action::StartMain(request) => return Ok(receipt(hall.start_main(*request).await?.table.snapshot())),
         Action::StartBeside(request) => {
             let (visit, tokens) = hall.start_beside(*request).await?;
@@ -71,14 +71,12 @@ async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
         Action::SetStrategy(request) => {
             return Ok(receipt(hall.visit(&place).await?.set_strategy(*request).await?));
         }
-        Action::Resign(request) => {
-            (Role::seat(request.player.color()), Command::Resign(request.player.color()))
-        }
-        Action::Undo(request) => (Role::seat(request.player.color()), Command::Undo(request.player.color())),
-        Action::Abort => (Role::Owner, Command::Abort),
-        Action::Pause => (Role::Owner, Command::Pause),
-        Action::Resume => (Role::Owner, Command::Resume),
-        Action::Step => (Role::Owner, Command::Step),
+        Action::Resign(request) => Command::Resign(request.player.color()),
+        Action::Undo(request) => Command::Undo(request.player.color()),
+        Action::Abort => Command::Abort,
+        Action::Pause => Command::Pause,
+        Action::Resume => Command::Resume,
+        Action::Step => Command::Step,
     };
-    Ok(receipt(hall.visit(&place).await?.order(role, command).await?))
+    Ok(receipt(hall.visit(&place).await?.order(command).await?))
 }
