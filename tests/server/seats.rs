@@ -128,3 +128,18 @@ fn the_board_moves_only_for_people_but_rest_may_move_for_a_web_user() {
     has(&game.play("e4"), json!({"last_move": {"by": "web-user"}}));
     server.viewer.post("/game/chat", json!({"chat": "hello"})).refused(404, "not_found");
 }
+
+#[test]
+fn a_centaurs_person_and_agent_are_both_heard() {
+    let server = Server::start();
+    let game = server.side_game(json!({"white": "centaur"}));
+    game.post("/suggest", merged(reasoned("e4"), json!({"chat": "Try this"}))).ok();
+    server.viewer.post("/game/move", json!({"game": game.id(), "move": "e4", "chat": "I will"})).ok();
+    has(&game.state(), json!({"last_move": {"chat": "I will", "agent_chat": "Try this"}}));
+    game.post("/abort", json!({})).ok();
+    let transcript = game.get("/transcript").text.replace('\n', " ");
+    assert!(
+        transcript.contains("Chat: I will") && transcript.contains("Agent's chat: Try this"),
+        "{transcript}"
+    );
+}

@@ -23,6 +23,8 @@ pub struct Ply {
     /// Secret but for the chat: `Finished` hands these out.
     pub(super) notes: Notes,
     pub(super) overridden: Option<Box<Proposal>>,
+    /// What a centaur's agent said with the accepted suggestion, if its person said something else.
+    pub agent_chat: Option<Chat>,
     /// It is the move that a centaur's agent suggested.
     as_suggested: bool,
     /// `Game::judgement` hands it out.
@@ -173,6 +175,7 @@ impl Log {
     pub(super) fn push(&mut self, played: Move, seat: &Seat, circumstances: Circumstances) {
         let Circumstances { at, time_left, notes, judgement, mut proposal } = circumstances;
         let accepted = proposal.take_if(|proposal| proposal.suggested == played);
+        let agent_chat = accepted.as_ref().and_then(|proposal| proposal.notes.chat.clone());
         let color = self.position.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
         self.record(Arc::new(Ply {
@@ -184,6 +187,7 @@ impl Log {
             name: seat.signature(),
             at,
             time_left,
+            agent_chat: agent_chat.filter(|agents| notes.chat.as_ref().is_some_and(|own| own != agents)),
             as_suggested: accepted.is_some(),
             notes: notes.or(accepted.map(|proposal| proposal.notes).unwrap_or_default()),
             overridden: proposal.map(Box::new),

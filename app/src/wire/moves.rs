@@ -31,6 +31,9 @@ pub struct LogEntry {
     pub ts: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chat: Option<String>,
+    /// What a centaur's agent said with this move, if `chat` is its person's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_chat: Option<String>,
     /// A mock stood in for Jev's judge or planner.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub mock: bool,
@@ -47,6 +50,7 @@ impl From<&Ply> for LogEntry {
             name: owned(ply.name.as_deref()),
             ts: ply.at.epoch_seconds(),
             chat: ply.chat().map(ToString::to_string),
+            agent_chat: owned(ply.agent_chat.as_deref()),
             mock: ply.is_mock(),
         }
     }

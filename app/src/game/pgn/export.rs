@@ -150,6 +150,7 @@ fn movetext(finished: Finished, include: Include, format: Format) -> Vec<String>
 fn comment(finished: Finished, ply: &Ply, format: Format) -> Vec<String> {
     let mut commands = Vec::new();
     let mut parts = labelled(finished.notes(ply), ["Chat", "Tactical", "Strategic"]);
+    parts.extend(ply.agent_chat.iter().map(|chat| format!("Agent's chat: {chat}")));
     if let Some(proposal) = finished.overridden(ply) {
         parts.push(format!("Overridden suggestion: {}", proposal.san));
         parts.extend(labelled(&proposal.notes, ["Its chat", "Its tactics", "Its strategy"]));
