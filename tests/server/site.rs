@@ -31,6 +31,23 @@ fn state_and_events_carry_the_whole_game() {
 }
 
 #[test]
+fn the_state_tells_a_side_what_was_declined_until_it_moves() {
+    let server = Server::start();
+    let game = server.two_agents();
+    let declined = || server.viewer.with(BROWSER).get("/state").ok()["declined"].take();
+    game.play("e4");
+    game.post("/draw", json!({"player": "white", "action": "offer"})).ok();
+    game.post("/draw", json!({"player": "black", "action": "decline"})).ok();
+    game.play("e5");
+    assert_eq!(declined(), json!({"white": "draw", "black": null}));
+    game.post("/undo", json!({"player": "black"})).ok();
+    game.play("Nf3");
+    assert_eq!(declined(), json!({"white": null, "black": "undo"}));
+    game.play("Nc6");
+    assert_eq!(declined(), json!(null));
+}
+
+#[test]
 fn the_pages_stream_does_not_grow_with_the_game() {
     let server = Server::start();
     let size_of_a_move = |pgn: String| {

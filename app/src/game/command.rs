@@ -86,3 +86,11 @@ keywords! {
         Decline = "decline",
     }
 }
+
+keywords! {
+    /// What one side can ask the other to agree to.
+    pub enum Offer {
+        Draw = "draw",
+        Undo = "undo",
+    }
+}

@@ -25,7 +25,7 @@ mod state;
 mod text;
 
 pub use clock::{Clock, Moment, TimeControl};
-pub use command::{Command, Door, DrawAction, Guard};
+pub use command::{Command, Door, DrawAction, Guard, Offer};
 pub use ending::{Ending, Lapse, Status};
 pub use event::{Event, Notes, Proposal};
 pub use fen::{FenError, read_epd, read_fen};

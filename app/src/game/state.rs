@@ -7,8 +7,8 @@ use jev::{DrawVerdict, Judgement};
 use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 
 use super::{
-    Budget, Clock, Ending, Event, Finished, Hint, Lapse, Log, ModelUse, Moment, PerHint, Ply, Proposal,
-    Score, Seat, SeatKind, Setup, Status, Stumble, log::Circumstances,
+    Budget, Clock, Ending, Event, Finished, Hint, Lapse, Log, ModelUse, Moment, Offer, PerHint, Ply,
+    Proposal, Score, Seat, SeatKind, Setup, Status, Stumble, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -21,6 +21,7 @@ pub struct Game {
     /// How much of the log is still the opening that the setup gave.
     given_plies: usize,
     position_changes: u64,
+    undos: u32,
     clock: Option<Clock>,
     hints_used: ByColor<PerHint<u32>>,
     /// The side to move has had its hint, or was let off.
@@ -28,6 +29,8 @@ pub struct Game {
     proposal: Option<Proposal>,
     undo_request: Option<Color>,
     draw_offer: Option<Color>,
+    /// By the side that asked.
+    declined: ByColor<Option<Offer>>,
     pub(super) offered_since_moving: ByColor<bool>,
     /// Jev's grounds for its answer to the last offer, until the side that offered moves.
     draw_verdict: Option<(Color, DrawVerdict)>,
@@ -63,12 +66,14 @@ impl Game {
             given_plies: log.len(),
             log,
             position_changes: 0,
+            undos: 0,
             clock: setup.time_control.map(Clock::new),
             hints_used: ByColor::default(),
             hinted: false,
             proposal: None,
             undo_request: None,
             draw_offer: None,
+            declined: ByColor::default(),
             offered_since_moving: ByColor::default(),
             draw_verdict: None,
             model_use: ByColor::default(),
@@ -104,17 +109,21 @@ impl Game {
             }
             Event::HintWaived => self.hinted = true,
             Event::Adjusted(color, adjustment) => self.seats[color].adjust(adjustment),
-            Event::UndoRequested(color) => self.undo_request = Some(color),
+            Event::UndoRequested(color) => (self.undo_request, self.declined[color]) = (Some(color), None),
             Event::Undone { plies } => self.take_back(plies),
             Event::DrawOffered(color) => {
-                self.draw_offer = Some(color);
+                (self.draw_offer, self.declined[color]) = (Some(color), None);
                 self.offered_since_moving[color] = true;
             }
             Event::DrawWeighed(color, verdict) => {
                 self.model_use[color].count_verdict(&verdict);
                 self.draw_verdict = Some((color, verdict));
             }
-            Event::DrawDeclined => self.draw_offer = None,
+            Event::DrawDeclined => {
+                if let Some(offerer) = self.draw_offer.take() {
+                    self.declined[offerer] = Some(Offer::Draw);
+                }
+            }
             Event::Paused => self.pace = Pace::Paused,
             Event::Resumed => self.pace = Pace::Running,
             Event::StepOrdered => self.pace = Pace::Stepping,
@@ -130,6 +139,7 @@ impl Game {
             Event::Ended(ending) => {
                 self.ending = Some(ending);
                 (self.proposal, self.undo_request, self.draw_offer) = (None, None, None);
+                self.declined = ByColor::default();
                 self.pace = Pace::Running;
             }
         }
@@ -146,7 +156,13 @@ impl Game {
         self.log.push(played, &self.seats[mover], circumstances);
         self.draw_verdict.take_if(|(answerer, _)| *answerer != mover);
         // Moving is the usual way to decline an offer.
-        self.draw_offer.take_if(|offerer| *offerer != mover);
+        if self.undo_request == Some(!mover) {
+            self.declined[!mover] = Some(Offer::Undo);
+        }
+        if self.draw_offer.take_if(|offerer| *offerer != mover).is_some() {
+            self.declined[!mover] = Some(Offer::Draw);
+        }
+        self.declined[mover] = None;
         self.offered_since_moving[mover] = false;
         if self.pace == Pace::Stepping {
             self.pace = Pace::Paused;
@@ -156,6 +172,8 @@ impl Game {
 
     fn take_back(&mut self, plies: usize) {
         self.log.truncate(plies);
+        self.undos += 1;
+        self.declined = ByColor::default();
         self.given_plies = self.given_plies.min(plies);
         self.evals = self.evals.split(&(plies + 1)).0;
         (self.draw_offer, self.draw_verdict) = (None, None);
@@ -208,6 +226,11 @@ impl Game {
         self.position_changes
     }
 
+    /// How often moves have been taken back.
+    pub fn undos(&self) -> u32 {
+        self.undos
+    }
+
     /// The length of the log, less the moves that the setup gave.
     pub fn plies_played(&self) -> usize {
         self.log.len() - self.given_plies
@@ -238,6 +261,11 @@ impl Game {
 
     pub fn draw_offer(&self) -> Option<Color> {
         self.draw_offer
+    }
+
+    /// What the other side has refused `asker` since it last moved.
+    pub fn declined(&self, asker: Color) -> Option<Offer> {
+        self.declined[asker]
     }
 
     /// A private game shows no machine's opinion of the position until it is over.

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
 use super::{
-    EvalBar, Fixed, Ledger, Progress, Recorded, Role, Sight, Snapshot,
+    EvalBar, Fixed, Ledger, Progress, Recorded, Role, Sides, Sight, Snapshot,
     state::{Cell, grid},
 };
-use crate::game::read_fen;
+use crate::game::{Offer, read_fen};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
@@ -32,6 +32,11 @@ pub struct Head {
     /// Milliseconds since the Unix epoch, at which the clocks were read.
     pub server_time: u64,
     pub revision: u64,
+    /// How often moves have been taken back. With the length of the log it tells each turn from every other.
+    pub undos: u32,
+    /// What each side has asked for in vain since it last moved.
+    #[serde(default, skip_serializing_if = "Sides::is_empty")]
+    pub declined: Sides<Option<Offer>>,
     /// What the token of the request stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
@@ -47,6 +52,8 @@ impl Head {
             thinking_since: snapshot.thinking_since.map(|since| since.0),
             server_time: sight.now.0,
             revision: snapshot.revision,
+            undos: snapshot.game.undos(),
+            declined: Sides::new_with(|asker| snapshot.game.declined(asker)),
             role: sight.role,
         }
     }
