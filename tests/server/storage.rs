@@ -12,7 +12,9 @@ use rustix::process::{Resource, Rlimit, Signal, getrlimit, prlimit};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{BROWSER, Client, Server, command, eventually, has, merged, read_back, reasoned, text};
+use crate::harness::{
+    BROWSER, Client, Server, command, eventually, has, items, merged, read_back, reasoned, text,
+};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
@@ -181,13 +183,20 @@ fn open_whole(format: u32) -> (Server, Value) {
 }
 
 #[test]
+fn a_database_of_format_5_opens_whole() {
+    open_whole(5);
+}
+
+#[test]
 fn a_database_of_format_4_opens_whole() {
     open_whole(4);
 }
 
 #[test]
 fn a_database_of_format_3_opens_whole() {
-    open_whole(3);
+    let (server, _) = open_whole(3);
+    let listed = |query| server.viewer.get(&format!("/game/lists?{query}")).ok()["archive"]["games"].take();
+    assert!(items(&listed("")).len() < items(&listed("with_matches=on")).len());
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub use pages::listed_board;
 pub use panels::mock_label;
 use serde::{Deserialize, Serialize};
 
-use crate::wire::{Archive, ArchiveQuery, Catalogue, GameId, ModelModes, Quality, Scene, Sides, Sticky};
+use crate::wire::{Catalogue, GameId, Lists, ModelModes, Quality, Scene, Search, Sides, Sticky};
 
 const BOOT_ELEMENT: &str = "boot";
 
@@ -39,9 +39,8 @@ pub enum Page {
         quality: Quality,
     },
     Games {
-        live: Archive,
-        archive: Archive,
-        query: ArchiveQuery,
+        lists: Lists,
+        search: Search,
     },
     /// The server has rendered it whole.
     Matches {

@@ -31,6 +31,30 @@ pub fn outcome(status: Status, winner: Option<Side>) -> String {
     winner.map_or(format!("Draw {how}"), |winner| format!("{} wins {how}", color_name(winner.color())))
 }
 
+/// A status by itself, as in a list to choose from.
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::NotStarted => "Not started",
+        Status::InProgress => "In progress",
+        Status::Checkmate => "Checkmate",
+        Status::Stalemate => "Stalemate",
+        Status::InsufficientMaterial => "Insufficient material",
+        Status::FiftyMoves => "Fifty-move rule",
+        Status::Repetition => "Threefold repetition",
+        Status::DrawAgreed => "Draw by agreement",
+        Status::Adjudicated => "Adjudication",
+        Status::Resigned => "Resignation",
+        Status::Forfeited => "Forfeit",
+        Status::Timeout => "Out of time",
+        Status::Aborted => "Aborted",
+    }
+}
+
+/// "2026-08-08 14:03", from RFC 3339.
+pub fn minute(timestamp: &str) -> String {
+    timestamp.get(..16).unwrap_or(timestamp).replace('T', " ")
+}
+
 /// "1–0"; empty while there is no result.
 pub fn score(status: Status, winner: Option<Side>) -> &'static str {
     match winner {

@@ -82,6 +82,42 @@ pub struct Archive {
     pub next_before: Option<GameId>,
 }
 
+/// What the games page shows.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Lists {
+    pub live: Vec<Summary>,
+    /// There are more games in progress than `live` has room for.
+    pub more_live: bool,
+    pub archive: Archive,
+}
+
+/// The games page's query, as it stands in the address.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Search {
+    /// Any part of a name, seat type or engine.
+    pub player: Option<String>,
+    pub status: Option<String>,
+    /// If given, the games of matches are listed too.
+    pub with_matches: Option<String>,
+    pub limit: Option<String>,
+    pub before: Option<String>,
+}
+
+impl Search {
+    pub fn query_string(&self) -> String {
+        let Self { player, status, with_matches, limit, before } = self;
+        let pairs = [
+            ("player", player),
+            ("status", status),
+            ("with_matches", with_matches),
+            ("limit", limit),
+            ("before", before),
+        ];
+        let given = pairs.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)));
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Summary {
     pub id: GameId,

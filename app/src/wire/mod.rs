@@ -26,7 +26,7 @@ mod strategy;
 
 pub use access::{Place, Role};
 pub use analysis::Analysis;
-pub use archive::{Archive, ArchiveQuery, StatusFilter, Summary};
+pub use archive::{Archive, ArchiveQuery, Lists, Search, StatusFilter, Summary};
 pub use budgets::Ledger;
 pub use catalogue::{Army, BoardSet, Boards, Catalogue, PieceSet, Pieces, Texture};
 pub use change::{Change, HEARTBEAT, MAIN_TABLE_KEY, Mirror};

@@ -41,5 +41,5 @@ async fn opened(call: &Call, visit: &Visit, tokens: Tokens) -> Started {
 /// List games, newest first.
 #[utoipa::path(get, path = "/api/games", params(ArchiveQuery), responses((status = OK, body = Archive)))]
 pub async fn list(call: Call, Query(query): Query<ArchiveQuery>) -> Answer<Archive> {
-    Ok(call.hall.archive(query).await?.into())
+    Ok(call.hall.archive(query.into()).await?.into())
 }

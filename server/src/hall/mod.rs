@@ -9,9 +9,7 @@ use std::{sync::Arc, time::Duration};
 
 use app::{
     game::{Game, Setup},
-    wire::{
-        ApiError, Archive, ArchiveQuery, ErrorCode, GameId, NewGame, Patience, Place, Role, Snapshot, Tokens,
-    },
+    wire::{ApiError, Archive, ErrorCode, GameId, NewGame, Patience, Place, Role, Snapshot, Tokens},
 };
 pub use follow::Follower;
 use futures::future::join_all;
@@ -27,7 +25,7 @@ use crate::{
     lab::Lab,
     machine::Machines,
     now,
-    store::{Change, Inheritance, Record, Store},
+    store::{Change, Inheritance, Record, Selection, Store},
     table::{Keys, Lobby, Services},
 };
 
@@ -136,8 +134,8 @@ impl Hall {
         Ok((Record { id, game: Game::new(setup, now()), revision: 0, keys }, tokens))
     }
 
-    pub async fn archive(&self, query: ArchiveQuery) -> Result<Archive, ApiError> {
-        let page = self.services.store.list(query).await?;
+    pub async fn archive(&self, selection: Selection) -> Result<Archive, ApiError> {
+        let page = self.services.store.list(selection).await?;
         page.ok_or_else(|| {
             ApiError::field("before", "must be the id of a game, such as the last one of a page")
         })

@@ -58,7 +58,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
         .route("/events", get(streams::events))
         .route("/stream", get(streams::changes))
         .route("/api/catalogue", get(catalogue))
-        .route("/game/live", get(pages::live_games))
+        .route("/game/lists", get(pages::fresh_lists))
         .route("/game/legal-moves", get(legal_moves))
         .route("/game/judgement", get(judgement))
         .route("/game/review", get(review))

@@ -3,7 +3,9 @@
 use app::{
     game::Status,
     viewer::{self, Boot, Page},
-    wire::{ApiError, Archive, ArchiveQuery, ErrorCode, GameId, Place, Scene, Sides, StatusFilter},
+    wire::{
+        ApiError, ArchiveQuery, ErrorCode, GameId, Lists, Place, Scene, Search, Sides, StatusFilter, Summary,
+    },
 };
 use axum::{
     Json,
@@ -13,7 +15,10 @@ use axum::{
 };
 
 use super::{Site, audit::Audit};
-use crate::http::{Failure, Query};
+use crate::{
+    http::{Failure, Query},
+    store::{Naming, Selection},
+};
 
 const SMALL_BOARDS: usize = 12;
 const ARCHIVE_ROWS: usize = 20;
@@ -49,24 +54,54 @@ async fn play(site: &Site, game: Option<GameId>, audit: Audit) -> Result<Page, A
     })
 }
 
-pub async fn games(State(site): State<Site>, query: Result<Query<ArchiveQuery>, Failure>) -> Response {
+pub async fn games(
+    State(site): State<Site>,
+    query: Result<Query<ArchiveQuery>, Failure>,
+    Query(search): Query<Search>,
+) -> Response {
     let page = async {
         let Query(query) = query.map_err(|Failure(error)| error)?;
-        let (status, limit) =
-            (query.status.or(Some(StatusFilter::Finished)), query.limit.or(Some(ARCHIVE_ROWS)));
-        let archive = site.hall.archive(ArchiveQuery { status, limit, ..query.clone() }).await?;
-        Ok(Page::Games { live: live(&site).await?, archive, query })
+        Ok(Page::Games { lists: lists(&site, query, &search).await?, search })
     };
     render(&site, page.await)
 }
 
-pub async fn live_games(State(site): State<Site>) -> Result<Json<Archive>, Failure> {
-    Ok(Json(live(&site).await?))
+pub async fn fresh_lists(
+    State(site): State<Site>,
+    Query(query): Query<ArchiveQuery>,
+    Query(search): Query<Search>,
+) -> Result<Json<Lists>, Failure> {
+    Ok(Json(lists(&site, query, &search).await?))
 }
 
-async fn live(site: &Site) -> Result<Archive, ApiError> {
-    let status = Some(StatusFilter::Is(Status::InProgress));
-    site.hall.archive(ArchiveQuery { status, limit: Some(SMALL_BOARDS), ..ArchiveQuery::default() }).await
+async fn lists(site: &Site, query: ArchiveQuery, search: &Search) -> Result<Lists, ApiError> {
+    // In this order, a game that ends between the two is in both lists rather than in neither.
+    let mut live = live(site).await?;
+    let more_live = live.len() > SMALL_BOARDS;
+    live.truncate(SMALL_BOARDS);
+    let query = ArchiveQuery {
+        status: query.status.or(Some(StatusFilter::Finished)),
+        limit: query.limit.or(Some(ARCHIVE_ROWS)),
+        ..query
+    };
+    let in_run = search.matches.is_none().then_some(false);
+    Ok(Lists {
+        live,
+        more_live,
+        archive: site.hall.archive(Selection { query, naming: Naming::Part, in_run }).await?,
+    })
+}
+
+/// The games of runs get the boards that other games leave free.
+async fn live(site: &Site) -> Result<Vec<Summary>, ApiError> {
+    let list = |in_run| {
+        let status = Some(StatusFilter::Is(Status::InProgress));
+        let query = ArchiveQuery { status, limit: Some(SMALL_BOARDS + 1), ..ArchiveQuery::default() };
+        site.hall.archive(Selection { in_run: Some(in_run), ..query.into() })
+    };
+    let mut games = list(false).await?.games;
+    games.extend(list(true).await?.games);
+    Ok(games)
 }
 
 pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {

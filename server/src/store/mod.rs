@@ -58,6 +58,28 @@ pub enum Change {
     Alive(Moment),
 }
 
+/// Which games to list.
+#[derive(Debug, Clone)]
+pub struct Selection {
+    pub query: ArchiveQuery,
+    pub naming: Naming,
+    /// Only the games of runs, or only the others.
+    pub in_run: Option<bool>,
+}
+
+/// How much of a name the query's `player` has to be.
+#[derive(Debug, Clone, Copy)]
+pub enum Naming {
+    Whole,
+    Part,
+}
+
+impl From<ArchiveQuery> for Selection {
+    fn from(query: ArchiveQuery) -> Self {
+        Self { query, naming: Naming::Whole, in_run: None }
+    }
+}
+
 /// What a server needs to carry on where the last one stopped.
 #[derive(Debug, Default)]
 pub struct Inheritance {
@@ -117,8 +139,8 @@ impl Store {
     }
 
     /// `None` if the query's `before` names no game.
-    pub async fn list(&self, query: ArchiveQuery) -> Result<Option<Archive>, ApiError> {
-        self.read(move |database| read::archive(database, &query)).await
+    pub async fn list(&self, selection: Selection) -> Result<Option<Archive>, ApiError> {
+        self.read(move |database| read::archive(database, &selection)).await
     }
 
     async fn read<T: Send + 'static>(

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Fault, Inheritance, Record, Settings,
+    Fault, Inheritance, Naming, Record, Selection, Settings,
     format::{StoredEvent, StoredSettings, StoredSetup},
     summary,
 };
@@ -50,7 +50,10 @@ pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> 
     Ok(Some(record))
 }
 
-pub fn archive(database: &Connection, query: &ArchiveQuery) -> Result<Option<Archive>, Fault> {
+pub fn archive(
+    database: &Connection,
+    Selection { query, naming, in_run }: &Selection,
+) -> Result<Option<Archive>, Fault> {
     let seq_of =
         |id: &GameId| database.query_row("SELECT seq FROM games WHERE id = ?", [&**id], |row| row.get(0));
     let Some(before) = query.before.as_ref().map_or(Ok(i64::MAX), seq_of).optional()? else {
@@ -62,11 +65,22 @@ pub fn archive(database: &Connection, query: &ArchiveQuery) -> Result<Option<Arc
         Some(StatusFilter::Finished) => ("!=", Status::InProgress),
         None => ("!=", Status::NotStarted),
     };
+    let origin = match in_run {
+        Some(true) => "in_run",
+        Some(false) => "NOT in_run",
+        None => "TRUE",
+    };
+    let player = query.player.as_deref().map(summary::player_term).unwrap_or_default();
+    let (players, player) = match naming {
+        Naming::Whole => ("players", player),
+        // The page writes "Web user" and "GNU Chess" for what is stored as "web-user" and "gnuchess".
+        Naming::Part => ("replace(replace(players, ' ', ''), '-', '')", player.replace(['\n', ' ', '-'], "")),
+    };
     let mut page = database.prepare_cached(&format!(
-        "SELECT * FROM games WHERE seq < ? AND status {test} ? AND instr(players, ?) ORDER BY seq DESC LIMIT ?"
+        "SELECT * FROM games WHERE seq < ? AND status {test} ? AND {origin} AND instr({players}, ?)
+         ORDER BY seq DESC LIMIT ?"
     ))?;
     let limit = query.limit.unwrap_or(ArchiveQuery::DEFAULT_LIMIT);
-    let player = query.player.as_deref().map(summary::player_term).unwrap_or_default();
     let rows =
         page.query_and_then(params![before, status.as_str(), player, limit as i64 + 1], summary::read)?;
     let mut games = rows.collect::<Result<Vec<_>, _>>()?;

@@ -43,7 +43,7 @@ pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Faul
     let mut upsert = database.prepare_cached(
         "INSERT INTO games
          VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21,
-                 ?22, ?23)
+                 ?22, ?23, ?24)
          ON CONFLICT (id) DO UPDATE SET
              white_name = ?6, black_name = ?7, white_engine = ?8, black_engine = ?9, white_level = ?10,
              black_level = ?11, players = ?12, status = ?13, winner = ?14, plies = ?15, fen = ?16, last_uci = ?17,
@@ -73,6 +73,7 @@ pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Faul
         mock,
         roster.rungs.white,
         roster.rungs.black,
+        game.setup().pairing.is_some(),
     ];
     upsert.execute(row)?;
     Ok(())

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use leptos::{either::Either, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
 
+use super::archive::ArchiveSection;
 use super::play::YOU_AGAINST_AN_ENGINE;
 use crate::{
     game::Status,
@@ -16,57 +17,50 @@ use crate::{
         session::Shown,
         words,
     },
-    wire::{Archive, ArchiveQuery, GameId, Sides, StatusFilter, Summary},
+    wire::{GameId, Lists, Search, Sides, Summary},
 };
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 
 #[component]
-pub fn GamesPage(live: Archive, archive: Archive, query: ArchiveQuery) -> impl IntoView {
+pub fn GamesPage(lists: Lists, search: Search) -> impl IntoView {
+    let lists = RwSignal::new(lists);
+    let address = StoredValue::new(format!("/game/lists?{}", search.query_string()));
+    let refresh = move || {
+        if !document().hidden() {
+            spawn_local(async move {
+                fetch(&address.get_value()).await.into_iter().for_each(|latest| lists.set(latest))
+            });
+        }
+    };
+    on_mount(move || set_interval(refresh, REFRESH_INTERVAL));
     view! {
         <main class="games">
-            <LiveGames live />
+            <LiveGames lists />
             <NewGame />
-            <section class="archive" aria-labelledby="archive">
-                <h2 id="archive">"Archive"</h2>
-                {filters(&query)}
-                {table(archive.games)}
-                <nav class="paging" aria-label="Archive pages">
-                    {query.before.is_some().then(|| page_link(&query, None, "Newest"))}
-                    {archive.next_before.map(|before| page_link(&query, Some(before), "Older"))}
-                </nav>
-            </section>
+            <ArchiveSection lists search />
         </main>
     }
 }
 
 #[component]
-fn LiveGames(live: Archive) -> impl IntoView {
-    let live = RwSignal::new(live);
-    let refresh = move || {
-        if !document().hidden() {
-            spawn_local(
-                async move { fetch("/game/live").await.into_iter().for_each(|latest| live.set(latest)) },
-            );
-        }
-    };
-    on_mount(move || set_interval(refresh, REFRESH_INTERVAL));
+fn LiveGames(lists: RwSignal<Lists>) -> impl IntoView {
     let card = move |id: GameId| {
         let href = format!("/games/{id}");
-        let game = Memo::new(move |_| live.read().games.iter().find(|game| game.id == id).cloned());
+        let game = Memo::new(move |_| lists.read().live.iter().find(|game| game.id == id).cloned());
         let contents = move || game.read().as_ref().map(listed_board);
         view! { <li><a href=href>{contents}</a></li> }
     };
-    let ids = move || live.read().games.iter().map(|game| game.id.clone()).collect::<Vec<_>>();
+    let ids = move || lists.read().live.iter().map(|game| game.id.clone()).collect::<Vec<_>>();
 
     view! {
         <section class="live" aria-labelledby="live">
             <h2 id="live">"In progress"</h2>
             <ul><For each=ids key=Clone::clone children=card /></ul>
-            <Show when=move || live.read().games.is_empty()><p class="muted">"No game is in progress."</p></Show>
-            <Show when=move || live.read().next_before.is_some()>
-                <a href=format!("/games?status={}#archive", Status::InProgress)>"All games in progress"</a>
-            </Show>
+            <p class="muted" hidden=move || !lists.read().live.is_empty()>"No game is in progress."</p>
+            <a href=format!("/games?status={}&matches=on#archive", Status::InProgress) hidden=move || !lists.read().more_live>
+                "All games in progress"
+            </a>
         </section>
     }
 }
@@ -95,7 +89,7 @@ pub fn listed_board(game: &Summary) -> impl IntoView + use<> {
     view! { {player(game, Color::Black)} <MiniBoard shown /> {player(game, Color::White)} }
 }
 
-fn player(game: &Summary, color: Color) -> impl IntoView + use<> {
+pub(super) fn player(game: &Summary, color: Color) -> impl IntoView + use<> {
     let roster = &game.roster;
     let level = words::strength(roster, color);
     let is_mock = game.mock && roster.strategies[color].is_some();
@@ -107,63 +101,4 @@ fn player(game: &Summary, color: Color) -> impl IntoView + use<> {
             {is_mock.then(mock_label)}
         </span>
     }
-}
-
-fn filters(query: &ArchiveQuery) -> impl IntoView + use<> {
-    let chosen = query.status.unwrap_or(StatusFilter::Finished);
-    let statuses = Status::ALL
-        .iter()
-        .filter(|&&status| status != Status::NotStarted)
-        .map(|&status| StatusFilter::Is(status));
-    let option = |filter: StatusFilter| {
-        let label = words::sentence(&words::plain(&filter.to_string()));
-        view! { <option value=filter.to_string() selected={filter == chosen}>{label}</option> }
-    };
-    view! {
-        <form class="filters" action="/games#archive" aria-label="Filter the archive">
-            <label>"Player" <input type="search" name="player" placeholder="Name, type or engine" value=query.player.clone() /></label>
-            <label>"Status" <select name="status">{[StatusFilter::Finished].into_iter().chain(statuses).map(option).collect_view()}</select></label>
-            <button>"Filter"</button>
-        </form>
-    }
-}
-
-fn table(games: Vec<Summary>) -> impl IntoView {
-    if games.is_empty() {
-        return Either::Left(view! { <p class="muted">"No game matches."</p> });
-    }
-    let row = |game: Summary| {
-        let started = game.created.get(..16).map(|minute| minute.replace('T', " "));
-        view! {
-            <tr>
-                <td>{player(&game, Color::White)}</td>
-                <td>{player(&game, Color::Black)}</td>
-                <td>
-                    <a href=format!("/games/{}", game.id)>
-                        <b>{words::score(game.status, game.winner)}</b> " " {words::outcome(game.status, game.winner)}
-                    </a>
-                </td>
-                <td class="minor">{game.plies.div_ceil(2)}</td>
-                <td class="minor">{started}</td>
-            </tr>
-        }
-    };
-    Either::Right(view! {
-        <table class="card">
-            <thead><tr><th>"White"</th><th>"Black"</th><th>"Result"</th><th class="minor">"Moves"</th><th class="minor">"Started (UTC)"</th></tr></thead>
-            <tbody>{games.into_iter().map(row).collect_view()}</tbody>
-        </table>
-    })
-}
-
-fn page_link(query: &ArchiveQuery, before: Option<GameId>, label: &'static str) -> impl IntoView + use<> {
-    let pairs = [
-        ("player", query.player.clone()),
-        ("status", query.status.map(|status| status.to_string())),
-        ("limit", query.limit.map(|limit| limit.to_string())),
-        ("before", before.map(|id| id.to_string())),
-    ];
-    let given = pairs.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    let search = form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
-    view! { <a class="button" href=format!("/games?{search}#archive")>{label}</a> }
 }

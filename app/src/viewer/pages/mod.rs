@@ -1,5 +1,6 @@
 //! The frame around every page.
 
+mod archive;
 mod games;
 mod play;
 mod rendered;
@@ -33,9 +34,7 @@ pub fn App(boot: Boot) -> impl IntoView {
             let feed = Feed::new(game, scene.map(|scene| *scene), assets);
             (Some(feed.link), EitherOf4::A(view! { <PlayPage feed sticky quality /> }))
         }
-        Page::Games { live, archive, query } => {
-            (None, EitherOf4::B(view! { <GamesPage live archive query /> }))
-        }
+        Page::Games { lists, search } => (None, EitherOf4::B(view! { <GamesPage lists search /> })),
         Page::Matches { html } => (None, EitherOf4::D(rendered::page(html))),
         Page::Trouble { message } => {
             let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
