@@ -1,19 +1,26 @@
 //! What the page asks the server to do. Each function takes the JSON body of its REST twin, plus `game`.
 
-use std::pin::Pin;
+use std::{
+    pin::{Pin, pin},
+    time::Duration,
+};
 
+use futures::future::{Either, select};
 use leptos::{
     prelude::*,
     server_fn::codec::{Json, JsonEncoding},
 };
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 
-use super::browser::unreachable;
+use super::{
+    browser::sleep,
+    network::{RETRY_AFTER, TIMEOUT, may_pass, unreachable},
+};
 use crate::{
     game::DrawAction,
     wire::{
-        ApiError, DrawRequest, ErrorCode, GameId, MoveRequest, NewGame, Nothing, Place, PlayerRequest,
-        Quality, QualityRequest, StrategyRequest, Tokens, read,
+        ApiError, DrawRequest, ErrorCode, GameId, MoveRequest, Nothing, Place, PlayerRequest, Quality,
+        QualityRequest, StrategyRequest, Tokens, read,
     },
 };
 
@@ -22,9 +29,10 @@ pub trait Backend: Send + Sync {
     fn act(&self, place: Place, action: Action) -> Pin<Box<dyn Future<Output = Outcome> + Send + '_>>;
 }
 
+#[derive(Debug, Clone)]
 pub enum Action {
-    StartMain(Box<NewGame>),
-    StartBeside(Box<NewGame>),
+    StartMain(Form),
+    StartBeside(Form),
     Move(MoveRequest),
     Resign(PlayerRequest),
     Undo(PlayerRequest),
@@ -35,6 +43,61 @@ pub enum Action {
     Step,
     SetQuality(Quality),
     SetStrategy(Box<StrategyRequest>),
+}
+
+impl Action {
+    /// Asks the server, and once more after a failure if a repeat can do no harm.
+    pub async fn send(self, place: Place) -> Outcome {
+        let outcome = self.clone().send_once(place.clone()).await;
+        if self.is_safe_to_repeat() && outcome.as_ref().is_err_and(may_pass) {
+            sleep(RETRY_AFTER).await;
+            return self.send_once(place).await;
+        }
+        outcome
+    }
+
+    /// A move names its ply, so the server knows it again.
+    fn is_safe_to_repeat(&self) -> bool {
+        !matches!(
+            self,
+            Self::StartMain(_) | Self::StartBeside(_) | Self::Undo(_) | Self::Draw(_) | Self::Step
+        )
+    }
+
+    fn timeout(&self) -> Duration {
+        match self {
+            // A machine's answer comes with the receipt.
+            Self::Draw(DrawRequest { action: DrawAction::Offer, .. }) => 3 * TIMEOUT,
+            _ => TIMEOUT,
+        }
+    }
+
+    async fn send_once(self, place: Place) -> Outcome {
+        let timeout = self.timeout();
+        match select(pin!(self.call(place)), pin!(sleep(timeout))).await {
+            Either::Left((outcome, _)) => outcome,
+            Either::Right(_) => Err(unreachable(())),
+        }
+    }
+
+    async fn call(self, place: Place) -> Outcome {
+        match self {
+            Self::StartMain(request) => start_main(Call { place, request }).await,
+            Self::StartBeside(request) => start_beside(Call { place, request }).await,
+            Self::Move(request) => make_move(Call { place, request }).await,
+            Self::Resign(request) => resign(Call { place, request }).await,
+            Self::Undo(request) => undo(Call { place, request }).await,
+            Self::Draw(request) => draw(Call { place, request }).await,
+            Self::Abort => abort(Call { place, request: Nothing {} }).await,
+            Self::Pause => pause(Call { place, request: Nothing {} }).await,
+            Self::Resume => resume(Call { place, request: Nothing {} }).await,
+            Self::Step => step(Call { place, request: Nothing {} }).await,
+            Self::SetQuality(quality) => {
+                set_quality(Call { place, request: QualityRequest { quality } }).await
+            }
+            Self::SetStrategy(request) => set_strategy(Call { place, request: *request }).await,
+        }
+    }
 }
 
 /// A new game's fields as typed. The server reads them, which keeps that code out of the browser.
@@ -77,10 +140,13 @@ impl FromServerFnError for ApiError {
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         match error {
-            ServerFnErrorErr::Request(cause) => unreachable(cause),
-            ServerFnErrorErr::Args(fault) | ServerFnErrorErr::Deserialization(fault) => {
+            ServerFnErrorErr::Args(fault) | ServerFnErrorErr::Deserialization(fault)
+                if cfg!(feature = "ssr") =>
+            {
                 ErrorCode::InvalidField.saying(fault)
             }
+            // In the browser, an answer that cannot be read is a proxy's, or has broken off.
+            ServerFnErrorErr::Request(cause) | ServerFnErrorErr::Deserialization(cause) => unreachable(cause),
             other => ErrorCode::Internal.saying(other),
         }
     }
@@ -94,12 +160,12 @@ async fn act(place: Place, action: Action) -> Outcome {
 
 #[server(prefix = "/game", endpoint = "start", input = Json)]
 pub async fn start_main(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
-    act(call.place, Action::StartMain(read::<NewGame>(call.request)?.request.into())).await
+    act(call.place, Action::StartMain(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "start-beside", input = Json)]
 pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
-    act(call.place, Action::StartBeside(read::<NewGame>(call.request)?.request.into())).await
+    act(call.place, Action::StartBeside(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "move", input = Json)]

@@ -1,12 +1,11 @@
 //! Small helpers over the browser's own API. Only effects and event handlers may call them.
 
-use gloo_net::http::Request;
-use leptos::prelude::*;
-use serde::de::DeserializeOwned;
-use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
-use web_sys::{EventTarget, Storage};
+use std::time::Duration;
 
-use crate::wire::{ApiError, ErrorCode};
+use leptos::prelude::*;
+use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{EventTarget, Storage};
 
 /// Runs once the page is alive in the browser, and never on the server.
 pub fn on_mount(work: impl Fn() + 'static) {
@@ -27,26 +26,10 @@ pub fn local_storage() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
-pub fn unreachable<E>(_cause: E) -> ApiError {
-    ErrorCode::Unreachable.saying("the server cannot be reached")
-}
-
-pub async fn fetch_text(url: &str, token: Option<&str>) -> Result<String, ApiError> {
-    let request = token.into_iter().fold(Request::get(url), |request, token| {
-        request.header("Authorization", &format!("Bearer {token}"))
-    });
-    let response = request.send().await.map_err(unreachable)?;
-    let body = response.text().await.map_err(unreachable)?;
-    if response.ok() { Ok(body) } else { Err(parse(&body)?) }
-}
-
-pub async fn fetch<T: DeserializeOwned>(url: &str) -> Result<T, ApiError> {
-    parse(&fetch_text(url, None).await?)
-}
-
-pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
-    serde_json::from_str(json)
-        .map_err(|_| ErrorCode::Unreachable.saying("the server's answer cannot be read"))
+pub async fn sleep(span: Duration) {
+    let timer =
+        js_sys::Promise::new(&mut |wake, _| set_timeout(move || drop(wake.call0(&JsValue::NULL)), span));
+    JsFuture::from(timer).await.ok();
 }
 
 #[wasm_bindgen]

@@ -5,6 +5,7 @@ mod appearance;
 mod board;
 mod browser;
 mod feed;
+mod network;
 mod pages;
 mod panels;
 mod session;
@@ -87,7 +88,7 @@ pub fn render(boot: Boot) -> String {
 #[cfg(feature = "hydrate")]
 pub fn hydrate() {
     let json = document().get_element_by_id(BOOT_ELEMENT).and_then(|element| element.text_content());
-    match serde_json::from_str::<Boot>(&json.unwrap_or_default()) {
+    match network::parse::<Boot>(&json.unwrap_or_default()) {
         Ok(boot) => leptos::mount::hydrate_body(move || view! { <pages::App boot /> }),
         Err(error) => leptos::logging::error!("the page's data cannot be read: {error}"),
     }

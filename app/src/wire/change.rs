@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 
 use super::{GameId, Head, Recorded, Scene, Sight, Snapshot};
 
-/// How long a stream may be silent.
-pub const HEARTBEAT: Duration = Duration::from_secs(10);
+/// How long the page's stream may be silent.
+pub const HEARTBEAT: Duration = Duration::from_secs(3);
 /// Stands for the main table in a list of game ids.
 pub const MAIN_TABLE_KEY: &str = "main";
 
@@ -74,7 +74,11 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn can_follow(&self, change: &Change) -> bool {
-        change.fresh || self.head.is_some()
+        change.fresh || self.is_following()
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.head.is_some()
     }
 
     pub fn apply(&mut self, change: Change, scene: &mut Option<Scene>) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use app::{
     game::{Command, Door},
     viewer::actions::{Action, Backend, Outcome, Receipt},
-    wire::{ApiError, ErrorCode, Place, Snapshot, read_object},
+    wire::{ApiError, ErrorCode, Place, Snapshot, read, read_object},
 };
 use axum::{
     body::{Bytes, to_bytes},
@@ -55,9 +55,11 @@ async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
         ..Receipt::default()
     };
     let command = match action {
-        Action::StartMain(request) => return Ok(receipt(hall.start_main(*request).await?.table.snapshot())),
-        Action::StartBeside(request) => {
-            let (visit, tokens) = hall.start_beside(*request).await?;
+        Action::StartMain(form) => {
+            return Ok(receipt(hall.start_main(read(form)?.request).await?.table.snapshot()));
+        }
+        Action::StartBeside(form) => {
+            let (visit, tokens) = hall.start_beside(read(form)?.request).await?;
             return Ok(Receipt { tokens, ..receipt(visit.table.snapshot()) });
         }
         Action::SetQuality(quality) => return hall.set_quality(quality).await.map(|()| Receipt::default()),

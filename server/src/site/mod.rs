@@ -8,9 +8,11 @@ mod matches;
 mod pages;
 mod streams;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, MovesQuery, Place, ReviewStage, TranscriptQuery};
+use app::wire::{
+    Catalogue, JudgedMove, LegalMoves, LegalMovesQuery, MovesQuery, Place, ReviewStage, TranscriptQuery,
+};
 pub use assets::{Assets, Bundle};
 use axum::{
     Json, Router,
@@ -20,7 +22,6 @@ use axum::{
     response::Response,
     routing::{get, post},
 };
-use jev::Judgement;
 use leptos::server_fn::axum::server_fn_paths;
 use tower_http::compression::CompressionLayer;
 
@@ -28,6 +29,9 @@ use crate::{
     hall::Hall,
     http::{self, Failure, Query, bearer_token},
 };
+
+/// Well within the time that the page gives a request.
+const REVIEW_NEWS_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 struct Site {
@@ -108,9 +112,9 @@ async fn judgement(
     State(site): State<Site>,
     Chosen(place): Chosen,
     Query(query): Query<MovesQuery>,
-) -> Result<Json<Option<Arc<Judgement>>>, Failure> {
-    let game = &site.hall.look(&place).await?.table.snapshot().game;
-    Ok(Json(query.from.and_then(|ply| game.log().get(ply)).and_then(|ply| game.judgement(ply)).cloned()))
+) -> Result<Json<Option<JudgedMove>>, Failure> {
+    let snapshot = site.hall.look(&place).await?.table.snapshot();
+    Ok(Json(query.from.and_then(|ply| JudgedMove::of(&snapshot, ply))))
 }
 
 /// Begins the review if need be, and says how far it has come.
@@ -118,7 +122,7 @@ async fn review(State(site): State<Site>, Chosen(place): Chosen) -> Result<Json<
     let snapshot = site.hall.visit(&place).await?.table.snapshot();
     let mut stage = site.hall.follow_review(snapshot).await?;
     // Waiting for news paces the page's requests, and lets it hear of a failure.
-    stage.changed().await.ok();
+    tokio::time::timeout(REVIEW_NEWS_WAIT, stage.changed()).await.ok();
     Ok(Json(stage.borrow().clone()?))
 }
 

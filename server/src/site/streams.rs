@@ -23,6 +23,7 @@ use crate::{
 };
 
 const MOST_GAMES_IN_A_STREAM: usize = 100;
+const PROGRAMS_HEARTBEAT: Duration = Duration::from_secs(10);
 /// A poll counts as watching for this long, which keeps the eval bar going until the next.
 const POLL_ATTENTION: Duration = Duration::from_secs(3);
 
@@ -57,7 +58,7 @@ pub async fn events(
     let scenes = snapshots(site.hall.follow(place.game.as_ref()).await?, audit)
         .map(move |seen| FullScene::of(seen.unzip().1.as_deref(), Sight { role, now: now() }))
         .map(|scene| Event::default().data(json_text(scene)));
-    Ok(respond(scenes, Event::default().comment("alive"), line))
+    Ok(respond(scenes, KeepAlive::new().interval(PROGRAMS_HEARTBEAT).text("alive"), line))
 }
 
 #[derive(Deserialize)]
@@ -90,7 +91,11 @@ pub async fn changes(
     let hello = Event::default().event("hello").data(&site.assets.prefix);
     let events = stream::iter([hello]).chain(stream::select_all(games)).chain(stream::pending());
     // A script cannot see a comment, so this heartbeat is an event.
-    Ok(respond(events, Event::default().event("ping").data("."), line))
+    Ok(respond(
+        events,
+        KeepAlive::new().interval(HEARTBEAT).event(Event::default().event("ping").data(".")),
+        line,
+    ))
 }
 
 /// Readers who keep up all need the same change, which is therefore written once.
@@ -128,9 +133,9 @@ fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Seen> {
     })
 }
 
-fn respond(events: impl Stream<Item = Event> + Send + 'static, heartbeat: Event, line: Line) -> Response {
+fn respond(events: impl Stream<Item = Event> + Send + 'static, heartbeat: KeepAlive, line: Line) -> Response {
     let events = line.carry(events).map(Ok::<_, Infallible>);
-    let stream = Sse::new(events).keep_alive(KeepAlive::new().interval(HEARTBEAT).event(heartbeat));
+    let stream = Sse::new(events).keep_alive(heartbeat);
     // Asks a proxy in front not to hold events back.
     ([("x-accel-buffering", "no")], stream).into_response()
 }

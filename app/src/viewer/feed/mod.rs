@@ -11,8 +11,11 @@ use std::{cell::RefCell, time::Duration};
 use leptos::{prelude::*, task::spawn_local};
 use relay::{News, Relay};
 
-use super::browser::{fetch_text, on_mount, parse};
-use crate::wire::{ApiError, GameId, Mirror, Scene};
+use super::{
+    browser::on_mount,
+    network::{fetch_text, parse},
+};
+use crate::wire::{Change, GameId, Mirror, Scene};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -24,6 +27,12 @@ pub enum Link {
     Offline,
 }
 
+impl Link {
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Streaming | Self::Polling)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Feed {
     /// `None` is the main table.
@@ -31,6 +40,8 @@ pub struct Feed {
     pub scene: RwSignal<Option<Scene>>,
     pub link: RwSignal<Link>,
     polling: StoredValue<bool>,
+    /// Each tab keeps its own watch, since the timers of a hidden leader run late.
+    last_heard: StoredValue<f64>,
 }
 
 impl Feed {
@@ -40,6 +51,7 @@ impl Feed {
             scene: RwSignal::new(scene),
             link: RwSignal::new(Link::Connecting),
             polling: StoredValue::new(false),
+            last_heard: StoredValue::new(0.0),
         };
         on_mount(move || {
             let mirror = RefCell::new(Mirror::default());
@@ -56,38 +68,51 @@ impl Feed {
         format!("{path}?game={}", self.game.read_value().as_deref().unwrap_or_default())
     }
 
-    /// One scene, as the holder of `token` may see it.
-    pub async fn fetch(self, token: Option<&str>) -> Result<Option<Scene>, ApiError> {
-        // Before any game the answer is no scene.
-        Ok(parse(&fetch_text(&self.url("/state"), token).await?).ok())
-    }
-
     fn hear(self, news: News, mirror: &mut Mirror) {
         match news {
-            News::Change(change) if change.game == *self.game.read_value() && mirror.can_follow(&change) => {
-                self.scene.update(|scene| mirror.apply(change, scene));
-                self.link.set(Link::Streaming);
+            News::Upgraded => return drop(window().location().reload()),
+            News::Lost => {
+                *mirror = Mirror::default();
+                return self.doubt();
             }
-            News::Change(_) => {}
-            News::Lost if self.link.get_untracked() == Link::Streaming => self.link.set(Link::Connecting),
-            News::Lost => {}
-            News::Upgraded => drop(window().location().reload()),
+            News::Heartbeat => {}
+            News::Change(json) => {
+                let is_ours =
+                    |change: &Change| change.game == *self.game.read_value() && mirror.can_follow(change);
+                if let Some(change) = parse(&json).ok().filter(is_ours) {
+                    self.scene.update(|scene| mirror.apply(change, scene));
+                }
+            }
+        }
+        self.last_heard.set_value(js_sys::Date::now());
+        if mirror.is_following() {
+            self.link.set(Link::Streaming);
+        }
+    }
+
+    fn doubt(self) {
+        if self.link.get_untracked() == Link::Streaming {
+            self.link.set(Link::Connecting);
         }
     }
 
     fn poll(self) {
+        if source::is_silent(self.last_heard.get_value()) {
+            self.doubt();
+        }
         let needed = move || self.link.get_untracked() != Link::Streaming;
         if !needed() || document().hidden() || self.polling.get_value() {
             return;
         }
         self.polling.set_value(true);
         spawn_local(async move {
-            let fetched = self.fetch(None).await;
+            let fetched = fetch_text(&self.url("/state"), None).await;
             self.polling.set_value(false);
             match fetched {
                 _ if !needed() => {}
-                Ok(scene) => {
-                    self.scene.set(scene);
+                Ok(json) => {
+                    // Before any game the answer is no scene.
+                    self.scene.set(parse(&json).ok());
                     self.link.set(Link::Polling);
                 }
                 Err(_) => self.link.set(Link::Offline),

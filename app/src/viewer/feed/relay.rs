@@ -14,15 +14,20 @@ use web_sys::{BroadcastChannel, Event, MessageEvent, PageTransitionEvent};
 
 use super::source::Source;
 use crate::{
-    viewer::browser::{callback, listen},
-    wire::{Change, GameId},
+    viewer::{
+        browser::{callback, listen},
+        network::parse,
+    },
+    wire::GameId,
 };
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Serialize, Deserialize)]
 pub enum News {
-    Change(Change),
+    /// The JSON of a `Change`.
+    Change(String),
+    Heartbeat,
     Lost,
     /// The server runs another build than this page's.
     Upgraded,
@@ -100,7 +105,7 @@ impl Relay {
         refused.forget();
         let this = self.clone();
         channel.set_onmessage(Some(&callback(move |event: MessageEvent| {
-            let message = event.data().as_string().and_then(|json| serde_json::from_str(&json).ok());
+            let message = event.data().as_string().and_then(|json| parse(&json).ok());
             message.into_iter().for_each(|message| this.hear(message));
         })));
         self.channel.replace(Some(channel));

@@ -30,9 +30,9 @@ impl Source {
         }
         let events = EventSource::new(&format!("/stream?games={}", keys.join(","))).ok()?;
         let source = Self { events, last_heard: Rc::new(Cell::new(Date::now())) };
-        source.on("ping", |_| None, tell.clone());
+        source.on("ping", |_| Some(News::Heartbeat), tell.clone());
         source.on("hello", move |served| (served != build).then_some(News::Upgraded), tell.clone());
-        source.on("message", |json| serde_json::from_str(json).ok().map(News::Change), tell.clone());
+        source.on("message", |json| Some(News::Change(json.into())), tell.clone());
         let events = source.events.clone();
         listen(&source.events, "error", move |_: Event| {
             // The relay reconnects, and sooner than the browser would.
@@ -50,11 +50,14 @@ impl Source {
         });
     }
 
-    /// Closed, or silent through two heartbeats.
     pub fn is_dead(&self) -> bool {
-        let silence = Date::now() - self.last_heard.get();
-        self.events.ready_state() == EventSource::CLOSED || silence > 2.5 * HEARTBEAT.as_millis() as f64
+        self.events.ready_state() == EventSource::CLOSED || is_silent(self.last_heard.get())
     }
+}
+
+/// Whether two heartbeats have been missed.
+pub fn is_silent(last_heard: f64) -> bool {
+    Date::now() - last_heard > 2.5 * HEARTBEAT.as_millis() as f64
 }
 
 impl Drop for Source {

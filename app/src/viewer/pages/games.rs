@@ -12,7 +12,9 @@ use crate::{
     viewer::{
         actions::Receipt,
         board::MiniBoard,
-        browser::{fetch, on_mount},
+        browser::{on_mount, sleep},
+        feed::Link,
+        network::fetch,
         panels::{Invitations, StartForm, Venue, mock_label},
         session::Shown,
         words,
@@ -23,23 +25,31 @@ use crate::{
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 
 #[component]
-pub fn GamesPage(lists: Lists, search: Search) -> impl IntoView {
+pub fn GamesPage(lists: Lists, search: Search, link: RwSignal<Link>) -> impl IntoView {
     let lists = RwSignal::new(lists);
-    let address = StoredValue::new(format!("/game/lists?{}", search.query_string()));
-    let refresh = move || {
-        if !document().hidden() {
-            spawn_local(async move {
-                fetch(&address.get_value()).await.into_iter().for_each(|latest| lists.set(latest))
-            });
-        }
-    };
-    on_mount(move || set_interval(refresh, REFRESH_INTERVAL));
+    let address = format!("/game/lists?{}", search.query_string());
+    on_mount(move || spawn_local(keep_fresh(address.clone(), lists, link)));
     view! {
         <main class="games">
             <LiveGames lists />
             <NewGame />
             <ArchiveSection lists search />
         </main>
+    }
+}
+
+async fn keep_fresh(address: String, lists: RwSignal<Lists>, link: RwSignal<Link>) {
+    loop {
+        if !document().hidden() {
+            match fetch(&address).await {
+                Ok(latest) => {
+                    lists.set(latest);
+                    link.set(Link::Streaming);
+                }
+                Err(_) => link.set(Link::Offline),
+            }
+        }
+        sleep(REFRESH_INTERVAL).await;
     }
 }
 

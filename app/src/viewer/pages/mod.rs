@@ -34,7 +34,10 @@ pub fn App(boot: Boot) -> impl IntoView {
             let feed = Feed::new(game, scene.map(|scene| *scene), assets);
             (Some(feed.link), EitherOf4::A(view! { <PlayPage feed sticky quality /> }))
         }
-        Page::Games { lists, search } => (None, EitherOf4::B(view! { <GamesPage lists search /> })),
+        Page::Games { lists, search } => {
+            let link = RwSignal::new(Link::Connecting);
+            (Some(link), EitherOf4::B(view! { <GamesPage lists search link /> }))
+        }
         Page::Matches { html } => (None, EitherOf4::D(rendered::page(html))),
         Page::Trouble { message } => {
             let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };

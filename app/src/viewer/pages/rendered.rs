@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
 
-use crate::viewer::browser::{fetch_text, on_mount};
+use crate::viewer::{browser::on_mount, network::fetch_text};
 
 const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
 

@@ -4,12 +4,8 @@ use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
     game::{DrawAction, SeatKind},
-    viewer::{
-        actions,
-        browser::{copy, fetch_text},
-        session::Session,
-    },
-    wire::{DrawRequest, Nothing, PlayerRequest, Role, Side},
+    viewer::{actions::Action, browser::copy, network::fetch_text, session::Session},
+    wire::{DrawRequest, PlayerRequest, Role, Side},
 };
 
 #[component]
@@ -36,12 +32,12 @@ pub fn Controls(session: Session) -> impl IntoView {
             <Show when=move || player.get().is_some()><Bargaining session player /></Show>
             <Show when=move || owner() && machines()><Pacing session /></Show>
             {move || resigner.get().map(|player| view! {
-                <button class="danger" on:click=move |_| session.send(actions::resign(session.call(PlayerRequest { player })))>
+                <button class="danger" on:click=move |_| session.send(Action::Resign(PlayerRequest { player }))>
                     "Resign"
                 </button>
             })}
             <Show when=move || owner() && resigner.get().is_none()>
-                <button class="danger" on:click=move |_| session.send(actions::abort(session.call(Nothing {})))>{restart}</button>
+                <button class="danger" on:click=move |_| session.send(Action::Abort)>{restart}</button>
             </Show>
             {move || match_id.get().map(|id| view! { <a class="button" href=format!("/matches/{id}")>"Match"</a> })}
             <Show when=move || session.read(|head| head.progress.game_over) == Some(true)><Export session /></Show>
@@ -65,24 +61,21 @@ fn Bargaining(session: Session, player: Memo<Option<Side>>) -> impl IntoView {
     let undo = move |_| {
         let Some(player) = undoer() else { return };
         let other = !player.color();
-        let agreement =
-            session.seats.get()[other].then(|| session.call(PlayerRequest { player: other.into() }));
-        let request = session.call(PlayerRequest { player });
-        session.send(async move {
-            let receipt = actions::undo(request).await?;
-            if let Some(agreement) = agreement { actions::undo(agreement).await } else { Ok(receipt) }
+        let agreement = session.seats.get()[other].then(|| PlayerRequest { player: other.into() });
+        spawn_local(async move {
+            if let Some((_, agreement)) =
+                session.perform(Action::Undo(PlayerRequest { player })).await.zip(agreement)
+            {
+                session.send(Action::Undo(agreement));
+            }
         });
     };
     let offer_draw = move |_| {
-        let Some(call) =
-            player.get().map(|player| session.call(DrawRequest { player, action: DrawAction::Offer }))
-        else {
-            return;
-        };
+        let Some(player) = player.get() else { return };
         spawn_local(async move {
-            if session.report(actions::draw(call).await).and_then(|receipt| receipt.answer)
-                == Some(DrawAction::Decline)
-            {
+            let receipt =
+                session.perform(Action::Draw(DrawRequest { player, action: DrawAction::Offer })).await;
+            if receipt.and_then(|receipt| receipt.answer) == Some(DrawAction::Decline) {
                 session.mention("The draw is declined.");
             }
         });
@@ -96,13 +89,10 @@ fn Bargaining(session: Session, player: Memo<Option<Side>>) -> impl IntoView {
 #[component]
 fn Pacing(session: Session) -> impl IntoView {
     let paused = move || session.read(|head| head.progress.paused) == Some(true);
-    let toggle = move |_| {
-        let call = session.call(Nothing {});
-        if paused() { session.send(actions::resume(call)) } else { session.send(actions::pause(call)) }
-    };
+    let toggle = move |_| session.send(if paused() { Action::Resume } else { Action::Pause });
     view! {
         <button on:click=toggle>{move || if paused() { "Resume" } else { "Pause" }}</button>
-        <button on:click=move |_| session.send(actions::step(session.call(Nothing {})))>"Step"</button>
+        <button on:click=move |_| session.send(Action::Step)>"Step"</button>
     }
 }
 

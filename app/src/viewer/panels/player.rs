@@ -6,7 +6,7 @@ use shakmaty::{Board, Color, Position, Role};
 use super::mock_label;
 use crate::{
     game::{Hint, Limit, analysis::value, color_name, notation::role_name},
-    viewer::{board::Figure, session::Session, words},
+    viewer::{board::Figure, feed::Link, session::Session, words},
     wire::Head,
 };
 
@@ -58,7 +58,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
                 {move || chip.get().map(|text| view! { <span class="chip">{text}</span> })}
             </div>
             <Show when=move || time.get().is_some()>
-                <div class="clock" role="timer" class:low=move || time.get() < Some(LOW_TIME_MS)>
+                <div class="clock" role="timer" class:unknown=move || session.feed.link.get() == Link::Offline class:low=move || time.get() < Some(LOW_TIME_MS)>
                     {move || time.get().map(words::clock)}
                 </div>
             </Show>

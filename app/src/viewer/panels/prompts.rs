@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::remark;
 use crate::{
     game::{DrawAction, color_name, notation::read_move},
-    viewer::{actions, session::Session, words},
+    viewer::{actions::Action, session::Session, words},
     wire::{DrawRequest, PlayerRequest, Role, Side, Suggestion},
 };
 
@@ -26,8 +26,7 @@ pub fn Prompts(session: Session) -> impl IntoView {
             .map(Side::from)
     };
     let offer = move |asker: Side| {
-        let answer =
-            move |player, action| session.send(actions::draw(session.call(DrawRequest { player, action })));
+        let answer = move |player, action| session.send(Action::Draw(DrawRequest { player, action }));
         let buttons = move || {
             answerer(asker).map(|player| view! {
             <button class="primary" on:click=move |_| answer(player, DrawAction::Accept)>"Accept draw"</button>
@@ -37,7 +36,7 @@ pub fn Prompts(session: Session) -> impl IntoView {
         view! { <div class="prompt"><p>{format!("{} offers a draw.", color_name(asker.color()))}</p> {buttons}</div> }
     };
     let request = move |asker: Side| {
-        let agree = move |player| session.send(actions::undo(session.call(PlayerRequest { player })));
+        let agree = move |player| session.send(Action::Undo(PlayerRequest { player }));
         let button = move || {
             answerer(asker).map(|player| {
                 view! {

@@ -6,7 +6,7 @@ use web_sys::{Element, MouseEvent};
 
 use crate::{
     game::color_name,
-    viewer::{browser::fetch, session::Session},
+    viewer::{network::fetch, session::Session},
     wire::{Marks, Review, ReviewStage, Verdict},
 };
 

@@ -6,11 +6,11 @@ use shakmaty::Color;
 use super::icons::{self, IconButton};
 use crate::{
     viewer::{
-        actions,
+        actions::Action,
         appearance::{Appearance, Choices},
         session::Session,
     },
-    wire::{Quality, QualityRequest, Sides, Texture},
+    wire::{Quality, Sides, Texture},
 };
 
 #[component]
@@ -173,7 +173,7 @@ fn quality_choices(session: Session, setting: RwSignal<Quality>) -> impl IntoVie
     let option = move |&quality: &Quality| {
         let choose = move |_| {
             setting.set(quality);
-            session.send(actions::set_quality(session.call(QualityRequest { quality })));
+            session.send(Action::SetQuality(quality));
         };
         view! {
             <label class="check">

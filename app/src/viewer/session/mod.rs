@@ -2,6 +2,7 @@
 
 mod pass;
 mod shown;
+mod time;
 
 use std::time::Duration;
 
@@ -11,8 +12,7 @@ use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 pub use shown::Shown;
 
 use super::{
-    actions::{self, Call, Outcome, Receipt},
-    browser::on_mount,
+    actions::{Action, Receipt},
     feed::Feed,
     words,
 };
@@ -21,7 +21,6 @@ use crate::{
     wire::{GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Role, Sides, Suggestion},
 };
 
-const TICK: Duration = Duration::from_millis(100);
 const NOTICE_LIFE: Duration = Duration::from_secs(6);
 
 #[derive(Clone, Copy)]
@@ -46,7 +45,7 @@ pub struct Session {
     pub chat: RwSignal<String>,
     pub notice: RwSignal<Option<Notice>>,
     /// The server's time, in milliseconds since the epoch.
-    pub now: RwSignal<u64>,
+    pub now: ReadSignal<u64>,
     /// `None` until someone here asks for it.
     pub review: RwSignal<Option<ReviewStage>>,
     sent: RwSignal<Option<SentMove>>,
@@ -111,26 +110,12 @@ impl Session {
             chat: RwSignal::default(),
             notice: RwSignal::default(),
             review: RwSignal::default(),
-            now: RwSignal::new(head.read_untracked().as_ref().map_or(0, |head| head.server_time)),
+            now: time::server_time(feed, head),
             sent,
             pass,
         };
-        session.keep_time();
         session.keep_tidy();
         session
-    }
-
-    /// Follows the server's clock, so that a reload or a second tab shows the same times.
-    fn keep_time(self) {
-        let skew = StoredValue::new(0.0);
-        let tick = move || self.now.set((js_sys::Date::now() - skew.get_value()) as u64);
-        Effect::new(move || {
-            skew.set_value(
-                js_sys::Date::now() - self.read(|head| head.server_time).unwrap_or_default() as f64,
-            );
-            tick();
-        });
-        on_mount(move || set_interval(tick, TICK));
     }
 
     /// Drops what belonged to an earlier game or turn.
@@ -220,9 +205,8 @@ impl Session {
             MoveRequest { text: uci(played), chat: Some(chat.clone()), ply: Some(ply), ..Default::default() };
         self.sent.set(Some(SentMove { ply, played, revision: None }));
         self.notice.set(None);
-        let call = self.call(request);
         spawn_local(async move {
-            let accepted = self.report(actions::make_move(call).await).map(|receipt| receipt.revision);
+            let accepted = self.perform(Action::Move(request)).await.map(|receipt| receipt.revision);
             if self.sent.get_untracked().is_some_and(|sent| sent.ply == ply) {
                 self.sent.set(accepted.map(|revision| SentMove { ply, played, revision: Some(revision) }));
             }
@@ -232,21 +216,15 @@ impl Session {
         });
     }
 
-    /// Names the game on show, so that a late click cannot hit the one that has replaced it.
-    pub fn call<T>(self, request: T) -> Call<T> {
-        Call {
-            place: Place { game: self.id.get_untracked(), token: self.pass.token.get_untracked() },
-            request,
-        }
+    /// Runs an action, and shows why if it fails. It names the game on show, so that a late click cannot hit the one
+    /// that has replaced it.
+    pub async fn perform(self, action: Action) -> Option<Receipt> {
+        let place = Place { game: self.id.get_untracked(), token: self.pass.token.get_untracked() };
+        action.send(place).await.inspect_err(|refusal| self.complain(&refusal.error)).ok()
     }
 
-    /// Runs an action, and shows why if it is refused.
-    pub fn send(self, action: impl Future<Output = Outcome> + 'static) {
-        spawn_local(async move { drop(self.report(action.await)) });
-    }
-
-    pub fn report(self, outcome: Outcome) -> Option<Receipt> {
-        outcome.inspect_err(|refusal| self.complain(&refusal.error)).ok()
+    pub fn send(self, action: Action) {
+        spawn_local(async move { drop(self.perform(action).await) });
     }
 
     pub fn complain(self, reason: &str) {

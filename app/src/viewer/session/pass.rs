@@ -10,8 +10,9 @@ use crate::{
     viewer::{
         browser::{listen, local_storage, on_mount},
         feed::Feed,
+        network::{fetch_text, parse},
     },
-    wire::{ErrorCode, GameId, Head, Role, Suggestion},
+    wire::{ErrorCode, GameId, Head, Role, Scene, Suggestion},
 };
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl Pass {
     }
 
     async fn refresh(self, feed: Feed, token: String) {
-        match feed.fetch(Some(&token)).await {
+        match fetch_text(&feed.url("/state"), Some(&token)).await.map(|json| parse::<Scene>(&json).ok()) {
             Ok(Some(scene)) => {
                 self.error.set(None);
                 self.view.update(|view| {

@@ -4,51 +4,53 @@ mod candidates;
 mod plan;
 mod steering;
 
-use jev::{Judgement, PositionRead, Usage};
-use leptos::{prelude::*, task::spawn_local};
+use jev::{PositionRead, Usage};
+use leptos::prelude::*;
 use shakmaty::Color;
 pub(super) use steering::{preset_options, sliders, stand_ins};
 
 use super::remark;
 use crate::{
     game::{SeatKind, color_name},
-    viewer::{browser::fetch, session::Session, words},
-    wire::GameId,
+    viewer::{
+        network::{Question, keep_asking, parse},
+        session::Session,
+        words,
+    },
+    wire::JudgedMove,
 };
 
 pub fn mock_label() -> impl IntoView {
     view! { <span class="mock" title="An imitation stood in for the model; its numbers mean nothing">"mock"</span> }
 }
 
-/// One move of one game. The time tells it from a move of the same number that was taken back.
-#[derive(Clone, PartialEq)]
-struct Subject {
-    game: GameId,
-    ply: usize,
-    color: Color,
-    played_at: f64,
-}
-
 #[component]
 pub fn JevPanel(session: Session) -> impl IntoView {
-    let is_veiled =
-        Memo::new(move |_| session.read(|head| head.fixed.private) == Some(true) && session.in_progress());
-    let subject = Memo::new(move |_| {
+    let is_veiled = move || session.read(|head| head.fixed.private) == Some(true) && session.in_progress();
+    let question = Memo::new(move |_| {
         let (upto, scene) =
             (session.trial().map_or(session.looking_at(), |(ply, _)| ply), session.feed.scene.read());
-        let log = scene.as_ref().filter(|_| !is_veiled.get())?.move_log.iter().take(upto);
-        let entry = log.map(|recorded| &recorded.entry).rfind(|entry| entry.by == SeatKind::Jev)?;
-        Some(Subject {
-            game: session.id.get()?,
-            ply: entry.ply,
-            color: entry.color.color(),
-            played_at: entry.ts,
-        })
+        let scene = scene.as_ref().filter(|_| !is_veiled())?;
+        let mut log = scene.move_log.iter().take(upto).map(|recorded| &recorded.entry);
+        let ply = log.rfind(|entry| entry.by == SeatKind::Jev)?.ply;
+        let url = format!("/game/judgement?game={}&from={ply}", scene.head.fixed.id);
+        Some(Question { url, token: None, version: scene.head.undos.into() })
     });
-    let account = follow(subject);
+    let answer = keep_asking(question);
+    // In fast play, the account of the move before still beats an empty panel.
+    let account = Memo::new(move |_| {
+        let (asked, answer) = (question.get()?, answer.get()?);
+        let account = parse::<Option<JudgedMove>>(&answer.body.ok()?).ok()??;
+        (answer.question.version == asked.version && Some(&account.game) == session.id.read().as_ref())
+            .then_some(account)
+    });
     let waiting = move || {
-        if is_veiled.get() {
+        if is_veiled() {
             "This game is private: Jev's reasons show once it is over."
+        } else if question.read().is_some()
+            && answer.read().as_ref().is_some_and(|answer| answer.body.is_err())
+        {
+            "The server did not answer. Jev's reasons will show once it does."
         } else {
             "Jev's reasons will appear here after each of its moves."
         }
@@ -57,8 +59,8 @@ pub fn JevPanel(session: Session) -> impl IntoView {
     view! {
         <aside class="why" aria-label="Jev's judgement">
             <div class="judgement" tabindex="0" role="group" aria-label="The move and its candidates">
-                {move || account.get().map(|(subject, judgement)| explain(session, &subject, judgement))}
-                <Show when=move || account.read().is_none()><p class="empty">{waiting}</p></Show>
+                {move || account.get().map(|account| explain(session, account))}
+                <p class="empty" hidden=move || account.read().is_some()>{waiting}</p>
             </div>
             {steering::seat(session, Color::White)}
             {steering::seat(session, Color::Black)}
@@ -66,30 +68,7 @@ pub fn JevPanel(session: Session) -> impl IntoView {
     }
 }
 
-/// Fetches each subject's judgement. In fast play, one that comes late still beats an empty panel.
-fn follow(subject: Memo<Option<Subject>>) -> RwSignal<Option<(Subject, Judgement)>> {
-    let account = RwSignal::new(None);
-    let (asked, answered) = (StoredValue::new(0_u32), StoredValue::new(0));
-    Effect::new(move || {
-        let (subject, number) = (subject.get(), asked.get_value() + 1);
-        asked.set_value(number);
-        spawn_local(async move {
-            let judgement = match &subject {
-                Some(Subject { game, ply, .. }) => {
-                    fetch(&format!("/game/judgement?game={game}&from={ply}")).await.unwrap_or_default()
-                }
-                None => None,
-            };
-            if answered.try_get_value().is_some_and(|latest| latest < number) {
-                answered.set_value(number);
-                account.set(subject.zip(judgement));
-            }
-        });
-    });
-    account
-}
-
-fn explain(session: Session, subject: &Subject, judgement: Judgement) -> impl IntoView + use<> {
+fn explain(session: Session, JudgedMove { ply, color, judgement, .. }: JudgedMove) -> impl IntoView + use<> {
     let chosen = judgement.chosen().map(|chosen| chosen.san.clone()).unwrap_or_default();
     let weights = judgement
         .weights
@@ -119,11 +98,11 @@ fn explain(session: Session, subject: &Subject, judgement: Judgement) -> impl In
         facts.into_iter().filter_map(|(label, text)| Some(remark("", label, text?))).collect();
 
     view! {
-        <h2>{format!("{} played {chosen}", color_name(subject.color))} {judgement.mock.then(mock_label)}</h2>
+        <h2>{format!("{} played {chosen}", color_name(color.color()))} {judgement.mock.then(mock_label)}</h2>
         <p class="muted">{maker}</p>
         {judgement.plan.as_ref().map(|plan| plan::block(plan, judgement.depth))}
         {notes}
-        {candidates::list(session, subject.ply, &judgement)}
+        {candidates::list(session, ply, &judgement)}
         {facts}
     }
 }

@@ -7,7 +7,7 @@ use shakmaty::Color;
 use super::{remark, spending};
 use crate::{
     game::color_name,
-    viewer::{actions, session::Session},
+    viewer::{actions::Action, session::Session},
     wire::{ModelModes, Role, StrategyRequest},
 };
 
@@ -78,7 +78,7 @@ pub fn seat(session: Session, color: Color) -> impl IntoView {
     let preset = Memo::new(move |_| seat.get().map(|seat| seat.strategy).unwrap_or_default());
     let weights = Memo::new(move |_| seat.get().map(|seat| seat.weights.into()).unwrap_or_default());
     let change = move |strategy, weights: PerSignal| {
-        session.send(actions::set_strategy(session.call(StrategyRequest {
+        session.send(Action::SetStrategy(Box::new(StrategyRequest {
             color: Some(color.into()),
             strategy,
             weights: weights.into(),

@@ -12,7 +12,7 @@ use web_sys::SubmitEvent;
 use crate::{
     game::{Name, SeatKind, Setup, color_name},
     viewer::{
-        actions::{self, Call, Receipt},
+        actions::{Action, Receipt},
         browser::on_mount,
         words,
     },
@@ -44,9 +44,9 @@ pub fn StartForm(
         let Some(request) = form.get().map(|form| request::read_form(&form)) else { return };
         ready.set(false);
         spawn_local(async move {
-            let outcome = match request.map(|request| Call { place: Place::default(), request }) {
-                Ok(call) if venue == Venue::MainTable => actions::start_main(call).await,
-                Ok(call) => actions::start_beside(call).await,
+            let outcome = match request {
+                Ok(form) if venue == Venue::MainTable => Action::StartMain(form).send(Place::default()).await,
+                Ok(form) => Action::StartBeside(form).send(Place::default()).await,
                 Err(error) => Err(error),
             };
             // By now the new game may have replaced this form.

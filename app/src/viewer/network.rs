@@ -1,0 +1,88 @@
+//! Reading from the server. No request waits for ever.
+
+use std::time::Duration;
+
+use gloo_net::http::Request;
+use leptos::{prelude::*, task::spawn_local};
+use serde::de::DeserializeOwned;
+use web_sys::AbortSignal;
+
+use super::browser::sleep;
+use crate::wire::{ApiError, ErrorCode};
+
+pub const TIMEOUT: Duration = Duration::from_secs(5);
+pub const RETRY_AFTER: Duration = Duration::from_secs(1);
+
+pub fn unreachable<E>(_cause: E) -> ApiError {
+    ErrorCode::Unreachable.saying("the server did not answer")
+}
+
+pub async fn fetch_text(url: &str, token: Option<&str>) -> Result<String, ApiError> {
+    let timeout = AbortSignal::timeout_with_u32(TIMEOUT.as_millis() as u32);
+    let mut request = Request::get(url).abort_signal(Some(&timeout));
+    if let Some(token) = token {
+        request = request.header("Authorization", &format!("Bearer {token}"));
+    }
+    let response = request.send().await.map_err(unreachable)?;
+    let body = response.text().await.map_err(unreachable)?;
+    if response.ok() { Ok(body) } else { Err(parse(&body)?) }
+}
+
+pub async fn fetch<T: DeserializeOwned>(url: &str) -> Result<T, ApiError> {
+    parse(&fetch_text(url, None).await?)
+}
+
+/// By way of a `Value`, as the stream's changes go, so that the WASM has one reader for each type and not two.
+pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
+    serde_json::from_str(json).and_then(serde_json::from_value).map_err(unreachable)
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Question {
+    pub url: String,
+    pub token: Option<String>,
+    /// Differs when the same address may have a new answer.
+    pub version: u64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Answer {
+    pub question: Question,
+    pub body: Result<String, ApiError>,
+}
+
+/// The latest answer to a changing question, which is asked again until the server is heard from. It may be the
+/// answer to an earlier question, and says so.
+pub fn keep_asking(question: Memo<Option<Question>>) -> ReadSignal<Option<Answer>> {
+    let (answer, asking) = (RwSignal::new(None::<Answer>), StoredValue::new(false));
+    let open_question = move || {
+        // The panel that asks may be gone by now.
+        let (question, answer) = (question.try_get_untracked()??, answer.try_get_untracked()?);
+        let settled = answer
+            .is_some_and(|answer| answer.question == question && !answer.body.as_ref().is_err_and(may_pass));
+        (!settled).then_some(question)
+    };
+    Effect::new(move || {
+        if question.read().is_none() || asking.get_value() {
+            return;
+        }
+        asking.set_value(true);
+        spawn_local(async move {
+            while let Some(question) = open_question() {
+                let body = fetch_text(&question.url, question.token.as_deref()).await;
+                let failed = body.as_ref().is_err_and(may_pass);
+                answer.set(Some(Answer { question, body }));
+                if failed {
+                    sleep(RETRY_AFTER).await;
+                }
+            }
+            asking.set_value(false);
+        });
+    });
+    answer.read_only()
+}
+
+/// Whether the same request could succeed a little later.
+pub fn may_pass(error: &ApiError) -> bool {
+    matches!(error.code, ErrorCode::Unreachable | ErrorCode::StorageUnavailable)
+}
