@@ -5,10 +5,14 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Piece, Role};
 use web_sys::{Event, HtmlImageElement};
 
-use super::browser::{listen, local_storage, on_mount};
+use super::{
+    browser::listen,
+    network::parse,
+    storage::{Keep, Storage},
+};
 use crate::wire::{Catalogue, PieceSet, Sides, Texture, piece_code};
 
-const STORAGE_KEY: &str = "computer-chess.appearance";
+const STORAGE_KEY: &str = "appearance";
 
 /// Ids from the catalogue. One that it does not hold stands for the first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,12 +29,13 @@ pub struct Choices {
 #[derive(Clone, Copy)]
 pub struct Appearance {
     pub catalogue: StoredValue<Catalogue>,
-    pub choices: RwSignal<Choices>,
+    pub choices: Memo<Choices>,
     /// The chosen set of each side.
     pub armies: Memo<Sides<Option<PieceSet>>>,
     /// The chosen dark and light squares.
     pub squares: Memo<[Option<Texture>; 2]>,
     broken_images: RwSignal<Vec<String>>,
+    storage: Storage,
 }
 
 fn chosen<T: Clone>(options: &[T], is_it: impl Fn(&T) -> bool) -> Option<T> {
@@ -39,7 +44,13 @@ fn chosen<T: Clone>(options: &[T], is_it: impl Fn(&T) -> bool) -> Option<T> {
 
 impl Appearance {
     pub fn new(catalogue: Catalogue) -> Self {
-        let (catalogue, choices) = (StoredValue::new(catalogue), RwSignal::new(Choices::default()));
+        let (catalogue, storage) = (StoredValue::new(catalogue), expect_context::<Storage>());
+        let choices = Memo::new(move |_| {
+            storage
+                .get(Keep::ForBrowser, STORAGE_KEY)
+                .and_then(|json| parse::<Choices>(&json).ok())
+                .unwrap_or_default()
+        });
         let armies = Memo::new(move |_| {
             Sides::new_with(|color| {
                 chosen(&catalogue.read_value().pieces.sets, |set| set.id == choices.read().pieces[color])
@@ -50,22 +61,16 @@ impl Appearance {
             [(&boards.darks, &choices.dark), (&boards.lights, &choices.light)]
                 .map(|(all, id)| chosen(all, |one| one.id == *id))
         });
-        let appearance = Self { catalogue, choices, armies, squares, broken_images: RwSignal::default() };
-        on_mount(move || {
-            let stored = local_storage().and_then(|storage| storage.get_item(STORAGE_KEY).ok()?);
-            choices.set(stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default());
-        });
+        let appearance =
+            Self { catalogue, choices, armies, squares, broken_images: RwSignal::default(), storage };
         Effect::new(move || appearance.piece_images().into_iter().for_each(|(_, url)| appearance.probe(url)));
         appearance
     }
 
     pub fn choose(self, change: impl FnOnce(&mut Choices)) {
-        self.choices.update(change);
-        if let Some((storage, json)) =
-            local_storage().zip(serde_json::to_string(&*self.choices.read_untracked()).ok())
-        {
-            storage.set_item(STORAGE_KEY, &json).ok();
-        }
+        let mut choices = self.choices.get();
+        change(&mut choices);
+        self.storage.set(Keep::ForBrowser, STORAGE_KEY, serde_json::to_string(&choices).ok().as_deref());
     }
 
     /// CSS variables that give each piece and square its image.

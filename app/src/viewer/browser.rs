@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{EventTarget, Storage};
+use web_sys::{Element, EventTarget, ResizeObserver, Storage};
 
 /// Runs once the page is alive in the browser, and never on the server.
 pub fn on_mount(work: impl Fn() + 'static) {
@@ -19,6 +19,13 @@ pub fn callback<E: FromWasmAbi + 'static>(handler: impl FnMut(E) + 'static) -> j
 
 pub fn listen<E: FromWasmAbi + 'static>(target: &EventTarget, event: &str, handler: impl FnMut(E) + 'static) {
     target.add_event_listener_with_callback(event, &callback(handler)).ok();
+}
+
+/// Also runs once at the start.
+pub fn on_resize(element: &Element, work: impl Fn() + 'static) {
+    if let Ok(observer) = ResizeObserver::new(&callback(move |_: JsValue| work())) {
+        observer.observe(element);
+    }
 }
 
 /// `None` where the browser forbids it.

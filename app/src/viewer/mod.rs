@@ -8,7 +8,9 @@ mod feed;
 mod network;
 mod pages;
 mod panels;
+mod scope;
 mod session;
+mod storage;
 pub mod words;
 
 use leptos::prelude::*;

@@ -66,6 +66,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
         .route("/game/legal-moves", get(legal_moves))
         .route("/game/judgement", get(judgement))
         .route("/game/review", get(review))
+        .route("/game/review-so-far", get(review_so_far))
         .route("/game/transcript", get(transcript))
         .layer(middleware::map_response(common_headers))
         .with_state(site)
@@ -124,6 +125,14 @@ async fn review(State(site): State<Site>, Chosen(place): Chosen) -> Result<Json<
     // Waiting for news paces the page's requests, and lets it hear of a failure.
     tokio::time::timeout(REVIEW_NEWS_WAIT, stage.changed()).await.ok();
     Ok(Json(stage.borrow().clone()?))
+}
+
+async fn review_so_far(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+) -> Result<Json<Option<ReviewStage>>, Failure> {
+    let snapshot = site.hall.look(&place).await?.table.snapshot();
+    Ok(Json(site.hall.review_so_far(&snapshot.id).await?))
 }
 
 /// A file for a person to keep, so it always has its comments.

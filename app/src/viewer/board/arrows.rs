@@ -1,7 +1,7 @@
 //! Arrows and rings, on one layer above the pieces.
 
 use leptos::{either::Either, prelude::*};
-use shakmaty::{Color, Square};
+use shakmaty::{Color, Position, Square};
 use web_sys::PointerEvent;
 
 use super::geometry::Point;
@@ -9,6 +9,7 @@ use crate::{
     game::{analysis::threats, notation::endpoints},
     viewer::{
         appearance::Appearance,
+        scope::{Scope, Scoped},
         session::{Session, Shown},
     },
 };
@@ -55,15 +56,14 @@ type Ends = (Square, Square);
 /// What the person has drawn. It lasts as long as the position.
 #[derive(Clone, Copy)]
 pub struct Sketch {
-    shapes: RwSignal<Vec<(Ends, Brush)>>,
+    shapes: Scoped<Vec<(Ends, Brush)>>,
     stroke: RwSignal<Option<(Ends, Brush)>>,
 }
 
 impl Sketch {
     pub fn new(session: Session) -> Self {
-        let sketch = Self { shapes: RwSignal::default(), stroke: RwSignal::default() };
-        Effect::watch(move || session.shown.track(), move |(), _, _| sketch.clear(), false);
-        sketch
+        let position = Scope::new(move || (session.id.get(), session.shown.read().position.board().clone()));
+        Self { shapes: Scoped::new(position), stroke: RwSignal::default() }
     }
 
     pub fn begin(self, square: Square, brush: Brush) {
@@ -79,11 +79,11 @@ impl Sketch {
     /// Drawing a shape again erases it; in another colour, recolours it.
     pub fn finish(self) {
         let Some(shape) = self.stroke.try_update(Option::take).flatten() else { return };
-        self.shapes.update(|shapes| {
-            let repeated = shapes.contains(&shape);
-            shapes.retain(|(ends, _)| *ends != shape.0);
-            shapes.extend((!repeated).then_some(shape));
-        });
+        let mut shapes = self.shapes.get();
+        let repeated = shapes.contains(&shape);
+        shapes.retain(|(ends, _)| *ends != shape.0);
+        shapes.extend((!repeated).then_some(shape));
+        self.shapes.set(shapes);
     }
 
     pub fn abandon(self) {
@@ -91,7 +91,7 @@ impl Sketch {
     }
 
     pub fn clear(self) {
-        self.shapes.set(Vec::new());
+        self.shapes.clear();
     }
 }
 
@@ -104,7 +104,7 @@ pub fn Arrows(session: Session, sketch: Sketch) -> impl IntoView {
             head.progress.last_move.as_ref().map(|entry| (entry.ts, Shown::squares_of(&entry.uci)))
         });
         last.flatten().is_some_and(|(seconds, ends)| {
-            let is_on_show = session.preview.get().is_none() && ends == session.shown.read().last_move;
+            let is_on_show = !session.is_looking_back() && ends == session.shown.read().last_move;
             is_on_show && session.now.get() as f64 - seconds * 1000.0 > LAST_MOVE_LIFE_MS
         })
     });
@@ -118,8 +118,7 @@ pub fn Arrows(session: Session, sketch: Sketch) -> impl IntoView {
         arrows.collect_view()
     };
     let suggested = move || {
-        let ends =
-            Shown::squares_of(&session.suggestion.get().filter(|_| session.preview.get().is_none())?.uci)?;
+        let ends = Shown::squares_of(&session.suggestion.get().filter(|_| !session.is_looking_back())?.uci)?;
         Some(draw(ends, "suggestion"))
     };
     let drawn = move || {

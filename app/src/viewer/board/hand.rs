@@ -1,12 +1,15 @@
 //! Choosing a move, whichever device does the pointing.
 
 use leptos::prelude::*;
-use shakmaty::{Bitboard, Move, Position, Role, Square};
+use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
 use super::geometry::premove_targets;
 use crate::{
-    game::notation::{endpoints, moves_between},
-    viewer::session::Session,
+    game::notation::{MoveError, endpoints, moves_between, read_move},
+    viewer::{
+        scope::{Scope, Scoped},
+        session::Session,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -14,50 +17,91 @@ pub struct Hand {
     session: Session,
     /// The pieces that may be picked up.
     pub own: Memo<Bitboard>,
-    pub selected: RwSignal<Option<Square>>,
+    picked: Scoped<Option<Square>>,
     /// Where the selected piece may go.
     pub targets: Memo<Bitboard>,
-    pub premove: RwSignal<Option<(Square, Square)>>,
+    pub premove: Scoped<Option<Premove>>,
     /// The moves to choose from while the promotion picker is open.
-    pub promotions: RwSignal<Vec<Move>>,
+    pub promotions: Scoped<Vec<Move>>,
     /// Where a piece was just dropped: it is there already, and must not slide.
     dropped: StoredValue<Option<Square>>,
 }
 
+/// A move that waits for its turn.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Premove {
+    Carried(Square, Square),
+    /// Only the position that it meets can tell what it means. The squares are what it would mean now.
+    Typed(String, Option<(Square, Square)>),
+}
+
+impl Premove {
+    pub fn squares(&self) -> Option<(Square, Square)> {
+        match *self {
+            Self::Carried(from, to) => Some((from, to)),
+            Self::Typed(_, squares) => squares,
+        }
+    }
+
+    fn meaning_in(&self, position: &Chess) -> Option<Move> {
+        match self {
+            Self::Carried(from, to) => moves_between(position, *from, *to)
+                .into_iter()
+                .find(|choice| choice.promotion().is_none_or(|role| role == Role::Queen)),
+            Self::Typed(text, _) => read_move(position, text).ok(),
+        }
+    }
+}
+
 impl Hand {
     pub fn new(session: Session) -> Self {
-        let selected = RwSignal::new(None);
+        let own_move = session.own_move_scope();
+        let at_board = Scope::new(move || (own_move.current(), session.is_looking_back()));
+        let picked = Scoped::new(at_board);
         let own = Memo::new(move |_| {
-            let side = session.own_side().filter(|_| session.preview.get().is_none());
+            let side = session.own_side().filter(|_| !session.is_looking_back());
             side.map_or(Bitboard::EMPTY, |color| session.shown.read().position.board().by_color(color))
         });
-        let targets =
-            Memo::new(move |_| selected.get().map_or(Bitboard::EMPTY, |from| targets_of(session, from)));
-        let (premove, promotions, dropped) = Default::default();
-        let hand = Self { session, own, selected, targets, premove, promotions, dropped };
-        let game = Memo::new(move |_| (session.id.get(), session.in_progress()));
-        Effect::watch(move || game.track(), move |(), _, _| hand.let_go(), false);
-        Effect::new(move || hand.keep_up());
+        let targets = Memo::new(move |_| {
+            selected(picked, own).map_or(Bitboard::EMPTY, |from| targets_of(session, from))
+        });
+        let (premove, promotions) = (Scoped::new(at_board), Scoped::new(at_board));
+        let hand =
+            Self { session, own, picked, targets, premove, promotions, dropped: StoredValue::default() };
+        Effect::new(move || hand.play_premove());
         hand
     }
 
-    /// Follows the game: a captured piece is let go, and a premove is played when its turn comes.
-    fn keep_up(self) {
-        if self.selected.get().is_some_and(|square| !self.own.get().contains(square)) {
-            self.selected.set(None);
+    fn play_premove(self) {
+        if let Some((premove, position)) = self.premove.get().zip(self.session.playable()) {
+            self.premove.clear();
+            if let Some(played) = premove.meaning_in(&position) {
+                self.session.play(played);
+            }
         }
-        let playable = self.session.playable();
-        let still_legal =
-            |choice: &Move| playable.as_ref().is_some_and(|position| position.is_legal(*choice));
-        if !self.promotions.read().iter().all(still_legal) {
-            self.promotions.set(Vec::new());
+    }
+
+    pub fn selected(self) -> Option<Square> {
+        selected(self.picked, self.own)
+    }
+
+    pub fn deselect(self) {
+        self.picked.clear();
+    }
+
+    /// Plays a typed move, or out of turn makes it the premove.
+    pub fn enter(self, text: &str) -> Result<(), MoveError> {
+        self.let_go();
+        if let Some(position) = self.session.playable() {
+            return read_move(&position, text).map(|played| self.session.play(played));
         }
-        if let Some((position, (from, to))) = playable.zip(self.premove.get()) {
-            self.premove.set(None);
-            let mut meant = moves_between(&position, from, to).into_iter();
-            let played = meant.find(|choice| choice.promotion().is_none_or(|role| role == Role::Queen));
-            played.into_iter().for_each(|played| self.session.play(played));
+        let position = self.session.shown.read().position.clone();
+        if let Err(error @ MoveError::Unreadable(_)) = read_move(&position, text) {
+            return Err(error);
         }
+        let as_if_now = position.swap_turn().ok().and_then(|position| read_move(&position, text).ok());
+        self.premove.set(Some(Premove::Typed(text.trim().into(), as_if_now.map(endpoints))));
+        Ok(())
     }
 
     /// A press on a square. Tells whether it picked up a piece.
@@ -69,14 +113,14 @@ impl Hand {
             return false;
         }
         self.premove.set(self.premove.get().filter(|_| own));
-        self.selected.set(own.then_some(square));
+        self.picked.set(own.then_some(square));
         own
     }
 
     /// A press and release at once, as from a key.
     pub fn tap(self, square: Square) {
-        if self.selected.get() == Some(square) {
-            self.selected.set(None);
+        if self.selected() == Some(square) {
+            self.deselect();
         } else {
             self.press(square);
         }
@@ -84,12 +128,12 @@ impl Hand {
 
     /// Puts the selected piece on `to`, if it may go there.
     pub fn put(self, to: Square, dropped: bool) -> bool {
-        let Some(from) = self.selected.get().filter(|_| self.targets.get().contains(to)) else {
+        let Some(from) = self.selected().filter(|_| self.targets.get().contains(to)) else {
             return false;
         };
-        self.selected.set(None);
+        self.deselect();
         match self.session.playable().map(|position| moves_between(&position, from, to)).as_deref() {
-            None => self.premove.set(Some((from, to))),
+            None => self.premove.set(Some(Premove::Carried(from, to))),
             Some(&[only]) => {
                 self.dropped.set_value(dropped.then_some(to));
                 self.session.play(only);
@@ -100,14 +144,19 @@ impl Hand {
     }
 
     pub fn let_go(self) {
-        self.selected.set(None);
-        self.premove.set(None);
-        self.promotions.set(Vec::new());
+        self.picked.clear();
+        self.premove.clear();
+        self.promotions.clear();
     }
 
     pub(super) fn take_dropped(self) -> Option<Square> {
         self.dropped.write_value().take()
     }
+}
+
+/// A piece that has been captured is no longer selected.
+fn selected(picked: Scoped<Option<Square>>, own: Memo<Bitboard>) -> Option<Square> {
+    picked.get().filter(|&square| own.get().contains(square))
 }
 
 fn targets_of(session: Session, from: Square) -> Bitboard {

@@ -11,7 +11,7 @@ use crate::viewer::session::Session;
 /// The one square that the Tab key reaches.
 #[derive(Clone, Copy)]
 pub struct Cursor {
-    pub square: RwSignal<Square>,
+    pub focused: RwSignal<Option<Square>>,
     session: Session,
     hand: Hand,
     board: NodeRef<Div>,
@@ -19,9 +19,11 @@ pub struct Cursor {
 
 impl Cursor {
     pub fn new(session: Session, hand: Hand, board: NodeRef<Div>) -> Self {
-        let square = RwSignal::new(Square::E2);
-        Effect::new(move || square.set(session.bottom.get().fold_wb(Square::E2, Square::E7)));
-        Self { square, session, hand, board }
+        Self { focused: RwSignal::default(), session, hand, board }
+    }
+
+    pub fn square(self) -> Square {
+        self.focused.get().unwrap_or_else(|| self.session.bottom.get().fold_wb(Square::E2, Square::E7))
     }
 
     pub fn key(self, event: &KeyboardEvent) {
@@ -31,8 +33,7 @@ impl Cursor {
             "ArrowRight" => self.step(1.0, 0.0),
             "ArrowUp" => self.step(0.0, -1.0),
             "ArrowDown" => self.step(0.0, 1.0),
-            "Enter" | " " => self.hand.tap(self.square.get()),
-            "Escape" => self.hand.let_go(),
+            "Enter" | " " => self.hand.tap(self.square()),
             _ => return,
         }
         event.prevent_default();
@@ -40,7 +41,7 @@ impl Cursor {
 
     fn step(self, right: f64, down: f64) {
         let bottom = self.session.bottom.get();
-        let Point { x, y } = Point::centre_of(self.square.get(), bottom);
+        let Point { x, y } = Point::centre_of(self.square(), bottom);
         if let Some(next) = (Point { x: x + right, y: y + down }).square(bottom) {
             self.focus(next);
         }

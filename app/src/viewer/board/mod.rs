@@ -11,7 +11,7 @@ mod promotion;
 mod square;
 
 use arrows::{Arrows, Sketch};
-pub use hand::Hand;
+pub use hand::{Hand, Premove};
 use keyboard::Cursor;
 use leptos::{html::Div, prelude::*};
 pub use mini::MiniBoard;
@@ -21,10 +21,8 @@ use promotion::PromotionPicker;
 use shakmaty::{Color, Position};
 use square::Cell;
 pub use square::Figure;
-use wasm_bindgen::JsValue;
-use web_sys::ResizeObserver;
 
-use super::{browser::callback, session::Session};
+use super::{browser::on_resize, session::Session};
 
 #[component]
 pub fn Board(session: Session, hand: Hand) -> impl IntoView {
@@ -45,8 +43,9 @@ pub fn Board(session: Session, hand: Hand) -> impl IntoView {
             <div
                 class="board"
                 class:flipped=move || session.bottom.get() == Color::Black
-                class:selecting=move || hand.selected.get().is_some()
-                class:past=move || session.preview.get().is_some()
+                class:selecting=move || hand.selected().is_some()
+                class:sending=move || session.sent.get().is_some() && !session.is_looking_back()
+                class:past=move || session.is_looking_back()
                 style:width=move || width.get().map_or("100%".into(), |width| format!("{width}px"))
             >
                 <div
@@ -77,12 +76,11 @@ fn crisp_width(frame: NodeRef<Div>) -> RwSignal<Option<f64>> {
     let width = RwSignal::new(None);
     frame.on_load(move |frame| {
         let measured = frame.clone();
-        let resized = callback(move |_: JsValue| {
+        on_resize(&frame, move || {
             let ratio = window().device_pixel_ratio();
             width
                 .set(Some((measured.get_bounding_client_rect().width() * ratio / 8.0).floor() * 8.0 / ratio));
         });
-        ResizeObserver::new(&resized).into_iter().for_each(|observer| observer.observe(&frame));
     });
     width
 }

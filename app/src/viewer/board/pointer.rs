@@ -42,9 +42,8 @@ impl Pointer {
     pub fn new(session: Session, hand: Hand, sketch: Sketch, board: NodeRef<Div>) -> Self {
         let grip = RwSignal::new(None::<Grip>);
         // The selection ends when the piece is captured, and the drag with it.
-        let drag = move || {
-            grip.get().filter(|grip| grip.dragged_to.is_some() && hand.selected.get() == Some(grip.from))
-        };
+        let drag =
+            move || grip.get().filter(|grip| grip.dragged_to.is_some() && hand.selected() == Some(grip.from));
         let lifted = Memo::new(move |_| Some(drag()?.from));
         let hovered = Memo::new(move |_| drag()?.dragged_to?.square(session.bottom.get()));
         Self { session, hand, sketch, board, grip, lifted, hovered }
@@ -75,7 +74,7 @@ impl Pointer {
             }
         } else if event.button() == 0 {
             self.sketch.clear();
-            let was_selected = self.hand.selected.get() == Some(square);
+            let was_selected = self.hand.selected() == Some(square);
             let grip = Grip { from: square, was_selected, pressed, dragged_to: None, left_home: false };
             self.grip.set(self.hand.press(square).then_some(grip));
         }
@@ -106,7 +105,7 @@ impl Pointer {
             None => false,
         };
         if !stays_selected {
-            self.hand.selected.set(None);
+            self.hand.deselect();
         }
     }
 

@@ -2,7 +2,8 @@
 
 use leptos::{html::Button, prelude::*};
 use shakmaty::{Move, Position, Role};
-use web_sys::MouseEvent;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
 
 use super::{Figure, Hand, geometry::Point, keyboard::Cursor};
 use crate::{game::notation::role_name, viewer::session::Session};
@@ -47,8 +48,9 @@ pub fn PromotionPicker(session: Session, hand: Hand, cursor: Cursor) -> impl Int
         })
     };
 
+    let moves = Memo::new(move |_| hand.promotions.get());
     move || {
-        let moves = hand.promotions.get();
+        let moves = moves.get();
         let to = moves.first()?.to();
         let ordered = ORDER
             .into_iter()
@@ -59,13 +61,31 @@ pub fn PromotionPicker(session: Session, hand: Hand, cursor: Cursor) -> impl Int
                 role="dialog"
                 aria-label="Promotion"
                 on:pointerdown=move |_| hand.let_go()
-                on:keydown=move |event| if event.key() == "Escape" {
-                    hand.let_go();
-                    cursor.focus(to);
+                on:keydown=move |event| {
+                    match event.key().as_str() {
+                        "Escape" => {
+                            hand.let_go();
+                            cursor.focus(to);
+                        }
+                        key if key.starts_with("Arrow") => {
+                            // Away from the board's edge is toward the later choices.
+                            let hangs_down = Point::centre_of(to, session.bottom.get()).y < 4.0;
+                            focus_neighbour(&event, matches!(key, "ArrowDown" | "ArrowRight") == hangs_down);
+                        }
+                        "Home" | "End" => {}
+                        _ => return,
+                    }
+                    event.prevent_default();
                 }
             >
                 {untrack(|| (0..).zip(ordered).map(choice).collect_view())}
             </div>
         })
     }
+}
+
+fn focus_neighbour(event: &KeyboardEvent, later: bool) -> Option<()> {
+    let choice = event_target::<Element>(event);
+    let neighbour = if later { choice.next_element_sibling() } else { choice.previous_element_sibling() };
+    neighbour?.dyn_into::<HtmlElement>().ok()?.focus().ok()
 }

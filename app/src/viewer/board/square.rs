@@ -31,11 +31,11 @@ pub fn Cell(
             session.suggestion.read().as_ref().and_then(|suggestion| Shown::squares_of(&suggestion.uci));
         let marks = [
             (hand.own.get().contains(square), " own"),
-            (hand.selected.get() == Some(square), " selected"),
+            (hand.selected() == Some(square), " selected"),
             (is_target(), " target"),
             (is_target() && session.playable().is_none(), " early"),
-            (touches(hand.premove.get(), square), " premove"),
-            (touches(suggested, square) && session.preview.get().is_none(), " suggested"),
+            (touches(hand.premove.get().and_then(|premove| premove.squares()), square), " premove"),
+            (touches(suggested, square) && !session.is_looking_back(), " suggested"),
             (pointer.lifted.get() == Some(square), " lifted"),
             (pointer.hovered.get() == Some(square), " hovered"),
         ];
@@ -58,9 +58,9 @@ pub fn Cell(
             data-file=square.file().to_string()
             data-rank=square.rank().to_string()
             aria-label=label
-            aria-selected=move || (hand.selected.get() == Some(square)).to_string()
-            tabindex=move || if cursor.square.get() == square { "0" } else { "-1" }
-            on:focus=move |_| cursor.square.set(square)
+            aria-selected=move || (hand.selected() == Some(square)).to_string()
+            tabindex=move || if cursor.square() == square { "0" } else { "-1" }
+            on:focus=move |_| cursor.focused.set(Some(square))
             // Assistive technology clicks without any pointer.
             on:click=move |event| if event.detail() == 0 { hand.tap(square) }
         >

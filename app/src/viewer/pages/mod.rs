@@ -14,12 +14,14 @@ use super::{
     Boot, Page,
     appearance::Appearance,
     feed::{Feed, Link},
+    storage::Storage,
     words,
 };
 
 #[component]
 pub fn App(boot: Boot) -> impl IntoView {
     let Boot { assets, catalogue, models, page } = boot;
+    provide_context(Storage::new());
     let appearance = Appearance::new(catalogue);
     provide_context(appearance);
     provide_context(models);

@@ -54,7 +54,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                 <Board session hand />
                 <PlayerCard session at_bottom=true />
                 <div class="panel">
-                    <StatusLine session />
+                    <StatusLine session hand />
                     <div class="sheet">
                         <MoveSheet session />
                         <Prompts session />
@@ -62,7 +62,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                         {move || offers_start.get().then(|| untrack(&start_form))}
                     </div>
                     <Entry session hand />
-                    <Navigation session quality />
+                    <Navigation session hand quality />
                     <Controls session />
                 </div>
             </main>

@@ -71,14 +71,9 @@ fn Bargaining(session: Session, player: Memo<Option<Side>>) -> impl IntoView {
         });
     };
     let offer_draw = move |_| {
-        let Some(player) = player.get() else { return };
-        spawn_local(async move {
-            let receipt =
-                session.perform(Action::Draw(DrawRequest { player, action: DrawAction::Offer })).await;
-            if receipt.and_then(|receipt| receipt.answer) == Some(DrawAction::Decline) {
-                session.mention("The draw is declined.");
-            }
-        });
+        if let Some(player) = player.get() {
+            session.send(Action::Draw(DrawRequest { player, action: DrawAction::Offer }));
+        }
     };
     view! {
         <button disabled=move || undoer().is_none() on:click=undo>"Undo"</button>

@@ -4,27 +4,24 @@ use leptos::prelude::*;
 use web_sys::SubmitEvent;
 
 use crate::{
-    game::{Chat, notation::read_move},
-    viewer::{board::Hand, session::Session},
+    game::Chat,
+    viewer::{board::Hand, scope::Scoped, session::Session},
 };
 
 #[component]
 pub fn Entry(session: Session, hand: Hand) -> impl IntoView {
-    let typed = RwSignal::new(String::new());
+    let typed = Scoped::<String>::new(session.own_move_scope());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        session.preview.set(None);
-        match session.playable().map(|position| read_move(&position, &typed.get())) {
-            None => session.complain("it is not your turn"),
-            Some(_) if typed.read().trim().is_empty() => {
-                session.mention("Chat goes out with your next move.")
-            }
-            Some(Err(error)) => session.complain(&error.to_string()),
-            Some(Ok(played)) => {
-                hand.let_go();
-                session.play(played);
-                typed.set(String::new());
-            }
+        let text = typed.get();
+        if text.trim().is_empty() {
+            return session.mention("Chat goes out with your next move.");
+        }
+        session.follow();
+        session.notice.clear();
+        match hand.enter(&text) {
+            Ok(()) => typed.clear(),
+            Err(error) => session.complain(&error.to_string()),
         }
     };
     let seated = Memo::new(move |_| session.own_side().is_some());
@@ -38,7 +35,8 @@ pub fn Entry(session: Session, hand: Hand) -> impl IntoView {
                 autocomplete="off"
                 autocapitalize="off"
                 spellcheck="false"
-                bind:value=typed
+                prop:value=move || typed.get()
+                on:input=move |event| typed.set(event_target_value(&event))
             />
             <input
                 aria-label="Chat, sent with your next move"
@@ -47,7 +45,8 @@ pub fn Entry(session: Session, hand: Hand) -> impl IntoView {
                 dir="auto"
                 maxlength=Chat::LIMIT
                 disabled=move || session.turn() != session.own_side()
-                bind:value=session.chat
+                prop:value=move || session.chat.get()
+                on:input=move |event| session.chat.set(event_target_value(&event))
             />
             <button class="unseen" tabindex="-1">"Play"</button>
         </form>

@@ -34,7 +34,7 @@ pub fn EvalGauge(session: Session) -> impl IntoView {
             aria-label=label
             title=label
             class:off=move || eval.read().is_none()
-            class:stale=move || session.preview.get().is_some()
+            class:stale=move || session.is_looking_back()
             class:flipped=move || session.bottom.get() == Color::Black
         >
             <div class="gauge" style=move || format!("--white:{:.1}%", reading.get().0 * 100.0)></div>

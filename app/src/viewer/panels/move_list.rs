@@ -8,7 +8,7 @@ use web_sys::HtmlElement;
 use super::remark;
 use crate::{
     game::color_name,
-    viewer::{session::Session, words},
+    viewer::{browser::on_resize, session::Session, words},
     wire::{Recorded, Scene},
 };
 
@@ -39,15 +39,14 @@ pub fn MoveSheet(session: Session) -> impl IntoView {
             </li>
         }
     };
-    let focus = Memo::new(move |_| {
-        let prompts = session.read(|head| (head.progress.draw_offer, head.progress.undo_request));
-        (session.looking_at(), session.in_progress(), prompts, session.suggestion.read().is_some())
+    let reveal = move || request_animation_frame(move || _ = reveal_current(sheet));
+    let current = Memo::new(move |_| session.looking_at());
+    Effect::watch(move || current.get(), move |_, _, _| reveal(), true);
+    // A prompt takes room from the list, and remarks lengthen it.
+    sheet.on_load(move |sheet| {
+        on_resize(&sheet, reveal);
+        sheet.first_element_child().inspect(|list| on_resize(list, reveal));
     });
-    Effect::watch(
-        move || focus.track(),
-        move |(), _, _| request_animation_frame(move || _ = reveal_current(sheet)),
-        true,
-    );
 
     view! {
         <div class="moves" node_ref=sheet tabindex="0" role="region" aria-label="Moves">
@@ -92,6 +91,7 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
                 format!("{} gave away {} cp; {} was best.", entry.san, blamed.loss_cp, blamed.best)
             }),
         ),
+        ("chat", format!("{speaker}'s agent"), entry.agent_chat),
         ("chat", speaker, entry.chat),
         ("thought", format!("{} tactics", entry.san), hindsight.tactical_reasoning),
         ("thought", format!("{} strategy", entry.san), hindsight.strategic_reasoning),

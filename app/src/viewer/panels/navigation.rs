@@ -12,6 +12,7 @@ use crate::{
     game::write_fen,
     viewer::{
         appearance::Appearance,
+        board::Hand,
         browser::{copy, on_mount},
         session::Session,
     },
@@ -19,13 +20,13 @@ use crate::{
 };
 
 #[component]
-pub fn Navigation(session: Session, quality: Quality) -> impl IntoView {
+pub fn Navigation(session: Session, hand: Hand, quality: Quality) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
     let first = move || session.look_at(0);
     let back = move || session.look_at(session.looking_at().saturating_sub(1));
     let forward = move || session.look_at(session.looking_at() + 1);
-    let live = move || session.preview.set(None);
-    let flip = move || session.flipped.update(|flipped| *flipped = !*flipped);
+    let live = move || session.follow();
+    let flip = move || session.flip();
     let copy_fen = move |_| {
         let fen = write_fen(&session.shown.read().position);
         spawn_local(async move {
@@ -37,6 +38,7 @@ pub fn Navigation(session: Session, quality: Quality) -> impl IntoView {
     on_mount(move || {
         window_event_listener(ev::keydown, move |event| {
             match event.key().as_str() {
+                "Escape" => return hand.let_go(),
                 _ if is_meant_elsewhere(&event) => return,
                 "ArrowLeft" => back(),
                 "ArrowRight" => forward(),
@@ -49,7 +51,7 @@ pub fn Navigation(session: Session, quality: Quality) -> impl IntoView {
         });
     });
     let at_start = move || (session.looking_at() == 0).to_string();
-    let at_end = move || session.preview.get().is_none().to_string();
+    let at_end = move || (!session.is_looking_back()).to_string();
 
     view! {
         <div class="navigation" role="group" aria-label="View">
@@ -60,7 +62,7 @@ pub fn Navigation(session: Session, quality: Quality) -> impl IntoView {
                 icon=icons::LAST
                 label="Back to live"
                 attr:aria-disabled=at_end
-                class:calling=move || session.preview.get().is_some() && session.in_progress()
+                class:calling=move || session.is_looking_back()
                 on:click=move |_| live()
             />
             <IconButton icon=icons::FLIP label="Flip board" on:click=move |_| flip() />
@@ -76,9 +78,13 @@ pub fn Navigation(session: Session, quality: Quality) -> impl IntoView {
     }
 }
 
+/// The board and the promotion picker mark the keys that they use; the browser's own controls do not.
 fn is_meant_elsewhere(event: &KeyboardEvent) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    let in_control =
-        target.and_then(|target| target.closest("input, select, textarea, dialog, [role=grid]").ok()?);
-    in_control.is_some() || event.alt_key() || event.ctrl_key() || event.meta_key()
+    let is_in =
+        |selector| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
+    let scrolls_text =
+        matches!(event.key().as_str(), "ArrowUp" | "ArrowDown") && is_in("[role=group][tabindex]");
+    let is_shortcut = event.alt_key() || event.ctrl_key() || event.meta_key();
+    event.default_prevented() || is_in("input, select, textarea, dialog") || scrolls_text || is_shortcut
 }

@@ -1,12 +1,17 @@
 //! One side's card: who plays it, its clock, what it has taken and its hints.
 
 use leptos::prelude::*;
-use shakmaty::{Board, Color, Position, Role};
+use shakmaty::{Color, Position, Role};
 
 use super::mock_label;
 use crate::{
     game::{Hint, Limit, analysis::value, color_name, notation::role_name},
-    viewer::{board::Figure, feed::Link, session::Session, words},
+    viewer::{
+        board::Figure,
+        feed::Link,
+        session::{Session, Shown},
+        words,
+    },
     wire::Head,
 };
 
@@ -54,7 +59,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
                 {move || is_mock.get().then(mock_label)}
             </div>
             <div class="standing">
-                {move || captures(session.shown.read().position.board(), color.get())}
+                {move || captures(&session.shown.read(), color.get())}
                 {move || chip.get().map(|text| view! { <span class="chip">{text}</span> })}
             </div>
             <Show when=move || time.get().is_some()>
@@ -84,14 +89,10 @@ fn time_left(head: &Head, color: Color, now: u64) -> Option<u64> {
     Some(color.fold_wb(clock.white_ms, clock.black_ms).saturating_sub(elapsed))
 }
 
-/// The opponent's pieces that are gone, and the lead in pawns.
-fn captures(board: &Board, color: Color) -> impl IntoView + use<> {
-    let (theirs, full) = (board.material_side(!color), Board::new().material_side(!color));
-    let promoted: u8 = Role::ALL.iter().map(|&role| theirs.get(role).saturating_sub(*full.get(role))).sum();
-    let taken = Role::ALL.into_iter().flat_map(|role| {
-        let left = theirs.get(role) + if role == Role::Pawn { promoted } else { 0 };
-        std::iter::repeat_n(role, full.get(role).saturating_sub(left).into())
-    });
+/// What `color` has taken, and its lead in pawns.
+fn captures(shown: &Shown, color: Color) -> impl IntoView + use<> {
+    let (board, counts) = (shown.position.board(), shown.captures[color]);
+    let taken = Role::ALL.into_iter().flat_map(move |role| std::iter::repeat_n(role, counts[role].into()));
     let worth = |color| {
         board
             .iter()

@@ -67,7 +67,7 @@ fn advice(session: Session, suggestion: Suggestion) -> impl IntoView {
     ];
     let note = |(label, text): (&str, Option<String>)| Some(remark("", label, text?));
     let accept = move |_| {
-        session.preview.set(None);
+        session.follow();
         let suggested = session.playable().and_then(|position| read_move(&position, &suggestion.uci).ok());
         suggested.into_iter().for_each(|suggested| session.play(suggested));
     };

@@ -6,27 +6,27 @@ use web_sys::{Element, MouseEvent};
 
 use crate::{
     game::color_name,
-    viewer::{network::fetch, session::Session},
-    wire::{Marks, Review, ReviewStage, Verdict},
+    viewer::{
+        browser::sleep,
+        network::{RETRY_AFTER, fetch},
+        session::Session,
+    },
+    wire::{ErrorCode, Marks, Review, ReviewStage, Verdict},
 };
+
+const REVIEW: &str = "/game/review";
+const REVIEW_SO_FAR: &str = "/game/review-so-far";
 
 #[component]
 pub fn ReviewPanel(session: Session) -> impl IntoView {
-    let follow = move |_| {
-        let id = session.id.get_untracked();
-        session.review.set(Some(ReviewStage::Working(0)));
-        spawn_local(async move {
-            while matches!(*session.review.read_untracked(), Some(ReviewStage::Working(_))) {
-                let stage = fetch(&format!("/game/review?game={}", id.as_deref().unwrap_or_default())).await;
-                if session.id.get_untracked() != id {
-                    return;
-                }
-                session.review.set(stage.inspect_err(|refusal| session.complain(&refusal.error)).ok());
-            }
-        });
+    // A review that someone has made or begun shows by itself.
+    Effect::watch(move || session.phase.current(), move |_, _, _| follow(session, REVIEW_SO_FAR), true);
+    let begin = move |_| {
+        session.review.set(Some(ReviewStage::Working(0).into()));
+        follow(session, REVIEW);
     };
-    let content = move || match &*session.review.read() {
-        None => EitherOf3::A(view! { <button on:click=follow>"Review with Stockfish"</button> }),
+    let content = move || match session.review.get().as_deref() {
+        None => EitherOf3::A(view! { <button on:click=begin>"Review with Stockfish"</button> }),
         Some(ReviewStage::Working(searched)) => EitherOf3::B(view! {
             <progress aria-label="Reviewing" value=searched.to_string() max={(session.plies.get() + 1).to_string()}></progress>
         }),
@@ -35,6 +35,32 @@ pub fn ReviewPanel(session: Session) -> impl IntoView {
         }),
     };
     view! { <section class="review" aria-label="Review">{content}</section> }
+}
+
+/// Asks `first`, and then follows the review until it is done or the page has another game.
+fn follow(session: Session, first: &'static str) {
+    let (phase, game) = (session.phase.current(), session.id.get());
+    spawn_local(async move {
+        let mut path = first;
+        loop {
+            let url = format!("{path}?game={}", game.as_deref().unwrap_or_default());
+            let fetched = fetch::<Option<ReviewStage>>(&url).await;
+            match fetched {
+                _ if session.phase.current() != phase => return,
+                Ok(None) => return,
+                Ok(Some(done @ ReviewStage::Done(_))) => return session.review.set(Some(done.into())),
+                Ok(Some(working)) => {
+                    session.review.set(Some(working.into()));
+                    path = REVIEW;
+                }
+                Err(error) if error.code == ErrorCode::Unreachable => sleep(RETRY_AFTER).await,
+                Err(refusal) => {
+                    session.review.clear();
+                    return session.complain(&refusal.error);
+                }
+            }
+        }
+    });
 }
 
 fn marks(color: Color, marks: Marks) -> impl IntoView {

@@ -1,6 +1,6 @@
 //! The settings dialog: board, pieces and the eval bar.
 
-use leptos::{html::Dialog, prelude::*};
+use leptos::{html::Dialog, prelude::*, task::spawn_local};
 use shakmaty::Color;
 
 use super::icons::{self, IconButton};
@@ -15,13 +15,8 @@ use crate::{
 
 #[component]
 pub fn Settings(session: Session, quality: Quality) -> impl IntoView {
-    // Before any game there is no eval bar to tell the setting.
-    let quality = RwSignal::new(quality);
-    Effect::new(move || {
-        if let Some(current) = session.read(|head| Some(head.eval.as_ref()?.quality)).flatten() {
-            quality.set(current);
-        }
-    });
+    // Before any game, and in a private one, there is no eval bar to tell the setting.
+    let saved = RwSignal::new(quality);
     let appearance = expect_context::<Appearance>();
     let dialog = NodeRef::<Dialog>::new();
     // Built on first use, so that no page loads art which it does not show.
@@ -45,7 +40,7 @@ pub fn Settings(session: Session, quality: Quality) -> impl IntoView {
                     <h2>"Settings"</h2>
                     <IconButton icon=icons::CLOSE label="Close settings" on:click=move |_| close() />
                 </div>
-                <Show when=move || opened.get()>{board_choices(appearance)} {piece_choices(appearance)} {quality_choices(session, quality)}</Show>
+                <Show when=move || opened.get()>{board_choices(appearance)} {piece_choices(appearance)} {quality_choices(session, saved)}</Show>
             </div>
         </dialog>
     }
@@ -169,15 +164,27 @@ fn piece_choices(appearance: Appearance) -> impl IntoView {
     view! { <section>{pickers} {switch}</section> }
 }
 
-fn quality_choices(session: Session, setting: RwSignal<Quality>) -> impl IntoView {
+fn quality_choices(session: Session, saved: RwSignal<Quality>) -> impl IntoView {
+    let saving = RwSignal::new(None);
+    let setting = move || {
+        saving
+            .get()
+            .or(session.read(|head| Some(head.eval.as_ref()?.quality)).flatten())
+            .unwrap_or(saved.get())
+    };
     let option = move |&quality: &Quality| {
         let choose = move |_| {
-            setting.set(quality);
-            session.send(Action::SetQuality(quality));
+            saving.set(Some(quality));
+            spawn_local(async move {
+                if session.perform(Action::SetQuality(quality)).await.is_some() {
+                    saved.set(quality);
+                }
+                saving.set(None);
+            });
         };
         view! {
             <label class="check">
-                <input type="radio" name="quality" prop:checked=move || setting.get() == quality on:change=choose />
+                <input type="radio" name="quality" prop:checked=move || setting() == quality on:change=choose />
                 <span><b>{quality.label()}</b> " " <span class="muted">{quality.description()}</span></span>
             </label>
         }

@@ -1,18 +1,23 @@
 //! One line on where things stand, and the same for screen readers.
 
 use leptos::prelude::*;
+use shakmaty::Color;
 
 use crate::{
-    game::{SeatKind, color_name},
-    viewer::{session::Session, words},
+    game::{Offer, SeatKind, color_name},
+    viewer::{
+        board::{Hand, Premove},
+        session::{Notice, Session},
+        words,
+    },
     wire::Head,
 };
 
 #[component]
-pub fn StatusLine(session: Session) -> impl IntoView {
+pub fn StatusLine(session: Session, hand: Hand) -> impl IntoView {
     let status = Memo::new(move |_| {
         session
-            .read(|head| describe(session, head))
+            .read(|head| describe(session, hand, head))
             .unwrap_or(("No game yet".into(), "choose the players and start".into()))
     });
     let announcement = Memo::new(move |_| {
@@ -23,6 +28,7 @@ pub fn StatusLine(session: Session) -> impl IntoView {
             .read(|head| words::score(head.progress.status, head.progress.winner))
             .filter(|score| !score.is_empty())
     };
+    let notice = Memo::new(move |_| session.notice.get().or_else(|| declined(session)));
     Effect::new(move || {
         let lead = if session.turn().is_some() && session.turn() == session.own_side() {
             "Your move".into()
@@ -38,28 +44,46 @@ pub fn StatusLine(session: Session) -> impl IntoView {
                 {move || result().map(|score| view! { <span class="result">{score}</span> })}
                 <span>
                     <strong>{move || status.get().0}</strong>
-                    {move || Some(status.get().1).filter(|detail| !detail.is_empty()).map(|detail| format!(" — {detail}"))}
+                    <span class="detail">{move || Some(status.get().1).filter(|detail| !detail.is_empty()).map(|detail| format!(" — {detail}"))}</span>
                 </span>
             </p>
             <div role="alert">
-                {move || session.notice.get().map(|notice| view! { <p class="notice" class:error=notice.is_error>{notice.text}</p> })}
+                {move || notice.get().map(|notice| view! { <p class="notice" class:error=notice.is_error>{notice.text}</p> })}
             </div>
             <p class="unseen" aria-live="polite" aria-atomic="true">{announcement}</p>
         </div>
     }
 }
 
+/// Tells a side that this page plays what became of its offer.
+fn declined(session: Session) -> Option<Notice> {
+    let declined = session.read(|head| head.declined).filter(|_| !session.is_looking_back())?;
+    let mut own = Color::ALL.into_iter().filter(|&color| session.seats.get()[color]);
+    let text = match own.find_map(|color| declined[color])? {
+        Offer::Draw => "The draw is declined.",
+        Offer::Undo => "The undo is declined.",
+    };
+    Some(Notice { text: text.into(), is_error: false })
+}
+
 /// The headline, and what follows its dash.
-fn describe(session: Session, head: &Head) -> (String, String) {
+fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
     let progress = &head.progress;
+    let looking_back = match session.trial() {
+        Some(_) => Some("you are looking at a move that was not played"),
+        None => session.is_looking_back().then_some("you are looking at an earlier position"),
+    };
     if progress.game_over {
-        return (words::outcome(progress.status, progress.winner), String::new());
+        return (words::outcome(progress.status, progress.winner), looking_back.unwrap_or_default().into());
     }
     let turn = progress.turn.color();
+    let headline = format!("{} to move", color_name(turn));
+    if let Some(Premove::Typed(text, _)) = hand.premove.get() {
+        return (headline, format!("your premove is {text}; Escape cancels it"));
+    }
     let ours = session.seats.get()[turn];
     let detail = match head.fixed.roster.players[turn] {
-        _ if session.trial().is_some() => "you are looking at a move that was not played",
-        _ if session.preview.get().is_some() => "you are looking at an earlier position",
+        _ if session.sent.get().is_some() => "sending the move",
         _ if progress.engine_error.is_some() => "the engine has failed; the server keeps trying",
         _ if progress.paused => "paused",
         SeatKind::Engine | SeatKind::Uci => "the engine is thinking",
@@ -74,5 +98,5 @@ fn describe(session: Session, head: &Head) -> (String, String) {
         SeatKind::Centaur | SeatKind::WebUser => "waiting for their move",
     };
     let check = if progress.in_check { "check; " } else { "" };
-    (format!("{} to move", color_name(turn)), format!("{check}{detail}"))
+    (headline, looking_back.map_or(format!("{check}{detail}"), String::from))
 }

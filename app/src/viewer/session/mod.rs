@@ -1,11 +1,13 @@
 //! One browser's view of one game: what it shows, and what it may do.
 
+mod draft;
 mod pass;
 mod shown;
 mod time;
 
-use std::time::Duration;
+use std::{pin::Pin, sync::Arc, time::Duration};
 
+pub use draft::Draft;
 use leptos::{prelude::*, task::spawn_local};
 use pass::Pass;
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
@@ -14,6 +16,8 @@ pub use shown::Shown;
 use super::{
     actions::{Action, Receipt},
     feed::Feed,
+    scope::{Scope, Scoped},
+    storage::{Keep, Storage},
     words,
 };
 use crate::{
@@ -21,7 +25,7 @@ use crate::{
     wire::{GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Role, Sides, Suggestion},
 };
 
-const NOTICE_LIFE: Duration = Duration::from_secs(6);
+const MENTION_LIFE: Duration = Duration::from_secs(6);
 
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -30,25 +34,25 @@ pub struct Session {
     pub id: Memo<Option<GameId>>,
     /// The length of the log.
     pub plies: Memo<usize>,
-    /// How many plies are shown while looking back; `None` follows the game.
-    pub preview: RwSignal<Option<usize>>,
-    /// A move that Jev might have played instead of the one that follows the preview, and that move's number.
-    trial: RwSignal<Option<(usize, UciMove)>>,
+    /// Lasts while a game is played, and again while it is over.
+    pub phase: Scope,
+    pub turn_scope: Scope,
     pub shown: Memo<Shown>,
     /// The sides whose pieces this browser moves, in a game in progress or not.
     pub seats: Memo<Sides<bool>>,
     /// The side at the bottom of the board.
     pub bottom: Memo<Color>,
-    pub flipped: RwSignal<bool>,
     pub suggestion: Memo<Option<Suggestion>>,
-    /// The line that will go out with the next move.
-    pub chat: RwSignal<String>,
-    pub notice: RwSignal<Option<Notice>>,
+    /// The line that will go out with this turn's move.
+    pub chat: Scoped<String>,
+    pub notice: Scoped<Option<Notice>>,
     /// The server's time, in milliseconds since the epoch.
     pub now: ReadSignal<u64>,
-    /// `None` until someone here asks for it.
-    pub review: RwSignal<Option<ReviewStage>>,
-    sent: RwSignal<Option<SentMove>>,
+    pub review: Scoped<Option<Arc<ReviewStage>>>,
+    /// A move that is on the board here, ahead of the server's word.
+    pub sent: Draft<UciMove>,
+    preview: Scoped<Option<Preview>>,
+    storage: Storage,
     pass: Pass,
 }
 
@@ -58,33 +62,22 @@ pub struct Notice {
     pub is_error: bool,
 }
 
-/// A move that is on the board here, ahead of the server's word.
+/// An earlier position.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct SentMove {
-    ply: usize,
-    played: Move,
-    /// The revision that holds it, once the server has accepted it.
-    revision: Option<u64>,
+struct Preview {
+    plies: usize,
+    /// A move that Jev might have played there.
+    tried: Option<UciMove>,
 }
 
 impl Session {
     pub fn new(feed: Feed) -> Self {
+        let storage = expect_context::<Storage>();
         let head = Memo::new(move |_| feed.scene.read().as_ref().map(|scene| scene.head.clone()));
         let id = Memo::new(move |_| head.read().as_ref().map(|head| head.fixed.id.clone()));
         let plies = Memo::new(move |_| feed.scene.read().as_ref().map_or(0, |scene| scene.move_log.len()));
-        let (preview, flipped) = (RwSignal::new(None), RwSignal::new(false));
-        let sent = RwSignal::new(None::<SentMove>);
-        let trial = RwSignal::new(None);
         let pass = Pass::new(feed, head);
-        let shown = Memo::new(move |_| {
-            let ahead = sent.get().filter(|sent| sent.ply == plies.get() + 1).map(|sent| sent.played);
-            let tried = trial.get().map(|(_, tried)| tried);
-            feed.scene
-                .read()
-                .as_ref()
-                .map(|scene| Shown::of(scene, preview.get(), ahead, tried))
-                .unwrap_or_default()
-        });
+        let suggestion = Memo::new(move |_| pass.suggestion(head.read().as_ref()?));
         let seats = Memo::new(move |_| {
             Sides::new_with(|color| {
                 head.read().as_ref().is_some_and(|head| {
@@ -93,52 +86,50 @@ impl Session {
                 })
             })
         });
-        let lone_black =
-            move || seats.get() == Sides { white: false, black: true } || pass.color() == Some(Color::Black);
-        let session = Self {
+
+        let phase = Scope::new(move || (id.get(), head.read().as_ref().map(|head| head.progress.game_over)));
+        // Until a move is taken back, the log only grows.
+        let line = Scope::new(move || (id.get(), head.read().as_ref().map(|head| head.undos)));
+        let turn_scope = Scope::new(move || (phase.current(), line.current(), plies.get()));
+        let news = Scope::new(move || {
+            let offers = head
+                .read()
+                .as_ref()
+                .map(|head| (head.progress.draw_offer, head.progress.undo_request, head.declined));
+            (turn_scope.current(), offers, seats.get())
+        });
+
+        let (preview, sent) = (Scoped::<Option<Preview>>::new(line), Draft::new(turn_scope, head));
+        let shown = Memo::new(move |_| {
+            let Preview { plies, tried } =
+                preview.get().unwrap_or(Preview { plies: plies.get(), tried: sent.get() });
+            feed.scene.read().as_ref().map(|scene| Shown::of(scene, plies, tried)).unwrap_or_default()
+        });
+        let bottom = Memo::new(move |_| {
+            let is_black =
+                seats.get() == Sides { white: false, black: true } || pass.color() == Some(Color::Black);
+            Color::from_white(is_black == storage.get(Keep::ForTab, &flip_key(id)).is_some())
+        });
+        Self {
             feed,
             head,
             id,
             plies,
-            preview,
-            trial,
+            phase,
+            turn_scope,
             shown,
             seats,
-            bottom: Memo::new(move |_| Color::from_white(lone_black() == flipped.get())),
-            flipped,
-            suggestion: Memo::new(move |_| pass.suggestion(head.read().as_ref()?)),
-            chat: RwSignal::default(),
-            notice: RwSignal::default(),
-            review: RwSignal::default(),
+            bottom,
+            suggestion,
+            chat: Scoped::new(turn_scope),
+            notice: Scoped::new(news),
             now: time::server_time(feed, head),
+            review: Scoped::new(phase),
             sent,
+            preview,
+            storage,
             pass,
-        };
-        session.keep_tidy();
-        session
-    }
-
-    /// Drops what belonged to an earlier game or turn.
-    fn keep_tidy(self) {
-        let start_afresh = move |_: &_, _: Option<&_>, _| {
-            self.preview.set(None);
-            self.flipped.set(false);
-            self.sent.set(None);
-            self.notice.set(None);
-            self.review.set(None);
-        };
-        Effect::watch(move || self.id.get(), start_afresh, false);
-        Effect::new(move || {
-            let caught_up = |revision| self.read(|head| head.revision >= revision) == Some(true);
-            let settled =
-                |sent: SentMove| sent.ply != self.plies.get() + 1 || sent.revision.is_some_and(caught_up);
-            if self.sent.get().is_some_and(settled) {
-                self.sent.set(None);
-            }
-            if self.preview.get().is_some_and(|shown| shown >= self.plies.get()) {
-                self.preview.set(None);
-            }
-        });
+        }
     }
 
     /// `None` before any game.
@@ -156,7 +147,7 @@ impl Session {
     }
 
     pub fn reviewed(self, ply: usize) -> Option<ReviewedPly> {
-        let Some(ReviewStage::Done(review)) = &*self.review.read() else { return None };
+        let ReviewStage::Done(review) = &*self.review.get()? else { return None };
         review.plies.get(ply.checked_sub(1)?).cloned()
     }
 
@@ -166,81 +157,109 @@ impl Session {
 
     /// The side that a person here would act for: the one to move if they have it, or else the other.
     pub fn own_side(self) -> Option<Color> {
-        let turn = self.turn()? ^ self.sent.get().is_some_and(|sent| sent.ply > self.plies.get());
+        let turn = self.turn()? ^ self.sent.get().is_some();
         [turn, !turn].into_iter().find(|&color| self.seats.get()[color])
+    }
+
+    /// Lasts from one move of the person here to their next, through the opponent's. An undo ends it.
+    pub fn own_move_scope(self) -> Scope {
+        Scope::new(move || {
+            let (side, is_ahead) = (self.own_side(), self.sent.get().is_some());
+            let must_wait = self.turn().map(|turn| turn ^ is_ahead) != side;
+            let plies_by_then = self.plies.get() + usize::from(is_ahead) + usize::from(must_wait);
+            (self.phase.current(), self.read(|head| head.undos), side, plies_by_then)
+        })
     }
 
     /// The position on the board, if a move made in it now would be sent.
     pub fn playable(self) -> Option<Chess> {
         let position = self.shown.read().position.clone();
-        let ready = self.preview.get().is_none() && self.sent.get().is_none();
+        let ready = !self.is_looking_back() && self.sent.get().is_none();
         (ready && self.own_side() == Some(position.turn())).then_some(position)
+    }
+
+    pub fn flip(self) {
+        let key = flip_key(self.id);
+        self.storage.set(Keep::ForTab, &key, self.storage.get(Keep::ForTab, &key).is_none().then_some("yes"));
     }
 
     /// Shows this many plies; the whole log means following the game again.
     pub fn look_at(self, plies: usize) {
-        self.trial.set(None);
-        self.preview.set((plies < self.plies.get()).then_some(plies));
+        self.preview.set((plies < self.plies.get()).then_some(Preview { plies, tried: None }));
+    }
+
+    pub fn follow(self) {
+        self.preview.clear();
     }
 
     /// Shows the board as it would be, had `instead` been played as move number `ply`.
     pub fn try_out(self, ply: usize, instead: UciMove) {
-        self.look_at(ply - 1);
-        self.trial.set(Some((ply, instead)));
+        self.preview.set(Some(Preview { plies: ply - 1, tried: Some(instead) }));
     }
 
+    /// The number of the move that is tried out, and that move.
     pub fn trial(self) -> Option<(usize, UciMove)> {
-        self.preview.get().and(self.trial.get())
+        let Preview { plies, tried } = self.preview.get()?;
+        Some((plies + 1, tried?))
+    }
+
+    pub fn is_looking_back(self) -> bool {
+        self.preview.get().is_some()
     }
 
     pub fn looking_at(self) -> usize {
-        self.preview.get().unwrap_or(self.plies.get())
+        self.preview.get().map_or(self.plies.get(), |preview| preview.plies)
     }
 
-    /// The piece stays where it was put, and goes back if the server refuses.
+    /// The piece stays where it was put, and goes back if the server refuses or does not answer.
     pub fn play(self, played: Move) {
-        let ply = self.plies.get_untracked() + 1;
-        let chat = self.chat.try_update(std::mem::take).unwrap_or_default();
-        let request =
-            MoveRequest { text: uci(played), chat: Some(chat.clone()), ply: Some(ply), ..Default::default() };
-        self.sent.set(Some(SentMove { ply, played, revision: None }));
-        self.notice.set(None);
-        spawn_local(async move {
-            let accepted = self.perform(Action::Move(request)).await.map(|receipt| receipt.revision);
-            if self.sent.get_untracked().is_some_and(|sent| sent.ply == ply) {
-                self.sent.set(accepted.map(|revision| SentMove { ply, played, revision: Some(revision) }));
-            }
-            if accepted.is_none() {
-                self.chat.update(|typed_since| typed_since.insert_str(0, &chat));
-            }
-        });
+        let (chat, ply) = (Some(self.chat.get()), Some(self.plies.get() + 1));
+        let request = MoveRequest { text: uci(played), chat, ply, ..Default::default() };
+        self.sent.submit(UciMove::from_standard(played), self, Action::Move(request));
     }
 
-    /// Runs an action, and shows why if it fails. It names the game on show, so that a late click cannot hit the one
-    /// that has replaced it.
-    pub async fn perform(self, action: Action) -> Option<Receipt> {
-        let place = Place { game: self.id.get_untracked(), token: self.pass.token.get_untracked() };
-        action.send(place).await.inspect_err(|refusal| self.complain(&refusal.error)).ok()
+    /// Runs an action, and shows why if it fails, unless the game has made that moot. It names the game on show, so
+    /// that a late click cannot hit the one that has replaced it.
+    pub fn perform(self, action: Action) -> Pin<Box<dyn Future<Output = Option<Receipt>>>> {
+        let place = Place { game: self.id.get(), token: self.pass.token.get() };
+        let scope = if matches!(action, Action::Move(_)) { self.turn_scope } else { self.phase };
+        let asked_in = scope.current();
+        self.notice.clear();
+        Box::pin(async move {
+            let outcome = action.send(place).await;
+            if let Some(refusal) = outcome.as_ref().err().filter(|_| scope.current() == asked_in) {
+                self.complain(&refusal.error);
+            }
+            outcome.ok()
+        })
     }
 
     pub fn send(self, action: Action) {
-        spawn_local(async move { drop(self.perform(action).await) });
+        let performing = self.perform(action);
+        spawn_local(async move { drop(performing.await) });
     }
 
+    /// It stays until the next action or news.
     pub fn complain(self, reason: &str) {
-        self.post(Notice { text: words::sentence(reason), is_error: true });
+        self.notice.set(Some(Notice { text: words::sentence(reason), is_error: true }));
     }
 
     pub fn mention(self, text: &str) {
-        self.post(Notice { text: text.into(), is_error: false });
-    }
-
-    fn post(self, notice: Notice) {
-        self.notice.set(Some(notice.clone()));
-        set_timeout(move || drop(self.notice.write().take_if(|shown| *shown == notice)), NOTICE_LIFE);
+        let notice = Some(Notice { text: text.into(), is_error: false });
+        self.notice.set(notice.clone());
+        let expire = move || {
+            if self.notice.get() == notice {
+                self.notice.clear();
+            }
+        };
+        set_timeout(expire, MENTION_LIFE);
     }
 
     pub fn pass_error(self) -> Option<String> {
         self.pass.error.get()
     }
+}
+
+fn flip_key(game: Memo<Option<GameId>>) -> String {
+    format!("flipped.{}", game.read().as_deref().unwrap_or_default())
 }

@@ -1,6 +1,6 @@
 //! The position on the board, which may be behind the game or one move ahead of it.
 
-use shakmaty::{Chess, Move, Position, Square, uci::UciMove};
+use shakmaty::{ByColor, ByRole, Chess, Move, Position, Square, uci::UciMove};
 
 use crate::{
     game::{notation::endpoints, read_fen},
@@ -11,32 +11,26 @@ use crate::{
 pub struct Shown {
     pub position: Chess,
     pub last_move: Option<(Square, Square)>,
+    /// What each side has taken on the way here.
+    pub captures: ByColor<ByRole<u8>>,
 }
 
 impl Shown {
-    pub(super) fn of(
-        scene: &Scene,
-        preview: Option<usize>,
-        ahead: Option<Move>,
-        tried: Option<UciMove>,
-    ) -> Self {
-        let Some(plies) = preview else {
-            let progress = &scene.head.progress;
-            let mut shown =
-                Self::at(&progress.fen, progress.last_move.as_ref().map(|entry| entry.uci.as_str()));
-            ahead.into_iter().for_each(|played| shown.play(played));
-            return shown;
-        };
-        let mut shown = Self { position: scene.start(), last_move: None };
+    /// The first `plies` of the log, and then `more`.
+    pub(super) fn of(scene: &Scene, plies: usize, more: Option<UciMove>) -> Self {
+        let mut shown = Self { position: scene.start(), ..Self::default() };
         let logged = scene.move_log.iter().take(plies).filter_map(|recorded| recorded.entry.uci.parse().ok());
-        for uci in logged.chain(tried) {
-            uci.to_move(&shown.position).into_iter().for_each(|played| shown.play(played));
+        for uci in logged.chain(more) {
+            if let Ok(played) = uci.to_move(&shown.position) {
+                shown.play(played);
+            }
         }
         shown
     }
 
     pub fn at(fen: &str, last_uci: Option<&str>) -> Self {
-        Self { position: read_fen(fen).unwrap_or_default(), last_move: last_uci.and_then(Self::squares_of) }
+        let position = read_fen(fen).unwrap_or_default();
+        Self { position, last_move: last_uci.and_then(Self::squares_of), ..Self::default() }
     }
 
     pub fn squares_of(uci: &str) -> Option<(Square, Square)> {
@@ -45,10 +39,11 @@ impl Shown {
     }
 
     fn play(&mut self, played: Move) {
-        if self.position.is_legal(played) {
-            self.position.play_unchecked(played);
-            self.last_move = Some(endpoints(played));
+        if let Some(taken) = played.capture() {
+            self.captures[self.position.turn()][taken] += 1;
         }
+        self.position.play_unchecked(played);
+        self.last_move = Some(endpoints(played));
     }
 
     /// The king that is in check.

@@ -112,6 +112,14 @@ impl Hall {
         Ok(stage)
     }
 
+    /// `None` if no review of the game has been begun.
+    pub(crate) async fn review_so_far(&self, game: &GameId) -> Result<Option<ReviewStage>, ApiError> {
+        if let Some(stage) = self.lab.reviews.under_way.lock().await.get(game) {
+            return stage.borrow().clone().map(Some);
+        }
+        Ok(self.store().load_review(game.clone()).await?.map(ReviewStage::Done))
+    }
+
     pub(crate) async fn await_review(self: &Arc<Self>, snapshot: Arc<Snapshot>) -> Result<Review, ApiError> {
         let (line, mut stage) = (self.switchboard.admit()?, self.follow_review(snapshot).await?);
         let review = async {

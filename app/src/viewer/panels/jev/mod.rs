@@ -7,7 +7,7 @@ mod steering;
 use jev::{PositionRead, Usage};
 use leptos::prelude::*;
 use shakmaty::Color;
-pub(super) use steering::{preset_options, sliders, stand_ins};
+pub(super) use steering::{Slide, preset_options, sliders, stand_ins};
 
 use super::remark;
 use crate::{

@@ -3,11 +3,15 @@
 use jev::{Mode, PerSignal, Pipeline, Preset, Signal, presets::Planning};
 use leptos::prelude::*;
 use shakmaty::Color;
+use web_sys::Event;
 
 use super::{remark, spending};
 use crate::{
     game::color_name,
-    viewer::{actions::Action, session::Session},
+    viewer::{
+        actions::Action,
+        session::{Draft, Session},
+    },
     wire::{ModelModes, Role, StrategyRequest},
 };
 
@@ -40,16 +44,29 @@ pub fn stand_ins(preset: Memo<Preset>) -> impl IntoView {
     view! { <p class="about">{text}</p> }
 }
 
+/// A slider's new value, and whether it has been let go there.
+pub struct Slide {
+    pub signal: Signal,
+    pub weight: f64,
+    pub is_final: bool,
+}
+
 /// Only the composite has weights to change. Each input is named `{color}_weights.{signal}`.
 pub fn sliders(
     color: Color,
     preset: Memo<Preset>,
     weights: Memo<PerSignal>,
-    on_change: Callback<(Signal, f64)>,
+    on_slide: Callback<Slide>,
 ) -> impl IntoView {
     let slider = move |&signal: &Signal| {
-        let shown = RwSignal::new(weights.get_untracked()[signal].unwrap_or(0.0));
-        Effect::new(move || shown.set(weights.get()[signal].unwrap_or(0.0)));
+        let shown = move || weights.get()[signal].unwrap_or(0.0);
+        let slide = move |event: Event, is_final| {
+            on_slide.run(Slide {
+                signal,
+                weight: event_target_value(&event).parse().unwrap_or(0.0),
+                is_final,
+            })
+        };
         view! {
             <label class="slider">
                 <span>{signal.label()}</span>
@@ -58,11 +75,11 @@ pub fn sliders(
                     name=format!("{color}_weights.{signal}")
                     max="1"
                     step="0.01"
-                    prop:value=move || shown.get().to_string()
-                    on:input=move |event| shown.set(event_target_value(&event).parse().unwrap_or(0.0))
-                    on:change=move |_| on_change.run((signal, shown.get()))
+                    prop:value=move || shown().to_string()
+                    on:input=move |event| slide(event, false)
+                    on:change=move |event| slide(event, true)
                 />
-                <span aria-hidden="true">{move || format!("{:.2}", shown.get())}</span>
+                <span aria-hidden="true">{move || format!("{:.2}", shown())}</span>
             </label>
         }
     };
@@ -73,25 +90,47 @@ pub fn sliders(
     }
 }
 
+/// A change to a seat that has not been saved yet.
+#[derive(Clone, Copy, PartialEq)]
+enum Steer {
+    Preset(Preset),
+    Weight(Signal, f64),
+}
+
 pub fn seat(session: Session, color: Color) -> impl IntoView {
+    let draft = Draft::new(session.phase, session.head);
     let seat = Memo::new(move |_| session.read(|head| head.fixed.jev[color]).flatten());
-    let preset = Memo::new(move |_| seat.get().map(|seat| seat.strategy).unwrap_or_default());
-    let weights = Memo::new(move |_| seat.get().map(|seat| seat.weights.into()).unwrap_or_default());
-    let change = move |strategy, weights: PerSignal| {
-        session.send(Action::SetStrategy(Box::new(StrategyRequest {
-            color: Some(color.into()),
-            strategy,
-            weights: weights.into(),
-        })));
+    let preset = Memo::new(move |_| match draft.get() {
+        Some(Steer::Preset(preset)) => preset,
+        _ => seat.get().map(|seat| seat.strategy).unwrap_or_default(),
+    });
+    let weights = Memo::new(move |_| {
+        let mut weights: PerSignal = seat.get().map(|seat| seat.weights.into()).unwrap_or_default();
+        if let Some(Steer::Weight(signal, weight)) = draft.get() {
+            weights[signal] = Some(weight);
+        }
+        weights
+    });
+    let save = move |steer| {
+        let mut request = StrategyRequest { color: Some(color.into()), ..StrategyRequest::default() };
+        match steer {
+            Steer::Preset(preset) => request.strategy = Some(preset),
+            Steer::Weight(signal, weight) => {
+                request.weights = PerSignal::from_iter([(signal, weight)]).into()
+            }
+        }
+        draft.submit(steer, session, Action::SetStrategy(request.into()));
     };
-    let on_slide = Callback::new(move |moved| change(None, PerSignal::from_iter([moved])));
+    let on_slide = Callback::new(move |Slide { signal, weight, is_final }| {
+        if is_final { save(Steer::Weight(signal, weight)) } else { draft.show(Steer::Weight(signal, weight)) }
+    });
     let side = color_name(color);
     view! {
         <Show when=move || seat.read().is_some()>
             <details class="steering" name="steering">
                 <summary>{move || format!("{side}'s strategy: {}", preset.get().recipe().label)}</summary>
                 <fieldset disabled=move || !(session.in_progress() && session.allows(Role::Owner))>
-                    <select aria-label=format!("{side}'s preset") on:change=move |event| change(event_target_value(&event).parse().ok(), PerSignal::default())>
+                    <select aria-label=format!("{side}'s preset") on:change=move |event| save(Steer::Preset(event_target_value(&event).parse().unwrap_or_default()))>
                         {preset_options(preset)}
                     </select>
                     {stand_ins(preset)}

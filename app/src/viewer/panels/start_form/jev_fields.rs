@@ -1,13 +1,16 @@
 //! The inputs of a Jev seat.
 
-use jev::{Pipeline, Preset, presets::SEARCH_BUDGET};
+use jev::{PerSignal, Pipeline, Preset, presets::SEARCH_BUDGET};
 use leptos::prelude::*;
 use shakmaty::Color;
 
 use super::fields::number_field;
 use crate::{
     game::color_name,
-    viewer::panels::jev::{preset_options, sliders, stand_ins},
+    viewer::{
+        panels::jev::{Slide, preset_options, sliders, stand_ins},
+        scope::{Scope, Scoped},
+    },
 };
 
 const SWITCHES: [(&str, &str); 3] = [
@@ -20,7 +23,13 @@ const SWITCHES: [(&str, &str); 3] = [
 pub fn JevFields(color: Color) -> impl IntoView {
     let (side, chosen) = (color_name(color), RwSignal::new(Preset::default()));
     let preset = Memo::new(move |_| chosen.get());
-    let weights = Memo::new(move |_| preset.get().recipe().weights());
+    let changed = Scoped::<Option<PerSignal>>::new(Scope::new(move || preset.get()));
+    let weights = Memo::new(move |_| changed.get().unwrap_or(preset.get().recipe().weights()));
+    let on_slide = Callback::new(move |Slide { signal, weight, .. }| {
+        let mut weights = weights.get();
+        weights[signal] = Some(weight);
+        changed.set(Some(weights));
+    });
     let numbers = [
         ("Depth", "search.depth", "The preset's".into(), "1"),
         ("Search time, ms", "search.budget_ms", SEARCH_BUDGET.as_millis().to_string(), "1"),
@@ -42,7 +51,7 @@ pub fn JevFields(color: Color) -> impl IntoView {
         {stand_ins(preset)}
         <details>
             <summary>{format!("{side}'s weights and options")}</summary>
-            {sliders(color, preset, weights, Callback::new(drop))}
+            {sliders(color, preset, weights, on_slide)}
             <div class="pairs">{Vec::from(numbers)}</div>
             <Show when=move || preset.get().recipe().pipeline != Pipeline::CodeOnly><div>{Vec::from(SWITCHES.map(switch))}</div></Show>
         </details>

@@ -1,0 +1,57 @@
+//! What the browser remembers for the page.
+
+use leptos::prelude::*;
+
+use super::browser::on_mount;
+
+/// For how long, and for whom.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    /// Through reloads.
+    ForTab,
+    ForBrowser,
+}
+
+/// It is empty on the server, and so until the page is alive. Reading it follows this page's own writes.
+#[derive(Clone, Copy)]
+pub struct Storage {
+    alive: RwSignal<bool>,
+    /// What a browser that forbids storing would not take, newest last.
+    unsaved: RwSignal<Vec<(Keep, String, Option<String>)>>,
+}
+
+impl Storage {
+    pub fn new() -> Self {
+        let storage = Self { alive: RwSignal::new(false), unsaved: RwSignal::default() };
+        on_mount(move || storage.alive.set(true));
+        storage
+    }
+
+    pub fn get(self, keep: Keep, key: &str) -> Option<String> {
+        match self.unsaved.read().iter().rfind(|(kept, known, _)| *kept == keep && known == key) {
+            Some((_, _, value)) => value.clone(),
+            None if self.alive.get() => area(keep)?.get_item(&full_name(key)).ok()?,
+            None => None,
+        }
+    }
+
+    /// `None` removes it.
+    pub fn set(self, keep: Keep, key: &str, value: Option<&str>) {
+        let saved = area(keep).is_some_and(|area| match value {
+            Some(value) => area.set_item(&full_name(key), value).is_ok(),
+            None => area.remove_item(&full_name(key)).is_ok(),
+        });
+        self.unsaved.write().extend((!saved).then(|| (keep, key.to_owned(), value.map(str::to_owned))));
+    }
+}
+
+fn area(keep: Keep) -> Option<web_sys::Storage> {
+    match keep {
+        Keep::ForTab => window().session_storage().ok()?,
+        Keep::ForBrowser => window().local_storage().ok()?,
+    }
+}
+
+fn full_name(key: &str) -> String {
+    format!("computer-chess.{key}")
+}
