@@ -19,8 +19,8 @@ use super::{
 use crate::{
     game::DrawAction,
     wire::{
-        ApiError, DrawRequest, ErrorCode, GameId, MoveRequest, Nothing, Place, PlayerRequest, Quality,
-        QualityRequest, StrategyRequest, Tokens, read,
+        ApiError, DrawRequest, ErrorCode, MoveRequest, Nothing, Place, PlayerRequest, Quality,
+        QualityRequest, StrategyRequest, Summary, Tokens, read,
     },
 };
 
@@ -108,7 +108,8 @@ pub type Outcome = Result<Receipt, ApiError>;
 /// The page learns the new state from its stream, so this says only what the stream does not.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Receipt {
-    pub id: Option<GameId>,
+    /// The game that was started.
+    pub started: Option<Summary>,
     /// The game's revision once the action was done.
     pub revision: u64,
     pub tokens: Tokens,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, EventTarget, ResizeObserver, Storage};
+use web_sys::{Element, EventTarget, MouseEvent, ResizeObserver};
 
 /// Runs once the page is alive in the browser, and never on the server.
 pub fn on_mount(work: impl Fn() + 'static) {
@@ -28,9 +28,25 @@ pub fn on_resize(element: &Element, work: impl Fn() + 'static) {
     }
 }
 
-/// `None` where the browser forbids it.
-pub fn local_storage() -> Option<Storage> {
-    window().local_storage().ok()?
+/// Leaves out the second click of a double click, which lands on whatever the first has put there.
+pub fn single_click(handler: impl Fn()) -> impl Fn(MouseEvent) {
+    move |event| {
+        if event.detail() < 2 {
+            handler();
+        }
+    }
+}
+
+/// Takes the part after `#` out of the address, if it begins with `prefix`, and gives the rest.
+pub fn take_fragment(prefix: &str) -> Option<String> {
+    let location = window().location();
+    let rest = location.hash().ok()?.strip_prefix(prefix)?.to_owned();
+    window()
+        .history()
+        .ok()?
+        .replace_state_with_url(&JsValue::NULL, "", location.pathname().ok().as_deref())
+        .ok();
+    Some(rest)
 }
 
 pub async fn sleep(span: Duration) {

@@ -5,6 +5,7 @@ mod appearance;
 mod board;
 mod browser;
 mod feed;
+mod keyring;
 mod network;
 mod pages;
 mod panels;

@@ -5,7 +5,7 @@ use shakmaty::{Color, Role};
 
 use crate::{
     game::{SeatKind, Status, color_name, notation::role_name},
-    wire::{LogEntry, Roster, Side},
+    wire::{self, LogEntry, Roster, Side, Sides},
 };
 
 pub const PRODUCT: &str = "computer-chess";
@@ -74,6 +74,19 @@ pub fn seat(roster: &Roster, color: Color) -> String {
         _ if named => kind.label().into(),
         _ => color_name(color).into(),
     }
+}
+
+/// Who holds a role: "White", "White's agent", "Owner".
+pub fn holder(role: wire::Role, players: Sides<SeatKind>) -> String {
+    let Some(color) = role.color() else { return "Owner".into() };
+    let which = if role == wire::Role::person(color) {
+        "'s person"
+    } else if role.is_agent(players) {
+        "'s agent"
+    } else {
+        ""
+    };
+    format!("{}{which}", color_name(color))
 }
 
 /// How a machine is set: "level 10", "rung 3", or Jev's preset.

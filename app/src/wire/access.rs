@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use vocabulary::keywords;
 
-use super::GameId;
+use super::{GameId, Sides};
 use crate::game::{SeatKind, Setup};
 
 /// Which game a request means, and the token that it brings.
@@ -39,6 +39,11 @@ impl Role {
     /// Whoever makes the moves of a seat.
     pub fn mover(color: Color, kind: SeatKind) -> Self {
         if kind == SeatKind::Centaur { Self::person(color) } else { Self::seat(color) }
+    }
+
+    /// An agent's token is for the API: on the page it can only watch.
+    pub fn is_agent(self, players: Sides<SeatKind>) -> bool {
+        self.color().is_some_and(|color| self == Self::seat(color) && players[color].is_agent())
     }
 
     pub fn color(self) -> Option<Color> {

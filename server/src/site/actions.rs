@@ -5,7 +5,7 @@ use std::sync::Arc;
 use app::{
     game::{Command, Door},
     viewer::actions::{Action, Backend, Outcome, Receipt},
-    wire::{ApiError, ErrorCode, Place, Snapshot, read, read_object},
+    wire::{ApiError, ErrorCode, Place, Snapshot, Summary, Tokens, read, read_object},
 };
 use axum::{
     body::{Bytes, to_bytes},
@@ -18,7 +18,7 @@ use leptos::prelude::provide_context;
 
 use super::Site;
 use crate::{
-    hall::Hall,
+    hall::{Hall, Visit},
     http::{Failure, bearer_token},
 };
 
@@ -49,19 +49,16 @@ impl Backend for Hall {
 
 /// No action waits for an engine's reply: the stream brings it.
 async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
-    let receipt = |snapshot: Arc<Snapshot>| Receipt {
-        id: Some(snapshot.id.clone()),
-        revision: snapshot.revision,
-        ..Receipt::default()
+    let receipt = |snapshot: Arc<Snapshot>| Receipt { revision: snapshot.revision, ..Receipt::default() };
+    let started = |(visit, tokens): (Visit, Tokens)| {
+        let Snapshot { id, game, .. } = &*visit.table.snapshot();
+        Receipt { started: Some(Summary::of(id, game)), tokens, ..Receipt::default() }
     };
     let command = match action {
         Action::StartMain(form) => {
-            return Ok(receipt(hall.start_main(read(form)?.request).await?.table.snapshot()));
+            return Ok(started((hall.start_main(read(form)?.request).await?, Tokens::new())));
         }
-        Action::StartBeside(form) => {
-            let (visit, tokens) = hall.start_beside(read(form)?.request).await?;
-            return Ok(Receipt { tokens, ..receipt(visit.table.snapshot()) });
-        }
+        Action::StartBeside(form) => return hall.start_beside(read(form)?.request).await.map(started),
         Action::SetQuality(quality) => return hall.set_quality(quality).await.map(|()| Receipt::default()),
         Action::Move(request) => {
             return Ok(receipt(hall.visit(&place).await?.play(request, Door::Board).await?.snapshot));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{either::Either, prelude::*, task::spawn_local};
 use shakmaty::Color;
 
 use super::archive::ArchiveSection;
@@ -12,10 +12,11 @@ use crate::{
     viewer::{
         actions::Receipt,
         board::MiniBoard,
-        browser::{on_mount, sleep},
+        browser::{on_mount, single_click, sleep},
         feed::Link,
+        keyring::Keyring,
         network::fetch,
-        panels::{Invitations, StartForm, Venue, mock_label},
+        panels::{Invitations, LINKS_FRAGMENT, StartForm, Venue, mock_label},
         session::Shown,
         words,
     },
@@ -77,19 +78,44 @@ fn LiveGames(lists: RwSignal<Lists>) -> impl IntoView {
 
 #[component]
 fn NewGame() -> impl IntoView {
-    let invitations = RwSignal::new(None);
-    let started = move |Receipt { id, tokens, .. }: Receipt| match id {
-        Some(id) if tokens.is_empty() => drop(window().location().assign(&format!("/games/{id}"))),
-        id => invitations.set(id.map(|id| (id, tokens))),
+    let keyring = Keyring(expect_context());
+    let private_game = RwSignal::new(None::<Summary>);
+    let started = move |Receipt { started, tokens, .. }: Receipt| match started {
+        Some(game) if game.private => {
+            keyring.add_started(&game, &tokens);
+            private_game.set(Some(game));
+        }
+        Some(game) => drop(window().location().assign(&format!("/games/{}", game.id))),
+        None => {}
+    };
+    // The links take the form's place, so that no stray click starts a second game.
+    let form_or_links = move || match private_game.get() {
+        None => Either::Left(view! {
+            <StartForm venue=Venue::Beside kinds=YOU_AGAINST_AN_ENGINE machines=Sides::default() on_start=started />
+        }),
+        Some(game) => Either::Right(view! {
+            <div class="started" role="status">
+                <Invitations id=game.id players=game.roster.players />
+                <button on:click=single_click(move || private_game.set(None))>"Start another game"</button>
+            </div>
+        }),
+    };
+    let earlier = move || {
+        let link =
+            |(id, title)| view! { <li><a href=format!("/games/{id}{LINKS_FRAGMENT}")>{title}</a></li> };
+        keyring.started().into_iter().map(link).collect_view()
     };
     view! {
-        <section class="new-game" aria-labelledby="new-game">
-            <h2 id="new-game">"New game"</h2>
-            <div class="card">
-                <StartForm venue=Venue::Beside kinds=YOU_AGAINST_AN_ENGINE machines=Sides::default() on_start=started />
-                {move || invitations.get().map(|(id, tokens)| view! { <Invitations id tokens /> })}
-            </div>
-        </section>
+        <div class="new-game">
+            <section aria-labelledby="new-game">
+                <h2 id="new-game">"New game"</h2>
+                <div class="card">{form_or_links}</div>
+            </section>
+            <section class="own-games" aria-labelledby="own-games" hidden=move || keyring.started().is_empty()>
+                <h2 id="own-games">"Your private games"</h2>
+                <ul class="card">{earlier}</ul>
+            </section>
+        </div>
     }
 }
 

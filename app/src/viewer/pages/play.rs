@@ -9,7 +9,7 @@ use crate::{
         feed::Feed,
         panels::{
             Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
-            StartForm, StatusLine, Venue,
+            RoleBar, StartForm, StatusLine, Venue,
         },
         session::Session,
     },
@@ -63,7 +63,8 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                     </div>
                     <Entry session hand />
                     <Navigation session hand quality />
-                    <Controls session />
+                    <Controls session hand />
+                    <RoleBar session />
                 </div>
             </main>
             <Show when=move || has_jev.get()><JevPanel session /></Show>

@@ -1,93 +1,164 @@
 //! The buttons that end, steer or export a game.
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{html::Button, prelude::*, task::spawn_local};
+use shakmaty::Color;
 
 use crate::{
-    game::{DrawAction, SeatKind},
-    viewer::{actions::Action, browser::copy, network::fetch_text, session::Session},
-    wire::{DrawRequest, PlayerRequest, Role, Side},
+    game::{DrawAction, SeatKind, color_name},
+    viewer::{
+        actions::Action,
+        board::Hand,
+        browser::{copy, single_click},
+        network::fetch_text,
+        scope::{Scope, Scoped},
+        session::Session,
+    },
+    wire::{DrawRequest, PlayerRequest},
 };
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Control {
+    /// Of this side's last move, once it has made one.
+    Undo(Option<Color>),
+    OfferDraw(Color),
+    Pause,
+    Resume,
+    Step,
+    End(Ending),
+}
+
+/// These ask once.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Ending {
+    Resign(Color),
+    Abort,
+}
+
 #[component]
-pub fn Controls(session: Session) -> impl IntoView {
-    let player = Memo::new(move |_| {
-        session.own_side().filter(|&color| session.allows(Role::seat(color))).map(Side::from)
-    });
-    let kinds = Memo::new(move |_| session.read(|head| head.fixed.roster.players));
-    let resigner = Memo::new(move |_| {
-        let (own, kinds) = (player.get()?.color(), kinds.get()?);
-        [own, !own]
-            .into_iter()
-            .find(|&color| kinds[color] == SeatKind::WebUser && session.seats.get()[color])
-            .map(Side::from)
-    });
-    let owner = move || session.in_progress() && session.allows(Role::Owner);
-    let machines =
-        move || kinds.get().is_some_and(|kinds| kinds.white.is_machine() && kinds.black.is_machine());
-    let match_id = Memo::new(move |_| session.read(|head| head.fixed.match_id.clone()).flatten());
-    let restart = if session.feed.game.read_value().is_none() { "Restart" } else { "Abort" };
+pub fn Controls(session: Session, hand: Hand) -> impl IntoView {
+    let asking = Scoped::new(Scope::new(move || (session.phase.current(), session.access.stance.get())));
+    let question = Memo::new(move |_| asking.get());
+    let controls = Memo::new(move |_| available(session));
+    // Keyed by place, so that a button keeps the focus when its meaning moves on.
+    let button = move |place: usize| {
+        let control = move || controls.read().get(place).copied();
+        let is_spent = move || match control() {
+            Some(Control::Undo(side)) => side.is_none(),
+            Some(Control::OfferDraw(color)) => {
+                session.read(|head| head.progress.draw_offer) == Some(Some(color.into()))
+            }
+            _ => false,
+        };
+        let press = move || {
+            // A waiting premove must not get in ahead of this.
+            hand.let_go();
+            match control() {
+                Some(Control::End(ending)) => asking.set(Some(ending)),
+                Some(control) => run(session, control),
+                None => {}
+            }
+        };
+        view! {
+            <button class:danger=move || matches!(control(), Some(Control::End(_))) disabled=is_spent on:click=single_click(press)>
+                {move || control().map(|control| label(session, control))}
+            </button>
+        }
+    };
 
     view! {
-        <div class="controls">
-            <Show when=move || player.get().is_some()><Bargaining session player /></Show>
-            <Show when=move || owner() && machines()><Pacing session /></Show>
-            {move || resigner.get().map(|player| view! {
-                <button class="danger" on:click=move |_| session.send(Action::Resign(PlayerRequest { player }))>
-                    "Resign"
-                </button>
-            })}
-            <Show when=move || owner() && resigner.get().is_none()>
-                <button class="danger" on:click=move |_| session.send(Action::Abort)>{restart}</button>
-            </Show>
-            {move || match_id.get().map(|id| view! { <a class="button" href=format!("/matches/{id}")>"Match"</a> })}
-            <Show when=move || session.read(|head| head.progress.game_over) == Some(true)><Export session /></Show>
+        <div class="controls" class:both=move || session.plays_both_sides() && session.in_progress()>
+            <div class="buttons" class:covered=move || question.get().is_some()>
+                <For each=move || 0..controls.read().len() key=|place| *place children=button />
+                <Show when=move || session.read(|head| head.progress.game_over) == Some(true)><Export session /></Show>
+            </div>
+            {move || question.get().map(|ending| confirmation(session, ending, asking))}
         </div>
     }
 }
 
-#[component]
-fn Bargaining(session: Session, player: Memo<Option<Side>>) -> impl IntoView {
-    // With both seats here, an undo is of the last move.
-    let undoer = move || {
-        let last_mover =
-            session.read(|head| head.progress.last_move.as_ref().map(|entry| entry.color)).flatten()?;
-        let own = player.get()?;
-        if session.seats.get()[last_mover.color()] {
-            Some(last_mover)
-        } else {
-            (session.plies.get() > 1).then_some(own)
+fn available(session: Session) -> Vec<Control> {
+    let Some(head) = session.head.get().filter(|head| !head.progress.game_over) else { return Vec::new() };
+    let players = head.fixed.roster.players;
+    let sides = [Color::White, Color::Black].into_iter().filter(|&color| session.seats.get()[color]);
+    let mut controls = Vec::new();
+    if let Some(own) = sides.clone().next() {
+        let last_mover = head.progress.last_move.as_ref().map(|entry| entry.color.color());
+        let last_own = last_mover.filter(|&color| session.seats.get()[color]);
+        controls.push(Control::Undo(last_own.or((session.plies.get() > 1).then_some(own))));
+    }
+    controls.extend(
+        sides.clone().flat_map(|color| [Control::OfferDraw(color), Control::End(Ending::Resign(color))]),
+    );
+    if session.access.is_owner() {
+        if players.white.is_machine() && players.black.is_machine() {
+            controls
+                .extend([if head.progress.paused { Control::Resume } else { Control::Pause }, Control::Step]);
         }
-    };
-    let undo = move |_| {
-        let Some(player) = undoer() else { return };
-        let other = !player.color();
-        let agreement = session.seats.get()[other].then(|| PlayerRequest { player: other.into() });
-        spawn_local(async move {
-            if let Some((_, agreement)) =
-                session.perform(Action::Undo(PlayerRequest { player })).await.zip(agreement)
-            {
-                session.send(Action::Undo(agreement));
-            }
-        });
-    };
-    let offer_draw = move |_| {
-        if let Some(player) = player.get() {
-            session.send(Action::Draw(DrawRequest { player, action: DrawAction::Offer }));
+        if sides.map(|color| players[color]).all(|kind| kind != SeatKind::WebUser) {
+            controls.push(Control::End(Ending::Abort));
         }
-    };
-    view! {
-        <button disabled=move || undoer().is_none() on:click=undo>"Undo"</button>
-        <button on:click=offer_draw>"Offer draw"</button>
+    }
+    controls
+}
+
+fn label(session: Session, control: Control) -> String {
+    let names_sides = session.plays_both_sides();
+    match control {
+        Control::Undo(Some(color)) if names_sides => format!("Undo {}'s move", color_name(color)),
+        Control::OfferDraw(color) if names_sides => format!("{} offers a draw", color_name(color)),
+        Control::End(Ending::Resign(color)) if names_sides => format!("{} resigns", color_name(color)),
+        Control::Undo(_) => "Undo".into(),
+        Control::OfferDraw(_) => "Offer draw".into(),
+        Control::End(Ending::Resign(_)) => "Resign".into(),
+        Control::End(Ending::Abort) if session.feed.game.read_value().is_none() => "Restart".into(),
+        Control::End(Ending::Abort) => "Abort".into(),
+        Control::Pause => "Pause".into(),
+        Control::Resume => "Resume".into(),
+        Control::Step => "Step".into(),
     }
 }
 
-#[component]
-fn Pacing(session: Session) -> impl IntoView {
-    let paused = move || session.read(|head| head.progress.paused) == Some(true);
-    let toggle = move |_| session.send(if paused() { Action::Resume } else { Action::Pause });
+fn run(session: Session, control: Control) {
+    let by = |color: Color| PlayerRequest { player: color.into() };
+    session.send(match control {
+        Control::Undo(None) => return,
+        Control::Undo(Some(color)) if session.plays_both_sides() => {
+            let asking = session.perform(Action::Undo(by(color)));
+            return spawn_local(async move {
+                if asking.await.is_some() {
+                    session.send(Action::Undo(by(!color)));
+                }
+            });
+        }
+        Control::Undo(Some(color)) => Action::Undo(by(color)),
+        Control::OfferDraw(color) => {
+            Action::Draw(DrawRequest { player: color.into(), action: DrawAction::Offer })
+        }
+        Control::End(Ending::Resign(color)) => Action::Resign(by(color)),
+        Control::End(Ending::Abort) => Action::Abort,
+        Control::Pause => Action::Pause,
+        Control::Resume => Action::Resume,
+        Control::Step => Action::Step,
+    });
+}
+
+fn confirmation(session: Session, ending: Ending, asking: Scoped<Option<Ending>>) -> impl IntoView {
+    let (question, yes) = match ending {
+        Ending::Resign(color) => (format!("Resign as {}?", color_name(color)), "Yes, resign"),
+        Ending::Abort => ("Abort this game?".into(), "Yes, abort"),
+    };
+    let confirm = move || {
+        asking.clear();
+        run(session, Control::End(ending));
+    };
+    let no = NodeRef::<Button>::new();
+    no.on_load(|no| drop(no.focus()));
     view! {
-        <button on:click=toggle>{move || if paused() { "Resume" } else { "Pause" }}</button>
-        <button on:click=move |_| session.send(Action::Step)>"Step"</button>
+        <div class="buttons" role="alertdialog" aria-label=question.clone() on:keydown=move |event| if event.key() == "Escape" { asking.clear() }>
+            <p>{question.clone()}</p>
+            <button class="danger sure" on:click=single_click(confirm)>{yes}</button>
+            <button node_ref=no on:click=single_click(move || asking.clear())>"No"</button>
+        </div>
     }
 }
 
@@ -107,7 +178,7 @@ fn Export(session: Session) -> impl IntoView {
         });
     };
     view! {
-        <a class="button wide" href=transcript download>"Download transcript (PGN)"</a>
+        <a class="button" href=transcript download aria-label="Download transcript (PGN)" title="With the chat and the reasoning">"Transcript"</a>
         <a class="button" href=standard download title="With [%eval] and [%clk], for other chess tools">"Standard PGN"</a>
         <button on:click=copy_pgn title="Copy the standard PGN" aria-label="Copy PGN">"Copy"</button>
     }

@@ -1,43 +1,42 @@
-//! The links of a new private game.
+//! The links and tokens that this browser holds for a private game.
 
 use leptos::{prelude::*, task::spawn_local};
 
 use crate::{
-    viewer::browser::copy,
-    wire::{GameId, Role, Tokens},
+    game::SeatKind,
+    viewer::{browser::copy, keyring::Keyring, words},
+    wire::{GameId, Role, Sides},
 };
 
 #[component]
-pub fn Invitations(id: GameId, tokens: Tokens) -> impl IntoView {
+pub fn Invitations(id: GameId, players: Sides<SeatKind>) -> impl IntoView {
     let origin = window().location().origin().unwrap_or_default();
     let invitation = |(role, token): (Role, String)| {
-        let who = match role {
-            Role::White => "White",
-            Role::Black => "Black",
-            Role::WhitePerson => "White's person",
-            Role::BlackPerson => "Black's person",
-            Role::Owner => "Owner",
+        let (who, is_agent) = (words::holder(role, players), role.is_agent(players));
+        let (kind, text) =
+            if is_agent { ("Token", token) } else { ("Link", format!("{origin}/games/{id}#seat={token}")) };
+        let purpose = match role {
+            Role::Owner => "may abort, pause and steer".into(),
+            _ if is_agent => format!("a bearer token for /api/games/{id}"),
+            _ => "plays in a browser".into(),
         };
-        let link = format!("{origin}/games/{id}#seat={token}");
-        let (copied, text) = (RwSignal::new(false), StoredValue::new(link.clone()));
+        let (copied, to_copy) = (RwSignal::new(false), StoredValue::new(text.clone()));
         view! {
             <li>
-                <b>{who}</b>
-                <input readonly aria-label=format!("Link for {who}") value=link.clone() />
-                <button on:click=move |_| spawn_local(async move { copied.set(copy(&text.get_value()).await) })>
+                <p><b>{who.clone()}</b> " " <span class="muted">{purpose}</span></p>
+                <input readonly aria-label=format!("{kind} for {who}") value=text.clone() />
+                <button on:click=move |_| spawn_local(async move { copied.set(copy(&to_copy.get_value()).await) })>
                     {move || if copied.get() { "Copied" } else { "Copy" }}
                 </button>
-                <a class="button" href=link target="_blank" rel="noopener" aria-label=format!("Open as {who}")>"Open"</a>
+                <a class="button" hidden=is_agent href=(!is_agent).then_some(text) target="_blank" rel="noopener" aria-label=format!("Open as {who}")>"Open"</a>
             </li>
         }
     };
+    let invitations = Keyring(expect_context()).tokens(&id).map(invitation).collect_view();
     view! {
-        <div class="invitations" role="status">
-            <p>
-                "These links are shown only now. Each hands its seat to a browser; an agent sends the part after "
-                <code>"seat="</code> " as its bearer token, to " <code>{format!("/api/games/{id}")}</code> "."
-            </p>
-            <ul>{tokens.into_iter().map(invitation).collect_view()}</ul>
+        <div class="invitations">
+            <p>"Send each player their own link. This browser keeps them all, under Links on the game's page."</p>
+            <ul>{invitations}</ul>
         </div>
     }
 }

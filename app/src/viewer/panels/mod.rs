@@ -1,6 +1,7 @@
 //! What sits beside the board.
 
 mod controls;
+mod dialog;
 mod entry;
 mod eval_bar;
 mod icons;
@@ -12,6 +13,7 @@ mod player;
 mod prompts;
 mod remark;
 mod review;
+mod role;
 mod settings;
 mod start_form;
 mod status;
@@ -27,5 +29,6 @@ pub use player::PlayerCard;
 pub use prompts::Prompts;
 use remark::remark;
 pub use review::ReviewPanel;
+pub use role::{LINKS_FRAGMENT, RoleBar};
 pub use start_form::{StartForm, Venue};
 pub use status::StatusLine;

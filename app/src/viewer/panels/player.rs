@@ -56,6 +56,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
             <div class="who">
                 <bdi class="name" title=title>{title}</bdi>
                 <span class="kind">{kind}</span>
+                <span class="you" hidden=move || !session.seats.get()[color.get()] || session.plays_both_sides()>"you"</span>
                 {move || is_mock.get().then(mock_label)}
             </div>
             <div class="standing">

@@ -4,9 +4,15 @@ use leptos::prelude::*;
 
 use super::remark;
 use crate::{
-    game::{DrawAction, color_name, notation::read_move},
-    viewer::{actions::Action, session::Session, words},
-    wire::{DrawRequest, PlayerRequest, Role, Side, Suggestion},
+    game::{DrawAction, Offer, color_name, notation::read_move},
+    viewer::{
+        actions::Action,
+        browser::single_click,
+        keyring::Stance,
+        session::{Invitation, Session},
+        words,
+    },
+    wire::{DrawRequest, PlayerRequest, Side, Suggestion},
 };
 
 #[component]
@@ -17,44 +23,78 @@ pub fn Prompts(session: Session) -> impl IntoView {
         session.read(|head| Some(words::draw_answer(&head.progress.draw_answer.as_ref()?.verdict))).flatten()
     });
     let fault = Memo::new(move |_| {
-        session.read(|head| head.progress.engine_error.clone()).flatten().or(session.pass_error())
+        let link_fault = match session.access.invitation.get() {
+            Some(Invitation::Refused) => Some("This link does not fit the game. It may have been cut short."),
+            Some(Invitation::Unanswered) => {
+                Some("The server did not answer, so your link is not checked yet. Trying again.")
+            }
+            Some(Invitation::Checking) | None => None,
+        };
+        link_fault
+            .map(String::from)
+            .or(session.read(|head| head.progress.engine_error.as_deref().map(words::sentence))?)
     });
-    // The side that must answer `asker`, if this browser speaks for it.
-    let answerer = move |asker: Side| {
-        Some(!asker.color())
-            .filter(|&color| session.seats.get()[color] && session.allows(Role::seat(color)))
-            .map(Side::from)
+    let agents_link = Memo::new(move |_| {
+        let Stance::As(role) = session.access.stance.get() else { return None };
+        let players = session.read(|head| head.fixed.roster.players).filter(|_| session.in_progress())?;
+        let color = role.color().filter(|_| role.is_agent(players))?;
+        let advice =
+            if players[color].plays_at_board() { " To play here, open its person's link." } else { "" };
+        Some(format!("This token is for {}, which uses the API.{advice}", words::holder(role, players)))
+    });
+    let plain = |class: &'static str, text: Memo<Option<String>>| {
+        move || text.get().map(|text| view! { <div class=class><p>{text}</p></div> })
     };
-    let offer = move |asker: Side| {
-        let answer = move |player, action| session.send(Action::Draw(DrawRequest { player, action }));
-        let buttons = move || {
-            answerer(asker).map(|player| view! {
-            <button class="primary" on:click=move |_| answer(player, DrawAction::Accept)>"Accept draw"</button>
-            <button on:click=move |_| answer(player, DrawAction::Decline)>"Decline"</button>
-        })
-        };
-        view! { <div class="prompt"><p>{format!("{} offers a draw.", color_name(asker.color()))}</p> {buttons}</div> }
-    };
-    let request = move |asker: Side| {
-        let agree = move |player| session.send(Action::Undo(PlayerRequest { player }));
-        let button = move || {
-            answerer(asker).map(|player| {
-                view! {
-                    <button class="primary" on:click=move |_| agree(player)>"Allow undo"</button>
-                }
-            })
-        };
-        let text = format!("{} asks to undo a move. Playing on declines.", color_name(asker.color()));
-        view! { <div class="prompt"><p>{text}</p> {button}</div> }
-    };
+    let pending =
+        move |what, asker: Memo<Option<Side>>| move || asker.get().map(|asker| offer(session, what, asker));
 
     view! {
         <div class="prompts" aria-live="polite">
-            {move || fault.get().map(|fault| view! { <div class="prompt fault"><p>{words::sentence(&fault)}</p></div> })}
-            {move || draw_offer.get().map(offer)}
-            {move || draw_answer.get().map(|answer| view! { <div class="prompt"><p>{answer}</p></div> })}
-            {move || undo_request.get().map(request)}
+            {plain("prompt fault", fault)}
+            {pending(Offer::Draw, draw_offer)}
+            {pending(Offer::Undo, undo_request)}
             {move || session.suggestion.get().map(|suggestion| advice(session, suggestion))}
+            {plain("prompt", draw_answer)}
+            {plain("prompt", agents_link)}
+        </div>
+    }
+}
+
+fn offer(session: Session, what: Offer, asker: Side) -> impl IntoView {
+    let player = Side::from(!asker.color());
+    let draw = |action| Action::Draw(DrawRequest { player, action });
+    // Each answer has its usual label, and one to follow the name of the side.
+    let (asks, answers) = match what {
+        Offer::Draw => (
+            "offers a draw.",
+            vec![
+                ("Accept draw", "accepts", draw(DrawAction::Accept)),
+                ("Decline", "declines", draw(DrawAction::Decline)),
+            ],
+        ),
+        Offer::Undo => (
+            "asks to undo. Playing on declines.",
+            vec![("Allow undo", "allows it", Action::Undo(PlayerRequest { player }))],
+        ),
+    };
+    let button = move |(usual, named, action): (&'static str, &'static str, Action)| {
+        let label = move || {
+            if session.plays_both_sides() {
+                format!("{} {named}", color_name(player.color()))
+            } else {
+                usual.into()
+            }
+        };
+        view! {
+            <button hidden=move || !session.seats.get()[player.color()] on:click=single_click(move || session.send(action.clone()))>
+                {label}
+            </button>
+        }
+    };
+    view! {
+        <div class="prompt offer">
+            <p>{format!("{} {asks}", color_name(asker.color()))}</p>
+            {answers.into_iter().map(button).collect_view()}
         </div>
     }
 }
@@ -66,17 +106,22 @@ fn advice(session: Session, suggestion: Suggestion) -> impl IntoView {
         ("Strategy", suggestion.strategic_reasoning),
     ];
     let note = |(label, text): (&str, Option<String>)| Some(remark("", label, text?));
-    let accept = move |_| {
+    let accept = move || {
         session.follow();
-        let suggested = session.playable().and_then(|position| read_move(&position, &suggestion.uci).ok());
-        suggested.into_iter().for_each(|suggested| session.play(suggested));
+        if let Some(suggested) =
+            session.playable().and_then(|position| read_move(&position, &suggestion.uci).ok())
+        {
+            session.play(suggested);
+        }
     };
+    let is_ours = move || session.turn().is_some_and(|turn| session.seats.get()[turn]);
     view! {
         <div class="prompt suggestion">
-            <div class="notes" tabindex="0" role="group" aria-label="The agent's reasoning">{Vec::from(notes.map(note))}</div>
-            <button class="primary" disabled=move || session.own_side() != session.turn() on:click=accept>
+            <p hidden=is_ours>{format!("The agent suggests {}.", suggestion.san)}</p>
+            <button class="primary" hidden=move || !is_ours() disabled=move || session.sent.get().is_some() on:click=single_click(accept)>
                 {format!("Accept suggestion: {}", suggestion.san)}
             </button>
+            <div class="notes" tabindex="0" role="group" aria-label="The agent's reasoning">{Vec::from(notes.map(note))}</div>
         </div>
     }
 }

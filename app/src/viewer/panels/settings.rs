@@ -1,9 +1,12 @@
 //! The settings dialog: board, pieces and the eval bar.
 
-use leptos::{html::Dialog, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
 
-use super::icons::{self, IconButton};
+use super::{
+    dialog::Modal,
+    icons::{self, IconButton},
+};
 use crate::{
     viewer::{
         actions::Action,
@@ -18,31 +21,16 @@ pub fn Settings(session: Session, quality: Quality) -> impl IntoView {
     // Before any game, and in a private one, there is no eval bar to tell the setting.
     let saved = RwSignal::new(quality);
     let appearance = expect_context::<Appearance>();
-    let dialog = NodeRef::<Dialog>::new();
-    // Built on first use, so that no page loads art which it does not show.
-    let opened = RwSignal::new(false);
-    let open = move |_| {
-        opened.set(true);
-        dialog.get().map(|dialog| dialog.show_modal());
-    };
-    let close = move || dialog.get().into_iter().for_each(|dialog| dialog.close());
-    let on_backdrop = move |event: web_sys::MouseEvent| {
-        if event.target() == dialog.get().map(Into::into) {
-            close();
-        }
+    let modal = Modal::new();
+    let contents = move || {
+        let choices =
+            || (board_choices(appearance), piece_choices(appearance), quality_choices(session, saved));
+        modal.was_opened.get().then(|| untrack(choices))
     };
 
     view! {
-        <IconButton icon=icons::SETTINGS label="Settings" on:click=open />
-        <dialog class="settings" node_ref=dialog aria-label="Settings" on:click=on_backdrop>
-            <div class="dialog-body">
-                <div class="dialog-title">
-                    <h2>"Settings"</h2>
-                    <IconButton icon=icons::CLOSE label="Close settings" on:click=move |_| close() />
-                </div>
-                <Show when=move || opened.get()>{board_choices(appearance)} {piece_choices(appearance)} {quality_choices(session, saved)}</Show>
-            </div>
-        </dialog>
+        <IconButton icon=icons::SETTINGS label="Settings" on:click=move |_| modal.open() />
+        {modal.view("Settings", "Close settings", contents)}
     }
 }
 

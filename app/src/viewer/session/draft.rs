@@ -41,6 +41,10 @@ impl<T: Copy + PartialEq + Send + Sync + 'static> Draft<T> {
         self.change.set(Some((value, None)));
     }
 
+    pub fn discard(self) {
+        self.change.clear();
+    }
+
     pub fn submit(self, value: T, session: Session, action: Action) {
         self.show(value);
         let performing = session.perform(action);

@@ -1,28 +1,29 @@
 //! One browser's view of one game: what it shows, and what it may do.
 
+mod access;
 mod draft;
-mod pass;
 mod shown;
 mod time;
 
 use std::{pin::Pin, sync::Arc, time::Duration};
 
+pub use access::{Access, Invitation};
 pub use draft::Draft;
 use leptos::{prelude::*, task::spawn_local};
-use pass::Pass;
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 pub use shown::Shown;
 
 use super::{
     actions::{Action, Receipt},
     feed::Feed,
+    keyring::Stance,
     scope::{Scope, Scoped},
     storage::{Keep, Storage},
     words,
 };
 use crate::{
     game::notation::uci,
-    wire::{GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Role, Sides, Suggestion},
+    wire::{GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Sides, Suggestion},
 };
 
 const MENTION_LIFE: Duration = Duration::from_secs(6);
@@ -30,6 +31,7 @@ const MENTION_LIFE: Duration = Duration::from_secs(6);
 #[derive(Clone, Copy)]
 pub struct Session {
     pub feed: Feed,
+    pub access: Access,
     pub head: Memo<Option<Head>>,
     pub id: Memo<Option<GameId>>,
     /// The length of the log.
@@ -53,7 +55,6 @@ pub struct Session {
     pub sent: Draft<UciMove>,
     preview: Scoped<Option<Preview>>,
     storage: Storage,
-    pass: Pass,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -76,16 +77,8 @@ impl Session {
         let head = Memo::new(move |_| feed.scene.read().as_ref().map(|scene| scene.head.clone()));
         let id = Memo::new(move |_| head.read().as_ref().map(|head| head.fixed.id.clone()));
         let plies = Memo::new(move |_| feed.scene.read().as_ref().map_or(0, |scene| scene.move_log.len()));
-        let pass = Pass::new(feed, head);
-        let suggestion = Memo::new(move |_| pass.suggestion(head.read().as_ref()?));
-        let seats = Memo::new(move |_| {
-            Sides::new_with(|color| {
-                head.read().as_ref().is_some_and(|head| {
-                    let kind = head.fixed.roster.players[color];
-                    kind.plays_at_board() && pass.allows(head, Role::mover(color, kind))
-                })
-            })
-        });
+        let access = Access::new(feed, head);
+        let seats = Memo::new(move |_| Sides::new_with(|color| access.plays(color)));
 
         let phase = Scope::new(move || (id.get(), head.read().as_ref().map(|head| head.progress.game_over)));
         // Until a move is taken back, the log only grows.
@@ -96,7 +89,7 @@ impl Session {
                 .read()
                 .as_ref()
                 .map(|head| (head.progress.draw_offer, head.progress.undo_request, head.declined));
-            (turn_scope.current(), offers, seats.get())
+            (turn_scope.current(), offers, access.stance.get())
         });
 
         let (preview, sent) = (Scoped::<Option<Preview>>::new(line), Draft::new(turn_scope, head));
@@ -106,12 +99,12 @@ impl Session {
             feed.scene.read().as_ref().map(|scene| Shown::of(scene, plies, tried)).unwrap_or_default()
         });
         let bottom = Memo::new(move |_| {
-            let is_black =
-                seats.get() == Sides { white: false, black: true } || pass.color() == Some(Color::Black);
+            let is_black = access.stance.get().color() == Some(Color::Black);
             Color::from_white(is_black == storage.get(Keep::ForTab, &flip_key(id)).is_some())
         });
         Self {
             feed,
+            access,
             head,
             id,
             plies,
@@ -120,7 +113,7 @@ impl Session {
             shown,
             seats,
             bottom,
-            suggestion,
+            suggestion: access.suggestion(feed),
             chat: Scoped::new(turn_scope),
             notice: Scoped::new(news),
             now: time::server_time(feed, head),
@@ -128,7 +121,6 @@ impl Session {
             sent,
             preview,
             storage,
-            pass,
         }
     }
 
@@ -151,8 +143,8 @@ impl Session {
         review.plies.get(ply.checked_sub(1)?).cloned()
     }
 
-    pub fn allows(self, role: Role) -> bool {
-        self.read(|head| self.pass.allows(head, role)) == Some(true)
+    pub fn plays_both_sides(self) -> bool {
+        self.access.stance.get() == Stance::BothSides
     }
 
     /// The side that a person here would act for: the one to move if they have it, or else the other.
@@ -221,7 +213,7 @@ impl Session {
     /// Runs an action, and shows why if it fails, unless the game has made that moot. It names the game on show, so
     /// that a late click cannot hit the one that has replaced it.
     pub fn perform(self, action: Action) -> Pin<Box<dyn Future<Output = Option<Receipt>>>> {
-        let place = Place { game: self.id.get(), token: self.pass.token.get() };
+        let place = Place { game: self.id.get(), token: self.access.token() };
         let scope = if matches!(action, Action::Move(_)) { self.turn_scope } else { self.phase };
         let asked_in = scope.current();
         self.notice.clear();
@@ -253,10 +245,6 @@ impl Session {
             }
         };
         set_timeout(expire, MENTION_LIFE);
-    }
-
-    pub fn pass_error(self) -> Option<String> {
-        self.pass.error.get()
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
         actions::Action,
         session::{Draft, Session},
     },
-    wire::{ModelModes, Role, StrategyRequest},
+    wire::{ModelModes, StrategyRequest},
 };
 
 pub fn preset_options(chosen: Memo<Preset>) -> impl IntoView {
@@ -104,8 +104,9 @@ pub fn seat(session: Session, color: Color) -> impl IntoView {
         Some(Steer::Preset(preset)) => preset,
         _ => seat.get().map(|seat| seat.strategy).unwrap_or_default(),
     });
+    let saved_weights = move || seat.get().map(|seat| PerSignal::from(seat.weights)).unwrap_or_default();
     let weights = Memo::new(move |_| {
-        let mut weights: PerSignal = seat.get().map(|seat| seat.weights.into()).unwrap_or_default();
+        let mut weights = saved_weights();
         if let Some(Steer::Weight(signal, weight)) = draft.get() {
             weights[signal] = Some(weight);
         }
@@ -122,14 +123,31 @@ pub fn seat(session: Session, color: Color) -> impl IntoView {
         draft.submit(steer, session, Action::SetStrategy(request.into()));
     };
     let on_slide = Callback::new(move |Slide { signal, weight, is_final }| {
-        if is_final { save(Steer::Weight(signal, weight)) } else { draft.show(Steer::Weight(signal, weight)) }
+        if is_final {
+            save(Steer::Weight(signal, weight));
+        } else if saved_weights()[signal] == Some(weight) {
+            // Let go where it began, a slider reports no change.
+            draft.discard();
+        } else {
+            draft.show(Steer::Weight(signal, weight));
+        }
     });
+    let hindrance = move || match session.head.read().as_ref()? {
+        head if head.progress.game_over => Some("The game is over, so this is fixed."),
+        head if head.fixed.match_id.is_some() => Some("In a match this is fixed."),
+        _ if session.access.is_owner() => None,
+        head if head.fixed.private => {
+            Some("Only the game's owner can change this. Switch to that role, or open the owner's link.")
+        }
+        _ => Some("You are watching. Switch to playing to change this."),
+    };
     let side = color_name(color);
     view! {
         <Show when=move || seat.read().is_some()>
             <details class="steering" name="steering">
                 <summary>{move || format!("{side}'s strategy: {}", preset.get().recipe().label)}</summary>
-                <fieldset disabled=move || !(session.in_progress() && session.allows(Role::Owner))>
+                <p class="about" hidden=move || hindrance().is_none()>{hindrance}</p>
+                <fieldset disabled=move || hindrance().is_some()>
                     <select aria-label=format!("{side}'s preset") on:change=move |event| save(Steer::Preset(event_target_value(&event).parse().unwrap_or_default()))>
                         {preset_options(preset)}
                     </select>
