@@ -150,11 +150,17 @@ impl Server {
                 config.host
             );
         }
-        let port =
-            |(listener, address), router| Port { listener, address, router: http::with_fallbacks(router) };
+        let port = |(listener, address), router| Port {
+            listener,
+            address,
+            router: http::refusing_wrong_methods(router),
+        };
         Ok(Self {
             door: Door { hosts, access }.into(),
-            api: port(api, api::router(hall.clone()).merge(mcp::router(hall.clone()))),
+            api: port(
+                api,
+                api::router(hall.clone()).merge(mcp::router(hall.clone())).fallback(http::not_found),
+            ),
             viewer: port(viewer, site::router(hall.clone(), assets, api_port)),
             hall,
         })

@@ -29,10 +29,23 @@ pub trait Backend: Send + Sync {
     fn act(&self, place: Place, action: Action) -> Pin<Box<dyn Future<Output = Outcome> + Send + '_>>;
 }
 
+/// Where a game is started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Venue {
+    MainTable,
+    Beside,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RematchRequest {
+    venue: Venue,
+}
+
 #[derive(Debug, Clone)]
 pub enum Action {
     StartMain(Form),
     StartBeside(Form),
+    Rematch(Venue),
     Move(MoveRequest),
     Resign(PlayerRequest),
     Undo(PlayerRequest),
@@ -60,7 +73,12 @@ impl Action {
     fn is_safe_to_repeat(&self) -> bool {
         !matches!(
             self,
-            Self::StartMain(_) | Self::StartBeside(_) | Self::Undo(_) | Self::Draw(_) | Self::Step
+            Self::StartMain(_)
+                | Self::StartBeside(_)
+                | Self::Rematch(_)
+                | Self::Undo(_)
+                | Self::Draw(_)
+                | Self::Step
         )
     }
 
@@ -84,6 +102,7 @@ impl Action {
         match self {
             Self::StartMain(request) => start_main(Call { place, request }).await,
             Self::StartBeside(request) => start_beside(Call { place, request }).await,
+            Self::Rematch(venue) => rematch(Call { place, request: RematchRequest { venue } }).await,
             Self::Move(request) => make_move(Call { place, request }).await,
             Self::Resign(request) => resign(Call { place, request }).await,
             Self::Undo(request) => undo(Call { place, request }).await,
@@ -167,6 +186,11 @@ pub async fn start_main(#[server(flatten)] call: Call<Form>) -> Result<Receipt, 
 #[server(prefix = "/game", endpoint = "start-beside", input = Json)]
 pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
     act(call.place, Action::StartBeside(call.request)).await
+}
+
+#[server(prefix = "/game", endpoint = "rematch", input = Json)]
+pub async fn rematch(#[server(flatten)] call: Call<RematchRequest>) -> Result<Receipt, ApiError> {
+    act(call.place, Action::Rematch(call.request.venue)).await
 }
 
 #[server(prefix = "/game", endpoint = "move", input = Json)]

@@ -5,7 +5,9 @@ use std::time::Duration;
 use leptos::prelude::*;
 use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, EventTarget, MouseEvent, ResizeObserver};
+use web_sys::{
+    Element, EventTarget, MouseEvent, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition,
+};
 
 /// Runs once the page is alive in the browser, and never on the server.
 pub fn on_mount(work: impl Fn() + 'static) {
@@ -26,6 +28,13 @@ pub fn on_resize(element: &Element, work: impl Fn() + 'static) {
     if let Ok(observer) = ResizeObserver::new(&callback(move |_: JsValue| work())) {
         observer.observe(element);
     }
+}
+
+/// Scrolls no further than it takes.
+pub fn bring_into_view(element: &Element) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
 /// Leaves out the second click of a double click, which lands on whatever the first has put there.

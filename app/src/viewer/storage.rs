@@ -35,6 +35,12 @@ impl Storage {
         }
     }
 
+    /// Follows the page's coming alive, but no write.
+    pub fn read_once<T>(self, read: impl FnOnce(Self) -> T) -> T {
+        self.alive.get();
+        untrack(|| read(self))
+    }
+
     /// `None` removes it.
     pub fn set(self, keep: Keep, key: &str, value: Option<&str>) {
         let saved = area(keep).is_some_and(|area| match value {

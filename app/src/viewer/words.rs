@@ -1,11 +1,11 @@
 //! Facts about a game, put into words.
 
-use jev::DrawVerdict;
+use jev::{DrawVerdict, presets::Audit};
 use shakmaty::{Color, Role};
 
 use crate::{
     game::{SeatKind, Status, color_name, notation::role_name},
-    wire::{self, LogEntry, Roster, Side, Sides},
+    wire::{self, ApiError, ErrorCode, LogEntry, Roster, Side, Sides},
 };
 
 pub const PRODUCT: &str = "computer-chess";
@@ -154,6 +154,57 @@ pub fn clock(millis: u64) -> String {
 /// A keyword of the API, as people write it: "draw threefold repetition".
 pub fn plain(keyword: &str) -> String {
     keyword.replace("claimable_", "").replace('_', " ")
+}
+
+/// A refusal without the routes, fields and tokens that the server names for programs.
+pub fn refusal(ApiError { error, code }: &ApiError) -> String {
+    let text = match code {
+        ErrorCode::Unreachable => "The server did not answer.",
+        ErrorCode::GameOver => "The game is over.",
+        ErrorCode::NoGame => "There is no such game.",
+        ErrorCode::NotStarted => "No game has been started.",
+        ErrorCode::NotFound => "There is no such page.",
+        ErrorCode::WrongTurn | ErrorCode::StalePly => "The game has moved on, so that was not played.",
+        ErrorCode::WrongSeat => "That is not yours to play.",
+        ErrorCode::NoDrawOffer => "The offer no longer stands.",
+        ErrorCode::TokenRequired | ErrorCode::WrongToken => "Your link does not allow that.",
+        ErrorCode::AccessTokenRequired | ErrorCode::WrongAccessToken => {
+            "Reload the page, and give the access token."
+        }
+        ErrorCode::UnreadableMove => "That is not a move. Type one such as e4, Nf3 or O-O.",
+        _ => return sentence(error),
+    };
+    text.into()
+}
+
+/// A stored reading, `+0.34` or `#-2`, as the eval bar writes it. A mate on the board needs none.
+pub fn reading(stored: &str) -> Option<String> {
+    match stored.strip_prefix('#') {
+        None => Some(stored.into()),
+        Some("0" | "-0") => None,
+        Some(moves) => {
+            Some(moves.strip_prefix('-').map_or(format!("M{moves}"), |moves| format!("-M{moves}")))
+        }
+    }
+}
+
+/// "2.35 pawns"
+pub fn pawns(centipawns: i32) -> String {
+    format!("{:.2} pawns", f64::from(centipawns) / 100.0)
+}
+
+/// One of Jev's notes, which name the judge's questions by their ids.
+pub fn jev_note(note: &str) -> String {
+    let in_words = |note: String, audit: &Audit| {
+        let fault = match audit {
+            Audit::HangsMaterial => "it hangs material",
+            Audit::Regret => "it will be regretted",
+            Audit::GivesAwayAdvantage => "it gives away the advantage",
+            Audit::OpponentForcing => "it allows a forcing reply",
+        };
+        note.replace(&format!(" {audit} is"), &format!(" the chance that {fault} is"))
+    };
+    sentence(&Audit::ALL.iter().fold(note.to_owned(), in_words).replace('_', " "))
 }
 
 /// One of the server's messages as a sentence of its own.

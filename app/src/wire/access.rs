@@ -41,6 +41,15 @@ impl Role {
         if kind == SeatKind::Centaur { Self::person(color) } else { Self::seat(color) }
     }
 
+    /// The same part on the other side of the board.
+    pub fn swapped(self) -> Self {
+        match self.color() {
+            Some(color) if self == Self::seat(color) => Self::seat(!color),
+            Some(color) => Self::person(!color),
+            None => self,
+        }
+    }
+
     /// An agent's token is for the API: on the page it can only watch.
     pub fn is_agent(self, players: Sides<SeatKind>) -> bool {
         self.color().is_some_and(|color| self == Self::seat(color) && players[color].is_agent())

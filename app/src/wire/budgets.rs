@@ -76,9 +76,17 @@ impl<M, E> ByAdviser<M, E> {
     fn new(moves: impl Fn(Engine) -> M, stockfish_eval: E) -> Self {
         Self { gnuchess: moves(Engine::GnuChess), stockfish: moves(Engine::Stockfish), stockfish_eval }
     }
+
+    fn of(&self, engine: Engine) -> &M {
+        if engine == Engine::GnuChess { &self.gnuchess } else { &self.stockfish }
+    }
 }
 
 impl Tiers {
+    fn at(&self, tier: Tier) -> i64 {
+        if tier == Tier::Ten { self.level_10 } else { self.level_20 }
+    }
+
     fn of(engine: Engine, count: impl Fn(Hint) -> i64) -> Self {
         Self {
             level_10: count(Hint::Move(engine, Tier::Ten)),
@@ -108,10 +116,15 @@ impl Ledger {
         }
     }
 
+    /// -1 means no limit.
+    pub fn limit(&self, hint: Hint) -> i64 {
+        let Hint::Move(engine, tier) = hint else { return self.limits.stockfish_eval.eval };
+        self.limits.of(engine).at(tier)
+    }
+
     pub fn remaining(&self, color: Color, hint: Hint) -> Limit {
         let accounts = color.fold_wb(&self.white, &self.black);
         let Hint::Move(engine, tier) = hint else { return accounts.stockfish_eval.remaining.eval.into() };
-        let account = if engine == Engine::GnuChess { &accounts.gnuchess } else { &accounts.stockfish };
-        if tier == Tier::Ten { account.remaining.level_10 } else { account.remaining.level_20 }.into()
+        accounts.of(engine).remaining.at(tier).into()
     }
 }

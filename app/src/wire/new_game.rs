@@ -151,7 +151,8 @@ impl NewGame {
         let (start, opening) = self.beginning()?;
         let max_plies = self.max_plies.unwrap_or(Setup::DEFAULT_MAX_PLIES);
         if opening.len() > max_plies {
-            let fault = format!("{max_plies} is fewer than the {} plies of the pgn; raise it", opening.len());
+            let fault =
+                format!("{max_plies} is fewer than the {} half-moves of the PGN; raise it", opening.len());
             return Err(ApiError::field("max_plies", fault));
         }
         Ok(Setup {
@@ -225,6 +226,8 @@ impl NewGame {
 }
 
 impl ClockRequest {
+    pub const LONGEST_SECONDS: f64 = 86_400.0;
+
     pub fn time_control(self) -> Result<TimeControl, ApiError> {
         let read = |field: &str, seconds: f64, least: f64, most: f64| {
             if (least..=most).contains(&seconds) {
@@ -234,7 +237,7 @@ impl ClockRequest {
             }
         };
         Ok(TimeControl {
-            initial: read("clock.initial", self.initial, 0.1, 86_400.0)?,
+            initial: read("clock.initial", self.initial, 0.1, Self::LONGEST_SECONDS)?,
             increment: read("clock.increment", self.increment, 0.0, 3600.0)?,
         })
     }

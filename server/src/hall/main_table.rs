@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use app::{
-    game::{Adjustment, Command, Seat, SeatKind},
+    game::{Adjustment, Command, Seat, SeatKind, Setup},
     wire::{ApiError, ErrorCode, NewGame, Place, Quality, Sticky},
 };
 use shakmaty::{ByColor, Color};
@@ -64,7 +64,22 @@ impl Hall {
             return Err(ApiError::field("private", "the main table is open to all; use POST /api/games"));
         }
         let mut memory = self.main.memory.lock().await;
-        let (record, _) = self.draw_up(request.into_setup(memory.settings.sticky)?)?;
+        let setup = request.into_setup(memory.settings.sticky)?;
+        self.replace_main(&mut memory, setup).await
+    }
+
+    /// When both players ask for it, the second must not abort the game that the first has started.
+    pub async fn rematch_main(&self, place: &Place) -> Result<Visit, ApiError> {
+        let mut memory = self.main.memory.lock().await;
+        let visit = self.visit(place).await?;
+        if memory.settings.main_game.as_ref() != Some(&visit.table.snapshot().id) {
+            return Err(ErrorCode::GameInProgress.saying("the main table has another game by now"));
+        }
+        self.replace_main(&mut memory, visit.rematch()?).await
+    }
+
+    async fn replace_main(&self, memory: &mut Memory, setup: Setup) -> Result<Visit, ApiError> {
+        let (record, _) = self.draw_up(setup)?;
         let mut next = memory.seated(record.game.seats().clone());
         next.settings.main_game = Some(record.id.clone());
         let changes = vec![Change::Create(record.clone().into()), Change::Settings(next.settings.clone())];

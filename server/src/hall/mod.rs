@@ -119,8 +119,12 @@ impl Hall {
 
     /// Starts a game beside the main table.
     pub async fn start_beside(&self, request: NewGame) -> Result<(Visit, Tokens), ApiError> {
+        self.open_beside(request.into_setup(ByColor::default())?).await
+    }
+
+    pub async fn open_beside(&self, setup: Setup) -> Result<(Visit, Tokens), ApiError> {
         self.lobby.check_room()?;
-        let (record, tokens) = self.draw_up(request.into_setup(ByColor::default())?)?;
+        let (record, tokens) = self.draw_up(setup)?;
         self.services.store.commit(vec![Change::Create(record.clone().into())]).await?;
         Ok((Visit::new(self.lobby.admit(record), self.services.machines.clone(), None)?, tokens))
     }

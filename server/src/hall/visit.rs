@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::{
     game::{
-        Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal,
+        Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal, Setup,
         notation::{MoveError, read_move},
     },
     wire::{
@@ -193,6 +193,19 @@ impl Visit {
             commands.extend(answer.map(|answer| Command::Draw(!color, answer)));
         }
         Ok((answer, self.table.run(commands).await?.snapshot))
+    }
+
+    /// The same game again, with the colours swapped. Any of a private game's tokens may ask for it.
+    pub fn rematch(&self) -> Result<Setup, ApiError> {
+        let game = &self.table.snapshot().game;
+        if game.setup().pairing.is_some() {
+            return Err(ErrorCode::MatchRules.saying("a game of a match has no rematch"));
+        }
+        self.require(self.role.unwrap_or(Role::Owner))?;
+        if !game.is_over() {
+            return Err(ErrorCode::GameInProgress.saying("a rematch has to wait for the end of the game"));
+        }
+        Ok(Setup { seats: game.seats().clone().into_swapped(), seed: None, ..game.setup().clone() })
     }
 
     /// With no side named, every Jev seat is meant.

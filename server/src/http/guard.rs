@@ -37,11 +37,11 @@ pub struct Door {
     pub access: Option<Access>,
 }
 
-pub fn with_fallbacks(router: Router) -> Router {
-    router.fallback(not_found).method_not_allowed_fallback(wrong_method).with_state(())
+pub fn refusing_wrong_methods(router: Router) -> Router {
+    router.method_not_allowed_fallback(wrong_method).with_state(())
 }
 
-async fn not_found(uri: Uri) -> Failure {
+pub async fn not_found(uri: Uri) -> Failure {
     let path = app::game::excerpt(uri.path());
     ErrorCode::NotFound
         .saying(format!("there is no route {path}; GET /api on the API's port lists them"))

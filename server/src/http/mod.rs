@@ -7,6 +7,6 @@ mod listen;
 mod respond;
 
 pub use extract::{Body, Query, bearer_token, cookie, form_fields};
-pub use guard::{Door, Hosts, with_fallbacks};
+pub use guard::{Door, Hosts, not_found, refusing_wrong_methods};
 pub use listen::{Answers, serve};
 pub use respond::{Answer, Failure, Reply, json_text, match_pgn, transcript};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use app::{
     game::{Command, Door},
-    viewer::actions::{Action, Backend, Outcome, Receipt},
+    viewer::actions::{Action, Backend, Outcome, Receipt, Venue},
     wire::{ApiError, ErrorCode, Place, Snapshot, Summary, Tokens, read, read_object},
 };
 use axum::{
@@ -59,6 +59,12 @@ async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
             return Ok(started((hall.start_main(read(form)?.request).await?, Tokens::new())));
         }
         Action::StartBeside(form) => return hall.start_beside(read(form)?.request).await.map(started),
+        Action::Rematch(Venue::MainTable) => {
+            return Ok(started((hall.rematch_main(&place).await?, Tokens::new())));
+        }
+        Action::Rematch(Venue::Beside) => {
+            return hall.open_beside(hall.visit(&place).await?.rematch()?).await.map(started);
+        }
         Action::SetQuality(quality) => return hall.set_quality(quality).await.map(|()| Receipt::default()),
         Action::Move(request) => {
             return Ok(receipt(hall.visit(&place).await?.play(request, Door::Board).await?.snapshot));

@@ -68,6 +68,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
         .route("/game/review", get(review))
         .route("/game/review-so-far", get(review_so_far))
         .route("/game/transcript", get(transcript))
+        .fallback(pages::unknown)
         .layer(middleware::map_response(common_headers))
         .with_state(site)
 }

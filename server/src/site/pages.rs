@@ -10,13 +10,13 @@ use app::{
 use axum::{
     Json,
     extract::{Path, State, rejection::PathRejection},
-    http::StatusCode,
-    response::{Html, IntoResponse, Response},
+    http::{HeaderMap, StatusCode, Uri, header},
+    response::{Html, IntoResponse, Redirect, Response},
 };
 
 use super::{Site, audit::Audit};
 use crate::{
-    http::{Failure, Query},
+    http::{self, Failure, Query},
     store::{Naming, Selection},
 };
 
@@ -60,7 +60,7 @@ pub async fn games(
     Query(search): Query<Search>,
 ) -> Response {
     let page = async {
-        let Query(query) = query.map_err(|Failure(error)| error)?;
+        let Query(query) = query.map_err(|_| ErrorCode::NotFound.saying("no such list"))?;
         Ok(Page::Games { lists: lists(&site, query, &search).await?, search })
     };
     render(&site, page.await)
@@ -104,10 +104,25 @@ async fn live(site: &Site) -> Result<Vec<Summary>, ApiError> {
     Ok(games)
 }
 
+/// A browser that asks for a page gets one; a program gets the usual refusal.
+pub async fn unknown(State(site): State<Site>, headers: HeaderMap, uri: Uri) -> Response {
+    let accepted = headers.get(header::ACCEPT).and_then(|types| types.to_str().ok()).unwrap_or_default();
+    if !accepted.contains("text/html") {
+        return http::not_found(uri).await.into_response();
+    }
+    let is_ours = |path: &&str| ["/games", "/matches"].iter().any(|page| path.starts_with(page));
+    match uri.path().strip_suffix('/').filter(is_ours) {
+        Some(path) => {
+            Redirect::to(&uri.query().map_or(path.into(), |query| format!("{path}?{query}"))).into_response()
+        }
+        None => render(&site, Err(http::not_found(uri).await.0)),
+    }
+}
+
 pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
     let (status, page) = match page.map_err(Failure) {
         Ok(page) => (StatusCode::OK, page),
-        Err(failure) => (failure.status(), Page::Trouble { message: failure.0.error }),
+        Err(failure) => (failure.status(), Page::Trouble { message: viewer::words::refusal(&failure.0) }),
     };
     let boot = Boot {
         assets: site.assets.prefix.clone(),

@@ -10,7 +10,7 @@ use std::{
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use web_sys::{BroadcastChannel, Event, MessageEvent, PageTransitionEvent};
+use web_sys::{BroadcastChannel, Event, MessageEvent};
 
 use super::source::Source;
 use crate::{
@@ -82,12 +82,6 @@ impl Relay {
         }
         let this = relay.clone();
         listen(&window(), "pagehide", move |_: Event| this.say(Message::Leave { tab: this.tab }));
-        let this = relay.clone();
-        listen(&window(), "pageshow", move |event: PageTransitionEvent| {
-            if event.persisted() {
-                this.announce();
-            }
-        });
         set_interval(move || relay.revive(), CHECK_INTERVAL);
     }
 

@@ -2,25 +2,24 @@
 
 use std::time::Duration;
 
-use leptos::{either::Either, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
 
 use super::archive::ArchiveSection;
-use super::play::YOU_AGAINST_AN_ENGINE;
 use crate::{
     game::Status,
     viewer::{
-        actions::Receipt,
+        actions::{Receipt, Venue},
         board::MiniBoard,
         browser::{on_mount, single_click, sleep},
         feed::Link,
         keyring::Keyring,
         network::fetch,
-        panels::{Invitations, LINKS_FRAGMENT, StartForm, Venue, mock_label},
+        panels::{Invitations, LINKS_FRAGMENT, StartForm, Values, mock_label},
         session::Shown,
         words,
     },
-    wire::{GameId, Lists, Search, Sides, Summary},
+    wire::{GameId, Lists, Search, Summary},
 };
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
@@ -79,6 +78,7 @@ fn LiveGames(lists: RwSignal<Lists>) -> impl IntoView {
 #[component]
 fn NewGame() -> impl IntoView {
     let keyring = Keyring(expect_context());
+    let remembered = move || keyring.0.read_once(Values::remembered);
     let private_game = RwSignal::new(None::<Summary>);
     let started = move |Receipt { started, tokens, .. }: Receipt| match started {
         Some(game) if game.private => {
@@ -89,16 +89,14 @@ fn NewGame() -> impl IntoView {
         None => {}
     };
     // The links take the form's place, so that no stray click starts a second game.
-    let form_or_links = move || match private_game.get() {
-        None => Either::Left(view! {
-            <StartForm venue=Venue::Beside kinds=YOU_AGAINST_AN_ENGINE machines=Sides::default() on_start=started />
-        }),
-        Some(game) => Either::Right(view! {
+    let form = move |initial| view! { <StartForm venue=Venue::Beside initial on_start=started /> };
+    let links = move |game: Summary| {
+        view! {
             <div class="started" role="status">
                 <Invitations id=game.id players=game.roster.players />
                 <button on:click=single_click(move || private_game.set(None))>"Start another game"</button>
             </div>
-        }),
+        }
     };
     let earlier = move || {
         let link =
@@ -109,7 +107,10 @@ fn NewGame() -> impl IntoView {
         <div class="new-game">
             <section aria-labelledby="new-game">
                 <h2 id="new-game">"New game"</h2>
-                <div class="card">{form_or_links}</div>
+                <div class="card">
+                    <For each=move || private_game.read().is_none().then(remembered) key=Clone::clone children=form />
+                    {move || private_game.get().map(links)}
+                </div>
             </section>
             <section class="own-games" aria-labelledby="own-games" hidden=move || keyring.started().is_empty()>
                 <h2 id="own-games">"Your private games"</h2>

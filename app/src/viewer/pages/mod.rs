@@ -9,10 +9,12 @@ use games::GamesPage;
 pub use games::listed_board;
 use leptos::{either::EitherOf4, prelude::*};
 use play::PlayPage;
+use web_sys::PageTransitionEvent;
 
 use super::{
     Boot, Page,
     appearance::Appearance,
+    browser::{listen, on_mount},
     feed::{Feed, Link},
     storage::Storage,
     words,
@@ -25,6 +27,14 @@ pub fn App(boot: Boot) -> impl IntoView {
     let appearance = Appearance::new(catalogue);
     provide_context(appearance);
     provide_context(models);
+    // A page that comes back from the history would show the past, with its buttons still spent.
+    on_mount(|| {
+        listen(&window(), "pageshow", |event: PageTransitionEvent| {
+            if event.persisted() {
+                window().location().reload().ok();
+            }
+        })
+    });
     let icon = format!("{assets}/icon.svg");
     let here = |is_here: bool| is_here.then_some("page");
     let (on_main, on_games) =

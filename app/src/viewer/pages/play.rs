@@ -3,48 +3,38 @@
 use leptos::prelude::*;
 
 use crate::{
-    game::{Level, SeatKind},
     viewer::{
+        actions::Venue,
         board::{Board, Hand},
         feed::Feed,
         panels::{
             Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
-            RoleBar, StartForm, StatusLine, Venue,
+            RoleBar, StartForm, StatusLine, Values,
         },
         session::Session,
+        storage::Storage,
     },
     wire::{Quality, Sides, Sticky},
 };
-
-pub const YOU_AGAINST_AN_ENGINE: Sides<SeatKind> =
-    Sides { white: SeatKind::WebUser, black: SeatKind::Engine };
 
 #[component]
 pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl IntoView {
     let session = Session::new(feed);
     let hand = Hand::new(session);
-    let offers_start = Memo::new(move |_| feed.game.read_value().is_none() && !session.in_progress());
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
     let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0);
-    let first_game = session.id.get_untracked().filter(|_| offers_start.get_untracked());
-    let start_form = move || {
-        let roster = session.read(|head| head.fixed.roster.clone());
-        // A game that ended while this page was open knows the latest levels; otherwise the server has said.
-        let latest = roster.as_ref().filter(|_| session.id.get() != first_game);
-        let machines = Sides::new_with(|color| {
-            let of_game = latest.and_then(|roster| {
-                Some(Sticky {
-                    engine: roster.engine_names[color],
-                    level: Level::new(roster.engine_levels[color])?,
-                })
-            });
-            of_game.unwrap_or(sticky[color])
-        });
-        let kinds = latest
-            .map(|roster| roster.players)
-            .filter(|kinds| kinds.white.plays_at_board() || kinds.black.plays_at_board());
-        view! { <StartForm venue=Venue::MainTable kinds=kinds.unwrap_or(YOU_AGAINST_AN_ENGINE) machines /> }
+    let storage = expect_context::<Storage>();
+    // Each game that ends gets a form of its own.
+    let vacancy = Memo::new(move |_| {
+        (feed.game.read_value().is_none() && !session.in_progress()).then(|| session.phase.current())
+    });
+    let forms = move || {
+        let initial = |storage| Values::for_main_table(storage, session.head.read().as_ref(), sticky);
+        vacancy.get().map(|phase| (phase, storage.read_once(initial)))
     };
+    let form = |(_, initial)| view! { <StartForm venue=Venue::MainTable initial /> };
+    // On a phone, the form that started a game lies below its board.
+    Effect::watch(move || session.id.get(), |_, _, _| window().scroll_to_with_x_and_y(0.0, 0.0), false);
 
     view! {
         <div class="stage" class:judged=has_jev>
@@ -59,7 +49,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                         <MoveSheet session />
                         <Prompts session />
                         <Show when=move || can_review.get()><ReviewPanel session /></Show>
-                        {move || offers_start.get().then(|| untrack(&start_form))}
+                        <For each=forms key=Clone::clone children=form />
                     </div>
                     <Entry session hand />
                     <Navigation session hand quality />

@@ -173,7 +173,7 @@ fn Export(session: Session) -> impl IntoView {
             match fetch_text(&url, None).await {
                 Ok(pgn) if copy(&pgn).await => session.mention("PGN copied."),
                 Ok(_) => {}
-                Err(refusal) => session.complain(&refusal.error),
+                Err(refusal) => session.complain(&refusal),
             }
         });
     };

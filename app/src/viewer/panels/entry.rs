@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use web_sys::SubmitEvent;
 
 use crate::{
-    game::Chat,
+    game::{Chat, Refusal},
     viewer::{board::Hand, scope::Scoped, session::Session},
 };
 
@@ -21,7 +21,7 @@ pub fn Entry(session: Session, hand: Hand) -> impl IntoView {
         session.notice.clear();
         match hand.enter(&text) {
             Ok(()) => typed.clear(),
-            Err(error) => session.complain(&error.to_string()),
+            Err(error) => session.complain(&Refusal::Move(error).into()),
         }
     };
     let seated = Memo::new(move |_| session.own_side().is_some());

@@ -69,7 +69,7 @@ fn move_button(session: Session, Recorded { entry, hindsight }: Recorded) -> imp
             on:click=move |_| session.look_at(ply)
         >
             {entry.san + session.reviewed(ply).and_then(|reviewed| reviewed.verdict.glyph()).unwrap_or_default()}
-            {hindsight.score.map(|score| view! { <small>{score}</small> })}
+            {hindsight.score.as_deref().and_then(words::reading).map(|score| view! { <small>{score}</small> })}
         </button>
     }
 }
@@ -88,7 +88,7 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
             "verdict",
             verdict,
             blamed.map(|blamed| {
-                format!("{} gave away {} cp; {} was best.", entry.san, blamed.loss_cp, blamed.best)
+                format!("{} gave away {}; {} was best.", entry.san, words::pawns(blamed.loss_cp), blamed.best)
             }),
         ),
         ("chat", format!("{speaker}'s agent"), entry.agent_chat),

@@ -56,7 +56,7 @@ fn follow(session: Session, first: &'static str) {
                 Err(error) if error.code == ErrorCode::Unreachable => sleep(RETRY_AFTER).await,
                 Err(refusal) => {
                     session.review.clear();
-                    return session.complain(&refusal.error);
+                    return session.complain(&refusal);
                 }
             }
         }
@@ -65,7 +65,7 @@ fn follow(session: Session, first: &'static str) {
 
 fn marks(color: Color, marks: Marks) -> impl IntoView {
     let text = marks.accuracy.zip(marks.mean_loss_cp).map_or("no moves".into(), |(accuracy, loss)| {
-        format!("accuracy {}%, mean loss {} cp", accuracy.round() as u32, loss.round() as u32)
+        format!("accuracy {}%, average centipawn loss {}", accuracy.round() as u32, loss.round() as u32)
     });
     view! { <p data-color=color.to_string()><span class="swatch"></span>{format!("{}: {text}", color_name(color))}</p> }
 }

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use shakmaty::Color;
 
+use super::rematch::Rematch;
 use crate::{
     game::{Offer, SeatKind, color_name},
     viewer::{
@@ -50,6 +51,7 @@ pub fn StatusLine(session: Session, hand: Hand) -> impl IntoView {
             <div role="alert">
                 {move || notice.get().map(|notice| view! { <p class="notice" class:error=notice.is_error>{notice.text}</p> })}
             </div>
+            <Rematch session />
             <p class="unseen" aria-live="polite" aria-atomic="true">{announcement}</p>
         </div>
     }

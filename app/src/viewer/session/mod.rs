@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     game::notation::uci,
-    wire::{GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Sides, Suggestion},
+    wire::{ApiError, GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Sides, Suggestion},
 };
 
 const MENTION_LIFE: Duration = Duration::from_secs(6);
@@ -220,7 +220,7 @@ impl Session {
         Box::pin(async move {
             let outcome = action.send(place).await;
             if let Some(refusal) = outcome.as_ref().err().filter(|_| scope.current() == asked_in) {
-                self.complain(&refusal.error);
+                self.complain(refusal);
             }
             outcome.ok()
         })
@@ -232,8 +232,8 @@ impl Session {
     }
 
     /// It stays until the next action or news.
-    pub fn complain(self, reason: &str) {
-        self.notice.set(Some(Notice { text: words::sentence(reason), is_error: true }));
+    pub fn complain(self, refusal: &ApiError) {
+        self.notice.set(Some(Notice { text: words::refusal(refusal), is_error: true }));
     }
 
     pub fn mention(self, text: &str) {

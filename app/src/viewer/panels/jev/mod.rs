@@ -86,9 +86,9 @@ fn explain(session: Session, JudgedMove { ply, color, judgement, .. }: JudgedMov
         judgement.elapsed_ms
     );
     let cost = judgement.model.as_ref().map(|model| format!("{model}: {}", spending(judgement.usage)));
-    let errors = judgement.errors.iter().map(|error| remark("fault", "Error", error.clone()));
+    let errors = judgement.errors.iter().map(|error| remark("fault", "Error", words::jev_note(error)));
     let notes: Vec<_> =
-        errors.chain(judgement.notes.iter().map(|note| remark("", "Note", note.clone()))).collect();
+        errors.chain(judgement.notes.iter().map(|note| remark("", "Note", words::jev_note(note)))).collect();
     let facts = [
         ("Jev's read", judgement.read.map(read_in_words)),
         ("Weights in force", Some(weights.join(" · "))),

@@ -1,6 +1,6 @@
 //! The strategist's plan, and whether planning has changed anything.
 
-use jev::{Plan, Tally};
+use jev::{Plan, Tally, Trigger};
 use leptos::prelude::*;
 
 use super::{mock_label, remark};
@@ -8,9 +8,16 @@ use crate::viewer::words;
 
 pub fn block(plan: &Plan, depth: u8) -> impl IntoView + use<> {
     let name = words::sentence(&words::plain(plan.id.as_str()));
+    let why = match plan.trigger {
+        Trigger::NoPlan => "there was no plan",
+        Trigger::PlanExpired => "the last plan had run its time",
+        Trigger::PhaseChange => "the game entered a new phase",
+        Trigger::PlanBroken => "the opponent broke the last plan",
+        Trigger::EvalSwing => "the evaluation swung",
+    };
     let made = format!(
-        "at ply {} ({}), with {} thinking; risk: {}",
-        plan.made_at_ply, plan.trigger, plan.thinking, plan.risk
+        "at half-move {}, because {why}, with {} thinking; risk: {}",
+        plan.made_at_ply, plan.thinking, plan.risk
     );
     let targets = Some(plan.targets.join(", ")).filter(|targets| !targets.is_empty());
     let facts = [
@@ -34,7 +41,8 @@ fn tally(
 ) -> String {
     let effect = match departure_cost_cp.checked_div(departures as i32) {
         Some(cost) => format!(
-            "{departures} departed from the search's first choice, costing {cost} cp each by its depth-{depth} scores"
+            "{departures} departed from the search's first choice, costing {} each by its depth-{depth} scores",
+            words::pawns(cost)
         ),
         None => "none departed from the search's first choice".into(),
     };

@@ -1,10 +1,10 @@
 //! The inputs of a Jev seat.
 
-use jev::{PerSignal, Pipeline, Preset, presets::SEARCH_BUDGET};
+use jev::{PerSignal, Pipeline, Preset, Signal, presets::SEARCH_BUDGET};
 use leptos::prelude::*;
 use shakmaty::Color;
 
-use super::fields::number_field;
+use super::Inputs;
 use crate::{
     game::color_name,
     viewer::{
@@ -20,26 +20,31 @@ const SWITCHES: [(&str, &str); 3] = [
 ];
 
 #[component]
-pub fn JevFields(color: Color) -> impl IntoView {
-    let (side, chosen) = (color_name(color), RwSignal::new(Preset::default()));
-    let preset = Memo::new(move |_| chosen.get());
+pub fn JevFields(inputs: Inputs, color: Color) -> impl IntoView {
+    let initial = move |name: &str| inputs.initial(&format!("{color}_{name}"));
+    let chosen = RwSignal::new(initial("strategy").and_then(|name| name.parse().ok()).unwrap_or_default());
+    let side = color_name(color);
+    let preset: Memo<Preset> = Memo::new(move |_| chosen.get());
     let changed = Scoped::<Option<PerSignal>>::new(Scope::new(move || preset.get()));
+    let remembered = |&signal: &Signal| Some((signal, initial(&format!("weights.{signal}"))?.parse().ok()?));
+    changed.set(
+        Some(Signal::ALL.iter().filter_map(remembered).collect())
+            .filter(|weights| *weights != PerSignal::default()),
+    );
     let weights = Memo::new(move |_| changed.get().unwrap_or(preset.get().recipe().weights()));
     let on_slide = Callback::new(move |Slide { signal, weight, .. }| {
         let mut weights = weights.get();
         weights[signal] = Some(weight);
         changed.set(Some(weights));
     });
-    let numbers = [
-        ("Depth", "search.depth", "The preset's".into(), "1"),
-        ("Search time, ms", "search.budget_ms", SEARCH_BUDGET.as_millis().to_string(), "1"),
-        ("Band", "search.band", "The preset's".into(), "any"),
-        ("Least confidence", "judge.min_confidence", "0".into(), "any"),
+    let numbers: [(_, _, &dyn ToString); _] = [
+        ("Depth, in half-moves", "search.depth", &"The preset's"),
+        ("Search time, ms", "search.budget_ms", &SEARCH_BUDGET.as_millis()),
+        ("Band, 0 to 1", "search.band", &"The preset's"),
+        ("Least confidence, 0 to 1", "judge.min_confidence", &0),
     ];
-    let numbers = numbers.map(|(label, name, placeholder, step)| {
-        number_field(label, &format!("{color}_{name}"), placeholder, step)
-    });
-    let switch = move |(name, label)| view! { <label class="check"><input type="checkbox" name=format!("{color}_judge.{name}") /> {label}</label> };
+    let numbers = numbers.map(|(label, name, blank)| inputs.number(label, &format!("{color}_{name}"), blank));
+    let switch = move |(name, label)| inputs.check(label, format!("{color}_judge.{name}"));
     view! {
         <select
             name=format!("{color}_strategy")

@@ -1,102 +1,120 @@
 //! The form that starts a game. It shows only what applies to the chosen seats.
 
 mod fields;
+mod inputs;
 mod jev_fields;
 mod request;
+mod values;
 
-use fields::{Beginning, HintLimits, SeatRow, number_field};
+use fields::{HintLimits, SeatRow};
+use inputs::Inputs;
 use leptos::{html::Form, prelude::*, task::spawn_local};
+use request::{Fault, INCREMENT, MINUTES, SEED};
 use shakmaty::Color;
+pub use values::Values;
 use web_sys::SubmitEvent;
 
 use crate::{
-    game::{Name, SeatKind, Setup, color_name},
+    game::{SeatKind, Setup, color_name},
     viewer::{
-        actions::{Action, Receipt},
+        actions::{Action, Receipt, Venue},
         browser::on_mount,
-        words,
+        storage::Storage,
     },
-    wire::{Place, Sides, Sticky},
+    wire::{Place, Sides},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Venue {
-    MainTable,
-    Beside,
-}
+const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: SeatKind::Engine };
 
+/// One form starts one game: after that its button stays off, and the page takes the form away.
 #[component]
 pub fn StartForm(
     venue: Venue,
-    /// What the form offers at first.
-    kinds: Sides<SeatKind>,
-    machines: Sides<Sticky>,
+    initial: Values,
     #[prop(optional, into)] on_start: Option<Callback<Receipt>>,
 ) -> impl IntoView {
-    let form = NodeRef::<Form>::new();
-    let kinds = Sides::new_with(|color| RwSignal::new(kinds[color]));
-    let error = RwSignal::new(None::<String>);
+    let (form, storage) = (NodeRef::<Form>::new(), expect_context::<Storage>());
+    let kinds = Sides::new_with(|color| {
+        RwSignal::new(
+            initial.get(&color.to_string()).and_then(|kind| kind.parse().ok()).unwrap_or(USUAL_SEATS[color]),
+        )
+    });
+    let folded_away = RwSignal::new(gist(&initial));
+    let inputs = Inputs { initial: StoredValue::new(initial), fault: RwSignal::default() };
     // Until the page is alive, the button could only reload it.
     let ready = RwSignal::new(false);
     on_mount(move || ready.set(true));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let Some(request) = form.get().map(|form| request::read_form(&form)) else { return };
+        let Some(form) = form.get().filter(|_| ready.get()) else { return };
         ready.set(false);
+        inputs.fault.set(None);
         spawn_local(async move {
-            let outcome = match request {
-                Ok(form) if venue == Venue::MainTable => Action::StartMain(form).send(Place::default()).await,
-                Ok(form) => Action::StartBeside(form).send(Place::default()).await,
-                Err(error) => Err(error),
-            };
-            // By now the new game may have replaced this form.
-            ready.try_set(true);
-            error.try_set(outcome.as_ref().err().map(|refusal| words::sentence(&refusal.error)));
-            if let Some((on_start, receipt)) = on_start.zip(outcome.ok()) {
-                on_start.run(receipt);
+            let values = Values::of_form(&form);
+            match start(venue, &form, &values).await {
+                Ok(receipt) => {
+                    receipt.started.as_ref().inspect(|game| values.remember(storage, &game.id));
+                    if let Some(on_start) = on_start {
+                        on_start.run(receipt);
+                    }
+                }
+                Err(fault) => {
+                    // By now another game may have replaced this form.
+                    ready.try_set(true);
+                    inputs.fault.try_set(Some(fault));
+                }
             }
         });
     };
-    let name_field = |color: Color| {
-        view! {
-            <label>
-                {format!("{}'s name", color_name(color))}
-                <input name=format!("{color}_name") maxlength=Name::LIMIT dir="auto" autocomplete="off" />
-            </label>
-        }
-    };
+    let edited = move |_| _ = form.get().inspect(|form| folded_away.set(gist(&Values::of_form(form))));
+    let name = |color: Color| inputs.name(format!("{}'s name", color_name(color)), format!("{color}_name"));
     let any = move |test: fn(SeatKind) -> bool| test(kinds.white.get()) || test(kinds.black.get());
 
     view! {
-        <form class="start" node_ref=form aria-label="New game" on:submit=submit>
+        <form class="start" node_ref=form aria-label="New game" novalidate on:submit=submit on:input=edited>
             <div class="fields">
-                <SeatRow color=Color::White kind=kinds.white machine=machines.white />
-                <SeatRow color=Color::Black kind=kinds.black machine=machines.black />
-                <Show when=move || any(SeatKind::is_agent)><HintLimits /></Show>
+                <SeatRow inputs color=Color::White kind=kinds.white />
+                <SeatRow inputs color=Color::Black kind=kinds.black />
+                <Show when=move || any(SeatKind::is_agent)><HintLimits inputs /></Show>
                 <details>
-                    <summary>"Names, clock, position and more"</summary>
+                    <summary>"Names, clock, position and more" <bdi class="gist">{move || folded_away.get()}</bdi></summary>
                     <div class="pairs">
-                        {name_field(Color::White)}
-                        {name_field(Color::Black)}
-                        {number_field("Minutes per side", request::MINUTES, "No clock".into(), "any")}
-                        {number_field("Increment, seconds", request::INCREMENT, "0".into(), "any")}
-                        {number_field("Draw after this many plies", "max_plies", Setup::DEFAULT_MAX_PLIES.to_string(), "1")}
-                        {number_field("Seed", "seed", "None".into(), "1")}
+                        {name(Color::White)}
+                        {name(Color::Black)}
+                        {inputs.number("Minutes per side", MINUTES, &"No clock")}
+                        {inputs.number("Increment, seconds", INCREMENT, &0)}
+                        {inputs.number("Draw after this many half-moves", "max_plies", &Setup::DEFAULT_MAX_PLIES)}
+                        {inputs.number("Seed", SEED, &"None")}
                         <Show when=move || !any(|kind| !kind.is_machine())>
-                            {number_field("Pause between moves, ms", "pace_ms", Setup::DEFAULT_PACE.as_millis().to_string(), "1")}
+                            {inputs.number("Pause between moves, ms", "pace_ms", &Setup::DEFAULT_PACE.as_millis())}
                         </Show>
                     </div>
-                    <Beginning />
+                    {inputs.beginning()}
                 </details>
-                {(venue == Venue::Beside).then(|| view! {
-                    <label class="check">
-                        <input type="checkbox" name="private" />
-                        "Private: only the holder of a seat's link or token can move for it"
-                    </label>
+                {(venue == Venue::Beside).then(|| {
+                    inputs.check("Private: only the holder of a seat's link or token can move for it", "private".into())
                 })}
             </div>
-            <p class="form-error" role="alert">{error}</p>
+            {inputs.general_fault()}
             <button class="primary" disabled=move || !ready.get()>"Start game"</button>
         </form>
     }
+}
+
+async fn start(venue: Venue, form: &web_sys::HtmlFormElement, values: &Values) -> Result<Receipt, Fault> {
+    let fields = request::read_form(form, values)?;
+    let action =
+        if venue == Venue::MainTable { Action::StartMain(fields) } else { Action::StartBeside(fields) };
+    action.send(Place::default()).await.map_err(|refusal| Fault::of(&refusal, form))
+}
+
+/// What the folded part holds, so that nothing remembered comes as a surprise.
+fn gist(values: &Values) -> String {
+    let clock = values
+        .get(MINUTES)
+        .map(|minutes| format!("{minutes} min + {} s", values.get(INCREMENT).unwrap_or("0")));
+    let names = [Color::White, Color::Black]
+        .map(|color| Some(format!("{}: {}", color_name(color), values.get(&format!("{color}_name"))?)));
+    let cap = values.get("max_plies").map(|plies| format!("drawn after {plies} half-moves"));
+    [clock].into_iter().chain(names).chain([cap]).flatten().collect::<Vec<_>>().join(" · ")
 }

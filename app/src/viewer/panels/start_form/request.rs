@@ -1,48 +1,95 @@
-//! From the form's inputs to a request. An input carries the name of the API's field, with dots for nesting.
+//! From the form's inputs to a request, and from a refusal back to an input. An input carries the name of the API's
+//! field, with dots for nesting.
 
-use js_sys::Array;
 use serde_json::{Value, json};
 use wasm_bindgen::JsCast;
-use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
+use web_sys::{HtmlFormElement, HtmlInputElement};
 
-use crate::{viewer::actions::Form, wire::ApiError};
+use super::Values;
+use crate::{
+    game::Hint,
+    viewer::{actions::Form, words},
+    wire::{ApiError, ClockRequest, ErrorCode},
+};
 
+pub const SEED: &str = "seed";
 // The inputs that are no field of the API.
 pub const MINUTES: &str = "minutes";
 pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
 
-pub fn read_form(form: &HtmlFormElement) -> Result<Form, ApiError> {
-    let mut fields = Form::new();
-    for (name, value) in filled_inputs(form) {
-        let mut keys = name.split('.');
-        let field = fields.entry(keys.next().unwrap_or_default()).or_insert(Value::Null);
-        *keys.fold(field, |object, key| &mut object[key]) = value;
+pub fn hint_input(hint: Hint) -> String {
+    match hint {
+        Hint::Move(engine, tier) => format!("friend_limits.{engine}.{}", tier.level()),
+        Hint::Eval => "friend_eval_limit".into(),
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fault {
+    /// The name of the input at fault, if one is.
+    pub input: Option<String>,
+    pub text: String,
+}
+
+impl Fault {
+    fn at(input: &str, text: &str) -> Self {
+        Self { input: Some(input.into()), text: words::sentence(text) }
     }
 
-    let mut number = |name| fields.remove(name)?.as_str()?.parse::<f64>().ok();
-    let clock = match (number(MINUTES).filter(|&minutes| minutes > 0.0), number(INCREMENT).unwrap_or(0.0)) {
-        (Some(minutes), increment) => json!({"initial": minutes * 60.0, "increment": increment}),
-        (None, 0.0) => Value::Null,
-        (None, _) => return Err(ApiError::field("Minutes per side", "an increment needs a clock to add to")),
+    /// The server's message begins with the field that it refuses.
+    pub fn of(refusal: &ApiError, form: &HtmlFormElement) -> Self {
+        let placed = refusal.error.split_once(": ").and_then(|(field, text)| {
+            let input = match field {
+                "fen" | "pgn" => BEGINNING,
+                "clock.initial" => return Some(Self::clock_out_of_range()),
+                "clock.increment" => INCREMENT,
+                field => field,
+            };
+            form.get_with_name(input).map(|_| Self::at(input, text))
+        });
+        let doubt = if refusal.code == ErrorCode::Unreachable {
+            " The game may or may not have started."
+        } else {
+            ""
+        };
+        placed.unwrap_or_else(|| Self { input: None, text: words::refusal(refusal) + doubt })
+    }
+
+    fn clock_out_of_range() -> Self {
+        Self::at(MINUTES, &format!("must be from 0.01 to {} minutes", ClockRequest::LONGEST_SECONDS / 60.0))
+    }
+}
+
+pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault> {
+    // A number field that holds no number passes for an empty one.
+    let mut inputs = (0..form.length())
+        .filter_map(|index| form.get_with_index(index as u32)?.dyn_into::<HtmlInputElement>().ok());
+    if let Some(garbled) = inputs.find(|input| input.validity().bad_input()) {
+        return Err(Fault::at(&garbled.name(), "must be a number"));
+    }
+    let mut fields = Form::new();
+    for (name, text) in &values.0 {
+        let is_ticked = form
+            .get_with_name(name)
+            .is_some_and(|input| input.dyn_ref().is_some_and(HtmlInputElement::checked));
+        let mut keys = name.split('.');
+        let field = fields.entry(keys.next().unwrap_or_default()).or_insert(Value::Null);
+        *keys.fold(field, |object, key| &mut object[key]) =
+            if is_ticked { true.into() } else { text.as_str().into() };
+    }
+
+    let mut number = |name| fields.remove(name).and_then(|text| text.as_str()?.parse().ok()).unwrap_or(0.0);
+    let clock = match (number(MINUTES), number(INCREMENT)) {
+        (0.0, 0.0) => Value::Null,
+        (0.0, _) => return Err(Fault::at(MINUTES, "an increment needs a clock to add to")),
+        (minutes, increment) => json!({"initial": minutes * 60.0, "increment": increment}),
     };
     fields.insert("clock".into(), clock);
     if let Some(Value::String(text)) = fields.remove(BEGINNING) {
         fields.insert(if looks_like_fen(&text) { "fen" } else { "pgn" }.into(), text.into());
     }
     Ok(fields)
-}
-
-/// A ticked box is `true`, and all else is text.
-fn filled_inputs(form: &HtmlFormElement) -> impl Iterator<Item = (String, Value)> {
-    let entries = FormData::new_with_form(form).into_iter().flat_map(|data| data.entries()).flatten();
-    entries.filter_map(|entry| {
-        let entry: Array = entry.unchecked_into();
-        let name = entry.get(0).as_string()?;
-        let text = entry.get(1).as_string().filter(|text| !text.trim().is_empty())?;
-        let is_ticked = form.get_with_name(&name)?.dyn_ref().is_some_and(HtmlInputElement::checked);
-        Some((name, if is_ticked { true.into() } else { text.into() }))
-    })
 }
 
 /// Only a FEN opens with ranks between slashes.

@@ -1,0 +1,104 @@
+//! What the form's inputs hold, by their names, and what they hold at first.
+
+use js_sys::Array;
+use shakmaty::Color;
+use wasm_bindgen::JsCast;
+use web_sys::{FormData, HtmlFormElement};
+
+use super::request::{BEGINNING, INCREMENT, MINUTES, SEED, hint_input};
+use crate::{
+    game::Hint,
+    viewer::storage::{Keep, Storage},
+    wire::{GameId, Head, Sides, Sticky},
+};
+
+const LAST_STARTED: &str = "start-form";
+const GAME: &str = "game";
+
+/// Of two values with one name, the later counts.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Values(pub Vec<(String, String)>);
+
+impl Values {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    fn set(&mut self, name: &str, value: &dyn ToString) {
+        self.0.push((name.into(), value.to_string()));
+    }
+
+    /// The inputs that are filled in or ticked.
+    pub fn of_form(form: &HtmlFormElement) -> Self {
+        let entries = FormData::new_with_form(form).into_iter().flat_map(|data| data.entries()).flatten();
+        let filled = entries.filter_map(|entry| {
+            let entry: Array = entry.unchecked_into();
+            entry.get(0).as_string().zip(entry.get(1).as_string().filter(|text| !text.trim().is_empty()))
+        });
+        Self(filled.collect())
+    }
+
+    /// A position or a seed is meant for one game only.
+    pub fn remember(&self, storage: Storage, started: &GameId) {
+        let lasting = self.0.iter().filter(|(name, _)| ![BEGINNING, SEED].contains(&name.as_str()));
+        let text = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(lasting)
+            .append_pair(GAME, started)
+            .finish();
+        storage.set(Keep::ForBrowser, LAST_STARTED, Some(&text));
+    }
+
+    /// As this browser last sent them.
+    pub fn remembered(storage: Storage) -> Self {
+        let text = storage.get(Keep::ForBrowser, LAST_STARTED).unwrap_or_default();
+        Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
+    }
+
+    /// The main table's last game if a person played it, however it was started; or else this browser's. Engines and
+    /// levels carry over from any.
+    pub fn for_main_table(storage: Storage, last: Option<&Head>, sticky: Sides<Sticky>) -> Self {
+        let mut values = Self::remembered(storage);
+        let Some(last) = last else {
+            for color in Color::ALL {
+                values.set(&format!("{color}_engine"), &sticky[color].engine);
+                values.set(&format!("{color}_level"), &sticky[color].level);
+            }
+            return values;
+        };
+        let roster = &last.fixed.roster;
+        let had_person = Color::ALL.iter().any(|&color| roster.players[color].plays_at_board());
+        if had_person && values.get(GAME) != Some(&last.fixed.id) {
+            values = Self::of_game(last);
+        }
+        for color in Color::ALL {
+            values.set(&format!("{color}_engine"), &roster.engine_names[color]);
+            values.set(&format!("{color}_level"), &roster.engine_levels[color]);
+        }
+        values
+    }
+
+    fn of_game(head: &Head) -> Self {
+        let (mut values, roster) = (Self::default(), &head.fixed.roster);
+        for color in Color::ALL {
+            values.set(&color.to_string(), &roster.players[color]);
+            let details = [
+                ("name", roster.player_names[color].clone()),
+                ("rung", roster.rungs[color].map(|rung| rung.to_string())),
+                ("strategy", roster.strategies[color].map(|preset| preset.to_string())),
+            ];
+            for (detail, value) in details {
+                if let Some(value) = value {
+                    values.set(&format!("{color}_{detail}"), &value);
+                }
+            }
+        }
+        for hint in Hint::ALL {
+            values.set(&hint_input(hint), &head.phone_a_friend.limit(hint));
+        }
+        if let Some(clock) = head.fixed.time_control {
+            values.set(MINUTES, &(clock.initial / 60.0));
+            values.set(INCREMENT, &clock.increment);
+        }
+        values
+    }
+}
