@@ -4,12 +4,15 @@ use std::{pin::Pin, time::Duration};
 
 use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
 use tokio::{
-    runtime::Runtime,
+    runtime::Builder,
     signal::unix::{SignalKind, signal},
 };
 
 /// How long a thread that is blocked, as on standard input, may hold up the exit.
 const LAST_WAIT: Duration = Duration::from_millis(500);
+
+/// A page is rendered from one nested value, which a debug build copies at every level.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Ready once the process is asked to end, by Ctrl-C or SIGTERM.
 pub type Stop = Pin<Box<dyn Future<Output = ()> + Send>>;
@@ -29,7 +32,7 @@ pub fn run<T>(work: impl AsyncFnOnce(Stop) -> anyhow::Result<T>) -> anyhow::Resu
     // Each stream holds a socket, and the usual soft limit of 1024 is below our own.
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).ok();
-    let runtime = Runtime::new()?;
+    let runtime = Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     let outcome = runtime.block_on(async {
         // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
         let _file_too_large = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use leptos::{prelude::*, task::spawn_local};
+use leptos::{html::Div, prelude::*, task::spawn_local};
 use shakmaty::Color;
 
 use super::archive::ArchiveSection;
@@ -11,7 +11,7 @@ use crate::{
     viewer::{
         actions::{Receipt, Venue},
         board::MiniBoard,
-        browser::{on_mount, single_click, sleep},
+        browser::{bring_into_view, on_mount, single_click, sleep},
         feed::Link,
         keyring::Keyring,
         network::fetch,
@@ -91,8 +91,10 @@ fn NewGame() -> impl IntoView {
     // The links take the form's place, so that no stray click starts a second game.
     let form = move |initial| view! { <StartForm venue=Venue::Beside initial on_start=started /> };
     let links = move |game: Summary| {
+        let card = NodeRef::<Div>::new();
+        card.on_load(|card| bring_into_view(&card));
         view! {
-            <div class="started" role="status">
+            <div class="started" role="status" node_ref=card>
                 <Invitations id=game.id players=game.roster.players />
                 <button on:click=single_click(move || private_game.set(None))>"Start another game"</button>
             </div>

@@ -1,6 +1,7 @@
 //! The main table, and any one game.
 
-use leptos::prelude::*;
+use leptos::{html::Div, prelude::*};
+use shakmaty::Color;
 
 use crate::{
     viewer::{
@@ -9,7 +10,7 @@ use crate::{
         feed::Feed,
         panels::{
             Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
-            RoleBar, StartForm, StatusLine, Values,
+            RoleBar, StartForm, StatusLine, Values, hints,
         },
         session::Session,
         storage::Storage,
@@ -34,7 +35,12 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
     };
     let form = |(_, initial)| view! { <StartForm venue=Venue::MainTable initial /> };
     // On a phone, the form that started a game lies below its board.
-    Effect::watch(move || session.id.get(), |_, _, _| window().scroll_to_with_x_and_y(0.0, 0.0), false);
+    let rest = NodeRef::<Div>::new();
+    let scroll_to_top = move |_: &_, _: Option<&_>, _| {
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+        rest.get_untracked().inspect(|rest| rest.set_scroll_top(0));
+    };
+    Effect::watch(move || session.id.get(), scroll_to_top, false);
 
     view! {
         <div class="stage" class:judged=has_jev>
@@ -45,16 +51,19 @@ pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl Int
                 <PlayerCard session at_bottom=true />
                 <div class="panel">
                     <StatusLine session hand />
-                    <div class="sheet">
-                        <MoveSheet session />
-                        <Prompts session />
-                        <Show when=move || can_review.get()><ReviewPanel session /></Show>
-                        <For each=forms key=Clone::clone children=form />
+                    <Prompts session />
+                    <div class="rest" node_ref=rest>
+                        <div class="sheet">
+                            <MoveSheet session />
+                            <Show when=move || can_review.get()><ReviewPanel session /></Show>
+                            <For each=forms key=Clone::clone children=form />
+                        </div>
+                        <Entry session hand />
+                        <Navigation session hand quality />
+                        <Controls session hand />
+                        <RoleBar session />
+                        <div class="spare-hints">{Vec::from([Color::White, Color::Black].map(|color| hints(session, Signal::stored(color))))}</div>
                     </div>
-                    <Entry session hand />
-                    <Navigation session hand quality />
-                    <Controls session hand />
-                    <RoleBar session />
                 </div>
             </main>
             <Show when=move || has_jev.get()><JevPanel session /></Show>

@@ -26,7 +26,7 @@ pub use eval_bar::EvalGauge;
 pub use invitations::Invitations;
 pub use move_list::MoveSheet;
 pub use navigation::Navigation;
-pub use player::PlayerCard;
+pub use player::{PlayerCard, hints};
 pub use prompts::Prompts;
 use remark::remark;
 pub use review::ReviewPanel;

@@ -36,13 +36,6 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
         Memo::new(move |_| session.read(|head| activity(head, session.now.get())).filter(|_| to_move()));
     let time =
         Memo::new(move |_| session.read(|head| time_left(head, color.get(), session.now.get())).flatten());
-    let hints = Memo::new(move |_| {
-        let remaining = |head: &Head| {
-            let is_agent = head.fixed.roster.players[color.get()].is_agent();
-            is_agent.then(|| Hint::ALL.map(|hint| (hint, head.phone_a_friend.remaining(color.get(), hint))))
-        };
-        session.read(remaining).flatten()
-    });
 
     view! {
         <section
@@ -68,7 +61,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
                     {move || time.get().map(words::clock)}
                 </div>
             </Show>
-            {move || hints.get().map(budgets)}
+            {hints(session, color.into())}
         </section>
     }
 }
@@ -111,7 +104,17 @@ fn captures(shown: &Shown, color: Color) -> impl IntoView + use<> {
     }
 }
 
-fn budgets(remaining: [(Hint, Limit); 5]) -> impl IntoView {
+/// What an agent has left. A small screen has no room for it on the card, and shows it further down.
+pub fn hints(session: Session, color: Signal<Color>) -> impl IntoView {
+    let remaining = Memo::new(move |_| {
+        let head = session.head.read();
+        let head = head.as_ref().filter(|head| head.fixed.roster.players[color.get()].is_agent())?;
+        Some((color.get(), Hint::ALL.map(|hint| (hint, head.phone_a_friend.remaining(color.get(), hint)))))
+    });
+    move || remaining.get().map(|(color, remaining)| budgets(color, remaining))
+}
+
+fn budgets(color: Color, remaining: [(Hint, Limit); 5]) -> impl IntoView {
     let budget = |(hint, left): (Hint, Limit)| {
         let count = match left {
             Limit::AtMost(count) => count.to_string(),
@@ -119,5 +122,5 @@ fn budgets(remaining: [(Hint, Limit); 5]) -> impl IntoView {
         };
         view! { <li class:spent={left == Limit::AtMost(0)}>{format!("{hint}: ")} <b>{count}</b></li> }
     };
-    view! { <ul class="hints" aria-label="Hints left">{Vec::from(remaining.map(budget))}</ul> }
+    view! { <ul class="hints" aria-label=format!("{}'s hints left", color_name(color))>{Vec::from(remaining.map(budget))}</ul> }
 }

@@ -4,7 +4,7 @@ use jev::{Candidate, Judgement, Signal};
 use leptos::prelude::*;
 use shakmaty::uci::UciMove;
 
-use crate::viewer::{session::Session, words::percent};
+use crate::viewer::{browser::bring_into_view, session::Session, words::percent};
 
 /// Beyond this, a search's score is a mate.
 const LARGEST_LEAD_CP: i32 = 20_000;
@@ -31,8 +31,15 @@ pub fn list(session: Session, ply: usize, judgement: &Judgement) -> impl IntoVie
 fn row(session: Session, ply: usize, candidate: &Candidate, dimensions: &[Signal]) -> impl IntoView + use<> {
     let (uci, chosen) = (candidate.uci.parse().unwrap_or(UciMove::Null), candidate.chosen);
     let is_tried = move || session.trial() == Some((ply, uci));
-    let preview =
-        move |_| if chosen || is_tried() { session.look_at(ply) } else { session.try_out(ply, uci) };
+    let preview = move |_| {
+        if chosen || is_tried() {
+            session.look_at(ply)
+        } else {
+            session.try_out(ply, uci)
+        }
+        // On a narrow screen this panel lies below the board.
+        document().query_selector(".board-frame").ok().flatten().inspect(bring_into_view);
+    };
     let bar = |&signal: &Signal| {
         let score = candidate.dimensions[signal];
         let label = format!("{}: {}", signal.label(), score.map_or("no answer".into(), percent));
