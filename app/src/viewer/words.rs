@@ -162,6 +162,7 @@ pub fn refusal(ApiError { error, code }: &ApiError) -> String {
         ErrorCode::Unreachable => "The server did not answer.",
         ErrorCode::GameOver => "The game is over.",
         ErrorCode::NoGame => "There is no such game.",
+        ErrorCode::NoMatch => "There is no such match.",
         ErrorCode::NotStarted => "No game has been started.",
         ErrorCode::NotFound => "There is no such page.",
         ErrorCode::WrongTurn | ErrorCode::StalePly => "The game has moved on, so that was not played.",

@@ -11,7 +11,8 @@ use crate::game::{Level, Limit, Rung, excerpt};
 fn number(value: &Value) -> Option<Number> {
     match value {
         Value::Number(number) => Some(number.clone()),
-        Value::String(text) => text
+        // The page reads only the server's JSON, so its WASM can do without the tables that parse a float.
+        Value::String(text) if cfg!(not(target_arch = "wasm32")) => text
             .trim()
             .parse::<i128>()
             .ok()

@@ -23,7 +23,7 @@ use axum::{
     routing::{get, post},
 };
 use leptos::server_fn::axum::server_fn_paths;
-use tower_http::compression::CompressionLayer;
+use tower_http::{CompressionLevel, compression::CompressionLayer};
 
 use crate::{
     hall::Hall,
@@ -56,7 +56,7 @@ pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
         .route("/matches/{id}/pgn", get(matches::pgn))
         .route("/pkg/{*file}", get(assets::serve))
         .route("/art/{*file}", get(assets::serve))
-        .layer(CompressionLayer::new())
+        .layer(CompressionLayer::new().quality(CompressionLevel::Best))
         .layer(middleware::map_response_with_state(site.clone(), assets::compress_once))
         .route("/state", get(streams::state))
         .route("/events", get(streams::events))

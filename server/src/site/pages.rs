@@ -84,7 +84,7 @@ async fn lists(site: &Site, query: ArchiveQuery, search: &Search) -> Result<List
         limit: query.limit.or(Some(ARCHIVE_ROWS)),
         ..query
     };
-    let in_run = search.matches.is_none().then_some(false);
+    let in_run = search.with_matches.is_none().then_some(false);
     Ok(Lists {
         live,
         more_live,
@@ -122,7 +122,10 @@ pub async fn unknown(State(site): State<Site>, headers: HeaderMap, uri: Uri) -> 
 pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
     let (status, page) = match page.map_err(Failure) {
         Ok(page) => (StatusCode::OK, page),
-        Err(failure) => (failure.status(), Page::Trouble { message: viewer::words::refusal(&failure.0) }),
+        Err(failure) if failure.status() == StatusCode::NOT_FOUND => {
+            (failure.status(), Page::Trouble { message: viewer::words::refusal(&failure.0) })
+        }
+        Err(failure) => (failure.status(), Page::Trouble { message: failure.0.error }),
     };
     let boot = Boot {
         assets: site.assets.prefix.clone(),

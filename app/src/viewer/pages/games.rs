@@ -68,7 +68,7 @@ fn LiveGames(lists: RwSignal<Lists>) -> impl IntoView {
             <h2 id="live">"In progress"</h2>
             <ul><For each=ids key=Clone::clone children=card /></ul>
             <p class="muted" hidden=move || !lists.read().live.is_empty()>"No game is in progress."</p>
-            <a href=format!("/games?status={}&matches=on#archive", Status::InProgress) hidden=move || !lists.read().more_live>
+            <a href=format!("/games?status={}&with_matches=on#archive", Status::InProgress) hidden=move || !lists.read().more_live>
                 "All games in progress"
             </a>
         </section>
@@ -114,8 +114,8 @@ fn NewGame() -> impl IntoView {
                     {move || private_game.get().map(links)}
                 </div>
             </section>
-            <section class="own-games" aria-labelledby="own-games" hidden=move || keyring.started().is_empty()>
-                <h2 id="own-games">"Your private games"</h2>
+            <section class="own-games" hidden=move || keyring.started().is_empty()>
+                <h2>"Your private games"</h2>
                 <ul class="card">{earlier}</ul>
             </section>
         </div>

@@ -80,5 +80,5 @@ fn link_state(link: RwSignal<Link>) -> impl IntoView {
         Link::Polling => ("polling", "Live, by polling"),
         Link::Offline => ("offline", "Offline"),
     });
-    view! { <span class="link" role="status" data-link=move || state.get().0>{move || state.get().1}</span> }
+    view! { <span class="link" role="status" data-link=move || state.get().0>{Signal::derive(move || state.get().1.to_owned())}</span> }
 }

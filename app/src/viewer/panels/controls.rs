@@ -60,7 +60,7 @@ pub fn Controls(session: Session, hand: Hand) -> impl IntoView {
         };
         view! {
             <button class:danger=move || matches!(control(), Some(Control::End(_))) disabled=is_spent on:click=single_click(press)>
-                {move || control().map(|control| label(session, control))}
+                {Signal::derive(move || control().map(|control| label(session, control)).unwrap_or_default())}
             </button>
         }
     };

@@ -38,7 +38,7 @@ pub fn EvalGauge(session: Session) -> impl IntoView {
             class:flipped=move || session.bottom.get() == Color::Black
         >
             <div class="gauge" style=move || format!("--white:{:.1}%", reading.get().0 * 100.0)></div>
-            <span class="number">{move || reading.get().1}</span>
+            <span class="number">{Signal::derive(move || reading.get().1)}</span>
             {move || by_search().then(|| view! { <small>"built-in search"</small> })}
         </div>
     }

@@ -26,7 +26,7 @@ pub fn Invitations(id: GameId, players: Sides<SeatKind>) -> impl IntoView {
                 <p><b>{who.clone()}</b> " " <span class="muted">{purpose}</span></p>
                 <input readonly aria-label=format!("{kind} for {who}") value=text.clone() />
                 <button on:click=move |_| spawn_local(async move { copied.set(copy(&to_copy.get_value()).await) })>
-                    {move || if copied.get() { "Copied" } else { "Copy" }}
+                    {Signal::derive(move || String::from(if copied.get() { "Copied" } else { "Copy" }))}
                 </button>
                 <a class="button" hidden=is_agent href=(!is_agent).then_some(text) target="_blank" rel="noopener" aria-label=format!("Open as {who}")>"Open"</a>
             </li>

@@ -30,11 +30,13 @@ pub fn MoveSheet(session: Session) -> impl IntoView {
                 session.feed.scene.read().as_ref()?.move_log.get(index).cloned()
             })
         });
+        let button =
+            |cell: Memo<Option<Recorded>>| move || cell.get().map(|recorded| move_button(session, recorded));
         view! {
             <li>
-                <span class="number">{move || opening.get().0 + row as u64}</span>
-                {move || white.get().map(|recorded| move_button(session, recorded))}
-                {move || black.get().map(|recorded| move_button(session, recorded))}
+                <span class="number">{Signal::derive(move || (opening.get().0 + row as u64).to_string())}</span>
+                {button(white)}
+                {button(black)}
                 {move || [white, black].iter().filter_map(Memo::get).flat_map(|recorded| remarks(session, recorded)).collect_view()}
             </li>
         }

@@ -21,14 +21,14 @@ const LOW_TIME_MS: u64 = 20_000;
 pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
     let color = Memo::new(move |_| session.bottom.get() ^ !at_bottom);
     let to_move = move || session.turn() == Some(color.get());
-    let title = move || {
+    let title = Signal::derive(move || {
         session
             .read(|head| head.fixed.roster.title(color.get()).to_owned())
             .unwrap_or(color_name(color.get()).into())
-    };
-    let kind = move || {
+    });
+    let kind = Signal::derive(move || {
         session.read(|head| words::seat(&head.fixed.roster, color.get())).unwrap_or("Open seat".into())
-    };
+    });
     let is_mock = Memo::new(move |_| {
         session.read(|head| head.fixed.jev[color.get()].is_some_and(|seat| seat.mock)) == Some(true)
     });
@@ -54,13 +54,11 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
             </div>
             <div class="standing">
                 {move || captures(&session.shown.read(), color.get())}
-                {move || chip.get().map(|text| view! { <span class="chip">{text}</span> })}
+                <span class="chip" hidden=move || !to_move()>{Signal::derive(move || chip.get().unwrap_or_default())}</span>
             </div>
-            <Show when=move || time.get().is_some()>
-                <div class="clock" role="timer" class:unknown=move || session.feed.link.get() == Link::Offline class:low=move || time.get() < Some(LOW_TIME_MS)>
-                    {move || time.get().map(words::clock)}
+                <div class="clock" role="timer" hidden=move || time.get().is_none() class:unknown=move || session.feed.link.get() == Link::Offline class:low=move || time.get() < Some(LOW_TIME_MS)>
+                    {Signal::derive(move || time.get().map(words::clock).unwrap_or_default())}
                 </div>
-            </Show>
             {hints(session, color.into())}
         </section>
     }

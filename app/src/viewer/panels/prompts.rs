@@ -87,7 +87,7 @@ fn offer(session: Session, what: Offer, asker: Side) -> impl IntoView {
         };
         view! {
             <button hidden=move || !session.seats.get()[player.color()] on:click=single_click(move || session.send(action.clone()))>
-                {label}
+                {Signal::derive(label)}
             </button>
         }
     };

@@ -24,7 +24,7 @@ pub fn RoleBar(session: Session) -> impl IntoView {
     let can_switch = move || offered.read().len() > 1 && !is_checking();
     let name = move |stance| session.read(|head| label(stance, head)).unwrap_or_default();
     let option = move |offer: Stance| {
-        view! { <option value=offer.key() prop:selected=move || stance.get() == offer>{move || name(offer)}</option> }
+        view! { <option value=offer.key() prop:selected=move || stance.get() == offer>{Signal::derive(move || name(offer))}</option> }
     };
     let switch = move |event| {
         let key = event_target_value(&event);
@@ -48,7 +48,7 @@ pub fn RoleBar(session: Session) -> impl IntoView {
             <select aria-label="Acting as" hidden=move || !can_switch() on:change=switch>
                 {move || offered.get().into_iter().map(option).collect_view()}
             </select>
-            <b hidden=can_switch>{move || if is_checking() { "Checking your link…".into() } else { name(stance.get()) }}</b>
+            <b hidden=can_switch>{Signal::derive(move || if is_checking() { "Checking your link…".into() } else { name(stance.get()) })}</b>
             <span class="muted" hidden=move || !is_private()>"Private game"</span>
             <button hidden=move || !(is_private() && can_switch()) on:click=move |_| links.open()>"Links"</button>
             <a class="button" hidden=move || match_id().is_none() href=move || match_id().map(|id| format!("/matches/{id}"))>"Match"</a>

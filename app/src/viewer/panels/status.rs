@@ -21,13 +21,14 @@ pub fn StatusLine(session: Session, hand: Hand) -> impl IntoView {
             .read(|head| describe(session, hand, head))
             .unwrap_or(("No game yet".into(), "choose the players and start".into()))
     });
-    let announcement = Memo::new(move |_| {
-        session.read(|head| head.progress.last_move.as_ref().map(words::spoken)).flatten()
-    });
+    let detail = move || match status.get().1 {
+        detail if detail.is_empty() => detail,
+        detail => format!(" — {detail}"),
+    };
+    let announcement =
+        move || session.read(|head| head.progress.last_move.as_ref().map(words::spoken)).flatten();
     let result = move || {
-        session
-            .read(|head| words::score(head.progress.status, head.progress.winner))
-            .filter(|score| !score.is_empty())
+        session.read(|head| words::score(head.progress.status, head.progress.winner)).unwrap_or_default()
     };
     let notice = Memo::new(move |_| session.notice.get().or_else(|| declined(session)));
     Effect::new(move || {
@@ -42,17 +43,17 @@ pub fn StatusLine(session: Session, hand: Hand) -> impl IntoView {
     view! {
         <div class="status" class:over=move || session.read(|head| head.progress.game_over) == Some(true)>
             <p role="status">
-                {move || result().map(|score| view! { <span class="result">{score}</span> })}
+                <span class="result" hidden=move || result().is_empty()>{Signal::derive(move || result().to_owned())}</span>
                 <span>
-                    <strong>{move || status.get().0}</strong>
-                    <span class="detail">{move || Some(status.get().1).filter(|detail| !detail.is_empty()).map(|detail| format!(" — {detail}"))}</span>
+                    <strong>{Signal::derive(move || status.get().0)}</strong>
+                    <span class="detail">{Signal::derive(detail)}</span>
                 </span>
             </p>
             <div role="alert">
                 {move || notice.get().map(|notice| view! { <p class="notice" class:error=notice.is_error>{notice.text}</p> })}
             </div>
             <Rematch session />
-            <p class="unseen" aria-live="polite" aria-atomic="true">{announcement}</p>
+            <p class="unseen" aria-live="polite" aria-atomic="true">{Signal::derive(move || announcement().unwrap_or_default())}</p>
         </div>
     }
 }

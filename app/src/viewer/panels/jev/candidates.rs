@@ -15,8 +15,9 @@ pub fn list(session: Session, ply: usize, judgement: &Judgement) -> impl IntoVie
     };
     let dimensions: Vec<_> = Signal::ALL.iter().copied().filter(is_scored).collect();
     let mut candidates: Vec<_> = judgement.candidates.iter().collect();
-    candidates
-        .sort_by_key(|candidate| (!candidate.chosen, (candidate.composite.unwrap_or(0.0) * -1e4) as i32));
+    candidates.sort_unstable_by_key(|candidate| {
+        (!candidate.chosen, (candidate.composite.unwrap_or(0.0) * -1e4) as i32, candidate.search_rank)
+    });
     let legend =
         dimensions.iter().map(|signal| view! { <span data-signal=signal.as_str()>{signal.label()}</span> });
     view! {

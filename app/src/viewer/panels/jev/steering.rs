@@ -3,7 +3,7 @@
 use jev::{Mode, PerSignal, Pipeline, Preset, Signal, presets::Planning};
 use leptos::prelude::*;
 use shakmaty::Color;
-use web_sys::Event;
+use web_sys::{Event, HtmlInputElement};
 
 use super::{remark, spending};
 use crate::{
@@ -14,6 +14,9 @@ use crate::{
     },
     wire::{ModelModes, StrategyRequest},
 };
+
+/// Jev has a `Signal` of its own.
+type Text = leptos::prelude::Signal<String>;
 
 pub fn preset_options(chosen: Memo<Preset>) -> impl IntoView {
     let option = move |&preset: &Preset| {
@@ -41,7 +44,7 @@ pub fn stand_ins(preset: Memo<Preset>) -> impl IntoView {
         };
         [recipe.description, judge, planner].concat()
     };
-    view! { <p class="about">{text}</p> }
+    view! { <p class="about">{Text::derive(text)}</p> }
 }
 
 /// A slider's new value, and whether it has been let go there.
@@ -63,7 +66,7 @@ pub fn sliders(
         let slide = move |event: Event, is_final| {
             on_slide.run(Slide {
                 signal,
-                weight: event_target_value(&event).parse().unwrap_or(0.0),
+                weight: event_target::<HtmlInputElement>(&event).value_as_number(),
                 is_final,
             })
         };
@@ -79,7 +82,7 @@ pub fn sliders(
                     on:input=move |event| slide(event, false)
                     on:change=move |event| slide(event, true)
                 />
-                <span aria-hidden="true">{move || format!("{:.2}", shown())}</span>
+                <span aria-hidden="true">{Text::derive(move || format!("{:.2}", shown()))}</span>
             </label>
         }
     };
@@ -145,8 +148,8 @@ pub fn seat(session: Session, color: Color) -> impl IntoView {
     view! {
         <Show when=move || seat.read().is_some()>
             <details class="steering" name="steering">
-                <summary>{move || format!("{side}'s strategy: {}", preset.get().recipe().label)}</summary>
-                <p class="about" hidden=move || hindrance().is_none()>{hindrance}</p>
+                <summary>{Text::derive(move || format!("{side}'s strategy: {}", preset.get().recipe().label))}</summary>
+                <p class="about" hidden=move || hindrance().is_none()>{Text::derive(move || hindrance().unwrap_or_default().to_owned())}</p>
                 <fieldset disabled=move || hindrance().is_some()>
                     <select aria-label=format!("{side}'s preset") on:change=move |event| save(Steer::Preset(event_target_value(&event).parse().unwrap_or_default()))>
                         {preset_options(preset)}

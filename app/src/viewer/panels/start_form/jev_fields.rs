@@ -8,6 +8,7 @@ use super::Inputs;
 use crate::{
     game::color_name,
     viewer::{
+        network::parse,
         panels::jev::{Slide, preset_options, sliders, stand_ins},
         scope::{Scope, Scoped},
     },
@@ -26,7 +27,7 @@ pub fn JevFields(inputs: Inputs, color: Color) -> impl IntoView {
     let side = color_name(color);
     let preset: Memo<Preset> = Memo::new(move |_| chosen.get());
     let changed = Scoped::<Option<PerSignal>>::new(Scope::new(move || preset.get()));
-    let remembered = |&signal: &Signal| Some((signal, initial(&format!("weights.{signal}"))?.parse().ok()?));
+    let remembered = |&signal: &Signal| Some((signal, parse(&initial(&format!("weights.{signal}"))?).ok()?));
     changed.set(
         Some(Signal::ALL.iter().filter_map(remembered).collect())
             .filter(|weights| *weights != PerSignal::default()),

@@ -77,7 +77,7 @@ pub fn StartForm(
                 <SeatRow inputs color=Color::Black kind=kinds.black />
                 <Show when=move || any(SeatKind::is_agent)><HintLimits inputs /></Show>
                 <details>
-                    <summary>"Names, clock, position and more" <bdi class="gist">{move || folded_away.get()}</bdi></summary>
+                    <summary>"Names, clock, position and more" <bdi class="gist">{Signal::derive(move || folded_away.get())}</bdi></summary>
                     <div class="pairs">
                         {name(Color::White)}
                         {name(Color::Black)}

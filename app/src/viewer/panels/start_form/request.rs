@@ -79,7 +79,8 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
             if is_ticked { true.into() } else { text.as_str().into() };
     }
 
-    let mut number = |name| fields.remove(name).and_then(|text| text.as_str()?.parse().ok()).unwrap_or(0.0);
+    let mut number =
+        |name| fields.remove(name).and_then(|text| text.as_str().map(js_sys::parse_float)).unwrap_or(0.0);
     let clock = match (number(MINUTES), number(INCREMENT)) {
         (0.0, 0.0) => Value::Null,
         (0.0, _) => return Err(Fault::at(MINUTES, "an increment needs a clock to add to")),
