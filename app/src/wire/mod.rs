@@ -34,7 +34,7 @@ pub use digest::{Digest, Extent};
 pub use error::{ApiError, ErrorCode};
 pub use eval::{EvalBar, EvalSource, Qualities, Quality};
 pub use id::{GameId, MatchId};
-pub use moves::{JudgedMove, LegalMoves, LogEntry, MoveList, Recorded, Suggestion, SuggestionFate};
+pub use moves::{LegalMoves, LogEntry, MoveList, Recorded, Suggestion, SuggestionFate};
 pub use new_game::{ClockRequest, NewGame, Sticky, TierKey};
 pub use numbers::{finite, within};
 pub use read::{Read, read, read_object};

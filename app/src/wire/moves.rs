@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Move, Square};
 use utoipa::ToSchema;
 
-use super::{GameId, MovesFormat, Side, Snapshot};
+use super::{MovesFormat, Side};
 use crate::game::{
     Finished, Game, Ply, Proposal, SeatKind,
     notation::{endpoints, san, uci},
@@ -110,27 +110,6 @@ impl Recorded {
     /// The log without its first `skipped` plies.
     pub(super) fn after(game: &Game, skipped: usize) -> Vec<Self> {
         game.log().after(skipped).map(|ply| Self::of(game, ply)).collect()
-    }
-}
-
-/// One of Jev's moves, for the page's panel.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct JudgedMove {
-    pub game: GameId,
-    pub ply: usize,
-    pub color: Side,
-    pub judgement: Arc<Judgement>,
-}
-
-impl JudgedMove {
-    pub fn of(Snapshot { id, game, .. }: &Snapshot, number: usize) -> Option<Self> {
-        let ply = game.log().get(number)?;
-        Some(Self {
-            game: id.clone(),
-            ply: number,
-            color: ply.color.into(),
-            judgement: game.judgement(ply)?.clone(),
-        })
     }
 }
 

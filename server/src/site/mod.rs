@@ -10,9 +10,7 @@ mod streams;
 
 use std::{sync::Arc, time::Duration};
 
-use app::wire::{
-    Catalogue, JudgedMove, LegalMoves, LegalMovesQuery, MovesQuery, Place, ReviewStage, TranscriptQuery,
-};
+use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, MovesQuery, Place, ReviewStage, TranscriptQuery};
 pub use assets::{Assets, Bundle};
 use axum::{
     Json, Router,
@@ -22,6 +20,7 @@ use axum::{
     response::Response,
     routing::{get, post},
 };
+use jev::Judgement;
 use leptos::server_fn::axum::server_fn_paths;
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 
@@ -114,9 +113,9 @@ async fn judgement(
     State(site): State<Site>,
     Chosen(place): Chosen,
     Query(query): Query<MovesQuery>,
-) -> Result<Json<Option<JudgedMove>>, Failure> {
+) -> Result<Json<Option<Arc<Judgement>>>, Failure> {
     let snapshot = site.hall.look(&place).await?.table.snapshot();
-    Ok(Json(query.from.and_then(|ply| JudgedMove::of(&snapshot, ply))))
+    Ok(Json(query.from.and_then(|ply| snapshot.game.judgement(snapshot.game.log().get(ply)?).cloned())))
 }
 
 /// Begins the review if need be, and says how far it has come.

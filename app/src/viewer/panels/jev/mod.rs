@@ -4,7 +4,7 @@ mod candidates;
 mod plan;
 mod steering;
 
-use jev::{PositionRead, Usage};
+use jev::{Judgement, PositionRead, Usage};
 use leptos::prelude::*;
 use shakmaty::Color;
 pub(super) use steering::{Slide, preset_options, sliders, stand_ins};
@@ -13,11 +13,10 @@ use super::remark;
 use crate::{
     game::{SeatKind, color_name},
     viewer::{
-        network::{Question, keep_asking, parse},
+        network::{Answer, Question, keep_asking, parse},
         session::Session,
         words,
     },
-    wire::JudgedMove,
 };
 
 pub fn mock_label() -> impl IntoView {
@@ -39,10 +38,12 @@ pub fn JevPanel(session: Session) -> impl IntoView {
     let answer = keep_asking(question);
     // In fast play, the account of the move before still beats an empty panel.
     let account = Memo::new(move |_| {
-        let (asked, answer) = (question.get()?, answer.get()?);
-        let account = parse::<Option<JudgedMove>>(&answer.body.ok()?).ok()??;
-        (answer.question.version == asked.version && Some(&account.game) == session.id.read().as_ref())
-            .then_some(account)
+        let (asked, Answer { question, body }) = (question.get()?, answer.get()?);
+        let (game, ply) = question.url.rsplit_once('=')?;
+        let ply: usize =
+            ply.parse().ok().filter(|_| asked.url.starts_with(game) && asked.version == question.version)?;
+        let color = session.feed.scene.read().as_ref()?.move_log.get(ply - 1)?.entry.color.color();
+        Some((ply, color, parse::<Judgement>(&body.ok()?).ok()?))
     });
     let waiting = move || {
         if is_veiled() {
@@ -68,7 +69,7 @@ pub fn JevPanel(session: Session) -> impl IntoView {
     }
 }
 
-fn explain(session: Session, JudgedMove { ply, color, judgement, .. }: JudgedMove) -> impl IntoView + use<> {
+fn explain(session: Session, (ply, color, judgement): (usize, Color, Judgement)) -> impl IntoView + use<> {
     let chosen = judgement.chosen().map(|chosen| chosen.san.clone()).unwrap_or_default();
     let weights = judgement
         .weights
@@ -98,7 +99,7 @@ fn explain(session: Session, JudgedMove { ply, color, judgement, .. }: JudgedMov
         facts.into_iter().filter_map(|(label, text)| Some(remark("", label, text?))).collect();
 
     view! {
-        <h2>{format!("{} played {chosen}", color_name(color.color()))} {judgement.mock.then(mock_label)}</h2>
+        <h2>{format!("{} played {chosen}", color_name(color))} {judgement.mock.then(mock_label)}</h2>
         <p class="muted">{maker}</p>
         {judgement.plan.as_ref().map(|plan| plan::block(plan, judgement.depth))}
         {notes}
