@@ -25,6 +25,30 @@ export class Board {
     return this.page.getByRole("region", { name: "Moves" });
   }
 
+  get role(): Locator {
+    return this.page.getByRole("group", { name: "Your role" });
+  }
+
+  get notice(): Locator {
+    return this.page.locator(".status [role=alert]");
+  }
+
+  async expectRole(label: string): Promise<void> {
+    const shown = this.role.locator("select:not([hidden]) option:checked, > b:not([hidden])");
+    await expect(shown).toHaveText(label);
+  }
+
+  /** Presses a button that asks once, and says yes. */
+  async confirm(name: string): Promise<void> {
+    await this.button(name).click();
+    await this.button(/^Yes, /).click();
+  }
+
+  async type(move: string): Promise<void> {
+    await this.page.getByLabel("Type a move").fill(move);
+    await this.page.keyboard.press("Enter");
+  }
+
   player(side: "White" | "Black"): Locator {
     return this.page.getByRole("region", { name: `${side} player` });
   }

@@ -56,4 +56,10 @@ export async function holdRequest(page: Page, url: string): Promise<() => Promis
 
 export const REASONS = { tactical_reasoning: "Nothing hangs.", strategic_reasoning: "Take the centre." };
 
+/** 32 moves, which is more than the list has room for. */
+export const LONG_GAME = [..."abcdefgh"]
+  .flatMap((file, index) => [index % 2 ? "Nc3 Nc6 Nb1 Nb8" : "Nf3 Nf6 Ng1 Ng8", `${file}4 ${file}5`])
+  .join(" ")
+  .concat(" Ra2 Ra7 Ra3 Ra6 Rb3 Rb6 Rc3 Rc6 Rd3 Rd6 Rh2 Rh7 Rg2 Rg7 Rf2 Rf7");
+
 export { expect };

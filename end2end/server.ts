@@ -43,6 +43,15 @@ export class Server {
     if (this.child?.kill("SIGKILL")) await once(this.child, "exit");
   }
 
+  /** Leaves every connection open and unanswered, until `thaw`. */
+  freeze(): void {
+    this.child?.kill("SIGSTOP");
+  }
+
+  thaw(): void {
+    this.child?.kill("SIGCONT");
+  }
+
   async remove(): Promise<void> {
     await this.stop();
     rmSync(this.folder, { recursive: true });
@@ -59,6 +68,16 @@ export class Server {
   /** On the main table; by default a person plays White against an agent. */
   newGame(options: object = {}): Promise<Answer> {
     return this.call("/api/game", { white: "web-user", black: "api-user", ...options });
+  }
+
+  /** The moves so far, in UCI. */
+  async moves(game = "/api/game"): Promise<string[]> {
+    const { moves } = (await this.call(`${game}/moves`)) as unknown as { moves: { uci: string }[] };
+    return moves.map((move) => move.uci);
+  }
+
+  async legalMoves(game = "/api/game"): Promise<string[]> {
+    return String((await this.call(`${game}/legal-moves`)).moves).split(" ").filter(Boolean).sort();
   }
 
   async play(moves: string, game = "/api/game"): Promise<void> {

@@ -15,6 +15,7 @@ test("a browser gets past the access token once, by the form, and keeps its seat
   await page.getByRole("button").click();
   await expect(page.getByText("Live", { exact: true })).toBeVisible();
   await page.getByRole("button", { name: "Resign" }).click();
+  await page.getByRole("button", { name: "Yes, resign" }).click();
   await expect(page.getByText("Black wins by resignation").first()).toBeVisible();
 });
 

@@ -1,25 +1,23 @@
 import { REASONS, expect, test } from "../fixtures.js";
 
-test.describe(() => {
-  test.use({ failsRequests: true });
-
-  test("the last move's arrow fades after a minute, and a new game clears it", async ({ board, server }) => {
-    await server.newGame();
-    await server.play("e4");
-    await board.page.clock.install();
-    const { page } = await board.open();
-    const layer = page.locator("g:has(> [data-arrow=e2e4].last-move)");
-    // The page goes by the server's time, so any word from the server would undo the jump.
-    await server.stop();
-    await expect(board.link).toHaveText("Offline");
-    await expect(layer).toHaveCSS("opacity", "0.38");
-    await page.clock.fastForward("01:01");
-    await expect(layer).toHaveCSS("opacity", "0");
-
-    await server.start();
-    await server.newGame();
-    await expect(page.locator("[data-arrow]")).toHaveCount(0);
+test("the last move's arrow fades after a minute, and a new game clears it", async ({ board, server }) => {
+  await server.newGame();
+  await server.play("e4");
+  // The page goes by the server's time, so each poll is answered as if a given time had passed.
+  let passed = 0;
+  await board.page.addInitScript("delete window.EventSource");
+  await board.page.route("**/state?*", async (route) => {
+    const state = await (await fetch(route.request().url())).json();
+    await route.fulfill({ json: { ...state, server_time: Math.round((state.last_move?.ts ?? 0) * 1000) + passed } });
   });
+  const { page } = await board.open();
+  const layer = page.locator("g:has(> [data-arrow=e2e4].last-move)");
+  await expect(layer).toHaveCSS("opacity", "0.38");
+  passed = 61_000;
+  await expect(layer).toHaveCSS("opacity", "0");
+  await server.newGame();
+  await expect(page.locator("[data-arrow]")).toHaveCount(0);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("a centaur's person reads a suggestion, accepts one and overrides the next", async ({ board, server }) => {

@@ -82,13 +82,13 @@ test("the games page follows live boards, filters and pages the archive, and rep
 
 test("a link hands a private seat to a browser, and others only watch", async ({ board, server, browser }) => {
   const { page } = board;
-  await page.goto(`${server.viewer}/games`);
-  await expect(board.button("Start game")).toBeEnabled();
+  await board.open("/games");
   await page.getByLabel("Black", { exact: true }).selectOption("centaur");
   await page.getByLabel("Private").check();
   await board.button("Start game").click();
   const link = async (who: string) => new URL(await page.getByLabel(`Link for ${who}`, { exact: true }).inputValue());
-  const [white, agent, person] = [await link("White"), await link("Black"), await link("Black's person")];
+  const [white, person] = [await link("White"), await link("Black's person")];
+  const agent = await page.getByLabel("Token for Black's agent").inputValue();
   await expectAccessible(page);
 
   const guest = await new Board(await browser.newPage(), server.viewer).open(white.pathname);
@@ -103,7 +103,7 @@ test("a link hands a private seat to a browser, and others only watch", async ({
   await board.click("e2", "e4");
   await guest.expectLastMove("e4");
 
-  await server.call(`/api${white.pathname}/suggest`, { move: "c5", ...REASONS }, agent.hash.replace("#seat=", ""));
+  await server.call(`/api${white.pathname}/suggest`, { move: "c5", ...REASONS }, agent);
   await guest.open(person.pathname + person.hash);
   await expect(guest.page.getByText("Nothing hangs.")).toBeVisible();
   await expect(page.getByText("Nothing hangs.")).toHaveCount(0);

@@ -75,9 +75,11 @@ test("a review shows a blunder beside the note that was written for it", async (
   await (await heldReview()).continue();
 
   const row = page.getByRole("listitem").filter({ hasText: "This chases the queen away." });
-  await expect(row).toContainText(/Blunder Nf6 gave away \d+ cp/, { timeout: 30_000 });
+  await expect(row).toContainText(/Blunder Nf6 gave away \d+\.\d\d pawns/, { timeout: 30_000 });
   await expect(row.getByRole("button", { name: "Nf6??" })).toBeVisible();
-  await expect(page.getByText(/Black: accuracy \d+%, mean loss \d+ cp/)).toBeVisible();
+  await expect(page.getByText(/Black: accuracy \d+%, centipawn loss \d+/)).toBeVisible();
+  await page.reload();
+  await expect(row).toContainText("Blunder");
   await page.getByRole("img", { name: "Evaluation graph" }).click({ position: { x: 50, y: 20 } });
   await expect(page.getByRole("button", { name: "e4", exact: true })).toHaveAttribute("aria-current", "step");
   await expectAccessible(page);

@@ -18,14 +18,14 @@ test("the board fills a laptop's window without scrolling, and follows its size"
 test("nothing shifts when banners and buttons come and go", async ({ board, server }) => {
   await server.newGame({ white: "centaur" });
   const { page } = await board.open();
-  const landmarks = [page.getByRole("grid"), board.status, board.player("White"), board.button("Flip board")];
+  const landmarks = [page.getByRole("grid"), page.locator(".status"), board.player("White"), board.button("Flip board")];
   const places = () => Promise.all(landmarks.map(boxOf));
   const before = await places();
   await server.call("/api/game/suggest", { move: "e4", ...REASONS });
   await server.call("/api/game/draw", { player: "black", action: "offer" });
   await expect(board.button("Accept draw")).toBeVisible();
   expect(await places()).toEqual(before);
-  await board.button("Restart").click();
+  await board.confirm("Restart");
   await expect(board.button("Start game")).toBeVisible();
   expect(await places()).toEqual(before);
 });
@@ -54,7 +54,7 @@ for (const [width, height] of [[1366, 768], [390, 844]]) {
         await board.button("Settings").click();
         await expectAccessible(page);
         await page.keyboard.press("Escape");
-        await board.button("Restart").click();
+        await board.confirm("Restart");
         await page.getByText("Names, clock").click();
         await expectAccessible(page);
 

@@ -37,7 +37,7 @@ test("chat rides on a move, and hint budgets are in words", async ({ board, serv
     "Stockfish Eval: 1",
   ]);
   await expect(board.player("Black")).toContainText("to move");
-  await board.button("Resign").click();
+  await board.confirm("Resign");
   await expect(board.status).toHaveText("0–1Black wins by resignation");
 });
 
