@@ -91,7 +91,7 @@ check() {
 test_all() {
   cd "$ROOT"
   install_rust
-  install_programs stockfish:stockfish gnuchess:gnuchess pgn-extract:pgn-extract chromium:chromium node:nodejs npm:npm \
+  install_programs stockfish:stockfish gnuchess:gnuchess pgn-extract:pgn-extract chromium:chromium firefox-esr:firefox-esr node:nodejs npm:npm \
     dbus-daemon:dbus gnome-keyring-daemon:gnome-keyring script:bsdutils curl:curl python3:python3
   install_python_tools
   cargo clippy --version >/dev/null && cargo fmt --version >/dev/null || check rustup component add clippy rustfmt

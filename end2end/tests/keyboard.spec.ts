@@ -37,7 +37,7 @@ test("a whole game is played by cursor keys and typed moves, and announced", asy
   await expect(board.status).toContainText("White wins by checkmate");
 });
 
-test("with reduced motion nothing slides", async ({ board, server }) => {
+test("with reduced motion nothing slides", { tag: "@emulation" }, async ({ board, server }) => {
   await server.newGame();
   await board.open();
   await server.play("e4");

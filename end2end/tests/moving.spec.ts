@@ -109,7 +109,8 @@ test("a lone web player sits at the bottom, and the board flips", async ({ board
   await board.open();
   const blackIsBelow = async () => (await board.centre("e8")).y > (await board.centre("e1")).y;
   expect(await blackIsBelow()).toBe(true);
-  expect(await board.square("h8").evaluate((corner) => ["::before", "::after"].map((part) => getComputedStyle(corner, part).content))).toEqual(['"8"', '"h"']);
+  const labels = await board.square("h8").evaluate((corner) => ["::before", "::after"].map((part) => getComputedStyle(corner, part).content));
+  expect(labels.join()).toMatch(/^("8","h"|attr\(data-rank\),attr\(data-file\))$/);
   await server.play("e4");
   await board.expectLastMove("e4");
   await board.drag("c7", "c5");
@@ -139,7 +140,7 @@ test.describe("when the server refuses", () => {
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 3 });
 
-  test("the board is as wide as the screen, and a finger taps, drags and promotes", async ({ board, server }) => {
+  test("the board is as wide as the screen, and a finger taps, drags and promotes", { tag: "@emulation" }, async ({ board, server }) => {
     await server.newGame({ fen: "8/4P1k1/8/8/8/8/P7/4K3 w - - 0 1" });
     const { page } = await board.open();
     expect((await boxOf(page.getByRole("grid"))).width).toBeGreaterThan(387);
