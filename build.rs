@@ -2,7 +2,6 @@
 
 use std::{
     env, fs,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     path::{Path, PathBuf},
     process::Command,
 };
@@ -15,18 +14,13 @@ const PROFILE: &str = "wasm-release";
 fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
-    let wasm = out_dir.join("viewer_bg.wasm");
     // cargo-leptos builds the viewer itself.
     if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
         fs::write(out_dir.join("viewer.js"), [])?;
-        fs::write(&wasm, [])?;
+        fs::write(out_dir.join("viewer_bg.wasm"), [])?;
     } else {
         compile(&out_dir)?;
     }
-    println!(
-        "cargo::rustc-env=WASM_HASH={}",
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(fs::read(wasm)?)
-    );
     Ok(())
 }
 
@@ -34,8 +28,10 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
     for input in [
         "app/src",
         "app/Cargo.toml",
-        "crates/jev",
-        "crates/vocabulary",
+        "crates/game/src",
+        "crates/jev/src",
+        "crates/stats/src",
+        "crates/wire/src",
         "frontend",
         "Cargo.toml",
         "Cargo.lock",

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Context, bail, ensure};
+use game::Dollars;
 use jev::{
     Mode,
     play::{probe_judge, probe_planner},
@@ -89,7 +90,7 @@ fn set(sources: &Sources, service: Service, from_env: bool) -> anyhow::Result<(S
     };
     vault::set(service, &key)?;
     let shadowed = given
-        .filter(|(given, _)| *given != key)
+        .filter(|(given, _)| given.reveal() != key.reveal())
         .map(|(_, origin)| format!(" The one in {origin} still wins over it."));
     Ok((
         format!("The {label} key is in the secure store.{}", shadowed.unwrap_or_default()),
@@ -146,8 +147,10 @@ fn check(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)>
         runtime.block_on(probe_planner(&planner))?
     };
     let text = format!(
-        "{model} answered: {content}\n{} tokens in, {} out, ${:.6}",
-        usage.input_tokens, usage.output_tokens, usage.cost_usd
+        "{model} answered: {content}\n{} tokens in, {} out, {:.6}",
+        usage.input_tokens,
+        usage.output_tokens,
+        Dollars(usage.cost_usd)
     );
     Ok((text, json!({"model": model, "answer": content, "usage": usage})))
 }

@@ -41,6 +41,8 @@ enum Command {
     Match(Box<lab::play::Flags>),
     /// Rate a player on the ladder
     Rate(Box<lab::rate::Flags>),
+    /// List the matches and ratings in the data folder, or stop one
+    Runs(lab::runs::Flags),
     /// Score PGN files: the shards of a match, or a match from another tool
     Report(lab::report::Flags),
     /// Have Stockfish judge each move of the games in a PGN file
@@ -67,6 +69,7 @@ fn main() -> ExitCode {
         Command::Mcp(flags) => mcp::run(flags),
         Command::Match(flags) => lab::play::run(*flags),
         Command::Rate(flags) => lab::rate::run(*flags),
+        Command::Runs(flags) => lab::runs::run(flags),
         Command::Report(flags) => lab::report::run(flags),
         Command::Review(flags) => lab::review::run(flags),
         Command::Experiment(flags) => lab::experiment::run(flags),

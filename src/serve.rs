@@ -9,14 +9,14 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
-use server::{AccessToken, Bundle, Config, Durability, EnginePaths, Limits, Server};
+use players::EnginePaths;
+use server::{AccessToken, Bundle, Config, Durability, Limits, Server};
 
 use crate::{models::Sources, process};
 
 const VIEWER: Bundle = Bundle {
     script: include_bytes!(concat!(env!("OUT_DIR"), "/viewer.js")),
     wasm: include_bytes!(concat!(env!("OUT_DIR"), "/viewer_bg.wasm")),
-    wasm_mark: env!("WASM_HASH").as_bytes(),
 };
 
 const USUAL_PORTS: (u16, u16) = (5003, 5004);
@@ -42,6 +42,9 @@ pub struct Flags {
     /// The GNU Chess program [default: on PATH, then in /usr/games]
     #[arg(long, env = "CHESS_GNUCHESS", value_name = "PATH")]
     gnuchess: Option<PathBuf>,
+    /// Your own players, by name [default: players.toml in the platform's config folder]
+    #[arg(long, env = "CHESS_PLAYERS", value_name = "FILE")]
+    players: Option<PathBuf>,
     /// Further Host names to accept while listening on loopback; repeat it, or separate them with commas
     #[arg(long, env = "CHESS_ALLOW_HOST", value_delimiter = ',', value_name = "NAME")]
     allow_host: Vec<String>,
@@ -62,8 +65,6 @@ impl Flags {
     }
 
     pub fn into_config(self) -> anyhow::Result<Config> {
-        let platform_folder =
-            || ProjectDirs::from("", "", "computer-chess").map(|folders| folders.data_dir().into());
         Ok(Config {
             host: self.host,
             api_port: self.api_port.unwrap_or(USUAL_PORTS.0),
@@ -72,18 +73,35 @@ impl Flags {
             access_token: self.access_token.map(|token| AccessToken::new(&token)).transpose().map_err(
                 |_| anyhow!("the access token must be one word of plain letters, digits and signs"),
             )?,
-            data_dir: self
-                .data_dir
-                .or_else(platform_folder)
-                .context("there is no home folder; give --data-dir")?,
+            data_dir: data_dir(self.data_dir)?,
             durability: Durability::PowerCut,
             art_dir: self.art_dir,
             engines: EnginePaths { gnuchess: self.gnuchess, stockfish: self.stockfish },
             models: Sources::read().models()?,
+            players: players_file(self.players)?,
             limits: Limits::default(),
+            boards: lab::Settings::USUAL_BOARDS,
+            lab_cores: server::cores(),
             bundle: viewer()?,
         })
     }
+}
+
+fn platform_folders() -> Option<ProjectDirs> {
+    ProjectDirs::from("", "", "computer-chess")
+}
+
+pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    given
+        .or_else(|| Some(platform_folders()?.data_dir().into()))
+        .context("there is no home folder; give --data-dir")
+}
+
+fn players_file(given: Option<PathBuf>) -> anyhow::Result<String> {
+    let usual = || Some(platform_folders()?.config_dir().join("players.toml")).filter(|path| path.exists());
+    let read =
+        |path: PathBuf| fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()));
+    given.or_else(usual).map_or(Ok(String::new()), read)
 }
 
 /// A build by cargo-leptos carries no viewer, and reads the one that was built beside it.
@@ -99,8 +117,7 @@ fn viewer() -> anyhow::Result<Bundle> {
         let missing = || format!("cannot read {}; set LEPTOS_SITE_ROOT to this build's site", path.display());
         fs::read(&path).map(|bytes| &*bytes.leak()).with_context(missing)
     };
-    let wasm = read("wasm")?;
-    Ok(Bundle { script: read("js")?, wasm, wasm_mark: wasm })
+    Ok(Bundle { script: read("js")?, wasm: read("wasm")? })
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {

@@ -1,7 +1,5 @@
-//! All that server and browser share: the rules, the JSON shapes and the viewer.
+//! The pages, which compile for server and browser.
 
 #![recursion_limit = "256"]
 
-pub mod game;
 pub mod viewer;
-pub mod wire;

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use app::game::{notation::san, read_epd, read_fen, write_fen};
+use game::{notation::san, read_epd, read_fen, write_fen};
 use shakmaty::Position;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {

@@ -42,7 +42,7 @@ fn answer(mut connection: TcpStream) -> io::Result<u64> {
 
 libfuzzer_sys::fuzz_target!(|body: &[u8]| {
     *BODY.lock().expect("a body") = body.into();
-    let start: Chess = app::game::read_fen("7k/8/8/8/8/8/P7/K7 w - -").expect("a position");
+    let start: Chess = game::read_fen("7k/8/8/8/8/8/P7/K7 w - -").expect("a position");
     let preset = [Preset::Strategist, Preset::JevVerify][body.len() % 2];
     let turn = Turn {
         strategy: Strategy {
@@ -58,8 +58,10 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         seed: String::new(),
         past: Vec::new(),
         allowance: None,
+        meter: Default::default(),
     };
-    let decision = RUNTIME.block_on(async { turn.survey(&|| false).expect("a move").decide(&MODELS).await });
+    let decision =
+        RUNTIME.block_on(async { turn.shortlist(&|| false).expect("a move").decide(&MODELS).await });
     assert!(start.is_legal(decision.played));
     serde_json::from_str::<Judgement>(&serde_json::to_string(&decision.judgement).expect("JSON"))
         .expect("a record");

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use app::game::{notation::read_move, read_fen};
+use game::{notation::read_move, read_fen};
 use shakmaty::{Chess, Position};
 
 /// With castling, a check, en passant, promotions and twin pieces among them.

@@ -2,24 +2,26 @@
 
 #![no_main]
 
-use app::game::{
-    Command, Game, Moment, Seat, SeatKind, Setup,
+use game::{
+    Command, Game, Moment, Seat, Setup,
     pgn::{self, Format, Include},
 };
 use shakmaty::ByColor;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for line in pgn::read_all(text).into_iter().flatten().flatten() {
-        let seats = ByColor::new_with(|color| Seat {
-            name: line.players[color].clone(),
-            ..Seat::new(SeatKind::ApiUser)
-        });
+        let seats = ByColor::new_with(|color| Seat { name: line.players[color].clone(), ..Seat::agent() });
         let mut game = Game::new(
             Setup { start: line.start, opening: line.moves.clone(), ..Setup::new(seats) },
             Moment(0),
         );
         game.decide(Command::Abort, Moment(0)).iter().flatten().for_each(|event| game.apply(event));
-        let written = pgn::write(game.finished().expect("an end"), Include::All, Format::Standard);
+        let written = pgn::write(
+            game.finished().expect("an end"),
+            Include::All,
+            Format::Standard,
+            &pgn::Additions::default(),
+        );
         assert_eq!(pgn::read(&written).expect("our own PGN").moves, line.moves);
     }
 });

@@ -1,41 +1,28 @@
-//! The server: tables, engines, storage, the REST API and the viewer's site.
+//! HTTP: the REST API, MCP and the viewer's site.
 
 mod api;
-mod hall;
-mod hash;
 mod http;
-pub mod lab;
-mod machine;
 mod mcp;
 mod site;
-mod store;
-mod table;
 
-use std::{
-    io,
-    net::SocketAddr,
-    path::PathBuf,
-    sync::Arc,
-    time::{Duration, SystemTime},
-};
+use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
-use app::game::{Engine, Moment};
 use axum::Router;
-pub use hall::Hall;
+use game::Engine;
+use games::Games;
+pub use games::Limits;
 use hyper_util::server::graceful::GracefulShutdown;
 use jev::services::Models;
-pub use machine::EnginePaths;
+use lab::Lab;
 pub use mcp::relay_stdio;
+use players::{EnginePaths, Registry, Resources};
 pub use site::Bundle;
 use socket2::SockRef;
 pub use store::Durability;
+use store::Store;
 use tokio::net::TcpListener;
 
-use crate::{
-    http::{Answers, Door, Hosts, access::Access},
-    machine::Machines,
-    store::Store,
-};
+use crate::http::{Answers, Door, Hosts, access::Access};
 
 /// How long a server that is told to stop waits for the requests in hand.
 const LAST_ANSWERS: Duration = Duration::from_secs(1);
@@ -52,45 +39,27 @@ pub struct Config {
     pub art_dir: Option<PathBuf>,
     pub engines: EnginePaths,
     pub models: Models,
+    /// The text of the operator's `players.toml`.
+    pub players: String,
     pub limits: Limits,
+    /// The games that runs may have in play.
+    pub boards: usize,
+    /// The searches that games between machines, and reviews, may run at once.
+    pub lab_cores: usize,
     pub bundle: Bundle,
 }
 
 /// It guards a whole server. Like a model's key, it is one word and never shows in a log.
-pub type AccessToken = jev::services::Key;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Limits {
-    /// Unfinished games in memory.
-    pub open_games: usize,
-    /// Event streams and long polls.
-    pub streams: usize,
-    /// How long an unfinished game that no one uses stays in memory.
-    pub idle: Duration,
-    /// The games that all matches together may have in play.
-    pub match_boards: u32,
-    /// The searches that matches and reviews together may run at once.
-    pub lab_cores: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            open_games: 5000,
-            streams: 5000,
-            idle: Duration::from_secs(600),
-            match_boards: 32,
-            lab_cores: cores(),
-        }
-    }
-}
+pub type AccessToken = models::Key;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     #[error(transparent)]
     Store(#[from] store::OpenError),
+    #[error("the file of players cannot be used: {0}")]
+    Players(players::FileError),
     #[error("the stored matches cannot go on: {0}")]
-    Matches(#[from] app::wire::ApiError),
+    Matches(#[from] wire::ApiError),
     #[error("cannot read the art in {}: {reason}", folder.display())]
     Art { folder: PathBuf, reason: io::Error },
     #[error("cannot listen on {host}, port {port}: {reason}; choose another with --host or {flag}")]
@@ -99,7 +68,7 @@ pub enum StartError {
 
 /// A server that holds its ports and its database, ready to run.
 pub struct Server {
-    hall: Arc<Hall>,
+    games: Arc<Games>,
     door: Arc<Door>,
     api: Port,
     viewer: Port,
@@ -112,31 +81,38 @@ struct Port {
 }
 
 impl Config {
-    /// The tables and the database, with no port.
-    pub async fn open_hall(&self) -> Result<Arc<Hall>, StartError> {
-        let (store, inheritance) = Store::open(&self.data_dir, self.durability)?;
-        Ok(Hall::open(
-            store,
-            inheritance,
-            Machines::new(self.engines.clone(), self.models.clone()),
-            self.limits,
-        )
-        .await)
+    pub fn registry(&self) -> Result<Registry, StartError> {
+        let resources = Resources::new(self.engines.clone(), self.models.clone(), self.lab_cores);
+        Registry::new(resources, &self.players).map_err(StartError::Players)
+    }
+
+    /// The games, the runs and the database, with no port.
+    pub async fn open_lab(&self) -> Result<Arc<Lab>, StartError> {
+        let players = self.registry()?.into();
+        let (store, recovered) = Store::open(&self.data_dir, self.durability)?;
+        let settings = lab::Settings {
+            boards: self.boards,
+            data_dir: self.data_dir.clone(),
+            trusts_callers: self.access_token.is_some(),
+        };
+        Ok(Lab::new(Games::open(store, recovered, players, self.limits).await, settings))
     }
 }
 
 impl Server {
     pub async fn bind(config: Config) -> Result<Self, StartError> {
-        let server = Self::around(config.open_hall().await?, config).await?;
-        let engines = &server.hall.machines().engines;
-        for missing in Engine::ALL.iter().filter_map(|&engine| engines.locate(engine).err()) {
+        let lab = config.open_lab().await?;
+        let server = Self::around(lab.clone(), config).await?;
+        for missing in
+            Engine::ALL.iter().filter_map(|&engine| lab.games.players().resources.check(engine).err())
+        {
             tracing::warn!("{missing}");
         }
-        server.hall.resume_matches().await?;
+        lab.resume_runs().await?;
         Ok(server)
     }
 
-    pub async fn around(hall: Arc<Hall>, config: Config) -> Result<Self, StartError> {
+    pub async fn around(lab: Arc<Lab>, config: Config) -> Result<Self, StartError> {
         let assets = site::Assets::load(config.bundle, config.art_dir.as_deref())?;
         let api = listen(&config.host, config.api_port, "--api-port").await?;
         let viewer = listen(&config.host, config.viewer_port, "--viewer-port").await?;
@@ -159,10 +135,10 @@ impl Server {
             door: Door { hosts, access }.into(),
             api: port(
                 api,
-                api::router(hall.clone()).merge(mcp::router(hall.clone())).fallback(http::not_found),
+                api::router(lab.clone()).merge(mcp::router(lab.clone())).fallback(http::not_found),
             ),
-            viewer: port(viewer, site::router(hall.clone(), assets, api_port)),
-            hall,
+            viewer: port(viewer, site::router(lab.clone(), assets, api_port)),
+            games: lab.games.clone(),
         })
     }
 
@@ -177,7 +153,7 @@ impl Server {
     /// Serves until `stop`, and then lets the answers that are under way go out. Engines and the database are let go
     /// when the runtime is dropped.
     pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
-        let (Self { hall, door, api, viewer }, connections) = (self, GracefulShutdown::new());
+        let (Self { games, door, api, viewer }, connections) = (self, GracefulShutdown::new());
         let serve = |port: Port, answers| {
             http::serve(port.listener, door.clone(), port.router, answers, &connections)
         };
@@ -188,8 +164,8 @@ impl Server {
                 outcome = stop => outcome,
             }
         };
-        let outcome = hall.keep_up_during(serving).await;
-        hall.switchboard.close();
+        let outcome = games.keep_up_during(serving).await;
+        games.streams.close();
         tokio::time::timeout(LAST_ANSWERS, connections.shutdown()).await.ok();
         outcome
     }
@@ -202,10 +178,6 @@ async fn listen(host: &str, port: u16, flag: &'static str) -> Result<(TcpListene
     SockRef::from(&listener).listen(i32::MAX).map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
     Ok((listener, address))
-}
-
-fn now() -> Moment {
-    Moment::default() + SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 pub fn cores() -> usize {

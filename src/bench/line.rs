@@ -1,7 +1,7 @@
 //! A game that goes on for as long as it is needed.
 
-use app::game::{Command, Game, Moment, Seat, SeatKind, Setup, notation::uci};
-use jev::play::dice;
+use game::{Command, EngineSetting, Game, Moment, MoveReport, Occupant, Seat, Setup, notation::uci};
+use jev::play::seeded_rng;
 use rand::seq::IndexedRandom;
 use shakmaty::{ByColor, Move, Position};
 
@@ -10,9 +10,15 @@ const QUIET_PLIES: u32 = 60;
 
 /// Legal moves in UCI, after none of which the game is over.
 pub fn endless(plies: usize) -> Vec<String> {
-    let mut dice = dice("bench");
-    let fresh =
-        || Game::new(Setup::new(ByColor::new_with(|_| Seat::new(SeatKind::Engine))), Moment::default());
+    let mut rng = seeded_rng("bench");
+    let fresh = || {
+        Game::new(
+            Setup::new(ByColor::new_with(|_| {
+                Seat::new(Occupant::Machine(EngineSetting::default().spec(Vec::new())))
+            })),
+            Moment::default(),
+        )
+    };
     let mut game = fresh();
     while game.log().len() < plies {
         let is_due = game.position().halfmoves() >= QUIET_PLIES;
@@ -23,14 +29,14 @@ pub fn endless(plies: usize) -> Vec<String> {
             .collect();
         let weight = |(played, _): &(Move, Game)| if played.is_zeroing() == is_due { 10_000 } else { 1 };
         game =
-            sequels.choose_weighted(&mut dice, weight).map_or_else(|_| fresh(), |(_, sequel)| sequel.clone());
+            sequels.choose_weighted(&mut rng, weight).map_or_else(|_| fresh(), |(_, sequel)| sequel.clone());
     }
     game.log().after(0).map(|ply| uci(ply.played)).collect()
 }
 
 fn after(game: &Game, played: Move) -> Option<Game> {
     let mut next = game.clone();
-    game.decide(Command::Reply(played, None), Moment::default())
+    game.decide(Command::Reply(played, MoveReport::default()), Moment::default())
         .ok()?
         .iter()
         .for_each(|event| next.apply(event));

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use app::game::read_fen;
+use game::read_fen;
 use search::Request;
 use serde_json::json;
 

@@ -3,8 +3,9 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, ensure};
-use jev::{Mode, Usage};
-use server::lab::experiment::{Experiment, Syllabus};
+use game::{Dollars, Usage};
+use jev::Mode;
+use lab::experiment::{Experiment, Suite};
 
 use crate::{
     models::Sources,
@@ -28,13 +29,13 @@ pub struct Flags {
 
 pub fn run(Flags { only, positions, seed, output }: Flags) -> anyhow::Result<()> {
     let judge = Sources::read().judge()?;
-    let syllabus =
-        Syllabus::new(if only.is_empty() { Experiment::ALL } else { &only }, positions.into(), seed);
-    let Usage { requests, input_tokens, cost_usd, .. } = syllabus.expected_usage(&judge);
+    let suite = Suite::new(if only.is_empty() { Experiment::ALL } else { &only }, positions.into(), seed);
+    let Usage { requests, input_tokens, cost_usd, .. } = suite.expected_usage(&judge);
     if judge.mode() == Mode::Live {
         say(format!(
-            "This makes {requests} requests to {}: about {input_tokens} tokens, ${cost_usd:.4} at list prices.",
-            judge.model()
+            "This makes {requests} requests to {}: about {input_tokens} tokens, {} at list prices.",
+            judge.model(),
+            Dollars(cost_usd)
         ));
         if io::stdin().is_terminal() {
             say("Press Enter to go on, or Ctrl-C to stop.");
@@ -42,7 +43,7 @@ pub fn run(Flags { only, positions, seed, output }: Flags) -> anyhow::Result<()>
         }
     }
     let bar = progress_bar(requests as usize);
-    let findings = tokio::runtime::Runtime::new()?.block_on(syllabus.run(&judge, || bar.inc(1)));
+    let findings = tokio::runtime::Runtime::new()?.block_on(suite.run(&judge, || bar.inc(1)));
     drop(bar);
     let findings = findings.context("the first request failed, so no more were made")?;
     output.print(&findings, &findings)

@@ -2,19 +2,19 @@
 
 use std::{
     collections::VecDeque,
-    fs, io,
+    fmt, fs, io,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
 
-use anyhow::Context;
-use app::game::Round;
+use anyhow::{Context, bail};
+use game::{MatchId, Round};
+use lab::{Book, Lab, Run, RunConfig, Shard, operator};
+use players::Registry;
 use serde::Serialize;
-use server::{
-    Config, Durability, Hall, Server,
-    lab::{Book, Contest, MatchKeys, MatchStatus, Player, Report, Shard, Terms, ways_to_connect},
-};
+use server::{Config, Durability, Server};
+use wire::lab::{MatchKeys, MatchStatus, Report, ways_to_connect};
 
 use super::pgn_file::PgnFile;
 use crate::{
@@ -27,7 +27,7 @@ const TICK: Duration = Duration::from_millis(250);
 /// How long the server stays up for an agent to fetch the report.
 const FAREWELL: Duration = Duration::from_secs(10);
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(id = "hosting")]
 pub struct Flags {
     /// Write the games here as standard PGN, in place of what the file holds
@@ -41,86 +41,111 @@ pub struct Flags {
 }
 
 pub struct Host {
-    pub config: Config,
+    config: Config,
+    pub players: Registry,
     resume: bool,
     pgn: Option<PgnFile>,
     stop: Stop,
     interrupted: bool,
+    /// Why the last run has not finished, if it was not interrupted.
+    stopped: Option<String>,
 }
 
 #[derive(Serialize)]
 pub struct Played {
     #[serde(flatten)]
     pub report: Report,
+    id: MatchId,
     seed: u64,
-    /// False after Ctrl-C.
+    /// False after Ctrl-C, and with `stopped`.
     complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<String>,
+}
+
+impl fmt::Display for Played {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.complete { "" } else { "Incomplete: " }, self.report)
+    }
 }
 
 impl Host {
     pub fn new(Flags { pgn, resume, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
         let (config, pgn) =
             (server.giving_way().into_config()?, pgn.as_deref().map(PgnFile::open).transpose()?);
-        Ok(Self { config, resume, pgn, stop, interrupted: false })
+        Ok(Self { players: config.registry()?, config, resume, pgn, stop, interrupted: false, stopped: None })
     }
 
-    /// An error once a match has been interrupted. Call it after printing what is finished.
-    pub fn check(&self) -> Result<(), Interrupted> {
-        if self.interrupted {
-            Err(Interrupted("; add --resume to the same command to go on"))
-        } else {
-            Ok(())
+    /// An error once a run has been cut short. Call it after printing what is finished.
+    pub fn check(&self) -> anyhow::Result<()> {
+        const ADVICE: &str = "; add --resume to the same command to go on";
+        match &self.stopped {
+            _ if self.interrupted => Err(Interrupted(ADVICE).into()),
+            Some(cause) => bail!("the run is incomplete: {cause}{ADVICE}"),
+            None => Ok(()),
         }
     }
 
-    pub async fn play(&mut self, terms: Terms, book: Option<Book>) -> anyhow::Result<Played> {
-        let has_agent = terms.players.iter().any(Player::is_agent);
-        let mut config = self.config.clone();
-        let (folder, is_new) = self.folder(&terms)?;
-        config.data_dir = folder;
-        config.limits.lab_cores = terms.concurrency as usize;
-        config.durability = if has_agent { Durability::PowerCut } else { Durability::Crash };
-        let (hall, contest, keys, server) = match open(&config, terms, book, has_agent).await {
+    pub async fn play(&mut self, run_config: RunConfig, book: Option<Book>) -> anyhow::Result<Played> {
+        let (data_dir, is_new) = self.folder(&run_config)?;
+        let at_once = run_config.concurrency as usize;
+        let durability = if run_config.has_agent() { Durability::PowerCut } else { Durability::Crash };
+        let boards = self.config.boards.max(at_once);
+        let config = Config { data_dir, durability, boards, lab_cores: at_once, ..self.config.clone() };
+        let opened = tokio::select! {
+            opened = open(&config, run_config, book) => opened,
+            () = &mut self.stop => Err(Interrupted("").into()),
+        };
+        let (lab, run, keys, server) = match opened {
             // Left there, an empty run would hide the one before it from --resume.
             Err(error) if is_new => {
                 return Err(error).inspect_err(|_| drop(fs::remove_dir_all(&config.data_dir)));
             }
             opened => opened?,
         };
-        server.iter().for_each(|server| invite(server, &contest, &keys));
+        server.iter().for_each(|server| invite(server, &run, &keys));
         let playing = async {
-            contest.play(&hall).await?;
-            tokio::time::timeout(FAREWELL, contest.until_agents_know()).await.ok();
-            anyhow::Ok(())
+            let fault = lab.play_hosted(&run).await.err();
+            if fault.is_none() {
+                tokio::time::timeout(FAREWELL, run.until_agents_know()).await.ok();
+            }
+            fault.map(|fault| fault.error).or(run.view().stopped)
         };
-        let mut unwritten = contest.terms.schedule().collect();
+        let mut unwritten = run.config.schedule().collect();
         let until_interrupted = async {
             tokio::select! {
-                played = playing => played.map(|()| false),
-                watched = watch(&hall, &contest, self.pgn.as_mut(), &mut unwritten) => watched.map(|()| false),
-                () = &mut self.stop => Ok(true),
+                stopped = playing => Ok((false, stopped)),
+                watched = watch(&lab, &run, self.pgn.as_mut(), &mut unwritten) => watched.map(|()| (false, None)),
+                () = &mut self.stop => Ok((true, None)),
             }
         };
-        self.interrupted = match server {
+        (self.interrupted, self.stopped) = match server {
             Some(server) => server.run(until_interrupted).await?,
-            None => hall.keep_up_during(until_interrupted).await?,
+            None => lab.games.keep_up_during(until_interrupted).await?,
         };
+        let complete = run.status() == MatchStatus::Finished;
         if let Some(file) = &mut self.pgn {
             for round in unwritten {
-                contest.pgn(&hall, round).await?.iter().try_for_each(|game| file.write(game))?;
+                run.pgn(&lab, round).await?.iter().try_for_each(|game| file.write(game))?;
+            }
+            // A shard with no games must not leave those of an earlier match in its file.
+            if complete {
+                file.write("")?;
             }
         }
         Ok(Played {
-            report: contest.report(),
-            seed: contest.terms.seed,
-            complete: contest.status() == MatchStatus::Finished,
+            report: run.report(),
+            id: run.id.clone(),
+            seed: run.config.seed,
+            complete,
+            stopped: self.stopped.clone(),
         })
     }
 
     /// Each run of a match has a numbered folder, so that starting afresh destroys nothing. Tells whether it is new.
-    fn folder(&self, terms: &Terms) -> anyhow::Result<(PathBuf, bool)> {
-        let shard = if terms.shard == Shard::WHOLE { String::new() } else { format!("-{}", terms.shard) };
-        let runs = self.config.data_dir.join("matches").join(terms.fingerprint() + &shard);
+    fn folder(&self, config: &RunConfig) -> anyhow::Result<(PathBuf, bool)> {
+        let shard = if config.shard == Shard::WHOLE { String::new() } else { format!("-{}", config.shard) };
+        let runs = self.config.data_dir.join(operator::COMMAND_RUNS).join(config.fingerprint() + &shard);
         let found = fs::create_dir_all(&runs).and_then(|()| match last_run(&runs)? {
             Some(last) if self.resume => Ok((runs.join(last.to_string()), false)),
             last => new_run(&runs, last.unwrap_or(0)).map(|folder| (folder, true)),
@@ -144,41 +169,42 @@ fn new_run(runs: &Path, last: u32) -> io::Result<PathBuf> {
     }
 }
 
-type Opened = (Arc<Hall>, Arc<Contest>, MatchKeys, Option<Server>);
+type Opened = (Arc<Lab>, Arc<Run>, MatchKeys, Option<Server>);
 
-async fn open(config: &Config, terms: Terms, book: Option<Book>, has_agent: bool) -> anyhow::Result<Opened> {
-    let hall = config.open_hall().await?;
-    let (contest, keys) = hall.host_match(terms, book).await?;
-    let server = if has_agent { Some(Server::around(hall.clone(), config.clone()).await?) } else { None };
-    Ok((hall, contest, keys, server))
+async fn open(config: &Config, run_config: RunConfig, book: Option<Book>) -> anyhow::Result<Opened> {
+    let lab = config.open_lab().await?;
+    let (run, keys) = lab.host_run(run_config, book).await?;
+    let server =
+        if run.config.has_agent() { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
+    Ok((lab, run, keys, server))
 }
 
-fn invite(server: &Server, contest: &Contest, keys: &MatchKeys) {
-    let (api, names) = (format!("http://{}", server.api_address()), contest.terms.names());
+fn invite(server: &Server, run: &Run, keys: &MatchKeys) {
+    let (api, names) = (format!("http://{}", server.api_address()), run.config.names());
     for (entrant, key) in keys.iter().filter_map(|(holder, key)| Some((holder.entrant()?, key))) {
         say(format!("Connect {} in any of these ways:", names[entrant]));
-        ways_to_connect(&api, &contest.id, key)
+        ways_to_connect(&api, &run.id, key)
             .iter()
             .for_each(|(label, way)| say(format!("  {label:<15}{way}")));
     }
-    say(format!("Watch at http://{}/matches/{}", server.viewer_address(), contest.id));
+    say(format!("Watch at http://{}/matches/{}", server.viewer_address(), run.id));
 }
 
 /// Shows the running score, and writes the games in the order of the schedule. It returns only on an error.
 async fn watch(
-    hall: &Hall,
-    contest: &Contest,
+    lab: &Lab,
+    run: &Run,
     mut pgn: Option<&mut PgnFile>,
     unwritten: &mut VecDeque<Round>,
 ) -> anyhow::Result<()> {
     let bar = progress_bar(unwritten.len());
     loop {
-        let report = contest.report();
+        let report = run.report();
         bar.set_position(report.score.games.into());
         let llr = report.sprt.as_ref().map(|sprt| format!("  LLR {:.2}", sprt.llr)).unwrap_or_default();
         bar.set_message(format!("{}  Elo {}{llr}", report.score, report.elo()));
         while let (Some(file), Some(&round)) = (&mut pgn, unwritten.front())
-            && let Some(game) = contest.pgn(hall, round).await?
+            && let Some(game) = run.pgn(lab, round).await?
         {
             file.write(&game)?;
             unwritten.pop_front();

@@ -1,10 +1,9 @@
 //! `computer-chess ladder`
 
 use anyhow::Context;
-use server::lab::{
-    elo_in_words,
-    ladder::{self, Ladder, RatedRung},
-};
+use game::Engine;
+use lab::ladder;
+use wire::lab::{Ladder, RatedRung, elo_in_words};
 
 use super::host::{self, Host};
 use crate::{
@@ -45,13 +44,12 @@ pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
 }
 
 async fn measure_again(mut host: Host, games: u32, seed: u64) -> anyhow::Result<Ladder> {
-    let (stockfish, mut results) =
-        (ladder::stockfish_version(host.config.engines.clone()).await?, Vec::new());
-    for trial in ladder::trials(games, seed)? {
-        let report = host.play(trial.terms.clone(), None).await?.report;
+    let (stockfish, mut results) = (host.players.resources.name_of(Engine::Stockfish).await?, Vec::new());
+    for measurement in ladder::measurements(games, seed, &host.players)? {
+        let report = host.play(measurement.config.clone(), None).await?.report;
         host.check()?;
         say(format!("{} vs {}: {}, Elo {}", report.players.a, report.players.b, report.score, report.elo()));
-        results.push((trial, report));
+        results.push((measurement, report));
     }
     let rungs = ladder::fit(&results).context("some rung won or lost every game; play more games")?;
     Ok(Ladder {

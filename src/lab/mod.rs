@@ -8,14 +8,14 @@ pub mod play;
 pub mod rate;
 pub mod report;
 pub mod review;
+pub mod runs;
 
 use std::{fs, path::Path};
 
 use anyhow::{Context, anyhow};
-use app::wire::read;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use server::lab::SprtTerms;
+use wire::{lab::SprtTerms, read};
 
 /// Flags go through the API's own reader, so each limit and default stands once.
 fn request<T: DeserializeOwned>(fields: Value) -> anyhow::Result<T> {
@@ -39,4 +39,11 @@ fn sprt(typed: &str) -> anyhow::Result<SprtTerms> {
 fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+fn player_help() -> String {
+    format!(
+        "{}, then any \",KEY=VALUE\"; or a name from players.toml",
+        players::patterns(players::Origin::Operator)
+    )
 }

@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
+use game::PlayerSpec;
+use lab::{Book, RunConfig, Shard};
+use players::{Origin, Registry};
 use serde_json::{Value, json};
-use server::lab::{Book, NewMatch, Player, Shard, SprtTerms, Terms};
+use wire::lab::{NewMatch, SprtTerms};
 
 use super::{
     host::{self, Host, Played},
-    read_text, request, sprt,
+    player_help, read_text, request, sprt,
 };
 use crate::{
     output::{Output, say},
@@ -19,10 +22,10 @@ const MOST_SETTINGS: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET, sparring:RUNG, uci:PATH or agent, then any ",KEY=VALUE"
-    a: Player,
+    #[arg(help = player_help())]
+    a: PlayerSpec,
     /// The other player; the score is from A's side
-    b: Player,
+    b: PlayerSpec,
     /// An even number: each opening is played with both colours [default: 20, or 20000 with --sprt]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
@@ -83,38 +86,35 @@ pub struct Flags {
 pub fn run(flags: Flags) -> anyhow::Result<()> {
     let book = flags.book.as_deref().map(open_book).transpose()?;
     let settings = settings(&flags.sweep)?;
-    let terms = settings.iter().map(|setting| flags.terms(setting, book.as_ref()));
-    let terms: Vec<_> = terms.collect::<anyhow::Result<_>>()?;
-    if let Some(book) =
-        book.as_ref().filter(|book| terms.iter().any(|terms| terms.games as usize > 2 * book.size()))
-    {
-        say(format!(
-            "The book has only {} openings, so they will repeat; deterministic players then repeat their games.",
-            book.size()
-        ));
-    }
     process::run(async |stop| {
-        let (mut host, mut rows) = (Host::new(flags.host, stop)?, Vec::new());
-        for (setting, terms) in settings.into_iter().zip(terms) {
+        let (mut host, mut rows) = (Host::new(flags.host.clone(), stop)?, Vec::new());
+        let configs = settings.iter().map(|setting| flags.config(setting, book.as_ref(), &host.players));
+        let configs: Vec<_> = configs.collect::<anyhow::Result<_>>()?;
+        if let Some(size) = book
+            .as_ref()
+            .map(Book::size)
+            .filter(|size| configs.iter().any(|config| config.games as usize > 2 * size))
+        {
+            say(format!(
+                "The book has only {size} openings, so they will repeat; deterministic players then repeat their games."
+            ));
+        }
+        for (setting, config) in settings.into_iter().zip(configs) {
             if host.check().is_ok() {
-                rows.push((setting, host.play(terms, book.clone()).await?));
+                rows.push((setting, host.play(config, book.clone()).await?));
             }
         }
         match rows.as_slice() {
-            [(_, played)] if flags.sweep.is_empty() => flags.output.print(&played.report, played)?,
+            [(_, played)] if flags.sweep.is_empty() => flags.output.print(played, played)?,
             _ => flags.output.print(table(&rows), &sweep_json(&rows))?,
         }
-        Ok(host.check()?)
+        host.check()
     })
 }
 
 impl Flags {
-    fn terms(&self, setting: &str, book: Option<&Book>) -> anyhow::Result<Terms> {
-        let a = if setting.is_empty() {
-            self.a.clone()
-        } else {
-            self.a.with(setting).map_err(|fault| anyhow!(fault))?
-        };
+    fn config(&self, setting: &str, book: Option<&Book>, players: &Registry) -> anyhow::Result<RunConfig> {
+        let a = if setting.is_empty() { self.a.clone() } else { format!("{},{setting}", self.a).parse()? };
         let clock = self.clock.as_deref().map(|clock| {
             let (initial, increment) = clock.split_once('+').unwrap_or((clock, "0"));
             json!({"initial": initial, "increment": increment})
@@ -130,7 +130,11 @@ impl Flags {
             self.sprt.is_none() || shard == Shard::WHOLE,
             "a shard sees too few of the games to stop the test; give --sprt to `report` instead"
         );
-        Ok(Terms { shard, book: book.map(Book::digest), ..asked.into_terms()? })
+        Ok(RunConfig {
+            shard,
+            book: book.map(Book::digest),
+            ..RunConfig::of_match(asked, players, Origin::Operator)?
+        })
     }
 }
 

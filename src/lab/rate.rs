@@ -1,18 +1,21 @@
 //! `computer-chess rate`
 
+use game::PlayerSpec;
+use lab::RunConfig;
+use players::Origin;
 use serde_json::json;
-use server::lab::{NewRating, Player};
+use wire::lab::NewRating;
 
 use super::{
     host::{self, Host},
-    request,
+    player_help, request,
 };
 use crate::{output::Output, process};
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// agent, stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET, sparring:RUNG or uci:PATH, then any ",KEY=VALUE"
-    player: Player,
+    #[arg(help = player_help())]
+    player: PlayerSpec,
     /// The most games to play, an even number [default: 200]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
@@ -38,11 +41,11 @@ pub fn run(
     Flags { player, games, margin, seed, deadline, tries, output, host }: Flags,
 ) -> anyhow::Result<()> {
     let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries});
-    let terms = request::<NewRating>(asked)?.into_terms()?;
+    let asked: NewRating = request(asked)?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;
-        let played = host.play(terms, None).await?;
-        output.print(&played.report, &played)?;
-        Ok(host.check()?)
+        let played = host.play(RunConfig::of_rating(asked, &host.players, Origin::Operator)?, None).await?;
+        output.print(&played, &played)?;
+        host.check()
     })
 }

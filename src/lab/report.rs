@@ -3,8 +3,9 @@
 use std::{fs::File, path::PathBuf};
 
 use anyhow::Context;
+use lab::{PgnScorer, Skip};
 use serde::Serialize;
-use server::lab::{Archivist, Report, Skip, SprtTerms};
+use wire::lab::{Report, SprtTerms};
 
 use super::sprt;
 use crate::output::{Output, say};
@@ -28,25 +29,36 @@ pub struct Flags {
 struct Scored<'a> {
     #[serde(flatten)]
     report: &'a Report,
+    /// Of sharded matches, the games that none of the files holds.
+    missing_games: u32,
     skipped_games: usize,
     /// The first hundred.
     skipped: &'a [Skip],
 }
 
 pub fn run(Flags { files, player, sprt, output }: Flags) -> anyhow::Result<()> {
-    let mut archivist = Archivist::new(player);
+    let mut scorer = PgnScorer::new(player);
     for path in &files {
         let name = path.display().to_string();
         File::open(path)
-            .and_then(|file| archivist.read(&name, file))
+            .and_then(|file| scorer.read(&name, file))
             .with_context(|| format!("cannot read {name}"))?;
     }
-    let (skipped_games, skipped) = (archivist.skipped, &archivist.skips);
+    let (skipped_games, skipped) = (scorer.skipped, &scorer.skips);
     skipped
         .iter()
         .for_each(|Skip { file, game, reason }| say(format!("Skipped game {game} of {file}: {reason}")));
     let report =
-        archivist.report(sprt).context("these files hold no finished game between two named players")?;
+        scorer.report(sprt).context("these files hold no finished game between two named players")?;
     let note = if skipped_games > 0 { format!("\nSkipped:  {skipped_games} games") } else { String::new() };
-    output.print(format!("{report}{note}"), &Scored { report: &report, skipped_games, skipped })
+    let missing_games = scorer.missing_games();
+    let missing = if missing_games > 0 {
+        format!("\nMissing:  {missing_games} games of the match; a shard is absent or unfinished")
+    } else {
+        String::new()
+    };
+    output.print(
+        format!("{report}{note}{missing}"),
+        &Scored { report: &report, missing_games, skipped_games, skipped },
+    )
 }

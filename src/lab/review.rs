@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use app::{
-    game::{
-        Reasoning, color_name,
-        pgn::{self, Imported},
-    },
-    wire::{Marks, Review, ReviewedPly},
+use game::{
+    Engine, Reasoning, color_name,
+    pgn::{self, Imported},
 };
+use lab::review_imported;
+use players::{EnginePaths, Resources};
 use serde_json::{Value, json};
-use server::{EnginePaths, lab::Reviewer};
 use shakmaty::{Color, Position};
+use wire::{Marks, Review, ReviewedPly};
 
 use super::read_text;
 use crate::{
@@ -36,7 +35,8 @@ pub struct Flags {
 }
 
 pub fn run(Flags { file, game: only, stockfish, output }: Flags) -> anyhow::Result<()> {
-    let mut reviewer = Reviewer::alone(EnginePaths { stockfish, gnuchess: None })?;
+    let resources = Resources::new(EnginePaths { stockfish, gnuchess: None }, Default::default(), 1);
+    resources.check(Engine::Stockfish)?;
     let (text, name) = (read_text(&file)?, file.display());
     let games = (1..).zip(pgn::read_all(&text).with_context(|| format!("{name} cannot be reviewed"))?);
     let games: Vec<_> = games.filter(|&(number, _)| only.is_none_or(|only| only == number)).collect();
@@ -54,7 +54,7 @@ pub fn run(Flags { file, game: only, stockfish, output }: Flags) -> anyhow::Resu
             };
             let bar = progress_bar(game.moves.len() + 1).with_message(format!("game {number}"));
             let review = tokio::select! {
-                review = reviewer.review_imported(game, |searched| bar.set_position(searched as u64)) => review?,
+                review = review_imported(&resources, game, |searched| bar.set_position(searched as u64)) => review?,
                 () = &mut stop => return Err(Interrupted("").into()),
             };
             texts.push(in_words(*number, game, &review));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Server, has};
+use crate::harness::{ABSENT, Server, has};
 
 #[test]
 fn an_undo_between_players_takes_both() {
@@ -13,11 +13,11 @@ fn an_undo_between_players_takes_both() {
     game.play("e4 e5");
     has(&undo("white").ok()["state"], json!({"undo_request": "white", "last_move": {"ply": 2}}));
     has(&undo("white").ok()["state"], json!({"undo_request": "white", "last_move": {"ply": 2}}));
-    has(&game.play("Nf3"), json!({"undo_request": null}));
+    has(&game.play("Nf3"), json!({"undo_request": ABSENT}));
     undo("black").ok();
     has(
         &undo("white").ok()["state"],
-        json!({"undo_request": null, "turn": "black", "last_move": {"san": "e4"}}),
+        json!({"undo_request": ABSENT, "turn": "black", "last_move": {"san": "e4"}}),
     );
 }
 
@@ -40,12 +40,12 @@ fn a_draw_offer_stands_until_it_is_answered_or_passed_over() {
     draw("black", "accept").refused(400, "no_draw_offer");
     draw("white", "offer").ok();
     draw("white", "accept").refused(400, "no_draw_offer");
-    has(&draw("black", "decline").ok()["state"], json!({"draw_offer": null}));
+    has(&draw("black", "decline").ok()["state"], json!({"draw_offer": ABSENT}));
     draw("white", "offer").refused(400, "draw_already_offered");
     game.play("e4 e5");
     draw("white", "offer").ok();
     has(&game.play("Nf3"), json!({"draw_offer": "white"}));
-    has(&game.play("Nc6"), json!({"draw_offer": null}));
+    has(&game.play("Nc6"), json!({"draw_offer": ABSENT}));
     draw("black", "offer").ok();
     has(&draw("white", "accept").ok()["state"], json!({"status": "draw_agreed", "winner": null}));
     assert!(game.get("/transcript").text.ends_with("1/2-1/2\n"));
@@ -62,7 +62,7 @@ fn an_engine_answers_a_draw_offer_from_its_own_evaluation() {
         ] {
             let game = server.side_game(json!({"black": "engine", "engine": engine, "fen": fen}));
             let reply = game.post("/draw", json!({"player": "white", "action": "offer"})).ok();
-            has(&reply, json!({"answer": answer, "state": {"status": status, "draw_offer": null}}));
+            has(&reply, json!({"answer": answer, "state": {"status": status, "draw_offer": ABSENT}}));
         }
     }
 }

@@ -6,7 +6,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{BROWSER, Client, Server, eventually, has, parent_of, read_back, script, text};
+use crate::harness::{ABSENT, BROWSER, Client, Server, eventually, has, parent_of, read_back, script, text};
 
 /// Stands in for an engine that searches until it is stopped, and then plays 1...e5.
 const PONDERER: &str = r#"while read -r line; do
@@ -72,7 +72,7 @@ fn a_search_blocks_nothing_and_an_abort_stops_it() {
     thread::scope(|scope| {
         let moving = scope.spawn(|| game.try_move("e4").ok());
         mark("engine.searching");
-        has(&game.state(), json!({"turn": "black", "engine_error": null}));
+        has(&game.state(), json!({"turn": "black", "engine_error": ABSENT}));
         assert!(server.viewer.with(BROWSER).get("/state").ok()["thinking_since"].is_u64());
         game.try_move("e5").refused(400, "wrong_seat");
         game.post("/abort", json!({})).ok();
@@ -96,7 +96,7 @@ fn an_engine_killed_or_frozen_mid_search_is_replaced() {
                 kill_process(victim, signal).unwrap();
                 has(
                     &moving.join().unwrap(),
-                    json!({"engine_move": {"ply": 2}, "state": {"engine_error": null}}),
+                    json!({"engine_move": {"ply": 2}, "state": {"engine_error": ABSENT}}),
                 );
                 assert!(server.log().contains("restarting") && !server.engines().contains(&victim));
             });
@@ -123,7 +123,7 @@ fn a_lasting_failure_shows_in_the_state_until_the_engine_recovers() {
         fs::write(format!("{engine}.well"), "").unwrap();
         has(
             &game.get("/wait?color=white&timeout=55").ok(),
-            json!({"changed": true, "state": {"engine_error": null}}),
+            json!({"changed": true, "state": {"engine_error": ABSENT}}),
         );
         fs::remove_file(format!("{engine}.well")).unwrap();
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{FOOLS_MATE, Server, eventually, has, read_back, text};
+use crate::harness::{ABSENT, FOOLS_MATE, Server, eventually, has, read_back, text};
 
 #[test]
 fn side_games_leave_the_main_table_and_its_settings_alone() {
@@ -122,7 +122,7 @@ fn two_machines_pause_step_resume_and_stop_at_the_ply_limit() {
     );
     has(&game.post("/pause", json!({})).ok()["state"], json!({"paused": true, "last_move": null}));
     has(&game.post("/step", json!({})).ok(), json!({"engine_move": {"ply": 1}, "state": {"paused": true}}));
-    has(&game.post("/resume", json!({})).ok()["state"], json!({"paused": null, "last_move": {"ply": 1}}));
+    has(&game.post("/resume", json!({})).ok()["state"], json!({"paused": ABSENT, "last_move": {"ply": 1}}));
     has(&game.post("/step", json!({})).ok()["state"], json!({"status": "adjudicated", "winner": null}));
 
     let brisk = server

@@ -294,13 +294,22 @@ pub fn reasoned(typed: &str) -> Value {
     json!({"move": typed, "tactical_reasoning": "secret tactics", "strategic_reasoning": "secret plan"})
 }
 
+/// In what [`has`] expects, a field that must not be there. A null must be there.
+pub const ABSENT: &str = "(absent)";
+
 /// Asserts that `value` has at least the fields of `expected`, at any depth.
 #[track_caller]
 pub fn has(value: &Value, expected: Value) {
     fn holds(value: &Value, expected: &Value) -> bool {
-        expected
-            .as_object()
-            .map_or(value == expected, |fields| fields.iter().all(|(name, field)| holds(&value[name], field)))
+        match (value, expected) {
+            (Value::Object(found), Value::Object(fields)) => fields
+                .iter()
+                .all(|(name, field)| found.get(name).map_or(field == ABSENT, |found| holds(found, field))),
+            (Value::Array(found), Value::Array(items)) => {
+                found.len() == items.len() && found.iter().zip(items).all(|(found, item)| holds(found, item))
+            }
+            _ => value == expected,
+        }
     }
     assert!(holds(value, &expected), "expected {expected}\nin {value}");
 }

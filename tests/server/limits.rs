@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use jev::services::{Judge, Models, Planner};
+use jev::services::Models;
+use players::EnginePaths;
 use serde_json::json;
-use server::{Bundle, Config, EnginePaths, Limits, Server};
+use server::{Bundle, Config, Limits, Server};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
@@ -13,7 +14,7 @@ use crate::harness::{BROWSER, Client, Reply, eventually, has, text};
 fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
     let (folder, runtime) = (TempDir::new().expect("a temporary folder"), Runtime::new().expect("a runtime"));
     let config = Config {
-        models: Models { judge: Judge::Mock, planner: Planner::Off },
+        models: Models::default(),
         host: "127.0.0.1".into(),
         api_port: 0,
         viewer_port: 0,
@@ -23,8 +24,11 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         durability: server::Durability::PowerCut,
         art_dir: None,
         engines: EnginePaths::default(),
+        players: String::new(),
         limits,
-        bundle: Bundle { script: b"", wasm: b"", wasm_mark: b"" },
+        boards: 1,
+        lab_cores: 1,
+        bundle: Bundle { script: b"", wasm: b"" },
     };
     let server = runtime.block_on(Server::bind(config)).expect("a server");
     let (api, viewer) = (Client::of(server.api_address()), Client::of(server.viewer_address()));

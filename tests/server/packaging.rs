@@ -15,6 +15,9 @@ fn printed(command: &mut Command) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
 
+/// It changes with the search, and the ladder must then be measured again.
+const SEARCH_SIGNATURE: u64 = 706_736;
+
 #[test]
 fn the_binary_writes_out_its_skill_and_spares_a_copy_that_is_there() {
     let folder = TempDir::new().unwrap();
@@ -49,5 +52,5 @@ fn the_benchmark_runs_every_part_and_the_search_signs_alike_each_time() {
     let results = items(&report["results"]);
     let signatures: Vec<_> =
         results.iter().filter_map(|result| result["figures"]["signature"].as_u64()).collect();
-    assert!(results.len() == 12 && signatures.len() == 2 && signatures[0] == signatures[1], "{report}");
+    assert!(results.len() == 12 && signatures == [SEARCH_SIGNATURE; 2], "{report}");
 }

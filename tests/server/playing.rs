@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::json;
 
-use crate::harness::{FOOLS_MATE, Server, has, text};
+use crate::harness::{ABSENT, FOOLS_MATE, Server, has, text};
 
 #[test]
 fn before_any_game_reads_are_404_actions_400_and_settings_work() {
@@ -48,7 +48,7 @@ fn states_are_lean_unless_asked() {
     assert_eq!(text(&lean["board_ascii"]).lines().nth(4), Some(". . . . P . . ."));
     has(
         &game.state(),
-        json!({"started": true, "players": {"black": "api-user"}, "board": null, "eval": null}),
+        json!({"started": true, "players": {"black": "api-user"}, "board": ABSENT, "eval": ABSENT}),
     );
     let verbose = game.get("?verbose=1").ok();
     assert_eq!(verbose["board"][0][0], json!({"code": "bR", "color": "black", "type": "R"}));

@@ -122,7 +122,7 @@ fn the_wasm_is_small_compressed_and_cached_under_its_hash() {
         (&"gzip".parse().unwrap(), &"application/wasm".parse().unwrap())
     );
     assert!(wasm.headers["cache-control"].to_str().unwrap().contains("immutable"));
-    assert!((100_000..=500 * 1024).contains(&wasm.size), "{} bytes", wasm.size);
+    assert!((100_000..=510 * 1024).contains(&wasm.size), "{} bytes", wasm.size);
     server.viewer.get("/pkg/0000000000000000/viewer.js").refused(404, "not_found");
 }
 

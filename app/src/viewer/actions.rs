@@ -6,27 +6,25 @@ use std::{
 };
 
 use futures::future::{Either, select};
+use game::DrawAction;
 use leptos::{
     prelude::*,
     server_fn::codec::{Json, JsonEncoding},
 };
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
+use wire::{
+    ApiError, DrawRequest, ErrorCode, GameRef, MoveRequest, Nothing, PlayerRequest, Quality, QualityRequest,
+    StrategyRequest, Summary, Tokens, read,
+};
 
 use super::{
     browser::sleep,
     network::{RETRY_AFTER, TIMEOUT, may_pass, unreachable},
 };
-use crate::{
-    game::DrawAction,
-    wire::{
-        ApiError, DrawRequest, ErrorCode, MoveRequest, Nothing, Place, PlayerRequest, Quality,
-        QualityRequest, StrategyRequest, Summary, Tokens, read,
-    },
-};
 
 /// How the server functions reach the tables. The server puts an `Arc` of it in Leptos's context.
 pub trait Backend: Send + Sync {
-    fn act(&self, place: Place, action: Action) -> Pin<Box<dyn Future<Output = Outcome> + Send + '_>>;
+    fn act(&self, place: GameRef, action: Action) -> Pin<Box<dyn Future<Output = Outcome> + Send + '_>>;
 }
 
 /// Where a game is started.
@@ -60,7 +58,7 @@ pub enum Action {
 
 impl Action {
     /// Asks the server, and once more after a failure if a repeat can do no harm.
-    pub async fn send(self, place: Place) -> Outcome {
+    pub async fn send(self, place: GameRef) -> Outcome {
         let outcome = self.clone().send_once(place.clone()).await;
         if self.is_safe_to_repeat() && outcome.as_ref().is_err_and(may_pass) {
             sleep(RETRY_AFTER).await;
@@ -90,15 +88,15 @@ impl Action {
         }
     }
 
-    async fn send_once(self, place: Place) -> Outcome {
+    async fn send_once(self, place: GameRef) -> Outcome {
         let timeout = self.timeout();
         match select(pin!(self.call(place)), pin!(sleep(timeout))).await {
-            Either::Left((outcome, _)) => outcome,
+            Either::Left((outcome, _)) => outcome.map_err(|refused| refused.0),
             Either::Right(_) => Err(unreachable(())),
         }
     }
 
-    async fn call(self, place: Place) -> Outcome {
+    async fn call(self, place: GameRef) -> Result<Receipt, Refused> {
         match self {
             Self::StartMain(request) => start_main(Call { place, request }).await,
             Self::StartBeside(request) => start_beside(Call { place, request }).await,
@@ -139,7 +137,7 @@ pub struct Receipt {
 #[derive(Debug, Clone, Serialize)]
 pub struct Call<T> {
     #[serde(flatten)]
-    pub place: Place,
+    pub place: GameRef,
     #[serde(flatten)]
     pub request: T,
 }
@@ -155,11 +153,16 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Call<T> {
     }
 }
 
-impl FromServerFnError for ApiError {
+/// What a server function fails with. On the wire it is the API's own error.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Refused(ApiError);
+
+impl FromServerFnError for Refused {
     type Encoder = JsonEncoding;
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
-        match error {
+        Self(match error {
             ServerFnErrorErr::Args(fault) | ServerFnErrorErr::Deserialization(fault)
                 if cfg!(feature = "ssr") =>
             {
@@ -168,77 +171,81 @@ impl FromServerFnError for ApiError {
             // In the browser, an answer that cannot be read is a proxy's, or has broken off.
             ServerFnErrorErr::Request(cause) | ServerFnErrorErr::Deserialization(cause) => unreachable(cause),
             other => ErrorCode::Internal.saying(other),
-        }
+        })
     }
 }
 
 #[cfg(feature = "ssr")]
-async fn act(place: Place, action: Action) -> Outcome {
+async fn act(place: GameRef, action: Action) -> Result<Receipt, Refused> {
     let backend = use_context::<std::sync::Arc<dyn Backend>>();
-    backend.ok_or_else(|| ErrorCode::Internal.saying("the site has no tables"))?.act(place, action).await
+    backend
+        .ok_or_else(|| Refused(ErrorCode::Internal.saying("the site has no tables")))?
+        .act(place, action)
+        .await
+        .map_err(Refused)
 }
 
 #[server(prefix = "/game", endpoint = "start", input = Json)]
-pub async fn start_main(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
+pub async fn start_main(#[server(flatten)] call: Call<Form>) -> Result<Receipt, Refused> {
     act(call.place, Action::StartMain(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "start-beside", input = Json)]
-pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt, ApiError> {
+pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt, Refused> {
     act(call.place, Action::StartBeside(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "rematch", input = Json)]
-pub async fn rematch(#[server(flatten)] call: Call<RematchRequest>) -> Result<Receipt, ApiError> {
+pub async fn rematch(#[server(flatten)] call: Call<RematchRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::Rematch(call.request.venue)).await
 }
 
 #[server(prefix = "/game", endpoint = "move", input = Json)]
-pub async fn make_move(#[server(flatten)] call: Call<MoveRequest>) -> Result<Receipt, ApiError> {
+pub async fn make_move(#[server(flatten)] call: Call<MoveRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::Move(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "resign", input = Json)]
-pub async fn resign(#[server(flatten)] call: Call<PlayerRequest>) -> Result<Receipt, ApiError> {
+pub async fn resign(#[server(flatten)] call: Call<PlayerRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::Resign(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "undo", input = Json)]
-pub async fn undo(#[server(flatten)] call: Call<PlayerRequest>) -> Result<Receipt, ApiError> {
+pub async fn undo(#[server(flatten)] call: Call<PlayerRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::Undo(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "draw", input = Json)]
-pub async fn draw(#[server(flatten)] call: Call<DrawRequest>) -> Result<Receipt, ApiError> {
+pub async fn draw(#[server(flatten)] call: Call<DrawRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::Draw(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "abort", input = Json)]
-pub async fn abort(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, ApiError> {
+pub async fn abort(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
     act(call.place, Action::Abort).await
 }
 
 #[server(prefix = "/game", endpoint = "pause", input = Json)]
-pub async fn pause(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, ApiError> {
+pub async fn pause(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
     act(call.place, Action::Pause).await
 }
 
 #[server(prefix = "/game", endpoint = "resume", input = Json)]
-pub async fn resume(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, ApiError> {
+pub async fn resume(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
     act(call.place, Action::Resume).await
 }
 
 #[server(prefix = "/game", endpoint = "step", input = Json)]
-pub async fn step(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, ApiError> {
+pub async fn step(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
     act(call.place, Action::Step).await
 }
 
 #[server(prefix = "/game", endpoint = "eval-quality", input = Json)]
-pub async fn set_quality(#[server(flatten)] call: Call<QualityRequest>) -> Result<Receipt, ApiError> {
+pub async fn set_quality(#[server(flatten)] call: Call<QualityRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::SetQuality(call.request.quality)).await
 }
 
 #[server(prefix = "/game", endpoint = "strategy", input = Json)]
-pub async fn set_strategy(#[server(flatten)] call: Call<StrategyRequest>) -> Result<Receipt, ApiError> {
+pub async fn set_strategy(#[server(flatten)] call: Call<StrategyRequest>) -> Result<Receipt, Refused> {
     act(call.place, Action::SetStrategy(call.request.into())).await
 }

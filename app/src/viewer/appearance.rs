@@ -4,13 +4,13 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Piece, Role};
 use web_sys::{Event, HtmlImageElement};
+use wire::{Catalogue, PieceSet, Sides, Texture, piece_code};
 
 use super::{
     browser::listen,
     network::parse,
     storage::{Keep, Storage},
 };
-use crate::wire::{Catalogue, PieceSet, Sides, Texture, piece_code};
 
 const STORAGE_KEY: &str = "appearance";
 

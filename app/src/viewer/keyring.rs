@@ -1,12 +1,12 @@
 //! The tokens of private games that this browser holds, and the one that each tab uses.
 
 use shakmaty::Color;
+use wire::{GameId, Role, Summary, Tokens};
 
 use super::{
     storage::{Keep, Storage},
     words,
 };
-use crate::wire::{GameId, Role, Summary, Tokens};
 
 const STARTED: &str = "started";
 const LISTED_GAMES: usize = 10;

@@ -18,8 +18,7 @@ use leptos::prelude::*;
 pub use pages::listed_board;
 pub use panels::mock_label;
 use serde::{Deserialize, Serialize};
-
-use crate::wire::{Catalogue, GameId, Lists, ModelModes, Quality, Scene, Search, Sides, Sticky};
+use wire::{Catalogue, EngineSetting, GameId, Lists, ModelModes, Quality, Scene, Search, Sides};
 
 const BOOT_ELEMENT: &str = "boot";
 
@@ -30,6 +29,8 @@ pub struct Boot {
     pub assets: String,
     pub catalogue: Catalogue,
     pub models: ModelModes,
+    /// The operator's own players.
+    pub named: Vec<String>,
     pub page: Page,
 }
 
@@ -39,7 +40,7 @@ pub enum Page {
     Play {
         game: Option<GameId>,
         scene: Option<Box<Scene>>,
-        sticky: Sides<Sticky>,
+        sticky: Sides<EngineSetting>,
         quality: Quality,
     },
     Games {
@@ -55,6 +56,9 @@ pub enum Page {
         message: String,
     },
 }
+
+#[derive(Clone)]
+struct NamedPlayers(Vec<String>);
 
 /// The whole HTML document.
 pub fn render(boot: Boot) -> String {

@@ -6,9 +6,9 @@ use gloo_net::http::Request;
 use leptos::{prelude::*, task::spawn_local};
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
+use wire::{ApiError, ErrorCode};
 
 use super::browser::sleep;
-use crate::wire::{ApiError, ErrorCode};
 
 pub const TIMEOUT: Duration = Duration::from_secs(5);
 pub const RETRY_AFTER: Duration = Duration::from_secs(1);

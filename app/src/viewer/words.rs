@@ -1,12 +1,9 @@
 //! Facts about a game, put into words.
 
+use game::{SeatKind, Status, color_name, notation::role_name};
 use jev::{DrawVerdict, presets::Audit};
 use shakmaty::{Color, Role};
-
-use crate::{
-    game::{SeatKind, Status, color_name, notation::role_name},
-    wire::{self, ApiError, ErrorCode, LogEntry, Roster, Side, Sides},
-};
+use wire::{self, ApiError, ErrorCode, LogEntry, Roster, Side, Sides};
 
 pub const PRODUCT: &str = "computer-chess";
 
@@ -69,9 +66,9 @@ pub fn seat(roster: &Roster, color: Color) -> String {
     let (kind, named) = (roster.players[color], roster.player_names[color].is_some());
     match (kind, strength(roster, color)) {
         (_, Some(strength)) if named => format!("{} · {strength}", kind.title(roster.engine_names[color])),
-        (SeatKind::Engine, Some(strength)) => format!("Engine · {strength}"),
+        (SeatKind::ENGINE, Some(strength)) => format!("Engine · {strength}"),
         (_, Some(strength)) => strength,
-        _ if named => kind.label().into(),
+        _ if named => kind.label(),
         _ => color_name(color).into(),
     }
 }
@@ -92,7 +89,7 @@ pub fn holder(role: wire::Role, players: Sides<SeatKind>) -> String {
 /// How a machine is set: "level 10", "rung 3", or Jev's preset.
 pub fn strength(roster: &Roster, color: Color) -> Option<String> {
     let level =
-        (roster.players[color] == SeatKind::Engine).then(|| format!("level {}", roster.engine_levels[color]));
+        (roster.players[color] == SeatKind::ENGINE).then(|| format!("level {}", roster.engine_levels[color]));
     let rung = roster.rungs[color].map(|rung| format!("rung {rung}"));
     level.or(rung).or_else(|| Some(roster.strategies[color]?.recipe().label.into()))
 }

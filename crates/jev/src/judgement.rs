@@ -1,10 +1,8 @@
 //! The record of a decision. Its JSON is both the API's and the database's, so a released name never changes.
 
-use std::ops::AddAssign;
-
+use game::{Usage, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use vocabulary::keywords;
 
 use crate::{PerSignal, Phase, Pipeline, Plan, Preset, presets::SCORE_CAP_CP};
 
@@ -107,49 +105,5 @@ keywords! {
         ImprovePieces = "improve_pieces",
         TradeToEndgame = "trade_to_endgame",
         DefendHold = "defend_hold",
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Usage {
-    /// Those that were answered.
-    pub requests: u64,
-    pub questions: u64,
-    pub input_tokens: u64,
-    /// The planner's thought included.
-    pub output_tokens: u64,
-    /// At list prices. A mock, and a model of unknown price, add nothing.
-    pub cost_usd: f64,
-}
-
-impl AddAssign for Usage {
-    fn add_assign(&mut self, more: Self) {
-        self.requests += more.requests;
-        self.questions += more.questions;
-        self.input_tokens += more.input_tokens;
-        self.output_tokens += more.output_tokens;
-        self.cost_usd = ((self.cost_usd + more.cost_usd) * 1e9).round() / 1e9;
-    }
-}
-
-/// The judge's answer to a draw offer.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct DrawVerdict {
-    /// That the draw should be taken; it is from 0.5. Null if the judge failed, which declines.
-    pub probability: Option<f64>,
-    pub mock: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-    pub usage: Usage,
-}
-
-impl DrawVerdict {
-    /// From a seat that asks no model.
-    pub fn certain(accepts: bool) -> Self {
-        Self { probability: Some(accepts.into()), mock: false, error: None, usage: Usage::default() }
-    }
-
-    pub fn accepts(&self) -> bool {
-        self.probability >= Some(crate::presets::ACCEPT_DRAW_FROM)
     }
 }

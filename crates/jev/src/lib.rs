@@ -13,13 +13,14 @@ pub mod services;
 mod signal;
 mod strategy;
 
-pub use judgement::{Aim, Candidate, DrawVerdict, Judgement, PositionRead, Standing, Usage};
+pub use game::{DrawVerdict, Usage};
+pub use judgement::{Aim, Candidate, Judgement, PositionRead, Standing};
 pub use plan::{Phase, Plan, PlanId, Posture, Tally, Thinking, Trigger};
 pub use presets::{Pipeline, Preset};
 pub use signal::{PerSignal, Signal};
-pub use strategy::{Amendment, JudgeOptions, SearchOptions, Strategy};
+pub use strategy::{JudgeOptions, SearchOptions, Strategy};
 
-vocabulary::keywords! {
+game::keywords! {
     /// What answers for a model.
     pub enum Mode {
         Live = "live",

@@ -1,8 +1,8 @@
 //! The strategist's plan, as it stands in the record of each move played under it.
 
+use game::keywords;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use vocabulary::keywords;
 
 use crate::{PerSignal, Signal};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use vocabulary::keywords;
+use game::keywords;
 
 use crate::{
     PerSignal, Phase, PlanId,
@@ -215,9 +215,8 @@ pub const RISKY_UP_TO: f64 = 0.3;
 pub const NOTABLE_FROM: f64 = 0.75;
 pub const FAVOURITE_ABOVE: f64 = 0.9;
 
-// The audit, and draw offers.
+// The audit.
 pub const MOST_VETOES: usize = 3;
-pub const ACCEPT_DRAW_FROM: f64 = 0.5;
 
 keywords! {
     pub enum Audit {

@@ -5,11 +5,11 @@ use std::{
     ops::{Index, IndexMut},
 };
 
+use game::keywords;
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
     de::{MapAccess, Visitor},
 };
-use vocabulary::keywords;
 
 keywords! {
     pub enum Signal {

@@ -33,23 +33,7 @@ pub struct JudgeOptions {
     pub min_confidence: f64,
 }
 
-/// A change to a strategy. A new preset brings its own weights.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Amendment {
-    pub preset: Option<Preset>,
-    pub weights: PerSignal,
-}
-
 impl Strategy {
-    pub fn amended(self, Amendment { preset, weights }: Amendment) -> Self {
-        let kept = if preset.is_some() { PerSignal::default() } else { self.weights };
-        Self {
-            preset: preset.unwrap_or(self.preset),
-            weights: kept.iter().chain(weights.iter()).collect(),
-            ..self
-        }
-    }
-
     pub fn pipeline(self) -> Pipeline {
         self.preset.recipe().pipeline
     }

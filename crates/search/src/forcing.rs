@@ -5,13 +5,13 @@ use shakmaty::{Bitboard, ByRole, Chess, Move, Position, Rank, Role, attacks};
 use crate::eval::pawn_attacks;
 
 /// The captures and queen promotions of a side that is not in check. Some may fail [`leaves_king_safe`].
-pub fn captures(position: &Chess, mut visit: impl FnMut(Move)) {
+pub fn captures(position: &Chess, mut access: impl FnMut(Move)) {
     let (board, us) = (position.board(), position.turn());
     let (ours, theirs, occupied) = (position.us(), position.them(), board.occupied());
     let mut take = |role, from, targets: Bitboard| {
         for to in targets {
             let promotion = (role == Role::Pawn && Bitboard::BACKRANKS.contains(to)).then_some(Role::Queen);
-            visit(Move::Normal { role, from, capture: board.role_at(to), to, promotion });
+            access(Move::Normal { role, from, capture: board.role_at(to), to, promotion });
         }
     };
     for from in board.pawns() & ours & pawn_attacks(theirs, !us) {
@@ -30,7 +30,7 @@ pub fn captures(position: &Chess, mut visit: impl FnMut(Move)) {
         .for_each(|from| take(Role::Queen, from, attacks::queen_attacks(from, occupied) & theirs));
     (board.kings() & ours).for_each(|from| take(Role::King, from, attacks::king_attacks(from) & theirs));
     if position.maybe_ep_square().is_some() {
-        position.en_passant_moves().into_iter().for_each(visit);
+        position.en_passant_moves().into_iter().for_each(access);
     }
 }
 

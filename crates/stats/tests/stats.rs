@@ -55,10 +55,10 @@ fn only_what_is_unbounded_is_missing() {
 }
 
 /// `drawish` is the share of the games that equal players draw.
-fn game(lead: f64, drawish: f64, dice: &mut impl Rng) -> f64 {
+fn game(lead: f64, drawish: f64, rng: &mut impl Rng) -> f64 {
     let expected = expected_score(lead);
     let half_the_draws = drawish * expected.min(1.0 - expected);
-    match dice.random::<f64>() {
+    match rng.random::<f64>() {
         throw if throw < expected - half_the_draws => 1.0,
         throw if throw < expected + half_the_draws => 0.5,
         _ => 0.0,
@@ -71,12 +71,12 @@ fn a_rating_that_stops_early_covers_the_truth() {
     for (drawish, margin, most_pairs) in
         [(0.0, 100.0, 100), (0.0, 200.0, 100), (0.3, 100.0, 100), (0.1, 50.0, 10)]
     {
-        let mut dice = ChaCha8Rng::seed_from_u64(1);
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
         let covers = |_: &u32| {
-            let (truth, mut results) = (dice.random_range(-300.0..3600.0), Results::default());
+            let (truth, mut results) = (rng.random_range(-300.0..3600.0), Results::default());
             for _ in 0..most_pairs {
                 let opponent = ladder[results.next_rung(&ladder)];
-                (0..2).for_each(|_| results.add(opponent, game(truth - opponent, drawish, &mut dice)));
+                (0..2).for_each(|_| results.add(opponent, game(truth - opponent, drawish, &mut rng)));
                 if results.is_settled(&ladder, margin) {
                     break;
                 }

@@ -1,24 +1,23 @@
 //! One question to an engine, and its answer.
 
-use std::{num::NonZeroU32, time::Duration};
+use std::{fmt::Write, num::NonZeroU32, time::Duration};
 
 use shakmaty::{ByColor, Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
+/// GNU Chess aborts on 4 KB of input, and other engines' buffers are not much larger. This many plies fit.
+const MOST_PLIES_SENT: usize = 750;
+/// A huge one overflows an engine's int.
+const LAST_MOVE_NUMBER: NonZeroU32 = NonZeroU32::new(10_000).unwrap();
+
 #[derive(Debug, Clone)]
 pub struct Job {
-    /// An engine sees repetitions only through `moves`, so this should follow the last capture or pawn move.
-    /// It must not lie much further back: GNU Chess aborts on 4 KB of input.
     pub start: Chess,
     /// Legal moves from `start`, leading to a position in which there is a move to find.
     pub moves: Vec<Move>,
-    /// Names and values, free of line breaks.
-    pub options: Vec<(String, String)>,
     pub depth: Option<u8>,
     /// GNU Chess pays no heed to it.
     pub nodes: Option<u64>,
     pub time: Time,
-    /// Jobs with the same session share the engine's hash table, and must have the same options.
-    pub session: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,6 +62,7 @@ impl Time {
 pub struct Answer {
     pub best: Move,
     pub score: Option<Score>,
+    pub depth: Option<u8>,
 }
 
 /// For the side to move.
@@ -74,25 +74,30 @@ pub enum Score {
 }
 
 impl Job {
-    pub(crate) fn position(&self) -> Chess {
+    pub(crate) fn position_after(&self, plies: usize) -> Chess {
         let mut position = self.start.clone();
-        self.moves.iter().for_each(|&played| position.play_unchecked(played));
+        self.moves[..plies].iter().for_each(|&played| position.play_unchecked(played));
         position
     }
 
-    pub(crate) fn option_commands(&self) -> String {
-        self.options.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect()
-    }
-
-    pub(crate) fn search_commands(&self) -> String {
-        let mut setup = self.start.to_setup(EnPassantMode::Legal);
-        // The move number means nothing to the search, and a huge one overflows an engine's int.
-        setup.fullmoves = NonZeroU32::MIN;
+    /// A game that is too long to send is cut after its last capture or pawn move, which hides no repetition.
+    pub(crate) fn commands(&self) -> String {
+        let is_too_long = self.moves.len() > MOST_PLIES_SENT;
+        let cut = is_too_long.then(|| self.moves.iter().rposition(|played| played.is_zeroing())).flatten();
+        let skipped = cut.map_or(0, |index| index + 1);
+        let mut setup = self.position_after(skipped).to_setup(EnPassantMode::Legal);
+        setup.fullmoves = setup.fullmoves.min(LAST_MOVE_NUMBER);
         let fen = Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore());
-        let moves: String =
-            self.moves.iter().map(|&played| format!(" {}", UciMove::from_standard(played))).collect();
+        let mut lines = if fen == Fen::default() {
+            "position startpos moves".into()
+        } else {
+            format!("position fen {fen} moves")
+        };
+        for &played in &self.moves[skipped..] {
+            write!(lines, " {}", UciMove::from_standard(played)).ok();
+        }
         let depth = self.depth.map(|depth| format!(" depth {}", depth.max(1))).unwrap_or_default();
         let nodes = self.nodes.map(|nodes| format!(" nodes {}", nodes.max(1))).unwrap_or_default();
-        format!("position fen {fen} moves{moves}\ngo{depth}{nodes}{}\n", self.time.arguments())
+        lines + &format!("\ngo{depth}{nodes}{}\n", self.time.arguments())
     }
 }

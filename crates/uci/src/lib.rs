@@ -1,7 +1,7 @@
 //! Chess engines as child processes that speak UCI.
 //!
-//! [`Pool::reserve`] gives a [`Slot`], and [`Slot::search`] an [`Answer`] that is known to be legal. A process
-//! that fails or overruns is killed and replaced. Whoever must know of a failure keeps a [`Process`] of their own.
+//! [`Pool::lease`] gives a process that is started and set up, and [`Lease::search`] an [`Answer`] that is known to be
+//! legal. A process that fails or overruns is killed.
 
 mod job;
 mod output;
@@ -10,5 +10,5 @@ mod process;
 
 pub use job::{Answer, Job, Score, Time};
 pub use output::Output;
-pub use pool::{Pool, Slot};
-pub use process::{Error, Process, Program};
+pub use pool::{Lease, Pool, Session};
+pub use process::{Error, Program};

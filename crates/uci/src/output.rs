@@ -13,6 +13,7 @@ pub enum Output {
     Score {
         score: Score,
         exact: bool,
+        depth: Option<u8>,
     },
     /// `None` if what follows `bestmove` is no move.
     BestMove(Option<UciMove>),
@@ -34,7 +35,12 @@ impl Output {
                     ["mate", value, ..] => Score::Mate(value.parse().ok()?),
                     _ => return None,
                 };
-                Some(Self::Score { score, exact: after("lowerbound").or(after("upperbound")).is_none() })
+                let depth = after("depth").and_then(|rest| rest.first()?.parse().ok());
+                Some(Self::Score {
+                    score,
+                    exact: after("lowerbound").or(after("upperbound")).is_none(),
+                    depth,
+                })
             }
             _ => None,
         }
@@ -47,7 +53,7 @@ mod tests {
 
     #[test]
     fn reads_scores_of_the_best_line_only() {
-        let score = |score, exact| Some(Output::Score { score, exact });
+        let score = |score, exact| Some(Output::Score { score, exact, depth: Some(9) });
         let cases = [
             ("info depth 9 multipv 1 score cp -31 nodes 5 pv e2e4", score(Score::Centipawns(-31), true)),
             ("info depth 9 score mate -2 pv e2e4\r", score(Score::Mate(-2), true)),

@@ -1,95 +1,137 @@
-//! A bounded set of processes of one engine, started on first use.
+//! Engine processes, started on first use and kept for the next.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
     time::{Duration, Instant},
 };
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use tokio::{runtime::Handle, sync::OwnedSemaphorePermit};
 
-use crate::{Answer, Error, Job, Program, process::Process};
+use crate::{Answer, Error, Job, Program, Time, process::Process};
 
-const ATTEMPTS: usize = 3;
-
+#[derive(Default)]
 pub struct Pool {
-    slots: Arc<Semaphore>,
-    idle: Mutex<Vec<(Process, Instant)>>,
+    idle: Mutex<Vec<Idle>>,
 }
 
-/// A started process, and the right to use it for one job.
-pub struct Slot {
+/// Searches of one session share the engine's hash table, if they meet the same process.
+#[derive(Debug, Clone)]
+pub struct Session {
+    pub id: u64,
+    pub program: Program,
+    /// Names and values, free of line breaks.
+    pub options: Vec<(String, String)>,
+    /// While it lives, the process serves no other session, so its answers do not depend on what else is going on.
+    pub keeper: Weak<()>,
+}
+
+struct Idle {
+    process: Process,
+    session: Session,
+    since: Instant,
+}
+
+/// A process that is ready to search. Dropping it stops any search, and gives the process back.
+pub struct Lease {
     pool: Arc<Pool>,
-    program: Program,
+    session: Session,
     process: Option<Process>,
-    _permit: OwnedSemaphorePermit,
+    searching: bool,
+    core: Option<OwnedSemaphorePermit>,
+}
+
+impl Session {
+    /// An option that `other` does not set would keep its value from this session.
+    fn can_pass_to(&self, other: &Self) -> bool {
+        let names =
+            |session: &'_ Self| session.options.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+        self.keeper.strong_count() == 0 && self.program == other.program && names(self) == names(other)
+    }
+
+    fn continues(&self, other: &Self) -> bool {
+        (self.id, &self.program, &self.options) == (other.id, &other.program, &other.options)
+    }
 }
 
 impl Pool {
-    pub fn new(size: usize) -> Arc<Self> {
-        Arc::new(Self { slots: Arc::new(Semaphore::new(size)), idle: Mutex::default() })
-    }
-
-    /// Waits for a free process, first come first served, preferring the one that last served `session`.
-    pub async fn reserve(self: Arc<Self>, program: Program, session: u64) -> Result<Slot, Error> {
-        let permit = self.slots.clone().acquire_owned().await.map_err(|_| Error::Ended)?;
-        let process = match self.take_idle(session) {
-            Some(process) => process,
-            None => Process::start(&program).await?,
+    /// `core` is held until the search ends. There are never more processes than sessions that are kept, and cores.
+    pub async fn lease(
+        self: &Arc<Self>,
+        session: Session,
+        core: OwnedSemaphorePermit,
+    ) -> Result<Lease, Error> {
+        let process = match self.take_idle(&session) {
+            Some(idle) if idle.session.continues(&session) => idle.process,
+            other => {
+                let mut process = match other {
+                    Some(idle) => idle.process,
+                    None => Process::start(&session.program).await?,
+                };
+                process.begin_anew(&session.options).await?;
+                process
+            }
         };
-        Ok(Slot { pool: self, program, process: Some(process), _permit: permit })
+        Ok(Lease { pool: self.clone(), session, process: Some(process), searching: false, core: Some(core) })
     }
 
     /// Ends the processes that have had nothing to do for `patience`. An idle GNU Chess still burns CPU.
     pub fn dismiss_idle(&self, patience: Duration) {
-        self.idle().retain(|(_, since)| since.elapsed() < patience);
+        self.idle().retain(|idle| idle.session.keeper.strong_count() > 0 || idle.since.elapsed() < patience);
     }
 
-    fn take_idle(&self, session: u64) -> Option<Process> {
+    fn take_idle(&self, session: &Session) -> Option<Idle> {
         let mut idle = self.idle();
-        let familiar = idle.iter().position(|(process, _)| process.session == Some(session));
-        let chosen = familiar.or(idle.len().checked_sub(1))?;
-        Some(idle.remove(chosen).0)
+        loop {
+            let familiar = idle.iter().position(|idle| idle.session.continues(session));
+            let chosen =
+                familiar.or_else(|| idle.iter().rposition(|idle| idle.session.can_pass_to(session)))?;
+            let mut taken = idle.remove(chosen);
+            if !taken.process.has_ended() {
+                return Some(taken);
+            }
+        }
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<(Process, Instant)>> {
+    fn give_back(&self, process: Process, session: Session) {
+        self.idle().push(Idle { process, session, since: Instant::now() });
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Slot {
-    /// Dropping the future stops the search, and the process goes back to the pool.
-    pub async fn search(mut self, job: Job) -> Result<Answer, Error> {
-        let (mut caller, answer) = oneshot::channel();
-        tokio::spawn(async move {
-            let mut outcome = self.attempt(&job, &mut caller).await;
-            for _ in 1..ATTEMPTS {
-                match &outcome {
-                    Err(error) if !caller.is_closed() => {
-                        tracing::warn!("restarting {}: {error}", self.program.path.display());
-                        outcome = self.attempt(&job, &mut caller).await;
-                    }
-                    _ => break,
-                }
-            }
-            drop(self);
-            caller.send(outcome).ok();
-        });
-        answer.await.unwrap_or(Err(Error::Ended))
+impl Lease {
+    /// What the engine calls itself.
+    pub fn name(&self) -> &str {
+        self.process.as_ref().map_or("", |process| &process.name)
     }
 
-    async fn attempt<T>(&mut self, job: &Job, caller: &mut oneshot::Sender<T>) -> Result<Answer, Error> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => Process::start(&self.program).await?,
-        };
-        let answer = process.search(job, caller.closed()).await?;
-        self.process = Some(process);
-        Ok(answer)
+    /// An engine that was told no time and has fallen silent may hang for long, so its core goes to others.
+    pub async fn search(mut self, job: &Job) -> Result<Answer, Error> {
+        let (process, core) = (self.process.as_mut().ok_or(Error::Ended)?, &mut self.core);
+        self.searching = true;
+        let answer =
+            process.search(job, || drop(core.take_if(|_| matches!(job.time, Time::Untold { .. })))).await;
+        self.searching = false;
+        self.process.take_if(|_| answer.is_err());
+        answer
     }
 }
 
-impl Drop for Slot {
+impl Drop for Lease {
     fn drop(&mut self) {
-        self.pool.idle().extend(self.process.take().map(|process| (process, Instant::now())));
+        let Some(mut process) = self.process.take() else { return };
+        let (pool, session, core) = (self.pool.clone(), self.session.clone(), self.core.take());
+        if !self.searching {
+            pool.give_back(process, session);
+        } else if let Ok(runtime) = Handle::try_current() {
+            runtime.spawn(async move {
+                if process.stop().await.is_ok() {
+                    pool.give_back(process, session);
+                }
+                drop(core);
+            });
+        }
     }
 }

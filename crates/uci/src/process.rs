@@ -3,6 +3,7 @@
 use std::{io, path::PathBuf, process::Stdio, time::Duration};
 
 use futures::StreamExt;
+use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
     io::AsyncWriteExt,
     process::{Child, ChildStdin, ChildStdout, Command},
@@ -12,12 +13,13 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use crate::{Answer, Job, output::Output};
 
-const START_UP: Duration = Duration::from_secs(5);
+/// To start, and again to take its options: a neural net can take this long to load.
+const START_UP: Duration = Duration::from_secs(60);
 /// How far a search may overrun its time before the process counts as hung.
 const GRACE: Duration = Duration::from_secs(2);
 const LONGEST_LINE: usize = 1 << 20;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Program {
     pub path: PathBuf,
     pub args: Vec<String>,
@@ -37,14 +39,14 @@ pub enum Error {
     EndlessLine,
 }
 
-/// Dropping it kills the child. Asking politely is no use: GNU Chess crashes on `quit` and ignores a closed pipe.
+/// Dropping it kills the child, and all that the child has started. Asking politely is no use: GNU Chess
+/// crashes on `quit` and ignores a closed pipe.
 pub struct Process {
     /// What the engine calls itself.
     pub name: String,
-    _child: Child,
+    child: Child,
     input: ChildStdin,
     output: FramedRead<ChildStdout, AnyDelimiterCodec>,
-    pub(crate) session: Option<u64>,
 }
 
 impl Process {
@@ -59,46 +61,62 @@ impl Process {
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Ended)?;
         let mut process = Self {
             name: String::new(),
-            _child: child,
+            child,
             input,
             output: FramedRead::new(
                 output,
                 AnyDelimiterCodec::new_with_max_length(vec![b'\n'], Vec::new(), LONGEST_LINE),
             ),
-            session: None,
         };
         within(START_UP, process.exchange("uci\n", Output::UciOk)).await?;
         Ok(process)
     }
 
-    /// Searches until the job's limits, or until `cancelled`. After an error the process is of no more use.
-    pub async fn search(&mut self, job: &Job, cancelled: impl Future<Output = ()>) -> Result<Answer, Error> {
-        if self.session.replace(job.session) != Some(job.session) {
-            let prepare = format!("{}ucinewgame\nisready\n", job.option_commands());
-            within(START_UP, self.exchange(&prepare, Output::ReadyOk)).await?;
-        }
-        self.send(&job.search_commands()).await?;
-        tokio::select! {
-            answer = within(job.time.longest() + GRACE, self.answer(job)) => answer,
-            () = cancelled => {
-                self.send("stop\n").await?;
-                within(GRACE, self.answer(job)).await
-            }
-        }
+    pub fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
     }
 
-    async fn answer(&mut self, job: &Job) -> Result<Answer, Error> {
-        let mut score = None;
-        loop {
-            match self.receive().await? {
-                Output::Score { score: latest, exact } if exact || score.is_none() => score = Some(latest),
-                Output::BestMove(best) => {
-                    let best = best.and_then(|best| best.to_move(&job.position()).ok());
-                    return Ok(Answer { best: best.ok_or(Error::IllegalMove)?, score });
+    /// Sets the options, and clears what the engine has learnt.
+    pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), Error> {
+        let set: String =
+            options.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
+        within(START_UP, self.exchange(&format!("{set}ucinewgame\nisready\n"), Output::ReadyOk)).await
+    }
+
+    /// After an error the process is of no more use. `on_silence` is called whenever it has printed nothing for a while.
+    pub async fn search(&mut self, job: &Job, mut on_silence: impl FnMut()) -> Result<Answer, Error> {
+        self.send(&job.commands()).await?;
+        let answer = async {
+            let (mut score, mut depth) = (None, None);
+            loop {
+                match timeout(GRACE, self.receive()).await {
+                    Err(_) => on_silence(),
+                    Ok(Err(error)) => return Err(error),
+                    Ok(Ok(Output::Score { score: latest, exact, depth: reached }))
+                        if exact || score.is_none() =>
+                    {
+                        (score, depth) = (Some(latest), reached);
+                    }
+                    Ok(Ok(Output::BestMove(best))) => {
+                        let best =
+                            best.and_then(|best| best.to_move(&job.position_after(job.moves.len())).ok());
+                        return Ok(Answer { best: best.ok_or(Error::IllegalMove)?, score, depth });
+                    }
+                    Ok(Ok(_)) => {}
                 }
-                _ => {}
             }
-        }
+        };
+        within(job.time.longest() + GRACE, answer).await
+    }
+
+    /// Ends a search whose answer is no longer wanted.
+    pub async fn stop(&mut self) -> Result<(), Error> {
+        self.send("stop\n").await?;
+        let drained = async {
+            while !matches!(self.receive().await?, Output::BestMove(_)) {}
+            Ok(())
+        };
+        within(GRACE, drained).await
     }
 
     async fn exchange(&mut self, lines: &str, expected: Output) -> Result<(), Error> {
@@ -127,6 +145,15 @@ impl Process {
     }
 }
 
+impl Drop for Process {
+    fn drop(&mut self) {
+        // The engine may be the child of a wrapper script.
+        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
+            kill_process_group(group, Signal::KILL).ok();
+        }
+    }
+}
+
 async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
     timeout(limit, work).await.unwrap_or(Err(Error::Overran))
 }
@@ -134,17 +161,8 @@ async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Error>>
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn prepare_child(command: &mut Command) {
-    use rustix::{
-        process::{Signal, set_parent_process_death_signal},
-        thread::disable_transparent_huge_pages,
-    };
-
-    let prepare = || {
-        // Our allocator turns huge pages off, a child inherits that, and an engine's hash table is faster with them.
-        disable_transparent_huge_pages(false).ok();
-        // Covers the one exit in which no destructor runs: SIGKILL.
-        Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
-    };
-    // SAFETY: between fork and exec the closure makes two system calls and allocates nothing.
+    // Covers the one exit in which no destructor runs: SIGKILL.
+    let prepare = || Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?);
+    // SAFETY: between fork and exec the closure makes one system call and allocates nothing.
     unsafe { command.pre_exec(prepare) };
 }

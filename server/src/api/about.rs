@@ -1,24 +1,33 @@
 //! Routes about the server itself.
 
-use app::{
-    game::Engine,
-    wire::{Health, LevelScale, Qualities, Strategies},
-};
-use axum::Json;
+use axum::{Json, http::StatusCode};
+use game::Engine;
+use wire::{Health, LevelScale, PlayerList, Qualities, Strategies};
 
 use super::Call;
 
-/// The server's version, which engines it can find, and what answers for Jev's models.
-#[utoipa::path(get, path = "/api/health", responses((status = OK, body = Health)))]
-pub async fn health(call: Call) -> Json<Health> {
-    let installed =
-        |&engine: &Engine| (engine.to_string(), call.hall.machines().engines.locate(engine).is_ok());
-    Json(Health {
-        ok: true,
+/// The server's version, which engines it can find, and what answers for Jev's models. 503 while it cannot save.
+#[utoipa::path(get, path = "/api/health", responses((status = OK, body = Health), (status = SERVICE_UNAVAILABLE, body = Health)))]
+pub async fn health(Call { lab, .. }: Call) -> (StatusCode, Json<Health>) {
+    let resources = &lab.games.players().resources;
+    let error = lab.games.store().check_health(games::now()).await.err().map(|error| error.to_string());
+    let health = Health {
+        ok: error.is_none(),
+        error,
         version: env!("CARGO_PKG_VERSION"),
-        engines: Engine::ALL.iter().map(installed).collect(),
-        models: call.hall.machines().modes(),
-    })
+        engines: Engine::ALL
+            .iter()
+            .map(|&engine| (engine.to_string(), resources.check(engine).is_ok()))
+            .collect(),
+        models: resources.modes(),
+    };
+    (if health.ok { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE }, Json(health))
+}
+
+/// The kinds of player that a spec can name, and the operator's own players.
+#[utoipa::path(get, path = "/api/players", responses((status = OK, body = PlayerList)))]
+pub async fn players(call: Call) -> Json<PlayerList> {
+    Json(call.lab.games.players().list())
 }
 
 /// The difficulty scale, and the engines that share it.

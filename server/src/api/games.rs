@@ -1,13 +1,11 @@
 //! Starting and listing games.
 
-use app::wire::{Archive, ArchiveQuery, LogEntry, NewGame, Started, Tokens, Verbosity};
 use axum::http::StatusCode;
+use games::{GameAccess, Naming, machine_move};
+use wire::{Archive, ArchiveQuery, LogEntry, NewGame, Started, Tokens, Verbosity};
 
 use super::Call;
-use crate::{
-    hall::{Visit, machine_move},
-    http::{Answer, Body, Failure, Query, Reply},
-};
+use crate::http::{Answer, Body, Failure, Query, Reply};
 
 type Created = Result<(StatusCode, Reply<Started>), Failure>;
 
@@ -17,8 +15,11 @@ type Created = Result<(StatusCode, Reply<Started>), Failure>;
     responses((status = CREATED, body = Started)),
 )]
 pub async fn start_main(call: Call, Body(request, warnings): Body<NewGame>) -> Created {
-    let visit = call.hall.start_main(request).await?;
-    Ok((StatusCode::CREATED, warnings.on(Started { id: None, ..opened(&call, &visit, Tokens::new()).await })))
+    let access = call.lab.games.start_main(request).await?;
+    Ok((
+        StatusCode::CREATED,
+        warnings.on(Started { id: None, ..opened(&call, &access, Tokens::new()).await }),
+    ))
 }
 
 /// Start a game beside the main table. Play it under `/api/games/{id}`.
@@ -27,19 +28,19 @@ pub async fn start_main(call: Call, Body(request, warnings): Body<NewGame>) -> C
     responses((status = CREATED, body = Started)),
 )]
 pub async fn start_beside(call: Call, Body(request, warnings): Body<NewGame>) -> Created {
-    let (visit, tokens) = call.hall.start_beside(request).await?;
-    Ok((StatusCode::CREATED, warnings.on(opened(&call, &visit, tokens).await)))
+    let (access, tokens) = call.lab.games.start_beside(request).await?;
+    Ok((StatusCode::CREATED, warnings.on(opened(&call, &access, tokens).await)))
 }
 
-async fn opened(call: &Call, visit: &Visit, tokens: Tokens) -> Started {
-    let snapshot = visit.await_opening().await;
+async fn opened(call: &Call, access: &GameAccess, tokens: Tokens) -> Started {
+    let snapshot = access.await_opening().await;
     let first = machine_move(&snapshot, snapshot.game.setup().opening.len() + 1);
     let engine_move = first.filter(|_| !snapshot.game.is_between_machines()).map(LogEntry::from);
-    Started { id: Some(snapshot.id.clone()), state: call.full(visit, &snapshot), engine_move, tokens }
+    Started { id: Some(snapshot.id.clone()), state: call.full(access, &snapshot), engine_move, tokens }
 }
 
 /// List games, newest first.
 #[utoipa::path(get, path = "/api/games", params(ArchiveQuery), responses((status = OK, body = Archive)))]
 pub async fn list(call: Call, Query(query): Query<ArchiveQuery>) -> Answer<Archive> {
-    Ok(call.hall.archive(query.into()).await?.into())
+    Ok(call.lab.games.archive(query, Naming::Whole, None).await?.into())
 }

@@ -1,18 +1,14 @@
 //! What a player does.
 
-use app::{
-    game::{Command, Door},
-    wire::{
-        DrawReply, DrawRequest, HintReply, HintRequest, LogEntry, MoveReply, MoveRequest, PlayerRequest,
-        StateReply, SuggestReply, Suggestion, Verbosity,
-    },
+use game::{Command, Door};
+use games::{Played, machine_move};
+use wire::{
+    DrawReply, DrawRequest, HintReply, HintRequest, LogEntry, MoveReply, MoveRequest, PlayerRequest,
+    StateReply, SuggestReply, Suggestion, Verbosity,
 };
 
 use super::Call;
-use crate::{
-    hall::{Played, machine_move},
-    http::{Answer, Body},
-};
+use crate::http::{Answer, Body};
 
 /// Play a move for the side to move. An engine's reply comes back as `engine_move`. A trainee must have asked
 /// for a hint, while it has any, and must send both reasonings, or it loses at once: look for `forfeited`.
@@ -21,26 +17,26 @@ use crate::{
     responses((status = OK, body = MoveReply)),
 )]
 pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -> Answer<MoveReply> {
-    let visit = call.visit().await?;
-    let Played { snapshot, ply, repeated } = visit.play(request, Door::Api).await?;
+    let access = call.access().await?;
+    let Played { snapshot, ply, repeated } = access.play(request, Door::Api).await?;
     let Some(played) = ply.and_then(|ply| snapshot.game.log().get(ply)).map(LogEntry::from) else {
         let (by, reasons) = (
             snapshot.game.turn().into(),
-            snapshot.game.lapses().iter().map(|lapse| lapse.reason().into()).collect(),
+            snapshot.game.forfeit_reasons().iter().map(|reason| reason.reason().into()).collect(),
         );
         return Ok(warnings.on(MoveReply::Forfeited {
             forfeited: true,
             by,
             reasons,
-            state: call.lean(&visit, &snapshot),
+            state: call.lean(&access, &snapshot),
         }));
     };
-    let snapshot = if repeated { snapshot } else { visit.await_machine(snapshot).await };
+    let snapshot = if repeated { snapshot } else { access.await_machine(snapshot).await };
     let engine_move = machine_move(&snapshot, played.ply + 1).map(|reply| LogEntry::from(reply).into());
     Ok(warnings.on(MoveReply::Played {
         played: played.into(),
         engine_move,
-        state: call.lean(&visit, &snapshot),
+        state: call.lean(&access, &snapshot),
     }))
 }
 
@@ -50,10 +46,10 @@ pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -
     responses((status = OK, body = SuggestReply)),
 )]
 pub async fn suggest(call: Call, Body(request, warnings): Body<MoveRequest>) -> Answer<SuggestReply> {
-    let visit = call.visit().await?;
-    let snapshot = visit.suggest(request).await?;
+    let access = call.access().await?;
+    let snapshot = access.suggest(request).await?;
     let suggestion = snapshot.game.proposal().map(Suggestion::from);
-    Ok(warnings.on(SuggestReply { suggestion, state: call.lean(&visit, &snapshot) }))
+    Ok(warnings.on(SuggestReply { suggestion, state: call.lean(&access, &snapshot) }))
 }
 
 /// Spend a hint: an engine's move, or Stockfish's evaluation. You still play your own move. A hint that fails
@@ -63,9 +59,9 @@ pub async fn suggest(call: Call, Body(request, warnings): Body<MoveRequest>) -> 
     responses((status = OK, body = HintReply)),
 )]
 pub async fn phone_a_friend(call: Call, Body(request, warnings): Body<HintRequest>) -> Answer<HintReply> {
-    let visit = call.visit().await?;
-    let (advice, snapshot) = visit.hint(request).await?;
-    Ok(warnings.on(HintReply { advice, state: call.lean(&visit, &snapshot) }))
+    let access = call.access().await?;
+    let (advice, snapshot) = access.hint(request).await?;
+    Ok(warnings.on(HintReply { advice, state: call.lean(&access, &snapshot) }))
 }
 
 /// Resign; the other side wins.
@@ -85,11 +81,11 @@ pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) ->
     responses((status = OK, body = DrawReply)),
 )]
 pub async fn draw(call: Call, Body(request, warnings): Body<DrawRequest>) -> Answer<DrawReply> {
-    let visit = call.visit().await?;
-    let (answer, snapshot) = visit.draw(request).await?;
+    let access = call.access().await?;
+    let (answer, snapshot) = access.draw(request).await?;
     let verdict = answer.and(snapshot.game.draw_verdict()).map(|(_, verdict)| verdict);
     let (probability, mock) = verdict.map_or((None, false), |verdict| (verdict.probability, verdict.mock));
-    Ok(warnings.on(DrawReply { answer, probability, mock, state: call.lean(&visit, &snapshot) }))
+    Ok(warnings.on(DrawReply { answer, probability, mock, state: call.lean(&access, &snapshot) }))
 }
 
 /// Go back to this side's last turn. A person or an agent on the other side must agree by posting it too. Hints

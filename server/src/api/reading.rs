@@ -1,31 +1,32 @@
 //! Routes that read a game.
 
-use app::wire::{
-    Analysis, AnalysisQuery, Detail, LegalMoves, LegalMovesQuery, MoveList, MovesQuery, Patience, Review,
-    Side, State, TranscriptQuery, Verbosity, WaitQuery, WaitReply,
-};
 use axum::{
     http::{HeaderValue, header},
     response::{IntoResponse, Response},
 };
+use games::SnapshotKey;
+use wire::{
+    Analysis, AnalysisQuery, Detail, LegalMoves, LegalMovesQuery, MoveList, MovesQuery, Patience, Review,
+    Side, State, TranscriptQuery, Verbosity, WaitQuery, WaitReply,
+};
 
 use super::Call;
-use crate::{
-    http::{self, Answer, Failure, Query},
-    table::Edition,
-};
+use crate::http::{self, Answer, Failure, Query};
 
 /// The position, whose turn it is, the result and the hints left.
 #[utoipa::path(get, path = "", params(Verbosity), responses((status = OK, body = State)))]
 pub async fn state(call: Call) -> Result<Response, Failure> {
-    let visit = call.look().await?;
-    let snapshot = visit.table.snapshot();
-    let write = || http::json_text(call.full(&visit, &snapshot));
+    let access = call.look().await?;
+    let snapshot = access.table.snapshot();
+    let write = || http::json_text(call.full(&access, &snapshot));
     let is_alike_for_all = call.verbosity.detail(Detail::Full) == Detail::Full
         && !snapshot.game.setup().private
         && snapshot.game.clock().is_none();
-    let json =
-        if is_alike_for_all { visit.table.state_json.text(Edition::of(&snapshot), write) } else { write() };
+    let json = if is_alike_for_all {
+        access.table.state_json.text(SnapshotKey::of(&snapshot), write)
+    } else {
+        write()
+    };
     Ok(([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], json).into_response())
 }
 
@@ -58,12 +59,12 @@ pub async fn wait(
     Query(patience): Query<Patience>,
 ) -> Answer<WaitReply> {
     let changed = |state: State| Ok(WaitReply::Changed { changed: true, state: state.into() }.into());
-    let Some(visit) = call.hall.find(&call.place).await? else { return changed(State::not_started()) };
+    let Some(access) = call.lab.games.find(&call.place).await? else { return changed(State::not_started()) };
     let color = query.color.color();
-    let snapshot = call.hall.await_turn(&visit, color, patience).await?;
+    let snapshot = call.lab.games.await_turn(&access, color, patience).await?;
     let game = &snapshot.game;
     if game.calls_on(color) {
-        return changed(call.lean(&visit, &snapshot));
+        return changed(call.lean(&access, &snapshot));
     }
     let unchanged = WaitReply::Unchanged {
         changed: false,
@@ -82,12 +83,12 @@ pub async fn wait(
     responses((status = OK, body = String, content_type = "application/x-chess-pgn")),
 )]
 pub async fn transcript(call: Call, Query(query): Query<TranscriptQuery>) -> Result<Response, Failure> {
-    http::transcript(&call.visit().await?.table.snapshot(), query)
+    http::transcript(&call.access().await?.table.snapshot(), query)
 }
 
 /// Stockfish's verdict on each move of a finished game. The first call waits while it is worked out.
 #[utoipa::path(get, path = "/review", responses((status = OK, body = Review)))]
 pub async fn review(call: Call) -> Answer<Review> {
-    let snapshot = call.visit().await?.table.snapshot();
-    Ok(call.hall.await_review(snapshot).await?.into())
+    let snapshot = call.access().await?.table.snapshot();
+    Ok(call.lab.await_review(snapshot).await?.into())
 }

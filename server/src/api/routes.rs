@@ -2,63 +2,34 @@
 
 use std::sync::Arc;
 
-use axum::{
-    Router,
-    handler::Handler,
-    routing::{MethodRouter, on},
-};
+use axum::Router;
+use lab::Lab;
 use utoipa::openapi::OpenApi;
-use utoipa_axum::{
-    PathItemExt,
-    router::{OpenApiRouter, UtoipaMethodRouter},
-};
+use utoipa_axum::router::OpenApiRouter;
 
 use super::{about, description, games, matches, play, reading, settings, steering};
-use crate::hall::Hall;
 
 pub const MAIN_TABLE: &str = "/api/game";
 pub const ANY_GAME: &str = "/api/games/{id}";
 
-type Describe = fn() -> UtoipaMethodRouter<Arc<Hall>>;
+type Routes = OpenApiRouter<Arc<Lab>>;
 
-struct Route {
-    path: String,
-    handler: MethodRouter<Arc<Hall>>,
-    /// Not called at start-up, where the schemas would cost megabytes.
-    describe: Describe,
-}
-
-impl Route {
-    fn new<Entry: utoipa::Path, T: 'static>(
-        _: Entry,
-        handler: impl Handler<T, Arc<Hall>>,
-        describe: Describe,
-    ) -> Self {
-        Self { path: Entry::path(), handler: on(Entry::methods()[0].to_method_filter(), handler), describe }
-    }
-}
-
-/// `#[utoipa::path]` keeps a handler's method and path in a type named `__path_HANDLER`.
 macro_rules! routes {
     ($($module:ident::{$($handler:ident),*};)*) => {
-        vec![$($(Route::new(
-            pastey::paste!($module::[<__path_ $handler>]),
-            $module::$handler,
-            || utoipa_axum::routes!($module::$handler),
-        ),)*)*]
+        OpenApiRouter::new()$($(.routes(utoipa_axum::routes!($module::$handler)))*)*
     };
 }
 
-fn of_the_server() -> Vec<Route> {
+fn of_the_server() -> Routes {
     routes! {
         description::{list_routes, openapi_document, reference_page};
-        about::{health, engine_levels, eval_qualities, strategies};
+        about::{health, players, engine_levels, eval_qualities, strategies};
         games::{start_main, start_beside, list};
         matches::{start_match, list_matches, start_rating, match_state, next_game, stop_match, match_pgn, rungs};
     }
 }
 
-fn of_a_game() -> Vec<Route> {
+fn of_a_game() -> Routes {
     routes! {
         reading::{state, analysis, legal_moves, moves, wait, transcript, review};
         play::{make_move, suggest, phone_a_friend, resign, draw, undo};
@@ -67,22 +38,15 @@ fn of_a_game() -> Vec<Route> {
     }
 }
 
-pub fn router(hall: Arc<Hall>) -> Router {
-    let mut router = Router::new();
-    for (prefix, routes) in [("", of_the_server()), (MAIN_TABLE, of_a_game()), (ANY_GAME, of_a_game())] {
-        for Route { path, handler, .. } in routes {
-            router = router.route(&format!("{prefix}{path}"), handler);
-        }
-    }
-    router.with_state(hall)
+fn all() -> Routes {
+    // Nesting comes first, since it would overwrite the description of `POST /api/game`.
+    OpenApiRouter::new().nest(MAIN_TABLE, of_a_game()).nest(ANY_GAME, of_a_game()).merge(of_the_server())
+}
+
+pub fn router(lab: Arc<Lab>) -> Router {
+    all().with_state(lab).into()
 }
 
 pub fn openapi() -> OpenApi {
-    let add = |described, routes: Vec<Route>| {
-        routes.iter().map(|route| (route.describe)()).fold(described, OpenApiRouter::routes)
-    };
-    let game = add(OpenApiRouter::new(), of_a_game());
-    // Nesting comes first, since it would overwrite the description of `POST /api/game`.
-    add(OpenApiRouter::new().nest(MAIN_TABLE, game.clone()).nest(ANY_GAME, game), of_the_server())
-        .into_openapi()
+    all().into_openapi()
 }

@@ -1,13 +1,11 @@
 //! Levels, engines, names and the eval bar. On the main table these need no game.
 
-use app::{
-    game::{Adjustment, Name},
-    wire::{
-        EngineRequest, EnginesReply, LevelRequest, LevelsReply, NameRequest, NamesReply, QualityReply,
-        QualityRequest, Roster, Side,
-    },
-};
+use game::{Adjustment, Name};
 use shakmaty::Color;
+use wire::{
+    EngineRequest, EnginesReply, LevelRequest, LevelsReply, NameRequest, NamesReply, QualityReply,
+    QualityRequest, Roster, Side,
+};
 
 use super::Call;
 use crate::http::{Answer, Body, Failure};
@@ -39,8 +37,8 @@ pub async fn name(call: Call, Body(request, warnings): Body<NameRequest>) -> Ans
     responses((status = OK, body = QualityReply)),
 )]
 pub async fn eval_quality(call: Call, Body(request, warnings): Body<QualityRequest>) -> Answer<QualityReply> {
-    call.hall.find(&call.place).await?;
-    call.hall.set_quality(request.quality).await?;
+    call.lab.games.find(&call.place).await?;
+    call.lab.games.set_quality(request.quality).await?;
     Ok(warnings.on(QualityReply { eval_quality: request.quality }))
 }
 
@@ -48,5 +46,5 @@ pub async fn eval_quality(call: Call, Body(request, warnings): Body<QualityReque
 async fn adjust(call: &Call, side: Option<Side>, adjustment: Adjustment) -> Result<Roster, Failure> {
     let colors = side.map_or(Color::ALL.to_vec(), |side| vec![side.color()]);
     let changes = colors.into_iter().map(|color| (color, adjustment.clone())).collect();
-    Ok(Roster::of(&call.hall.adjust(&call.place, changes).await?))
+    Ok(Roster::of(&call.lab.games.adjust(&call.place, changes).await?))
 }

@@ -1,15 +1,11 @@
 //! What a game's owner does.
 
-use app::{
-    game::Command,
-    wire::{LogEntry, Nothing, StateReply, StepReply, StrategyRequest, Verbosity},
-};
+use game::Command;
+use games::machine_move;
+use wire::{LogEntry, Nothing, StateReply, StepReply, StrategyRequest, Verbosity};
 
 use super::Call;
-use crate::{
-    hall::machine_move,
-    http::{Answer, Body},
-};
+use crate::http::{Answer, Body};
 
 /// End the game with no winner.
 #[utoipa::path(post, path = "/abort", params(Verbosity), responses((status = OK, body = StateReply)))]
@@ -32,12 +28,12 @@ pub async fn resume(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<Stat
 /// Have two machines play one move and then stay paused. The move comes back as `engine_move`.
 #[utoipa::path(post, path = "/step", params(Verbosity), responses((status = OK, body = StepReply)))]
 pub async fn step(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StepReply> {
-    let visit = call.visit().await?;
-    let ordered = visit.order(Command::Step).await?;
+    let access = call.access().await?;
+    let ordered = access.order(Command::Step).await?;
     let next = ordered.game.log().len() + 1;
-    let snapshot = visit.await_machine(ordered).await;
+    let snapshot = access.await_machine(ordered).await;
     let engine_move = machine_move(&snapshot, next).map(LogEntry::from);
-    Ok(warnings.on(StepReply { engine_move, state: call.lean(&visit, &snapshot) }))
+    Ok(warnings.on(StepReply { engine_move, state: call.lean(&access, &snapshot) }))
 }
 
 /// Change a `jev` seat's preset or weights, from its next move on. The state's `jev` shows them.
@@ -46,7 +42,7 @@ pub async fn step(call: Call, Body(_, warnings): Body<Nothing>) -> Answer<StepRe
     responses((status = OK, body = StateReply)),
 )]
 pub async fn strategy(call: Call, Body(request, warnings): Body<StrategyRequest>) -> Answer<StateReply> {
-    let visit = call.visit().await?;
-    let snapshot = visit.set_strategy(request).await?;
-    Ok(warnings.on(StateReply { state: call.full(&visit, &snapshot) }))
+    let access = call.access().await?;
+    let snapshot = access.set_strategy(request).await?;
+    Ok(warnings.on(StateReply { state: call.full(&access, &snapshot) }))
 }

@@ -1,13 +1,14 @@
 //! The one token that guards a whole server.
 
-use app::wire::{ApiError, ErrorCode};
 use axum::{
     http::{HeaderMap, Method, Uri, header, request::Parts},
     response::{Html, IntoResponse, Redirect, Response},
 };
+use players::digest;
+use subtle::ConstantTimeEq;
+use wire::{ApiError, ErrorCode};
 
 use super::{Failure, cookie, form_fields};
-use crate::hash::digest;
 
 pub const HEADER: &str = "x-access-token";
 /// In a link's query, and in the form.
@@ -16,18 +17,16 @@ const COOKIE: &str = "chess_access";
 const COOKIE_LIFE_SECONDS: u32 = 90 * 86_400;
 const OPEN_TO_ALL: &str = "/api/health";
 
-/// It holds no token, and compares only hashes, so neither a log nor the time of a refusal can give one away.
+/// It holds no token, so no log can give one away.
 #[derive(Debug, Clone)]
 pub struct Access {
     /// A hash of the token. A browser holds this in its place.
     pass: String,
-    hash_of_pass: String,
 }
 
 impl Access {
     pub fn new(token: &str) -> Self {
-        let pass = digest(token.trim());
-        Self { hash_of_pass: digest(&pass), pass }
+        Self { pass: digest(token.trim()) }
     }
 
     fn is_token(&self, presented: &str) -> bool {
@@ -35,7 +34,7 @@ impl Access {
     }
 
     fn is_pass(&self, presented: &str) -> bool {
-        digest(presented) == self.hash_of_pass
+        presented.as_bytes().ct_eq(self.pass.as_bytes()).into()
     }
 
     pub fn knows(&self, headers: &HeaderMap) -> bool {

@@ -1,6 +1,5 @@
 //! Reading bodies and queries, with refusals in our own shape.
 
-use app::wire::{ErrorCode, Read, read, read_object};
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
@@ -8,6 +7,7 @@ use axum::{
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use wire::{ErrorCode, Read, read, read_object};
 
 use super::{Failure, Reply};
 

@@ -2,7 +2,6 @@
 
 use std::{net::IpAddr, sync::Arc, time::Duration};
 
-use app::wire::ErrorCode;
 use axum::{
     Router,
     body::{Body, HttpBody},
@@ -11,6 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::StreamExt;
+use wire::ErrorCode;
 
 use super::{Failure, access::Access};
 
@@ -42,14 +42,14 @@ pub fn refusing_wrong_methods(router: Router) -> Router {
 }
 
 pub async fn not_found(uri: Uri) -> Failure {
-    let path = app::game::excerpt(uri.path());
+    let path = game::excerpt(uri.path());
     ErrorCode::NotFound
         .saying(format!("there is no route {path}; GET /api on the API's port lists them"))
         .into()
 }
 
 async fn wrong_method(method: Method) -> Failure {
-    let method = app::game::excerpt(method.as_str());
+    let method = game::excerpt(method.as_str());
     ErrorCode::MethodNotAllowed
         .saying(format!("this route does not take {method}; the Allow header says what it takes"))
         .into()

@@ -2,7 +2,6 @@
 
 use std::{convert::Infallible, net::SocketAddr, sync::Arc};
 
-use app::wire::ErrorCode;
 use axum::{
     Router,
     body::Body,
@@ -20,6 +19,7 @@ use hyper_util::{
 use tokio::net::TcpListener;
 use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
+use wire::ErrorCode;
 
 use super::{Door, Failure, guard::PATIENCE};
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use app::wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 use axum::{
     Json,
     body::Body,
@@ -10,9 +9,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{StreamExt, stream};
+use lab::{Lab, Run};
 use serde::Serialize;
-
-use crate::{hall::Hall, lab::Contest};
+use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 
 pub type Answer<T> = Result<Reply<T>, Failure>;
 
@@ -41,7 +40,8 @@ pub struct Failure(pub ApiError);
 
 impl Failure {
     pub fn status(&self) -> StatusCode {
-        StatusCode::from_u16(self.0.code.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+        StatusCode::from_u16(super::status::status_of(self.0.code))
+            .unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 }
 
@@ -71,11 +71,11 @@ pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Respons
 }
 
 /// A game at a time, so that a long match is never in memory whole.
-pub fn match_pgn(hall: Arc<Hall>, contest: Arc<Contest>) -> Response {
-    let (id, rounds) = (contest.id.clone(), stream::iter(contest.terms.schedule()));
+pub fn match_pgn(lab: Arc<Lab>, run: Arc<Run>) -> Response {
+    let (id, rounds) = (run.id.clone(), stream::iter(run.config.schedule()));
     let games = rounds.then(move |round| {
-        let (hall, contest) = (hall.clone(), contest.clone());
-        async move { contest.pgn(&hall, round).await.map(Option::unwrap_or_default) }
+        let (lab, run) = (lab.clone(), run.clone());
+        async move { run.pgn(&lab, round).await.map(Option::unwrap_or_default) }
     });
     download(&id, Body::from_stream(games))
 }

@@ -1,9 +1,9 @@
 //! A tool's arguments, read by the rules of a REST body.
 
-use app::wire::{ApiError, Read, Side, read};
 use rmcp::model::JsonObject;
 use serde::{Deserialize, de::DeserializeOwned};
 use shakmaty::Color;
+use wire::{ApiError, Read, Side, read};
 
 /// Several request types share one flat object, each taking its own fields.
 pub struct Arguments {

@@ -1,14 +1,12 @@
 //! What a model is told about the tools. It pays for every word on every turn, so they are few.
 
-use app::{
-    game::{DrawAction, Engine, Rung, SeatKind, pgn::Include},
-    wire::{ErrorCode, HintKind, Side},
-};
+use game::{DrawAction, Engine, Rung, keywords, pgn::Include};
 use jev::Preset;
+use players::{Origin, patterns};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde::Serialize;
 use serde_json::{Value, json};
-use vocabulary::keywords;
+use wire::{ErrorCode, HintKind, SeatChoice, Side};
 
 pub const INSTRUCTIONS: &str = "Play chess: start_game or join_game, then make_move until the game is over, then \
     transcript. Each answer shows the position that you must reply to. When it says \"waiting on\", call wait. A \
@@ -107,11 +105,7 @@ impl ToolName {
                 "Start a match of many games, or with no opponent get a rating. Then call next_match_game.",
                 vec![field("a", "string", "agent,name=NAME is you")],
                 vec![
-                    field(
-                        "b",
-                        "string",
-                        "sparring:RUNG, stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET or agent",
-                    ),
+                    field("b", "string", &patterns(Origin::Request)),
                     field("games", "integer", "An even number"),
                     field("deadline", "integer", "Seconds for each of your moves. Default 120"),
                 ],
@@ -134,11 +128,12 @@ impl ToolName {
 
 /// Any other field of a new game is read too.
 fn new_game_fields() -> Vec<Field> {
-    let seats: Vec<_> = SeatKind::offered().collect();
     let seconds = json!({"type": "number"});
     vec![
-        one_of("white", &seats, "Default api-user, which is you. web-user is a person at the board"),
-        one_of("black", &seats, "Default engine"),
+        one_of("white", SeatChoice::ALL, "Default api-user, which is you. web-user is a person at the board"),
+        one_of("black", SeatChoice::ALL, "Default engine"),
+        field("white_player", "string", "In place of white: a spec such as stockfish:5, or a name"),
+        field("black_player", "string", "Likewise"),
         field("white_name", "string", "Shown on the board"),
         field("black_name", "string", "Shown on the board"),
         one_of("engine", Engine::ALL, "For an engine seat"),

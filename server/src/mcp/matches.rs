@@ -2,44 +2,45 @@
 
 use std::sync::Arc;
 
-use app::wire::{MatchId, Place};
+use lab::{Lab, RunConfig};
+use players::Origin;
 use serde::Deserialize;
+use wire::{
+    GameRef, MatchId,
+    lab::{NewKeys, Next},
+};
 
 use super::{
     arguments::Arguments,
     tools::{Lines, digest},
 };
-use crate::{
-    hall::Hall,
-    lab::{NewKeys, NewMatch, NewRating, Next},
-};
 
-pub async fn start(hall: &Arc<Hall>, arguments: &mut Arguments) -> Lines {
-    let terms = if arguments.has("b") {
-        arguments.read::<NewMatch>()?.into_terms()
+pub async fn start(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
+    let config = if arguments.has("b") {
+        RunConfig::of_match(arguments.read()?, lab.games.players(), Origin::Request)
     } else {
         arguments.rename("a", "player");
-        arguments.read::<NewRating>()?.into_terms()
+        RunConfig::of_rating(arguments.read()?, lab.games.players(), Origin::Request)
     };
-    let NewKeys { keys, view } = hall.start_match(terms?).await?;
+    let NewKeys { keys, view } = lab.start_run(config?).await?;
     let keys = keys.into_iter().map(|(holder, key)| format!("{holder} key: {key}"));
     Ok([format!("match: {}", view.id)].into_iter().chain(keys).collect())
 }
 
-pub async fn next_game(hall: &Hall, arguments: &mut Arguments) -> Lines {
+pub async fn next_game(lab: &Lab, arguments: &mut Arguments) -> Lines {
     #[derive(Deserialize)]
     struct Ticket {
         r#match: MatchId,
         token: String,
     }
     let Ticket { r#match, token } = arguments.read()?;
-    Ok(match hall.find_match(&r#match).await?.next(hall, Some(token.trim()), arguments.read()?).await? {
+    Ok(match lab.find_run(&r#match).await?.next(lab, Some(token.trim()), arguments.read()?).await? {
         Next::Seat { game, color, token, deadline, tries } => {
             let seat =
                 format!("game: {game}  you play {color}  {deadline} s and {tries} tries for each move");
-            let visit = hall.visit(&Place { game: Some(game), token: Some(token) }).await?;
-            let snapshot = visit.await_opening().await;
-            let position = digest(&visit, &snapshot, Some(color.color())).to_string();
+            let access = lab.games.access(&GameRef { game: Some(game), token: Some(token) }).await?;
+            let snapshot = access.await_opening().await;
+            let position = digest(&access, &snapshot, Some(color.color())).to_string();
             vec![seat, "Pass this game, and your key as token, to every call.".into(), position]
         }
         Next::Done { report, .. } => vec!["The match is over.".into(), report.to_string()],

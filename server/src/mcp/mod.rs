@@ -8,9 +8,9 @@ mod tools;
 
 use std::sync::Arc;
 
-use app::wire::ApiError;
 use axum::Router;
 use catalogue::{INSTRUCTIONS, ToolName};
+use lab::Lab;
 pub use relay::relay_stdio;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -23,19 +23,18 @@ use rmcp::{
         StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
     },
 };
-
-use crate::hall::Hall;
+use wire::ApiError;
 
 const PATH: &str = "/mcp";
 
 /// It keeps no sessions: each call names its game, so a client carries on after a restart.
-pub fn router(hall: Arc<Hall>) -> Router {
+pub fn router(lab: Arc<Lab>) -> Router {
     // The port's own guard has checked the Host.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .disable_allowed_hosts();
-    let handler = move || Ok(Handler(hall.clone()));
+    let handler = move || Ok(Handler(lab.clone()));
     Router::new().route_service(
         PATH,
         StreamableHttpService::new(handler, Arc::new(NeverSessionManager::default()), config),
@@ -47,7 +46,7 @@ trait Workshop: Send + Sync + 'static {
     fn call(&self, tool: ToolName, arguments: JsonObject) -> impl Future<Output = CallToolResult> + Send;
 }
 
-impl Workshop for Arc<Hall> {
+impl Workshop for Arc<Lab> {
     async fn call(&self, tool: ToolName, arguments: JsonObject) -> CallToolResult {
         match tools::call(self, tool, arguments).await {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),

@@ -2,7 +2,6 @@
 
 use std::{error::Error, time::Duration};
 
-use app::wire::ApiError;
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use rmcp::{
     ServiceExt,
@@ -12,6 +11,7 @@ use rmcp::{
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Mutex;
+use wire::ApiError;
 
 use super::{Handler, PATH, ToolName, Workshop, catalogue::in_tool_terms, refusal};
 use crate::{Config, Server, StartError, http::access};

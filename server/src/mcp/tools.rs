@@ -1,38 +1,38 @@
-//! What each tool does. Like the REST API, it is a thin adapter over the hall.
+//! What each tool does. Like the REST API, it is a thin adapter over the games.
 
 use std::sync::Arc;
 
-use app::{
-    game::{Adjustment, Command, Door, DrawAction, Lapse, Name, SeatKind},
-    wire::{
-        ApiError, Digest, DrawRequest, ErrorCode, Extent, LogEntry, MoveRequest, NewGame, Patience, Place,
-        Role, Side, Snapshot, Tokens, TranscriptQuery,
-    },
-};
+use game::{Adjustment, Command, Door, DrawAction, ForfeitReason, Name, SeatKind};
+use games::{GameAccess, Games};
+use lab::Lab;
 use rmcp::model::JsonObject;
 use serde::Deserialize;
 use shakmaty::Color;
+use wire::{
+    ApiError, Digest, DrawRequest, ErrorCode, Extent, GameRef, LogEntry, MoveRequest, NewGame, Patience,
+    Role, Side, Snapshot, Tokens, TranscriptQuery,
+};
 
 use super::{ToolName, arguments::Arguments, matches};
-use crate::hall::{Hall, Visit};
 
 pub type Lines = Result<Vec<String>, ApiError>;
 
-pub async fn call(hall: &Arc<Hall>, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
+pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
+    let games = &lab.games;
     let mut arguments = Arguments::new(arguments);
     let lines = match tool {
-        ToolName::StartGame => start_game(hall, &mut arguments).await,
-        ToolName::JoinGame => Call::new(hall, &mut arguments).await?.join().await,
-        ToolName::Look => Call::new(hall, &mut arguments).await?.look(),
-        ToolName::MakeMove => Call::new(hall, &mut arguments).await?.make_move().await,
-        ToolName::Wait => Call::new(hall, &mut arguments).await?.wait().await,
-        ToolName::SuggestMove => Call::new(hall, &mut arguments).await?.suggest().await,
-        ToolName::Hint => Call::new(hall, &mut arguments).await?.hint().await,
-        ToolName::Draw => Call::new(hall, &mut arguments).await?.draw().await,
-        ToolName::Resign => Call::new(hall, &mut arguments).await?.resign().await,
-        ToolName::Transcript => Call::new(hall, &mut arguments).await?.transcript(),
-        ToolName::StartMatch => matches::start(hall, &mut arguments).await,
-        ToolName::NextMatchGame => matches::next_game(hall, &mut arguments).await,
+        ToolName::StartGame => start_game(games, &mut arguments).await,
+        ToolName::JoinGame => Call::new(games, &mut arguments).await?.join().await,
+        ToolName::Look => Call::new(games, &mut arguments).await?.look(),
+        ToolName::MakeMove => Call::new(games, &mut arguments).await?.make_move().await,
+        ToolName::Wait => Call::new(games, &mut arguments).await?.wait().await,
+        ToolName::SuggestMove => Call::new(games, &mut arguments).await?.suggest().await,
+        ToolName::Hint => Call::new(games, &mut arguments).await?.hint().await,
+        ToolName::Draw => Call::new(games, &mut arguments).await?.draw().await,
+        ToolName::Resign => Call::new(games, &mut arguments).await?.resign().await,
+        ToolName::Transcript => Call::new(games, &mut arguments).await?.transcript(),
+        ToolName::StartMatch => matches::start(lab, &mut arguments).await,
+        ToolName::NextMatchGame => matches::next_game(lab, &mut arguments).await,
     };
     Ok([lines?, arguments.into_warnings()].concat().join("\n"))
 }
@@ -47,54 +47,54 @@ struct Options {
     name: Option<String>,
 }
 
-async fn start_game(hall: &Hall, arguments: &mut Arguments) -> Lines {
+async fn start_game(games: &Games, arguments: &mut Arguments) -> Lines {
     let request: NewGame = arguments.read()?;
     let beside = arguments.read::<Options>()?.beside || request.private;
-    let (visit, tokens) = if beside {
-        hall.start_beside(request).await?
+    let (access, tokens) = if beside {
+        games.start_beside(request).await?
     } else {
-        (hall.start_main(request).await?, Tokens::new())
+        (games.start_main(request).await?, Tokens::new())
     };
-    let snapshot = visit.await_opening().await;
+    let snapshot = access.await_opening().await;
     let seats = snapshot.game.seats();
-    let caller = [Color::White, Color::Black].into_iter().find(|&color| seats[color].kind.is_agent());
-    let mut lines = vec![format!("new game: white={}  black={}", seats.white.kind, seats.black.kind)];
+    let caller = [Color::White, Color::Black].into_iter().find(|&color| seats[color].kind().is_agent());
+    let mut lines = vec![format!("new game: white={}  black={}", seats.white.kind(), seats.black.kind())];
     lines.extend(beside.then(|| format!("game: {}", snapshot.id)));
     lines.extend(tokens.iter().map(|(role, token)| format!("{role} token: {token}")));
-    lines.push(digest(&visit, &snapshot, caller).to_string());
+    lines.push(digest(&access, &snapshot, caller).to_string());
     Ok(lines)
 }
 
-pub fn digest<'a>(visit: &Visit, snapshot: &'a Snapshot, reader: Option<Color>) -> Digest<'a> {
-    Digest::new(snapshot, visit.sight(), reader, Extent::Usual)
+pub fn digest<'a>(access: &GameAccess, snapshot: &'a Snapshot, reader: Option<Color>) -> Digest<'a> {
+    Digest::new(snapshot, access.audience(), reader, Extent::Usual)
 }
 
 /// A call about a game that exists.
 struct Call<'a> {
-    hall: &'a Hall,
-    place: Place,
-    visit: Visit,
+    games: &'a Games,
+    place: GameRef,
+    access: GameAccess,
     arguments: &'a mut Arguments,
 }
 
 impl<'a> Call<'a> {
-    async fn new(hall: &'a Hall, arguments: &'a mut Arguments) -> Result<Self, ApiError> {
+    async fn new(games: &'a Games, arguments: &'a mut Arguments) -> Result<Self, ApiError> {
         let place = arguments.read()?;
-        Ok(Self { hall, visit: hall.visit(&place).await?, place, arguments })
+        Ok(Self { games, access: games.access(&place).await?, place, arguments })
     }
 
     async fn join(self) -> Lines {
         let (color, Options { name, .. }) = (self.arguments.color()?, self.arguments.read()?);
-        let seats = self.visit.table.snapshot().game.seats().clone();
-        let (own, other) = (seats[color].kind, seats[!color].kind);
+        let seats = self.access.table.snapshot().game.seats().clone();
+        let (own, other) = (seats[color].kind(), seats[!color].kind());
         if !own.is_agent() {
             let advice = "join the other side, or call start_game";
             return Err(ErrorCode::WrongSeat
                 .saying(format!("{color} is of type {own}, which no agent plays; {advice}")));
         }
-        self.visit.require(Role::seat(color))?;
+        self.access.require(Role::seat(color))?;
         if let Some(name) = name {
-            self.hall.adjust(&self.place, vec![(color, Adjustment::Name(Name::new(&name)))]).await?;
+            self.games.adjust(&self.place, vec![(color, Adjustment::Name(Name::new(&name)))]).await?;
         }
         let duty = match own {
             SeatKind::ApiTrainee => {
@@ -103,7 +103,7 @@ impl<'a> Call<'a> {
             SeatKind::Centaur => "; you call suggest_move, and a person makes the move",
             _ => "",
         };
-        let position = digest(&self.visit, &self.visit.table.snapshot(), Some(color)).to_string();
+        let position = digest(&self.access, &self.access.table.snapshot(), Some(color)).to_string();
         Ok(vec![format!("joined as {color} ({own}); opponent is {other}{duty}"), position])
     }
 
@@ -118,15 +118,17 @@ impl<'a> Call<'a> {
             _ => Extent::Usual,
         };
         let reader = self.arguments.read::<Reader>()?.color.map(Side::color);
-        Ok(vec![Digest::new(&self.visit.table.snapshot(), self.visit.sight(), reader, extent).to_string()])
+        Ok(vec![
+            Digest::new(&self.access.table.snapshot(), self.access.audience(), reader, extent).to_string(),
+        ])
     }
 
     async fn make_move(self) -> Lines {
         let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
         let request: MoveRequest = self.arguments.read()?;
-        self.visit.require(Role::seat(color))?;
-        spare_trainee(&self.visit.table.snapshot(), color, &request)?;
-        let played = self.visit.play(request, Door::Api).await?;
+        self.access.require(Role::seat(color))?;
+        spare_trainee(&self.access.table.snapshot(), color, &request)?;
+        let played = self.access.play(request, Door::Api).await?;
         let entry = played.ply.and_then(|ply| played.snapshot.game.log().get(ply)).map(LogEntry::from);
         let receipt = entry.map(|entry| format!("played: {} ({}), ply {}", entry.san, entry.uci, entry.ply));
         Ok(receipt.into_iter().chain([self.next_turn(color, patience).await?]).collect())
@@ -134,7 +136,7 @@ impl<'a> Call<'a> {
 
     async fn suggest(self) -> Lines {
         let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
-        self.visit.suggest(self.arguments.read()?).await?;
+        self.access.suggest(self.arguments.read()?).await?;
         Ok(vec![self.next_turn(color, patience).await?])
     }
 
@@ -144,16 +146,16 @@ impl<'a> Call<'a> {
     }
 
     async fn next_turn(&self, color: Color, patience: Patience) -> Result<String, ApiError> {
-        let snapshot = self.hall.await_turn(&self.visit, color, patience).await?;
+        let snapshot = self.games.await_turn(&self.access, color, patience).await?;
         if snapshot.game.calls_on(color) {
-            return Ok(digest(&self.visit, &snapshot, Some(color)).to_string());
+            return Ok(digest(&self.access, &snapshot, Some(color)).to_string());
         }
         Ok(format!("{}\nNothing to do yet: call wait.", self.brief(&snapshot, color)))
     }
 
     async fn hint(self) -> Lines {
         self.arguments.color()?;
-        Ok(vec![self.visit.hint(self.arguments.read()?).await?.0.to_string()])
+        Ok(vec![self.access.hint(self.arguments.read()?).await?.0.to_string()])
     }
 
     async fn draw(self) -> Lines {
@@ -162,23 +164,23 @@ impl<'a> Call<'a> {
             action: DrawAction,
         }
         let (color, Bargain { action }) = (self.arguments.color()?, self.arguments.read()?);
-        let (answer, snapshot) = self.visit.draw(DrawRequest { player: color.into(), action }).await?;
+        let (answer, snapshot) = self.access.draw(DrawRequest { player: color.into(), action }).await?;
         let answer = answer.map(|answer| format!("{} answers: {answer}", !color));
         Ok(answer.into_iter().chain([self.brief(&snapshot, color)]).collect())
     }
 
     async fn resign(self) -> Lines {
         let color = self.arguments.color()?;
-        let snapshot = self.visit.order(Command::Resign(color)).await?;
-        Ok(vec![digest(&self.visit, &snapshot, None).status()])
+        let snapshot = self.access.order(Command::Resign(color)).await?;
+        Ok(vec![digest(&self.access, &snapshot, None).status()])
     }
 
     fn transcript(self) -> Lines {
-        Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.visit.table.snapshot().game)?])
+        Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.access.table.snapshot().game)?])
     }
 
     fn brief(&self, snapshot: &Arc<Snapshot>, color: Color) -> String {
-        Digest::new(snapshot, self.visit.sight(), Some(color), Extent::Brief).to_string()
+        Digest::new(snapshot, self.access.audience(), Some(color), Extent::Brief).to_string()
     }
 }
 
@@ -193,8 +195,8 @@ fn spare_trainee(
     let refusal = |code: ErrorCode, duty| {
         Err(code.saying(format!("this move would forfeit, so it was not played; {duty}")))
     };
-    match game.trainee_lapses(&request.notes()).next().filter(|_| is_next) {
-        Some(Lapse::NoHint) => refusal(ErrorCode::HintRequired, "call hint first"),
+    match game.skipped_duties(&request.notes()).next().filter(|_| is_next) {
+        Some(ForfeitReason::NoHint) => refusal(ErrorCode::HintRequired, "call hint first"),
         Some(_) => refusal(ErrorCode::ReasoningRequired, "send tactical_reasoning and strategic_reasoning"),
         None => Ok(()),
     }

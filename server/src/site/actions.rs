@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use app::{
-    game::{Command, Door},
-    viewer::actions::{Action, Backend, Outcome, Receipt, Venue},
-    wire::{ApiError, ErrorCode, Place, Snapshot, Summary, Tokens, read, read_object},
-};
+use app::viewer::actions::{Action, Backend, Outcome, Receipt, Venue};
 use axum::{
     body::{Bytes, to_bytes},
     extract::{Request, State},
@@ -14,13 +10,13 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{FutureExt, future::BoxFuture};
+use game::{Command, Door};
+use games::{GameAccess, Games};
 use leptos::prelude::provide_context;
+use wire::{ApiError, ErrorCode, GameRef, Snapshot, Summary, Tokens, read, read_object};
 
 use super::Site;
-use crate::{
-    hall::{Hall, Visit},
-    http::{Failure, bearer_token},
-};
+use crate::http::{Failure, bearer_token};
 
 pub async fn serve(State(site): State<Site>, mut head: Parts, body: Bytes) -> Result<Response, Failure> {
     let mut fields = read_object(&body)?;
@@ -28,7 +24,7 @@ pub async fn serve(State(site): State<Site>, mut head: Parts, body: Bytes) -> Re
     // A request that accepts HTML would be taken for a form's, and redirected.
     head.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json"));
     let request = Request::from_parts(head, serde_json::Value::Object(fields).to_string().into());
-    let backend: Arc<dyn Backend> = site.hall;
+    let backend: Arc<dyn Backend> = Arc::new(Served(site.lab.games.clone()));
     let provide = move || provide_context(backend.clone());
     let response = leptos_axum::handle_server_fns_with_context(provide, request).await.into_response();
     if response.status().is_success() {
@@ -41,40 +37,42 @@ pub async fn serve(State(site): State<Site>, mut head: Parts, body: Bytes) -> Re
         .into())
 }
 
-impl Backend for Hall {
-    fn act(&self, place: Place, action: Action) -> BoxFuture<'_, Outcome> {
-        act(self, place, action).boxed()
+struct Served(Arc<Games>);
+
+impl Backend for Served {
+    fn act(&self, place: GameRef, action: Action) -> BoxFuture<'_, Outcome> {
+        act(&self.0, place, action).boxed()
     }
 }
 
 /// No action waits for an engine's reply: the stream brings it.
-async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
+async fn act(games: &Games, place: GameRef, action: Action) -> Outcome {
     let receipt = |snapshot: Arc<Snapshot>| Receipt { revision: snapshot.revision, ..Receipt::default() };
-    let started = |(visit, tokens): (Visit, Tokens)| {
-        let Snapshot { id, game, .. } = &*visit.table.snapshot();
+    let started = |(access, tokens): (GameAccess, Tokens)| {
+        let Snapshot { id, game, .. } = &*access.table.snapshot();
         Receipt { started: Some(Summary::of(id, game)), tokens, ..Receipt::default() }
     };
     let command = match action {
         Action::StartMain(form) => {
-            return Ok(started((hall.start_main(read(form)?.request).await?, Tokens::new())));
+            return Ok(started((games.start_main(read(form)?.request).await?, Tokens::new())));
         }
-        Action::StartBeside(form) => return hall.start_beside(read(form)?.request).await.map(started),
+        Action::StartBeside(form) => return games.start_beside(read(form)?.request).await.map(started),
         Action::Rematch(Venue::MainTable) => {
-            return Ok(started((hall.rematch_main(&place).await?, Tokens::new())));
+            return Ok(started((games.rematch_main(&place).await?, Tokens::new())));
         }
         Action::Rematch(Venue::Beside) => {
-            return hall.open_beside(hall.visit(&place).await?.rematch()?).await.map(started);
+            return games.open_beside(games.access(&place).await?.rematch()?).await.map(started);
         }
-        Action::SetQuality(quality) => return hall.set_quality(quality).await.map(|()| Receipt::default()),
+        Action::SetQuality(quality) => return games.set_quality(quality).await.map(|()| Receipt::default()),
         Action::Move(request) => {
-            return Ok(receipt(hall.visit(&place).await?.play(request, Door::Board).await?.snapshot));
+            return Ok(receipt(games.access(&place).await?.play(request, Door::Board).await?.snapshot));
         }
         Action::Draw(request) => {
-            let (answer, snapshot) = hall.visit(&place).await?.draw(request).await?;
+            let (answer, snapshot) = games.access(&place).await?.draw(request).await?;
             return Ok(Receipt { answer, ..receipt(snapshot) });
         }
         Action::SetStrategy(request) => {
-            return Ok(receipt(hall.visit(&place).await?.set_strategy(*request).await?));
+            return Ok(receipt(games.access(&place).await?.set_strategy(*request).await?));
         }
         Action::Resign(request) => Command::Resign(request.player.color()),
         Action::Undo(request) => Command::Undo(request.player.color()),
@@ -83,5 +81,5 @@ async fn act(hall: &Hall, place: Place, action: Action) -> Outcome {
         Action::Resume => Command::Resume,
         Action::Step => Command::Step,
     };
-    Ok(receipt(hall.visit(&place).await?.order(command).await?))
+    Ok(receipt(games.access(&place).await?.order(command).await?))
 }

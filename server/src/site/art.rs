@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use app::wire::{BoardSet, Catalogue, PieceSet, Sides, Texture, piece_code};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use shakmaty::{ByRole, Color, Role};
+use wire::{BoardSet, Catalogue, PieceSet, Sides, Texture, piece_code};
 
 const PIECES: &str = "pieces";
 const BOARDS: &str = "boards";

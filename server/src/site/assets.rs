@@ -6,26 +6,25 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use app::wire::{Catalogue, ErrorCode};
 use axum::{
     body::{Bytes, to_bytes},
     extract::State,
     http::{Uri, header},
     response::{IntoResponse, Response},
 };
+use players::quick_hash;
 use rust_embed::Embed;
 use tokio::sync::OnceCell;
+use wire::{Catalogue, ErrorCode};
 
 use super::{Site, art};
-use crate::{StartError, hash::quick_hash, http::Failure};
+use crate::{StartError, http::Failure};
 
 /// The viewer, compiled for the browser.
 #[derive(Debug, Clone, Copy)]
 pub struct Bundle {
     pub script: &'static [u8],
     pub wasm: &'static [u8],
-    /// Differs whenever `wasm` does. Hashed in its place, it leaves the WASM on disk until a page asks for it.
-    pub wasm_mark: &'static [u8],
 }
 
 #[derive(Embed)]
@@ -59,7 +58,7 @@ impl Assets {
         let compiled = [("style.css", style.collect()), ("viewer.js", bundle.script.into())];
         let mut files: BTreeMap<String, Bytes> =
             public.chain(compiled.map(|(name, bytes)| (name.into(), bytes))).collect();
-        let prefix = format!("/pkg/{:016x}", quick_hash((&files, bundle.wasm_mark)));
+        let prefix = format!("/pkg/{:016x}", quick_hash((&files, bundle.wasm)));
         files.insert("viewer_bg.wasm".into(), bundle.wasm.into());
 
         let added = art_dir.map(|folder| {

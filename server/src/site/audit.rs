@@ -2,13 +2,12 @@
 
 use std::net::SocketAddr;
 
-use app::game::{Command, excerpt};
 use axum::{
     extract::{ConnectInfo, FromRequestParts},
     http::{header, request::Parts},
 };
-
-use crate::table::Table;
+use game::{Command, excerpt};
+use games::Table;
 
 /// Describes a client whose User-Agent is not a browser's.
 #[derive(Debug, Clone)]

@@ -10,7 +10,6 @@ mod streams;
 
 use std::{sync::Arc, time::Duration};
 
-use app::wire::{Catalogue, LegalMoves, LegalMovesQuery, MovesQuery, Place, ReviewStage, TranscriptQuery};
 pub use assets::{Assets, Bundle};
 use axum::{
     Json, Router,
@@ -21,26 +20,25 @@ use axum::{
     routing::{get, post},
 };
 use jev::Judgement;
+use lab::Lab;
 use leptos::server_fn::axum::server_fn_paths;
 use tower_http::{CompressionLevel, compression::CompressionLayer};
+use wire::{Catalogue, GameRef, LegalMoves, LegalMovesQuery, MovesQuery, ReviewStage, TranscriptQuery};
 
-use crate::{
-    hall::Hall,
-    http::{self, Failure, Query, bearer_token},
-};
+use crate::http::{self, Failure, Query, bearer_token};
 
 /// Well within the time that the page gives a request.
 const REVIEW_NEWS_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 struct Site {
-    hall: Arc<Hall>,
+    lab: Arc<Lab>,
     assets: Arc<Assets>,
     api_port: u16,
 }
 
-pub fn router(hall: Arc<Hall>, assets: Assets, api_port: u16) -> Router {
-    let site = Site { hall, assets: assets.into(), api_port };
+pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
+    let site = Site { lab, assets: assets.into(), api_port };
     let with_actions =
         server_fn_paths().fold(Router::new(), |router, (path, _)| router.route(path, post(actions::serve)));
     with_actions
@@ -81,14 +79,14 @@ async fn common_headers(mut response: Response) -> Response {
 }
 
 /// The game that `?game=` names, or else the main table, and the request's token.
-struct Chosen(Place);
+struct Chosen(GameRef);
 
 impl<S: Sync> FromRequestParts<S> for Chosen {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
-        let Query(Place { game, .. }) = Query::from_request_parts(parts, state).await?;
-        Ok(Self(Place { game, token: bearer_token(&parts.headers) }))
+        let Query(GameRef { game, .. }) = Query::from_request_parts(parts, state).await?;
+        Ok(Self(GameRef { game, token: bearer_token(&parts.headers) }))
     }
 }
 
@@ -102,7 +100,7 @@ async fn legal_moves(
     Query(query): Query<LegalMovesQuery>,
 ) -> Result<Json<LegalMoves>, Failure> {
     Ok(Json(LegalMoves::of(
-        &site.hall.look(&place).await?.table.snapshot().game,
+        &site.lab.games.look(&place).await?.table.snapshot().game,
         query.origin()?,
         query.format,
     )))
@@ -113,15 +111,15 @@ async fn judgement(
     State(site): State<Site>,
     Chosen(place): Chosen,
     Query(query): Query<MovesQuery>,
-) -> Result<Json<Option<Arc<Judgement>>>, Failure> {
-    let snapshot = site.hall.look(&place).await?.table.snapshot();
-    Ok(Json(query.from.and_then(|ply| snapshot.game.judgement(snapshot.game.log().get(ply)?).cloned())))
+) -> Result<Json<Option<Judgement>>, Failure> {
+    let snapshot = site.lab.games.look(&place).await?.table.snapshot();
+    Ok(Json(query.from.and_then(|ply| wire::judgement(&snapshot.game, snapshot.game.log().get(ply)?))))
 }
 
 /// Begins the review if need be, and says how far it has come.
 async fn review(State(site): State<Site>, Chosen(place): Chosen) -> Result<Json<ReviewStage>, Failure> {
-    let snapshot = site.hall.visit(&place).await?.table.snapshot();
-    let mut stage = site.hall.follow_review(snapshot).await?;
+    let snapshot = site.lab.games.access(&place).await?.table.snapshot();
+    let mut stage = site.lab.follow_review(snapshot).await?;
     // Waiting for news paces the page's requests, and lets it hear of a failure.
     tokio::time::timeout(REVIEW_NEWS_WAIT, stage.changed()).await.ok();
     Ok(Json(stage.borrow().clone()?))
@@ -131,8 +129,8 @@ async fn review_so_far(
     State(site): State<Site>,
     Chosen(place): Chosen,
 ) -> Result<Json<Option<ReviewStage>>, Failure> {
-    let snapshot = site.hall.look(&place).await?.table.snapshot();
-    Ok(Json(site.hall.review_so_far(&snapshot.id).await?))
+    let snapshot = site.lab.games.look(&place).await?.table.snapshot();
+    Ok(Json(site.lab.review_so_far(&snapshot).await?))
 }
 
 /// A file for a person to keep, so it always has its comments.
@@ -142,5 +140,5 @@ async fn transcript(
     Query(query): Query<TranscriptQuery>,
 ) -> Result<Response, Failure> {
     let query = TranscriptQuery { format: query.format, ..TranscriptQuery::default() };
-    http::transcript(&site.hall.visit(&place).await?.table.snapshot(), query)
+    http::transcript(&site.lab.games.access(&place).await?.table.snapshot(), query)
 }

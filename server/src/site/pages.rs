@@ -1,24 +1,20 @@
 //! Gathering what each page shows, and rendering it.
 
-use app::{
-    game::Status,
-    viewer::{self, Boot, Page},
-    wire::{
-        ApiError, ArchiveQuery, ErrorCode, GameId, Lists, Place, Scene, Search, Sides, StatusFilter, Summary,
-    },
-};
+use app::viewer::{self, Boot, Page};
 use axum::{
     Json,
     extract::{Path, State, rejection::PathRejection},
     http::{HeaderMap, StatusCode, Uri, header},
     response::{Html, IntoResponse, Redirect, Response},
 };
+use game::Status;
+use games::Naming;
+use wire::{
+    ApiError, ArchiveQuery, ErrorCode, GameId, GameRef, Lists, Scene, Search, Sides, StatusFilter, Summary,
+};
 
 use super::{Site, audit::Audit};
-use crate::{
-    http::{self, Failure, Query},
-    store::{Naming, Selection},
-};
+use crate::http::{self, Failure, Query};
 
 const SMALL_BOARDS: usize = 12;
 const ARCHIVE_ROWS: usize = 20;
@@ -41,11 +37,11 @@ pub async fn game(
 
 async fn play(site: &Site, game: Option<GameId>, audit: Audit) -> Result<Page, ApiError> {
     let mut scene = None;
-    if let Some(visit) = site.hall.find(&Place { game: game.clone(), token: None }).await? {
-        audit.note_read(&visit.table).await;
-        scene = Some(Scene::of(&visit.table.snapshot(), visit.sight()).into());
+    if let Some(access) = site.lab.games.find(&GameRef { game: game.clone(), token: None }).await? {
+        audit.note_read(&access.table).await;
+        scene = Some(Scene::of(&access.table.snapshot(), access.audience()).into());
     }
-    let settings = site.hall.settings().await;
+    let settings = site.lab.games.settings().await;
     Ok(Page::Play {
         game,
         scene,
@@ -85,11 +81,7 @@ async fn lists(site: &Site, query: ArchiveQuery, search: &Search) -> Result<List
         ..query
     };
     let in_run = search.with_matches.is_none().then_some(false);
-    Ok(Lists {
-        live,
-        more_live,
-        archive: site.hall.archive(Selection { query, naming: Naming::Part, in_run }).await?,
-    })
+    Ok(Lists { live, more_live, archive: site.lab.games.archive(query, Naming::Part, in_run).await? })
 }
 
 /// The games of runs get the boards that other games leave free.
@@ -97,7 +89,7 @@ async fn live(site: &Site) -> Result<Vec<Summary>, ApiError> {
     let list = |in_run| {
         let status = Some(StatusFilter::Is(Status::InProgress));
         let query = ArchiveQuery { status, limit: Some(SMALL_BOARDS + 1), ..ArchiveQuery::default() };
-        site.hall.archive(Selection { in_run: Some(in_run), ..query.into() })
+        site.lab.games.archive(query, Naming::Whole, Some(in_run))
     };
     let mut games = list(false).await?.games;
     games.extend(list(true).await?.games);
@@ -130,7 +122,8 @@ pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
     let boot = Boot {
         assets: site.assets.prefix.clone(),
         catalogue: site.assets.catalogue.clone(),
-        models: site.hall.machines().modes(),
+        models: site.lab.games.players().resources.modes(),
+        named: site.lab.games.players().list().named.into_iter().map(|player| player.name).collect(),
         page,
     };
     (status, Html(viewer::render(boot))).into_response()

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeSet, convert::Infallible, sync::Arc, time::Duration};
 
-use app::wire::{Change, ErrorCode, FullScene, GameId, HEARTBEAT, MAIN_TABLE_KEY, Sight, Snapshot};
 use axum::{
     Json,
     extract::State,
@@ -12,15 +11,12 @@ use axum::{
     },
 };
 use futures::{Stream, StreamExt, stream};
+use games::{Follower, GameAccess, SnapshotKey, StreamPermit, Table, date, now};
 use serde::Deserialize;
+use wire::{Audience, Change, ErrorCode, FullScene, GameId, HEARTBEAT, MAIN_TABLE_KEY, Snapshot};
 
 use super::{Chosen, Site, audit::Audit};
-use crate::{
-    hall::{Follower, Line, Visit},
-    http::{Failure, Query, json_text},
-    now,
-    table::{Edition, Table},
-};
+use crate::http::{Failure, Query, json_text};
 
 const MOST_GAMES_IN_A_STREAM: usize = 100;
 const PROGRAMS_HEARTBEAT: Duration = Duration::from_secs(10);
@@ -35,17 +31,17 @@ pub async fn state(
     Chosen(place): Chosen,
     audit: Audit,
 ) -> Result<Json<FullScene>, Failure> {
-    let visit = site.hall.find(&place).await?;
-    if let Some(visit) = &visit {
-        audit.note_read(&visit.table).await;
-        let watcher = visit.table.watch();
+    let access = site.lab.games.find(&place).await?;
+    if let Some(access) = &access {
+        audit.note_read(&access.table).await;
+        let watcher = access.table.watch();
         tokio::spawn(async move {
             tokio::time::sleep(POLL_ATTENTION).await;
             drop(watcher);
         });
     }
-    let snapshot = visit.as_ref().map(|visit| visit.table.snapshot());
-    Ok(Json(FullScene::of(snapshot.as_deref(), visit.as_ref().map_or_else(spectator, Visit::sight))))
+    let snapshot = access.as_ref().map(|access| access.table.snapshot());
+    Ok(Json(FullScene::of(snapshot.as_deref(), access.as_ref().map_or_else(spectator, GameAccess::audience))))
 }
 
 pub async fn events(
@@ -53,12 +49,12 @@ pub async fn events(
     Chosen(place): Chosen,
     audit: Audit,
 ) -> Result<Response, Failure> {
-    let line = site.hall.switchboard.admit()?;
-    let role = site.hall.find(&place).await?.and_then(|visit| visit.sight().role);
-    let scenes = snapshots(site.hall.follow(place.game.as_ref()).await?, audit)
-        .map(move |seen| FullScene::of(seen.unzip().1.as_deref(), Sight { role, now: now() }))
+    let permit = site.lab.games.streams.admit()?;
+    let role = site.lab.games.find(&place).await?.and_then(|access| access.audience().role);
+    let scenes = snapshots(site.lab.games.follow(place.game.as_ref()).await?, audit)
+        .map(move |seen| FullScene::of(seen.unzip().1.as_deref(), Audience { role, ..spectator() }))
         .map(|scene| Event::default().data(json_text(scene)));
-    Ok(respond(scenes, KeepAlive::new().interval(PROGRAMS_HEARTBEAT).text("alive"), line))
+    Ok(respond(scenes, KeepAlive::new().interval(PROGRAMS_HEARTBEAT).text("alive"), permit))
 }
 
 #[derive(Deserialize)]
@@ -73,7 +69,7 @@ pub async fn changes(
     Query(wanted): Query<Wanted>,
     audit: Audit,
 ) -> Result<Response, Failure> {
-    let line = site.hall.switchboard.admit()?;
+    let permit = site.lab.games.streams.admit()?;
     let keys: BTreeSet<_> = wanted.games.split(',').collect();
     if keys.len() > MOST_GAMES_IN_A_STREAM {
         return Err(ErrorCode::TooManyStreams
@@ -84,7 +80,7 @@ pub async fn changes(
     for key in keys {
         let game = (key != MAIN_TABLE_KEY).then(|| GameId::from(key.to_owned()));
         // One tab's game that cannot be found must not cost the others their stream.
-        if let Ok(follower) = site.hall.follow(game.as_ref()).await {
+        if let Ok(follower) = site.lab.games.follow(game.as_ref()).await {
             games.push(snapshots(follower, audit.clone()).map(differences(game)).boxed());
         }
     }
@@ -94,7 +90,7 @@ pub async fn changes(
     Ok(respond(
         events,
         KeepAlive::new().interval(HEARTBEAT).event(Event::default().event("ping").data(".")),
-        line,
+        permit,
     ))
 }
 
@@ -108,15 +104,15 @@ fn differences(game: Option<GameId>) -> impl FnMut(Seen) -> Event {
             || json_text(Change::between(game.clone(), before.as_deref(), after.as_deref(), spectator()));
         Event::default().data(match (table, &before, &after) {
             (Some(table), Some(before), Some(after)) => {
-                table.change_json.text((Edition::of(before), Edition::of(after), game.clone()), write)
+                table.change_json.text((SnapshotKey::of(before), SnapshotKey::of(after), game.clone()), write)
             }
             _ => write(),
         })
     }
 }
 
-fn spectator() -> Sight {
-    Sight { role: None, now: now() }
+fn spectator() -> Audience {
+    Audience { role: None, now: now(), date: date() }
 }
 
 /// A slow reader skips snapshots, so nothing piles up for it. Each game counts as one read of its eval bar.
@@ -133,8 +129,12 @@ fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Seen> {
     })
 }
 
-fn respond(events: impl Stream<Item = Event> + Send + 'static, heartbeat: KeepAlive, line: Line) -> Response {
-    let events = line.carry(events).map(Ok::<_, Infallible>);
+fn respond(
+    events: impl Stream<Item = Event> + Send + 'static,
+    heartbeat: KeepAlive,
+    permit: StreamPermit,
+) -> Response {
+    let events = permit.carry(events).map(Ok::<_, Infallible>);
     let stream = Sse::new(events).keep_alive(heartbeat);
     // Asks a proxy in front not to hold events back.
     ([("x-accel-buffering", "no")], stream).into_response()

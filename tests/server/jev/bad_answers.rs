@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{chosen, first_judgement, mentions, opened};
 use crate::{
-    harness::{Server, has},
+    harness::{ABSENT, Server, has},
     stand_in::{Answer, Asked, KEY, StandIn, planning},
 };
 
@@ -169,6 +169,6 @@ fn bad_numbers_are_left_out_and_the_rest_counts() {
     has(&judgement, json!({"fallback": false}));
     has(
         chosen(&judgement),
-        json!({"choice_probability": 1.0, "dimensions": {"quality": null, "safety": null, "activity": 0.5}}),
+        json!({"choice_probability": 1.0, "dimensions": {"quality": ABSENT, "safety": ABSENT, "activity": 0.5}}),
     );
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{MATE_IN_ONE, chosen, first_judgement, mentions, opened};
 use crate::{
-    harness::{Server, has, items, text},
+    harness::{ABSENT, Server, has, items, text},
     stand_in::{Asked, KEY, StandIn},
 };
 
@@ -133,7 +133,7 @@ fn a_draw_is_taken_from_an_even_probability() {
         json!({"answer": "decline", "probability": 0.49, "state": {"draw_answer": {"by": "black"}}}),
     );
     let unanswered = offer();
-    has(&unanswered, json!({"answer": "decline", "probability": null}));
+    has(&unanswered, json!({"answer": "decline", "probability": ABSENT}));
     mentions(&unanswered["state"]["draw_answer"]["verdict"]["error"], "accept_draw");
     has(&offer(), json!({"answer": "accept", "probability": 0.5, "state": {"status": "draw_agreed"}}));
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{chosen, first_judgement, last_judgement, mentions, opened};
 use crate::{
-    harness::{Server, has, items, merged},
+    harness::{ABSENT, Server, has, items, merged},
     stand_in::{KEY, StandIn, planning},
 };
 
@@ -25,7 +25,7 @@ fn a_plan_shifts_weights_within_bounds_and_routes_the_questions() {
     }));
     let game = opened(&server, json!({"strategy": "strategist"}));
     let judgement = last_judgement(&game);
-    let weights = json!({"search": 0.3, "activity": 0.35, "kingSafety": 0.0, "pawnStructure": null});
+    let weights = json!({"search": 0.3, "activity": 0.35, "kingSafety": 0.0, "pawnStructure": ABSENT});
     let plan = json!({"id": "develop", "mock": false, "targets": ["e5", "d4", "c4"], "risk": "balanced", "trigger": "no-plan"});
     has(
         &judgement,

@@ -3,16 +3,16 @@
 use serde_json::{Value, json};
 
 use super::number;
-use crate::harness::{BROWSER, Client, Server, eventually, has, items, merged, text};
+use crate::harness::{ABSENT, BROWSER, Client, Server, eventually, has, items, merged, text};
 
-struct Entered {
-    path: String,
+pub struct Entered {
+    pub path: String,
     keys: Value,
 }
 
 impl Entered {
     /// By default an agent plays two games against random moves.
-    fn new(server: &Server, terms: Value) -> Self {
+    pub fn new(server: &Server, terms: Value) -> Self {
         let terms = merged(json!({"a": "agent", "b": "sparring:0", "games": 2}), terms);
         let mut started = server.api.post("/api/matches", terms).created();
         Self { path: format!("/api/matches/{}", text(&started["id"])), keys: started["keys"].take() }
@@ -22,7 +22,7 @@ impl Entered {
         server.api.under(&self.path).with(("authorization", &format!("Bearer {}", text(&self.keys[key]))))
     }
 
-    fn seat(&self, server: &Server, key: &str) -> (Client, String) {
+    pub fn seat(&self, server: &Server, key: &str) -> (Client, String) {
         let seat = self.holding(server, key).get("/next").ok();
         let game = server.api.under(&format!("/api/games/{}", text(&seat["game"])));
         (
@@ -31,16 +31,16 @@ impl Entered {
         )
     }
 
-    fn resign(&self, server: &Server) {
+    pub fn resign(&self, server: &Server) {
         let (game, color) = self.seat(server, "a");
         game.post("/resign", json!({"player": color})).ok();
     }
 
-    fn view(&self, server: &Server) -> Value {
+    pub fn view(&self, server: &Server) -> Value {
         server.api.get(&self.path).ok()
     }
 
-    fn report(&self, server: &Server) -> Value {
+    pub fn report(&self, server: &Server) -> Value {
         eventually("the end", || Some(self.view(server)).filter(|view| view["status"] != "running"))["report"]
             .take()
     }
@@ -57,7 +57,7 @@ fn an_agent_cannot_better_its_score_by_anything_but_chess() {
     has(&entered.view(&server), json!({"waiting_for": ["agent"], "seed": null, "playing": []}));
     let (game, color) = entered.seat(&server, "a");
     assert_eq!(color, "white");
-    has(&game.state(), json!({"private": true, "seed": null, "last_move": {"ply": 8}}));
+    has(&game.state(), json!({"private": true, "seed": ABSENT, "last_move": {"ply": 8}}));
     any_move(&game);
     for (route, body) in [
         ("/abort", json!({})),
@@ -182,8 +182,6 @@ fn a_request_names_no_program_and_keeps_within_the_limits() {
     start(json!({"games": 1_000_000})).refused(400, "invalid_field");
     server.api.get("/api/matches/nothing").refused(404, "no_match");
     assert!(text(&start(json!({"book": "openings.epd"})).created()["warnings"][0]).contains("book"));
-    (1..32).for_each(|_| drop(start(json!({})).created()));
-    start(json!({})).refused(429, "too_many_games");
 }
 
 #[test]

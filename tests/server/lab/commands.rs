@@ -81,7 +81,7 @@ fn only_resume_continues_an_earlier_run() {
     assert_eq!([asked("--games 2"), asked("--games 4 --resume"), asked("--games 2")], [2, 4, 6]);
 }
 
-fn fake_engine(on_go: &str) -> String {
+pub fn fake_engine(on_go: &str) -> String {
     format!(
         "while read -r line; do echo \"$line\" >> heard; case $line in uci) echo uciok;; isready) echo readyok;; go*) {on_go};; esac; done"
     )

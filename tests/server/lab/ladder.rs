@@ -78,3 +78,10 @@ fn a_rung_rated_as_a_stranger_lands_on_its_own_figure() {
     assert!((low..high).contains(&own) && high - low <= 300.0 && number(&rating["games"]) < 60.0, "{rating}");
     has(&desk.json("report games.pgn"), json!({"elo": rating["elo"], "basis": "ladder"}));
 }
+
+#[test]
+fn a_measurement_of_the_ladder_stops_at_a_rung_that_cannot_play() {
+    assert!(
+        Desk::new().refused("ladder --measure 2 --stockfish ./nothing").contains("Stockfish was not found")
+    );
+}

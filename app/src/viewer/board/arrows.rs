@@ -1,17 +1,15 @@
 //! Arrows and rings, on one layer above the pieces.
 
+use game::{analysis::threats, notation::endpoints};
 use leptos::{either::Either, prelude::*};
 use shakmaty::{Color, Position, Square};
 use web_sys::PointerEvent;
 
 use super::geometry::Point;
-use crate::{
-    game::{analysis::threats, notation::endpoints},
-    viewer::{
-        appearance::Appearance,
-        scope::{Scope, Scoped},
-        session::{Session, Shown},
-    },
+use crate::viewer::{
+    appearance::Appearance,
+    scope::{Scope, Scoped},
+    session::{Session, Shown},
 };
 
 const LAST_MOVE_LIFE_MS: f64 = 60_000.0;

@@ -1,15 +1,13 @@
 //! Choosing a move, whichever device does the pointing.
 
+use game::notation::{MoveError, endpoints, moves_between, read_move};
 use leptos::prelude::*;
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
 use super::geometry::premove_targets;
-use crate::{
-    game::notation::{MoveError, endpoints, moves_between, read_move},
-    viewer::{
-        scope::{Scope, Scoped},
-        session::Session,
-    },
+use crate::viewer::{
+    scope::{Scope, Scoped},
+    session::Session,
 };
 
 #[derive(Clone, Copy)]

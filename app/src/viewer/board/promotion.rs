@@ -1,12 +1,13 @@
 //! Choosing what a pawn becomes.
 
+use game::notation::role_name;
 use leptos::{html::Button, prelude::*};
 use shakmaty::{Move, Position, Role};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
 
 use super::{Figure, Hand, geometry::Point, keyboard::Cursor};
-use crate::{game::notation::role_name, viewer::session::Session};
+use crate::viewer::session::Session;
 
 const ORDER: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
 

@@ -1,7 +1,9 @@
 //! One square, its marks and its piece.
 
+use game::notation::role_name;
 use leptos::prelude::*;
 use shakmaty::{Piece, Position, Square};
+use wire::piece_code;
 
 use super::{
     Hand,
@@ -9,11 +11,7 @@ use super::{
     motion::{Frame, Occupant},
     pointer::Pointer,
 };
-use crate::{
-    game::notation::role_name,
-    viewer::session::{Session, Shown},
-    wire::piece_code,
-};
+use crate::viewer::session::{Session, Shown};
 
 #[component]
 pub fn Cell(

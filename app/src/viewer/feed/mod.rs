@@ -10,12 +10,12 @@ use std::{cell::RefCell, time::Duration};
 
 use leptos::{prelude::*, task::spawn_local};
 use relay::{News, Relay};
+use wire::{Change, GameId, Mirror, Scene};
 
 use super::{
     browser::on_mount,
     network::{fetch_text, parse},
 };
-use crate::wire::{Change, GameId, Mirror, Scene};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 

@@ -11,14 +11,12 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, Event, MessageEvent};
+use wire::GameId;
 
 use super::source::Source;
-use crate::{
-    viewer::{
-        browser::{callback, listen},
-        network::parse,
-    },
-    wire::GameId,
+use crate::viewer::{
+    browser::{callback, listen},
+    network::parse,
 };
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);

@@ -4,12 +4,10 @@ use std::{cell::Cell, collections::BTreeSet, rc::Rc};
 
 use js_sys::Date;
 use web_sys::{Event, EventSource, MessageEvent};
+use wire::{GameId, HEARTBEAT, MAIN_TABLE_KEY};
 
 use super::relay::News;
-use crate::{
-    viewer::browser::listen,
-    wire::{GameId, HEARTBEAT, MAIN_TABLE_KEY},
-};
+use crate::viewer::browser::listen;
 
 /// Dropping it closes the connection.
 pub struct Source {

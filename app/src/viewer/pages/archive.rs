@@ -1,14 +1,12 @@
 //! The table of past games, its filters and its pages.
 
+use game::Status;
 use leptos::prelude::*;
 use shakmaty::Color;
+use wire::{GameId, Lists, Search, StatusFilter, Summary};
 
 use super::games::player;
-use crate::{
-    game::Status,
-    viewer::words,
-    wire::{GameId, Lists, Search, StatusFilter, Summary},
-};
+use crate::viewer::words;
 
 #[component]
 pub fn ArchiveSection(lists: RwSignal<Lists>, search: Search) -> impl IntoView {

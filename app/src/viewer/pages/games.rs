@@ -2,24 +2,22 @@
 
 use std::time::Duration;
 
+use game::Status;
 use leptos::{html::Div, prelude::*, task::spawn_local};
 use shakmaty::Color;
+use wire::{GameId, Lists, Search, Summary};
 
 use super::archive::ArchiveSection;
-use crate::{
-    game::Status,
-    viewer::{
-        actions::{Receipt, Venue},
-        board::MiniBoard,
-        browser::{bring_into_view, on_mount, single_click, sleep},
-        feed::Link,
-        keyring::Keyring,
-        network::fetch,
-        panels::{Invitations, LINKS_FRAGMENT, StartForm, Values, mock_label},
-        session::Shown,
-        words,
-    },
-    wire::{GameId, Lists, Search, Summary},
+use crate::viewer::{
+    actions::{Receipt, Venue},
+    board::MiniBoard,
+    browser::{bring_into_view, on_mount, single_click, sleep},
+    feed::Link,
+    keyring::Keyring,
+    network::fetch,
+    panels::{Invitations, LINKS_FRAGMENT, StartForm, Values, mock_label},
+    session::Shown,
+    words,
 };
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);

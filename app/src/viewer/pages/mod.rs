@@ -12,7 +12,7 @@ use play::PlayPage;
 use web_sys::PageTransitionEvent;
 
 use super::{
-    Boot, Page,
+    Boot, NamedPlayers, Page,
     appearance::Appearance,
     browser::{listen, on_mount},
     feed::{Feed, Link},
@@ -22,11 +22,12 @@ use super::{
 
 #[component]
 pub fn App(boot: Boot) -> impl IntoView {
-    let Boot { assets, catalogue, models, page } = boot;
+    let Boot { assets, catalogue, models, named, page } = boot;
     provide_context(Storage::new());
     let appearance = Appearance::new(catalogue);
     provide_context(appearance);
     provide_context(models);
+    provide_context(NamedPlayers(named));
     // A page that comes back from the history would show the past, with its buttons still spent.
     on_mount(|| {
         listen(&window(), "pageshow", |event: PageTransitionEvent| {

@@ -2,24 +2,22 @@
 
 use leptos::{html::Div, prelude::*};
 use shakmaty::Color;
+use wire::{EngineSetting, Quality, Sides};
 
-use crate::{
-    viewer::{
-        actions::Venue,
-        board::{Board, Hand},
-        feed::Feed,
-        panels::{
-            Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
-            RoleBar, StartForm, StatusLine, Values, hints,
-        },
-        session::Session,
-        storage::Storage,
+use crate::viewer::{
+    actions::Venue,
+    board::{Board, Hand},
+    feed::Feed,
+    panels::{
+        Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
+        RoleBar, StartForm, StatusLine, Values, hints,
     },
-    wire::{Quality, Sides, Sticky},
+    session::Session,
+    storage::Storage,
 };
 
 #[component]
-pub fn PlayPage(feed: Feed, sticky: Sides<Sticky>, quality: Quality) -> impl IntoView {
+pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> impl IntoView {
     let session = Session::new(feed);
     let hand = Hand::new(session);
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));

@@ -1,19 +1,17 @@
 //! The buttons that end, steer or export a game.
 
+use game::{DrawAction, SeatKind, color_name};
 use leptos::{html::Button, prelude::*, task::spawn_local};
 use shakmaty::Color;
+use wire::{DrawRequest, PlayerRequest};
 
-use crate::{
-    game::{DrawAction, SeatKind, color_name},
-    viewer::{
-        actions::Action,
-        board::Hand,
-        browser::{copy, single_click},
-        network::fetch_text,
-        scope::{Scope, Scoped},
-        session::Session,
-    },
-    wire::{DrawRequest, PlayerRequest},
+use crate::viewer::{
+    actions::Action,
+    board::Hand,
+    browser::{copy, single_click},
+    network::fetch_text,
+    scope::{Scope, Scoped},
+    session::Session,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,12 +1,10 @@
 //! Typing a move, and a line of chat to go with it.
 
+use game::{Chat, Refusal};
 use leptos::prelude::*;
 use web_sys::SubmitEvent;
 
-use crate::{
-    game::{Chat, Refusal},
-    viewer::{board::Hand, scope::Scoped, session::Session},
-};
+use crate::viewer::{board::Hand, scope::Scoped, session::Session};
 
 #[component]
 pub fn Entry(session: Session, hand: Hand) -> impl IntoView {

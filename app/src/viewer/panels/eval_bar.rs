@@ -2,11 +2,9 @@
 
 use leptos::prelude::*;
 use shakmaty::Color;
+use wire::{EvalBar, Quality};
 
-use crate::{
-    viewer::session::Session,
-    wire::{EvalBar, Quality},
-};
+use crate::viewer::session::Session;
 
 #[component]
 pub fn EvalGauge(session: Session) -> impl IntoView {

@@ -1,12 +1,10 @@
 //! The links and tokens that this browser holds for a private game.
 
+use game::SeatKind;
 use leptos::{prelude::*, task::spawn_local};
+use wire::{GameId, Role, Sides};
 
-use crate::{
-    game::SeatKind,
-    viewer::{browser::copy, keyring::Keyring, words},
-    wire::{GameId, Role, Sides},
-};
+use crate::viewer::{browser::copy, keyring::Keyring, words};
 
 #[component]
 pub fn Invitations(id: GameId, players: Sides<SeatKind>) -> impl IntoView {

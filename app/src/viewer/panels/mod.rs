@@ -19,7 +19,6 @@ mod settings;
 mod start_form;
 mod status;
 
-pub use self::jev::{JevPanel, mock_label};
 pub use controls::Controls;
 pub use entry::Entry;
 pub use eval_bar::EvalGauge;
@@ -33,3 +32,5 @@ pub use review::ReviewPanel;
 pub use role::{LINKS_FRAGMENT, RoleBar};
 pub use start_form::{StartForm, Values};
 pub use status::StatusLine;
+
+pub use self::jev::{JevPanel, mock_label};

@@ -1,16 +1,14 @@
 //! The moves, each with what was said and, after the end, what was thought.
 
+use game::color_name;
 use leptos::{html::Div, prelude::*};
 use shakmaty::{Color, Position};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
+use wire::{Recorded, Scene};
 
 use super::remark;
-use crate::{
-    game::color_name,
-    viewer::{browser::on_resize, session::Session, words},
-    wire::{Recorded, Scene},
-};
+use crate::viewer::{browser::on_resize, session::Session, words};
 
 #[component]
 pub fn MoveSheet(session: Session) -> impl IntoView {

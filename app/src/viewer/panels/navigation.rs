@@ -1,22 +1,20 @@
 //! Looking at the game: its history, the other way up, its threats.
 
+use game::write_fen;
 use leptos::{ev, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
+use wire::Quality;
 
 use super::{
     icons::{self, IconButton},
     settings::Settings,
 };
-use crate::{
-    game::write_fen,
-    viewer::{
-        appearance::Appearance,
-        board::Hand,
-        browser::{copy, on_mount},
-        session::Session,
-    },
-    wire::Quality,
+use crate::viewer::{
+    appearance::Appearance,
+    board::Hand,
+    browser::{copy, on_mount},
+    session::Session,
 };
 
 #[component]

@@ -1,18 +1,16 @@
 //! One side's card: who plays it, its clock, what it has taken and its hints.
 
+use game::{Hint, Limit, analysis::value, color_name, notation::role_name};
 use leptos::prelude::*;
 use shakmaty::{Color, Position, Role};
+use wire::Head;
 
 use super::mock_label;
-use crate::{
-    game::{Hint, Limit, analysis::value, color_name, notation::role_name},
-    viewer::{
-        board::Figure,
-        feed::Link,
-        session::{Session, Shown},
-        words,
-    },
-    wire::Head,
+use crate::viewer::{
+    board::Figure,
+    feed::Link,
+    session::{Session, Shown},
+    words,
 };
 
 const LOW_TIME_MS: u64 = 20_000;

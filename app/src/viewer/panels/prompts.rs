@@ -1,18 +1,16 @@
 //! Things that wait for a decision: a suggestion, a draw offer, a request to undo, a fault.
 
+use game::{DrawAction, Offer, color_name, notation::read_move};
 use leptos::prelude::*;
+use wire::{DrawRequest, PlayerRequest, Side, Suggestion};
 
 use super::remark;
-use crate::{
-    game::{DrawAction, Offer, color_name, notation::read_move},
-    viewer::{
-        actions::Action,
-        browser::single_click,
-        keyring::Stance,
-        session::{Invitation, Session},
-        words,
-    },
-    wire::{DrawRequest, PlayerRequest, Side, Suggestion},
+use crate::viewer::{
+    actions::Action,
+    browser::single_click,
+    keyring::Stance,
+    session::{Invitation, Session},
+    words,
 };
 
 #[component]

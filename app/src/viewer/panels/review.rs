@@ -1,17 +1,15 @@
 //! A finished game's review: asked for, under way, and then as a graph with each side's marks.
 
+use game::color_name;
 use leptos::{either::EitherOf3, prelude::*, task::spawn_local};
 use shakmaty::Color;
 use web_sys::{Element, MouseEvent};
+use wire::{ErrorCode, Marks, Review, ReviewStage, Verdict};
 
-use crate::{
-    game::color_name,
-    viewer::{
-        browser::sleep,
-        network::{RETRY_AFTER, fetch},
-        session::Session,
-    },
-    wire::{ErrorCode, Marks, Review, ReviewStage, Verdict},
+use crate::viewer::{
+    browser::sleep,
+    network::{RETRY_AFTER, fetch},
+    session::Session,
 };
 
 const REVIEW: &str = "/game/review";

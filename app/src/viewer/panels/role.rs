@@ -1,17 +1,15 @@
 //! Whom the page acts for, and the switch between the roles that it holds.
 
+use game::color_name;
 use leptos::prelude::*;
+use wire::Head;
 
 use super::{Invitations, dialog::Modal};
-use crate::{
-    game::color_name,
-    viewer::{
-        browser::{on_mount, take_fragment},
-        keyring::Stance,
-        session::{Access, Invitation, Session},
-        words,
-    },
-    wire::Head,
+use crate::viewer::{
+    browser::{on_mount, take_fragment},
+    keyring::Stance,
+    session::{Access, Invitation, Session},
+    words,
 };
 
 /// In an address, it opens the game's links.

@@ -2,18 +2,16 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
+use wire::{Quality, Sides, Texture};
 
 use super::{
     dialog::Modal,
     icons::{self, IconButton},
 };
-use crate::{
-    viewer::{
-        actions::Action,
-        appearance::{Appearance, Choices},
-        session::Session,
-    },
-    wire::{Quality, Sides, Texture},
+use crate::viewer::{
+    actions::Action,
+    appearance::{Appearance, Choices},
+    session::Session,
 };
 
 #[component]

@@ -1,17 +1,15 @@
 //! One line on where things stand, and the same for screen readers.
 
+use game::{Offer, SeatKind, color_name};
 use leptos::prelude::*;
 use shakmaty::Color;
+use wire::Head;
 
 use super::rematch::Rematch;
-use crate::{
-    game::{Offer, SeatKind, color_name},
-    viewer::{
-        board::{Hand, Premove},
-        session::{Notice, Session},
-        words,
-    },
-    wire::Head,
+use crate::viewer::{
+    board::{Hand, Premove},
+    session::{Notice, Session},
+    words,
 };
 
 #[component]
@@ -89,9 +87,9 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
         _ if session.sent.get().is_some() => "sending the move",
         _ if progress.engine_error.is_some() => "the engine has failed; the server keeps trying",
         _ if progress.paused => "paused",
-        SeatKind::Engine | SeatKind::Uci => "the engine is thinking",
-        SeatKind::Sparring => "the sparring partner is thinking",
-        SeatKind::Jev => "Jev is thinking",
+        SeatKind::SPARRING => "the sparring partner is thinking",
+        SeatKind::JEV => "Jev is thinking",
+        SeatKind::Machine(_) => "the engine is thinking",
         SeatKind::ApiUser | SeatKind::ApiTrainee => "waiting for a move from the API",
         SeatKind::Centaur if session.suggestion.read().is_some() && ours => {
             "accept the suggestion, or play your own move"

@@ -1,20 +1,18 @@
 //! Whom this page acts for, and what that lets it see.
 
+use game::SeatKind;
 use leptos::prelude::*;
 use shakmaty::Color;
 use web_sys::Event;
+use wire::{Head, Role, Scene, Suggestion};
 
-use crate::{
-    game::SeatKind,
-    viewer::{
-        browser::{listen, on_mount, take_fragment},
-        feed::Feed,
-        keyring::{Keyring, Stance},
-        network::{Question, keep_asking, may_pass, parse},
-        scope::{Scope, Scoped},
-        storage::Keep,
-    },
-    wire::{Head, Role, Scene, Suggestion},
+use crate::viewer::{
+    browser::{listen, on_mount, take_fragment},
+    feed::Feed,
+    keyring::{Keyring, Stance},
+    network::{Question, keep_asking, may_pass, parse},
+    scope::{Scope, Scoped},
+    storage::Keep,
 };
 
 #[derive(Clone, Copy)]

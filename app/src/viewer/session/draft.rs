@@ -1,14 +1,12 @@
 //! A change that the page shows ahead of the server's word.
 
 use leptos::{prelude::*, task::spawn_local};
+use wire::Head;
 
 use super::Session;
-use crate::{
-    viewer::{
-        actions::Action,
-        scope::{Scope, Scoped},
-    },
-    wire::Head,
+use crate::viewer::{
+    actions::Action,
+    scope::{Scope, Scoped},
 };
 
 /// It is on show until the server has refused it, or the game on the page has caught up with it.

@@ -9,9 +9,11 @@ use std::{pin::Pin, sync::Arc, time::Duration};
 
 pub use access::{Access, Invitation};
 pub use draft::Draft;
+use game::notation::uci;
 use leptos::{prelude::*, task::spawn_local};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 pub use shown::Shown;
+use wire::{ApiError, GameId, GameRef, Head, MoveRequest, ReviewStage, ReviewedPly, Sides, Suggestion};
 
 use super::{
     actions::{Action, Receipt},
@@ -20,10 +22,6 @@ use super::{
     scope::{Scope, Scoped},
     storage::{Keep, Storage},
     words,
-};
-use crate::{
-    game::notation::uci,
-    wire::{ApiError, GameId, Head, MoveRequest, Place, ReviewStage, ReviewedPly, Sides, Suggestion},
 };
 
 const MENTION_LIFE: Duration = Duration::from_secs(6);
@@ -213,7 +211,7 @@ impl Session {
     /// Runs an action, and shows why if it fails, unless the game has made that moot. It names the game on show, so
     /// that a late click cannot hit the one that has replaced it.
     pub fn perform(self, action: Action) -> Pin<Box<dyn Future<Output = Option<Receipt>>>> {
-        let place = Place { game: self.id.get(), token: self.access.token() };
+        let place = GameRef { game: self.id.get(), token: self.access.token() };
         let scope = if matches!(action, Action::Move(_)) { self.turn_scope } else { self.phase };
         let asked_in = scope.current();
         self.notice.clear();

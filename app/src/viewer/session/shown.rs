@@ -1,11 +1,8 @@
 //! The position on the board, which may be behind the game or one move ahead of it.
 
+use game::{notation::endpoints, read_fen};
 use shakmaty::{ByColor, ByRole, Chess, Move, Position, Square, uci::UciMove};
-
-use crate::{
-    game::{notation::endpoints, read_fen},
-    wire::Scene,
-};
+use wire::Scene;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Shown {

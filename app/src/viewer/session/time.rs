@@ -4,11 +4,9 @@ use std::time::Duration;
 
 use js_sys::Date;
 use leptos::prelude::*;
+use wire::Head;
 
-use crate::{
-    viewer::{browser::on_mount, feed::Feed},
-    wire::Head,
-};
+use crate::viewer::{browser::on_mount, feed::Feed};
 
 const TICK: Duration = Duration::from_millis(100);
 

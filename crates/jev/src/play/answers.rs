@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
+use game::excerpt;
 use serde_json::Value;
-use vocabulary::excerpt;
 
-use super::{questions, rounded, survey::Nominee};
+use super::{questions, rounded, shortlist::Nominee};
 use crate::{PositionRead, services::Question};
 
 /// The answers to one request, and what was wrong with those read so far.

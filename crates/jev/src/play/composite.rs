@@ -2,15 +2,15 @@
 
 use search::Score;
 
-use super::{rounded, survey::Survey};
+use super::{rounded, shortlist::Shortlist};
 use crate::{Candidate, Judgement, Signal, presets::SEARCH_SCALE_CP};
 
 /// Gives each candidate the weighted mean of the signals that it has; with no weight on any, their plain mean.
-pub fn blend(survey: &Survey, record: &mut Judgement) {
-    for nominee in &survey.nominees {
+pub fn blend(shortlist: &Shortlist, record: &mut Judgement) {
+    for nominee in &shortlist.nominees {
         let candidate = &record.candidates[nominee.rank];
         let mut signals = candidate.dimensions;
-        signals[Signal::Search] = Some(search_signal(nominee.score, survey.best.score));
+        signals[Signal::Search] = Some(search_signal(nominee.score, shortlist.best.score));
         signals[Signal::Choice] = choice_signal(candidate, &record.candidates);
 
         let weighed = signals.iter().map(|(signal, value)| (record.weights[signal].unwrap_or(0.0), value));

@@ -1,19 +1,19 @@
 //! What the models are shown. All of it is checked by the rules; none of it is opinion.
 
+use game::{endpoints, role_name, san, value, write_fen};
 use serde_json::{Value, json};
 use shakmaty::{Board, CastlingSide, Chess, Color, EnPassantMode, File, Move, Position, Rank, Role, Square};
-use vocabulary::{endpoints, role_name, san, value, write_fen};
 
 use super::{
     questions,
-    survey::{Nominee, Survey},
+    shortlist::{Nominee, Shortlist},
 };
 use crate::Pipeline;
 
 const JUDGE_HISTORY: usize = 12;
 const LISTED_CAPTURES: usize = 6;
 
-impl Survey {
+impl Shortlist {
     /// For choosing among `nominees`.
     pub(super) fn state(&self, nominees: &[&Nominee]) -> Value {
         let strategy = self.turn.strategy;

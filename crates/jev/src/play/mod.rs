@@ -1,28 +1,28 @@
-//! Choosing a move: [`Turn::survey`] searches, which blocks; [`Survey::decide`] then asks the models.
+//! Choosing a move: [`Turn::survey`] searches, which blocks; [`Shortlist::decide`] then asks the models.
 
 mod answers;
 mod composite;
-mod exam;
 mod facts;
-mod hearing;
+mod judge_session;
 mod pipelines;
 mod probe;
 mod questions;
+mod shortlist;
 mod strategist;
-mod survey;
 mod tags;
+mod test_case;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-pub use exam::{Exam, Paper, Shape};
 pub use probe::{probe_judge, probe_planner};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 use shakmaty::{Chess, Move, Square, san::SanPlus};
-pub use survey::Survey;
+pub use shortlist::Shortlist;
+pub use test_case::{Response, Shape, TestCase};
 
-use crate::{Judgement, Strategy};
+use crate::{Judgement, Strategy, services::Meter};
 
 /// All that a Jev seat knows when it is to move.
 #[derive(Debug, Clone)]
@@ -41,9 +41,10 @@ pub struct Turn {
     pub seed: String,
     /// This seat's earlier decisions that are still in the log. Its plan is read from them, so an undo takes a plan
     /// back and a restart keeps it.
-    pub past: Vec<Arc<Judgement>>,
+    pub past: Vec<Judgement>,
     /// How long the clock allows for everything.
     pub allowance: Option<Duration>,
+    pub meter: Meter,
 }
 
 impl Turn {
@@ -56,8 +57,8 @@ pub struct Decision {
     pub judgement: Judgement,
 }
 
-/// The same throws for the same text, on every machine.
-pub fn dice(text: &str) -> ChaCha8Rng {
+/// The same numbers for the same text, on every machine.
+pub fn seeded_rng(text: &str) -> ChaCha8Rng {
     ChaCha8Rng::from_seed(Sha256::digest(text).into())
 }
 

@@ -5,9 +5,9 @@ use rand::seq::IndexedRandom;
 use super::{
     answers::{Answers, Preference},
     composite,
-    hearing::Hearing,
+    judge_session::JudgeSession,
     questions, rounded,
-    survey::Nominee,
+    shortlist::Nominee,
 };
 use crate::{
     PerSignal, Signal,
@@ -17,12 +17,12 @@ use crate::{
 
 const NO_CHOICE: &str = "the judge gave no usable choice";
 
-impl<'a> Hearing<'a> {
+impl<'a> JudgeSession<'a> {
     /// Shortlist and composite: one request, and then the weights decide.
     pub async fn weigh(&mut self, dimensions: &[Signal]) -> &'a Nominee {
-        let survey = self.survey;
-        let pool: Vec<_> = survey.nominees.iter().collect();
-        let audits = if survey.turn.strategy.judge.audit_signals { Audit::ALL } else { &[] };
+        let shortlist = self.shortlist;
+        let pool: Vec<_> = shortlist.nominees.iter().collect();
+        let audits = if shortlist.turn.strategy.judge.audit_signals { Audit::ALL } else { &[] };
         let audit_id = |nominee: &Nominee, audit: Audit| format!("cand_{}_{audit}", nominee.id);
         let mut asked = self.choice_among(&pool);
         for nominee in &pool {
@@ -45,7 +45,7 @@ impl<'a> Hearing<'a> {
             });
             (preference, read, marks.collect::<Vec<_>>())
         };
-        if let Some((preference, read, marks)) = self.ask(survey.state(&pool), asked, read).await {
+        if let Some((preference, read, marks)) = self.ask(shortlist.state(&pool), asked, read).await {
             self.record.read = read;
             preference.iter().for_each(|preference| self.record_preference(&pool, preference));
             for (nominee, (scores, audit)) in pool.iter().zip(marks) {
@@ -54,7 +54,7 @@ impl<'a> Hearing<'a> {
             }
         }
         self.record.audit_weight = (!audits.is_empty()).then_some(AUDIT_WEIGHT);
-        composite::blend(survey, &mut self.record);
+        composite::blend(shortlist, &mut self.record);
         if composite::was_judged(&self.record) {
             self.draw_within_band(&pool)
         } else {
@@ -66,11 +66,11 @@ impl<'a> Hearing<'a> {
         let composite = |nominee: &Nominee| self.record.candidates[nominee.rank].composite.unwrap_or(0.0);
         let ranked =
             |a: &&Nominee, b: &&Nominee| composite(a).total_cmp(&composite(b)).then(b.rank.cmp(&a.rank));
-        let top = pool.iter().copied().max_by(ranked).unwrap_or(self.survey.favourite());
-        let band = self.survey.turn.strategy.band();
+        let top = pool.iter().copied().max_by(ranked).unwrap_or(self.shortlist.favourite());
+        let band = self.shortlist.turn.strategy.band();
         let near = |nominee: &&Nominee| band > 0.0 && rounded(composite(top) - composite(nominee)) <= band;
         let near: Vec<_> = pool.iter().copied().filter(near).collect();
-        let chosen = near.choose(&mut self.survey.dice.clone()).copied().unwrap_or(top);
+        let chosen = near.choose(&mut self.shortlist.rng.clone()).copied().unwrap_or(top);
         if chosen.rank != top.rank {
             self.note(format!(
                 "Drawn by lot from the {} moves within {band} of the best composite, {}'s.",
@@ -83,7 +83,7 @@ impl<'a> Hearing<'a> {
 
     /// Pure choice.
     pub async fn pick(&mut self) -> &'a Nominee {
-        let pool: Vec<_> = self.survey.nominees.iter().collect();
+        let pool: Vec<_> = self.shortlist.nominees.iter().collect();
         match self.nominate(&pool).await {
             Some(nominee) => nominee,
             None => self.fall_back(&pool, NO_CHOICE),
@@ -92,7 +92,7 @@ impl<'a> Hearing<'a> {
 
     /// Nominate and verify: a vetoed move leaves the pool, and the judge picks again.
     pub async fn pick_and_verify(&mut self) -> &'a Nominee {
-        let mut pool: Vec<_> = self.survey.nominees.iter().collect();
+        let mut pool: Vec<_> = self.shortlist.nominees.iter().collect();
         for _ in 0..=MOST_VETOES {
             let Some(nominee) = self.nominate(&pool).await else { return self.fall_back(&pool, NO_CHOICE) };
             if self.passes_audit(nominee).await {
@@ -112,12 +112,12 @@ impl<'a> Hearing<'a> {
         let read = |answers: &mut Answers| {
             (answers.preference(pool), is_first_round.then(|| answers.read()).flatten())
         };
-        let (preference, read) = self.ask(self.survey.state(pool), self.choice_among(pool), read).await?;
+        let (preference, read) = self.ask(self.shortlist.state(pool), self.choice_among(pool), read).await?;
         self.record.read = self.record.read.or(read);
         let preference = preference?;
         if is_first_round {
             self.record_preference(pool, &preference);
-            composite::blend(self.survey, &mut self.record);
+            composite::blend(self.shortlist, &mut self.record);
         }
         Some(pool[preference.pick])
     }
@@ -132,7 +132,7 @@ impl<'a> Hearing<'a> {
                 .filter_map(|&audit| Some((audit, answers.noul(audit.as_str())?)))
                 .collect::<Vec<_>>()
         };
-        let findings = self.ask(self.survey.audit_state(nominee), asked, read).await.unwrap_or_default();
+        let findings = self.ask(self.shortlist.audit_state(nominee), asked, read).await.unwrap_or_default();
         if findings.is_empty() {
             self.note(format!("{} could not be audited, and stands.", nominee.san));
         }
@@ -153,13 +153,13 @@ impl<'a> Hearing<'a> {
     /// The position is read only along with the first choice.
     fn choice_among(&self, pool: &[&Nominee]) -> Vec<(String, Question)> {
         let options =
-            pool.iter().map(|nominee| (nominee.name(), self.survey.in_words(nominee.played))).collect();
+            pool.iter().map(|nominee| (nominee.name(), self.shortlist.in_words(nominee.played))).collect();
         let read = questions::read_of_position().into_iter().filter(|_| self.is_whole(pool));
         [questions::best_move(options)].into_iter().chain(read).collect()
     }
 
     fn is_whole(&self, pool: &[&Nominee]) -> bool {
-        pool.len() == self.survey.nominees.len()
+        pool.len() == self.shortlist.nominees.len()
     }
 
     fn record_preference(&mut self, pool: &[&Nominee], preference: &Preference) {

@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::survey::Nominee;
+use super::shortlist::Nominee;
 use crate::{
     Aim, Phase, PlanId, Posture, Signal, Standing,
     presets::{Audit, LARGEST_WEIGHT_SHIFT, LONGEST_PLAN_LIFE, MOST_TARGETS},

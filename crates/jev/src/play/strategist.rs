@@ -1,11 +1,11 @@
 //! The planner's part: when it is asked, what of its answer is believed, and what a plan changes.
 
+use game::{excerpt, role_name, value};
 use serde_json::{Value, json};
 use shakmaty::{Chess, Position, Role, Square};
 use tokio::time::Instant;
-use vocabulary::{excerpt, role_name, value};
 
-use super::{Turn, facts, questions, rounded, survey::Survey};
+use super::{Turn, facts, questions, rounded, shortlist::Shortlist};
 use crate::{
     Judgement, Mode, PerSignal, Phase, Plan, Signal, Tally, Trigger,
     judgement::capped,
@@ -17,12 +17,12 @@ const LONGEST_COMMENTARY: usize = 320;
 
 /// Puts the plan in force and its weights into `record`, and gives the dimensions to ask the judge about.
 pub async fn steer(
-    survey: &Survey,
+    shortlist: &Shortlist,
     planner: &Planner,
     is_forced: bool,
     record: &mut Judgement,
 ) -> Vec<Signal> {
-    let planning = survey.turn.strategy.preset.recipe().planning;
+    let planning = shortlist.turn.strategy.preset.recipe().planning;
     let own: Vec<_> = record.weights.weighted().filter(|signal| signal.is_dimension()).collect();
     if planning == Planning::None {
         return own;
@@ -34,9 +34,9 @@ pub async fn steer(
         return own;
     }
 
-    record.plan = survey.turn.past.last().and_then(|last| last.plan.clone());
-    if let Some(trigger) = trigger(survey, record.plan.as_ref()).filter(|_| !is_forced) {
-        match review(survey, planner, trigger, record).await {
+    record.plan = shortlist.turn.past.last().and_then(|last| last.plan.clone());
+    if let Some(trigger) = trigger(shortlist, record.plan.as_ref()).filter(|_| !is_forced) {
+        match review(shortlist, planner, trigger, record).await {
             Ok(plan) => record.plan = Some(plan),
             Err(fault) => {
                 let rest =
@@ -66,16 +66,16 @@ fn shifted(weights: PerSignal, deltas: PerSignal) -> PerSignal {
     weights.iter().chain(weights.weighted().map(shift)).collect()
 }
 
-fn trigger(survey: &Survey, plan: Option<&Plan>) -> Option<Trigger> {
+fn trigger(shortlist: &Shortlist, plan: Option<&Plan>) -> Option<Trigger> {
     let Some(plan) = plan else { return Some(Trigger::NoPlan) };
-    let age = survey.turn.ply.saturating_sub(plan.made_at_ply);
-    let swing = (capped(survey.best.score.centipawns()) - plan.made_at_cp).abs();
+    let age = shortlist.turn.ply.saturating_sub(plan.made_at_ply);
+    let swing = (capped(shortlist.best.score.centipawns()) - plan.made_at_cp).abs();
     let triggers = [
         (Trigger::PlanExpired, age >= plan.review_after_plies),
-        (Trigger::PhaseChange, phase(&survey.position) != plan.made_in),
+        (Trigger::PhaseChange, phase(&shortlist.position) != plan.made_in),
         (
             Trigger::PlanBroken,
-            survey.turn.last_landing.is_some_and(|square| plan.targets.contains(&square.to_string())),
+            shortlist.turn.last_landing.is_some_and(|square| plan.targets.contains(&square.to_string())),
         ),
         (Trigger::EvalSwing, swing >= presets::SWING_CP && age >= presets::SWING_AFTER_PLIES),
     ];
@@ -97,20 +97,22 @@ fn phase(position: &Chess) -> Phase {
 }
 
 async fn review(
-    survey: &Survey,
+    shortlist: &Shortlist,
     planner: &Planner,
     trigger: Trigger,
     record: &mut Judgement,
 ) -> Result<Plan, String> {
     let brief = Brief {
         instructions: questions::planner_instructions(),
-        situation: situation(survey, trigger, record),
+        situation: situation(shortlist, trigger, record),
         schema: questions::plan_schema(),
         thinking: trigger.thinking(),
     };
     // Half of the move's time, so that a slow planner leaves the judge some.
-    let deadline = survey.deadline - survey.deadline.saturating_duration_since(Instant::now()) / 2;
-    let reply = planner.ask(&brief, deadline).await.map_err(|failure| failure.to_string())?;
+    let deadline = shortlist.deadline - shortlist.deadline.saturating_duration_since(Instant::now()) / 2;
+    let (asked, thinking) = (planner.clone(), brief.thinking);
+    let request = async move { asked.ask(&brief, deadline).await };
+    let reply = shortlist.turn.meter.count(request).await.map_err(|failure| failure.to_string())?;
     record.usage += reply.usage;
     let answer = reply.content.map_err(|failure| failure.to_string())?;
 
@@ -134,10 +136,10 @@ async fn review(
         opponent_plan: prose(&answer["opponent_plan"]),
         review_after_plies: life.clamp(1, presets::LONGEST_PLAN_LIFE),
         trigger,
-        thinking: brief.thinking,
-        made_at_ply: survey.turn.ply,
-        made_at_cp: capped(survey.best.score.centipawns()),
-        made_in: phase(&survey.position),
+        thinking,
+        made_at_ply: shortlist.turn.ply,
+        made_at_cp: capped(shortlist.best.score.centipawns()),
+        made_in: phase(&shortlist.position),
         tally: Tally::default(),
     };
     record.notes.extend(misgivings(&plan, record.weights));
@@ -158,8 +160,8 @@ fn misgivings(plan: &Plan, weights: PerSignal) -> Vec<String> {
 }
 
 /// The planner is shown the evaluation, since planning around it is the point, and no list of moves to be tempted by.
-fn situation(survey: &Survey, trigger: Trigger, record: &Judgement) -> Value {
-    let position = &survey.position;
+fn situation(shortlist: &Shortlist, trigger: Trigger, record: &Judgement) -> Value {
+    let position = &shortlist.position;
     let target = |square: Square| {
         let occupant = position
             .board()
@@ -176,9 +178,9 @@ fn situation(survey: &Survey, trigger: Trigger, record: &Judgement) -> Value {
         "why_you_are_asked": trigger,
         "position": facts::position(position),
         "phase": phase(position),
-        "search_centipawns_for_side_to_move": survey.best.score.centipawns(),
-        "recent_moves_san": survey.history(Turn::HISTORY),
-        "judges_last_read": survey.turn.past.iter().rev().find_map(|earlier| earlier.read),
+        "search_centipawns_for_side_to_move": shortlist.best.score.centipawns(),
+        "recent_moves_san": shortlist.history(Turn::HISTORY),
+        "judges_last_read": shortlist.turn.past.iter().rev().find_map(|earlier| earlier.read),
         "weights": record.weights,
         "current_plan": current,
     })

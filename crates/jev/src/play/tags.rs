@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
+use game::{role_name, value};
 use shakmaty::Chess;
-use vocabulary::{role_name, value};
 
 use super::{
     composite::choice_signal,
-    survey::{Nominee, Survey},
+    shortlist::{Nominee, Shortlist},
 };
 use crate::{
     Candidate, Signal,
@@ -22,12 +22,12 @@ const PRAISE: [(Signal, &str); 5] = [
     (Signal::Quality, "strong"),
 ];
 
-pub fn attach(survey: &Survey, candidates: &mut [Candidate]) {
-    for nominee in &survey.nominees {
+pub fn attach(shortlist: &Shortlist, candidates: &mut [Candidate]) {
+    for nominee in &shortlist.nominees {
         let candidate = &candidates[nominee.rank];
         let is_favourite = candidate.chosen && choice_signal(candidate, candidates) > Some(FAVOURITE_ABOVE);
         let opinions = opinions(candidate).chain(is_favourite.then_some("Jev's favourite")).map(String::from);
-        let facts = capture(&survey.position, nominee).into_iter().chain(event(nominee));
+        let facts = capture(&shortlist.position, nominee).into_iter().chain(event(nominee));
         candidates[nominee.rank].tags = facts.chain(opinions).take(MOST_TAGS).collect();
     }
 }

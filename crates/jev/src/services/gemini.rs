@@ -1,25 +1,23 @@
 //! Gemini's `generateContent`.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
+use game::excerpt;
+use models::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
 use serde_json::{Value, json};
 use tokio::time::Instant;
-use vocabulary::excerpt;
 
-use super::{
-    Brief, Failure, Key, Reply, SetupError, bill,
-    endpoint::{Diagnosis, Endpoint, Manners, Response, Retry},
-    tokens,
-};
+use super::{Brief, Failure, Key, Reply, SetupError, bill, tokens};
+use crate::Thinking;
 
 const BASE_URL: &str = "https://generativelanguage.googleapis.com";
 const MODEL: &str = "gemini-3.5-flash-lite";
-const PRICES: [(&str, (f64, f64)); 3] =
-    [(MODEL, (0.30, 2.50)), ("gemini-3.8-flash", (0.75, 3.75)), ("gemini-4-hydrogen", (1.50, 7.50))];
+/// 1 January 2027, when the introductory price of gemini-3.8-flash ends.
+const FLASH_PRICE_RISE: Duration = Duration::from_secs(1_798_761_600);
 /// Thought comes out of the same allowance as the answer.
 const MOST_OUTPUT_TOKENS: u32 = 8192;
 
-static MANNERS: Manners = Manners {
+static CONFIG: ServiceConfig = ServiceConfig {
     name: "planner",
     key_header: ("x-goog-api-key", ""),
     attempts: 5,
@@ -38,13 +36,21 @@ pub struct Gemini {
 impl Gemini {
     pub fn new(base_url: Option<&str>, key: Key, model: Option<&str>) -> Result<Self, SetupError> {
         let model = model.map_or(MODEL, |model| model.trim_start_matches("models/"));
-        // Only the beta knows aliases such as gemini-flash-latest.
-        let version = if model.ends_with("-latest") { "v1beta" } else { "v1" };
+        // Only the beta knows aliases such as gemini-flash-latest, and previews are reported to need it too.
+        let version = if ["-latest", "-preview", "-exp"].iter().any(|mark| model.contains(mark)) {
+            "v1beta"
+        } else {
+            "v1"
+        };
         let path = [version, "models", &format!("{model}:generateContent")];
         Ok(Self {
-            endpoint: Endpoint::new(&MANNERS, base_url.unwrap_or(BASE_URL), &path, Some(key))?,
+            endpoint: Endpoint::new(&CONFIG, base_url.unwrap_or(BASE_URL), &path, Some(key))?,
             model: model.into(),
         })
+    }
+
+    pub(super) fn model(&self) -> &str {
+        &self.model
     }
 
     pub(super) async fn ask(
@@ -59,18 +65,40 @@ impl Gemini {
                 "responseMimeType": "application/json",
                 "responseJsonSchema": brief.schema,
                 "maxOutputTokens": MOST_OUTPUT_TOKENS,
-                "thinkingConfig": {"thinkingLevel": brief.thinking.as_str().to_uppercase()},
+                "thinkingConfig": thinking_config(&self.model, brief.thinking),
             },
         });
         let reply = self.endpoint.post(&request, deadline).await?;
         let count = |name| tokens(&reply["usageMetadata"][name]);
-        let prices = PRICES.iter().find(|(model, _)| *model == self.model).map(|&(_, prices)| prices);
         let output = count("candidatesTokenCount") + count("thoughtsTokenCount");
         Ok(Reply {
             model: self.model.clone(),
-            usage: bill(0, count("promptTokenCount"), output, prices.unwrap_or_default()),
+            usage: bill(0, count("promptTokenCount"), output, prices(&self.model, SystemTime::now())),
             content: answer(&reply).map_err(|fault| self.endpoint.failure(fault)),
         })
+    }
+}
+
+fn prices(model: &str, date: SystemTime) -> Option<(f64, f64)> {
+    match model {
+        MODEL => Some((0.30, 2.50)),
+        "gemini-3.8-flash" if date < SystemTime::UNIX_EPOCH + FLASH_PRICE_RISE => Some((0.75, 3.75)),
+        "gemini-3.8-flash" | "gemini-4-hydrogen" => Some((1.50, 7.50)),
+        _ => None,
+    }
+}
+
+/// Gemini 2.5 refuses a level, and takes a number of tokens.
+fn thinking_config(model: &str, thinking: Thinking) -> Value {
+    let budget = match thinking {
+        Thinking::Low => 1024,
+        Thinking::Medium => 2048,
+        Thinking::High => 4096,
+    };
+    if model.starts_with("gemini-2.5") {
+        json!({"thinkingBudget": budget})
+    } else {
+        json!({"thinkingLevel": thinking.as_str().to_uppercase()})
     }
 }
 
@@ -110,4 +138,17 @@ fn diagnose(Response { status, text, json, .. }: &Response) -> Diagnosis {
     });
     let passes = matches!(status.as_u16(), 408 | 429 | 500 | 502..=504 | 529);
     Diagnosis { message, retry: if passes { Retry::After(named_wait) } else { Retry::Never } }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_price_depends_on_the_model_and_the_date() {
+        let year_2027 = httpdate::parse_http_date("Fri, 01 Jan 2027 00:00:00 GMT").expect("a date");
+        assert_eq!(prices("gemini-3.8-flash", year_2027 - Duration::from_secs(1)), Some((0.75, 3.75)));
+        assert_eq!(prices("gemini-3.8-flash", year_2027), Some((1.50, 7.50)));
+        assert_eq!(prices("gemini-unheard-of", year_2027), None);
+    }
 }

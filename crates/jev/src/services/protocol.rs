@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::{Thinking, Usage};
+use crate::Thinking;
 
 /// Questions about one state. The judge answers each in isolation, and never sees its id.
 #[derive(Debug, Clone, Serialize)]
@@ -56,13 +56,4 @@ pub struct Brief {
     /// The JSON Schema of the answer.
     pub schema: Value,
     pub thinking: Thinking,
-}
-
-#[derive(Debug, Clone)]
-pub struct Reply<T> {
-    /// The version that answered.
-    pub model: String,
-    pub usage: Usage,
-    /// Unchecked: it may be anything.
-    pub content: T,
 }

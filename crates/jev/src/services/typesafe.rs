@@ -2,23 +2,20 @@
 
 use std::time::{Duration, SystemTime};
 
+use game::excerpt;
+use models::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
 use reqwest::header::HeaderMap;
 use serde::Serialize;
 use serde_json::Value;
 use tokio::time::Instant;
-use vocabulary::excerpt;
 
-use super::{
-    Failure, Inquiry, Key, Reply, SetupError, bill,
-    endpoint::{Diagnosis, Endpoint, Manners, Response, Retry},
-    tokens,
-};
+use super::{Failure, Inquiry, Key, Reply, SetupError, bill, tokens};
 
 const BASE_URL: &str = "https://api.typesafe.ai";
 const MODEL: &str = "jev-latest";
 const PRICES: (f64, f64) = (0.042, 0.0);
 
-static MANNERS: Manners = Manners {
+static CONFIG: ServiceConfig = ServiceConfig {
     name: "judge",
     key_header: ("authorization", "Bearer "),
     attempts: 3,
@@ -43,7 +40,7 @@ struct Request<'a> {
 
 impl TypeSafe {
     pub fn new(base_url: Option<&str>, key: Option<Key>, model: Option<&str>) -> Result<Self, SetupError> {
-        let endpoint = Endpoint::new(&MANNERS, base_url.unwrap_or(BASE_URL), &["v1", "systemone"], key)?;
+        let endpoint = Endpoint::new(&CONFIG, base_url.unwrap_or(BASE_URL), &["v1", "systemone"], key)?;
         Ok(Self { endpoint, model: model.unwrap_or(MODEL).into() })
     }
 
@@ -65,8 +62,8 @@ impl TypeSafe {
 }
 
 /// Other servers speak the protocol with models of their own, whose price we cannot know.
-pub(super) fn prices(model: &str) -> (f64, f64) {
-    if model.contains("jev") { PRICES } else { Default::default() }
+pub(super) fn prices(model: &str) -> Option<(f64, f64)> {
+    model.contains("jev").then_some(PRICES)
 }
 
 fn diagnose(Response { status, headers, text, json }: &Response) -> Diagnosis {

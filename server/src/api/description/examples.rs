@@ -1,11 +1,9 @@
 //! Examples for the document. The answers come from a real game, so they cannot fall out of date.
 
-use app::{
-    game::{Command, Door, Game, Guard, Moment, Notes, Seat, SeatKind, Setup},
-    wire::{Analysis, ApiError, Detail, LegalMoves, MovesFormat, Quality, Sight, Snapshot, State},
-};
+use game::{Command, Door, Game, Guard, Moment, Notes, Seat, Setup};
 use serde_json::{Value, json};
 use shakmaty::{ByColor, Square};
+use wire::{Analysis, ApiError, Audience, Detail, LegalMoves, MovesFormat, Quality, Snapshot, State};
 
 const START: Moment = Moment(1_800_000_000_000);
 
@@ -31,7 +29,7 @@ pub fn by_schema() -> impl Iterator<Item = (&'static str, Value)> {
 }
 
 fn answers() -> [(&'static str, Value); 4] {
-    let mut game = Game::new(Setup::new(ByColor::new_with(|_| Seat::new(SeatKind::ApiUser))), START);
+    let mut game = Game::new(Setup::new(ByColor::new_with(|_| Seat::agent())), START);
     let play = |text: &str| Command::Play {
         text: text.into(),
         notes: Notes::default(),
@@ -47,12 +45,16 @@ fn answers() -> [(&'static str, Value); 4] {
         revision: 0,
         thinking_since: None,
         engine_error: None,
+        failures: 0,
         quality: Quality::Off,
         eval_error: None,
         eval_source: None,
     };
     [
-        ("State", json!(State::of(&snapshot, Detail::Full, Sight { role: None, now: START }))),
+        (
+            "State",
+            json!(State::of(&snapshot, Detail::Full, Audience { role: None, now: START, date: START })),
+        ),
         ("Analysis", json!(Analysis::of(&game, game.turn()))),
         ("LegalMoves", json!(LegalMoves::of(&game, Some(Square::G8), MovesFormat::Compact))),
         ("ApiError", json!(game.decide(play("Nf5"), START).err().map(ApiError::from))),

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use app::wire::{ApiError, ErrorCode};
 use axum::http::StatusCode;
 use serde_json::{Map, Value, json};
 use utoipa::{OpenApi as _, openapi::OpenApi};
+use wire::{ApiError, ErrorCode};
 
 use super::{
     document::{entries, items, sentences},
     examples,
 };
-use crate::api::routes::ANY_GAME;
+use crate::{api::routes::ANY_GAME, http::status_of};
 
 #[derive(utoipa::OpenApi)]
 #[openapi(
@@ -75,7 +75,7 @@ fn operation(path: &str, mut entry: Value) -> Value {
 fn refusals() -> impl Iterator<Item = (String, Value)> {
     let mut codes: BTreeMap<u16, Vec<&str>> = BTreeMap::new();
     for code in ErrorCode::ALL.iter().filter(|code| code.is_sent_over_rest()) {
-        codes.entry(code.http_status()).or_default().push(code.as_str());
+        codes.entry(status_of(*code)).or_default().push(code.as_str());
     }
     codes.into_iter().map(|(status, codes)| {
         let reason = StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());

@@ -1,21 +1,21 @@
 //! All matches, and the forms that start one.
 
-use app::{
-    game::Rung,
-    viewer::{mock_label, words},
-};
-use jev::Preset;
+use app::viewer::{mock_label, words};
 use leptos::{either::Either, prelude::*};
 use serde_json::Value;
+use wire::{
+    KindInfo, PlayerList,
+    lab::{MatchList, MatchStatus, MatchView},
+};
 
 use super::Fields;
-use crate::lab::{MatchList, MatchStatus, MatchView};
 
 pub fn page(
     matches: MatchList,
     is_newest: bool,
     typed: &Fields,
     refusal: Option<String>,
+    players: PlayerList,
 ) -> impl IntoView + use<> {
     let older = matches.next_before.clone();
     let is_rating = typed.contains_key("player");
@@ -83,20 +83,20 @@ pub fn page(
                     <button class="primary">"Rate"</button>
                 </form>
             </section>
-            <datalist id="players">{suggestions().map(|player| view! { <option value=player></option> }).collect_view()}</datalist>
+            <datalist id="players">{suggestions(players).map(|player| view! { <option value=player></option> }).collect_view()}</datalist>
         </div>
     }
 }
 
-fn suggestions() -> impl Iterator<Item = String> {
-    let engines = ["gnuchess", "stockfish"]
+fn suggestions(PlayerList { kinds, named }: PlayerList) -> impl Iterator<Item = String> {
+    let specs = |KindInfo { id, argument, .. }| match argument {
+        Some(argument) => argument.examples.iter().map(|example| format!("{id}:{example}")).collect(),
+        None => vec![id.into(), format!("{id},name=Mine")],
+    };
+    named
         .into_iter()
-        .flat_map(|engine| [0, 5, 10, 20].map(|level| format!("{engine}:{level}")));
-    let (rungs, presets) = (
-        Rung::all().map(|rung| format!("sparring:{rung}")),
-        Preset::ALL.iter().map(|preset| format!("jev:{preset}")),
-    );
-    ["agent".into(), "agent,name=Mine".into()].into_iter().chain(rungs).chain(engines).chain(presets)
+        .map(|player| player.name)
+        .chain(kinds.into_iter().filter(|kind| !kind.names_a_path()).flat_map(specs))
 }
 
 pub fn table(MatchList { matches, .. }: MatchList, is_newest: bool) -> impl IntoView {

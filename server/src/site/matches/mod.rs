@@ -7,24 +7,25 @@ mod standing;
 
 use std::sync::Arc;
 
-use app::{
-    viewer::Page,
-    wire::{ApiError, ErrorCode, MatchId, read},
-};
+use app::viewer::Page;
 use axum::{
     body::Bytes,
     extract::{FromRequestParts, Path, State},
     http::{HeaderMap, header, request::Parts, uri::Authority},
     response::{Html, IntoResponse, Redirect, Response},
 };
+use lab::{Run, RunConfig};
 use leptos::prelude::{IntoView, Owner, RenderHtml};
+use players::{Origin, Registry};
 use serde_json::{Map, Value, json};
+use wire::{
+    ApiError, ErrorCode, MatchId,
+    lab::{Holder, MatchKeys, MatchListQuery, NewKeys},
+    read,
+};
 
 use super::{Site, pages::render};
-use crate::{
-    http::{self, Failure, Query, cookie, form_fields},
-    lab::{Contest, Holder, MatchKeys, MatchListQuery, NewKeys, NewMatch, NewRating, Terms},
-};
+use crate::http::{self, Failure, Query, cookie, form_fields};
 
 /// The browser that starts a match keeps its keys, for that match's pages alone.
 const KEYS_COOKIE: &str = "match_keys";
@@ -37,20 +38,20 @@ fn html<V: IntoView>(view: impl FnOnce() -> V) -> String {
 }
 
 /// The match that the path names, and those of its keys that the browser holds.
-pub struct Opened(Arc<Contest>, MatchKeys);
+pub struct Opened(Arc<Run>, MatchKeys);
 
 impl FromRequestParts<Site> for Opened {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
-        let contest = match Path::<MatchId>::from_request_parts(parts, site).await {
-            Ok(Path(id)) => site.hall.find_match(&id).await,
+        let run = match Path::<MatchId>::from_request_parts(parts, site).await {
+            Ok(Path(id)) => site.lab.find_run(&id).await,
             Err(_) => Err(ErrorCode::NoMatch.saying("no match has this id")),
         };
-        let contest = contest.map_err(|refusal| render(site, Err(refusal)))?;
+        let run = run.map_err(|refusal| render(site, Err(refusal)))?;
         let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.');
-        let keys = held.filter_map(|key| Some((contest.holder(Some(key)).ok()?, key.to_owned()))).collect();
-        Ok(Self(contest, keys))
+        let keys = held.filter_map(|key| Some((run.holder(Some(key)).ok()?, key.to_owned()))).collect();
+        Ok(Self(run, keys))
     }
 }
 
@@ -68,19 +69,21 @@ async fn list_page(
     refusal: Option<String>,
 ) -> Result<Page, ApiError> {
     let is_newest = query.before.is_none();
-    let matches = site.hall.list_matches(query).await?;
-    Ok(Page::Matches { html: html(|| list::page(matches, is_newest, typed, refusal)) })
+    let matches = site.lab.list_runs(query).await?;
+    Ok(Page::Matches {
+        html: html(|| list::page(matches, is_newest, typed, refusal, site.lab.games.players().list())),
+    })
 }
 
 pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failure> {
-    let matches = site.hall.list_matches(MatchListQuery::default()).await?;
+    let matches = site.lab.list_runs(MatchListQuery::default()).await?;
     Ok(Html(html(|| list::table(matches, true))))
 }
 
 /// A refused form comes back as it was typed.
 pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
     let typed = form_fields(&body);
-    match async { site.hall.start_match(terms(typed.clone())?).await }.await {
+    match async { site.lab.start_run(config(typed.clone(), site.lab.games.players())?).await }.await {
         Ok(NewKeys { keys, view }) => {
             let (path, keys) =
                 (format!("/matches/{}", view.id), keys.into_values().collect::<Vec<_>>().join("."));
@@ -97,7 +100,7 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
 }
 
 /// An input named `clock.initial` fills that field of `clock`.
-fn terms(typed: Fields) -> Result<Terms, ApiError> {
+fn config(typed: Fields, players: &Registry) -> Result<RunConfig, ApiError> {
     let mut fields = Fields::new();
     for (name, value) in typed.into_iter().filter(|(_, value)| value != "") {
         match name.split_once('.').map(|(group, member)| (fields.entry(group).or_insert(json!({})), member)) {
@@ -106,31 +109,36 @@ fn terms(typed: Fields) -> Result<Terms, ApiError> {
         }
     }
     if fields.contains_key("player") {
-        read::<NewRating>(fields)?.request.into_terms()
+        RunConfig::of_rating(read(fields)?.request, players, Origin::Request)
     } else {
-        read::<NewMatch>(fields)?.request.into_terms()
+        RunConfig::of_match(read(fields)?.request, players, Origin::Request)
     }
 }
 
-pub async fn one(State(site): State<Site>, Opened(contest, keys): Opened, headers: HeaderMap) -> Response {
+pub async fn one(State(site): State<Site>, Opened(run, keys): Opened, headers: HeaderMap) -> Response {
     let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let api = format!("http://{}:{}", host.as_ref().map_or("127.0.0.1", Authority::host), site.api_port);
-    render(&site, Ok(Page::Matches { html: html(|| standing::page(&contest, &keys, &api)) }))
+    render(
+        &site,
+        Ok(Page::Matches {
+            html: html(|| standing::page(&run, &keys, &api, site.lab.settings.trusts_callers)),
+        }),
+    )
 }
 
-pub async fn fresh_standing(Opened(contest, _): Opened) -> Html<String> {
-    Html(html(|| standing::standing(&contest)))
+pub async fn fresh_standing(Opened(run, _): Opened) -> Html<String> {
+    Html(html(|| standing::standing(&run)))
 }
 
-pub async fn stop(State(site): State<Site>, Opened(contest, keys): Opened, body: Bytes) -> Response {
+pub async fn stop(State(site): State<Site>, Opened(run, keys): Opened, body: Bytes) -> Response {
     let typed = form_fields(&body);
     let key = typed.get("key").and_then(Value::as_str).or(keys.get(&Holder::Stop).map(String::as_str));
-    match contest.stop(key.map(str::trim)).await {
-        Ok(()) => Redirect::to(&format!("/matches/{}", contest.id)).into_response(),
+    match run.stop(&site.lab, key.map(str::trim)).await {
+        Ok(()) => Redirect::to(&format!("/matches/{}", run.id)).into_response(),
         Err(refusal) => render(&site, Err(refusal)),
     }
 }
 
-pub async fn pgn(State(site): State<Site>, Opened(contest, _): Opened) -> Response {
-    http::match_pgn(site.hall, contest)
+pub async fn pgn(State(site): State<Site>, Opened(run, _): Opened) -> Response {
+    http::match_pgn(site.lab, run)
 }

@@ -2,8 +2,7 @@
 
 use leptos::{either::Either, prelude::*};
 use stats::Estimate;
-
-use crate::lab::elo_in_words;
+use wire::lab::elo_in_words;
 
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 240.0;

@@ -1,24 +1,22 @@
 //! One match: its score, its boards and its games.
 
-use app::{
-    game::Round,
-    viewer::{listed_board, mock_label, words},
-    wire::{GameId, Summary},
-};
+use app::viewer::{listed_board, mock_label, words};
+use game::Round;
+use lab::{Outcome, Points, Run};
 use leptos::prelude::*;
 use shakmaty::Color;
+use wire::{
+    GameId, Summary,
+    lab::{Entrant, Holder, MatchKeys, MatchStatus, MatchView, ways_to_connect},
+};
 
 use super::plot::plot;
-use crate::lab::{
-    Contest, Entrant, Holder, MatchKeys, MatchStatus, MatchView, Outcome, Points, ways_to_connect,
-};
 
 const PLOTTED_POINTS: usize = 100;
 const LISTED_GAMES: usize = 500;
 
-pub fn page(contest: &Contest, keys: &MatchKeys, api: &str) -> impl IntoView + use<> {
-    let (id, names, is_running) =
-        (&contest.id, contest.terms.names(), contest.status() == MatchStatus::Running);
+pub fn page(run: &Run, keys: &MatchKeys, api: &str, may_stop_any: bool) -> impl IntoView + use<> {
+    let (id, names, is_running) = (&run.id, run.config.names(), run.status() == MatchStatus::Running);
     let invitation = |(holder, key): (&Holder, &String)| {
         let way = |(label, command)| view! { <dt>{label}</dt> <dd><code>{command}</code></dd> };
         let name = names[holder.entrant()?].clone();
@@ -29,7 +27,7 @@ pub fn page(contest: &Contest, keys: &MatchKeys, api: &str) -> impl IntoView + u
             </section>
         })
     };
-    let key_field = (!keys.contains_key(&Holder::Stop))
+    let key_field = (!may_stop_any && !keys.contains_key(&Holder::Stop))
         .then(|| view! { <input type="password" name="key" aria-label="Stop key" placeholder="Stop key" required autocomplete="off" /> });
     view! {
         <div class="match">
@@ -41,13 +39,13 @@ pub fn page(contest: &Contest, keys: &MatchKeys, api: &str) -> impl IntoView + u
                 })}
             </div>
             {keys.iter().filter(|_| is_running).filter_map(invitation).collect_view()}
-            {standing(contest)}
+            {standing(run)}
         </div>
     }
 }
 
-pub fn standing(contest: &Contest) -> impl IntoView + use<> {
-    let MatchView { id, status, planned_games, waiting_for, error, report, .. } = contest.view();
+pub fn standing(run: &Run) -> impl IntoView + use<> {
+    let MatchView { id, status, planned_games, waiting_for, error, stopped, report, .. } = run.view();
     let waiting =
         (!waiting_for.is_empty()).then(|| format!(" · waiting for {} to connect", waiting_for.join(" and ")));
     let progress =
@@ -56,8 +54,8 @@ pub fn standing(contest: &Contest) -> impl IntoView + use<> {
     let board =
         |game: Summary| view! { <li><a href=format!("/games/{}", game.id)>{listed_board(&game)}</a></li> };
     let boards: Vec<_> =
-        contest.boards().iter().map(|snapshot| board(Summary::of(&snapshot.id, &snapshot.game))).collect();
-    let results = contest.results();
+        run.boards().iter().map(|snapshot| board(Summary::of(&snapshot.id, &snapshot.game))).collect();
+    let results = run.results();
     let unlisted = results
         .len()
         .checked_sub(LISTED_GAMES + 1)
@@ -67,10 +65,11 @@ pub fn standing(contest: &Contest) -> impl IntoView + use<> {
             <section class="card score" aria-label="Score">
                 <p class="points">{format!("{} – {}", report.score.points(), f64::from(report.score.games) - report.score.points())} {report.mock.then(mock_label)}</p>
                 <p class="muted progress">{progress}</p>
+                {stopped.map(|cause| view! { <p class="muted">{words::sentence(&cause)}</p> })}
                 {error.map(|error| view! { <p class="form-error">{error}</p> })}
                 <dl>{(report.score.games > 0).then(|| report.facts().into_iter().map(fact).collect_view())}</dl>
             </section>
-            <section class="card" aria-label="Elo">{plot(&contest.history(PLOTTED_POINTS), contest.terms.is_rating())}</section>
+            <section class="card" aria-label="Elo">{plot(&run.history(PLOTTED_POINTS), run.config.is_rating())}</section>
             {(!boards.is_empty()).then(|| view! { <section class="live" aria-label="Games in play"><ul>{boards}</ul></section> })}
             {(!results.is_empty()).then(|| view! {
                 <section class="archive" aria-label="Games">

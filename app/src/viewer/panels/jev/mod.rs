@@ -4,19 +4,17 @@ mod candidates;
 mod plan;
 mod steering;
 
-use jev::{Judgement, PositionRead, Usage};
+use game::{Dollars, SeatKind, Usage, color_name};
+use jev::{Judgement, PositionRead};
 use leptos::prelude::*;
 use shakmaty::Color;
 pub(super) use steering::{Slide, preset_options, sliders, stand_ins};
 
 use super::remark;
-use crate::{
-    game::{SeatKind, color_name},
-    viewer::{
-        network::{Answer, Question, keep_asking, parse},
-        session::Session,
-        words,
-    },
+use crate::viewer::{
+    network::{Answer, Question, keep_asking, parse},
+    session::Session,
+    words,
 };
 
 pub fn mock_label() -> impl IntoView {
@@ -31,7 +29,7 @@ pub fn JevPanel(session: Session) -> impl IntoView {
             (session.trial().map_or(session.looking_at(), |(ply, _)| ply), session.feed.scene.read());
         let scene = scene.as_ref().filter(|_| !is_veiled())?;
         let mut log = scene.move_log.iter().take(upto).map(|recorded| &recorded.entry);
-        let ply = log.rfind(|entry| entry.by == SeatKind::Jev)?.ply;
+        let ply = log.rfind(|entry| entry.by == SeatKind::JEV)?.ply;
         let url = format!("/game/judgement?game={}&from={ply}", scene.head.fixed.id);
         Some(Question { url, token: None, version: scene.head.undos.into() })
     });
@@ -123,9 +121,9 @@ fn read_in_words(PositionRead { standing, phase, plan }: PositionRead) -> String
 
 fn spending(usage: Usage) -> String {
     format!(
-        "{} questions, {} tokens, ${:.5}",
+        "{} questions, {} tokens, {:.5}",
         usage.questions,
         usage.input_tokens + usage.output_tokens,
-        usage.cost_usd
+        Dollars(usage.cost_usd)
     )
 }

@@ -1,18 +1,16 @@
 //! A Jev seat's preset and sliders, in the start form and during a game.
 
+use game::color_name;
 use jev::{Mode, PerSignal, Pipeline, Preset, Signal, presets::Planning};
 use leptos::prelude::*;
 use shakmaty::Color;
 use web_sys::{Event, HtmlInputElement};
+use wire::{ModelModes, StrategyRequest};
 
 use super::{remark, spending};
-use crate::{
-    game::color_name,
-    viewer::{
-        actions::Action,
-        session::{Draft, Session},
-    },
-    wire::{ModelModes, StrategyRequest},
+use crate::viewer::{
+    actions::Action,
+    session::{Draft, Session},
 };
 
 /// Jev has a `Signal` of its own.

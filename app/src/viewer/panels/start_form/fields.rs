@@ -1,23 +1,32 @@
 //! The groups of inputs in the start form.
 
+use crate::viewer::NamedPlayers;
+use game::{Engine, Hint, Level, Rung, SeatKind, color_name};
 use leptos::prelude::*;
 use shakmaty::Color;
+use wire::SeatChoice;
 
-use super::{Inputs, jev_fields::JevFields, request::hint_input};
-use crate::game::{Engine, Hint, Level, Rung, SeatKind, color_name};
+use super::{
+    Inputs,
+    jev_fields::JevFields,
+    request::{NAMED, hint_input},
+};
 
 #[component]
 pub fn SeatRow(inputs: Inputs, color: Color, kind: RwSignal<SeatKind>) -> impl IntoView {
-    let label = |kind: SeatKind| match kind {
-        SeatKind::WebUser => "Web user (you)",
-        other => other.label(),
-    };
-    let kinds = SeatKind::offered().map(|kind| (kind.to_string(), label(kind).into())).collect();
+    let label =
+        |kind: SeatKind| if kind == SeatKind::WebUser { "Web user (you)".into() } else { kind.label() };
+    let named = expect_context::<NamedPlayers>().0.into_iter().map(|name| (format!("{NAMED}{name}"), name));
+    let kinds = SeatChoice::ALL
+        .iter()
+        .map(|choice| (choice.to_string(), label(choice.kind())))
+        .chain(named)
+        .collect();
     let select = move |detail: &str, all, usual: &dyn ToString| {
         inputs.select(format!("{color}_{detail}"), format!("{}'s {detail}", color_name(color)), all, usual)
     };
     let selects = move || match kind.get() {
-        SeatKind::Engine => {
+        SeatKind::ENGINE => {
             let engines = Engine::ALL.iter().map(|engine| (engine.to_string(), engine.label().into()));
             let levels = Level::RANGE.map(|level| (level.to_string(), format!("Level {level}")));
             vec![
@@ -29,7 +38,7 @@ pub fn SeatRow(inputs: Inputs, color: Color, kind: RwSignal<SeatKind>) -> impl I
     };
     let rung = move || {
         let rungs = Rung::all().map(|rung| (rung.to_string(), format!("Rung {rung} of {}", Rung::TOP)));
-        (kind.get() == SeatKind::Sparring).then(|| select("rung", rungs.collect(), &Rung::default()))
+        (kind.get() == SeatKind::SPARRING).then(|| select("rung", rungs.collect(), &Rung::default()))
     };
     view! {
         <div class="seat">
@@ -37,13 +46,13 @@ pub fn SeatRow(inputs: Inputs, color: Color, kind: RwSignal<SeatKind>) -> impl I
             <select
                 id=format!("{color}-kind")
                 name=color.to_string()
-                on:change=move |event| kind.set(event_target_value(&event).parse().unwrap_or(SeatKind::WebUser))
+                on:change=move |event| kind.set(SeatKind::named(&event_target_value(&event)))
             >
                 {inputs.options(&color.to_string(), kinds, &kind.get_untracked())}
             </select>
             {selects}
             {rung}
-            <Show when=move || kind.get() == SeatKind::Jev><JevFields inputs color /></Show>
+            <Show when=move || kind.get() == SeatKind::JEV><JevFields inputs color /></Show>
         </div>
     }
 }

@@ -1,5 +1,6 @@
 //! Single inputs. Each begins with its remembered value, and shows its own fault.
 
+use game::Name;
 use leptos::{html::P, prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
@@ -8,7 +9,7 @@ use super::{
     Values,
     request::{BEGINNING, Fault},
 };
-use crate::{game::Name, viewer::browser::bring_into_view};
+use crate::viewer::browser::bring_into_view;
 
 const FAULT_ID: &str = "start-fault";
 

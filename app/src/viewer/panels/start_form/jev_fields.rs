@@ -1,17 +1,15 @@
 //! The inputs of a Jev seat.
 
+use game::color_name;
 use jev::{PerSignal, Pipeline, Preset, Signal, presets::SEARCH_BUDGET};
 use leptos::prelude::*;
 use shakmaty::Color;
 
 use super::Inputs;
-use crate::{
-    game::color_name,
-    viewer::{
-        network::parse,
-        panels::jev::{Slide, preset_options, sliders, stand_ins},
-        scope::{Scope, Scoped},
-    },
+use crate::viewer::{
+    network::parse,
+    panels::jev::{Slide, preset_options, sliders, stand_ins},
+    scope::{Scope, Scoped},
 };
 
 const SWITCHES: [(&str, &str); 3] = [

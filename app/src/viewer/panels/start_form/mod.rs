@@ -7,24 +7,22 @@ mod request;
 mod values;
 
 use fields::{HintLimits, SeatRow};
+use game::{SeatKind, Setup, color_name};
 use inputs::Inputs;
 use leptos::{html::Form, prelude::*, task::spawn_local};
 use request::{Fault, INCREMENT, MINUTES, SEED};
 use shakmaty::Color;
 pub use values::Values;
 use web_sys::SubmitEvent;
+use wire::{GameRef, Sides};
 
-use crate::{
-    game::{SeatKind, Setup, color_name},
-    viewer::{
-        actions::{Action, Receipt, Venue},
-        browser::on_mount,
-        storage::Storage,
-    },
-    wire::{Place, Sides},
+use crate::viewer::{
+    actions::{Action, Receipt, Venue},
+    browser::on_mount,
+    storage::Storage,
 };
 
-const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: SeatKind::Engine };
+const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: SeatKind::ENGINE };
 
 /// One form starts one game: after that its button stays off, and the page takes the form away.
 #[component]
@@ -35,9 +33,7 @@ pub fn StartForm(
 ) -> impl IntoView {
     let (form, storage) = (NodeRef::<Form>::new(), expect_context::<Storage>());
     let kinds = Sides::new_with(|color| {
-        RwSignal::new(
-            initial.get(&color.to_string()).and_then(|kind| kind.parse().ok()).unwrap_or(USUAL_SEATS[color]),
-        )
+        RwSignal::new(initial.get(&color.to_string()).map(SeatKind::named).unwrap_or(USUAL_SEATS[color]))
     });
     let folded_away = RwSignal::new(gist(&initial));
     let inputs = Inputs { initial: StoredValue::new(initial), fault: RwSignal::default() };
@@ -105,7 +101,7 @@ async fn start(venue: Venue, form: &web_sys::HtmlFormElement, values: &Values) -
     let fields = request::read_form(form, values)?;
     let action =
         if venue == Venue::MainTable { Action::StartMain(fields) } else { Action::StartBeside(fields) };
-    action.send(Place::default()).await.map_err(|refusal| Fault::of(&refusal, form))
+    action.send(GameRef::default()).await.map_err(|refusal| Fault::of(&refusal, form))
 }
 
 /// What the folded part holds, so that nothing remembered comes as a surprise.

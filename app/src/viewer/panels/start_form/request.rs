@@ -1,22 +1,22 @@
 //! From the form's inputs to a request, and from a refusal back to an input. An input carries the name of the API's
 //! field, with dots for nesting.
 
+use game::Hint;
 use serde_json::{Value, json};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlFormElement, HtmlInputElement};
+use wire::{ApiError, ClockRequest, ErrorCode};
 
 use super::Values;
-use crate::{
-    game::Hint,
-    viewer::{actions::Form, words},
-    wire::{ApiError, ClockRequest, ErrorCode},
-};
+use crate::viewer::{actions::Form, words};
 
 pub const SEED: &str = "seed";
 // The inputs that are no field of the API.
 pub const MINUTES: &str = "minutes";
 pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
+/// Begins the value of a seat that one of the operator's players takes.
+pub const NAMED: &str = "player:";
 
 pub fn hint_input(hint: Hint) -> String {
     match hint {
@@ -70,6 +70,11 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
     }
     let mut fields = Form::new();
     for (name, text) in &values.0 {
+        if let Some(player) = text.strip_prefix(NAMED).filter(|_| ["white", "black"].contains(&name.as_str()))
+        {
+            fields.insert(format!("{name}_player"), player.into());
+            continue;
+        }
         let is_ticked = form
             .get_with_name(name)
             .is_some_and(|input| input.dyn_ref().is_some_and(HtmlInputElement::checked));

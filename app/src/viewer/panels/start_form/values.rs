@@ -1,16 +1,14 @@
 //! What the form's inputs hold, by their names, and what they hold at first.
 
+use game::Hint;
 use js_sys::Array;
 use shakmaty::Color;
 use wasm_bindgen::JsCast;
 use web_sys::{FormData, HtmlFormElement};
+use wire::{EngineSetting, GameId, Head, Sides};
 
 use super::request::{BEGINNING, INCREMENT, MINUTES, SEED, hint_input};
-use crate::{
-    game::Hint,
-    viewer::storage::{Keep, Storage},
-    wire::{GameId, Head, Sides, Sticky},
-};
+use crate::viewer::storage::{Keep, Storage};
 
 const LAST_STARTED: &str = "start-form";
 const GAME: &str = "game";
@@ -56,7 +54,7 @@ impl Values {
 
     /// The main table's last game if a person played it, however it was started; or else this browser's. Engines and
     /// levels carry over from any.
-    pub fn for_main_table(storage: Storage, last: Option<&Head>, sticky: Sides<Sticky>) -> Self {
+    pub fn for_main_table(storage: Storage, last: Option<&Head>, sticky: Sides<EngineSetting>) -> Self {
         let mut values = Self::remembered(storage);
         let Some(last) = last else {
             for color in Color::ALL {

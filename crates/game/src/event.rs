@@ -1,0 +1,103 @@
+//! What has happened in a game.
+
+use std::time::Duration;
+
+use shakmaty::{Color, Move};
+
+use super::{
+    Adjustment, BadMove, Chat, DrawVerdict, Ending, ForfeitReason, Hint, Moment, MoveReport, Name, Reasoning,
+    Score, Usage,
+};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Event {
+    /// `time_left` is the mover's, increment included.
+    Moved {
+        played: Move,
+        notes: Notes,
+        at: Moment,
+        time_left: Option<Duration>,
+        thought: Option<Duration>,
+        report: Option<MoveReport>,
+    },
+    Suggested {
+        suggested: Move,
+        notes: Notes,
+        at: Moment,
+    },
+    HintSpent(Hint),
+    HintWaived,
+    Adjusted(Color, Adjustment),
+    UndoRequested(Color),
+    /// The log was cut back to this length.
+    Undone {
+        plies: usize,
+    },
+    DrawOffered(Color),
+    DrawWeighed(Color, DrawVerdict),
+    /// A model has answered a request of this seat's. It may come at any time, even after the end.
+    Spent(Color, Usage),
+    DrawDeclined,
+    Paused,
+    Resumed,
+    StepOrdered,
+    ClockStarted(Moment),
+    ClockStopped(Moment),
+    Evaluated(Score),
+    EvalRead,
+    TrySpent(BadMove),
+    Forfeited(ForfeitReason),
+    Ended(Ending),
+}
+
+impl Event {
+    /// The rules go by a clock that never jumps. Whoever keeps the game knows the date, and how long the turn took.
+    pub fn stamp(&mut self, date: Moment, turn_took: Duration) {
+        match self {
+            Self::Moved { at, thought, .. } => (*at, *thought) = (date, Some(turn_took)),
+            Self::Suggested { at, .. } => *at = date,
+            _ => {}
+        }
+    }
+}
+
+/// The words that come with a move. Chat is public; the reasoning is secret until the game ends.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub chat: Option<Chat>,
+    pub tactical: Option<Reasoning>,
+    pub strategic: Option<Reasoning>,
+}
+
+impl Notes {
+    pub fn new(chat: Option<&str>, tactical: Option<&str>, strategic: Option<&str>) -> Self {
+        Self {
+            chat: chat.and_then(Chat::new),
+            tactical: tactical.and_then(Reasoning::new),
+            strategic: strategic.and_then(Reasoning::new),
+        }
+    }
+
+    pub(super) fn has_reasoning(&self) -> bool {
+        self.tactical.is_some() && self.strategic.is_some()
+    }
+
+    /// These notes, with their gaps filled from `other`.
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            chat: self.chat.or(other.chat),
+            tactical: self.tactical.or(other.tactical),
+            strategic: self.strategic.or(other.strategic),
+        }
+    }
+}
+
+/// A move that a centaur's agent has suggested.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Proposal {
+    pub suggested: Move,
+    pub san: shakmaty::san::SanPlus,
+    pub name: Option<Name>,
+    pub notes: Notes,
+    pub at: Moment,
+}

@@ -1,0 +1,48 @@
+//! A game that is over: the only way to its secrets.
+
+use super::{Ending, Game, Notes, Ply, Proposal, Score, Status};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Finished<'a> {
+    pub(super) game: &'a Game,
+    pub(super) ending: Ending,
+}
+
+impl<'a> Finished<'a> {
+    pub fn game(self) -> &'a Game {
+        self.game
+    }
+
+    pub fn ending(self) -> Ending {
+        self.ending
+    }
+
+    /// The status, but telling one forfeit from another, and the ply cap from a referee's verdict.
+    pub fn cause(self) -> &'static str {
+        let is_capped = self.game.log().len() >= self.game.setup().max_plies;
+        match (self.game.forfeit_reasons().first(), self.ending.status) {
+            (Some(reason), _) => reason.as_str(),
+            (None, Status::Adjudicated) if is_capped => "max_plies",
+            (None, status) => status.as_str(),
+        }
+    }
+
+    pub fn notes(self, ply: &'a Ply) -> &'a Notes {
+        &ply.notes
+    }
+
+    /// The suggestion that a centaur's person passed over.
+    pub fn overridden(self, ply: &'a Ply) -> Option<&'a Proposal> {
+        ply.overridden.as_deref()
+    }
+
+    /// The reading of the position after `ply`, if the eval bar took part in this game.
+    pub fn eval(self, ply: &Ply) -> Option<Score> {
+        self.game.latest_eval().and(self.game.eval_after(ply.number))
+    }
+
+    /// The length of the log at each read of the eval bar by a client that was no browser.
+    pub fn eval_reads(self) -> impl ExactSizeIterator<Item = usize> {
+        self.game.eval_reads.iter().copied()
+    }
+}

@@ -1,0 +1,66 @@
+//! Reading moves as people and models type them: generously, but never by guessing.
+
+mod explain;
+mod pattern;
+pub(crate) mod write;
+
+use pattern::{Pattern, Readings};
+use shakmaty::{Chess, Move, Position, Role, Square};
+pub use write::{endpoints, role_name, san, uci};
+
+use super::excerpt;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum MoveError {
+    #[error("{0:?} is not a move; send one move in UCI (e2e4, e7e8q) or SAN (e4, Nf3, O-O)")]
+    Unreadable(String),
+    #[error("{typed} is not legal: {why}")]
+    Illegal { typed: String, why: String },
+    #[error("{typed} is ambiguous: it could be {}", candidates.join(" or "))]
+    Ambiguous { typed: String, candidates: Vec<String> },
+    #[error("{typed} promotes a pawn: name the new piece, as in {example} (q, r, b or n)")]
+    PromotionRequired { typed: String, example: String },
+}
+
+/// The one legal move that `text` names.
+///
+/// ```
+/// use game::notation::{read_move, uci};
+///
+/// let position = shakmaty::Chess::default();
+/// assert_eq!(read_move(&position, "1. nf3!").map(uci), Ok("g1f3".into()));
+/// assert!(read_move(&position, "e4 or d4").is_err());
+/// ```
+pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
+    let typed = excerpt(text);
+    let patterns = match Readings::of(text).ok_or_else(|| MoveError::Unreadable(typed.clone()))? {
+        Readings::Plain(pattern) => vec![pattern],
+        Readings::Either(first, second) => vec![first, second],
+        Readings::Preferably(first, second) => {
+            vec![if first.movers(position).is_empty() && second.movers(position).any() {
+                second
+            } else {
+                first
+            }]
+        }
+    };
+    let mut found = position.legal_moves();
+    found.retain(|&mut candidate| patterns.iter().any(|pattern| pattern.matches(candidate)));
+    let mut routes = found.clone();
+    routes.retain(|route| route.promotion().is_none_or(|role| role == Role::Queen));
+    match (found.as_slice(), routes.as_slice()) {
+        ([only], _) => Ok(*only),
+        ([], _) => Err(MoveError::Illegal { typed, why: explain::why_illegal(position, patterns[0]) }),
+        (_, [queening]) => Err(MoveError::PromotionRequired { typed, example: uci(*queening) }),
+        (several, _) => {
+            let name = |&candidate: &Move| format!("{} ({})", san(position, candidate), uci(candidate));
+            Err(MoveError::Ambiguous { typed, candidates: several.iter().map(name).collect() })
+        }
+    }
+}
+
+/// The legal moves that carrying a piece from `from` to `to` can mean: four for a promotion.
+pub fn moves_between(position: &Chess, from: Square, to: Square) -> Vec<Move> {
+    let pattern = Pattern::between(from, to);
+    position.legal_moves().into_iter().filter(|&candidate| pattern.matches(candidate)).collect()
+}

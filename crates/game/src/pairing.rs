@@ -1,0 +1,59 @@
+//! What sets a game of a match apart.
+
+use std::fmt;
+
+use super::notation::MoveError;
+use crate::keywords;
+
+/// A game's place in its match. Each opening makes a pair, and the first player has White in its first game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Round {
+    /// From 1.
+    pub pair: u32,
+    pub is_return: bool,
+}
+
+impl Round {
+    /// Counts the games from 1.
+    pub fn number(self) -> u32 {
+        2 * self.pair - u32::from(!self.is_return)
+    }
+
+    pub fn numbered(number: u32) -> Self {
+        Self { pair: number.div_ceil(2), is_return: number.is_multiple_of(2) }
+    }
+}
+
+/// `3.2`, as PGN writes it.
+impl fmt::Display for Round {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.pair, 1 + u8::from(self.is_return))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pairing {
+    pub match_id: String,
+    pub round: Round,
+    /// An agent that sends this many bad moves in one turn forfeits.
+    pub tries: u32,
+}
+
+keywords! {
+    /// A move that cost an agent one of its tries.
+    pub enum BadMove {
+        Unreadable = "unreadable",
+        Illegal = "illegal",
+        Ambiguous = "ambiguous",
+    }
+}
+
+impl From<&MoveError> for BadMove {
+    fn from(error: &MoveError) -> Self {
+        match error {
+            MoveError::Unreadable(_) => Self::Unreadable,
+            MoveError::Illegal { .. } => Self::Illegal,
+            MoveError::Ambiguous { .. } | MoveError::PromotionRequired { .. } => Self::Ambiguous,
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Writing a finished game.
+
+use std::time::Duration;
+
+use shakmaty::{Color, Position};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{Finished, Game, MoveReport, Notes, Ply, Score, Status, color_name, keywords};
+
+const LINE_BYTES: usize = 79;
+const LISTED_EVAL_READS: usize = 20;
+
+keywords! {
+    #[derive(Default)]
+    pub enum Include {
+        /// Chat, reasoning and evaluations as comments.
+        #[default]
+        All = "all",
+        /// The bare moves.
+        Moves = "moves",
+    }
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum Format {
+        /// Evaluations and the termination in words.
+        #[default]
+        Readable = "readable",
+        /// `[%eval]`, `[%clk]` and the PGN standard's Termination values, for other tools.
+        Standard = "standard",
+    }
+}
+
+/// What only those who know a machine's kind, or the game's run, can add.
+pub struct Additions {
+    /// Names and values, which follow the tags about the seats.
+    pub seat_tags: Vec<(String, String)>,
+    /// These follow all others.
+    pub closing_tags: Vec<(String, String)>,
+    /// The parts of a comment on a machine's move.
+    pub remarks: fn(&MoveReport) -> Vec<String>,
+}
+
+impl Default for Additions {
+    fn default() -> Self {
+        Self { seat_tags: Vec::new(), closing_tags: Vec::new(), remarks: |_| Vec::new() }
+    }
+}
+
+pub fn write(finished: Finished, include: Include, format: Format, more: &Additions) -> String {
+    let escape = |value: String| value.replace('\\', "\\\\").replace('"', "\\\"");
+    let tags = tags(finished, format, more)
+        .into_iter()
+        .chain(more.closing_tags.iter().cloned())
+        .map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value)));
+    tags.collect::<String>() + "\n" + &wrap(&movetext(finished, include, format, more))
+}
+
+fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, String)> {
+    let (game, ending) = (finished.game(), finished.ending());
+    let seats = [Color::White, Color::Black].map(|color| (color_name(color), &game.seats()[color]));
+    let mut tags = Vec::new();
+    let mut tag = |name: &str, value: &str| tags.push((name.to_owned(), value.to_owned()));
+    tag("Event", "computer-chess");
+    tag("Site", "?");
+    tag("Date", &game.created().timestamp().strftime("%Y.%m.%d").to_string());
+    tag("Round", &game.setup().pairing.as_ref().map_or("-".into(), |pairing| pairing.round.to_string()));
+    for (side, seat) in seats {
+        tag(side, &seat.title());
+    }
+    tag("Result", ending.result());
+    for (side, seat) in seats {
+        tag(&format!("{side}Type"), seat.kind().as_str());
+    }
+    for (side, seat) in seats.into_iter().filter(|(_, seat)| seat.playing_engine().is_some()) {
+        tag(&format!("{side}Engine"), seat.setting.engine.as_str());
+        tag(&format!("{side}EngineLevel"), &seat.setting.level.to_string());
+    }
+    for (name, value) in &more.seat_tags {
+        tag(name, value);
+    }
+    if let Some(start) = game.setup().unusual_start() {
+        tag("SetUp", "1");
+        tag("FEN", &start);
+    }
+    if let Some(control) = game.setup().time_control {
+        tag("TimeControl", &format!("{}+{}", control.initial.as_secs_f64(), control.increment.as_secs_f64()));
+    }
+    tag("Termination", termination(ending.status, format));
+    let reads = finished.eval_reads().len();
+    if reads > 0 {
+        let plies: Vec<_> =
+            finished.eval_reads().take(LISTED_EVAL_READS).map(|ply| ply.to_string()).collect();
+        let more = if reads > plies.len() { ", ..." } else { "" };
+        let or_more = if reads >= Game::MOST_EVAL_READS { " or more" } else { "" };
+        tag("EvalBarReads", &format!("{reads}{or_more} (after ply {}{more})", plies.join(", ")));
+    }
+    tags
+}
+
+fn termination(status: Status, format: Format) -> &'static str {
+    let (readable, standard) = match status {
+        Status::Checkmate => ("checkmate", "normal"),
+        Status::Stalemate => ("stalemate", "normal"),
+        Status::InsufficientMaterial => ("draw by insufficient material", "normal"),
+        Status::FiftyMoves => ("draw (50-move rule claimable)", "normal"),
+        Status::Repetition => ("draw (threefold repetition claimable)", "normal"),
+        Status::DrawAgreed => ("draw by agreement", "normal"),
+        Status::Resigned => ("resignation", "normal"),
+        Status::Adjudicated => ("adjudication", "adjudication"),
+        Status::Forfeited => ("forfeit", "rules infraction"),
+        Status::Timeout => ("timeout", "time forfeit"),
+        Status::Aborted => ("aborted", "abandoned"),
+        Status::NotStarted | Status::InProgress => ("unterminated", "unterminated"),
+    };
+    if format == Format::Standard { standard } else { readable }
+}
+
+/// The pieces of the movetext; a line may break between any two.
+fn movetext(finished: Finished, include: Include, format: Format, more: &Additions) -> Vec<String> {
+    let log = finished.game().log();
+    let mut fullmove = u64::from(log.start().fullmoves().get());
+    let mut black_needs_number = true;
+    let mut words = Vec::new();
+    for ply in log.after(0) {
+        match ply.color {
+            Color::White => words.push(format!("{fullmove}.")),
+            Color::Black if black_needs_number => words.push(format!("{fullmove}...")),
+            Color::Black => {}
+        }
+        fullmove += u64::from(ply.color.is_black());
+        words.push(ply.san.to_string());
+        let mut comment =
+            if include == Include::All { comment(finished, ply, format, more) } else { Vec::new() };
+        black_needs_number = format == Format::Standard && !comment.is_empty();
+        comment.first_mut().into_iter().for_each(|first| first.insert(0, '{'));
+        comment.last_mut().into_iter().for_each(|last| last.push('}'));
+        words.append(&mut comment);
+    }
+    words.push(finished.ending().result().into());
+    words
+}
+
+fn comment(finished: Finished, ply: &Ply, format: Format, more: &Additions) -> Vec<String> {
+    let mut commands = Vec::new();
+    let mut parts = labelled(finished.notes(ply), ["Chat", "Tactical", "Strategic"]);
+    parts.extend(ply.agent_chat.iter().map(|chat| format!("Agent's chat: {chat}")));
+    if let Some(proposal) = finished.overridden(ply) {
+        parts.push(format!("Overridden suggestion: {}", proposal.san));
+        parts.extend(labelled(&proposal.notes, ["Its chat", "Its tactics", "Its strategy"]));
+    }
+    parts.extend(finished.game().report(ply).into_iter().flat_map(more.remarks));
+    match (format, finished.eval(ply)) {
+        (Format::Readable, Some(score)) => parts.push(format!("Eval: {score}")),
+        (_, None | Some(Score::Mate { moves: 0, .. })) => {}
+        (Format::Standard, Some(score)) => {
+            commands.push(format!("[%eval {}]", score.to_string().trim_start_matches('+')));
+        }
+    }
+    commands.extend(ply.time_left.filter(|_| format == Format::Standard).map(clock_command));
+    // Players' words must neither close the comment nor pass for a command.
+    let prose = parts.join(" / ").replace('{', "(").replace('}', ")").replace("[%", "[ %");
+    commands.into_iter().chain(prose.split_whitespace().flat_map(break_word)).collect()
+}
+
+fn labelled(notes: &Notes, labels: [&str; 3]) -> Vec<String> {
+    let texts = [notes.chat.as_deref(), notes.tactical.as_deref(), notes.strategic.as_deref()];
+    labels.into_iter().zip(texts).filter_map(|(label, text)| Some(format!("{label}: {}", text?))).collect()
+}
+
+fn clock_command(left: Duration) -> String {
+    let seconds = left.as_secs();
+    format!("[%clk {}:{:02}:{:02}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
+/// Cuts a word that would not fit on a line with a brace and an indent.
+fn break_word(word: &str) -> Vec<String> {
+    const ROOM: usize = LINE_BYTES - 2;
+    let mut pieces: Vec<String> = Vec::new();
+    let whole_if_it_fits = |symbol| str::split_inclusive(symbol, move |_| str::len(symbol) > ROOM);
+    for symbol in word.graphemes(true).flat_map(whole_if_it_fits) {
+        match pieces.last_mut() {
+            Some(piece) if piece.len() + symbol.len() <= ROOM => piece.push_str(symbol),
+            _ => pieces.push(symbol.into()),
+        }
+    }
+    pieces
+}
+
+fn wrap(words: &[String]) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + 1 + word.len() <= LINE_BYTES => *line += &format!(" {word}"),
+            // In the first column, `%` tells a reader to skip the line and `[` looks like the next game.
+            _ if word.starts_with(['%', '[']) => lines.push(format!(" {word}")),
+            _ => lines.push(word.clone()),
+        }
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,154 @@
+//! A player as it is typed: `KIND:ARGUMENT,KEY=VALUE`. What the parts mean is the business of the kind.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, excerpt};
+
+const LONGEST: usize = 2000;
+const NAME: &str = "name";
+
+/// It keeps its text as typed, since a run is found again by that.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct PlayerSpec(Arc<Parts>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Parts {
+    text: String,
+    kind: String,
+    argument: String,
+    options: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the player {spec:?} cannot be used: {fault}")]
+pub struct SpecError {
+    spec: String,
+    fault: String,
+}
+
+/// A change to some parts of a spec.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Amendment {
+    pub argument: Option<String>,
+    /// The keys of options to take away.
+    pub dropped: Vec<String>,
+    /// They take the place of options with the same keys.
+    pub options: Vec<(String, String)>,
+}
+
+impl PlayerSpec {
+    /// An empty `argument` is none.
+    pub fn new(kind: &str, argument: &str, options: Vec<(String, String)>) -> Self {
+        let head = if argument.is_empty() { kind.to_owned() } else { format!("{kind}:{argument}") };
+        let text = options.iter().fold(head, |text, (key, value)| format!("{text},{key}={value}"));
+        Self(Arc::new(Parts { text, kind: kind.into(), argument: argument.into(), options }))
+    }
+
+    /// In lower case.
+    pub fn kind(&self) -> &str {
+        &self.0.kind
+    }
+
+    pub fn argument(&self) -> &str {
+        &self.0.argument
+    }
+
+    pub fn options(&self) -> &[(String, String)] {
+        &self.0.options
+    }
+
+    /// All but the name, which every kind takes and none reads.
+    pub fn settings(&self) -> impl Iterator<Item = &(String, String)> {
+        self.options().iter().filter(|(key, _)| !key.eq_ignore_ascii_case(NAME))
+    }
+
+    /// Of several with this key, in any letter case, the last.
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.options()
+            .iter()
+            .rfind(|(known, _)| known.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value.as_str())
+    }
+
+    pub fn name(&self) -> Option<Name> {
+        Name::new(self.option(NAME)?)
+    }
+
+    pub fn with(&self, key: &str, value: impl ToString) -> Self {
+        self.amended(&Amendment { options: vec![(key.into(), value.to_string())], ..Amendment::default() })
+    }
+
+    pub fn amended(&self, Amendment { argument, dropped, options }: &Amendment) -> Self {
+        let gone = || dropped.iter().chain(options.iter().map(|(key, _)| key));
+        let kept =
+            self.options().iter().filter(|(key, _)| !gone().any(|gone| gone.eq_ignore_ascii_case(key)));
+        Self::new(
+            self.kind(),
+            argument.as_deref().unwrap_or(self.argument()),
+            kept.chain(options).cloned().collect(),
+        )
+    }
+
+    pub fn error(&self, fault: impl fmt::Display) -> SpecError {
+        SpecError { spec: excerpt(&self.0.text), fault: fault.to_string() }
+    }
+}
+
+impl SpecError {
+    /// The same fault, told of the text that led to the spec.
+    pub fn about(self, typed: &PlayerSpec) -> Self {
+        typed.error(self.fault)
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let text = text.trim();
+        let error = |fault| SpecError { spec: excerpt(text), fault };
+        if text.len() > LONGEST || text.contains(char::is_control) {
+            return Err(error(format!("it must be one line of at most {LONGEST} bytes")));
+        }
+        // A path may hold commas, so the options begin at the first comma that has a `=` after it.
+        let begins_option =
+            |&at: &usize| text[at + 1..].split(',').next().is_some_and(|part| part.contains('='));
+        let end = text.match_indices(',').map(|(at, _)| at).find(begins_option).unwrap_or(text.len());
+        let options = text[end..].split(',').filter(|part| !part.trim().is_empty()).map(|part| {
+            let (key, value) =
+                part.split_once('=').ok_or_else(|| error(format!("{:?} is not KEY=VALUE", excerpt(part))))?;
+            Ok((key.trim().into(), value.trim().into()))
+        });
+        let head = text[..end].trim_end_matches([',', ' ']);
+        let (kind, argument) = head.split_once(':').unwrap_or((head, ""));
+        Ok(Self(Arc::new(Parts {
+            text: text.into(),
+            kind: kind.trim().to_ascii_lowercase(),
+            argument: argument.trim().into(),
+            options: options.collect::<Result<_, _>>()?,
+        })))
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.text)
+    }
+}
+
+impl TryFrom<String> for PlayerSpec {
+    type Error = SpecError;
+
+    fn try_from(text: String) -> Result<Self, SpecError> {
+        text.parse()
+    }
+}
+
+impl From<PlayerSpec> for String {
+    fn from(spec: PlayerSpec) -> Self {
+        spec.to_string()
+    }
+}

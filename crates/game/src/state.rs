@@ -1,0 +1,364 @@
+//! A game as it stands, and how events change it.
+
+use std::sync::Arc;
+
+use imbl::{OrdMap, Vector};
+use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
+
+use super::{
+    BadMove, Budget, Clock, DrawVerdict, Ending, Event, Finished, ForfeitReason, Hint, Log, ModelUse, Moment,
+    MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind, Setup, Status, log::Circumstances,
+};
+
+/// Cloning costs the same however long the game is.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Game {
+    setup: Arc<Setup>,
+    created: Moment,
+    seats: ByColor<Seat>,
+    log: Log,
+    /// How much of the log is still the opening that the setup gave.
+    given_plies: usize,
+    position_changes: u64,
+    undos: u32,
+    clock: Option<Clock>,
+    hints_used: ByColor<PerHint<u32>>,
+    /// The side to move has had its hint, or was let off.
+    hinted: bool,
+    proposal: Option<Proposal>,
+    undo_request: Option<Color>,
+    draw_offer: Option<Color>,
+    /// By the side that asked.
+    declined: ByColor<Option<Offer>>,
+    pub(super) offered_since_moving: ByColor<bool>,
+    /// A machine's grounds for its answer to the last offer, until the side that offered moves.
+    draw_verdict: Option<(Color, DrawVerdict)>,
+    model_use: ByColor<ModelUse>,
+    pace: Pace,
+    evals: OrdMap<usize, Score>,
+    pub(super) eval_reads: Vector<usize>,
+    /// By who made them, and then by kind.
+    bad_moves: ByColor<[u32; BadMove::ALL.len()]>,
+    tries_spent: u32,
+    forfeit_reasons: Vec<ForfeitReason>,
+    ending: Option<Ending>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    Running,
+    Stepping,
+    Paused,
+}
+
+impl Game {
+    /// A game whose opening leaves nothing to play for is over from the start.
+    pub fn new(setup: Setup, created: Moment) -> Self {
+        let mut log = Log::new(setup.start.clone());
+        for &played in &setup.opening {
+            let seat = &setup.seats[log.position().turn()];
+            log.push(played, seat, Circumstances { at: created, ..Circumstances::default() });
+        }
+        let mut game = Self {
+            created,
+            seats: setup.seats.clone(),
+            given_plies: log.len(),
+            log,
+            position_changes: 0,
+            undos: 0,
+            clock: setup.time_control.map(Clock::new),
+            hints_used: ByColor::default(),
+            hinted: false,
+            proposal: None,
+            undo_request: None,
+            draw_offer: None,
+            declined: ByColor::default(),
+            offered_since_moving: ByColor::default(),
+            draw_verdict: None,
+            model_use: ByColor::default(),
+            pace: Pace::Running,
+            evals: OrdMap::new(),
+            eval_reads: Vector::new(),
+            bad_moves: ByColor::default(),
+            tries_spent: 0,
+            forfeit_reasons: Vec::new(),
+            ending: None,
+            setup: Arc::new(setup),
+        };
+        game.ending = game.verdict();
+        game
+    }
+
+    /// `event` must be one that [`Game::decide`] gave for this very state.
+    pub fn apply(&mut self, event: &Event) {
+        let turn = self.turn();
+        match event.clone() {
+            Event::Moved { played, notes, at, time_left, thought, report } => {
+                let proposal = self.proposal.take();
+                self.record_move(played, Circumstances { at, time_left, notes, thought, report, proposal })
+            }
+            Event::Suggested { suggested, notes, at } => {
+                let san = SanPlus::from_move(self.position().clone(), suggested);
+                self.proposal =
+                    Some(Proposal { suggested, san, name: self.seats[turn].signature(), notes, at });
+            }
+            Event::HintSpent(hint) => {
+                self.hints_used[turn][hint] += 1;
+                self.hinted = true;
+            }
+            Event::HintWaived => self.hinted = true,
+            Event::Adjusted(color, adjustment) => self.seats[color].adjust(adjustment),
+            Event::UndoRequested(color) => (self.undo_request, self.declined[color]) = (Some(color), None),
+            Event::Undone { plies } => self.take_back(plies),
+            Event::DrawOffered(color) => {
+                (self.draw_offer, self.declined[color]) = (Some(color), None);
+                self.offered_since_moving[color] = true;
+            }
+            Event::DrawWeighed(color, verdict) => {
+                self.model_use[color].mock |= verdict.mock;
+                self.draw_verdict = Some((color, verdict));
+            }
+            Event::Spent(color, usage) => self.model_use[color].usage += usage,
+            Event::DrawDeclined => {
+                if let Some(offerer) = self.draw_offer.take() {
+                    self.declined[offerer] = Some(Offer::Draw);
+                }
+            }
+            Event::Paused => self.pace = Pace::Paused,
+            Event::Resumed => self.pace = Pace::Running,
+            Event::StepOrdered => self.pace = Pace::Stepping,
+            Event::ClockStarted(at) => self.clock.iter_mut().for_each(|clock| clock.start(turn, at)),
+            Event::ClockStopped(at) => self.clock.iter_mut().for_each(|clock| clock.stop(at)),
+            Event::Evaluated(score) => drop(self.evals.insert(self.log.len(), score)),
+            Event::EvalRead => self.eval_reads.push_back(self.log.len()),
+            Event::TrySpent(bad_move) => {
+                self.bad_moves[turn][bad_move as usize] += 1;
+                self.tries_spent += 1;
+            }
+            Event::Forfeited(reason) => self.forfeit_reasons.push(reason),
+            Event::Ended(ending) => {
+                self.ending = Some(ending);
+                (self.proposal, self.undo_request, self.draw_offer) = (None, None, None);
+                self.declined = ByColor::default();
+                self.pace = Pace::Running;
+            }
+        }
+    }
+
+    fn record_move(&mut self, played: Move, circumstances: Circumstances) {
+        let mover = self.turn();
+        if let Some((clock, left)) = self.clock.as_mut().zip(circumstances.time_left) {
+            clock.set(mover, left);
+        }
+        self.model_use[mover].mock |= circumstances.report.as_ref().is_some_and(|report| report.mock);
+        self.log.push(played, &self.seats[mover], circumstances);
+        self.draw_verdict.take_if(|(answerer, _)| *answerer != mover);
+        // Moving is the usual way to decline an offer.
+        if self.undo_request == Some(!mover) {
+            self.declined[!mover] = Some(Offer::Undo);
+        }
+        if self.draw_offer.take_if(|offerer| *offerer != mover).is_some() {
+            self.declined[!mover] = Some(Offer::Draw);
+        }
+        self.declined[mover] = None;
+        self.offered_since_moving[mover] = false;
+        if self.pace == Pace::Stepping {
+            self.pace = Pace::Paused;
+        }
+        self.begin_turn();
+    }
+
+    fn take_back(&mut self, plies: usize) {
+        self.log.truncate(plies);
+        self.undos += 1;
+        self.declined = ByColor::default();
+        self.given_plies = self.given_plies.min(plies);
+        self.evals = self.evals.split(&(plies + 1)).0;
+        (self.draw_offer, self.draw_verdict) = (None, None);
+        if let Some(clock) = &mut self.clock {
+            for color in Color::ALL {
+                let left = self.log.last_by(color).and_then(|ply| ply.time_left);
+                clock.set(color, left.unwrap_or(clock.control.initial));
+            }
+        }
+        self.begin_turn();
+    }
+
+    fn begin_turn(&mut self) {
+        self.position_changes += 1;
+        self.tries_spent = 0;
+        (self.hinted, self.proposal, self.undo_request) = (false, None, None);
+    }
+
+    pub(super) fn verdict(&self) -> Option<Ending> {
+        let too_long = self.log.len() >= self.setup.max_plies;
+        self.log.verdict().or(too_long.then_some(Ending::level(Status::Adjudicated)))
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn created(&self) -> Moment {
+        self.created
+    }
+
+    pub fn seats(&self) -> &ByColor<Seat> {
+        &self.seats
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    pub fn position(&self) -> &Chess {
+        self.log.position()
+    }
+
+    pub fn turn(&self) -> Color {
+        self.position().turn()
+    }
+
+    /// Grows with every move and every undo, so equal counts mean the very same turn.
+    pub fn position_changes(&self) -> u64 {
+        self.position_changes
+    }
+
+    /// How often moves have been taken back.
+    pub fn undos(&self) -> u32 {
+        self.undos
+    }
+
+    /// The length of the log, less the moves that the setup gave.
+    pub fn plies_played(&self) -> usize {
+        self.log.len() - self.given_plies
+    }
+
+    pub fn clock(&self) -> Option<&Clock> {
+        self.clock.as_ref()
+    }
+
+    pub fn budget(&self, color: Color, hint: Hint) -> Budget {
+        Budget { limit: self.setup.hint_limits[hint], used: self.hints_used[color][hint] }
+    }
+
+    /// A trainee is on move, and has yet to ask for a hint that it could have.
+    pub fn owes_hint(&self) -> bool {
+        let could_ask = Hint::ALL.iter().any(|&hint| !self.budget(self.turn(), hint).is_spent());
+        self.seats[self.turn()].kind() == SeatKind::ApiTrainee && could_ask && !self.hinted && !self.is_over()
+    }
+
+    /// The pending suggestion of the side to move.
+    pub fn proposal(&self) -> Option<&Proposal> {
+        self.proposal.as_ref()
+    }
+
+    pub fn undo_request(&self) -> Option<Color> {
+        self.undo_request
+    }
+
+    pub fn draw_offer(&self) -> Option<Color> {
+        self.draw_offer
+    }
+
+    /// What the other side has refused `asker` since it last moved.
+    pub fn declined(&self, asker: Color) -> Option<Offer> {
+        self.declined[asker]
+    }
+
+    /// A private game shows no machine's opinion of the position until it is over.
+    pub fn shows_opinions(&self) -> bool {
+        !self.setup.private || self.is_over()
+    }
+
+    pub fn report<'a>(&self, ply: &'a Ply) -> Option<&'a MoveReport> {
+        ply.report.as_ref().filter(|_| self.shows_opinions())
+    }
+
+    /// With the side that the machine answered for.
+    pub fn draw_verdict(&self) -> Option<&(Color, DrawVerdict)> {
+        self.draw_verdict.as_ref().filter(|_| self.shows_opinions())
+    }
+
+    pub fn model_use(&self) -> ByColor<ModelUse> {
+        self.model_use
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.pace != Pace::Running
+    }
+
+    pub fn is_between_machines(&self) -> bool {
+        self.seats.iter().all(|seat| seat.kind().is_machine())
+    }
+
+    /// The machine that should be thinking now.
+    pub fn machine_to_move(&self) -> Option<&Seat> {
+        let seat = &self.seats[self.turn()];
+        (seat.kind().is_machine() && !self.is_over() && self.pace != Pace::Paused).then_some(seat)
+    }
+
+    /// Whether `color` has something to do or to learn: its turn has come, or the end.
+    pub fn calls_on(&self, color: Color) -> bool {
+        self.is_over() || (self.turn() == color && self.proposal.is_none())
+    }
+
+    /// Whether the game will change even if no one asks it to.
+    pub fn runs_by_itself(&self) -> bool {
+        self.machine_to_move().is_some() || self.clock().is_some_and(Clock::is_running)
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        if self.is_over() { Vec::new() } else { self.position().legal_moves().to_vec() }
+    }
+
+    /// The eval bar's reading after this many plies. A mate or a dead draw on the board needs no engine.
+    pub fn eval_after(&self, plies: usize) -> Option<Score> {
+        let on_board = self.ending.filter(|_| plies == self.log.len()).and_then(|_| self.log.verdict());
+        match on_board.map(|ending| ending.winner) {
+            Some(Some(winner)) => Some(Score::Mate { winner, moves: 0 }),
+            Some(None) => Some(Score::Centipawns(0)),
+            None => self.evals.get(&plies).copied(),
+        }
+    }
+
+    /// The newest reading, of whichever position.
+    pub fn latest_eval(&self) -> Option<Score> {
+        self.evals.get_max().map(|&(_, score)| score)
+    }
+
+    pub fn bad_moves(&self, color: Color, kind: BadMove) -> u32 {
+        self.bad_moves[color][kind as usize]
+    }
+
+    /// The side to move has spent a try on this turn.
+    pub fn has_spent_a_try(&self) -> bool {
+        self.tries_spent > 0
+    }
+
+    /// Those of the side to move. Only a match counts them.
+    pub fn tries_left(&self) -> Option<u32> {
+        Some(self.setup.pairing.as_ref()?.tries.saturating_sub(self.tries_spent))
+    }
+
+    /// Why the loser forfeited.
+    pub fn forfeit_reasons(&self) -> &[ForfeitReason] {
+        &self.forfeit_reasons
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn status(&self) -> Status {
+        self.ending.map_or(Status::InProgress, |ending| ending.status)
+    }
+
+    pub fn winner(&self) -> Option<Color> {
+        self.ending?.winner
+    }
+
+    pub fn finished(&self) -> Option<Finished<'_>> {
+        self.ending.map(|ending| Finished { game: self, ending })
+    }
+}

@@ -1,0 +1,205 @@
+//! Everything that can be done with games. The REST API, MCP and the viewer's site are thin adapters over this.
+
+mod access;
+mod cache;
+mod follow;
+pub mod keys;
+mod main_table;
+mod streams;
+mod table;
+mod time;
+
+use std::{sync::Arc, time::Duration};
+
+pub use access::{GameAccess, Played, machine_move};
+use cache::GameCache;
+pub use follow::Follower;
+use futures::future::join_all;
+use game::{Game, Seat, Setup};
+use main_table::MainTable;
+pub use main_table::Settings;
+use players::{Origin, Registry};
+use shakmaty::{ByColor, Color};
+pub use store::Naming;
+use store::{Change, Record, RecoveredState, Selection, StatusTest, Store};
+use streams::StreamLimiter;
+pub use streams::StreamPermit;
+use table::Services;
+pub use table::{Refereeing, SnapshotKey, Table, Watcher};
+pub use time::{date, now};
+use tokio::sync::watch;
+use wire::{
+    ApiError, Archive, ArchiveQuery, EngineSetting, ErrorCode, GameId, GameRef, NewGame, Patience, Role,
+    Snapshot, StatusFilter, Summary, Tokens,
+};
+
+/// Also the most that a running clock gains from a crash.
+const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    /// Unfinished games in memory.
+    pub open_games: usize,
+    /// Event streams and long polls.
+    pub streams: usize,
+    /// How long an unfinished game that no one uses stays in memory.
+    pub idle: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { open_games: 5000, streams: 5000, idle: Duration::from_secs(600) }
+    }
+}
+
+pub struct Games {
+    services: Arc<Services>,
+    pub cache: GameCache,
+    pub streams: StreamLimiter,
+    main: MainTable,
+}
+
+pub fn storage_error(error: store::Error) -> ApiError {
+    ErrorCode::StorageUnavailable.saying(error)
+}
+
+impl Games {
+    /// Returns once every game that was under way is under way again. Those of runs wait for their run.
+    pub async fn open(
+        store: Store,
+        recovered: RecoveredState,
+        players: Arc<Registry>,
+        limits: Limits,
+    ) -> Arc<Self> {
+        let RecoveredState { settings, last_alive, games } = recovered;
+        let settings = Settings::from(settings);
+        let quality = watch::Sender::new(settings.quality);
+        let services = Arc::new(Services { store, players, quality, last_alive });
+        let cache = GameCache::new(services.clone(), limits);
+        let tables: Vec<_> = games.into_iter().map(|record| cache.admit(record)).collect();
+        join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
+        let current = tables.iter().find(|table| Some(&table.snapshot().id) == settings.main_game.as_ref());
+        let main = MainTable::new(settings, current);
+        Arc::new(Self { services, cache, main, streams: StreamLimiter::new(limits.streams) })
+    }
+
+    /// Until `work` is done, lets go of idle games and engines, and notes that running clocks are running.
+    pub async fn keep_up_during<T>(&self, work: impl Future<Output = T>) -> T {
+        let upkeep = async {
+            loop {
+                self.tidy().await;
+                tokio::time::sleep(UPKEEP_INTERVAL).await;
+            }
+        };
+        let outcome = tokio::select! {
+            outcome = work => outcome,
+            never = upkeep => never,
+        };
+        self.tidy().await;
+        outcome
+    }
+
+    async fn tidy(&self) {
+        self.players().resources.dismiss_idle();
+        if self.cache.sweep() {
+            self.commit(vec![Change::Alive(now())]).await.ok();
+        }
+    }
+
+    pub fn players(&self) -> &Registry {
+        &self.services.players
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.services.store
+    }
+
+    pub async fn commit(&self, changes: Vec<Change>) -> Result<(), ApiError> {
+        self.store().commit(changes).await.map_err(storage_error)
+    }
+
+    /// `None` if `place` is the main table and it has had no game.
+    pub async fn find(&self, place: &GameRef) -> Result<Option<GameAccess>, ApiError> {
+        let table = match &place.game {
+            Some(id) => Some(self.cache.find(id).await?),
+            None => self.main.table(),
+        };
+        table
+            .map(|table| GameAccess::new(table, self.services.players.clone(), place.token.as_deref()))
+            .transpose()
+    }
+
+    /// For reading: the lack of a game is "not found".
+    pub async fn look(&self, place: &GameRef) -> Result<GameAccess, ApiError> {
+        self.find(place).await?.ok_or_else(|| ErrorCode::NoGame.saying(NO_GAME))
+    }
+
+    /// For acting: the lack of a game makes the request a bad one.
+    pub async fn access(&self, place: &GameRef) -> Result<GameAccess, ApiError> {
+        self.find(place).await?.ok_or_else(|| ErrorCode::NotStarted.saying(NO_GAME))
+    }
+
+    /// Starts a game beside the main table.
+    pub async fn start_beside(&self, request: NewGame) -> Result<(GameAccess, Tokens), ApiError> {
+        self.open_beside(self.setup(request, ByColor::default())?).await
+    }
+
+    pub async fn open_beside(&self, setup: Setup) -> Result<(GameAccess, Tokens), ApiError> {
+        self.cache.check_room()?;
+        let (record, tokens) = self.new_record(setup)?;
+        self.commit(vec![Change::Create(record.clone().into())]).await?;
+        Ok((GameAccess::new(self.cache.admit(record), self.services.players.clone(), None)?, tokens))
+    }
+
+    fn setup(&self, request: NewGame, last: ByColor<EngineSetting>) -> Result<Setup, ApiError> {
+        request.into_setup(last, &|spec| self.players().resolve(spec, Origin::Request))
+    }
+
+    fn new_record(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
+        for spec in setup.seats.iter().filter_map(Seat::spec) {
+            self.players().machine(spec)?.check()?;
+        }
+        let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));
+        let id = GameId::from_random_bits(rand::random());
+        Ok((Record { id, game: Game::new(setup, date()), revision: 0, token_hashes }, tokens))
+    }
+
+    /// `in_run` leaves only the games of runs, or only the others.
+    pub async fn archive(
+        &self,
+        query: ArchiveQuery,
+        naming: Naming,
+        in_run: Option<bool>,
+    ) -> Result<Archive, ApiError> {
+        let ArchiveQuery { status, player, limit, before } = query;
+        let status = match status {
+            Some(StatusFilter::Is(status)) => StatusTest::Is(status),
+            Some(StatusFilter::Finished) => StatusTest::Finished,
+            None => StatusTest::Any,
+        };
+        let limit = limit.unwrap_or(ArchiveQuery::DEFAULT_LIMIT);
+        let found =
+            self.store().list(Selection { status, player, naming, in_run, before, limit: limit + 1 }).await;
+        let unknown =
+            || ApiError::field("before", "must be the id of a game, such as the last one of a page");
+        let found = found.map_err(storage_error)?.ok_or_else(unknown)?;
+        let next_before = (found.len() > limit).then(|| found[limit - 1].id.clone());
+        Ok(Archive { games: found.into_iter().take(limit).map(Summary::from).collect(), next_before })
+    }
+
+    /// The game once it calls on `color`, or as it stands when patience runs out.
+    pub async fn await_turn(
+        &self,
+        access: &GameAccess,
+        color: Color,
+        patience: Patience,
+    ) -> Result<Arc<Snapshot>, ApiError> {
+        if !access.table.snapshot().game.calls_on(color) {
+            let turn = access.table.until(|now| now.game.calls_on(color));
+            self.streams.admit()?.wait_for(tokio::time::timeout(patience.timeout(), turn)).await;
+        }
+        Ok(access.table.snapshot())
+    }
+}
+
+const NO_GAME: &str = "no game has started; start one with POST /api/game";

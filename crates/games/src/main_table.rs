@@ -1,0 +1,166 @@
+//! The one game that `/api/game` means, and the settings that pass from each such game to the next.
+
+use std::sync::Arc;
+
+use game::{Adjustment, Command, Seat, Setup};
+use shakmaty::{ByColor, Color};
+use store::Change;
+use tokio::sync::{Mutex, watch};
+use wire::{ApiError, EngineSetting, ErrorCode, GameId, GameRef, NewGame, Quality};
+
+use crate::{GameAccess, Games, Table, Watcher};
+
+/// What outlasts the main table's games.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub main_game: Option<GameId>,
+    pub sticky: ByColor<EngineSetting>,
+    pub quality: Quality,
+}
+
+impl From<store::Settings> for Settings {
+    fn from(store::Settings { main_game, sticky, eval_quality }: store::Settings) -> Self {
+        Self { main_game, sticky, quality: eval_quality.parse().unwrap_or_default() }
+    }
+}
+
+impl Settings {
+    fn change(&self) -> Change {
+        Change::Settings(store::Settings {
+            main_game: self.main_game.clone(),
+            sticky: self.sticky,
+            eval_quality: self.quality.to_string(),
+        })
+    }
+}
+
+pub(super) struct MainTable {
+    /// The main table counts as watched at all times, so that its transcript has evaluations.
+    pub current: watch::Sender<Option<Watcher>>,
+    /// Held throughout a change, which must reach the game, the disk and this copy as one.
+    memory: Mutex<Memory>,
+}
+
+#[derive(Clone)]
+struct Memory {
+    settings: Settings,
+    /// The seats as last set, which can be done with no game in progress.
+    seats: ByColor<Seat>,
+}
+
+impl Memory {
+    fn seated(&self, seats: ByColor<Seat>) -> Self {
+        Self {
+            settings: Settings { sticky: seats.as_ref().map(|seat| seat.setting), ..self.settings.clone() },
+            seats,
+        }
+    }
+}
+
+impl MainTable {
+    pub fn new(settings: Settings, table: Option<&Arc<Table>>) -> Self {
+        let seats = ByColor::new_with(|color| {
+            let mut seat = table.map_or(Seat::agent(), |table| table.snapshot().game.seats()[color].clone());
+            seat.set(settings.sticky[color]);
+            seat
+        });
+        Self {
+            current: watch::Sender::new(table.map(Table::watch)),
+            memory: Mutex::new(Memory { settings, seats }),
+        }
+    }
+
+    pub fn table(&self) -> Option<Arc<Table>> {
+        self.current.borrow().as_ref().map(|watcher| watcher.table.clone())
+    }
+}
+
+impl Games {
+    /// Replaces the main table's game, which is kept, as aborted if it was unfinished.
+    pub async fn start_main(&self, request: NewGame) -> Result<GameAccess, ApiError> {
+        if request.private {
+            return Err(ApiError::field("private", "the main table is open to all; use POST /api/games"));
+        }
+        let mut memory = self.main.memory.lock().await;
+        let setup = self.setup(request, memory.settings.sticky)?;
+        self.replace_main(&mut memory, setup).await
+    }
+
+    /// When both players ask for it, the second must not abort the game that the first has started.
+    pub async fn rematch_main(&self, place: &GameRef) -> Result<GameAccess, ApiError> {
+        let mut memory = self.main.memory.lock().await;
+        let access = self.access(place).await?;
+        if memory.settings.main_game.as_ref() != Some(&access.table.snapshot().id) {
+            return Err(ErrorCode::GameInProgress.saying("the main table has another game by now"));
+        }
+        self.replace_main(&mut memory, access.rematch()?).await
+    }
+
+    async fn replace_main(&self, memory: &mut Memory, setup: Setup) -> Result<GameAccess, ApiError> {
+        let (record, _) = self.new_record(setup)?;
+        let mut next = memory.seated(record.game.seats().clone());
+        next.settings.main_game = Some(record.id.clone());
+        let changes = vec![Change::Create(record.clone().into()), next.settings.change()];
+        self.commit_at_main(vec![Command::Abort], changes).await?;
+        *memory = next;
+        let table = self.cache.admit(record);
+        self.main.current.send_replace(Some(table.watch()));
+        GameAccess::new(table, self.services.players.clone(), None)
+    }
+
+    /// Changes names, levels or engines, and gives the seats as they then are.
+    pub async fn adjust(
+        &self,
+        place: &GameRef,
+        changes: Vec<(Color, Adjustment)>,
+    ) -> Result<ByColor<Seat>, ApiError> {
+        let mut memory = if place.game.is_none() { Some(self.main.memory.lock().await) } else { None };
+        let access = self.find(place).await?;
+        let commands = changes.iter().map(|(color, adjustment)| {
+            access.iter().try_for_each(|access| access.check_adjustment(*color, adjustment))?;
+            Ok(Command::Adjust(*color, adjustment.clone()))
+        });
+        let commands = commands.collect::<Result<_, ApiError>>()?;
+        let Some(memory) = &mut memory else {
+            return Ok(self.access(place).await?.table.run(commands).await?.snapshot.game.seats().clone());
+        };
+        let mut seats = memory.seats.clone();
+        changes.into_iter().for_each(|(color, adjustment)| seats[color].adjust(adjustment));
+        let next = memory.seated(seats);
+        let live_seats = self.commit_at_main(commands, vec![next.settings.change()]).await?;
+        **memory = next;
+        Ok(live_seats.unwrap_or_else(|| memory.seats.clone()))
+    }
+
+    /// One setting for every game's eval bar.
+    pub async fn set_quality(&self, quality: Quality) -> Result<(), ApiError> {
+        let mut memory = self.main.memory.lock().await;
+        let settings = Settings { quality, ..memory.settings.clone() };
+        self.commit(vec![settings.change()]).await?;
+        memory.settings = settings;
+        self.services.quality.send_replace(quality);
+        if let Some(table) = self.main.table() {
+            table.until(|snapshot| snapshot.quality == quality).await;
+        }
+        Ok(())
+    }
+
+    pub async fn settings(&self) -> Settings {
+        self.main.memory.lock().await.settings.clone()
+    }
+
+    /// Stores `changes`, together with `commands` if a game is in progress. Gives that game's seats.
+    async fn commit_at_main(
+        &self,
+        commands: Vec<Command>,
+        changes: Vec<Change>,
+    ) -> Result<Option<ByColor<Seat>>, ApiError> {
+        if let Some(table) = self.main.table() {
+            match table.run_with(commands, changes.clone()).await {
+                Err(refusal) if refusal.code == ErrorCode::GameOver => {}
+                outcome => return Ok(Some(outcome?.snapshot.game.seats().clone())),
+            }
+        }
+        self.commit(changes).await.map(|()| None)
+    }
+}

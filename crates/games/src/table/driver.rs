@@ -1,0 +1,180 @@
+//! Getting the moves of a game's machines, in a run as in any game.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures::FutureExt;
+use game::{Game, Moment, MoveReport, PlayerSpec};
+use players::{Fault, Meter, Priority, Ready, Registry, Turn};
+use shakmaty::Move;
+use tokio_util::task::AbortOnDropHandle;
+use wire::GameId;
+
+use super::{Refereeing, USUAL_PATIENCE, Work, outcome};
+use crate::{date, now};
+
+/// A search that fails is made again at once this often, before anyone is told.
+const QUICK_RETRIES: u32 = 2;
+const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
+
+pub enum Step {
+    /// From here on the machine's clock runs.
+    Ready(Ready),
+    Chosen(Chosen),
+    CannotStart(Fault),
+    Failed(Fault),
+}
+
+#[derive(Clone)]
+pub struct Chosen {
+    pub played: Move,
+    pub report: MoveReport,
+    pub thought: Duration,
+    /// When the answer came, which is where the machine's clock stops.
+    pub at: Moment,
+}
+
+/// When any of this changes, the thinking starts over. A new level or strategy waits for the next move.
+#[derive(Clone, PartialEq)]
+struct Assignment {
+    position_changes: u64,
+    kind: String,
+    pace: Duration,
+}
+
+pub struct Driver {
+    id: GameId,
+    players: Arc<Registry>,
+    pub refereeing: Option<Refereeing>,
+    /// In a run, each engine keeps one process from the first move to the last.
+    keeper: Option<Arc<()>>,
+    assignment: Option<Assignment>,
+    work: Work<Step>,
+    quick_retries: u32,
+    /// The date at which the machine began, or will begin, to think.
+    pub since: Option<Moment>,
+    pub error: Option<String>,
+    pub failures: u32,
+}
+
+impl Driver {
+    pub fn new(id: GameId, players: Arc<Registry>) -> Self {
+        Self {
+            id,
+            players,
+            refereeing: None,
+            keeper: None,
+            assignment: None,
+            work: None,
+            quick_retries: 0,
+            since: None,
+            error: None,
+            failures: 0,
+        }
+    }
+
+    /// Takes up the game's current turn, dropping any thought about another.
+    pub fn follow(&mut self, game: &Game) {
+        let keeps_processes = self.refereeing.is_some() && !game.is_over();
+        self.keeper = keeps_processes.then(|| self.keeper.take().unwrap_or_default());
+        // A single step is wanted at once.
+        let pace =
+            if game.is_between_machines() && !game.is_paused() { game.setup().pace } else { Duration::ZERO };
+        let assignment = self.machine(game).map(|spec| Assignment {
+            position_changes: game.position_changes(),
+            kind: spec.kind().into(),
+            pace,
+        });
+        if assignment != self.assignment {
+            (self.assignment, self.error, self.failures, self.quick_retries) = (assignment, None, 0, 0);
+            self.prepare(game, pace);
+        }
+    }
+
+    pub async fn next(&mut self) -> Step {
+        outcome(&mut self.work).await
+    }
+
+    /// In a task of its own, so that it neither waits for the table's writes nor is charged for them.
+    pub fn start(&mut self, ready: Ready, meter: Meter) {
+        let began = Instant::now();
+        let search = tokio::spawn(ready.choose(meter).map(move |choice| match choice {
+            Ok((played, report)) => {
+                Step::Chosen(Chosen { played, report, thought: began.elapsed(), at: now() })
+            }
+            Err(fault) => Step::Failed(fault),
+        }));
+        let ended = |error: tokio::task::JoinError| Step::Failed(Fault::Infrastructure(error.to_string()));
+        self.work = Some(AbortOnDropHandle::new(search).map(move |step| step.unwrap_or_else(ended)).boxed());
+    }
+
+    pub fn search_again(&mut self, fault: Fault, game: &Game) {
+        if self.quick_retries == QUICK_RETRIES {
+            return self.prepare_again(fault, game);
+        }
+        tracing::warn!("game {}: {fault}; restarting it", self.id);
+        self.quick_retries += 1;
+        self.prepare(game, Duration::ZERO);
+    }
+
+    pub fn prepare_again(&mut self, cause: impl ToString, game: &Game) {
+        let pause = self.show_failure(cause.to_string());
+        self.prepare(game, pause);
+    }
+
+    /// For a move that could not be saved. It may have been paid for, so it is not sought a second time.
+    pub fn offer_again(&mut self, chosen: Chosen, cause: impl ToString) {
+        let pause = self.show_failure(cause.to_string());
+        self.work = Some(
+            tokio::time::sleep(pause).map(move |()| Step::Chosen(Chosen { at: now(), ..chosen })).boxed(),
+        );
+    }
+
+    /// Gives the pause before the next try, which grows.
+    fn show_failure(&mut self, cause: String) -> Duration {
+        tracing::warn!("game {}: {cause}", self.id);
+        self.error = Some(cause);
+        self.failures += 1;
+        Duration::from_secs(2_u64.saturating_pow(self.failures - 1)).min(LONGEST_BACKOFF)
+    }
+
+    fn machine<'a>(&'a self, game: &'a Game) -> Option<&'a PlayerSpec> {
+        let seat = game.machine_to_move()?;
+        if game.setup().pairing.is_some() {
+            self.refereeing.as_ref()?.machines[game.turn()].as_ref()
+        } else {
+            seat.spec()
+        }
+    }
+
+    fn prepare(&mut self, game: &Game, delay: Duration) {
+        let Some(spec) = self.machine(game) else {
+            (self.since, self.work) = (None, None);
+            return;
+        };
+        let priority = match self.refereeing {
+            _ if !game.is_between_machines() => Priority::Attended,
+            Some(_) => Priority::Lab,
+            None => Priority::Unattended,
+        };
+        let turn = Turn {
+            id: self.id.clone(),
+            game: game.clone(),
+            now: now(),
+            priority,
+            patience: self.refereeing.as_ref().map_or(USUAL_PATIENCE, |refereeing| refereeing.deadline),
+            keeper: self.keeper.as_ref().map(Arc::downgrade).unwrap_or_default(),
+        };
+        let player = self.players.machine(spec);
+        let ready = async move {
+            if !delay.is_zero() {
+                tokio::time::sleep(delay).await;
+            }
+            player?.prepare(turn).await
+        };
+        self.since = Some(date() + delay);
+        self.work = Some(ready.map(|ready| ready.map_or_else(Step::CannotStart, Step::Ready)).boxed());
+    }
+}

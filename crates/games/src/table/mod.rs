@@ -1,0 +1,166 @@
+//! One task for each game in memory.
+
+mod driver;
+mod evaluator;
+mod memo;
+mod task;
+
+use std::{sync::Arc, time::Duration};
+
+use futures::future::BoxFuture;
+use game::{Adjudication, Command, Moment, PlayerSpec, Usage};
+use memo::Memo;
+pub use memo::SnapshotKey;
+use players::{Meter, Registry};
+use shakmaty::{ByColor, Color};
+use store::{Change, Hashes, Record, Store};
+use tokio::sync::{mpsc, oneshot, watch};
+use wire::{ApiError, ErrorCode, GameId, Quality, Snapshot};
+
+/// For an engine that is told no time, outside a run.
+pub const USUAL_PATIENCE: Duration = Duration::from_secs(120);
+
+/// The rules that a run adds to a game. Without them a game of a run stands still, and so does its clock.
+#[derive(Debug, Clone)]
+pub struct Refereeing {
+    /// The machines, under the run's limits. A fault of their own loses the game.
+    pub machines: ByColor<Option<PlayerSpec>>,
+    /// For each move of an agent, or of an engine that is told no time.
+    pub deadline: Duration,
+    pub adjudication: Adjudication,
+}
+
+/// What every table uses.
+pub struct Services {
+    pub store: Store,
+    pub players: Arc<Registry>,
+    pub quality: watch::Sender<Quality>,
+    /// When the previous server was last known to be up.
+    pub last_alive: Moment,
+}
+
+/// The handle of a game's task, which ends when the handle is dropped.
+pub struct Table {
+    /// They change when a match is resumed with new keys.
+    pub token_hashes: watch::Sender<Hashes>,
+    /// The full state, as a spectator sees it.
+    pub state_json: Memo<SnapshotKey>,
+    /// The page's change between two snapshots, under the id that its reader asked for.
+    pub change_json: Memo<(SnapshotKey, SnapshotKey, Option<GameId>)>,
+    orders: mpsc::UnboundedSender<Message>,
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+    watchers: watch::Sender<usize>,
+}
+
+enum Message {
+    Order(Order),
+    Spent(Color, Usage),
+    Referee(Option<Refereeing>),
+}
+
+struct Order {
+    commands: Vec<Command>,
+    alongside: Vec<Change>,
+    reply: oneshot::Sender<Result<Committed, ApiError>>,
+}
+
+pub struct Committed {
+    /// The game just after the commands.
+    pub snapshot: Arc<Snapshot>,
+    /// False if they had been carried out already.
+    pub changed: bool,
+}
+
+impl Table {
+    pub(crate) fn open(record: Record, services: Arc<Services>) -> Arc<Self> {
+        let (orders, inbox) = mpsc::unbounded_channel();
+        let (watchers, audience) = watch::channel(0);
+        let token_hashes = watch::Sender::new(record.token_hashes.clone());
+        let (task, snapshots) = task::Task::new(record, services, audience);
+        let (state_json, change_json) = (Memo::new(), Memo::new());
+        let table = Arc::new(Self { token_hashes, state_json, change_json, orders, snapshots, watchers });
+        tokio::spawn(task.run(inbox, Arc::downgrade(&table)));
+        table
+    }
+
+    /// Sets a game of a run going, or with `None` halts it and saves it.
+    pub fn referee(&self, refereeing: Option<Refereeing>) {
+        self.orders.send(Message::Referee(refereeing)).ok();
+    }
+
+    /// It keeps the game in memory until the last request that it counts has been answered.
+    pub(crate) fn meter(self: &Arc<Self>, color: Color) -> Meter {
+        let table = self.clone();
+        Meter::new(move |usage| drop(table.orders.send(Message::Spent(color, usage))))
+    }
+
+    /// Never waits for a move, a search or the disk.
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.snapshots.borrow().clone()
+    }
+
+    /// Carries out all of the commands or none, and returns once that is stored.
+    pub async fn run(&self, commands: Vec<Command>) -> Result<Committed, ApiError> {
+        self.run_with(commands, Vec::new()).await
+    }
+
+    /// Like [`Table::run`], storing `alongside` in the same transaction.
+    pub async fn run_with(
+        &self,
+        commands: Vec<Command>,
+        alongside: Vec<Change>,
+    ) -> Result<Committed, ApiError> {
+        let (reply, outcome) = oneshot::channel();
+        self.orders.send(Message::Order(Order { commands, alongside, reply })).ok();
+        outcome.await.unwrap_or_else(|_| Err(ErrorCode::Internal.saying("the game's table has stopped")))
+    }
+
+    /// The first snapshot, from the current one on, that passes `test`.
+    pub async fn until(&self, test: impl Fn(&Snapshot) -> bool) -> Arc<Snapshot> {
+        let mut snapshots = self.snapshots.clone();
+        let passed = snapshots.wait_for(|snapshot| test(snapshot)).await.map(|snapshot| snapshot.clone());
+        passed.unwrap_or_else(|_| self.snapshot())
+    }
+
+    pub fn watch(self: &Arc<Self>) -> Watcher {
+        self.watchers.send_modify(|count| *count += 1);
+        let mut snapshots = self.snapshots.clone();
+        snapshots.mark_changed();
+        Watcher { table: self.clone(), snapshots }
+    }
+}
+
+/// While one exists, the game stays in memory and its eval bar is kept up.
+pub struct Watcher {
+    pub table: Arc<Table>,
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+}
+
+impl Watcher {
+    pub fn catch_up(&mut self) {
+        self.snapshots.mark_unchanged();
+    }
+
+    /// The current snapshot at first, then the newest after each change.
+    pub async fn next(&mut self) -> Option<Arc<Snapshot>> {
+        self.snapshots.changed().await.ok()?;
+        Some(self.snapshots.borrow_and_update().clone())
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.table.watchers.send_modify(|count| *count -= 1);
+    }
+}
+
+/// Work that may or may not be under way. Replacing or clearing it cancels it.
+type Work<T> = Option<BoxFuture<'static, T>>;
+
+/// Waits for the work's result, or for ever if there is no work. Safe to cancel.
+async fn outcome<T>(work: &mut Work<T>) -> T {
+    let Some(running) = work else { return std::future::pending().await };
+    let result = running.await;
+    *work = None;
+    result
+}

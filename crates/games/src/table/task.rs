@@ -1,0 +1,361 @@
+//! The task that owns a game: decide, store, apply, publish, answer.
+
+use std::{
+    sync::{Arc, Weak},
+    time::{Duration, Instant},
+};
+
+use game::{Clock, Command, Event, ForfeitReason, Game, Guard, Moment};
+use players::Fault;
+use store::{Change, Record};
+use tokio::sync::{mpsc, watch};
+use wire::{ApiError, ErrorCode, Quality, Snapshot};
+
+use super::{
+    Committed, Message, Order, Services, Table,
+    driver::{Chosen, Driver, Step},
+    evaluator::Evaluator,
+};
+use crate::{date, now, storage_error};
+
+const RETRY_STORAGE_AFTER: Duration = Duration::from_secs(1);
+/// In a run between machines nobody waits for an acknowledgement, and a lost move is simply played again. So moves
+/// that come quicker than this are saved together.
+const SAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// Stopping a clock as of this moment gives the whole turn back.
+const TURN_START: Moment = Moment(0);
+
+pub struct Task {
+    /// With the unsaved events applied.
+    record: Record,
+    unsaved: Vec<Event>,
+    saved_at: Instant,
+    services: Arc<Services>,
+    publisher: watch::Sender<Arc<Snapshot>>,
+    audience: watch::Receiver<usize>,
+    quality: watch::Receiver<Quality>,
+    driver: Driver,
+    evaluator: Evaluator,
+    /// Since then the game could not go on, through a restart or a full disk, and its clock has yet to be told.
+    held_up_since: Option<Moment>,
+    /// When the side to move could first move, or last could again.
+    turn_began: Moment,
+    /// After a failure to store, the clock's chores wait until then.
+    rest_until: Moment,
+}
+
+/// Commands, and how they are to be carried out.
+struct Batch {
+    commands: Vec<Command>,
+    alongside: Vec<Change>,
+    at: Moment,
+    /// Of a machine's move.
+    thought: Option<Duration>,
+    may_wait: bool,
+}
+
+impl Batch {
+    fn of(commands: impl IntoIterator<Item = Command>) -> Self {
+        Self {
+            commands: commands.into_iter().collect(),
+            alongside: Vec::new(),
+            at: now(),
+            thought: None,
+            may_wait: false,
+        }
+    }
+}
+
+impl Task {
+    pub fn new(
+        record: Record,
+        services: Arc<Services>,
+        audience: watch::Receiver<usize>,
+    ) -> (Box<Self>, watch::Receiver<Arc<Snapshot>>) {
+        let quality = services.quality.subscribe();
+        let driver = Driver::new(record.id.clone(), services.players.clone());
+        let evaluator = Evaluator::new(record.id.clone(), services.players.resources.clone());
+        let (publisher, snapshots) =
+            watch::channel(snapshot(&record, &driver, &evaluator, *quality.borrow()));
+        let was_running = record.game.clock().is_some_and(Clock::is_running);
+        let task = Self {
+            held_up_since: was_running.then(|| charged_until(&record.game, services.last_alive)),
+            record,
+            unsaved: Vec::new(),
+            saved_at: Instant::now(),
+            services,
+            publisher,
+            audience,
+            quality,
+            driver,
+            evaluator,
+            turn_began: now(),
+            rest_until: Moment::default(),
+        };
+        (Box::new(task), snapshots)
+    }
+
+    pub async fn run(mut self: Box<Self>, mut inbox: mpsc::UnboundedReceiver<Message>, table: Weak<Table>) {
+        self.publish();
+        loop {
+            let chores_due = self.chores_due();
+            // The arms are boxed to keep an idle table small.
+            tokio::select! {
+                // A move that came in time goes ahead of its flag.
+                biased;
+                step = self.driver.next() => Box::pin(self.act_on(step, &table)).await,
+                () = sleep_until(chores_due) => drop(Box::pin(self.do_chores()).await),
+                reading = self.evaluator.next(&self.record.game) => {
+                    // A reading that cannot be stored is merely missed.
+                    Box::pin(self.carry_out(Batch::of(reading.map(Command::RecordEval)))).await.ok();
+                }
+                message = inbox.recv() => match message {
+                    Some(message) => Box::pin(self.hear(message)).await,
+                    None => return,
+                },
+                Ok(()) = self.audience.changed() => {}
+                Ok(()) = self.quality.changed() => {}
+            }
+            self.publish();
+        }
+    }
+
+    async fn hear(&mut self, message: Message) {
+        match message {
+            Message::Order(Order { commands, alongside, reply }) => {
+                let outcome = self.carry_out(Batch { alongside, ..Batch::of(commands) }).await;
+                self.publish();
+                reply
+                    .send(
+                        outcome
+                            .map(|changed| Committed { snapshot: self.publisher.borrow().clone(), changed }),
+                    )
+                    .ok();
+            }
+            // The money is gone whether or not the disk takes the news, so it is kept until it does.
+            Message::Spent(color, usage) => {
+                let spent = Event::Spent(color, usage);
+                self.record.game.apply(&spent);
+                self.record.revision += 1;
+                self.unsaved.push(spent);
+                self.commit(Batch::of([])).await.ok();
+            }
+            Message::Referee(refereeing) => {
+                self.driver.refereeing = refereeing;
+                self.held_up_since.get_or_insert(charged_until(&self.record.game, now()));
+                self.do_chores().await.ok();
+            }
+        }
+    }
+
+    async fn act_on(&mut self, step: Step, table: &Weak<Table>) {
+        let (is_refereed, game) = (self.driver.refereeing.is_some(), &self.record.game);
+        let may_wait = is_refereed && game.is_between_machines();
+        match step {
+            Step::Ready(ready) => {
+                self.driver
+                    .start(ready, table.upgrade().map(|table| table.meter(game.turn())).unwrap_or_default());
+                if game.clock().is_some() {
+                    self.carry_out(Batch { may_wait, ..Batch::of([Command::StartClock]) }).await.ok();
+                }
+            }
+            Step::Chosen(chosen) => {
+                let Chosen { played, report, thought, at } = chosen.clone();
+                let batch = Batch {
+                    at,
+                    thought: Some(thought),
+                    may_wait,
+                    ..Batch::of([Command::Reply(played, report)])
+                };
+                match self.carry_out(batch).await {
+                    Err(refusal) if refusal.code != ErrorCode::GameOver => {
+                        self.driver.offer_again(chosen, refusal)
+                    }
+                    _ => {}
+                }
+            }
+            Step::Failed(Fault::Player(reason, _)) if is_refereed => {
+                if let Err(refusal) =
+                    self.carry_out(Batch::of([Command::Forfeit(reason, Guard::default())])).await
+                {
+                    self.driver.prepare_again(refusal, &self.record.game);
+                }
+            }
+            Step::Failed(fault) => {
+                self.held_up_since = Some(TURN_START);
+                self.do_chores().await.ok();
+                self.driver.search_again(fault, &self.record.game);
+            }
+            Step::CannotStart(fault) => self.driver.prepare_again(fault, game),
+        }
+    }
+
+    async fn carry_out(&mut self, batch: Batch) -> Result<bool, ApiError> {
+        if self.held_up_since.is_some() || self.time_is_up().is_some_and(|moment| moment <= batch.at) {
+            self.do_chores().await?;
+        }
+        self.commit(batch).await
+    }
+
+    fn flag_falls(&self) -> Option<Moment> {
+        self.record.game.clock()?.flag_falls()
+    }
+
+    /// Whether a person or an agent is to move, and may.
+    fn awaits_outsider(&self) -> bool {
+        let game = &self.record.game;
+        let is_halted = game.setup().pairing.is_some() && self.driver.refereeing.is_none();
+        game.seats()[game.turn()].spec().is_none() && !game.is_over() && !is_halted
+    }
+
+    /// By the flag or by a run's deadline.
+    fn time_is_up(&self) -> Option<Moment> {
+        let refereeing = self.driver.refereeing.as_ref().filter(|_| self.awaits_outsider());
+        self.flag_falls()
+            .into_iter()
+            .chain(refereeing.map(|refereeing| self.turn_began + refereeing.deadline))
+            .min()
+    }
+
+    fn chores_due(&self) -> Option<Moment> {
+        if self.held_up_since.is_some() {
+            Some(self.rest_until)
+        } else {
+            Some(self.time_is_up()?.max(self.rest_until))
+        }
+    }
+
+    /// What the passing of time demands, ahead of any command.
+    async fn do_chores(&mut self) -> Result<(), ApiError> {
+        let has_passed = |moment: Option<Moment>| moment.is_some_and(|moment| moment <= now());
+        let commands = match self.held_up_since {
+            _ if self.record.game.is_over() => Vec::new(),
+            Some(until) => {
+                self.turn_began = now();
+                [Command::StopClock { until }]
+                    .into_iter()
+                    .chain(self.awaits_outsider().then_some(Command::StartClock))
+                    .collect()
+            }
+            None if has_passed(self.time_is_up()) && !has_passed(self.flag_falls()) => {
+                vec![Command::Forfeit(ForfeitReason::Deadline, Guard::default())]
+            }
+            None => vec![Command::CallFlag],
+        };
+        let outcome = self.commit(Batch::of(commands)).await;
+        match outcome {
+            Ok(_) => self.held_up_since = None,
+            Err(_) => self.rest_until = now() + RETRY_STORAGE_AFTER,
+        }
+        outcome.map(drop)
+    }
+
+    /// Memory changes only after the disk has, unless the batch may wait. Tells whether the game changed.
+    async fn commit(
+        &mut self,
+        Batch { commands, alongside, at, thought, may_wait }: Batch,
+    ) -> Result<bool, ApiError> {
+        let (game, mut events) = self.decide(commands, at, thought.unwrap_or(at.since(self.turn_began)))?;
+        let count = events.len();
+        if may_wait && !game.is_over() && self.saved_at.elapsed() < SAVE_INTERVAL {
+            self.unsaved.append(&mut events);
+        } else if let Err(error) = self.save(&game, events, alongside).await {
+            // Whoever is to move cannot, and must not lose on time for it.
+            self.held_up_since.get_or_insert(at);
+            return Err(storage_error(error));
+        }
+        if game.position_changes() != self.record.game.position_changes() {
+            self.turn_began = now();
+        }
+        self.record.game = game;
+        self.record.revision += count as u64;
+        Ok(count > 0)
+    }
+
+    /// The game after `commands` and any adjudication that follows, and the events that lead there.
+    fn decide(
+        &self,
+        commands: Vec<Command>,
+        at: Moment,
+        turn_took: Duration,
+    ) -> Result<(Game, Vec<Event>), ApiError> {
+        let (mut game, mut events) = (self.record.game.clone(), Vec::new());
+        let mut carry_out = |game: &mut Game, command| {
+            for mut event in game.decide(command, at)? {
+                event.stamp(date(), turn_took);
+                game.apply(&event);
+                events.push(event);
+            }
+            Ok::<_, ApiError>(())
+        };
+        commands.into_iter().try_for_each(|command| carry_out(&mut game, command))?;
+        let refereeing = self.driver.refereeing.as_ref().filter(|_| !game.is_over());
+        if let Some(winner) = refereeing.and_then(|refereeing| refereeing.adjudication.verdict(game.log())) {
+            carry_out(&mut game, Command::Adjudicate(winner))?;
+        }
+        Ok((game, events))
+    }
+
+    async fn save(
+        &mut self,
+        game: &Game,
+        events: Vec<Event>,
+        alongside: Vec<Change>,
+    ) -> Result<(), store::Error> {
+        let events: Vec<_> = self.unsaved.iter().cloned().chain(events).collect();
+        let (id, revision) = (self.record.id.clone(), self.record.revision - self.unsaved.len() as u64);
+        let append =
+            (!events.is_empty()).then(|| Change::Append { id, game: game.clone().into(), revision, events });
+        let changes: Vec<_> = append.into_iter().chain(alongside).collect();
+        if !changes.is_empty() {
+            self.services.store.commit(changes).await?;
+            (self.unsaved, self.saved_at) = (Vec::new(), Instant::now());
+        }
+        Ok(())
+    }
+
+    fn publish(&mut self) {
+        let quality = *self.quality.borrow();
+        self.driver.follow(&self.record.game);
+        self.evaluator.follow(&self.record.game, quality, *self.audience.borrow() > 0);
+        self.publisher.send_if_modified(|published| {
+            let differs = published.revision != self.record.revision
+                || published.quality != quality
+                || published.thinking_since != self.driver.since
+                || published.engine_error != self.driver.error
+                || published.failures != self.driver.failures
+                || published.eval_error != self.evaluator.error
+                || published.eval_source != self.evaluator.source;
+            if differs {
+                *published = snapshot(&self.record, &self.driver, &self.evaluator, quality);
+            }
+            differs
+        });
+    }
+}
+
+/// When a game is cut off at `moment`, a machine begins its search anew, so it gets its time back.
+fn charged_until(game: &Game, moment: Moment) -> Moment {
+    if game.machine_to_move().is_some() { TURN_START } else { moment }
+}
+
+fn snapshot(record: &Record, driver: &Driver, evaluator: &Evaluator, quality: Quality) -> Arc<Snapshot> {
+    Arc::new(Snapshot {
+        id: record.id.clone(),
+        game: record.game.clone(),
+        revision: record.revision,
+        thinking_since: driver.since,
+        engine_error: driver.error.clone(),
+        failures: driver.failures,
+        quality,
+        eval_error: evaluator.error.clone(),
+        eval_source: evaluator.source,
+    })
+}
+
+async fn sleep_until(moment: Option<Moment>) {
+    match moment {
+        Some(moment) => tokio::time::sleep(moment.since(now())).await,
+        None => std::future::pending().await,
+    }
+}

@@ -1,0 +1,158 @@
+//! One move's dealings with the models, and the record that they leave.
+
+use game::uci;
+use serde_json::Value;
+use shakmaty::Color;
+
+use super::{
+    Decision,
+    answers::Answers,
+    questions,
+    shortlist::{Nominee, Shortlist},
+    strategist, tags,
+};
+use crate::{
+    Candidate, DrawVerdict, Judgement, Mode, PerSignal, Pipeline, Usage,
+    services::{Inquiry, Judge, Models, Question},
+};
+
+const LISTED_BAD_ANSWERS: usize = 3;
+
+pub struct JudgeSession<'a> {
+    pub shortlist: &'a Shortlist,
+    judge: &'a Judge,
+    /// Its candidates are indexed by a nominee's rank.
+    pub record: Judgement,
+}
+
+impl Shortlist {
+    /// Whatever the models answer, or fail to, the move is legal and the record says how it came about.
+    pub async fn decide(self, models: &Models) -> Decision {
+        let mut session = JudgeSession::new(&self, &models.judge);
+        let is_forced = self.nominees.len() == 1;
+        let dimensions = strategist::steer(&self, &models.planner, is_forced, &mut session.record).await;
+        let chosen = match self.turn.strategy.pipeline() {
+            Pipeline::CodeOnly => self.favourite(),
+            _ if is_forced => {
+                let kind = if self.left_off > 0 { "sound" } else { "legal" };
+                session.note(format!("There was only one {kind} move, so nothing was asked."));
+                self.favourite()
+            }
+            Pipeline::Composite => session.weigh(&dimensions).await,
+            Pipeline::PureChoice => session.pick().await,
+            Pipeline::NominateVerify => session.pick_and_verify().await,
+        };
+
+        let mut record = session.record;
+        record.candidates[chosen.rank].chosen = true;
+        tags::attach(&self, &mut record.candidates);
+        strategist::count(&self.turn, &mut record);
+        record.elapsed_ms = self.began.elapsed().as_millis() as u64;
+        Decision { played: chosen.played, judgement: record }
+    }
+
+    pub async fn answer_draw(self, offered_to: Color, judge: &Judge) -> DrawVerdict {
+        let mut session = JudgeSession::new(&self, judge);
+        let read = |answers: &mut Answers| answers.noul(questions::ACCEPT_DRAW);
+        let probability =
+            session.ask(self.draw_state(offered_to), vec![questions::accept_draw()], read).await.flatten();
+        let Judgement { mock, mut errors, usage, .. } = session.record;
+        DrawVerdict { probability, mock, error: errors.pop(), usage }
+    }
+
+    /// The search's first choice.
+    pub(super) fn favourite(&self) -> &Nominee {
+        self.nominees.iter().find(|nominee| nominee.rank == 0).unwrap_or(&self.nominees[0])
+    }
+}
+
+impl<'a> JudgeSession<'a> {
+    fn new(shortlist: &'a Shortlist, judge: &'a Judge) -> Self {
+        let strategy = shortlist.turn.strategy;
+        let has_judge = strategy.pipeline() != Pipeline::CodeOnly;
+        let unjudged = |nominee: &Nominee| Candidate {
+            uci: uci(nominee.played),
+            san: nominee.san.clone(),
+            chosen: false,
+            search_cp: nominee.score.centipawns(),
+            search_rank: nominee.rank + 1,
+            choice_probability: None,
+            dimensions: PerSignal::default(),
+            audit: None,
+            composite: None,
+            tags: Vec::new(),
+        };
+        let mut candidates: Vec<_> = shortlist.nominees.iter().map(unjudged).collect();
+        candidates.sort_by_key(|candidate| candidate.search_rank);
+        let left_off = (shortlist.left_off > 0).then(|| {
+            format!(
+                "Left off the shortlist for losing by force: {} of the search's moves.",
+                shortlist.left_off
+            )
+        });
+        let record = Judgement {
+            strategy: strategy.preset,
+            pipeline: strategy.pipeline(),
+            mock: has_judge && judge.mode() == Mode::Mock,
+            model: has_judge.then(|| judge.model().into()),
+            weights: strategy.weights_in_force(),
+            audit_weight: None,
+            candidates,
+            depth: shortlist.depth,
+            read: None,
+            plan: None,
+            notes: left_off.into_iter().collect(),
+            errors: Vec::new(),
+            fallback: false,
+            usage: Usage::default(),
+            elapsed_ms: 0,
+        };
+        Self { shortlist, judge, record }
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.record.notes.push(note);
+    }
+
+    /// Makes one request, and records all that went wrong with it or with what `read` looked at.
+    pub async fn ask<T>(
+        &mut self,
+        state: Value,
+        questions: Vec<(String, Question)>,
+        read: impl FnOnce(&mut Answers) -> T,
+    ) -> Option<T> {
+        let (judge, deadline) = (self.judge.clone(), self.shortlist.deadline);
+        let request = async move { judge.ask(&Inquiry { state, questions }, deadline).await };
+        let reply = self.shortlist.turn.meter.count(request).await;
+        let reply = reply.inspect_err(|failure| self.record.errors.push(failure.to_string())).ok()?;
+        self.record.usage += reply.usage;
+        self.record.model = Some(reply.model);
+
+        let gate = self.shortlist.turn.strategy.judge.min_confidence;
+        let mut answers = Answers::new(reply.content, gate);
+        let found = read(&mut answers);
+        let Answers { unusable, unsure, mut faults, .. } = answers;
+        if !unusable.is_empty() {
+            let (count, listed) = (unusable.len(), &unusable[..unusable.len().min(LISTED_BAD_ANSWERS)]);
+            let more = if count > listed.len() { ", ..." } else { "" };
+            faults.push(format!(
+                "{count} of its answers were missing or out of range, and are left out ({}{more})",
+                listed.join(", ")
+            ));
+        }
+        self.record.errors.extend(faults.into_iter().map(|fault| format!("judge: {fault}")));
+        if unsure > 0 {
+            self.note(format!("Left out for a confidence below {gate}: {unsure} of the judge's answers."));
+        }
+        Some(found)
+    }
+
+    /// The best of `pool` by the search, for want of a judgement.
+    pub fn fall_back(&mut self, pool: &[&'a Nominee], why: &str) -> &'a Nominee {
+        let best =
+            pool.iter().copied().min_by_key(|nominee| nominee.rank).unwrap_or(self.shortlist.favourite());
+        self.record.fallback = true;
+        self.note(format!("Fallback: {why}, so the search's {} was played.", best.san));
+        best
+    }
+}

@@ -1,0 +1,227 @@
+//! What is fixed when a run begins.
+
+use std::{fmt, num::NonZeroU32, str::FromStr};
+
+use game::{Adjudication, Name, Occupant, PlayerSpec, Round, Rung};
+use players::{Origin, Registry, digest};
+use serde::{Deserialize, Serialize};
+use wire::{
+    ApiError, ClockRequest,
+    lab::{Both, Entrant, Limits, NewMatch, NewRating, SprtTerms},
+};
+
+const USUAL_GAMES: u32 = 20;
+const SPRT_GAMES: u32 = 20_000;
+const RATING_GAMES: u32 = 200;
+const USUAL_MARGIN: u32 = 100;
+/// How the ladder is written where it stands as an opponent.
+const LADDER: &str = "ladder";
+
+/// This JSON is stored, so a released name never changes. [`NewMatch`] explains the fields.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RunConfig {
+    pub players: Both<PlayerSpec>,
+    pub games: u32,
+    pub seed: u64,
+    pub concurrency: u32,
+    pub limit: Limits,
+    pub clock: Option<ClockRequest>,
+    pub max_plies: usize,
+    pub deadline: u64,
+    pub tries: u32,
+    pub hints: u32,
+    pub win_score: Option<i32>,
+    pub draw_score: Option<i32>,
+    pub sprt: Option<SprtTerms>,
+    /// Of a rating.
+    pub margin: Option<u32>,
+    /// The digest of the book's openings; without one they come from the seed.
+    pub book: Option<String>,
+    pub shard: Shard,
+}
+
+impl RunConfig {
+    /// The ladder is measured with it.
+    pub const USUAL_MAX_PLIES: usize = 300;
+
+    pub fn of_match(request: NewMatch, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
+        let (a, b) = (resolve("a", &request.a, players, origin)?, resolve("b", &request.b, players, origin)?);
+        Self::settle(NewMatch { a, b, ..request }, players)
+    }
+
+    pub fn of_rating(request: NewRating, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
+        let NewRating { player, games, margin, seed, deadline, tries } = request;
+        let between = NewMatch::between(
+            resolve("player", &player, players, origin)?,
+            PlayerSpec::new(LADDER, "", Vec::new()),
+        );
+        let margin = margin.or(games.is_none().then_some(USUAL_MARGIN));
+        // A pair at a time, since each pair's rung depends on all before it.
+        let (games, concurrency) = (games.or(Some(RATING_GAMES)), Some(2));
+        Ok(Self {
+            margin,
+            ..Self::settle(NewMatch { games, seed, concurrency, deadline, tries, ..between }, players)?
+        })
+    }
+
+    fn settle(request: NewMatch, registry: &Registry) -> Result<Self, ApiError> {
+        let games = request.games.unwrap_or(if request.sprt.is_some() { SPRT_GAMES } else { USUAL_GAMES });
+        if games % 2 == 1 {
+            let fault = format!(
+                "each opening is played with both colours, so ask for {} or {}",
+                games - 1,
+                games + 1
+            );
+            return Err(ApiError::field("games", fault));
+        }
+        let players = Both { a: request.a, b: request.b };
+        for player in players.iter() {
+            registry.limited(player, request.limit).map_err(|fault| ApiError::field("nodes", fault))?;
+            if request.win_score.or(request.draw_score).is_some() && !registry.gives_scores(player) {
+                let fault =
+                    format!("both players must give scores, and {} gives none", players::label(player));
+                return Err(ApiError::field(
+                    if request.win_score.is_some() { "win_score" } else { "draw_score" },
+                    fault,
+                ));
+            }
+        }
+        request.clock.map(ClockRequest::time_control).transpose()?;
+        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(32) as u32;
+        Ok(Self {
+            games,
+            // Small enough for any JSON reader to hold exactly.
+            seed: request.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
+            concurrency: if players.iter().any(is_agent) {
+                1
+            } else {
+                request.concurrency.unwrap_or(cores).min(games)
+            },
+            limit: request.limit,
+            clock: request.clock,
+            max_plies: request.max_plies.unwrap_or(Self::USUAL_MAX_PLIES),
+            deadline: request.deadline.unwrap_or(120),
+            tries: request.tries.unwrap_or(3),
+            hints: request.hints.unwrap_or(0),
+            win_score: request.win_score,
+            draw_score: request.draw_score,
+            sprt: request.sprt.map(SprtTerms::checked).transpose()?,
+            margin: None,
+            book: None,
+            shard: Shard::WHOLE,
+            players,
+        })
+    }
+
+    pub fn is_rating(&self) -> bool {
+        self.players.b.kind() == LADDER
+    }
+
+    pub fn is_agent(&self, entrant: Entrant) -> bool {
+        is_agent(&self.players[entrant])
+    }
+
+    pub fn has_agent(&self) -> bool {
+        self.players.iter().any(is_agent)
+    }
+
+    /// `rung` is where the ladder stands.
+    pub(crate) fn player(&self, entrant: Entrant, rung: Rung) -> PlayerSpec {
+        if entrant == Entrant::B && self.is_rating() { rung.spec() } else { self.players[entrant].clone() }
+    }
+
+    /// Names all that decides the games. Shards of one match share it, and so does the same match made longer. Runs on
+    /// disk are found by it, so its text never changes; a new field joins it only where it differs from its default.
+    pub fn fingerprint(&self) -> String {
+        fn json(value: impl Serialize) -> String {
+            serde_json::to_string(&value).unwrap_or_default()
+        }
+        let Self { seed, max_plies, deadline, tries, hints, .. } = self;
+        let [a, b, book] = [json(&self.players.a), json(&self.players.b), json(&self.book)];
+        let [depth, nodes, movetime] = self.limit.options().map(|(_, limit)| json(limit));
+        let clock = self.clock.map_or("null".into(), |clock| {
+            format!(r#"{{"initial":{},"increment":{}}}"#, json(clock.initial), json(clock.increment))
+        });
+        let [win, draw] = [self.win_score, self.draw_score].map(json);
+        let text = [
+            format!(r#"{{"players":{{"a":{a},"b":{b}}},"games":0,"seed":{seed},"concurrency":0,"#),
+            format!(
+                r#""limit":{{"depth":{depth},"nodes":{nodes},"movetime_ms":{movetime}}},"clock":{clock},"#
+            ),
+            format!(r#""max_plies":{max_plies},"deadline":{deadline},"tries":{tries},"hints":{hints},"#),
+            format!(r#""win_score":{win},"draw_score":{draw},"sprt":null,"margin":null,"book":{book},"#),
+            r#""shard":{"index":0,"count":1}}"#.into(),
+        ];
+        digest(&text.concat())[..12].into()
+    }
+
+    /// They fit a seat's name, and always differ.
+    pub fn names(&self) -> Both<String> {
+        let cut = |text: &str| Name::new(text).as_deref().unwrap_or_default().to_owned();
+        let labels = Both::new_with(|entrant| cut(&players::label(&self.players[entrant])));
+        if labels.a != labels.b {
+            return labels;
+        }
+        let stem: String = labels.a.chars().take(Name::LIMIT - 4).collect();
+        Both::new_with(|entrant| cut(&format!("{stem} ({entrant:?})")))
+    }
+
+    pub fn schedule(&self) -> impl Iterator<Item = Round> + use<> {
+        let shard = self.shard;
+        (1..=self.games).map(Round::numbered).filter(move |round| round.pair % shard.count == shard.index)
+    }
+
+    pub(crate) fn adjudication(&self) -> Adjudication {
+        Adjudication { win_score: self.win_score, draw_score: self.draw_score }
+    }
+}
+
+fn is_agent(spec: &PlayerSpec) -> bool {
+    spec.kind() == Occupant::AGENT
+}
+
+fn resolve(
+    field: &str,
+    spec: &PlayerSpec,
+    players: &Registry,
+    origin: Origin,
+) -> Result<PlayerSpec, ApiError> {
+    if spec.kind() == LADDER {
+        return Err(ApiError::field(
+            field,
+            "the ladder is no player; name a rung, as sparring:3, or ask for a rating",
+        ));
+    }
+    players.resolve(spec, origin).map_err(|fault| ApiError::field(field, fault))
+}
+
+/// Every `count`th pair. Both 0 and `count` name the last slice, so schedulers may count from either 0 or 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    index: u32,
+    count: NonZeroU32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: NonZeroU32::MIN };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read =
+            |(index, count): (&str, &str)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?));
+        let parts: Option<(u32, NonZeroU32)> = text.split_once('/').and_then(read);
+        let (index, count) = parts
+            .filter(|(index, count)| *index <= count.get())
+            .ok_or("a shard is K/N with K at most N, as 2/8")?;
+        Ok(Self { index: index % count, count })
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-of-{}", self.index, self.count)
+    }
+}

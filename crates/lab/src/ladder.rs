@@ -1,0 +1,110 @@
+//! The rungs' measured ratings.
+
+use std::sync::LazyLock;
+
+use game::Rung;
+use players::{Origin, Registry, describe_rung};
+use stats::{Estimate, Meeting};
+use wire::{
+    ApiError,
+    lab::{Ladder, NewMatch, RatedRung, Report},
+};
+
+use crate::RunConfig;
+
+pub fn measured() -> &'static Ladder {
+    static LADDER: LazyLock<Ladder> = LazyLock::new(|| {
+        serde_json::from_str(include_str!("ladder.json")).expect("the build holds a sound table")
+    });
+    &LADDER
+}
+
+/// One for each rung.
+pub(super) fn ratings() -> &'static [f64; Rung::COUNT] {
+    static RATINGS: LazyLock<[f64; Rung::COUNT]> =
+        LazyLock::new(|| std::array::from_fn(|rung| measured().rungs[rung].estimate.elo.unwrap_or_default()));
+    &RATINGS
+}
+
+/// One of the matches that measure the ladder.
+pub struct Measurement {
+    rungs: (Rung, Rung),
+    pub config: RunConfig,
+}
+
+/// Each rung plays `games` against the one below, and a quarter of that against the next. Every match has openings
+/// of its own.
+pub fn measurements(games: u32, seed: u64, players: &Registry) -> Result<Vec<Measurement>, ApiError> {
+    let apart = |gap, games| Rung::all().skip(gap).zip(Rung::all()).map(move |rungs| (rungs, games));
+    let measurement = |(number, (rungs, games)): (u64, ((Rung, Rung), u32))| {
+        let (games, seed) = (Some(games), Some(seed.wrapping_mul(1000).wrapping_add(number)));
+        Ok(Measurement {
+            rungs,
+            config: RunConfig::of_match(
+                NewMatch { games, seed, ..NewMatch::between(rungs.0.spec(), rungs.1.spec()) },
+                players,
+                Origin::Operator,
+            )?,
+        })
+    };
+    (0..).zip(apart(1, games).chain(apart(2, games.div_ceil(8) * 2))).map(measurement).collect()
+}
+
+/// `None` if the games leave a rung unbounded.
+pub fn fit(results: &[(Measurement, Report)]) -> Option<Vec<RatedRung>> {
+    let meeting = |(Measurement { rungs, .. }, Report { score, .. }): &(Measurement, Report)| Meeting {
+        players: (rungs.0.index(), rungs.1.index()),
+        games: score.games.into(),
+        points: score.points(),
+    };
+    let rated = |(rung, Estimate { elo, elo_low, elo_high }): (Rung, _)| {
+        let [elo, elo_low, elo_high] = [elo, elo_low, elo_high].map(|part| part.map(f64::round));
+        RatedRung {
+            rung: rung.get(),
+            estimate: Estimate { elo, elo_low, elo_high },
+            plays: describe_rung(rung),
+        }
+    };
+    Some(
+        Rung::all()
+            .zip(stats::fit(Rung::COUNT, &results.iter().map(meeting).collect::<Vec<_>>())?)
+            .map(rated)
+            .collect(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use players::Resources;
+
+    use super::*;
+    use crate::{Points, format::examples::outcome, report::Tally};
+
+    #[test]
+    fn a_measurement_finds_the_ratings_behind_its_scores() {
+        const STEP: f64 = 150.0;
+        let players =
+            Registry::new(Resources::new(Default::default(), Default::default(), 1), "").expect("no file");
+        let play = |measurement: Measurement| {
+            let (lead, games) = (
+                STEP * (measurement.rungs.0.index() - measurement.rungs.1.index()) as f64,
+                measurement.config.games,
+            );
+            let (wins, mut tally) =
+                ((f64::from(games) / (1.0 + 10_f64.powf(-lead / 400.0))).round() as u32, Tally::default());
+            (0..games).for_each(|game| {
+                tally.add(game / 2, &outcome(if game < wins { Points::Win } else { Points::Loss }, None))
+            });
+            let report = tally.report(measurement.config.names(), None);
+            (measurement, report)
+        };
+        let results: Vec<_> =
+            measurements(2000, 1, &players).expect("matches").into_iter().map(play).collect();
+        let rungs = fit(&results).expect("a bounded ladder");
+        assert_eq!(rungs.len(), Rung::COUNT);
+        for [below, rung] in rungs.array_windows() {
+            let step = rung.estimate.elo.zip(below.estimate.elo).map(|(elo, below)| elo - below);
+            assert!(step.is_some_and(|step| (step - STEP).abs() <= 2.0), "{rung:?}");
+        }
+    }
+}

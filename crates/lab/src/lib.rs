@@ -1,0 +1,81 @@
+//! Measuring: matches, ratings on the ladder, reviews and Jev's experiments.
+
+mod book;
+mod config;
+pub mod experiment;
+mod format;
+mod impact;
+pub mod ladder;
+mod openings;
+pub mod operator;
+mod outcome;
+mod report;
+mod review;
+mod run;
+mod runner;
+mod runs;
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
+
+pub use book::Book;
+pub use config::{RunConfig, Shard};
+use game::MatchId;
+use games::Games;
+pub use outcome::{Outcome, Points};
+pub use report::{PgnScorer, Skip};
+pub use review::review_imported;
+pub use run::Run;
+use tokio::sync::Semaphore;
+use wire::lab::MatchView;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The games that runs between machines may have in play together, and as many again for runs with agents.
+    pub boards: usize,
+    /// Where the operator leaves a request to stop a run.
+    pub data_dir: PathBuf,
+    /// Every caller has shown the access token, which is enough to stop any run.
+    pub trusts_callers: bool,
+}
+
+impl Settings {
+    pub const USUAL_BOARDS: usize = 32;
+}
+
+pub struct Lab {
+    pub games: Arc<Games>,
+    pub settings: Settings,
+    running: Mutex<HashMap<MatchId, Arc<Run>>>,
+    /// Of runs that have ended, so that listing them reads none of their games again.
+    final_views: Mutex<HashMap<MatchId, MatchView>>,
+    machine_boards: Semaphore,
+    agent_boards: Semaphore,
+    reviews: review::Queue,
+}
+
+impl Lab {
+    pub fn new(games: Arc<Games>, settings: Settings) -> Arc<Self> {
+        Arc::new(Self {
+            games,
+            running: Mutex::default(),
+            final_views: Mutex::default(),
+            machine_boards: Semaphore::new(settings.boards),
+            agent_boards: Semaphore::new(settings.boards),
+            reviews: review::Queue::default(),
+            settings,
+        })
+    }
+}
+
+/// To one decimal, which is more than any match can tell.
+fn tenths(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0 + 0.0
+}
+
+fn json(stored: &impl serde::Serialize) -> String {
+    serde_json::to_string(stored).unwrap_or_default()
+}

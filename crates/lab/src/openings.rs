@@ -1,0 +1,35 @@
+//! Level openings, made from a seed.
+
+use game::pgn::Imported;
+use jev::play::seeded_rng;
+use rand::{Rng, seq::IteratorRandom};
+use search::Request;
+use shakmaty::{Chess, Move};
+
+pub const PLIES: usize = 8;
+/// Each move is drawn from this many of the best, unless they fall more than `SLACK_CP` behind.
+const CHOICES: usize = 8;
+const SLACK_CP: i32 = 40;
+/// A line is kept only if a deeper search finds no larger lead at its end.
+const LEVEL_CP: i32 = 40;
+const CHECK_DEPTH: u8 = 6;
+
+/// It depends on nothing but its arguments, so any shard can make any pair's opening.
+pub fn generate(seed: u64, pair: u32) -> Imported {
+    let (start, mut rng) = (Chess::default(), seeded_rng(&format!("opening {seed} {pair}")));
+    loop {
+        let mut moves = Vec::new();
+        (0..PLIES).for_each(|_| moves.extend(plausible_move(&start, &moves, SLACK_CP, &mut rng)));
+        let verdict = Request { depth: CHECK_DEPTH, ..Request::new(&start, &moves) }.run(&|| false);
+        if verdict.best.first().is_some_and(|best| best.score.centipawns().abs() <= LEVEL_CP) {
+            return Imported { start, moves, ..Imported::default() };
+        }
+    }
+}
+
+/// One that a shallow search puts within `slack_cp` of its best.
+pub fn plausible_move(start: &Chess, moves: &[Move], slack_cp: i32, rng: &mut impl Rng) -> Option<Move> {
+    let leaders = Request { top: CHOICES, depth: 2, ..Request::new(start, moves) }.run(&|| false).best;
+    let floor = leaders.first()?.score.centipawns() - slack_cp;
+    Some(leaders.iter().filter(|rated| rated.score.centipawns() >= floor).choose(rng)?.played)
+}

@@ -1,0 +1,155 @@
+//! What one finished game adds to a match. This JSON is stored, so a released name never changes.
+
+use std::collections::BTreeMap;
+
+use game::{BadMove, Finished, ForfeitReason, Hint, Round, Rung, keywords};
+use serde::{Deserialize, Serialize};
+use shakmaty::Color;
+use wire::lab::{Both, Entrant};
+
+keywords! {
+    /// From A's side, worst first.
+    pub enum Points {
+        Loss = "loss",
+        Draw = "draw",
+        Win = "win",
+    }
+}
+
+impl Points {
+    pub fn of(color: Color, winner: Option<Color>) -> Self {
+        winner.map_or(Self::Draw, |winner| if winner == color { Self::Win } else { Self::Loss })
+    }
+
+    pub fn halves(self) -> usize {
+        self as usize
+    }
+
+    fn loser(self) -> Option<Entrant> {
+        match self {
+            Self::Loss => Some(Entrant::A),
+            Self::Draw => None,
+            Self::Win => Some(Entrant::B),
+        }
+    }
+}
+
+keywords! {
+    /// What is summed for each player over its games.
+    #[derive(PartialOrd, Ord)]
+    pub enum Count {
+        Moves = "moves",
+        ThinkMs = "think_ms",
+        Unreadable = "unreadable",
+        Illegal = "illegal",
+        Ambiguous = "ambiguous",
+        Hints = "hints",
+        MockMoves = "mock_moves",
+        Fallbacks = "fallbacks",
+        Requests = "requests",
+        InputTokens = "input_tokens",
+        OutputTokens = "output_tokens",
+        NanoDollars = "nano_usd",
+        /// Games in which a model of unknown price had a part.
+        Unpriced = "unpriced",
+        Departures = "departures",
+        Better = "better",
+        Same = "same",
+        Worse = "worse",
+        CostCp = "cost_cp",
+        CostSquared = "cost_squared",
+    }
+}
+
+/// A count of zero is left out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counts(BTreeMap<Count, i64>);
+
+impl Counts {
+    pub fn get(&self, count: Count) -> i64 {
+        self.0.get(&count).copied().unwrap_or(0)
+    }
+
+    pub fn add(&mut self, count: Count, more: impl TryInto<i64>) {
+        if let Some(more) = more.try_into().ok().filter(|&more| more != 0) {
+            self.0.insert(count, self.get(count).saturating_add(more));
+        }
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.0.iter().for_each(|(&count, &more)| self.add(count, more));
+    }
+
+    /// `moves=40 illegal=2`, for a PGN tag.
+    pub fn to_tag(&self) -> String {
+        self.0.iter().map(|(count, number)| format!("{count}={number}")).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn from_tag(tag: &str) -> Self {
+        let read = |(count, number): (&str, &str)| Some((count.parse().ok()?, number.parse().ok()?));
+        Self(tag.split(' ').filter_map(|part| read(part.split_once('=')?)).collect())
+    }
+
+    fn of(finished: Finished, color: Color) -> Self {
+        let (game, mut counts) = (finished.game(), Self::default());
+        for ply in game.log().after(game.setup().opening.len()).filter(|ply| ply.color == color) {
+            // Before format 6, all that is known is the time between two moves.
+            let began = game.log().get(ply.number - 1).map_or(game.created(), |before| before.at);
+            counts.add(Count::Moves, 1);
+            counts.add(Count::ThinkMs, ply.thought.unwrap_or(ply.at.since(began)).as_millis());
+            counts.add(Count::MockMoves, ply.is_mock());
+            if let Some(judgement) = wire::judgement(game, ply) {
+                counts.add(Count::Fallbacks, judgement.fallback);
+                counts.add(Count::Departures, judgement.departure_cp().is_some());
+            }
+        }
+        let bad_moves = [
+            (Count::Unreadable, BadMove::Unreadable),
+            (Count::Illegal, BadMove::Illegal),
+            (Count::Ambiguous, BadMove::Ambiguous),
+        ];
+        bad_moves.into_iter().for_each(|(count, kind)| counts.add(count, game.bad_moves(color, kind)));
+        Hint::ALL.into_iter().for_each(|hint| counts.add(Count::Hints, game.budget(color, hint).used));
+        let usage = game.model_use()[color].usage;
+        counts.add(Count::Requests, usage.requests);
+        counts.add(Count::InputTokens, usage.input_tokens);
+        counts.add(Count::OutputTokens, usage.output_tokens);
+        counts.add(Count::NanoDollars, (usage.cost_usd.unwrap_or(0.0) * 1e9).round() as i64);
+        counts.add(Count::Unpriced, usage.cost_usd.is_none());
+        counts
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub points: Points,
+    /// One of our causes, or what another tool's PGN says.
+    pub ending: String,
+    pub counts: Both<Counts>,
+    /// B's, in a rating.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rung: Option<Rung>,
+}
+
+impl Outcome {
+    pub fn of(finished: Finished, round: Round, is_rating: bool) -> Self {
+        Self {
+            points: Points::of(Entrant::A.color(round), finished.ending().winner),
+            ending: finished.cause().into(),
+            counts: Both::new_with(|entrant| Counts::of(finished, entrant.color(round))),
+            rung: finished.game().seats()[Entrant::B.color(round)]
+                .spec()
+                .and_then(|spec| spec.rung())
+                .filter(|_| is_rating),
+        }
+    }
+
+    /// Who lost by something other than chess.
+    pub fn forfeiter(&self) -> Option<Entrant> {
+        const BY_THE_CLOCK_OR_THE_RULES: [&str; 5] =
+            ["timeout", "time forfeit", "rules infraction", "abandoned", "illegal move"];
+        let is_forfeit = self.ending.parse::<ForfeitReason>().is_ok()
+            || BY_THE_CLOCK_OR_THE_RULES.contains(&self.ending.as_str());
+        self.points.loser().filter(|_| is_forfeit)
+    }
+}

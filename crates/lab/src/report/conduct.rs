@@ -1,0 +1,52 @@
+//! How a player behaved, from its counts.
+
+use std::collections::BTreeMap;
+
+use stats::Moments;
+use wire::lab::{Conduct, Impact};
+
+use crate::{
+    outcome::{Count, Counts},
+    tenths,
+};
+
+pub fn conduct(counts: &Counts, forfeits: BTreeMap<String, u32>) -> Conduct {
+    let moves = counts.get(Count::Moves);
+    Conduct {
+        moves,
+        mean_think_ms: (moves > 0).then(|| tenths(counts.get(Count::ThinkMs) as f64 / moves as f64)),
+        unreadable: counts.get(Count::Unreadable),
+        illegal: counts.get(Count::Illegal),
+        ambiguous: counts.get(Count::Ambiguous),
+        hints: counts.get(Count::Hints),
+        forfeits,
+        impact: [Count::Requests, Count::Fallbacks]
+            .iter()
+            .any(|&count| counts.get(count) > 0)
+            .then(|| impact(counts)),
+    }
+}
+
+fn impact(counts: &Counts) -> Impact {
+    let number = |count| counts.get(count) as f64;
+    let costs = Moments {
+        count: number(Count::Better) + number(Count::Same) + number(Count::Worse),
+        sum: number(Count::CostCp),
+        sum_of_squares: number(Count::CostSquared),
+    };
+    let (low, high) = costs.interval().unzip();
+    Impact {
+        departures: counts.get(Count::Departures),
+        better: counts.get(Count::Better),
+        same: counts.get(Count::Same),
+        worse: counts.get(Count::Worse),
+        mean_cost_cp: costs.mean().map(tenths),
+        mean_cost_low: low.map(tenths),
+        mean_cost_high: high.map(tenths),
+        fallbacks: counts.get(Count::Fallbacks),
+        requests: counts.get(Count::Requests),
+        input_tokens: counts.get(Count::InputTokens),
+        output_tokens: counts.get(Count::OutputTokens),
+        cost_usd: (counts.get(Count::Unpriced) == 0).then(|| number(Count::NanoDollars) / 1e9),
+    }
+}

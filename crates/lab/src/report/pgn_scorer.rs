@@ -1,0 +1,294 @@
+//! Scoring PGN files, ours or another tool's, a game at a time.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    io::{self, Read},
+    ops::ControlFlow,
+};
+
+use game::{Round, Text, color_name, excerpt, pgn::Imported};
+use pgn_reader::{RawTag, Reader, Visitor};
+use players::quick_hash;
+use serde::Serialize;
+use shakmaty::Color;
+use wire::lab::{Both, Entrant, Report, SprtTerms};
+
+use super::{Tally, line_ends::LineFeeds, tally::Half};
+use crate::{
+    Outcome, RunConfig, Shard,
+    outcome::{Count, Counts, Points},
+};
+
+const MATCH: &str = "Match";
+const ENDING: &str = "Ending";
+const LADDER_RUNG: &str = "LadderRung";
+/// On a shard's games: how many the whole match has.
+const MATCH_GAMES: &str = "MatchGames";
+const LISTED_SKIPS: usize = 100;
+const LONGEST_TAG_OR_COMMENT: usize = 1 << 16;
+
+fn counts_tag(color: Color) -> String {
+    format!("{}Counts", color_name(color))
+}
+
+/// What a game's PGN must say for its outcome to be read back.
+pub fn tags(
+    config: &RunConfig,
+    identities: Option<&Both<String>>,
+    round: Round,
+    outcome: &Outcome,
+) -> Vec<(String, String)> {
+    let mut tags = vec![(MATCH.into(), config.fingerprint()), (ENDING.into(), outcome.ending.clone())];
+    tags.extend(outcome.rung.map(|rung| (LADDER_RUNG.into(), rung.to_string())));
+    let counts = |color| (counts_tag(color), outcome.counts[Entrant::playing(color, round)].to_tag());
+    tags.extend([Color::White, Color::Black].map(counts));
+    tags.extend((config.shard != Shard::WHOLE).then(|| (MATCH_GAMES.into(), config.games.to_string())));
+    let identity = |color| Some((identity_tag(color), identities?[Entrant::playing(color, round)].clone()));
+    tags.extend([Color::White, Color::Black].into_iter().filter_map(identity));
+    tags
+}
+
+fn identity_tag(color: Color) -> String {
+    format!("{}Identity", color_name(color))
+}
+
+/// How many of a game's plies one of our runs imposed: those that its players' counts leave over.
+pub fn book_plies(game: &Imported) -> usize {
+    let moves = |color| {
+        let (_, counts) = game.tags.iter().find(|(name, _)| *name == counts_tag(color))?;
+        usize::try_from(Counts::from_tag(counts).get(Count::Moves)).ok()
+    };
+    let is_ours = game.tags.iter().any(|(name, _)| name == ENDING);
+    let played = moves(Color::White).zip(moves(Color::Black)).filter(|_| is_ours);
+    played.map_or(0, |(white, black)| game.moves.len().saturating_sub(white.saturating_add(black)))
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Skip {
+    pub file: String,
+    /// From 1, within its file.
+    pub game: usize,
+    pub reason: String,
+}
+
+#[derive(Default)]
+pub struct PgnScorer {
+    /// The name of A, if the reader chose it.
+    wanted: Option<String>,
+    players: Option<Both<String>>,
+    tally: Tally,
+    /// Games without a partner yet, by a hash of their match and round, a hash of their FEN, and A's colour.
+    waiting: HashMap<(u64, u64, Color), Vec<(u32, Half)>>,
+    counted: HashSet<u64>,
+    identities: Option<Both<String>>,
+    /// For each sharded match of ours, how many games it has and how many have been counted.
+    shards: HashMap<String, (u32, u32)>,
+    pub skipped: usize,
+    /// The first of them.
+    pub skips: Vec<Skip>,
+}
+
+impl PgnScorer {
+    pub fn new(player: Option<String>) -> Self {
+        Self { wanted: player, ..Self::default() }
+    }
+
+    pub fn read(&mut self, file: &str, source: impl Read) -> io::Result<()> {
+        let mut reader = Reader::build(LineFeeds::new(source))
+            .set_supported_tag_line_length(LONGEST_TAG_OR_COMMENT)
+            .set_supported_comment_length(LONGEST_TAG_OR_COMMENT)
+            .finish();
+        for game in 1.. {
+            let counted = match reader.read_game(&mut TagReader) {
+                Ok(None) => break,
+                Ok(Some(sheet)) => self.count(&sheet),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                    Err(format!("it cannot be read: {error}"))
+                }
+                Err(error) => return Err(error),
+            };
+            if let Err(reason) = counted {
+                self.skipped += 1;
+                self.skips.extend((self.skipped <= LISTED_SKIPS).then(|| Skip {
+                    file: file.into(),
+                    game,
+                    reason,
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if no game counted.
+    pub fn report(&self, sprt: Option<SprtTerms>) -> Option<Report> {
+        // Some tools number every game. Those pair up in the order of play, among games from the same position.
+        let mut leftovers: BTreeMap<u64, [BTreeMap<u32, Half>; 2]> = BTreeMap::new();
+        for (&(_, start, color), halves) in &self.waiting {
+            leftovers.entry(start).or_default()[color as usize].extend(halves.iter().copied());
+        }
+        let mut tally = self.tally.clone();
+        for [black, white] in leftovers.into_values() {
+            white
+                .into_values()
+                .zip(black.into_values())
+                .for_each(|(first, second)| tally.add_pair(first, second));
+        }
+        Some(Report { identities: self.identities.clone(), ..tally.report(self.players.clone()?, sprt) })
+    }
+
+    /// Of the sharded matches that some of these games belong to.
+    pub fn missing_games(&self) -> u32 {
+        self.shards.values().map(|&(planned, counted)| planned.saturating_sub(counted)).sum()
+    }
+
+    fn count(&mut self, sheet: &Sheet) -> Result<(), String> {
+        let winner = sheet.winner()?;
+        let color = self.color_of_a(sheet)?;
+        let round = sheet.tag("Round").unwrap_or_default();
+        let ours = sheet.tag(MATCH).filter(|_| sheet.tag(ENDING).is_some());
+        let identity = |color| sheet.tag(&identity_tag(color)).map(String::from);
+        if let Some((a, b)) = identity(color).zip(identity(!color))
+            && *self.identities.get_or_insert_with(|| Both { a: a.clone(), b: b.clone() }) != (Both { a, b })
+        {
+            return Err(
+                "its players have the same names as those before it, but other programs or limits".into()
+            );
+        }
+        if ours.is_some_and(|fingerprint| !self.counted.insert(quick_hash((fingerprint, round)))) {
+            return Err(format!("round {} of this match has been counted already", excerpt(round)));
+        }
+        if let Some((fingerprint, planned)) =
+            ours.zip(sheet.tag(MATCH_GAMES).and_then(|games| games.parse::<u32>().ok()))
+        {
+            let shard = self.shards.entry(fingerprint.into()).or_default();
+            *shard = (shard.0.max(planned), shard.1 + 1);
+        }
+        let counts = |color| Counts::from_tag(sheet.tag(&counts_tag(color)).unwrap_or_default());
+        let half = self.tally.add_game(&Outcome {
+            points: Points::of(color, winner),
+            ending: sheet.ending(),
+            counts: Both { a: counts(color), b: counts(!color) },
+            rung: sheet
+                .tag(LADDER_RUNG)
+                .filter(|_| ours.is_some())
+                .and_then(|rung| serde_json::from_str(rung).ok()),
+        });
+        // A game of ours pairs with its own partner or with none.
+        let pair = ours.map(|fingerprint| (fingerprint, round.split('.').next()));
+        let (round, start) =
+            (quick_hash(pair.is_none().then_some(round)), quick_hash((pair, sheet.tag("FEN"))));
+        match self.waiting.get_mut(&(round, start, !color)).and_then(Vec::pop) {
+            Some((_, first)) => {
+                self.tally.add_pair(first, half);
+                if self.waiting.get(&(round, start, !color)).is_some_and(Vec::is_empty) {
+                    self.waiting.remove(&(round, start, !color));
+                }
+            }
+            None => self.waiting.entry((round, start, color)).or_default().push((self.tally.games(), half)),
+        }
+        Ok(())
+    }
+
+    /// The first game that counts says who the two players are.
+    fn color_of_a(&mut self, sheet: &Sheet) -> Result<Color, String> {
+        let name = |color| sheet.tag(color_name(color)).ok_or("it does not name both players");
+        let (white, black) = (name(Color::White)?, name(Color::Black)?);
+        let between = || format!("it is between {:?} and {:?}", excerpt(white), excerpt(black));
+        if white == black {
+            return Err(format!("{}, who cannot be told apart", between()));
+        }
+        let is_return =
+            sheet.tag(ENDING).is_some() && sheet.tag("Round").is_some_and(|round| round.ends_with(".2"));
+        let first = match &self.wanted {
+            Some(wanted) => [white, black].into_iter().find(|name| name.eq_ignore_ascii_case(wanted.trim())),
+            None => Some(if is_return { black } else { white }),
+        };
+        let first = first.ok_or_else(|| format!("{}, and --player names neither", between()))?;
+        let players = self.players.get_or_insert_with(|| Both {
+            a: first.into(),
+            b: if first == white { black } else { white }.into(),
+        });
+        match (players.a.as_str(), players.b.as_str()) {
+            names if names == (white, black) => Ok(Color::White),
+            names if names == (black, white) => Ok(Color::Black),
+            _ => Err(format!("{}, who are not this match's two players", between())),
+        }
+    }
+}
+
+/// A game's tags, and the result that closes its moves.
+#[derive(Default)]
+struct Sheet {
+    tags: HashMap<String, Text<1000>>,
+    closing: Option<String>,
+    ends_in_mate: bool,
+}
+
+impl Sheet {
+    fn tag(&self, name: &str) -> Option<&str> {
+        // To other tools "?" means unknown. In our own games it can only be someone's name.
+        let is_unknown = |value: &str| value == "?" && !self.tags.contains_key(ENDING);
+        self.tags.get(name).map(|value| &**value).filter(|value| !is_unknown(value))
+    }
+
+    fn winner(&self) -> Result<Option<Color>, String> {
+        let result = match (self.tag("Result"), self.closing.as_deref()) {
+            (Some(tagged), Some(closing)) if tagged != closing && tagged != "½-½" => {
+                return Err(format!(
+                    "its Result tag says {} and its moves end in {closing}",
+                    excerpt(tagged)
+                ));
+            }
+            (tagged, closing) => tagged.or(closing),
+        };
+        match result {
+            Some("1-0") => Ok(Some(Color::White)),
+            Some("0-1") => Ok(Some(Color::Black)),
+            Some("1/2-1/2" | "½-½") => Ok(None),
+            Some("*") => Err("it is unfinished".into()),
+            _ => Err("it has no result".into()),
+        }
+    }
+
+    fn ending(&self) -> String {
+        let mate = self.ends_in_mate.then_some("checkmate");
+        excerpt(&self.tag(ENDING).or(mate).or(self.tag("Termination")).unwrap_or("unstated").to_lowercase())
+    }
+}
+
+struct TagReader;
+
+impl Visitor for TagReader {
+    type Tags = Sheet;
+    type Movetext = Sheet;
+    type Output = Sheet;
+
+    fn begin_tags(&mut self) -> ControlFlow<Sheet, Sheet> {
+        ControlFlow::Continue(Sheet::default())
+    }
+
+    fn tag(&mut self, sheet: &mut Sheet, name: &[u8], value: RawTag<'_>) -> ControlFlow<Sheet> {
+        sheet.tags.extend(
+            Text::new(&value.decode_utf8_lossy()).map(|value| (String::from_utf8_lossy(name).into(), value)),
+        );
+        ControlFlow::Continue(())
+    }
+
+    fn begin_movetext(&mut self, sheet: Sheet) -> ControlFlow<Sheet, Sheet> {
+        ControlFlow::Continue(sheet)
+    }
+
+    fn san(&mut self, sheet: &mut Sheet, san: pgn_reader::SanPlus) -> ControlFlow<Sheet> {
+        sheet.ends_in_mate = san.suffix.is_some_and(|suffix| suffix.char() == '#');
+        ControlFlow::Continue(())
+    }
+
+    fn outcome(&mut self, sheet: &mut Sheet, outcome: pgn_reader::Outcome) -> ControlFlow<Sheet> {
+        sheet.closing = Some(outcome.to_string());
+        ControlFlow::Continue(())
+    }
+
+    fn end_game(&mut self, sheet: Sheet) -> Sheet {
+        sheet
+    }
+}

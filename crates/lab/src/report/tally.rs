@@ -1,0 +1,167 @@
+//! Adding up games as they come, in any order.
+
+use std::collections::{BTreeMap, HashMap};
+
+use game::Rung;
+use stats::{Difference, Estimate, Hypothesis, Results};
+use wire::lab::{Basis, Both, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms};
+
+use super::conduct::conduct;
+use crate::{
+    Outcome, ladder,
+    outcome::{Count, Counts, Points},
+};
+
+/// What a pair needs of its first game.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Half {
+    points: Points,
+    is_forfeit: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    all: Scores,
+    /// Without the forfeits, and the pairs that hold one.
+    played_out: Scores,
+    waiting: HashMap<u32, Half>,
+    endings: BTreeMap<String, u32>,
+    counts: Both<Counts>,
+    forfeits: Both<BTreeMap<String, u32>>,
+    rungs: BTreeMap<Rung, Score>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Scores {
+    games: Score,
+    pentanomial: [u32; 5],
+    rated: Results,
+}
+
+impl Scores {
+    fn add(&mut self, outcome: &Outcome) {
+        count(&mut self.games, outcome.points);
+        if let Some(rung) = outcome.rung {
+            self.rated.add(ladder::ratings()[rung.index()], outcome.points.halves() as f64 / 2.0);
+        }
+    }
+
+    fn paired_games(&self) -> u32 {
+        2 * self.pentanomial.iter().sum::<u32>()
+    }
+
+    fn difference(&self, basis: Basis) -> Difference {
+        let Score { wins, draws, losses, .. } = self.games;
+        let unpaired = |estimate, los| Difference { estimate, normalised: Estimate::default(), los };
+        match basis {
+            Basis::Pairs => Difference::of(&self.pentanomial),
+            Basis::Games => {
+                let Difference { estimate, los, .. } = Difference::of(&[losses, draws, wins]);
+                unpaired(estimate, los)
+            }
+            Basis::Ladder => unpaired(self.rated.estimate(), None),
+        }
+    }
+}
+
+impl Tally {
+    /// A game of our own pair number `pair`.
+    pub fn add(&mut self, pair: u32, outcome: &Outcome) {
+        let half = self.add_game(outcome);
+        match self.waiting.remove(&pair) {
+            Some(first) => self.add_pair(first, half),
+            None => drop(self.waiting.insert(pair, half)),
+        }
+    }
+
+    pub(super) fn add_game(&mut self, outcome: &Outcome) -> Half {
+        self.all.add(outcome);
+        match outcome.forfeiter() {
+            Some(loser) => *self.forfeits[loser].entry(outcome.ending.clone()).or_default() += 1,
+            None => self.played_out.add(outcome),
+        }
+        *self.endings.entry(outcome.ending.clone()).or_default() += 1;
+        Entrant::BOTH.into_iter().for_each(|entrant| self.counts[entrant].absorb(&outcome.counts[entrant]));
+        outcome.rung.into_iter().for_each(|rung| count(self.rungs.entry(rung).or_default(), outcome.points));
+        Half { points: outcome.points, is_forfeit: outcome.forfeiter().is_some() }
+    }
+
+    pub(super) fn add_pair(&mut self, first: Half, second: Half) {
+        let halves = first.points.halves() + second.points.halves();
+        self.all.pentanomial[halves] += 1;
+        self.played_out.pentanomial[halves] += u32::from(!first.is_forfeit && !second.is_forfeit);
+    }
+
+    pub fn games(&self) -> u32 {
+        self.all.games.games
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        self.all.difference(self.basis()).estimate
+    }
+
+    /// The games against the ladder.
+    pub fn rated(&self) -> &Results {
+        &self.all.rated
+    }
+
+    pub fn has_open_pair(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn sprt(&self, terms: SprtTerms) -> SprtStanding {
+        let test = terms.test();
+        let (llr, (lower, upper)) = (test.llr(self.all.pentanomial), test.bounds());
+        let accepted =
+            test.accepted(llr).map(|accepted| if accepted == Hypothesis::H0 { "H0" } else { "H1" });
+        SprtStanding { terms, llr, lower, upper, accepted }
+    }
+
+    fn basis(&self) -> Basis {
+        if !self.rungs.is_empty() {
+            Basis::Ladder
+        } else if 2 * self.all.paired_games() >= self.games() {
+            Basis::Pairs
+        } else {
+            Basis::Games
+        }
+    }
+
+    pub fn report(&self, players: Both<String>, sprt: Option<SprtTerms>) -> Report {
+        let (basis, clean) = (self.basis(), &self.played_out);
+        let Difference { estimate, normalised, los } = self.all.difference(basis);
+        let against = |(rung, &score): (&Rung, _)| RungScore {
+            rung: rung.get(),
+            elo: ladder::ratings()[rung.index()],
+            score,
+        };
+        Report {
+            players,
+            identities: None,
+            score: self.all.games,
+            pentanomial: self.all.pentanomial,
+            basis,
+            estimate,
+            los,
+            normalized_elo: normalised.elo,
+            endings: self.endings.clone(),
+            without_forfeits: (clean.games.games < self.games()).then(|| Skill {
+                games: if basis == Basis::Pairs { clean.paired_games() } else { clean.games.games },
+                estimate: clean.difference(basis).estimate,
+            }),
+            conduct: Both::new_with(|entrant| conduct(&self.counts[entrant], self.forfeits[entrant].clone())),
+            sprt: sprt.map(|terms| self.sprt(terms)),
+            rungs: self.rungs.iter().map(against).collect(),
+            mock: self.counts.iter().any(|counts| counts.get(Count::MockMoves) > 0),
+        }
+    }
+}
+
+fn count(score: &mut Score, points: Points) {
+    score.games += 1;
+    *match points {
+        Points::Win => &mut score.wins,
+        Points::Draw => &mut score.draws,
+        Points::Loss => &mut score.losses,
+    } += 1;
+}

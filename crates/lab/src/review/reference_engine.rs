@@ -1,0 +1,60 @@
+//! Stockfish as an independent measure. It searches a fixed number of nodes, so a busy machine changes nothing.
+
+use std::sync::Arc;
+
+use game::{Log, Score};
+use players::{Priority, Question, Resources};
+use shakmaty::{Color, Move, Position};
+use wire::ApiError;
+
+const CAP_CP: i32 = 1000;
+
+pub struct ReferenceEngine {
+    resources: Arc<Resources>,
+    nodes: u64,
+    purpose: u64,
+    /// Keeps its process, whose hash table is part of what makes the readings repeatable.
+    keeper: Arc<()>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Reading {
+    pub score: Score,
+    /// `None` if the position has no move.
+    pub best: Option<Move>,
+}
+
+/// How far `color` is ahead. Beyond the cap, and in a mate, one lead is as good as another.
+pub fn capped(score: Score, color: Color) -> i32 {
+    score.lead(color).clamp(-CAP_CP, CAP_CP)
+}
+
+impl ReferenceEngine {
+    pub fn new(resources: Arc<Resources>, nodes: u64) -> Self {
+        Self { resources, nodes, purpose: rand::random(), keeper: Arc::default() }
+    }
+
+    /// Reads the position after the first `plies` of `log`, and then `instead` if there is one.
+    pub async fn after(&self, log: &Log, plies: usize, instead: Option<Move>) -> Result<Reading, ApiError> {
+        let (start, mut moves) = log.recent_after(plies);
+        moves.extend(instead);
+        let mut position = start.clone();
+        moves.iter().for_each(|&played| position.play_unchecked(played));
+        let on_board = match log.verdict().filter(|_| plies == log.len()) {
+            Some(ending) => Some(ending.winner),
+            None => {
+                position.legal_moves().is_empty().then(|| position.is_check().then_some(!position.turn()))
+            }
+        };
+        if let Some(winner) = on_board {
+            return Ok(Reading {
+                score: winner.map_or(Score::Centipawns(0), |winner| Score::Mate { winner, moves: 0 }),
+                best: None,
+            });
+        }
+        let question = Question::for_nodes(start, moves, self.nodes);
+        let found =
+            self.resources.ask(question, Priority::Lab, self.purpose, Arc::downgrade(&self.keeper)).await?;
+        Ok(Reading { score: found.reading()?, best: Some(found.best) })
+    }
+}

@@ -1,0 +1,67 @@
+//! Who exactly plays a run, so that a result is never credited to someone else.
+
+use game::{PlayerSpec, Rung};
+use players::Registry;
+use serde::{Deserialize, Serialize};
+use wire::{
+    ApiError, ErrorCode,
+    lab::{Both, Entrant},
+};
+
+use crate::RunConfig;
+
+/// This JSON is stored, so a released name never changes.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Identities {
+    pub players: Both<String>,
+    /// The run began before format 6, and its specs mean what they meant then.
+    pub is_older: bool,
+}
+
+impl Identities {
+    /// Starts each engine, and so finds out before the first game whether it can play.
+    pub async fn find(config: &RunConfig, registry: &Registry, is_older: bool) -> Result<Self, ApiError> {
+        let identity = async |entrant| {
+            // The top rung stands for the ladder, since it needs all that any rung does.
+            let mut identity =
+                registry.identity(&machine(config, registry, entrant, Rung::TOP, is_older)?).await?;
+            if entrant == Entrant::B && config.is_rating() {
+                identity = format!("the ladder, up to {identity}");
+            }
+            let hints = (config.is_agent(entrant) && config.hints > 0)
+                .then(|| format!(", with {} hints", config.hints));
+            let clock = config.clock.map(|clock| format!(", at {}+{}", clock.initial, clock.increment));
+            Ok::<_, ApiError>([Some(identity), hints, clock].into_iter().flatten().collect())
+        };
+        let (a, b) = futures::try_join!(identity(Entrant::A), identity(Entrant::B))?;
+        Ok(Self { players: Both { a, b }, is_older })
+    }
+
+    /// For a run that goes on, and `began` with these.
+    pub async fn confirm(
+        began: Option<&Self>,
+        config: &RunConfig,
+        registry: &Registry,
+    ) -> Result<Self, ApiError> {
+        let found = Self::find(config, registry, began.is_none_or(|began| began.is_older)).await?;
+        let mut pairs = began.iter().flat_map(|began| began.players.iter().zip(found.players.iter()));
+        match pairs.find(|(was, is)| was != is) {
+            Some((was, is)) => Err(ErrorCode::MatchRules.saying(format!(
+                "a player has changed since this run began: it was {was}, and is now {is}; put it back, or begin a new run"
+            ))),
+            None => Ok(found.clone()),
+        }
+    }
+}
+
+/// An entrant's spec under the run's limits.
+pub fn machine(
+    config: &RunConfig,
+    registry: &Registry,
+    entrant: Entrant,
+    rung: Rung,
+    is_older: bool,
+) -> Result<PlayerSpec, ApiError> {
+    let spec = registry.limited(&config.player(entrant, rung), config.limit)?;
+    Ok(if is_older { registry.upgrade(spec) } else { spec })
+}

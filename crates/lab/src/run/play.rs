@@ -1,0 +1,239 @@
+//! Playing a run's games at ordinary tables, from wherever it had got to.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{FutureExt, future::BoxFuture};
+use game::{
+    Command, ForfeitReason, Game, GameId, Limit, Name, Occupant, Pairing, PerHint, PlayerSpec, Round, Seat,
+    Setup, Status,
+};
+use games::{Refereeing, Table, date, storage_error};
+use jev::play::seeded_rng;
+use players::Priority;
+use rand::Rng;
+use shakmaty::{ByColor, Color};
+use store::{Change, Hashes, Record, RunChange, RunGame};
+use wire::{
+    ApiError, ClockRequest, ErrorCode, Role,
+    lab::{Entrant, Holder, MatchStatus},
+};
+
+use super::{Identities, Run, identity::machine};
+use crate::{
+    Lab, Outcome,
+    format::{Next, Trial},
+    impact, openings, operator,
+    runner::{self, Host},
+};
+
+/// With the pauses between them, some seven seconds of trying.
+const MOST_FAILURES: u32 = 4;
+
+struct Playing<'a> {
+    run: &'a Run,
+    lab: &'a Lab,
+}
+
+impl Run {
+    /// Plays until the run has finished or is asked to stop. After an error, or if the future is dropped, the games
+    /// stay as they stand, and a later call takes them up.
+    pub(crate) async fn play(&self, lab: &Lab) -> Result<(), ApiError> {
+        let asked = async {
+            tokio::select! {
+                biased;
+                () = self.until(|standing| standing.stopped.is_some()) => {}
+                () = operator::stop_requested(&lab.settings.data_dir, &self.id) => self.ask_to_stop(operator::STOPPED),
+            }
+        };
+        let played = runner::run(&Playing { run: self, lab }, self.config.concurrency as usize, asked).await;
+        let mut tables = Default::default();
+        self.standing.send_modify(|standing| tables = std::mem::take(&mut standing.tables));
+        for table in tables.values() {
+            table.referee(None);
+            table.run(Vec::new()).await.ok();
+        }
+        // A game whose beginning was cut short is known only to the disk, once all that was sent there has arrived.
+        lab.games.commit(Vec::new()).await.ok();
+        let games = lab.games.store().games_of_run(self.id.clone()).await.map_err(storage_error)?;
+        self.standing.send_modify(|standing| {
+            standing.games = games.into_iter().map(|(round, game)| (round, game.id)).collect()
+        });
+        self.conclude(lab, if played?.is_some() { MatchStatus::Stopped } else { MatchStatus::Finished }).await
+    }
+
+    pub(crate) async fn confirm_identities(&self, lab: &Lab) -> Result<(), ApiError> {
+        let began = self.standing.borrow().identities.clone();
+        let found = Identities::confirm(began.as_ref(), &self.config, lab.games.players()).await?;
+        self.standing.send_modify(|standing| standing.identities = Some(found));
+        lab.games.commit(vec![RunChange::Run(self.record(MatchStatus::Running)).into()]).await
+    }
+
+    async fn conclude(&self, lab: &Lab, status: MatchStatus) -> Result<(), ApiError> {
+        let unscored: Vec<_> = {
+            let standing = self.standing.borrow();
+            let unscored =
+                standing.games.iter().filter(|(round, _)| !standing.results.outcomes.contains_key(round));
+            unscored.map(|(_, id)| id.clone()).collect()
+        };
+        for id in unscored {
+            match lab.games.cache.find(&id).await?.run(vec![Command::Abort]).await {
+                Err(refusal) if refusal.code != ErrorCode::GameOver => return Err(refusal),
+                _ => {}
+            }
+        }
+        let record = self.record(status);
+        let stopped = record.stopped.clone();
+        lab.games.commit(vec![RunChange::Run(record).into()]).await?;
+        operator::forget_request(&lab.settings.data_dir, &self.id);
+        self.standing.send_modify(|standing| (standing.status, standing.stopped) = (status, stopped));
+        Ok(())
+    }
+
+    /// An agent's key is also its token in each of its games.
+    fn token_hashes(&self, round: Round) -> Hashes {
+        let seat = |(holder, hash): (&String, &String)| {
+            Some((
+                Role::seat(holder.parse::<Holder>().ok()?.entrant()?.color(round)).to_string(),
+                hash.clone(),
+            ))
+        };
+        self.key_hashes.iter().filter_map(seat).collect()
+    }
+}
+
+impl Host for Playing<'_> {
+    type Played = (GameId, Outcome);
+
+    fn next(&self, running: &[Round]) -> Next {
+        self.run.format.next(&self.run.standing.borrow().results, running)
+    }
+
+    fn play(&self, trial: Trial) -> BoxFuture<'_, Result<Self::Played, ApiError>> {
+        self.play_game(trial).boxed()
+    }
+
+    fn record(&self, round: Round, (id, outcome): Self::Played) -> BoxFuture<'_, Result<(), ApiError>> {
+        let (Self { run, lab }, game) = (self, RunGame { id, outcome: Some(crate::json(&outcome)) });
+        async move {
+            lab.games.commit(vec![RunChange::Game(run.id.clone(), round, game).into()]).await?;
+            run.standing.send_modify(|standing| {
+                // An agent that ran out of time may have died, and must not lose one game after another.
+                let was_late = [ForfeitReason::Deadline.as_str(), Status::Timeout.as_str()]
+                    .contains(&outcome.ending.as_str());
+                if let Some(agent) =
+                    outcome.forfeiter().filter(|&loser| was_late && run.config.is_agent(loser))
+                {
+                    standing.present[agent] = false;
+                }
+                standing.tables.remove(&round);
+                standing.results.add(round, outcome);
+            });
+            Ok(())
+        }
+        .boxed()
+    }
+}
+
+impl Playing<'_> {
+    async fn play_game(&self, trial: Trial) -> Result<(GameId, Outcome), ApiError> {
+        let (Self { run, lab }, round) = (self, trial.round);
+        let earlier = self.earlier_table(round).await?;
+        if earlier.is_none() || run.has_new_keys {
+            run.until(|standing| standing.present.a && standing.present.b).await;
+        }
+        let boards = if run.config.has_agent() { &lab.agent_boards } else { &lab.machine_boards };
+        let _board = boards.acquire().await;
+        let players = self.players(trial)?;
+        let table = match earlier {
+            Some(table) => table,
+            None => self.begin(round, players.clone()).await?,
+        };
+        table.token_hashes.send_replace(run.token_hashes(round));
+        table.referee(Some(Refereeing {
+            machines: players.map(|spec| (spec.kind() != Occupant::AGENT).then_some(spec)),
+            deadline: Duration::from_secs(run.config.deadline),
+            adjudication: run.config.adjudication(),
+        }));
+        run.standing.send_modify(|standing| drop(standing.tables.insert(round, table.clone())));
+
+        let last = table.until(|now| now.game.is_over() || now.failures >= MOST_FAILURES).await;
+        let held_up = || {
+            ErrorCode::EngineUnavailable
+                .saying(last.engine_error.as_deref().unwrap_or("a game's table has stopped"))
+        };
+        let mut outcome =
+            Outcome::of(last.game.finished().ok_or_else(held_up)?, round, run.config.is_rating());
+        for entrant in Entrant::BOTH {
+            outcome.counts[entrant].absorb(
+                &impact::measure(&lab.games.players().resources, &last.game, entrant.color(round)).await,
+            );
+        }
+        Ok((last.id.clone(), outcome))
+    }
+
+    /// A run aborts its games as it ends. If it goes on after all, they are played afresh.
+    async fn earlier_table(&self, round: Round) -> Result<Option<Arc<Table>>, ApiError> {
+        let Some(id) = self.run.standing.borrow().games.get(&round).cloned() else { return Ok(None) };
+        Ok(Some(self.lab.games.cache.find(&id).await?)
+            .filter(|table| table.snapshot().game.status() != Status::Aborted))
+    }
+
+    fn players(&self, Trial { round, rung }: Trial) -> Result<ByColor<PlayerSpec>, ApiError> {
+        let is_older =
+            self.run.standing.borrow().identities.as_ref().is_none_or(|identities| identities.is_older);
+        let of = |color| {
+            machine(
+                &self.run.config,
+                self.lab.games.players(),
+                Entrant::playing(color, round),
+                rung,
+                is_older,
+            )
+        };
+        Ok(ByColor { white: of(Color::White)?, black: of(Color::Black)? })
+    }
+
+    async fn begin(&self, round: Round, players: ByColor<PlayerSpec>) -> Result<Arc<Table>, ApiError> {
+        let Self { run, lab } = self;
+        let (config, seed, names) = (&run.config, run.config.seed, run.config.names());
+        let opening = match &run.book {
+            Some(book) => book.opening(round.pair),
+            None => {
+                let core = lab
+                    .games
+                    .players()
+                    .resources
+                    .core(if config.has_agent() { Priority::Attended } else { Priority::Lab })
+                    .await?;
+                core.run(move |_| Some(openings::generate(seed, round.pair))).await?
+            }
+        };
+        let seats = ByColor::new_with(|color| Seat {
+            name: Name::new(&names[Entrant::playing(color, round)]),
+            ..Seat::new(Occupant::of(players[color].clone()))
+        });
+        let setup = Setup {
+            start: opening.start,
+            opening: opening.moves,
+            hint_limits: PerHint::new_with(|_| Limit::AtMost(config.hints)),
+            time_control: config.clock.map(ClockRequest::time_control).transpose()?,
+            pace: Duration::ZERO,
+            seed: Some(seeded_rng(&format!("game {seed} {round}")).random()),
+            max_plies: config.max_plies,
+            private: true,
+            pairing: Some(Pairing { match_id: run.id.to_string(), round, tries: config.tries }),
+            ..Setup::new(seats)
+        };
+        let id = GameId::from_random_bits(rand::random());
+        let entry = RunChange::Game(run.id.clone(), round, RunGame { id: id.clone(), outcome: None });
+        let record = Record {
+            id: id.clone(),
+            game: Game::new(setup, date()),
+            revision: 0,
+            token_hashes: run.token_hashes(round),
+        };
+        lab.games.commit(vec![Change::Create(record.clone().into()), entry.into()]).await?;
+        run.standing.send_modify(|standing| drop(standing.games.insert(round, id)));
+        Ok(lab.games.cache.admit(record))
+    }
+}

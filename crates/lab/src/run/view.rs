@@ -1,0 +1,119 @@
+//! What is shown of a run: to anyone, to its agents, and in its PGN.
+
+use std::sync::Arc;
+
+use game::{
+    GameId, Round,
+    pgn::{Format, Include},
+};
+use games::storage_error;
+use stats::Estimate;
+use wire::{
+    ApiError, ErrorCode, Patience, Snapshot,
+    lab::{Entrant, MatchStatus, MatchView, Next},
+};
+
+use super::{Run, Standing};
+use crate::{
+    Lab, Outcome,
+    report::{self, Tally},
+};
+
+impl Run {
+    pub fn view(&self) -> MatchView {
+        let (report, standing) = (self.report(), self.standing.borrow());
+        let is_running = standing.status == MatchStatus::Running;
+        let absent = Entrant::BOTH.into_iter().filter(|&entrant| is_running && !standing.present[entrant]);
+        MatchView {
+            id: self.id.clone(),
+            status: standing.status,
+            created: self.created.to_string(),
+            planned_games: self.config.schedule().count(),
+            deadline: self.config.deadline,
+            tries: self.config.tries,
+            seed: (!is_running).then_some(self.config.seed),
+            waiting_for: absent.map(|entrant| report.players[entrant].clone()).collect(),
+            playing: standing.tables.values().map(|table| table.snapshot().id.clone()).collect(),
+            error: standing.error.clone(),
+            stopped: standing.stopped.clone().filter(|_| !is_running),
+            complete: standing.status == MatchStatus::Finished,
+            report,
+        }
+    }
+
+    pub fn boards(&self) -> Vec<Arc<Snapshot>> {
+        self.standing.borrow().tables.values().map(|table| table.snapshot()).collect()
+    }
+
+    /// The games that count, in the order of the schedule.
+    pub fn results(&self) -> Vec<(Round, GameId, Outcome)> {
+        let Standing { results, games, .. } = &*self.standing.borrow();
+        results
+            .outcomes
+            .iter()
+            .filter_map(|(&round, outcome)| Some((round, games.get(&round)?.clone(), outcome.clone())))
+            .collect()
+    }
+
+    /// The estimate after so many games, at about `most` points along the way.
+    pub fn history(&self, most: usize) -> Vec<(u32, Estimate)> {
+        let (results, mut tally) = (self.results(), Tally::default());
+        let stride = 2 * results.len().div_ceil(2 * most).max(1);
+        let after = |games: &[(Round, GameId, Outcome)]| {
+            games.iter().for_each(|(round, _, outcome)| tally.add(round.pair, outcome));
+            (tally.games(), tally.estimate())
+        };
+        results.chunks(stride).map(after).collect()
+    }
+
+    /// `None` until the game has been scored. It gives the game no table.
+    pub async fn pgn(&self, lab: &Lab, round: Round) -> Result<Option<String>, ApiError> {
+        let scored = |standing: &Standing| {
+            let identities = standing.identities.as_ref().map(|identities| &identities.players);
+            let tags = report::tags(&self.config, identities, round, standing.results.outcomes.get(&round)?);
+            Some((standing.games.get(&round)?.clone(), tags))
+        };
+        let Some((id, tags)) = scored(&self.standing.borrow()) else { return Ok(None) };
+        let record = lab.games.store().load(id).await.map_err(storage_error)?;
+        let finished = record.as_ref().and_then(|record| record.game.finished());
+        Ok(finished.map(|finished| wire::transcript(finished, Include::All, Format::Standard, tags) + "\n"))
+    }
+
+    /// The agent's game once it has one, or the end. Asking again changes nothing, and wins no time.
+    pub async fn next(&self, lab: &Lab, key: Option<&str>, patience: Patience) -> Result<Next, ApiError> {
+        let not_a_player = || ErrorCode::WrongToken.saying("the stop key has no seat; send an agent's key");
+        let entrant = self.holder(key)?.entrant().ok_or_else(not_a_player)?;
+        let seat = |standing: &Standing| {
+            let snapshots = standing.tables.iter().map(|(&round, table)| (round, table.snapshot()));
+            snapshots
+                .filter(|(_, snapshot)| !snapshot.game.is_over())
+                .map(|(round, snapshot)| (round, snapshot.id.clone()))
+                .next()
+        };
+        let mut changes = self.standing.subscribe();
+        // The agent is here for as long as it waits, even if a deadline of its own has passed meanwhile.
+        let has_news = async {
+            loop {
+                self.standing
+                    .send_if_modified(|standing| !std::mem::replace(&mut standing.present[entrant], true));
+                let is_due =
+                    |standing: &Standing| standing.status != MatchStatus::Running || seat(standing).is_some();
+                if is_due(&changes.borrow_and_update()) || changes.changed().await.is_err() {
+                    return;
+                }
+            }
+        };
+        lab.games.streams.admit()?.wait_for(tokio::time::timeout(patience.timeout(), has_news)).await;
+        if self.status() != MatchStatus::Running {
+            self.standing.send_modify(|standing| standing.owed_result[entrant] = false);
+            return Ok(Next::Done { done: true, report: self.report().into() });
+        }
+        Ok(seat(&self.standing.borrow()).map_or(Next::NotYet { done: false }, |(round, game)| Next::Seat {
+            game,
+            color: entrant.color(round).into(),
+            token: key.unwrap_or_default().into(),
+            deadline: self.config.deadline,
+            tries: self.config.tries,
+        }))
+    }
+}

@@ -1,0 +1,40 @@
+//! Calling a paid service: keys, retries, waits and metering. It knows no service by name.
+
+mod endpoint;
+mod key;
+mod meter;
+
+pub use endpoint::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
+use game::Usage;
+pub use key::{Key, SetupError};
+pub use meter::Meter;
+use serde_json::Value;
+
+/// Why a model gave no answer, in words that are safe to show and to store.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct Failure(pub String);
+
+#[derive(Debug, Clone)]
+pub struct Reply<T> {
+    /// The version that answered.
+    pub model: String,
+    pub usage: Usage,
+    /// Unchecked: it may be anything.
+    pub content: T,
+}
+
+/// Dollars for a million tokens, in and out.
+pub type Prices = (f64, f64);
+
+/// One answered request. Without prices its cost is unknown, which is not the same as nothing.
+pub fn bill(questions: usize, input_tokens: u64, output_tokens: u64, prices: Option<Prices>) -> Usage {
+    let cost_usd =
+        prices.map(|(input, output)| (input_tokens as f64 * input + output_tokens as f64 * output) / 1e6);
+    Usage { requests: 1, questions: questions as u64, input_tokens, output_tokens, cost_usd }
+}
+
+/// A count that is absent or absurd is zero.
+pub fn tokens(count: &Value) -> u64 {
+    count.as_u64().filter(|&count| count <= u32::MAX.into()).unwrap_or(0)
+}

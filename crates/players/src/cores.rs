@@ -1,0 +1,64 @@
+//! Sharing the machine among searches.
+
+use std::sync::Arc;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
+use uci::{Lease, Pool, Session};
+
+use crate::Fault;
+
+/// Each has cores and processes of its own, so none ever queues behind another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Priority {
+    /// A person or an agent waits for it.
+    Attended,
+    /// A game between two machines.
+    Unattended,
+    /// Runs between machines, and reviews.
+    Lab,
+    EvalBar,
+}
+
+pub struct Share {
+    cores: Arc<Semaphore>,
+    pub pool: Arc<Pool>,
+}
+
+/// The right to one search.
+pub struct Core(OwnedSemaphorePermit);
+
+impl Share {
+    pub fn new(cores: usize) -> Self {
+        Self { cores: Semaphore::new(cores).into(), pool: Arc::default() }
+    }
+
+    pub async fn core(&self) -> Result<Core, Fault> {
+        self.cores
+            .clone()
+            .acquire_owned()
+            .await
+            .map(Core)
+            .map_err(|error| Fault::Infrastructure(error.to_string()))
+    }
+
+    pub async fn lease(&self, session: Session, Core(core): Core) -> Result<Lease, uci::Error> {
+        self.pool.lease(session, core).await
+    }
+}
+
+impl Core {
+    /// Runs off the async threads. `search` is given a test of whether its result is no longer wanted, and gives `None`
+    /// if there is no move.
+    pub async fn run<T: Send + 'static>(
+        self,
+        search: impl FnOnce(&dyn Fn() -> bool) -> Option<T> + Send + 'static,
+    ) -> Result<T, Fault> {
+        let (caller, answer) = oneshot::channel();
+        tokio::task::spawn_blocking(move || {
+            let found = search(&|| caller.is_closed());
+            drop(self);
+            caller.send(found).ok();
+        });
+        answer.await.ok().flatten().ok_or_else(|| Fault::Infrastructure("the search found no move".into()))
+    }
+}

@@ -1,0 +1,159 @@
+//! What every kind that has a UCI engine behind it shares.
+
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
+
+use game::{Engine, ForfeitReason, Game, Level, MoveReport, Score};
+use shakmaty::Color;
+use uci::{Job, Lease, Program, Session, Time};
+use wire::lab::Limits;
+
+use crate::{DrawAnswer, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
+
+pub const DRAW_DELIBERATION: Duration = Duration::from_millis(300);
+
+#[derive(Clone)]
+pub struct UciEngine {
+    pub resources: Arc<Resources>,
+    /// For messages, which anyone may read.
+    pub label: String,
+    pub source: Source,
+    pub options: Vec<(String, String)>,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    Installed(Engine),
+    Given(Program),
+}
+
+impl UciEngine {
+    pub fn installed(resources: Arc<Resources>, engine: Engine, level: Level) -> Self {
+        let options = (engine == Engine::Stockfish).then(|| ("Skill Level".into(), level.to_string()));
+        Self {
+            resources,
+            label: engine.label().into(),
+            source: Source::Installed(engine),
+            options: options.into_iter().collect(),
+        }
+    }
+
+    pub fn locate(&self) -> Result<Program, Fault> {
+        match &self.source {
+            Source::Installed(engine) => self.resources.locate(*engine),
+            Source::Given(Program { path, args }) => match which::which(path) {
+                Ok(path) => Ok(Program { path, args: args.clone() }),
+                Err(_) => Err(Fault::Infrastructure(format!(
+                    "{} is no UCI engine: no such program can be run",
+                    self.label
+                ))),
+            },
+        }
+    }
+
+    /// Sessions with different `purpose`s share no hash table, so that a weak seat learns nothing from a strong hint.
+    pub async fn lease(&self, priority: Priority, purpose: u64, keeper: Weak<()>) -> Result<Lease, Fault> {
+        let share = self.resources.share(priority);
+        let core = share.core().await?;
+        let session = Session { id: purpose, program: self.locate()?, options: self.options.clone(), keeper };
+        share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
+    }
+
+    pub async fn identity(&self) -> Result<Option<String>, Fault> {
+        let path = self.locate()?.path;
+        let hashing = tokio::task::spawn_blocking(move || hash::of_file(&path));
+        let name = self.lease(Priority::Lab, rand::random(), Weak::new()).await?.name().to_owned();
+        let hash = hashing.await.map_err(std::io::Error::from).flatten();
+        let hash = hash.map_err(|error| Fault::Infrastructure(self.failure(error)))?;
+        Ok(Some(format!("{name}, sha256 {hash}").trim_start_matches([',', ' ']).into()))
+    }
+
+    pub async fn prepare(&self, turn: &Turn, job: Job) -> Result<Ready, Fault> {
+        let (color, engine) = (turn.game.turn(), self.clone());
+        let lease = self.lease(turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone()).await?;
+        Ok(Ready::new(move |_| async move {
+            let answer = lease.search(&job).await.map_err(|error| engine.own_fault(error))?;
+            let score = answer.score.map(|score| score_for(color, score));
+            Ok((answer.best, MoveReport { score, depth: answer.depth, ..MoveReport::default() }))
+        }))
+    }
+
+    /// An engine that gives no score declines.
+    pub async fn answer_draw(&self, turn: &Turn, color: Color) -> Result<DrawAnswer, Fault> {
+        let job = job(&turn.game, Time::Move(DRAW_DELIBERATION));
+        let found = self.consult(&job, turn.priority, quick_hash(&turn.id), Weak::new()).await?;
+        let score = found.score.map(|score| score_for(turn.game.turn(), score));
+        Ok(DrawAnswer {
+            accepts: score.is_some_and(|score| turn.game.machine_takes_draw(color, score)),
+            grounds: None,
+        })
+    }
+
+    /// For a search that is no move, so a process that fails is simply replaced.
+    pub async fn consult(
+        &self,
+        job: &Job,
+        priority: Priority,
+        purpose: u64,
+        keeper: Weak<()>,
+    ) -> Result<uci::Answer, Fault> {
+        let mut retries = 2;
+        loop {
+            match self.lease(priority, purpose, keeper.clone()).await?.search(job).await {
+                Err(error) if retries > 0 => tracing::warn!("restarting {}: {error}", self.label),
+                answer => return answer.map_err(|error| Fault::Infrastructure(self.failure(error))),
+            }
+            retries -= 1;
+        }
+    }
+
+    pub fn failure(&self, cause: impl std::fmt::Display) -> String {
+        format!("{} failed: {cause}", self.label)
+    }
+
+    fn own_fault(&self, error: uci::Error) -> Fault {
+        let reason = match error {
+            uci::Error::Start(_) => return Fault::Infrastructure(self.failure(error)),
+            uci::Error::Ended | uci::Error::EndlessLine => ForfeitReason::Crash,
+            uci::Error::Overran => ForfeitReason::Stall,
+            uci::Error::IllegalMove => ForfeitReason::IllegalMove,
+        };
+        Fault::Player(reason, self.failure(error))
+    }
+}
+
+/// The whole game, from which an engine knows the move number and every repetition.
+pub fn job(game: &Game, time: Time) -> Job {
+    let log = game.log();
+    Job {
+        start: log.start().clone(),
+        moves: log.after(0).map(|ply| ply.played).collect(),
+        depth: None,
+        nodes: None,
+        time,
+    }
+}
+
+/// With no time among `limits`, the engine is told of none.
+pub fn limited_job(turn: &Turn, limits: Limits) -> Job {
+    let time = limits.movetime().map_or(Time::Untold { patience: turn.patience }, Time::Move);
+    Job { depth: limits.depth, nodes: limits.nodes, ..job(&turn.game, time) }
+}
+
+/// For an engine whose time we share out ourselves.
+pub fn within_clock(job: Job, turn: &Turn) -> Job {
+    Job {
+        time: turn.allowance(turn.game.turn()).map_or(job.time, |allowance| job.time.at_most(allowance)),
+        ..job
+    }
+}
+
+/// A search scores for the side to move, and a game for White.
+pub fn score_for(turn: Color, score: uci::Score) -> Score {
+    match score {
+        uci::Score::Centipawns(lead) => Score::Centipawns(lead.saturating_mul(turn.fold_wb(1, -1))),
+        uci::Score::Mate(moves) => Score::Mate { winner: turn ^ (moves <= 0), moves: moves.unsigned_abs() },
+    }
+}

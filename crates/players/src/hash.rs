@@ -1,0 +1,27 @@
+//! The hashes in use.
+
+use std::{
+    fs::File,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
+    io,
+    path::Path,
+};
+
+use sha2::{Digest, Sha256};
+
+/// SHA-256, in hex.
+pub fn digest(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
+}
+
+/// It may differ from one build to the next, so it is never stored.
+pub fn quick_hash(subject: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(subject)
+}
+
+/// The start of a file's SHA-256. It reads the whole file.
+pub(crate) fn of_file(path: &Path) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(format!("{:.12x}", hasher.finalize()))
+}

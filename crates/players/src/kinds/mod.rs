@@ -1,0 +1,69 @@
+//! Every kind of player.
+
+mod installed;
+mod jev;
+mod sparring;
+mod uci;
+
+use std::sync::LazyLock;
+
+use game::{Engine, Occupant, PlayerSpec, SpecError};
+pub use sparring::describe_rung;
+use wire::{KindInfo, OptionInfo, lab::Limits};
+
+use crate::{Origin, PlayerKind};
+
+const MACHINES: &[&dyn PlayerKind] = &[
+    &installed::Installed(Engine::Stockfish),
+    &installed::Installed(Engine::GnuChess),
+    &jev::Jev,
+    &sparring::Sparring,
+    &uci::Uci,
+];
+
+const DEPTH: OptionInfo = OptionInfo::new("depth", "Plies to search, 1 to 64");
+const NODES: OptionInfo = OptionInfo::new("nodes", "Nodes to search");
+const MOVETIME: OptionInfo = OptionInfo::new("movetime_ms", "Milliseconds to search, up to 60000");
+
+pub struct Kind {
+    pub info: KindInfo,
+    /// `None` for an agent.
+    pub machine: Option<&'static dyn PlayerKind>,
+}
+
+static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+    let agent =
+        KindInfo { id: Occupant::AGENT, label: "A program of yours, through the API", ..KindInfo::default() };
+    let machines = MACHINES.iter().map(|&machine| Kind { info: machine.describe(), machine: Some(machine) });
+    machines.chain([Kind { info: agent, machine: None }]).collect()
+});
+
+pub fn find(id: &str) -> Option<&'static Kind> {
+    KINDS.iter().find(|kind| kind.info.id == id)
+}
+
+pub fn kinds() -> impl Iterator<Item = &'static KindInfo> {
+    KINDS.iter().map(|kind| &kind.info)
+}
+
+/// "stockfish:LEVEL, gnuchess:LEVEL, … or agent": those that `origin` may write.
+pub fn patterns(origin: Origin) -> String {
+    let allowed = kinds().filter(|info| origin == Origin::Operator || !info.names_a_path());
+    let mut patterns: Vec<_> = allowed.map(KindInfo::pattern).collect();
+    let last = patterns.pop().unwrap_or_default();
+    format!("{} or {last}", patterns.join(", "))
+}
+
+fn limits_without_nodes(spec: &PlayerSpec) -> Result<Limits, SpecError> {
+    let limits = Limits::of(spec)?;
+    if limits.nodes.is_some() {
+        Err(spec.error("it cannot count nodes; give it depth=N"))
+    } else {
+        Ok(limits)
+    }
+}
+
+/// A number in the place of a spec's argument.
+fn number<T: serde::de::DeserializeOwned>(spec: &PlayerSpec, what: &str) -> Result<T, SpecError> {
+    serde_json::from_value(spec.argument().into()).map_err(|error| spec.error(format!("its {what} {error}")))
+}

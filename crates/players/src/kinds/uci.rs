@@ -1,0 +1,88 @@
+//! `uci:PATH`: any engine.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{FutureExt, future::BoxFuture};
+use game::{PlayerSpec, SpecError};
+use shakmaty::{ByColor, Color};
+use uci::{Program, Time};
+use wire::{ArgumentInfo, KindInfo, OptionInfo, lab::Limits};
+
+use super::{DEPTH, MOVETIME, NODES};
+use crate::{
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Resources, Turn,
+    engine::{Source, UciEngine, job, limited_job},
+};
+
+/// With no limit and no clock.
+const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
+const ARG: OptionInfo = OptionInfo {
+    operator_only: true,
+    ..OptionInfo::new("arg", "An argument for the program; repeat it for more")
+};
+const OPTION: OptionInfo =
+    OptionInfo { operator_only: true, ..OptionInfo::new("option.", "A UCI option, as option.Hash=64") };
+
+pub struct Uci;
+
+struct Outside {
+    process: UciEngine,
+    limits: Limits,
+}
+
+impl PlayerKind for Uci {
+    fn describe(&self) -> KindInfo {
+        KindInfo {
+            id: "uci",
+            label: "Any UCI engine",
+            argument: Some(ArgumentInfo { name: "PATH", examples: Vec::new(), is_path: true }),
+            options: vec![DEPTH, NODES, MOVETIME, ARG, OPTION],
+            gives_scores: true,
+        }
+    }
+
+    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError> {
+        if spec.argument().is_empty() {
+            return Err(spec.error("it names no program"));
+        }
+        let args =
+            spec.settings().filter(|(key, _)| key.eq_ignore_ascii_case(ARG.id)).map(|(_, arg)| arg.clone());
+        let options =
+            spec.settings().filter_map(|(key, value)| Some((key.split_once('.')?.1.into(), value.clone())));
+        let process = UciEngine {
+            resources,
+            // Only a named one can be asked for by a request, and so be seen by others.
+            label: spec.name().map_or(spec.argument().into(), |name| name.to_string()),
+            source: Source::Given(Program { path: spec.argument().into(), args: args.collect() }),
+            options: options.collect(),
+        };
+        Ok(Arc::new(Outside { process, limits: Limits::of(spec)? }))
+    }
+}
+
+impl Player for Outside {
+    fn check(&self) -> Result<(), Fault> {
+        self.process.locate().map(drop)
+    }
+
+    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
+        self.process.identity().boxed()
+    }
+
+    fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
+        let mut job = if self.limits.is_none() {
+            job(&turn.game, Time::Move(USUAL_MOVE_TIME))
+        } else {
+            limited_job(&turn, self.limits)
+        };
+        if let Some(clock) = turn.game.clock().filter(|_| self.limits.movetime_ms.is_none()) {
+            let left = ByColor::new_with(|color| clock.left(color, turn.now));
+            job.time = Time::Clocks { left, increment: clock.control.increment };
+        }
+        async move { self.process.prepare(&turn, job).await }.boxed()
+    }
+
+    fn answer_draw(&self, turn: Turn, color: Color, _: Meter) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
+        async move { self.process.answer_draw(&turn, color).await }.boxed()
+    }
+}

@@ -1,0 +1,117 @@
+//! The machines that take seats. Each kind is one file in `kinds/`, and nothing outside this crate tells them apart.
+
+mod cores;
+mod engine;
+mod hash;
+mod kinds;
+mod own_search;
+mod registry;
+mod resources;
+
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
+
+pub use cores::{Core, Priority};
+use futures::future::BoxFuture;
+use game::{DrawVerdict, ForfeitReason, Game, GameId, Moment, MoveReport, PlayerSpec, SpecError};
+pub use hash::{digest, quick_hash};
+pub use kinds::{describe_rung, kinds, patterns};
+pub use models::Meter;
+pub use registry::{FileError, Origin, Registry, label};
+pub use resources::{EnginePaths, Finding, Question, Resources};
+use shakmaty::{Color, Move};
+use wire::{ApiError, ErrorCode, KindInfo};
+
+trait PlayerKind: Send + Sync {
+    fn describe(&self) -> KindInfo;
+
+    /// Every option of `spec` is one that [`Self::describe`] lists.
+    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError>;
+
+    /// Says in today's terms what `spec` meant in a run that began before format 6.
+    fn upgrade(&self, spec: PlayerSpec) -> PlayerSpec {
+        spec
+    }
+}
+
+pub trait Player: Send + Sync {
+    /// Whether what it needs is installed. It starts nothing.
+    fn check(&self) -> Result<(), Fault>;
+
+    /// What its spec leaves unsaid about who it is, such as its program's name and hash. Finding out proves that it starts.
+    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>>;
+
+    /// Waits for a core and a process, off the clock.
+    fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>>;
+
+    /// For the seat that plays `color`, whoever is to move.
+    fn answer_draw(&self, turn: Turn, color: Color, meter: Meter)
+    -> BoxFuture<'_, Result<DrawAnswer, Fault>>;
+}
+
+/// A game, as it is put to a machine.
+#[derive(Clone)]
+pub struct Turn {
+    pub id: GameId,
+    pub game: Game,
+    /// When the clocks are read.
+    pub now: Moment,
+    pub priority: Priority,
+    /// How long an engine that is told no time may take.
+    pub patience: Duration,
+    /// While it lives, an engine keeps its process from move to move.
+    pub keeper: Weak<()>,
+}
+
+pub type Choice = Result<(Move, MoveReport), Fault>;
+
+/// A machine that can think at once.
+pub struct Ready(Box<dyn FnOnce(Meter) -> BoxFuture<'static, Choice> + Send>);
+
+pub struct DrawAnswer {
+    pub accepts: bool,
+    pub grounds: Option<DrawVerdict>,
+}
+
+/// Each carries the cause, in words.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Fault {
+    /// The only kind that may lose a game.
+    #[error("{1}")]
+    Player(ForfeitReason, String),
+    #[error("{0}")]
+    Infrastructure(String),
+}
+
+impl Turn {
+    /// What the clock leaves `color` for one move, if there is a clock.
+    fn allowance(&self, color: Color) -> Option<Duration> {
+        self.game.clock().map(|clock| clock.allowance(color, self.now))
+    }
+
+    /// It fixes our own random choices.
+    fn seed(&self) -> String {
+        self.game.setup().seed.map_or(self.id.to_string(), |seed| seed.to_string())
+    }
+}
+
+impl Ready {
+    fn new<F: Future<Output = Choice> + Send + 'static>(
+        choose: impl FnOnce(Meter) -> F + Send + 'static,
+    ) -> Self {
+        Self(Box::new(|meter| Box::pin(choose(meter))))
+    }
+
+    /// Dropping the future cancels it.
+    pub fn choose(self, meter: Meter) -> BoxFuture<'static, Choice> {
+        self.0(meter)
+    }
+}
+
+impl From<Fault> for ApiError {
+    fn from(fault: Fault) -> Self {
+        ErrorCode::EngineUnavailable.saying(fault)
+    }
+}

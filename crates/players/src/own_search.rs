@@ -1,0 +1,29 @@
+//! Our own search's opinion of a position.
+
+use std::time::{Duration, Instant};
+
+use game::{Game, Score};
+use search::Request;
+use shakmaty::Color;
+
+use crate::{
+    Core, Fault, Resources, Turn,
+    engine::{DRAW_DELIBERATION, score_for},
+};
+
+pub async fn reading(core: Core, game: &Game, time: Duration) -> Result<Score, Fault> {
+    let ((start, moves), began) = (game.log().recent(), Instant::now());
+    let search = move |cancelled: &dyn Fn() -> bool| {
+        Request::new(&start, &moves).run(&|| cancelled() || began.elapsed() >= time).best.pop()
+    };
+    let score = core.run(search).await?.score;
+    Ok(score_for(
+        game.turn(),
+        score.mate().map_or(uci::Score::Centipawns(score.centipawns()), uci::Score::Mate),
+    ))
+}
+
+pub async fn takes_draw(resources: &Resources, turn: &Turn, color: Color) -> Result<bool, Fault> {
+    let reading = resources.own_reading(&turn.game, DRAW_DELIBERATION, turn.priority).await?;
+    Ok(turn.game.machine_takes_draw(color, reading))
+}

@@ -1,0 +1,184 @@
+//! From a spec or a name to a player.
+
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+
+use game::{Amendment, Occupant, PlayerSpec, SpecError, excerpt};
+use serde::Deserialize;
+use wire::{KindInfo, NamedPlayer, PlayerList, lab::Limits};
+
+use crate::{
+    Fault, Player, Resources, digest,
+    kinds::{self, find},
+};
+
+pub struct Registry {
+    pub resources: Arc<Resources>,
+    /// By name in lower case. Each spec has its name as an option.
+    named: BTreeMap<String, PlayerSpec>,
+}
+
+/// Who has written a spec.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Operator,
+    /// It may name no path, URL or key.
+    Request,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error(transparent)]
+    Toml(#[from] toml::de::Error),
+    #[error(
+        "{0:?} cannot be a name: use up to 40 letters, digits, dots, hyphens and underscores, and no kind of player"
+    )]
+    Name(String),
+    #[error("{0}: {1}")]
+    Spec(String, SpecError),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PlayersFile {
+    #[serde(default)]
+    players: BTreeMap<String, PlayerSpec>,
+}
+
+impl Registry {
+    /// `file` is the text of the operator's `players.toml`.
+    pub fn new(resources: Arc<Resources>, file: &str) -> Result<Self, FileError> {
+        let mut registry = Self { resources, named: BTreeMap::new() };
+        let mut named = BTreeMap::new();
+        for (name, spec) in toml::from_str::<PlayersFile>(file)?.players {
+            let key = name.to_ascii_lowercase();
+            let is_word = name.len() <= game::Name::LIMIT
+                && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
+            if name.is_empty() || !is_word || find(&key).is_some() || named.contains_key(&key) {
+                return Err(FileError::Name(name));
+            }
+            let spec = registry
+                .resolve(&spec, Origin::Operator)
+                .map_err(|fault| FileError::Spec(name.clone(), fault))?;
+            named.insert(key, if spec.name().is_some() { spec } else { spec.with("name", name) });
+        }
+        registry.named = named;
+        Ok(registry)
+    }
+
+    pub fn list(&self) -> PlayerList {
+        let named = |(name, spec): (&String, &PlayerSpec)| NamedPlayer {
+            name: name.clone(),
+            kind: spec.kind().into(),
+        };
+        PlayerList { kinds: kinds::kinds().cloned().collect(), named: self.named.iter().map(named).collect() }
+    }
+
+    /// Checks a spec, and gives what it stands for if it is a name. It starts nothing.
+    pub fn resolve(&self, typed: &PlayerSpec, origin: Origin) -> Result<PlayerSpec, SpecError> {
+        let named = self.named.get(typed.kind()).filter(|_| typed.argument().is_empty());
+        let added = Amendment { options: typed.options().to_vec(), ..Amendment::default() };
+        let spec = named.map_or(typed.clone(), |named| named.amended(&added));
+        let unknown = || {
+            let names = self.named.keys().map(|name| format!("; {name}")).collect::<String>();
+            typed.error(format!("a player is {}{names}", kinds::patterns(origin)))
+        };
+        let info = &find(spec.kind())
+            .filter(|kind| kind.info.argument.is_some() || spec.argument().is_empty())
+            .ok_or_else(unknown)?
+            .info;
+        if origin == Origin::Request && named.is_none() && info.names_a_path() {
+            return Err(typed
+                .error("a request cannot name a program; the operator can give it a name in players.toml"));
+        }
+        for (key, _) in typed.settings() {
+            match info.option(key) {
+                None => return Err(typed.error(format!("{} has no option {:?}", info.id, excerpt(key)))),
+                Some(option) if option.operator_only && origin == Origin::Request => {
+                    return Err(typed.error(format!("only the operator may set {:?}", excerpt(key))));
+                }
+                Some(_) => {}
+            }
+        }
+        // The message quotes what was typed, since the operator's spec may hold a path.
+        self.build(&spec).map_err(|fault| fault.about(typed))?;
+        Ok(spec)
+    }
+
+    /// `None` for an agent, whose moves come from outside.
+    pub fn build(&self, spec: &PlayerSpec) -> Result<Option<Arc<dyn Player>>, SpecError> {
+        let kind = find(spec.kind()).ok_or_else(|| spec.error("this version has no such kind of player"))?;
+        kind.machine.map(|machine| machine.build(spec, self.resources.clone())).transpose()
+    }
+
+    /// The machine of a seat, whose spec has been checked before.
+    pub fn machine(&self, spec: &PlayerSpec) -> Result<Arc<dyn Player>, Fault> {
+        let built = self.build(spec).ok().flatten();
+        built.ok_or_else(|| Fault::Infrastructure(format!("{} cannot play here", label(spec))))
+    }
+
+    /// `spec` under a run's limits. A player's own limits stand whole, and some kinds take none.
+    pub fn limited(&self, spec: &PlayerSpec, shared: Limits) -> Result<PlayerSpec, SpecError> {
+        let takes = |key| info(spec).is_some_and(|info| info.option(key).is_some());
+        if !Limits::of(spec)?.is_none() || !shared.options().iter().any(|&(key, _)| takes(key)) {
+            return Ok(spec.clone());
+        }
+        let given = shared.options().into_iter().filter_map(|(key, value)| Some((key, value?)));
+        let limited = given.fold(spec.clone(), |spec, (key, value)| spec.with(key, value));
+        self.build(&limited).map_err(|fault| fault.about(&shown(spec)))?;
+        Ok(limited)
+    }
+
+    /// Says in today's terms what `spec` meant in a run that began before format 6.
+    pub fn upgrade(&self, spec: PlayerSpec) -> PlayerSpec {
+        match find(spec.kind()).and_then(|kind| kind.machine) {
+            Some(machine) => machine.upgrade(spec),
+            None => spec,
+        }
+    }
+
+    pub fn gives_scores(&self, spec: &PlayerSpec) -> bool {
+        info(spec).is_some_and(|info| info.gives_scores)
+    }
+
+    /// What makes a player's results comparable, and shows no path. It starts the player's program, if it has one.
+    pub async fn identity(&self, spec: &PlayerSpec) -> Result<String, Fault> {
+        if spec.kind() == Occupant::AGENT {
+            return Ok(spec
+                .name()
+                .map_or(Occupant::AGENT.into(), |name| format!("{} {name}", Occupant::AGENT)));
+        }
+        let more = self.machine(spec)?.identity().await?;
+        Ok(format!("{}{}", shown(spec), more.map(|more| format!(" ({more})")).unwrap_or_default()))
+    }
+}
+
+/// What a run calls a player.
+pub fn label(spec: &PlayerSpec) -> String {
+    match spec.name() {
+        Some(name) => name.to_string(),
+        None if info(spec).is_some_and(KindInfo::names_a_path) => {
+            format!("{}:{}", spec.kind(), shown(spec).argument())
+        }
+        None => spec.to_string(),
+    }
+}
+
+fn info(spec: &PlayerSpec) -> Option<&'static KindInfo> {
+    find(spec.kind()).map(|kind| &kind.info)
+}
+
+/// Without its name. Of a program's path only the file's name is left, and of any other only a hash.
+fn shown(spec: &PlayerSpec) -> PlayerSpec {
+    let argument = match Path::new(spec.argument()).file_name() {
+        Some(file) if info(spec).is_some_and(KindInfo::names_a_path) => file.to_string_lossy(),
+        _ => spec.argument().into(),
+    };
+    let hidden = |value: &String| {
+        if value.contains(['/', '\\']) { format!("#{}", &digest(value)[..8]) } else { value.clone() }
+    };
+    PlayerSpec::new(
+        spec.kind(),
+        &argument,
+        spec.settings().map(|(key, value)| (key.clone(), hidden(value))).collect(),
+    )
+}

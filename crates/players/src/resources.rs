@@ -1,0 +1,167 @@
+//! What machines think with, and the questions that are put to GNU Chess and Stockfish when they hold no seat.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError, Weak},
+    time::Duration,
+};
+
+use game::{Engine, Game, Level, Score};
+use jev::services::Models;
+use shakmaty::{Chess, Move, Position};
+use uci::{Job, Program, Time};
+use wire::ModelModes;
+
+use crate::{
+    Core, Fault, Priority,
+    cores::Share,
+    engine::{UciEngine, job, score_for},
+    own_search,
+};
+
+/// Where Debian puts both engines; often missing from PATH.
+const GAMES_FOLDER: &str = "/usr/games";
+const IDLE_PROCESS_LIFE: Duration = Duration::from_secs(120);
+const READING_PATIENCE: Duration = Duration::from_secs(30);
+
+/// The programs that the operator named.
+#[derive(Debug, Clone, Default)]
+pub struct EnginePaths {
+    pub gnuchess: Option<PathBuf>,
+    pub stockfish: Option<PathBuf>,
+}
+
+pub struct Resources {
+    paths: EnginePaths,
+    /// Where each engine was last found, which spares a search of PATH at every move.
+    found: Mutex<HashMap<Engine, PathBuf>>,
+    pub(crate) models: Models,
+    /// By priority.
+    shares: [Share; 4],
+}
+
+/// A search that is no seat's move: a hint, the eval bar's reading, a review.
+pub struct Question {
+    engine: Engine,
+    level: Level,
+    job: Job,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Finding {
+    pub best: Move,
+    pub score: Option<Score>,
+}
+
+impl Question {
+    /// As the engine would play at this level.
+    pub fn at_level(game: &Game, engine: Engine, level: Level) -> Self {
+        Self {
+            engine,
+            level,
+            job: Job { depth: level.depth(engine), ..job(game, Time::Move(level.time_cap())) },
+        }
+    }
+
+    /// To Stockfish at full strength.
+    pub fn for_time(game: &Game, time: Duration) -> Self {
+        Self { engine: Engine::Stockfish, level: Level::STRONGEST, job: job(game, Time::Move(time)) }
+    }
+
+    /// Likewise, but a busy machine changes nothing.
+    pub fn for_nodes(start: Chess, moves: Vec<Move>, nodes: u64) -> Self {
+        let job = Job {
+            start,
+            moves,
+            depth: None,
+            nodes: Some(nodes),
+            time: Time::Untold { patience: READING_PATIENCE },
+        };
+        Self { engine: Engine::Stockfish, level: Level::STRONGEST, job }
+    }
+}
+
+impl Finding {
+    pub fn reading(self) -> Result<Score, Fault> {
+        self.score.ok_or_else(|| Fault::Infrastructure("the engine failed: it gave no score".into()))
+    }
+}
+
+impl Resources {
+    /// `lab_cores` is how many searches runs and reviews together may have at once.
+    pub fn new(paths: EnginePaths, models: Models, lab_cores: usize) -> Arc<Self> {
+        // More than there are cores, so that one long search does not hold up every other game.
+        let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
+        let shares = [2 * at_once, at_once, lab_cores, 1].map(Share::new);
+        Arc::new(Self { paths, found: Mutex::default(), models, shares })
+    }
+
+    pub fn modes(&self) -> ModelModes {
+        ModelModes { judge: self.models.judge.mode(), planner: self.models.planner.mode() }
+    }
+
+    pub fn check(&self, engine: Engine) -> Result<(), Fault> {
+        self.locate(engine).map(drop)
+    }
+
+    /// An engine that is installed or moved later needs no restart.
+    pub(crate) fn locate(&self, engine: Engine) -> Result<Program, Fault> {
+        let (given, args) = match engine {
+            Engine::GnuChess => (&self.paths.gnuchess, vec!["--uci".into()]),
+            Engine::Stockfish => (&self.paths.stockfish, Vec::new()),
+        };
+        let (name, mut found) = (engine.as_str(), self.found.lock().unwrap_or_else(PoisonError::into_inner));
+        let search = || match given {
+            Some(path) => which::which(path).ok(),
+            None => which::which(name).or_else(|_| which::which_in(name, Some(GAMES_FOLDER), "/")).ok(),
+        };
+        let path = found.remove(&engine).filter(|path| path.exists()).or_else(search).ok_or_else(|| {
+            Fault::Infrastructure(format!(
+                "{} was not found on the server; install it (on Debian: apt-get install {name}) or give its path with --{name}",
+                engine.label()
+            ))
+        })?;
+        found.insert(engine, path.clone());
+        Ok(Program { path, args })
+    }
+
+    pub(crate) fn share(&self, priority: Priority) -> &Share {
+        &self.shares[priority as usize]
+    }
+
+    pub async fn core(&self, priority: Priority) -> Result<Core, Fault> {
+        self.share(priority).core().await
+    }
+
+    /// Questions with one `purpose` share a hash table, and for certain while `keeper` lives.
+    pub async fn ask(
+        self: &Arc<Self>,
+        question: Question,
+        priority: Priority,
+        purpose: u64,
+        keeper: Weak<()>,
+    ) -> Result<Finding, Fault> {
+        let Question { engine, level, job } = question;
+        let answer = UciEngine::installed(self.clone(), engine, level)
+            .consult(&job, priority, purpose, keeper)
+            .await?;
+        let turn = job.start.turn() ^ (job.moves.len() % 2 == 1);
+        Ok(Finding { best: answer.best, score: answer.score.map(|score| score_for(turn, score)) })
+    }
+
+    /// Our own search's score for the game's position, after looking at it for `time`.
+    pub async fn own_reading(&self, game: &Game, time: Duration, priority: Priority) -> Result<Score, Fault> {
+        own_search::reading(self.core(priority).await?, game, time).await
+    }
+
+    /// As the engine names itself.
+    pub async fn name_of(self: &Arc<Self>, engine: Engine) -> Result<String, Fault> {
+        let engine = UciEngine::installed(self.clone(), engine, Level::STRONGEST);
+        Ok(engine.lease(Priority::Lab, rand::random(), Weak::new()).await?.name().into())
+    }
+
+    pub fn dismiss_idle(&self) {
+        self.shares.iter().for_each(|share| share.pool.dismiss_idle(IDLE_PROCESS_LIFE));
+    }
+}

@@ -1,0 +1,194 @@
+//! A game's beginning, and the main table's settings.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use game::{
+    EngineSetting, Game, GameId, Hint, Limit, Moment, Pairing, PerHint, PlayerSpec, Round, Rung, Seat, Setup,
+    Text, TimeControl, notation::uci, read_fen,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use shakmaty::{ByColor, Position};
+
+use super::{Fault, hint, hint_name, legal_move, level, millis, occupant, older, unknown, word};
+use crate::{Record, Settings};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredSetup {
+    created_ms: u64,
+    white: StoredSeat,
+    black: StoredSeat,
+    /// `None` is the usual position.
+    fen: Option<String>,
+    opening: Vec<String>,
+    /// `None` is no limit.
+    hint_limits: BTreeMap<String, Option<u32>>,
+    /// The initial time and the increment.
+    clock_ms: Option<(u64, u64)>,
+    pace_ms: u64,
+    seed: Option<u64>,
+    max_plies: usize,
+    private: bool,
+    /// Each role's token, as SHA-256 in hex.
+    token_hashes: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pairing: Option<StoredPairing>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredPairing {
+    match_id: String,
+    number: u32,
+    tries: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredSeat {
+    kind: String,
+    name: Option<String>,
+    #[serde(flatten)]
+    machine: StoredMachine,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player: Option<PlayerSpec>,
+    #[serde(skip_serializing)]
+    strategy: Option<Map<String, Value>>,
+    #[serde(skip_serializing)]
+    rung: Option<Rung>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredMachine {
+    engine: String,
+    level: u8,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredSettings {
+    game: Option<String>,
+    white: StoredMachine,
+    black: StoredMachine,
+    eval_quality: String,
+}
+
+impl StoredMachine {
+    fn new(EngineSetting { engine, level }: EngineSetting) -> Self {
+        Self { engine: engine.to_string(), level: level.get() }
+    }
+
+    fn read(self) -> Result<EngineSetting, Fault> {
+        Ok(EngineSetting { engine: word(&self.engine)?, level: level(self.level)? })
+    }
+}
+
+impl StoredSeat {
+    fn new(seat: &Seat) -> Self {
+        let name = seat.name.as_deref().map(str::to_owned);
+        Self {
+            kind: seat.kind().to_string(),
+            name,
+            machine: StoredMachine::new(seat.setting),
+            player: seat.spec().cloned(),
+            strategy: None,
+            rung: None,
+        }
+    }
+
+    fn read(self) -> Result<Seat, Fault> {
+        let setting = self.machine.read()?;
+        let spec = self.player.or_else(|| older::spec(&self.kind, setting, self.strategy, self.rung));
+        Ok(Seat {
+            name: self.name.as_deref().and_then(Text::new),
+            occupant: occupant(&self.kind, spec)?,
+            setting,
+        })
+    }
+}
+
+impl From<&Record> for StoredSetup {
+    fn from(Record { game, token_hashes, .. }: &Record) -> Self {
+        let setup = game.setup();
+        let limit = |hint| match setup.hint_limits[hint] {
+            Limit::AtMost(count) => Some(count),
+            Limit::Unlimited => None,
+        };
+        Self {
+            created_ms: game.created().0,
+            white: StoredSeat::new(&setup.seats.white),
+            black: StoredSeat::new(&setup.seats.black),
+            fen: setup.unusual_start(),
+            opening: setup.opening.iter().copied().map(uci).collect(),
+            hint_limits: Hint::ALL.into_iter().map(|hint| (hint_name(hint).into(), limit(hint))).collect(),
+            clock_ms: setup.time_control.map(|control| (millis(control.initial), millis(control.increment))),
+            pace_ms: millis(setup.pace),
+            seed: setup.seed,
+            max_plies: setup.max_plies,
+            private: setup.private,
+            pairing: setup.pairing.clone().map(|Pairing { match_id, round, tries }| StoredPairing {
+                match_id,
+                number: round.number(),
+                tries,
+            }),
+            token_hashes: token_hashes.clone(),
+        }
+    }
+}
+
+impl StoredSetup {
+    pub fn into_record(self, id: GameId) -> Result<Record, Fault> {
+        let start = self.fen.as_deref().map(read_fen).transpose().map_err(unknown)?.unwrap_or_default();
+        let mut position = start.clone();
+        let play =
+            |uci: &String| legal_move(&position, uci).inspect(|&played| position.play_unchecked(played));
+        let opening = self.opening.iter().map(play).collect::<Result<_, _>>()?;
+        let mut hint_limits = PerHint::new_with(Hint::default_limit);
+        for (name, limit) in self.hint_limits {
+            hint_limits[hint(&name)?] = limit.map_or(Limit::Unlimited, Limit::AtMost);
+        }
+        let setup = Setup {
+            seats: ByColor { white: self.white.read()?, black: self.black.read()? },
+            start,
+            opening,
+            hint_limits,
+            time_control: self.clock_ms.map(|(initial, increment)| TimeControl {
+                initial: Duration::from_millis(initial),
+                increment: Duration::from_millis(increment),
+            }),
+            pace: Duration::from_millis(self.pace_ms),
+            seed: self.seed,
+            max_plies: self.max_plies,
+            private: self.private,
+            pairing: self.pairing.map(|StoredPairing { match_id, number, tries }| Pairing {
+                match_id,
+                round: Round::numbered(number),
+                tries,
+            }),
+        };
+        Ok(Record {
+            id,
+            game: Game::new(setup, Moment(self.created_ms)),
+            revision: 0,
+            token_hashes: self.token_hashes,
+        })
+    }
+}
+
+impl From<&Settings> for StoredSettings {
+    fn from(settings: &Settings) -> Self {
+        Self {
+            game: settings.main_game.as_deref().map(str::to_owned),
+            white: StoredMachine::new(settings.sticky.white),
+            black: StoredMachine::new(settings.sticky.black),
+            eval_quality: settings.eval_quality.clone(),
+        }
+    }
+}
+
+impl StoredSettings {
+    pub(crate) fn read(self) -> Result<Settings, Fault> {
+        Ok(Settings {
+            main_game: self.game.map(GameId::from),
+            sticky: ByColor { white: self.white.read()?, black: self.black.read()? },
+            eval_quality: self.eval_quality,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! SQLite: an append-only log of events, and a summary row for each game.
+
+mod format;
+mod open;
+mod read;
+mod runs;
+mod summary;
+mod write;
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use game::{EngineSetting, Event, Game, GameId, Moment, Overview, Status};
+pub use open::OpenError;
+pub use runs::{RunChange, RunGame, RunRecord, is_in_use, peek_runs};
+use rusqlite::Connection;
+use shakmaty::ByColor;
+
+/// A write that succeeded this lately answers for the disk.
+const HEALTH_LASTS: Duration = Duration::from_secs(1);
+
+/// The SHA-256 of each role's token, in hex.
+pub type Hashes = BTreeMap<String, String>;
+
+/// A game as it is kept.
+#[derive(Debug, Clone)]
+pub struct Record {
+    pub id: GameId,
+    pub game: Game,
+    /// How many events it has had.
+    pub revision: u64,
+    pub token_hashes: Hashes,
+}
+
+/// What outlasts the main table's games.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub main_game: Option<GameId>,
+    pub sticky: ByColor<EngineSetting>,
+    pub eval_quality: String,
+}
+
+#[derive(Debug, Clone)]
+pub enum Change {
+    Create(Box<Record>),
+    /// `game` is the result of `events`, which follow `revision` earlier ones.
+    Append {
+        id: GameId,
+        game: Box<Game>,
+        revision: u64,
+        events: Vec<Event>,
+    },
+    Settings(Settings),
+    Run(Box<RunChange>),
+    /// The server is up: after a crash, running clocks are charged to here and no further.
+    Alive(Moment),
+}
+
+/// Which games to list.
+#[derive(Debug, Clone)]
+pub struct Selection {
+    pub status: StatusTest,
+    pub player: Option<String>,
+    pub naming: Naming,
+    /// Only the games of runs, or only the others.
+    pub in_run: Option<bool>,
+    /// Only games older than this one.
+    pub before: Option<GameId>,
+    pub limit: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum StatusTest {
+    Any,
+    Is(Status),
+    Finished,
+}
+
+/// How much of a name a selection's `player` has to be.
+#[derive(Debug, Clone, Copy)]
+pub enum Naming {
+    Whole,
+    Part,
+}
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Error {
+    #[error("the server cannot save ({0}): nothing was changed; free some disk space and try again")]
+    Unwritable(String),
+    #[error("the database cannot be read: {0}")]
+    Unreadable(String),
+}
+
+/// What a server needs to carry on where the last one stopped.
+#[derive(Debug, Default)]
+pub struct RecoveredState {
+    pub settings: Settings,
+    pub last_alive: Moment,
+    /// The main table's game, and those that move or run out of time by themselves.
+    pub games: Vec<Record>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("a record cannot be read: {0}")]
+    Record(String),
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Record(error.to_string())
+    }
+}
+
+/// What a commit is sure to outlast.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    PowerCut,
+    /// A power cut may take the last commits, whole. It suits machines, which simply play those moves again.
+    Crash,
+}
+
+pub struct Store {
+    reader: Arc<Mutex<Connection>>,
+    writer: write::Writer,
+    /// Last, so that it is released only when both connections are closed.
+    _lock: File,
+}
+
+impl Store {
+    pub fn open(folder: &Path, durability: Durability) -> Result<(Self, RecoveredState), OpenError> {
+        let open::Opened { lock, reader, writer, recovered } = open::open(folder, durability)?;
+        let store =
+            Self { reader: Arc::new(Mutex::new(reader)), writer: write::Writer::start(writer), _lock: lock };
+        Ok((store, recovered))
+    }
+
+    /// Returns once all of `changes` are on disk, or none of them.
+    pub async fn commit(&self, changes: Vec<Change>) -> Result<(), Error> {
+        self.writer.commit(changes).await.map_err(Error::Unwritable)
+    }
+
+    /// Finds out whether the disk takes writes, by one that says the server is alive `now`.
+    pub async fn check_health(&self, now: Moment) -> Result<(), Error> {
+        if self.writer.succeeded_within(HEALTH_LASTS) {
+            Ok(())
+        } else {
+            self.commit(vec![Change::Alive(now)]).await
+        }
+    }
+
+    pub async fn load(&self, id: GameId) -> Result<Option<Record>, Error> {
+        self.read(move |database| read::game(database, id)).await
+    }
+
+    /// Newest first. `None` if the selection's `before` names no game.
+    pub async fn list(&self, selection: Selection) -> Result<Option<Vec<Overview>>, Error> {
+        self.read(move |database| read::archive(database, &selection)).await
+    }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> Result<T, Fault> + Send + 'static,
+    ) -> Result<T, Error> {
+        let reader = self.reader.clone();
+        let work = tokio::task::spawn_blocking(move || {
+            query(&reader.lock().unwrap_or_else(PoisonError::into_inner))
+        });
+        work.await
+            .map_err(|error| error.to_string())
+            .and_then(|found| found.map_err(|fault| fault.to_string()))
+            .map_err(Error::Unreadable)
+    }
+}

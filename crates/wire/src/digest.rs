@@ -1,0 +1,144 @@
+//! One turn in a few lines of text, for a model to read. The skill's script prints the same lines.
+
+use std::fmt;
+
+use game::{Game, Hint, Limit, notation::uci};
+use shakmaty::Color;
+
+use super::{Analysis, Audience, ClockState, Progress, Side, Snapshot, SuggestionFate};
+
+/// In characters. Tactics give way to keep a digest shorter.
+const LONGEST: usize = 999;
+/// No more legal moves than this are listed unasked.
+const FEW_MOVES: usize = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Without the board and the tactics.
+    Brief,
+    Usual,
+    /// With every legal move and every tactic.
+    Whole,
+}
+
+pub struct Digest<'a> {
+    game: &'a Game,
+    progress: Progress,
+    /// Whose point of view it takes.
+    reader: Option<Color>,
+    extent: Extent,
+}
+
+impl<'a> Digest<'a> {
+    pub fn new(snapshot: &'a Snapshot, audience: Audience, reader: Option<Color>, extent: Extent) -> Self {
+        let progress = Progress::of(&snapshot.game, snapshot.engine_error.clone(), audience);
+        Self { game: &snapshot.game, progress, reader, extent }
+    }
+
+    pub fn status(&self) -> String {
+        let Progress { status, game_over, winner, turn, in_check, fullmove_number, .. } = self.progress;
+        if game_over {
+            let winner = winner.map_or("none (draw/abort)", Side::as_str);
+            return format!("status: {status}  winner: {winner}  move {fullmove_number}");
+        }
+        let call = match self.reader {
+            Some(reader) if reader == turn.color() => "  YOUR MOVE".into(),
+            Some(_) => format!("  waiting on {turn}"),
+            None => String::new(),
+        };
+        format!(
+            "status: {status}  turn: {turn}{call}  move {fullmove_number}{}",
+            if in_check { "  CHECK" } else { "" }
+        )
+    }
+
+    fn board(&self) -> Vec<String> {
+        let ranks = self.progress.board_ascii.lines().zip((1..=8).rev());
+        let ranks = ranks.map(|(squares, rank)| format!("  {rank} {squares}"));
+        ranks.chain(["    a b c d e f g h".into(), format!("fen: {}", self.progress.fen)]).collect()
+    }
+
+    fn budget(&self, color: Color) -> String {
+        let left = |hint| match self.game.budget(color, hint).remaining() {
+            Limit::AtMost(left) => format!("{hint} {left}"),
+            Limit::Unlimited => format!("{hint} unlimited"),
+        };
+        format!("budget remaining: {}", Hint::ALL.map(left).join("; "))
+    }
+
+    fn legal(&self) -> String {
+        let moves: Vec<_> = self.game.legal_moves().into_iter().map(uci).collect();
+        if self.extent == Extent::Whole || self.progress.in_check || moves.len() <= FEW_MOVES {
+            format!("legal ({}): {}", moves.len(), moves.join(" "))
+        } else {
+            format!("legal moves: {} (look with legal=true to list them)", moves.len())
+        }
+    }
+
+    /// What only some games have.
+    fn notices(&self) -> impl Iterator<Item = String> {
+        let Progress { clock, draw_offer, undo_request, paused, engine_error, forfeit, .. } = &self.progress;
+        let minutes = |ms: u64| format!("{}:{:02}", ms / 60_000, ms / 1000 % 60);
+        let on_move = self.reader == Some(self.game.turn());
+        let pending = self.reader.and_then(|reader| self.progress.pending_suggestion[reader].as_ref());
+        let fate = self.reader.and_then(|reader| self.progress.last_suggestion[reader].as_ref());
+        [
+            clock.map(|ClockState { white_ms, black_ms, .. }| {
+                format!("clock: white {}  black {}", minutes(white_ms), minutes(black_ms))
+            }),
+            (on_move && self.progress.hint_owed)
+                .then(|| "HINT OWED: ask for a hint before you move, or you forfeit.".into()),
+            fate.filter(|_| pending.is_none()).map(|SuggestionFate { san, accepted, played }| {
+                let fate = if *accepted { "accepted".into() } else { format!("overridden with {played}") };
+                format!("your suggestion {san} was {fate}")
+            }),
+            pending.map(|offered| {
+                format!("pending suggestion: {} ({}), until the person decides", offered.san, offered.uci)
+            }),
+            draw_offer.map(|side| format!("{side} offers a draw")),
+            undo_request.map(|side| format!("{side} asks to undo")),
+            forfeit.map(|reason| format!("forfeit: {reason}")),
+            paused.then(|| "the game is paused".into()),
+            engine_error.as_ref().map(|error| format!("engine error: {error}")),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// As many as fit in `room` characters.
+    fn tactics(&self, room: usize) -> Vec<String> {
+        let found = Analysis::of(self.game, self.reader.unwrap_or(self.game.turn())).lines();
+        let first = |shown: usize| {
+            let rest = (shown < found.len())
+                .then(|| format!("and {} more (listed with the legal moves)", found.len() - shown));
+            let lines = found[..shown].iter().cloned().chain(rest).map(|line| format!("  {line}"));
+            (!found.is_empty()).then(|| "tactics:".into()).into_iter().chain(lines).collect::<Vec<_>>()
+        };
+        let fits = |lines: &Vec<String>| self.extent == Extent::Whole || length(lines) <= room;
+        (1..=found.len()).rev().map(first).find(fits).unwrap_or_else(|| first(0))
+    }
+}
+
+/// With their line ends.
+fn length(lines: &[String]) -> usize {
+    lines.iter().map(|line| line.chars().count() + 1).sum()
+}
+
+impl fmt::Display for Digest<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut head = vec![self.status()];
+        head.extend(self.progress.last_move.as_ref().map(|last| format!("last: {last}")));
+        let mut tail = Vec::new();
+        if self.progress.game_over {
+            tail.push("The game is over. Do not submit a move.".into());
+        } else {
+            tail.extend(self.reader.map(|reader| self.budget(reader)).into_iter().chain([self.legal()]));
+        }
+        tail.extend(self.notices());
+        if !self.progress.game_over && self.extent != Extent::Brief {
+            head.extend(self.board());
+            head.extend(self.tactics(LONGEST.saturating_sub(length(&head) + length(&tail))));
+        }
+        f.write_str(&[head, tail].concat().join("\n"))
+    }
+}

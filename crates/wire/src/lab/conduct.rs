@@ -1,0 +1,44 @@
+//! How a player behaved, apart from how it scored.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Conduct {
+    pub moves: i64,
+    pub mean_think_ms: Option<f64>,
+    /// Tries that were no move at all.
+    pub unreadable: i64,
+    pub illegal: i64,
+    /// Tries that could mean several moves, or named no piece to promote to.
+    pub ambiguous: i64,
+    pub hints: i64,
+    /// The games that it lost by `timeout`, `missed_deadline`, `out_of_tries`, `crash`, `stall` or `illegal_move`.
+    pub forfeits: BTreeMap<String, u32>,
+    /// For a Jev player that has a judge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub impact: Option<Impact>,
+}
+
+/// Stockfish's verdict on the moves in which Jev left its search's first choice.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Impact {
+    pub departures: i64,
+    pub better: i64,
+    /// Within 20 centipawns.
+    pub same: i64,
+    pub worse: i64,
+    /// What a departure gave away, with every score capped at 1000; negative is a gain. Null without Stockfish.
+    pub mean_cost_cp: Option<f64>,
+    pub mean_cost_low: Option<f64>,
+    pub mean_cost_high: Option<f64>,
+    /// Moves for which the judge gave nothing usable.
+    pub fallbacks: i64,
+    pub requests: i64,
+    pub input_tokens: i64,
+    pub output_tokens: i64,
+    /// Null if a model's price is unknown.
+    pub cost_usd: Option<f64>,
+}

@@ -1,0 +1,19 @@
+//! The shapes of matches, ratings and the ladder.
+
+mod conduct;
+mod ladder;
+mod report;
+mod requests;
+mod runs;
+mod side;
+mod text;
+
+pub use conduct::{Conduct, Impact};
+pub use ladder::{Ladder, RatedRung};
+pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
+pub use requests::{Limits, NewMatch, NewRating, SprtTerms};
+pub use runs::{
+    MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys, Next, ways_to_connect,
+};
+pub use side::{Both, Entrant, Holder};
+pub use text::elo_in_words;

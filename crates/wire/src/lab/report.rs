@@ -1,0 +1,94 @@
+//! What the games of a match add up to.
+
+use std::collections::BTreeMap;
+
+use game::keywords;
+use serde::Serialize;
+use stats::Estimate;
+use utoipa::ToSchema;
+
+use super::{Both, Conduct, SprtTerms};
+
+/// All from A's side.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Report {
+    pub players: Both<String>,
+    /// What makes results comparable: each player's spec, limits and program. Null for another tool's games.
+    pub identities: Option<Both<String>>,
+    #[serde(flatten)]
+    pub score: Score,
+    /// The pairs in which A scored 0, ½, 1, 1½ and 2.
+    pub pentanomial: [u32; 5],
+    pub basis: Basis,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The likelihood that A is the stronger, from 0 to 1.
+    pub los: Option<f64>,
+    pub normalized_elo: Option<f64>,
+    /// How many games ended in each way.
+    pub endings: BTreeMap<String, u32>,
+    /// Only if a game was forfeited: what remains without the pairs that hold one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub without_forfeits: Option<Skill>,
+    pub conduct: Both<Conduct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<SprtStanding>,
+    /// In a rating, the score against each rung.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rungs: Vec<RungScore>,
+    /// A mock stood in for one of Jev's models, so the figures say nothing of the real one.
+    pub mock: bool,
+}
+
+keywords! {
+    /// What `elo` rests on.
+    pub enum Basis {
+        /// The pairs that are complete.
+        Pairs = "pairs",
+        /// Single games, since most have no partner.
+        Games = "games",
+        /// It is a rating on the ladder, and no difference.
+        Ladder = "ladder",
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, ToSchema)]
+#[schema(as = MatchScore)]
+pub struct Score {
+    pub games: u32,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+}
+
+impl Score {
+    pub fn points(self) -> f64 {
+        f64::from(self.wins) + f64::from(self.draws) / 2.0
+    }
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Skill {
+    pub games: u32,
+    #[serde(flatten)]
+    pub estimate: Estimate,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct SprtStanding {
+    #[serde(flatten)]
+    pub terms: SprtTerms,
+    pub llr: f64,
+    pub lower: f64,
+    pub upper: f64,
+    /// `H0`, `H1`, or null while undecided.
+    pub accepted: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct RungScore {
+    pub rung: u8,
+    pub elo: f64,
+    #[serde(flatten)]
+    pub score: Score,
+}

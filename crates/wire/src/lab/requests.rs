@@ -1,0 +1,192 @@
+//! A match as it is asked for, by a request or by a command's flags.
+
+use std::time::Duration;
+
+use game::{Limit, PlayerSpec, Setup, SpecError, keywords};
+use serde::{Deserialize, Serialize};
+use stats::{Model, Sprt};
+use utoipa::ToSchema;
+
+use crate::{ApiError, ClockRequest, finite, read_options, within};
+
+const MOST_GAMES: u64 = 100_000;
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct NewMatch {
+    /// A spec such as `stockfish:5`, `agent,name=Mine` or `jev:balanced,search=0.6`, or a name; `GET /api/players` lists
+    /// both. The score is from this player's side.
+    #[schema(value_type = String)]
+    pub a: PlayerSpec,
+    /// The other player.
+    #[schema(value_type = String)]
+    pub b: PlayerSpec,
+    /// An even number up to 100000: each opening is played with both colours. Default 20, or 20000 with `sprt`.
+    #[serde(default, deserialize_with = "within::<_, _, 2, MOST_GAMES>")]
+    pub games: Option<u32>,
+    /// Fixes the openings and the server's own random choices. It is secret until the end. Default: a random one.
+    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    pub seed: Option<u64>,
+    /// Games at a time; always 1 with an agent. Default: one for each core.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    pub concurrency: Option<u32>,
+    /// `{"depth": 8}`, `{"nodes": 5000}` or `{"movetime_ms": 100}`, for each engine or Jev that has no limit of its own.
+    #[serde(default)]
+    pub limit: Limits,
+    /// `{"initial": 10, "increment": 0.1}`, in seconds.
+    pub clock: Option<ClockRequest>,
+    /// A game is drawn at this length, its opening included. Default 300.
+    #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
+    pub max_plies: Option<usize>,
+    /// Seconds for each move of an agent, which loses the game by missing them. Default 120.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    pub deadline: Option<u64>,
+    /// An agent that sends this many bad moves in one turn loses the game. Default 3.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    pub tries: Option<u32>,
+    /// How many hints of each kind an agent has in each game. Default 0.
+    #[serde(default, deserialize_with = "within::<_, _, 0, { Limit::LARGEST as u64 }>")]
+    pub hints: Option<u32>,
+    /// A game is won once both players have seen a lead of this many centipawns for three moves.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 20_000>")]
+    pub win_score: Option<i32>,
+    /// After ply 80, a game is drawn once both have seen no larger lead than this for eight moves.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 1000>")]
+    pub draw_score: Option<i32>,
+    /// `{"elo0": 0, "elo1": 10}` stops the match once the games tell which is nearer to the truth.
+    pub sprt: Option<SprtTerms>,
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct NewRating {
+    /// As `a` of a match.
+    #[schema(value_type = String)]
+    pub player: PlayerSpec,
+    /// The most games to play, an even number. Default 200.
+    #[serde(default, deserialize_with = "within::<_, _, 2, MOST_GAMES>")]
+    pub games: Option<u32>,
+    /// Stop once the interval reaches no further than this either way. Default 100, unless `games` is given.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 2000>")]
+    pub margin: Option<u32>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    pub seed: Option<u64>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    pub deadline: Option<u64>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    pub tries: Option<u32>,
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum EloScale {
+        #[default]
+        Logistic = "logistic",
+        Normalized = "normalized",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SprtTerms {
+    #[serde(deserialize_with = "finite")]
+    pub elo0: f64,
+    #[serde(deserialize_with = "finite")]
+    pub elo1: f64,
+    /// The chance of wrongly accepting `elo1`. Default 0.05.
+    #[serde(default = "usual_risk", deserialize_with = "finite")]
+    pub alpha: f64,
+    /// The chance of wrongly accepting `elo0`. Default 0.05.
+    #[serde(default = "usual_risk", deserialize_with = "finite")]
+    pub beta: f64,
+    /// Default `logistic`, the scale of the report's `elo`.
+    #[serde(default)]
+    pub model: EloScale,
+}
+
+fn usual_risk() -> f64 {
+    0.05
+}
+
+impl SprtTerms {
+    pub fn test(self) -> Sprt {
+        let Self { elo0, elo1, alpha, beta, model } = self;
+        Sprt {
+            elo0,
+            elo1,
+            alpha,
+            beta,
+            model: if model == EloScale::Logistic { Model::Logistic } else { Model::Normalised },
+        }
+    }
+
+    pub fn checked(self) -> Result<Self, ApiError> {
+        let reach = if self.model == EloScale::Logistic { 1000.0 } else { 200.0 };
+        if !(-reach <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= reach) {
+            return Err(ApiError::field(
+                "sprt",
+                format!("elo0 must be below elo1, and both within ±{reach}"),
+            ));
+        }
+        if ![self.alpha, self.beta].iter().all(|risk| (1e-6..0.5).contains(risk)) {
+            return Err(ApiError::field("sprt", "alpha and beta must be above 0 and below 0.5"));
+        }
+        Ok(self)
+    }
+}
+
+impl NewMatch {
+    /// With every default.
+    pub fn between(a: PlayerSpec, b: PlayerSpec) -> Self {
+        Self {
+            a,
+            b,
+            games: None,
+            seed: None,
+            concurrency: None,
+            limit: Limits::default(),
+            clock: None,
+            max_plies: None,
+            deadline: None,
+            tries: None,
+            hints: None,
+            win_score: None,
+            draw_score: None,
+            sprt: None,
+        }
+    }
+}
+
+/// Limits on each search. Any of them takes the place of a level's own depth and time.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Limits {
+    /// Engines and Jev search this many plies, 1 to 64.
+    #[serde(deserialize_with = "within::<_, _, 1, 64>")]
+    pub depth: Option<u8>,
+    /// Stockfish searches this many nodes.
+    #[serde(deserialize_with = "within::<_, _, 1, 1_000_000_000>")]
+    pub nodes: Option<u64>,
+    /// Engines and Jev search this long, up to 60000.
+    #[serde(deserialize_with = "within::<_, _, 1, 60_000>")]
+    pub movetime_ms: Option<u64>,
+}
+
+impl Limits {
+    pub fn of(spec: &PlayerSpec) -> Result<Self, SpecError> {
+        read_options(spec, |key| Self::default().options().iter().any(|&(known, _)| known == key))
+    }
+
+    /// As a spec has them.
+    pub fn options(self) -> [(&'static str, Option<u64>); 3] {
+        [("depth", self.depth.map(u64::from)), ("nodes", self.nodes), ("movetime_ms", self.movetime_ms)]
+    }
+
+    pub fn is_none(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn movetime(self) -> Option<Duration> {
+        self.movetime_ms.map(Duration::from_millis)
+    }
+}

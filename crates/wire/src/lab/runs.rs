@@ -1,0 +1,101 @@
+//! What is shown of a run, to anyone and to its agents.
+
+use std::collections::BTreeMap;
+
+use game::{GameId, MatchId, keywords};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{Holder, Report};
+use crate::{Side, within};
+
+keywords! {
+    pub enum MatchStatus {
+        Running = "running",
+        /// Every game was played, or the question was settled sooner.
+        Finished = "finished",
+        Stopped = "stopped",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct MatchView {
+    pub id: MatchId,
+    pub status: MatchStatus,
+    /// As `2026-08-08T14:03:27Z`.
+    pub created: String,
+    /// The most games that it will have.
+    pub planned_games: usize,
+    /// The seconds and the tries that an agent has for each move.
+    pub deadline: u64,
+    pub tries: u32,
+    /// Null until the end.
+    pub seed: Option<u64>,
+    /// The agents that have yet to ask for a game.
+    pub waiting_for: Vec<String>,
+    /// The games in play.
+    pub playing: Vec<GameId>,
+    /// What is holding the match up. The server keeps trying.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Why it ended before its time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
+    /// It has finished.
+    pub complete: bool,
+    pub report: Report,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum Next {
+    /// Play this game under `/api/games/{id}`, with `token` as the Bearer token.
+    Seat { game: GameId, color: Side, token: String, deadline: u64, tries: u32 },
+    /// The match is over.
+    Done { done: bool, report: Box<Report> },
+    /// The time ran out: ask again.
+    NotYet { done: bool },
+}
+
+/// Shown once: only their hashes are kept.
+pub type MatchKeys = BTreeMap<Holder, String>;
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct NewKeys {
+    /// `a` and `b` for the players that are agents, and `stop`. They are shown this once.
+    #[schema(value_type = BTreeMap<String, String>)]
+    pub keys: MatchKeys,
+    #[serde(flatten)]
+    pub view: MatchView,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct MatchListQuery {
+    /// How many matches, up to 50. Default 20.
+    #[serde(deserialize_with = "within::<_, _, 1, 50>")]
+    pub limit: Option<u32>,
+    /// Only matches older than the one with this id.
+    #[param(value_type = Option<String>)]
+    pub before: Option<MatchId>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct MatchList {
+    /// Newest first.
+    pub matches: Vec<MatchView>,
+    /// The `before` that gives the next page, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_before: Option<MatchId>,
+}
+
+/// What to tell whoever runs an agent. `api` is the server's address, as `http://127.0.0.1:5003`.
+pub fn ways_to_connect(api: &str, id: &MatchId, key: &str) -> [(&'static str, String); 4] {
+    [
+        ("Example agent", format!("python3 examples/random_agent.py {api} {id} {key}")),
+        ("Script", format!("chess.py --url {api} next {id} --token {key}")),
+        ("MCP", format!("next_match_game at {api}/mcp, with match {id} and token {key}")),
+        ("REST", format!("curl -H 'Authorization: Bearer {key}' {api}/api/matches/{id}/next")),
+    ]
+}

@@ -1,0 +1,153 @@
+//! A report in words, for the terminal, the page and an agent alike.
+
+use std::{collections::BTreeMap, fmt};
+
+use game::Dollars;
+use stats::Estimate;
+
+use super::{Basis, Conduct, Entrant, Report, Score, SprtStanding, conduct::Impact};
+
+/// "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.
+pub fn elo_in_words(Estimate { elo, elo_low, elo_high }: Estimate, signed: bool) -> String {
+    let number = |elo: f64| {
+        if signed { format!("{:+}", elo.round() as i64) } else { (elo.round() as i64).to_string() }
+    };
+    let end = |end: Option<f64>| end.map_or("unbounded".into(), number);
+    match (elo, elo_low, elo_high) {
+        (None, None, None) => "unbounded or undefined".into(),
+        (None, Some(low), _) => format!("at least {}", number(low)),
+        (None, _, Some(high)) => format!("at most {}", number(high)),
+        (Some(elo), None, None) => format!("{} (no interval yet)", number(elo)),
+        (Some(elo), low, high) => format!("{} (95% interval: {} to {})", number(elo), end(low), end(high)),
+    }
+}
+
+impl Report {
+    pub fn elo(&self) -> String {
+        elo_in_words(self.estimate, self.basis != Basis::Ladder)
+    }
+
+    /// Each label with its text.
+    pub fn facts(&self) -> Vec<(String, String)> {
+        let is_rating = self.basis == Basis::Ladder;
+        let against =
+            |rung: &super::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
+        let pairs = self.pentanomial.map(|count| count.to_string()).join(", ");
+        let common = [
+            ("Score", Some(format!("{} in {} games", self.score, self.score.games))),
+            (if is_rating { "Rating" } else { "Elo" }, Some(self.elo())),
+            ("Scale", is_rating.then(|| "random moves are 0; this is not a human rating".into())),
+            (
+                "LOS",
+                (!is_rating)
+                    .then(|| self.los.map_or("undefined".into(), |los| format!("{:.1}%", los * 100.0))),
+            ),
+            ("Pairs", (self.basis == Basis::Pairs).then(|| format!("{pairs} (0 to 2 points)"))),
+            ("Pairs", (self.basis == Basis::Games).then(|| "too few, so single games are counted".into())),
+            ("Against", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
+            ("SPRT", self.sprt.as_ref().map(ToString::to_string)),
+            ("Endings", listed(&self.endings)),
+            (
+                "Without forfeits",
+                self.without_forfeits.as_ref().map(|skill| {
+                    format!("{}, from {} games", elo_in_words(skill.estimate, !is_rating), skill.games)
+                }),
+            ),
+            (
+                "Mock",
+                self.mock
+                    .then(|| "a mock stood in for Jev's model, so this says nothing of the real one".into()),
+            ),
+        ];
+        let own = Entrant::BOTH.into_iter().flat_map(|entrant| {
+            let (name, conduct) = (&self.players[entrant], &self.conduct[entrant]);
+            [
+                (name.clone(), conduct.in_words()),
+                (format!("Judge of {name}"), conduct.impact.as_ref().map(ToString::to_string)),
+            ]
+        });
+        let all = common.into_iter().map(|(label, text)| (label.to_owned(), text)).chain(own);
+        all.filter_map(|(label, text)| Some((label, text?))).collect()
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} vs {}", self.players.a, self.players.b)?;
+        self.facts().iter().try_for_each(|(label, text)| write!(f, "\n{:<9} {text}", format!("{label}:")))
+    }
+}
+
+/// `+9 =6 -5`
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "+{} ={} -{}", self.wins, self.draws, self.losses)
+    }
+}
+
+impl fmt::Display for SprtStanding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { terms, llr, lower, upper, accepted } = self;
+        let verdict = accepted.map_or("undecided".into(), |accepted| format!("{accepted} accepted"));
+        write!(
+            f,
+            "{verdict}; LLR {llr:.2} in ({lower:.2}, {upper:.2}), H0 {} and H1 {} {} Elo",
+            terms.elo0, terms.elo1, terms.model
+        )
+    }
+}
+
+impl Conduct {
+    fn in_words(&self) -> Option<String> {
+        let Self { moves, mean_think_ms, unreadable, illegal, ambiguous, hints, forfeits, .. } = self;
+        let parts = [
+            mean_think_ms.map(|think| format!("{moves} moves, {think} ms each")),
+            [unreadable, illegal, ambiguous].iter().any(|&&tries| tries > 0).then(|| {
+                format!("bad tries: {unreadable} unreadable, {illegal} illegal, {ambiguous} ambiguous")
+            }),
+            (*hints > 0).then(|| format!("hints: {hints}")),
+            listed(forfeits).map(|forfeits| format!("lost by: {forfeits}")),
+        ];
+        parts.into_iter().flatten().reduce(|text, part| format!("{text}; {part}"))
+    }
+}
+
+impl Impact {
+    pub fn mean_cost(&self) -> Option<String> {
+        let interval = self
+            .mean_cost_low
+            .zip(self.mean_cost_high)
+            .map(|(low, high)| format!(" ({low:+.0} to {high:+.0})"));
+        self.mean_cost_cp.map(|cost| format!("{cost:+.0} cp{}", interval.unwrap_or_default()))
+    }
+}
+
+impl fmt::Display for Impact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            departures, better, same, worse, fallbacks, input_tokens, output_tokens, cost_usd, ..
+        } = self;
+        write!(f, "{departures} departures from the search")?;
+        if let Some(cost) = self.mean_cost() {
+            write!(
+                f,
+                ": by Stockfish {better} better, {same} within 20 cp, {worse} worse, mean cost {cost}"
+            )?;
+        }
+        write!(
+            f,
+            "; {fallbacks} fallbacks; {input_tokens} tokens in, {output_tokens} out; {}",
+            Dollars(*cost_usd)
+        )
+    }
+}
+
+/// The commonest first.
+fn listed(counts: &BTreeMap<String, u32>) -> Option<String> {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
+        .iter()
+        .map(|(name, count)| format!("{name} {count}"))
+        .reduce(|text, part| format!("{text}, {part}"))
+}

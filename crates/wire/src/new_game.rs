@@ -1,0 +1,227 @@
+//! The request that starts a game.
+
+use std::{collections::HashMap, time::Duration};
+
+use game::{
+    Engine, EngineSetting, Hint, Level, Limit, Name, Occupant, PerHint, PlayerSpec, Rung, Seat, Setup,
+    SpecError, Tier, TimeControl, keywords,
+    pgn::{self, PgnError},
+    read_fen,
+};
+use jev::Preset;
+use serde::{Deserialize, Serialize};
+use shakmaty::{ByColor, Chess, Color, Move};
+use utoipa::ToSchema;
+
+use super::{
+    ApiError, ErrorCode, JudgeSettings, SearchSettings, SeatChoice, Weights,
+    numbers::{finite, within},
+};
+
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct NewGame {
+    /// Who plays White. Default `api-user`.
+    pub white: Option<SeatChoice>,
+    /// Who plays Black. Default `engine`.
+    pub black: Option<SeatChoice>,
+    /// Wins over `white`: a spec such as `stockfish:5`, or a name. `GET /api/players` lists both.
+    #[schema(value_type = Option<String>)]
+    pub white_player: Option<PlayerSpec>,
+    /// Likewise for Black.
+    #[schema(value_type = Option<String>)]
+    pub black_player: Option<PlayerSpec>,
+    /// Both sides' difficulty, 0 to 20. The main table keeps its last value; otherwise 10.
+    #[schema(value_type = Option<u8>)]
+    pub level: Option<Level>,
+    /// Wins over `level` for White.
+    #[schema(value_type = Option<u8>)]
+    pub white_level: Option<Level>,
+    /// Wins over `level` for Black.
+    #[schema(value_type = Option<u8>)]
+    pub black_level: Option<Level>,
+    /// Both sides' engine. The main table keeps its last value; otherwise `gnuchess`.
+    pub engine: Option<Engine>,
+    /// Wins over `engine` for White.
+    pub white_engine: Option<Engine>,
+    /// Wins over `engine` for Black.
+    pub black_engine: Option<Engine>,
+    /// The rung of both `sparring` seats; `GET /api/ladder` lists them. Default 0, which moves at random.
+    #[schema(value_type = Option<u8>)]
+    pub rung: Option<Rung>,
+    /// Wins over `rung` for White.
+    #[schema(value_type = Option<u8>)]
+    pub white_rung: Option<Rung>,
+    /// Wins over `rung` for Black.
+    #[schema(value_type = Option<u8>)]
+    pub black_rung: Option<Rung>,
+    /// The preset of both `jev` seats; `GET /api/strategies` lists them. Default `balanced`.
+    pub strategy: Option<Preset>,
+    /// Wins over `strategy` for White.
+    pub white_strategy: Option<Preset>,
+    /// Wins over `strategy` for Black.
+    pub black_strategy: Option<Preset>,
+    /// Weights that differ from the preset's, each from 0 to 1, as `{"search": 0.6}`.
+    pub white_weights: Weights,
+    /// Likewise for Black.
+    pub black_weights: Weights,
+    /// A `jev` seat's `depth`, `budget_ms` and `band`.
+    pub white_search: SearchSettings,
+    /// Likewise for Black.
+    pub black_search: SearchSettings,
+    /// A `jev` seat's `search_hints`, `capture_evidence`, `audit_signals` and `min_confidence`.
+    pub white_judge: JudgeSettings,
+    /// Likewise for Black.
+    pub black_judge: JudgeSettings,
+    /// Cut to 40 characters.
+    pub white_name: Option<String>,
+    /// Cut to 40 characters.
+    pub black_name: Option<String>,
+    /// Level-10 hints for each side from each engine: 0 to 50, or -1 for no limit. Default 2.
+    #[schema(value_type = Option<i32>)]
+    pub friend_level10_limit: Option<Limit>,
+    /// Level-20 hints, likewise. Default 1.
+    #[schema(value_type = Option<i32>)]
+    pub friend_level20_limit: Option<Limit>,
+    /// Evaluations, likewise. Default 1.
+    #[schema(value_type = Option<i32>)]
+    pub friend_eval_limit: Option<Limit>,
+    /// Limits by engine and tier, as `{"stockfish": {"10": 5}}`. They win over the fields above.
+    #[schema(value_type = HashMap<String, HashMap<String, i32>>)]
+    pub friend_limits: HashMap<Engine, HashMap<TierKey, Option<Limit>>>,
+    /// Start from this position.
+    pub fen: Option<String>,
+    /// Start after the moves of this game.
+    pub pgn: Option<String>,
+    /// `{"initial": 180, "increment": 2}`, in seconds. It runs once both sides have moved.
+    pub clock: Option<ClockRequest>,
+    /// The pause before each move between two machines, up to 60000. Default 1000.
+    #[serde(deserialize_with = "within::<_, _, 0, 60_000>")]
+    pub pace_ms: Option<u64>,
+    /// Kept with the game, to fix the server's own random choices. An engine's own are beyond it.
+    #[serde(deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    pub seed: Option<u64>,
+    /// The game is drawn as `adjudicated` at this length, up to 20000. Default 2000.
+    #[serde(deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
+    pub max_plies: Option<usize>,
+    /// Gives each seat a token. Not on the main table.
+    pub private: bool,
+}
+
+keywords! {
+    pub enum TierKey {
+        Ten = "10",
+        Twenty = "20",
+    }
+}
+
+impl From<Tier> for TierKey {
+    fn from(tier: Tier) -> Self {
+        if tier == Tier::Ten { Self::Ten } else { Self::Twenty }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ClockRequest {
+    /// Each side's seconds at the start, up to a day.
+    #[serde(deserialize_with = "finite")]
+    pub initial: f64,
+    /// Seconds added after each move, up to an hour.
+    #[serde(default, deserialize_with = "finite")]
+    pub increment: f64,
+}
+
+/// Checks a spec, and gives what it stands for if it is a name.
+pub type Resolve<'a> = &'a (dyn Fn(&PlayerSpec) -> Result<PlayerSpec, SpecError> + Sync);
+
+impl NewGame {
+    /// `last` is what each side gets if the request names no engine or level.
+    pub fn into_setup(self, last: ByColor<EngineSetting>, resolve: Resolve) -> Result<Setup, ApiError> {
+        let seat = |color| self.seat(color, last[color], resolve);
+        let seats = ByColor { white: seat(Color::White)?, black: seat(Color::Black)? };
+        let (start, opening) = self.beginning()?;
+        let max_plies = self.max_plies.unwrap_or(Setup::DEFAULT_MAX_PLIES);
+        if opening.len() > max_plies {
+            let fault =
+                format!("{max_plies} is fewer than the {} half-moves of the PGN; raise it", opening.len());
+            return Err(ApiError::field("max_plies", fault));
+        }
+        Ok(Setup {
+            seats,
+            start,
+            opening,
+            hint_limits: PerHint::new_with(|hint| self.limit(hint)),
+            time_control: self.clock.map(ClockRequest::time_control).transpose()?,
+            pace: self.pace_ms.map_or(Setup::DEFAULT_PACE, Duration::from_millis),
+            seed: self.seed,
+            max_plies,
+            private: self.private,
+            pairing: None,
+        })
+    }
+
+    fn seat(&self, color: Color, last: EngineSetting, resolve: Resolve) -> Result<Seat, ApiError> {
+        let spec = color.fold_wb(&self.white_player, &self.black_player).as_ref().map(resolve).transpose();
+        let spec = spec.map_err(|fault| ApiError::field(format!("{color}_player"), fault))?;
+        let name = color.fold_wb(&self.white_name, &self.black_name).as_deref().and_then(Name::new);
+        let (name, setting) = (name.or_else(|| spec.as_ref()?.name()), self.setting(color, last));
+        let occupant = spec.map_or_else(|| self.occupant(color, setting), Occupant::of);
+        Ok(Seat { name, ..Seat::with_setting(occupant, setting) })
+    }
+
+    fn limit(&self, hint: Hint) -> Limit {
+        let limit = match hint {
+            Hint::Eval => self.friend_eval_limit,
+            Hint::Move(engine, tier) => {
+                let own = self.friend_limits.get(&engine).and_then(|tiers| *tiers.get(&tier.into())?);
+                own.or(if tier == Tier::Ten { self.friend_level10_limit } else { self.friend_level20_limit })
+            }
+        };
+        limit.unwrap_or(hint.default_limit())
+    }
+
+    fn beginning(&self) -> Result<(Chess, Vec<Move>), ApiError> {
+        match (&self.fen, &self.pgn) {
+            (None, None) => Ok(Default::default()),
+            (Some(_), Some(_)) => {
+                Err(ApiError::field("fen", "send fen or pgn, not both; a PGN can carry a FEN tag"))
+            }
+            (Some(fen), None) => match read_fen(fen) {
+                Ok(start) => Ok((start, Vec::new())),
+                Err(error) => Err(ErrorCode::InvalidFen.saying(format!("fen: {error}"))),
+            },
+            (None, Some(text)) => pgn::read(text).map(|game| (game.start, game.moves)).map_err(|error| {
+                let code = if matches!(error, PgnError::TooLong) {
+                    ErrorCode::TooLarge
+                } else {
+                    ErrorCode::InvalidPgn
+                };
+                code.saying(format!("pgn: {error}"))
+            }),
+        }
+    }
+}
+
+impl ClockRequest {
+    pub const LONGEST_SECONDS: f64 = 86_400.0;
+
+    pub fn time_control(self) -> Result<TimeControl, ApiError> {
+        let read = |field: &str, seconds: f64, least: f64, most: f64| {
+            if (least..=most).contains(&seconds) {
+                Ok(Duration::from_millis((seconds * 1000.0).round() as u64))
+            } else {
+                Err(ApiError::field(field, format!("must be from {least} to {most} seconds")))
+            }
+        };
+        Ok(TimeControl {
+            initial: read("clock.initial", self.initial, 0.1, Self::LONGEST_SECONDS)?,
+            increment: read("clock.increment", self.increment, 0.0, 3600.0)?,
+        })
+    }
+}
+
+impl From<TimeControl> for ClockRequest {
+    fn from(control: TimeControl) -> Self {
+        Self { initial: control.initial.as_secs_f64(), increment: control.increment.as_secs_f64() }
+    }
+}

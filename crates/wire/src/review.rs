@@ -1,0 +1,75 @@
+//! Stockfish's verdict on a finished game. This JSON is also stored, so a released name never changes.
+
+use game::keywords;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Side;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Review {
+    pub plies: Vec<ReviewedPly>,
+    pub white: Marks,
+    pub black: Marks,
+    /// How many nodes Stockfish searched in each position.
+    pub nodes: u64,
+    /// How many plies a run imposed as the opening. They count towards neither side's marks.
+    #[serde(default)]
+    pub book_plies: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ReviewedPly {
+    pub ply: usize,
+    pub color: Side,
+    pub san: String,
+    /// After the move, from White's point of view; null if there is a mate.
+    pub score_cp: Option<i32>,
+    /// Moves to mate, negative for Black; 0 when the mate is on the board.
+    pub mate: Option<i64>,
+    /// White's winning chances after the move, from 0 to 100.
+    pub white_chances: f64,
+    /// Stockfish's move, in SAN.
+    pub best: String,
+    /// What the move gave away, with every score capped at 1000.
+    pub loss_cp: i32,
+    pub verdict: Verdict,
+}
+
+/// Both are null for a side that made no move.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Marks {
+    /// From 0 to 100.
+    pub accuracy: Option<f64>,
+    pub mean_loss_cp: Option<f64>,
+}
+
+keywords! {
+    pub enum Verdict {
+        Best = "best",
+        Good = "good",
+        Inaccuracy = "inaccuracy",
+        Mistake = "mistake",
+        Blunder = "blunder",
+    }
+}
+
+impl Verdict {
+    /// What annotators write after a move that deserves blame.
+    pub fn glyph(self) -> Option<&'static str> {
+        match self {
+            Self::Best | Self::Good => None,
+            Self::Inaccuracy => Some("?!"),
+            Self::Mistake => Some("?"),
+            Self::Blunder => Some("??"),
+        }
+    }
+}
+
+/// How far a review has come, for the page.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum ReviewStage {
+    /// This many positions have been searched.
+    Working(usize),
+    Done(Review),
+}

@@ -1,0 +1,86 @@
+//! `computer-chess runs`
+
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use lab::operator::{self, ListedRun};
+use server::Config;
+use wire::lab::MatchStatus;
+
+use crate::{
+    output::{Output, say},
+    process, serve,
+};
+
+const STOP_PATIENCE: Duration = Duration::from_secs(30);
+const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Without it, the runs are listed, newest first
+    #[arg(requires = "id")]
+    action: Option<Action>,
+    /// The run's id
+    id: Option<String>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten, next_help_heading = "Storage, as the server has it")]
+    server: serve::Flags,
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Action {
+    /// Stop a run, whether a server, a command or nothing is playing it
+    Stop,
+}
+
+pub fn run(Flags { action, id, output, server }: Flags) -> anyhow::Result<()> {
+    let config = server.into_config()?;
+    let (mut runs, faults) = operator::list(&config.data_dir);
+    faults.iter().for_each(|fault| say(format!("A folder was skipped: {fault}")));
+    if let (Some(Action::Stop), Some(id)) = (action, id) {
+        let run = runs.into_iter().find(|run| *run.id == *id.trim());
+        let run =
+            run.with_context(|| format!("no run in {} has the id {id:?}", config.data_dir.display()))?;
+        ensure!(run.status == MatchStatus::Running, "that run has {} already", run.status);
+        runs = vec![process::run(async |_| stop(run, config).await)?];
+    }
+    let text = if runs.is_empty() {
+        "No match or rating has been run here.".into()
+    } else {
+        runs.iter().map(line).collect::<Vec<_>>().join("\n")
+    };
+    output.print(text, &serde_json::json!({"runs": runs}))
+}
+
+async fn stop(ListedRun { id, live, folder, .. }: ListedRun, config: Config) -> anyhow::Result<ListedRun> {
+    if live {
+        operator::request_stop(&folder, &id)
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+    } else {
+        Config { data_dir: folder.clone(), ..config }.open_lab().await?.stop_dormant(&id).await?;
+    }
+    for _ in 0..STOP_PATIENCE.div_duration_f32(LOOK_INTERVAL) as u32 {
+        let ended = operator::in_folder(&folder)?
+            .into_iter()
+            .find(|run| run.id == id && run.status != MatchStatus::Running);
+        if let Some(ended) = ended {
+            return Ok(ended);
+        }
+        tokio::time::sleep(LOOK_INTERVAL).await;
+    }
+    bail!("it has been asked to stop, and has not yet; the log of its server may say why")
+}
+
+fn line(
+    ListedRun { id, status, live, created, players, games, planned_games, stopped, .. }: &ListedRun,
+) -> String {
+    let status = if *status == MatchStatus::Running && !live { "unfinished" } else { status.as_str() };
+    let cause = stopped.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
+    format!(
+        "{id}  {created:.16}  {status:<10}  {:>11}  {} vs {}{cause}",
+        format!("{games}/{planned_games}"),
+        players.a,
+        players.b
+    )
+}
