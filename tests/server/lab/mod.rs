@@ -2,10 +2,13 @@
 
 mod agents;
 mod commands;
+mod fairness;
 mod judges;
 mod ladder;
+mod operator;
 mod reports;
 mod reviews;
+mod upgrades;
 
 use std::{fs, process::Command};
 
