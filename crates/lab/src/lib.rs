@@ -14,6 +14,7 @@ mod review;
 mod run;
 mod runner;
 mod runs;
+mod threads;
 
 use std::{
     collections::HashMap,
@@ -55,6 +56,7 @@ pub struct Lab {
     machine_boards: Semaphore,
     agent_boards: Semaphore,
     reviews: review::Queue,
+    threads: threads::Threads,
 }
 
 impl Lab {
@@ -66,6 +68,7 @@ impl Lab {
             machine_boards: Semaphore::new(settings.boards),
             agent_boards: Semaphore::new(settings.boards),
             reviews: review::Queue::default(),
+            threads: threads::Threads::new(std::thread::available_parallelism().map_or(1, usize::from)),
             settings,
         })
     }

@@ -5,7 +5,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tokio::{runtime::Handle, sync::OwnedSemaphorePermit};
+use tokio::{
+    runtime::{self, Handle},
+    sync::OwnedSemaphorePermit,
+};
 
 use crate::{Answer, Error, Job, Program, Time, process::Process};
 
@@ -29,6 +32,8 @@ struct Idle {
     process: Process,
     session: Session,
     since: Instant,
+    /// Its pipes wake the runtime that started it, so it suits no other.
+    runtime: Option<runtime::Id>,
 }
 
 /// A process that is ready to search. Dropping it stops any search, and gives the process back.
@@ -54,7 +59,7 @@ impl Session {
 }
 
 impl Pool {
-    /// `core` is held until the search ends. There are never more processes than sessions that are kept, and cores.
+    /// `core` is held until the search ends. There are never more processes than sessions that are kept, and cores for each runtime.
     pub async fn lease(
         self: &Arc<Self>,
         session: Session,
@@ -80,11 +85,12 @@ impl Pool {
     }
 
     fn take_idle(&self, session: &Session) -> Option<Idle> {
-        let mut idle = self.idle();
+        let (mut idle, here) = (self.idle(), current_runtime());
         loop {
             let familiar = idle.iter().position(|idle| idle.session.continues(session));
-            let chosen =
-                familiar.or_else(|| idle.iter().rposition(|idle| idle.session.can_pass_to(session)))?;
+            let chosen = familiar.or_else(|| {
+                idle.iter().rposition(|idle| idle.runtime == here && idle.session.can_pass_to(session))
+            })?;
             let mut taken = idle.remove(chosen);
             if !taken.process.has_ended() {
                 return Some(taken);
@@ -93,7 +99,7 @@ impl Pool {
     }
 
     fn give_back(&self, process: Process, session: Session) {
-        self.idle().push(Idle { process, session, since: Instant::now() });
+        self.idle().push(Idle { process, session, since: Instant::now(), runtime: current_runtime() });
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Idle>> {
@@ -134,4 +140,8 @@ impl Drop for Lease {
             });
         }
     }
+}
+
+fn current_runtime() -> Option<runtime::Id> {
+    Handle::try_current().ok().map(|runtime| runtime.id())
 }

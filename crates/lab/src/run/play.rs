@@ -24,6 +24,7 @@ use crate::{
     format::{Next, Trial},
     impact, openings, operator,
     runner::{self, Host},
+    threads::Place,
 };
 
 /// With the pauses between them, some seven seconds of trying.
@@ -143,10 +144,10 @@ impl Playing<'_> {
         }
         let boards = if run.config.has_agent() { &lab.agent_boards } else { &lab.machine_boards };
         let _board = boards.acquire().await;
-        let players = self.players(trial)?;
+        let (players, place) = (self.players(trial)?, lab.threads.place());
         let table = match earlier {
             Some(table) => table,
-            None => self.begin(round, players.clone()).await?,
+            None => self.begin(round, players.clone(), &place).await?,
         };
         table.token_hashes.send_replace(run.token_hashes(round));
         table.referee(Some(Refereeing {
@@ -193,7 +194,12 @@ impl Playing<'_> {
         Ok(ByColor { white: of(Color::White)?, black: of(Color::Black)? })
     }
 
-    async fn begin(&self, round: Round, players: ByColor<PlayerSpec>) -> Result<Arc<Table>, ApiError> {
+    async fn begin(
+        &self,
+        round: Round,
+        players: ByColor<PlayerSpec>,
+        place: &Place,
+    ) -> Result<Arc<Table>, ApiError> {
         let Self { run, lab } = self;
         let (config, seed, names) = (&run.config, run.config.seed, run.config.names());
         let opening = match &run.book {
@@ -234,6 +240,7 @@ impl Playing<'_> {
         };
         lab.games.commit(vec![Change::Create(record.clone().into()), entry.into()]).await?;
         run.standing.send_modify(|standing| drop(standing.games.insert(round, id)));
+        let _on_its_thread = place.enter();
         Ok(lab.games.cache.admit(record))
     }
 }
