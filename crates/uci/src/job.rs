@@ -1,6 +1,6 @@
 //! One question to an engine, and its answer.
 
-use std::{fmt::Write, num::NonZeroU32, time::Duration};
+use std::{num::NonZeroU32, time::Duration};
 
 use shakmaty::{ByColor, Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
@@ -94,7 +94,8 @@ impl Job {
             format!("position fen {fen} moves")
         };
         for &played in &self.moves[skipped..] {
-            write!(lines, " {}", UciMove::from_standard(played)).ok();
+            lines.push(' ');
+            UciMove::from_standard(played).append_to_string(&mut lines);
         }
         let depth = self.depth.map(|depth| format!(" depth {}", depth.max(1))).unwrap_or_default();
         let nodes = self.nodes.map(|nodes| format!(" nodes {}", nodes.max(1))).unwrap_or_default();
