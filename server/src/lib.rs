@@ -1,8 +1,7 @@
-//! HTTP: the REST API, MCP and the viewer's site.
+//! HTTP: the REST API, the viewer's site, and the way in to MCP.
 
 mod api;
 mod http;
-mod mcp;
 mod site;
 
 use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
@@ -14,7 +13,6 @@ pub use games::Limits;
 use hyper_util::server::graceful::GracefulShutdown;
 use jev::services::Models;
 use lab::Lab;
-pub use mcp::relay_stdio;
 use players::{EnginePaths, Registry, Resources};
 pub use site::Bundle;
 use socket2::SockRef;
@@ -22,6 +20,7 @@ pub use store::Durability;
 use store::Store;
 use tokio::net::TcpListener;
 
+pub use crate::http::access::HEADER as ACCESS_HEADER;
 use crate::http::{Answers, Door, Hosts, access::Access};
 
 /// How long a server that is told to stop waits for the requests in hand.

@@ -2,22 +2,37 @@
 
 use std::sync::Arc;
 
-use axum::Router;
+use axum::{Router, handler::Handler, routing::on};
 use lab::Lab;
-use utoipa::openapi::OpenApi;
-use utoipa_axum::router::OpenApiRouter;
+use utoipa::{Path, openapi::OpenApi};
+use utoipa_axum::{PathItemExt, router::OpenApiRouter};
 
 use super::{about, description, games, matches, play, reading, settings, steering};
 
 pub const MAIN_TABLE: &str = "/api/game";
 pub const ANY_GAME: &str = "/api/games/{id}";
 
-type Routes = OpenApiRouter<Arc<Lab>>;
+struct Routes {
+    router: Router<Arc<Lab>>,
+    /// Making the schemas would double the time that the server takes to start.
+    describe: fn() -> OpenApiRouter<Arc<Lab>>,
+}
 
 macro_rules! routes {
     ($($module:ident::{$($handler:ident),*};)*) => {
-        OpenApiRouter::new()$($(.routes(utoipa_axum::routes!($module::$handler)))*)*
+        Routes {
+            router: Router::new()$($(.merge(pastey::paste!(route::<$module::[<__path_ $handler>], _>($module::$handler))))*)*,
+            describe: || OpenApiRouter::new()$($(.routes(utoipa_axum::routes!($module::$handler)))*)*,
+        }
     };
+}
+
+/// `P` is what `#[utoipa::path]` says of the handler.
+fn route<P: Path, T: 'static>(handler: impl Handler<T, Arc<Lab>>) -> Router<Arc<Lab>> {
+    let path = format!("/{}", P::path().trim_start_matches('/'));
+    P::methods().iter().fold(Router::new(), |router, method| {
+        router.route(&path, on(method.to_method_filter(), handler.clone()))
+    })
 }
 
 fn of_the_server() -> Routes {
@@ -38,15 +53,13 @@ fn of_a_game() -> Routes {
     }
 }
 
-fn all() -> Routes {
-    // Nesting comes first, since it would overwrite the description of `POST /api/game`.
-    OpenApiRouter::new().nest(MAIN_TABLE, of_a_game()).nest(ANY_GAME, of_a_game()).merge(of_the_server())
-}
-
 pub fn router(lab: Arc<Lab>) -> Router {
-    all().with_state(lab).into()
+    let game = of_a_game().router;
+    of_the_server().router.nest(MAIN_TABLE, game.clone()).nest(ANY_GAME, game).with_state(lab)
 }
 
 pub fn openapi() -> OpenApi {
-    all().into_openapi()
+    let (server, game) = (of_the_server().describe, of_a_game().describe);
+    // Nesting comes first, since it would overwrite the description of `POST /api/game`.
+    OpenApiRouter::new().nest(MAIN_TABLE, game()).nest(ANY_GAME, game()).merge(server()).into_openapi()
 }

@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
     serve::Listener,
 };
-use futures::FutureExt;
+use futures::{FutureExt, future::BoxFuture};
 use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
@@ -36,35 +36,39 @@ pub enum Answers {
 }
 
 /// Unlike `axum::serve`, this gives a request that changes something its own task the moment that it is read. It
-/// is then carried out even if its sender has already hung up.
-pub async fn serve(
+/// is then carried out even if its sender has already hung up. The future is boxed so that it is compiled here,
+/// optimised, and not in the crate that awaits it.
+pub fn serve(
     mut listener: TcpListener,
     door: Arc<Door>,
     router: Router,
     answers: Answers,
     connections: &GracefulShutdown,
-) -> Infallible {
+) -> BoxFuture<'_, Infallible> {
     let mut protocol = http1::Builder::new();
     protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).writev(answers == Answers::Large);
-    loop {
-        let (connection, peer) = Listener::accept(&mut listener).await;
-        connection.set_nodelay(true).ok();
-        let mut connection = TimeoutStream::new(connection);
-        connection.set_write_timeout(Some(PATIENCE));
-        let (door, router) = (door.clone(), router.clone());
-        let handle = service_fn(move |request: Request<Incoming>| {
-            let is_safe = request.method().is_safe();
-            let answer = answer(door.clone(), router.clone(), peer, request.map(Body::new));
-            if is_safe {
-                return answer.left_future();
-            }
-            let failed =
-                |_| Ok(Failure(ErrorCode::Internal.saying("the server failed; see its log")).into_response());
-            tokio::spawn(answer).map(move |joined| joined.unwrap_or_else(failed)).right_future()
-        });
-        let connection = protocol.serve_connection(TokioIo::new(Box::pin(connection)), handle);
-        tokio::spawn(connections.watch(connection));
-    }
+    Box::pin(async move {
+        loop {
+            let (connection, peer) = Listener::accept(&mut listener).await;
+            connection.set_nodelay(true).ok();
+            let mut connection = TimeoutStream::new(connection);
+            connection.set_write_timeout(Some(PATIENCE));
+            let (door, router) = (door.clone(), router.clone());
+            let handle = service_fn(move |request: Request<Incoming>| {
+                let is_safe = request.method().is_safe();
+                let answer = answer(door.clone(), router.clone(), peer, request.map(Body::new));
+                if is_safe {
+                    return answer.left_future();
+                }
+                let failed = |_| {
+                    Ok(Failure(ErrorCode::Internal.saying("the server failed; see its log")).into_response())
+                };
+                tokio::spawn(answer).map(move |joined| joined.unwrap_or_else(failed)).right_future()
+            });
+            let connection = protocol.serve_connection(TokioIo::new(Box::pin(connection)), handle);
+            tokio::spawn(connections.watch(connection));
+        }
+    })
 }
 
 async fn answer(

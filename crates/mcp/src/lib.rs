@@ -11,7 +11,7 @@ use std::sync::Arc;
 use axum::Router;
 use catalogue::{INSTRUCTIONS, ToolName};
 use lab::Lab;
-pub use relay::relay_stdio;
+pub use relay::{Target, Trouble, relay_stdio};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{

@@ -2,6 +2,8 @@
 
 use std::{error::Error, time::Duration};
 
+use futures::future::BoxFuture;
+use models::Key;
 use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use rmcp::{
     ServiceExt,
@@ -14,39 +16,43 @@ use tokio::sync::Mutex;
 use wire::ApiError;
 
 use super::{Handler, PATH, ToolName, Workshop, catalogue::in_tool_terms, refusal};
-use crate::{Config, Server, StartError, http::access};
 
-type Trouble = Box<dyn Error + Send + Sync>;
+pub type Trouble = Box<dyn Error + Send + Sync>;
 
-/// Serves until the client closes standard input. It joins the server that `config` describes, and becomes that
-/// server whenever none is running.
-pub async fn relay_stdio(config: Config) -> Result<(), Trouble> {
-    let client = reqwest::Client::builder().no_proxy().connect_timeout(Duration::from_secs(5)).build()?;
-    let relay = Relay { port: Mutex::new(config.api_port), config, client };
-    relay.find_server().await?;
-    Handler(relay).serve(stdio()).await?.waiting().await?;
-    Ok(())
+/// The server to join.
+pub struct Target {
+    pub host: String,
+    pub port: u16,
+    /// The header that carries the access token, and the token.
+    pub access: Option<(&'static str, Key)>,
+    /// Starts the server in this process, and gives its port.
+    pub start: Box<dyn Fn() -> BoxFuture<'static, Result<u16, Trouble>> + Send + Sync>,
+}
+
+/// Serves until the client closes standard input. It starts the server whenever none is running.
+pub fn relay_stdio(target: Target) -> BoxFuture<'static, Result<(), Trouble>> {
+    Box::pin(async move {
+        let client = reqwest::Client::builder().no_proxy().connect_timeout(Duration::from_secs(5)).build()?;
+        let relay = Relay { port: Mutex::new(target.port), target, client };
+        relay.find_server().await?;
+        Handler(relay).serve(stdio()).await?.waiting().await?;
+        Ok(())
+    })
 }
 
 struct Relay {
-    config: Config,
-    /// It differs from the configured one if that is 0. Locked while a server starts.
+    target: Target,
+    /// It differs from the target's if that is 0. Locked while a server starts.
     port: Mutex<u16>,
     client: reqwest::Client,
 }
 
 impl Relay {
     /// Gives the server's port.
-    async fn find_server(&self) -> Result<u16, StartError> {
+    async fn find_server(&self) -> Result<u16, Trouble> {
         let mut port = self.port.lock().await;
-        if *port == 0 || tokio::net::TcpStream::connect((self.config.host.as_str(), *port)).await.is_err() {
-            let server = Server::bind(self.config.clone()).await?;
-            tracing::info!(
-                "no server was running, so this is one; watch at http://{}/",
-                server.viewer_address()
-            );
-            *port = server.api_address().port();
-            tokio::spawn(server.run(std::future::pending::<()>()));
+        if *port == 0 || tokio::net::TcpStream::connect((self.target.host.as_str(), *port)).await.is_err() {
+            *port = (self.target.start)().await?;
         }
         Ok(*port)
     }
@@ -56,7 +62,7 @@ impl Relay {
         struct Answer {
             result: CallToolResult,
         }
-        let (host, port) = (&self.config.host, self.find_server().await?);
+        let (host, port) = (&self.target.host, self.find_server().await?);
         let url = if host.contains(':') {
             format!("http://[{host}]:{port}{PATH}")
         } else {
@@ -65,9 +71,9 @@ impl Relay {
         let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}});
         let request = self.client.post(url).header(CONTENT_TYPE, "application/json");
         let request = request.header(ACCEPT, "application/json, text/event-stream").body(call.to_string());
-        let tokens = self.config.access_token.iter();
+        let tokens = self.target.access.iter();
         let body = tokens
-            .fold(request, |request, token| request.header(access::HEADER, token.reveal()))
+            .fold(request, |request, (header, token)| request.header(*header, token.reveal()))
             .send()
             .await?
             .bytes()
