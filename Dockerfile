@@ -8,7 +8,7 @@ FROM debian:bookworm-slim
 # Debian drops old versions from its mirrors, so a pinned one would break the build.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends curl gnuchess stockfish \
+    && apt-get install -y --no-install-recommends ca-certificates curl gnuchess stockfish \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-log-init --home-dir /data chess \
     && install -d -o chess -g chess /data

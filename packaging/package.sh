@@ -32,7 +32,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: The computer-chess project
 Installed-Size: $(du -sk "$stage/deb/usr" | cut -f1)
-Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libgcc-s1
+Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libgcc-s1, ca-certificates
 Recommends: stockfish, gnuchess
 Suggests: python3
 Section: games

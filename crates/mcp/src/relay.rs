@@ -32,7 +32,8 @@ pub struct Target {
 /// Serves until the client closes standard input. It starts the server whenever none is running.
 pub fn relay_stdio(target: Target) -> BoxFuture<'static, Result<(), Trouble>> {
     Box::pin(async move {
-        let client = reqwest::Client::builder().no_proxy().connect_timeout(Duration::from_secs(5)).build()?;
+        let client =
+            models::client_builder(false).no_proxy().connect_timeout(Duration::from_secs(5)).build()?;
         let relay = Relay { port: Mutex::new(target.port), target, client };
         relay.find_server().await?;
         Handler(relay).serve(stdio()).await?.waiting().await?;

@@ -1,7 +1,6 @@
 //! Posting JSON to a service, with retries, before a deadline.
 
 use std::{
-    error::Error,
     sync::{Arc, Mutex, OnceLock, PoisonError},
     time::Duration,
 };
@@ -9,13 +8,12 @@ use std::{
 use reqwest::{
     Client, StatusCode, Url,
     header::{CONTENT_TYPE, HeaderMap},
-    redirect,
 };
 use serde::Serialize;
 use serde_json::Value;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
-use super::{Failure, Key, SetupError};
+use super::{Failure, Key, SetupError, http};
 
 const LARGEST_REPLY: usize = 2 << 20;
 const LONGEST_MESSAGE: usize = 200;
@@ -144,10 +142,7 @@ impl Endpoint {
     }
 
     async fn exchange(&self, body: &str) -> Result<Response, Diagnosis> {
-        // A redirect would take the key to wherever it points.
-        let build = || {
-            Client::builder().redirect(redirect::Policy::none()).build().map_err(|error| error.to_string())
-        };
+        let build = || http::client_builder(self.url.scheme() == "https").build().map_err(http::describe);
         let client = self.client.get_or_init(build).as_ref().map_err(|error| final_fault(error))?;
         let mut request = client.post(self.url.clone()).timeout(self.config.timeout);
         if let Some(key) = &self.key {
@@ -185,13 +180,5 @@ fn final_fault(message: &str) -> Diagnosis {
 }
 
 fn broken_connection(error: reqwest::Error) -> Diagnosis {
-    let error = error.without_url();
-    let cause =
-        std::iter::successors(Some(&error as &dyn Error), |&error| error.source()).last().unwrap_or(&error);
-    let message = if error.is_timeout() {
-        "the request timed out".into()
-    } else {
-        format!("the connection failed: {cause}")
-    };
-    Diagnosis { message, retry: Retry::After(None) }
+    Diagnosis { message: http::describe(error), retry: Retry::After(None) }
 }

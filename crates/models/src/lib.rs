@@ -1,11 +1,13 @@
 //! Calling a paid service: keys, retries, waits and metering. It knows no service by name.
 
 mod endpoint;
+mod http;
 mod key;
 mod meter;
 
 pub use endpoint::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
 use game::Usage;
+pub use http::{client_builder, named_wait};
 pub use key::{Key, SetupError};
 pub use meter::Meter;
 use serde_json::Value;

@@ -1,10 +1,9 @@
 //! The System One protocol, as TypeSafe's own SDKs speak it.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use game::excerpt;
-use models::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
-use reqwest::header::HeaderMap;
+use models::{Diagnosis, Endpoint, Response, Retry, ServiceConfig, named_wait};
 use serde::Serialize;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -91,12 +90,4 @@ fn schema_fault(fault: &Value) -> String {
     let step = |step: &Value| step.as_str().map_or(step.to_string(), str::to_owned);
     let place: Vec<_> = fault["loc"].as_array().into_iter().flatten().map(step).collect();
     format!("{}: {}", place.join("."), step(&fault["msg"]))
-}
-
-fn named_wait(headers: &HeaderMap) -> Option<Duration> {
-    let text = |name| headers.get(name)?.to_str().ok();
-    let counted = |name, unit: f64| Duration::try_from_secs_f64(text(name)?.parse::<f64>().ok()? * unit).ok();
-    let dated =
-        || httpdate::parse_http_date(text("retry-after")?).ok()?.duration_since(SystemTime::now()).ok();
-    counted("retry-after-ms", 0.001).or(counted("retry-after", 1.0)).or_else(dated)
 }
