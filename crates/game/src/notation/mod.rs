@@ -1,10 +1,13 @@
 //! Reading moves as people and models type them: generously, but never by guessing.
 
 mod explain;
+mod mentions;
 mod pattern;
+mod reply;
 pub(crate) mod write;
 
 use pattern::{Pattern, Readings};
+pub use reply::read_reply;
 use shakmaty::{Chess, Move, Position, Role, Square};
 pub use write::{endpoints, role_name, san, uci};
 
@@ -20,6 +23,20 @@ pub enum MoveError {
     Ambiguous { typed: String, candidates: Vec<String> },
     #[error("{typed} promotes a pawn: name the new piece, as in {example} (q, r, b or n)")]
     PromotionRequired { typed: String, example: String },
+}
+
+impl MoveError {
+    /// The fault, in words that tell nothing of the position or of its legal moves.
+    pub fn without_help(&self) -> String {
+        match self {
+            Self::Unreadable(_) => self.to_string(),
+            Self::Illegal { typed, .. } => format!("{typed} is not legal in this position"),
+            Self::Ambiguous { typed, .. } => {
+                format!("{typed} is ambiguous: name the square that the piece starts from")
+            }
+            Self::PromotionRequired { typed, .. } => format!("{typed} promotes a pawn: name the new piece"),
+        }
+    }
 }
 
 /// The one legal move that `text` names.

@@ -2,4 +2,5 @@
 
 mod any_commands;
 mod pgn_import;
+mod replies;
 mod typed_moves;

@@ -1,0 +1,160 @@
+//! Finding the moves that a text names, in notation or in words. Whether they are legal plays no part.
+
+use shakmaty::{Role, Square};
+
+use super::{pattern::Readings, role_name};
+
+/// A square after one of these is a place, and no pawn's move.
+const BEFORE_A_PLACE: [&str; 18] = [
+    "the",
+    "of",
+    "attack",
+    "attacks",
+    "attacking",
+    "control",
+    "controls",
+    "controlling",
+    "defend",
+    "defends",
+    "defending",
+    "protect",
+    "protects",
+    "protecting",
+    "supports",
+    "supporting",
+    "targets",
+    "targeting",
+];
+const DENIALS: [&str; 10] =
+    ["not", "cannot", "can't", "don't", "won't", "shouldn't", "never", "avoid", "than", "illegal"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mention {
+    /// As [`super::read_move`] takes it.
+    pub text: String,
+    /// In a numbered line, from 0 for White's first move.
+    pub half_move: Option<usize>,
+    /// As in "not Nf3".
+    pub is_denied: bool,
+    /// The next word is "or".
+    pub has_alternative: bool,
+}
+
+#[derive(Default)]
+pub struct Mentions {
+    pub moves: Vec<Mention>,
+    /// The text has words that are neither moves nor their numbers.
+    pub has_prose: bool,
+}
+
+struct Word<'a> {
+    text: &'a str,
+    lower: String,
+    /// What a number before it, as in `2...`, stands for.
+    half_move: Option<usize>,
+    ends_sentence: bool,
+}
+
+/// What a sentence has said so far.
+#[derive(Default)]
+struct Sentence {
+    role: Option<Role>,
+    origin: Option<Square>,
+    is_denied: bool,
+    named_a_place: bool,
+}
+
+pub fn mentions(text: &str) -> Mentions {
+    let words = words(text);
+    let (mut found, mut sentence, mut half_move) = (Mentions::default(), Sentence::default(), None);
+    for (index, word) in words.iter().enumerate() {
+        let neighbour = |step: isize| {
+            let other = index.checked_add_signed(step).filter(|&other| other < words.len());
+            let is_joined = |&other: &usize| {
+                words[other.min(index)..other.max(index)].iter().all(|word| !word.ends_sentence)
+            };
+            other.filter(is_joined).map_or("", |other| words[other].lower.as_str())
+        };
+        half_move = word.half_move.or(half_move);
+        if let Some(text) = sentence.read(word, neighbour) {
+            let has_alternative = neighbour(1) == "or";
+            found.moves.push(Mention { text, half_move, is_denied: sentence.is_denied, has_alternative });
+            half_move = half_move.map(|number| number + 1);
+        } else if !word.text.is_empty() {
+            (found.has_prose, half_move) = (true, None);
+        }
+        if word.ends_sentence {
+            sentence = Sentence::default();
+        }
+    }
+    found
+}
+
+fn words(text: &str) -> Vec<Word<'_>> {
+    let is_gap = |c: char| c.is_whitespace() || ",;()[]{}<>\"“”*`_$\\|".contains(c);
+    let pieces =
+        text.lines().flat_map(|line| line.split(is_gap).filter(|piece| !piece.is_empty()).chain(["."]));
+    pieces.map(Word::new).collect()
+}
+
+impl<'a> Word<'a> {
+    fn new(piece: &'a str) -> Self {
+        let (digits, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+        let number = digits.parse::<u16>().ok().filter(|&number| number > 0 && rest.starts_with(['.', '…']));
+        let half_move = number.map(|number| {
+            2 * usize::from(number - 1) + usize::from(!rest.starts_with('.') || rest.starts_with(".."))
+        });
+        let text = if number.is_some() { rest } else { piece }.trim_matches(|c| ".…!?:'‘’#-–—".contains(c));
+        let ends_sentence = piece.ends_with(['.', '!', '?']) && !(number.is_some() && text.is_empty());
+        Self { text, lower: text.to_lowercase().replace('’', "'"), half_move, ends_sentence }
+    }
+}
+
+impl Sentence {
+    /// The move that ends with `word`. `neighbour` gives the word so many places away.
+    fn read<'a>(&mut self, word: &Word, neighbour: impl Fn(isize) -> &'a str) -> Option<String> {
+        self.is_denied |= DENIALS.contains(&word.lower.as_str());
+        if let Some(role) = role_named(&word.lower) {
+            (self.role, self.origin) = (Some(role), None);
+        }
+        if let Ok(square) = word.lower.parse() {
+            return self.read_square(square, neighbour);
+        }
+        let is_notation = word.text.contains(|c: char| c.is_ascii_digit() || "-‐–—".contains(c));
+        match (word.lower.as_str(), neighbour(1)) {
+            ("castle" | "castles", "kingside" | "king-side" | "short") => Some("O-O".into()),
+            ("castle" | "castles", "queenside" | "queen-side" | "long") => Some("O-O-O".into()),
+            _ => Readings::of(word.text).filter(|_| is_notation).map(|_| word.text.into()),
+        }
+    }
+
+    fn read_square<'a>(&mut self, square: Square, neighbour: impl Fn(isize) -> &'a str) -> Option<String> {
+        let takes = |word| ["takes", "captures", "take", "capture", "x"].contains(&word);
+        let (before, after) = (neighbour(-1), neighbour(1));
+        let is_capture = takes(before) || (before == "on" && takes(neighbour(-2)));
+        if is_capture || before == "to" || (role_named(before).is_some() && after != "to" && !takes(after)) {
+            let role = self.role.map(|role| role.upper_char().to_string()).filter(|letter| letter != "P");
+            let origin = self.origin.take().map(|origin| origin.to_string());
+            let cross = if is_capture { "x" } else { "" };
+            return Some(format!(
+                "{}{}{cross}{square}",
+                role.unwrap_or_default(),
+                origin.unwrap_or_default()
+            ));
+        }
+        let leads_on = (after == "to" || takes(after)) && neighbour(2).parse::<Square>().is_ok();
+        if leads_on || ["from", "on", "at"].contains(&before) {
+            self.origin = Some(square);
+            return None;
+        }
+        self.named_a_place = BEFORE_A_PLACE.contains(&before)
+            || (before == "and" && self.named_a_place)
+            || ["square", "squares"].contains(&after)
+            || role_named(after).is_some();
+        (!self.named_a_place).then(|| square.to_string())
+    }
+}
+
+fn role_named(word: &str) -> Option<Role> {
+    Role::ALL.into_iter().find(|&role| role_name(role) == word)
+}
