@@ -13,13 +13,23 @@ pub struct Usage {
     pub input_tokens: u64,
     /// Thought included.
     pub output_tokens: u64,
+    /// The part of the output that was thought, where the service tells.
+    #[serde(default)]
+    pub reasoning_tokens: u64,
     /// At list prices; a mock costs nothing. Null once a model of unknown price has had a part.
     pub cost_usd: Option<f64>,
 }
 
 impl Default for Usage {
     fn default() -> Self {
-        Self { requests: 0, questions: 0, input_tokens: 0, output_tokens: 0, cost_usd: Some(0.0) }
+        Self {
+            requests: 0,
+            questions: 0,
+            input_tokens: 0,
+            output_tokens: 0,
+            reasoning_tokens: 0,
+            cost_usd: Some(0.0),
+        }
     }
 }
 
@@ -29,6 +39,7 @@ impl AddAssign for Usage {
         self.questions += more.questions;
         self.input_tokens += more.input_tokens;
         self.output_tokens += more.output_tokens;
+        self.reasoning_tokens += more.reasoning_tokens;
         self.cost_usd =
             self.cost_usd.zip(more.cost_usd).map(|(cost, more)| ((cost + more) * 1e9).round() / 1e9);
     }

@@ -18,8 +18,6 @@ use super::{Failure, Key, SetupError, http};
 const LARGEST_REPLY: usize = 2 << 20;
 const LONGEST_MESSAGE: usize = 200;
 const LONGEST_KEPT_WAIT: Duration = Duration::from_secs(3600);
-/// A shorter key could be any bit of a sound answer.
-const SHORTEST_REAL_KEY: usize = 8;
 
 /// How one service is spoken to.
 #[derive(Debug)]
@@ -121,7 +119,7 @@ impl Endpoint {
     }
 
     pub fn failure(&self, cause: impl std::fmt::Display) -> Failure {
-        Failure(format!("{}: {}", self.config.name, self.without_key(&cause.to_string())))
+        Failure::Passing(format!("{}: {}", self.config.name, self.without_key(&cause.to_string())))
     }
 
     async fn attempt(&self, body: &str) -> Result<Value, Diagnosis> {
@@ -162,16 +160,13 @@ impl Endpoint {
         // A service may quote the key back, so it goes before anything is cut or kept. Writing the JSON afresh
         // undoes any escapes that would hide it.
         let rewritten = serde_json::from_slice::<Value>(&bytes).map(|json| json.to_string());
-        let mut text = rewritten.unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
-        if self.key.as_ref().is_some_and(|key| key.reveal().len() >= SHORTEST_REAL_KEY) {
-            text = self.without_key(&text);
-        }
+        let text = self.without_key(&rewritten.unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into()));
         let json = serde_json::from_str(&text).unwrap_or_default();
         Ok(Response { status: response.status(), headers: response.headers().clone(), text, json })
     }
 
     fn without_key(&self, text: &str) -> String {
-        self.key.as_ref().map_or(text.into(), |key| text.replace(key.reveal(), "[key]"))
+        self.key.as_ref().map_or(text.into(), |key| key.removed_from(text))
     }
 }
 

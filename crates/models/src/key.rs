@@ -2,6 +2,9 @@
 
 use secrecy::{ExposeSecret, SecretString};
 
+/// A shorter key could be any bit of a sound answer.
+const SHORTEST_REAL_KEY: usize = 8;
+
 /// Its `Debug` form shows nothing of it.
 #[derive(Debug, Clone)]
 pub struct Key(SecretString);
@@ -20,6 +23,15 @@ impl Key {
         let key = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'".contains(c));
         let is_word = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
         is_word.then(|| Self(key.into())).ok_or(SetupError::Key)
+    }
+
+    /// A service may quote the key back.
+    pub(crate) fn removed_from(&self, text: &str) -> String {
+        if self.reveal().len() < SHORTEST_REAL_KEY {
+            text.into()
+        } else {
+            text.replace(self.reveal(), "[key]")
+        }
     }
 
     pub fn reveal(&self) -> &str {

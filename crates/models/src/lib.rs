@@ -1,5 +1,6 @@
-//! Calling a paid service: keys, retries, waits and metering. It knows no service by name.
+//! Calling a paid service: keys, retries, waits and metering.
 
+pub mod chat;
 mod endpoint;
 mod http;
 mod key;
@@ -14,8 +15,14 @@ use serde_json::Value;
 
 /// Why a model gave no answer, in words that are safe to show and to store.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct Failure(pub String);
+pub enum Failure {
+    /// The next request may well be answered.
+    #[error("{0}")]
+    Passing(String),
+    /// Someone has to mend it.
+    #[error("{0}")]
+    Lasting(String),
+}
 
 #[derive(Debug, Clone)]
 pub struct Reply<T> {
@@ -33,7 +40,14 @@ pub type Prices = (f64, f64);
 pub fn bill(questions: usize, input_tokens: u64, output_tokens: u64, prices: Option<Prices>) -> Usage {
     let cost_usd =
         prices.map(|(input, output)| (input_tokens as f64 * input + output_tokens as f64 * output) / 1e6);
-    Usage { requests: 1, questions: questions as u64, input_tokens, output_tokens, cost_usd }
+    Usage {
+        requests: 1,
+        questions: questions as u64,
+        input_tokens,
+        output_tokens,
+        reasoning_tokens: 0,
+        cost_usd,
+    }
 }
 
 /// A count that is absent or absurd is zero.

@@ -21,7 +21,7 @@ impl Meter {
     ) -> Result<Reply<T>, Failure> {
         let record = self.0.clone();
         let counted = tokio::spawn(async move { request.await.inspect(|reply| record(reply.usage)) });
-        counted.await.map_err(|error| Failure(error.to_string()))?
+        counted.await.map_err(|error| Failure::Passing(error.to_string()))?
     }
 }
 

@@ -13,7 +13,7 @@ const PLANNER: &str = "mock-strategist";
 const TOKENS_PER_QUESTION: usize = 24;
 
 pub fn judge(Inquiry { state, questions }: &Inquiry) -> Reply<Value> {
-    let state = state.to_string();
+    let state = sorted_text(state);
     let mut rng = seeded_rng(&state);
     let answers: Map<_, _> =
         questions.iter().map(|(id, question)| (id.clone(), answer(question, &mut rng))).collect();
@@ -23,6 +23,13 @@ pub fn judge(Inquiry { state, questions }: &Inquiry) -> Reply<Value> {
         usage: bill(questions.len(), tokens as u64, 0, FREE),
         content: answers.into(),
     }
+}
+
+/// It seeds the answer, which must not depend on the order in which the keys were written.
+fn sorted_text(json: &Value) -> String {
+    let mut json = json.clone();
+    json.sort_all_objects();
+    json.to_string()
 }
 
 fn answer(question: &Question, rng: &mut impl Rng) -> Value {
@@ -46,7 +53,7 @@ fn answer(question: &Question, rng: &mut impl Rng) -> Value {
 }
 
 pub fn planner(brief: &Brief) -> Reply<Result<Value, Failure>> {
-    let situation = brief.situation.to_string();
+    let situation = sorted_text(&brief.situation);
     let mut rng = seeded_rng(&situation);
     let targets = [rng.random_bool(0.5).then(|| ["c5", "d4", "d5", "e4", "e5", "f4"].choose(&mut rng))];
     let plan = json!({

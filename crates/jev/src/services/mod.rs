@@ -95,7 +95,7 @@ impl Planner {
         match self {
             Self::Live(client) => client.ask(brief, deadline).await,
             Self::Mock => Ok(mock::planner(brief)),
-            Self::Off => Err(Failure("no planner is configured".into())),
+            Self::Off => Err(Failure::Passing("no planner is configured".into())),
         }
     }
 }
