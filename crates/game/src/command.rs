@@ -2,7 +2,7 @@
 
 use shakmaty::{Color, Move};
 
-use super::{Adjustment, DrawVerdict, ForfeitReason, Hint, Moment, MoveReport, Notes, Score};
+use super::{Adjustment, BadMove, DrawVerdict, ForfeitReason, Hint, Moment, MoveReport, Notes, Score};
 use crate::keywords;
 
 #[derive(Debug, Clone)]
@@ -16,6 +16,8 @@ pub enum Command {
     },
     /// The move that the machine on move has found, and its account of it.
     Reply(Move, MoveReport),
+    /// The machine on move has answered, but with no legal move.
+    SpendTry(BadMove),
     /// Does nothing, but is refused once the game has moved on.
     Check(Guard),
     Suggest {

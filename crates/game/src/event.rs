@@ -1,12 +1,12 @@
 //! What has happened in a game.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use shakmaty::{Color, Move};
 
 use super::{
-    Adjustment, BadMove, Chat, DrawVerdict, Ending, ForfeitReason, Hint, Moment, MoveReport, Name, Reasoning,
-    Score, Usage,
+    Adjustment, BadMove, Chat, Dialogue, DrawVerdict, Ending, Exchange, ForfeitReason, Hint, Moment,
+    MoveReport, Name, Reasoning, Score, Usage,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -37,6 +37,8 @@ pub enum Event {
     DrawWeighed(Color, DrawVerdict),
     /// A model has answered a request of this seat's. It may come at any time, even after the end.
     Spent(Color, Usage),
+    /// Likewise, where the model is the player.
+    Asked(Color, Exchange, Arc<Dialogue>),
     DrawDeclined,
     Paused,
     Resumed,
@@ -51,6 +53,21 @@ pub enum Event {
 }
 
 impl Event {
+    /// Who has paid, and for what.
+    pub fn spending(&self) -> Option<(Color, Usage)> {
+        match self {
+            Self::Spent(color, usage) | Self::Asked(color, Exchange { usage, .. }, _) => {
+                Some((*color, *usage))
+            }
+            _ => None,
+        }
+    }
+
+    /// The version of the seat's model that answered.
+    pub fn model(&self) -> Option<&str> {
+        if let Self::Asked(_, exchange, _) = self { Some(&exchange.model) } else { None }
+    }
+
     /// The rules go by a clock that never jumps. Whoever keeps the game knows the date, and how long the turn took.
     pub fn stamp(&mut self, date: Moment, turn_took: Duration) {
         match self {

@@ -1,6 +1,6 @@
 //! A game that is over: the only way to its secrets.
 
-use super::{Ending, Game, Notes, Ply, Proposal, Score, Status};
+use super::{Asked, Dialogue, Ending, Game, Notes, Ply, Proposal, Score, Status};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Finished<'a> {
@@ -29,6 +29,10 @@ impl<'a> Finished<'a> {
 
     pub fn notes(self, ply: &'a Ply) -> &'a Notes {
         &ply.notes
+    }
+
+    pub fn dialogue(self, asked: &'a Asked) -> &'a Dialogue {
+        &asked.dialogue
     }
 
     /// The suggestion that a centaur's person passed over.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use shakmaty::Color;
+
 use super::notation::MoveError;
 use crate::keywords;
 
@@ -17,6 +19,10 @@ impl Round {
     /// Counts the games from 1.
     pub fn number(self) -> u32 {
         2 * self.pair - u32::from(!self.is_return)
+    }
+
+    pub fn first_players_color(self) -> Color {
+        Color::from_white(!self.is_return)
     }
 
     pub fn numbered(number: u32) -> Self {
@@ -35,16 +41,25 @@ impl fmt::Display for Round {
 pub struct Pairing {
     pub match_id: String,
     pub round: Round,
-    /// An agent that sends this many bad moves in one turn forfeits.
+    /// An agent or a model that sends this many bad moves in one turn forfeits.
     pub tries: u32,
 }
 
+impl Pairing {
+    /// A model has as many in any other game.
+    pub const USUAL_TRIES: u32 = 3;
+}
+
 keywords! {
-    /// A move that cost an agent one of its tries.
+    /// A move that cost an agent or a model one of its tries.
     pub enum BadMove {
         Unreadable = "unreadable",
         Illegal = "illegal",
         Ambiguous = "ambiguous",
+        /// A model ran into its limit on tokens.
+        CutOff = "cut_off",
+        Declined = "declined",
+        Empty = "empty",
     }
 }
 

@@ -6,8 +6,9 @@ use imbl::{OrdMap, Vector};
 use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 
 use super::{
-    BadMove, Budget, Clock, DrawVerdict, Ending, Event, Finished, ForfeitReason, Hint, Log, ModelUse, Moment,
-    MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind, Setup, Status, log::Circumstances,
+    Asked, BadMove, Budget, Clock, Dialogue, DrawVerdict, Ending, Event, Exchange, Finished, ForfeitReason,
+    Hint, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind, Setup,
+    Status, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -34,12 +35,13 @@ pub struct Game {
     /// A machine's grounds for its answer to the last offer, until the side that offered moves.
     draw_verdict: Option<(Color, DrawVerdict)>,
     model_use: ByColor<ModelUse>,
+    asked: Vector<Arc<Asked>>,
     pace: Pace,
     evals: OrdMap<usize, Score>,
     pub(super) eval_reads: Vector<usize>,
     /// By who made them, and then by kind.
     bad_moves: ByColor<[u32; BadMove::ALL.len()]>,
-    tries_spent: u32,
+    pub(super) tries_spent: u32,
     forfeit_reasons: Vec<ForfeitReason>,
     ending: Option<Ending>,
 }
@@ -76,6 +78,7 @@ impl Game {
             offered_since_moving: ByColor::default(),
             draw_verdict: None,
             model_use: ByColor::default(),
+            asked: Vector::new(),
             pace: Pace::Running,
             evals: OrdMap::new(),
             eval_reads: Vector::new(),
@@ -119,6 +122,10 @@ impl Game {
                 self.draw_verdict = Some((color, verdict));
             }
             Event::Spent(color, usage) => self.model_use[color].usage += usage,
+            Event::Asked(color, exchange, dialogue) => {
+                self.model_use[color].usage += exchange.usage;
+                self.asked.push_back(Arc::new(Asked { color, exchange, dialogue }));
+            }
             Event::DrawDeclined => {
                 if let Some(offerer) = self.draw_offer.take() {
                     self.declined[offerer] = Some(Offer::Draw);
@@ -282,6 +289,25 @@ impl Game {
 
     pub fn model_use(&self) -> ByColor<ModelUse> {
         self.model_use
+    }
+
+    /// Every request to a seat's model, in the order of the answers.
+    pub fn asked(&self) -> impl DoubleEndedIterator<Item = &Asked> {
+        self.asked.iter().map(Arc::as_ref)
+    }
+
+    /// Those of the last turn in which move `ply` was asked for.
+    pub fn tries_for(&self, ply: usize) -> impl Iterator<Item = &Asked> {
+        let turn =
+            self.asked().filter(|asked| asked.exchange.ply == ply).map(|asked| asked.exchange.turn).max();
+        self.asked().filter(move |asked| Some(asked.exchange.turn) == turn)
+    }
+
+    /// What the model on move knows of its own refused answers in this turn.
+    pub fn own_refusals(&self) -> impl Iterator<Item = (&Exchange, &Dialogue)> {
+        let is_refusal =
+            |asked: &&Asked| asked.exchange.turn == self.position_changes && asked.exchange.refused.is_some();
+        self.asked().filter(is_refusal).map(|asked| (&asked.exchange, &*asked.dialogue))
     }
 
     pub fn is_paused(&self) -> bool {

@@ -4,6 +4,7 @@ mod format;
 mod open;
 mod read;
 mod runs;
+mod spending;
 mod summary;
 mod write;
 
@@ -20,6 +21,7 @@ pub use open::OpenError;
 pub use runs::{RunChange, RunGame, RunRecord, is_in_use, peek_runs};
 use rusqlite::Connection;
 use shakmaty::ByColor;
+pub use spending::Spending;
 
 /// A write that succeeded this lately answers for the disk.
 const HEALTH_LASTS: Duration = Duration::from_secs(1);

@@ -51,7 +51,7 @@ impl RunChange {
                 params![&**id, created.0 as i64, status, config, serde_json::to_string(key_hashes)?, identities, stopped],
             ),
             Self::Game(id, round, game) => {
-                let mut replace = database.prepare_cached("REPLACE INTO match_games VALUES (?, ?, ?, ?)")?;
+                let mut replace = database.prepare_cached("REPLACE INTO match_games (match, number, game, outcome) VALUES (?, ?, ?, ?)")?;
                 replace.execute(params![&**id, round.number(), &*game.id, game.outcome])
             }
             Self::Review(game, review) => database.execute("REPLACE INTO reviews VALUES (?, ?)", params![&**game, review]),

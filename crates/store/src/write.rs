@@ -15,7 +15,7 @@ use super::{
     Change, Fault,
     format::{StoredEvent, StoredSettings, StoredSetup},
     read::{LAST_ALIVE, MAIN_TABLE},
-    summary,
+    spending, summary,
 };
 
 /// Loading a game looks through all of them.
@@ -99,6 +99,7 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
         }
         Change::Append { id, game, revision, events } => {
             summary::update(database, id, game, events)?;
+            events.iter().try_for_each(|event| spending::add(database, game, event))?;
             let mut numbered = (revision + 1..).zip(events);
             numbered.try_for_each(|(number, event)| append(database, id, number, &StoredEvent::from(event)))
         }

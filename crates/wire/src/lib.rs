@@ -24,6 +24,7 @@ mod side;
 mod snapshot;
 mod state;
 mod strategy;
+mod tries;
 
 pub use access::{GameRef, Role};
 pub use analysis::Analysis;
@@ -51,3 +52,4 @@ pub use side::{Side, Sides};
 pub use snapshot::{Audience, Snapshot};
 pub use state::{ClockState, Detail, DrawAnswer, Fixed, Progress, State, piece_code};
 pub use strategy::{JevSeat, JudgeSettings, SearchSettings, Strategies, StrategyRequest, Weights};
+pub use tries::Try;

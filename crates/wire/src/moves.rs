@@ -1,6 +1,6 @@
 //! Moves: played, suggested and legal.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use game::{
     Finished, Game, Ply, Proposal, SeatKind,
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Move, Square};
 use utoipa::ToSchema;
 
-use super::{MovesFormat, Side, judgement};
+use super::{MovesFormat, Side, Try, judgement};
 
 pub(super) fn owned(text: Option<&str>) -> Option<String> {
     text.map(str::to_owned)
@@ -117,6 +117,9 @@ impl Recorded {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MoveList {
     moves: Vec<Explained>,
+    /// A model's tries that led to no move of the log: those of this turn, of a forfeit, or of a move taken back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_tries: Vec<Try>,
 }
 
 /// A judgement is too large to ride along with every state, so only the list of moves has it.
@@ -126,13 +129,32 @@ struct Explained {
     recorded: Recorded,
     #[serde(skip_serializing_if = "Option::is_none")]
     judgement: Option<Judgement>,
+    /// A model's, the last of which gave the move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tries: Vec<Try>,
 }
 
 impl MoveList {
     /// The log without its first `skipped` plies.
     pub fn after(game: &Game, skipped: usize) -> Self {
-        let explain = |ply| Explained { recorded: Recorded::of(game, ply), judgement: judgement(game, ply) };
-        Self { moves: game.log().after(skipped).map(explain).collect() }
+        let mut turns = BTreeMap::<_, Vec<_>>::new();
+        for asked in game.asked().filter(|asked| asked.exchange.ply > skipped) {
+            turns.entry((asked.exchange.ply, asked.exchange.turn)).or_default().push(Try::of(game, asked));
+        }
+        let explain = |ply: &Ply| {
+            let last_turn = turns.range(..(ply.number + 1, 0)).next_back().map(|(&turn, _)| turn);
+            let tries =
+                last_turn.filter(|&(number, _)| number == ply.number).and_then(|turn| turns.remove(&turn));
+            Explained {
+                recorded: Recorded::of(game, ply),
+                judgement: judgement(game, ply),
+                tries: tries.unwrap_or_default(),
+            }
+        };
+        Self {
+            moves: game.log().after(skipped).map(explain).collect(),
+            other_tries: turns.into_values().flatten().collect(),
+        }
     }
 }
 

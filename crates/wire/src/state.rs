@@ -1,6 +1,6 @@
 //! A game's state as API callers see it.
 
-use game::{ForfeitReason, Game, Moment, Seat, Setup, Status, write_fen};
+use game::{ForfeitReason, Game, Moment, Seat, SeatKind, Setup, Status, write_fen};
 use jev::DrawVerdict;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, ByColor, Chess, File, Piece, Position, Rank, Square};
@@ -79,7 +79,7 @@ pub struct Progress {
     pub hint_owed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<ClockState>,
-    /// Why the loser of a match game forfeited.
+    /// Why a model, or the loser of a match game, forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<ForfeitReason>,
     /// The side whose offer stands.
@@ -185,7 +185,11 @@ impl Progress {
             last_suggestion: Sides::new_with(|color| {
                 SuggestionFate::of(game, color).filter(|_| may_see(color))
             }),
-            forfeit: game.setup().pairing.as_ref().and(game.forfeit_reasons().first().copied()),
+            forfeit: game
+                .forfeit_reasons()
+                .first()
+                .copied()
+                .filter(|_| game.seats()[game.turn()].kind() != SeatKind::ApiTrainee),
             hint_owed: game.owes_hint(),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =

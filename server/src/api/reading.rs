@@ -44,7 +44,7 @@ pub async fn legal_moves(call: Call, Query(query): Query<LegalMovesQuery>) -> An
     Ok(LegalMoves::of(&call.look().await?.table.snapshot().game, query.origin()?, query.format).into())
 }
 
-/// The moves so far, with their chat and Jev's `judgement`; once the game is over, with their reasoning too.
+/// The moves so far, with their chat, Jev's `judgement` and a model's `tries`; once the game is over, with their reasoning too.
 #[utoipa::path(get, path = "/moves", params(MovesQuery), responses((status = OK, body = MoveList)))]
 pub async fn moves(call: Call, Query(query): Query<MovesQuery>) -> Answer<MoveList> {
     Ok(MoveList::after(&call.look().await?.table.snapshot().game, query.from.unwrap_or(1).saturating_sub(1))

@@ -5,7 +5,10 @@ use std::time::Duration;
 use shakmaty::{Color, Position};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Finished, Game, MoveReport, Notes, Ply, Score, Status, color_name, keywords};
+use crate::{
+    Asked, Dialogue, Finished, Game, MoveReport, Notes, Ply, Reasoning, Score, Status, color_name, keywords,
+    shortened,
+};
 
 const LINE_BYTES: usize = 79;
 const LISTED_EVAL_READS: usize = 20;
@@ -150,6 +153,7 @@ fn comment(finished: Finished, ply: &Ply, format: Format, more: &Additions) -> V
         parts.push(format!("Overridden suggestion: {}", proposal.san));
         parts.extend(labelled(&proposal.notes, ["Its chat", "Its tactics", "Its strategy"]));
     }
+    parts.extend(finished.game().tries_for(ply.number).flat_map(|asked| account(finished, asked)));
     parts.extend(finished.game().report(ply).into_iter().flat_map(more.remarks));
     match (format, finished.eval(ply)) {
         (Format::Readable, Some(score)) => parts.push(format!("Eval: {score}")),
@@ -162,6 +166,19 @@ fn comment(finished: Finished, ply: &Ply, format: Format, more: &Additions) -> V
     // Players' words must neither close the comment nor pass for a command.
     let prose = parts.join(" / ").replace('{', "(").replace('}', ")").replace("[%", "[ %");
     commands.into_iter().chain(prose.split_whitespace().flat_map(break_word)).collect()
+}
+
+/// A model's words are cut to the length of an agent's.
+fn account(finished: Finished, asked: &Asked) -> Vec<String> {
+    let Dialogue { thinking, reply, .. } = finished.dialogue(asked);
+    let cut = |text| shortened(text, Reasoning::LIMIT).replace(char::is_control, " ");
+    match asked.exchange.refused {
+        Some(fault) => vec![format!("Refused ({fault}): {}", cut(reply))],
+        None => {
+            let thought = (!thinking.is_empty()).then(|| format!("Thinking: {}", cut(thinking)));
+            thought.into_iter().chain([format!("Reply: {}", cut(reply))]).collect()
+        }
+    }
 }
 
 fn labelled(notes: &Notes, labels: [&str; 3]) -> Vec<String> {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use shakmaty::{Chess, Color, Position};
 
-use super::{Fault, hint, hint_name, legal_move, level, millis, older, word};
+use super::{Fault, exchange::StoredExchange, hint, hint_name, legal_move, level, millis, older, word};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -61,6 +61,7 @@ pub enum StoredEvent {
         color: String,
         usage: Usage,
     },
+    Asked(StoredExchange),
     UndoRequested {
         color: String,
     },
@@ -207,6 +208,9 @@ impl From<&Event> for StoredEvent {
                 Self::PlayerAmended { color: side(color), argument, dropped, options }
             }
             Event::Spent(color, usage) => Self::Spent { color: side(color), usage },
+            Event::Asked(color, exchange, dialogue) => {
+                Self::Asked(StoredExchange::new(color, exchange, &dialogue))
+            }
             Event::UndoRequested(color) => Self::UndoRequested { color: side(color) },
             Event::Undone { plies } => Self::Undone { plies },
             Event::DrawOffered(color) => Self::DrawOffered { color: side(color) },
@@ -283,6 +287,7 @@ impl StoredEvent {
                 Event::Adjusted(word(&color)?, Adjustment::Machine(Amendment { argument, dropped, options }))
             }
             Self::Spent { color, usage } => Event::Spent(word(&color)?, usage),
+            Self::Asked(exchange) => exchange.read()?,
             Self::UndoRequested { color } => Event::UndoRequested(word(&color)?),
             Self::Undone { plies } => Event::Undone { plies },
             Self::DrawOffered { color } => Event::DrawOffered(word(&color)?),

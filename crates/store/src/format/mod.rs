@@ -2,6 +2,7 @@
 //! of the game's own types. Words such as `api-user` and Jev's records are the API's, which are frozen too.
 
 mod event;
+mod exchange;
 mod older;
 mod setup;
 

@@ -17,7 +17,7 @@ impl Entrant {
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
 
     pub fn color(self, round: Round) -> Color {
-        Color::from_white((self == Self::A) != round.is_return)
+        round.first_players_color() ^ (self == Self::B)
     }
 
     pub fn playing(color: Color, round: Round) -> Self {

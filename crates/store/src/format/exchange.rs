@@ -1,0 +1,43 @@
+//! A request to a seat's model.
+
+use std::time::Duration;
+
+use game::{Dialogue, Event, Exchange, Usage};
+use serde::{Deserialize, Serialize};
+use shakmaty::Color;
+
+use super::{Fault, millis, word};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StoredExchange {
+    color: String,
+    turn: u64,
+    ply: usize,
+    model: String,
+    refused: Option<String>,
+    usage: Usage,
+    ms: u64,
+    prompt: String,
+    thinking: String,
+    reply: String,
+    objection: Option<String>,
+}
+
+impl StoredExchange {
+    pub fn new(
+        color: Color,
+        Exchange { turn, ply, model, refused, usage, took }: Exchange,
+        dialogue: &Dialogue,
+    ) -> Self {
+        let Dialogue { prompt, thinking, reply, objection } = dialogue.clone();
+        let (color, refused) = (color.to_string(), refused.map(|fault| fault.to_string()));
+        Self { color, turn, ply, model, refused, usage, ms: millis(took), prompt, thinking, reply, objection }
+    }
+
+    pub(super) fn read(self) -> Result<Event, Fault> {
+        let Self { color, turn, ply, model, refused, usage, ms, prompt, thinking, reply, objection } = self;
+        let (refused, took) = (refused.as_deref().map(word).transpose()?, Duration::from_millis(ms));
+        let exchange = Exchange { turn, ply, model, refused, usage, took };
+        Ok(Event::Asked(word(&color)?, exchange, Dialogue { prompt, thinking, reply, objection }.into()))
+    }
+}

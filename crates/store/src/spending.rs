@@ -1,0 +1,63 @@
+//! What the players of a run have spent. It is written together with each game's own events.
+
+use game::{Event, Game, MatchId, Usage};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use super::{Error, Fault, Store};
+
+#[derive(Debug, Clone, Default)]
+pub struct Spending {
+    pub usage: Usage,
+    /// The version of the player's model that answered first.
+    pub model: Option<String>,
+}
+
+pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Fault> {
+    let Some((pairing, (color, usage))) = game.setup().pairing.as_ref().zip(event.spending()) else {
+        return Ok(());
+    };
+    let counts = [usage.requests, usage.input_tokens, usage.output_tokens, usage.reasoning_tokens]
+        .map(|count| count as i64);
+    let mut upsert = database.prepare_cached(
+        "INSERT INTO match_usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+         ON CONFLICT DO UPDATE SET requests = requests + ?3, input_tokens = input_tokens + ?4,
+            output_tokens = output_tokens + ?5, reasoning_tokens = reasoning_tokens + ?6,
+            cost_usd = round(cost_usd + ?7, 9), model = coalesce(model, ?8)",
+    )?;
+    let is_a = color == pairing.round.first_players_color();
+    upsert.execute(params![
+        pairing.match_id,
+        is_a,
+        counts[0],
+        counts[1],
+        counts[2],
+        counts[3],
+        usage.cost_usd,
+        event.model()
+    ])?;
+    Ok(())
+}
+
+impl Store {
+    /// That of the run's first player, or of its second.
+    pub async fn spending(&self, id: MatchId, is_a: bool) -> Result<Spending, Error> {
+        let spending = |row: &Row| {
+            let count = |column| row.get(column).map(i64::unsigned_abs);
+            let usage = Usage {
+                requests: count("requests")?,
+                questions: 0,
+                input_tokens: count("input_tokens")?,
+                output_tokens: count("output_tokens")?,
+                reasoning_tokens: count("reasoning_tokens")?,
+                cost_usd: row.get("cost_usd")?,
+            };
+            Ok(Spending { usage, model: row.get("model")? })
+        };
+        self.read(move |database| {
+            let mut select =
+                database.prepare_cached("SELECT * FROM match_usage WHERE match = ? AND is_a = ?")?;
+            Ok(select.query_row(params![&*id, is_a], spending).optional()?.unwrap_or_default())
+        })
+        .await
+    }
+}

@@ -1,0 +1,44 @@
+//! The requests to a seat's model.
+
+use game::{Asked, Game, Usage};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Side;
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Try {
+    pub ply: usize,
+    pub color: Side,
+    /// `legal`, `unreadable`, `illegal`, `ambiguous`, `cut_off`, `declined` or `empty`.
+    pub verdict: &'static str,
+    /// The version that answered.
+    pub model: String,
+    pub think_ms: u64,
+    pub usage: Usage,
+    /// These three come once the game is over. After a refused try, the model was also sent all that went before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thinking: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply: Option<String>,
+}
+
+impl Try {
+    pub fn of(game: &Game, asked: &Asked) -> Self {
+        let (exchange, dialogue) =
+            (&asked.exchange, game.finished().map(|finished| finished.dialogue(asked)));
+        Self {
+            ply: exchange.ply,
+            color: asked.color.into(),
+            verdict: exchange.refused.map_or("legal", |fault| fault.as_str()),
+            model: exchange.model.clone(),
+            think_ms: exchange.took.as_millis() as u64,
+            usage: exchange.usage,
+            prompt: dialogue.map(|dialogue| dialogue.prompt.clone()),
+            thinking: dialogue.map(|dialogue| dialogue.thinking.clone()),
+            reply: dialogue.map(|dialogue| dialogue.reply.clone()),
+        }
+    }
+}
