@@ -187,9 +187,20 @@ impl GameAccess {
             };
             game.decide(command.clone(), now())?;
             let (id, priority, patience) = (id.clone(), Priority::Attended, USUAL_PATIENCE);
-            let turn = Turn { id, game: game.clone(), now: now(), priority, patience, keeper: Weak::new() };
-            let DrawAnswer { accepts, grounds } =
-                self.players.machine(machine)?.answer_draw(turn, !color, self.table.meter(!color)).await?;
+            let turn = Turn {
+                id,
+                game: game.clone(),
+                now: now(),
+                priority,
+                patience,
+                deadline: None,
+                keeper: Weak::new(),
+            };
+            let DrawAnswer { accepts, grounds } = self
+                .players
+                .machine(machine)?
+                .answer_draw(turn, !color, self.table.meter(!color, None))
+                .await?;
             let answer = if accepts { DrawAction::Accept } else { DrawAction::Decline };
             let unchanged = Command::Check(Guard { color: None, ply: Some(game.log().len() + 1) });
             let grounds = grounds.map(|verdict| Command::WeighDraw(!color, verdict));

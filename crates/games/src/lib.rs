@@ -1,6 +1,7 @@
 //! Everything that can be done with games. The REST API, MCP and the viewer's site are thin adapters over this.
 
 mod access;
+mod account;
 mod cache;
 mod follow;
 pub mod keys;
@@ -12,6 +13,7 @@ mod time;
 use std::{sync::Arc, time::Duration};
 
 pub use access::{GameAccess, Played, machine_move};
+pub use account::Account;
 use cache::GameCache;
 pub use follow::Follower;
 use futures::future::join_all;

@@ -10,7 +10,7 @@ pub use endpoint::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
 use game::Usage;
 pub use http::{client_builder, named_wait};
 pub use key::{Key, SetupError};
-pub use meter::Meter;
+pub use meter::{Expense, Meter};
 use serde_json::Value;
 
 /// Why a model gave no answer, in words that are safe to show and to store.

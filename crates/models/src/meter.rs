@@ -2,33 +2,72 @@
 
 use std::{fmt, sync::Arc};
 
-use game::Usage;
+use futures::{FutureExt, future::BoxFuture};
+use game::{Dialogue, Event, Exchange, Usage};
+use shakmaty::Color;
 
 use crate::{Failure, Reply};
 
+pub enum Expense {
+    Usage(Usage),
+    Exchange(Exchange, Dialogue),
+}
+
+/// It fails if the answer, though recorded, must not be used.
+type Recording = BoxFuture<'static, Result<(), Failure>>;
+
 #[derive(Clone)]
-pub struct Meter(Arc<dyn Fn(Usage) + Send + Sync>);
+pub struct Meter(Arc<dyn Fn(Expense) -> Recording + Send + Sync>);
+
+impl Expense {
+    pub fn into_event(self, payer: Color) -> Event {
+        match self {
+            Self::Usage(usage) => Event::Spent(payer, usage),
+            Self::Exchange(exchange, dialogue) => {
+                Event::Asked(payer, exchange, dialogue.within_limit().into())
+            }
+        }
+    }
+}
 
 impl Meter {
-    pub fn new(record: impl Fn(Usage) + Send + Sync + 'static) -> Self {
+    pub fn new(record: impl Fn(Expense) -> Recording + Send + Sync + 'static) -> Self {
         Self(Arc::new(record))
     }
 
-    /// The request has a task of its own: a service bills it even if the caller gives up.
+    /// The request has a task of its own: a service bills it even if the caller gives up. Its outcome is given once
+    /// its expense is on record.
+    pub async fn keep<T: Send + 'static>(
+        &self,
+        request: impl Future<Output = (Option<Expense>, Result<T, Failure>)> + Send + 'static,
+    ) -> Result<T, Failure> {
+        let record = self.0.clone();
+        let kept = tokio::spawn(async move {
+            let (expense, outcome) = request.await;
+            if let Some(expense) = expense {
+                record(expense).await?;
+            }
+            outcome
+        });
+        kept.await.map_err(|error| Failure::Passing(error.to_string()))?
+    }
+
+    /// Like [`Self::keep`], where only the usage is kept.
     pub async fn count<T: Send + 'static>(
         &self,
         request: impl Future<Output = Result<Reply<T>, Failure>> + Send + 'static,
     ) -> Result<Reply<T>, Failure> {
-        let record = self.0.clone();
-        let counted = tokio::spawn(async move { request.await.inspect(|reply| record(reply.usage)) });
-        counted.await.map_err(|error| Failure::Passing(error.to_string()))?
+        self.keep(
+            request.map(|outcome| (outcome.as_ref().ok().map(|reply| Expense::Usage(reply.usage)), outcome)),
+        )
+        .await
     }
 }
 
 /// It records nothing.
 impl Default for Meter {
     fn default() -> Self {
-        Self::new(drop)
+        Self::new(|_| std::future::ready(Ok(())).boxed())
     }
 }
 

@@ -15,10 +15,10 @@ use std::{
 
 pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
-use game::{DrawVerdict, ForfeitReason, Game, GameId, Moment, MoveReport, PlayerSpec, SpecError};
+use game::{BadMove, DrawVerdict, ForfeitReason, Game, GameId, Moment, MoveReport, PlayerSpec, SpecError};
 pub use hash::{digest, quick_hash};
 pub use kinds::{describe_rung, kinds, patterns};
-pub use models::Meter;
+pub use models::{Expense, Failure, Meter};
 pub use registry::{FileError, Origin, Registry, label};
 pub use resources::{EnginePaths, Finding, Question, Resources};
 use shakmaty::{Color, Move};
@@ -61,6 +61,8 @@ pub struct Turn {
     pub priority: Priority,
     /// How long an engine that is told no time may take.
     pub patience: Duration,
+    /// How long a model may take over all its tries, if there is a limit.
+    pub deadline: Option<Duration>,
     /// While it lives, an engine keeps its process from move to move.
     pub keeper: Weak<()>,
 }
@@ -75,14 +77,20 @@ pub struct DrawAnswer {
     pub grounds: Option<DrawVerdict>,
 }
 
-/// Each carries the cause, in words.
+/// Only the first two may lose a game.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Fault {
-    /// The only kind that may lose a game.
+    /// It loses a game of a run.
     #[error("{1}")]
     Player(ForfeitReason, String),
+    /// An answer that holds no legal move. It spends a try.
+    #[error("its answer was refused: {0}")]
+    BadAnswer(BadMove),
     #[error("{0}")]
     Infrastructure(String),
+    /// A service's trouble. Where it is passing, preparing again waits it out.
+    #[error(transparent)]
+    Service(#[from] Failure),
 }
 
 impl Turn {

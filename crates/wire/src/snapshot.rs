@@ -14,8 +14,8 @@ pub struct Snapshot {
     pub thinking_since: Option<Moment>,
     /// Why the machine on move has not moved.
     pub engine_error: Option<String>,
-    /// How often that has been so in this turn.
-    pub failures: u32,
+    /// Trying again is unlikely to help.
+    pub is_stuck: bool,
     pub quality: Quality,
     pub eval_error: Option<String>,
     pub eval_source: Option<EvalSource>,

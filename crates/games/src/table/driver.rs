@@ -7,17 +7,21 @@ use std::{
 
 use futures::FutureExt;
 use game::{Game, Moment, MoveReport, PlayerSpec};
-use players::{Fault, Meter, Priority, Ready, Registry, Turn};
+use players::{Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
-use wire::GameId;
+use wire::{GameId, lab::Entrant};
 
-use super::{Refereeing, USUAL_PATIENCE, Work, outcome};
-use crate::{date, now};
+use super::{Refereeing, Table, USUAL_PATIENCE, Work, outcome};
+use crate::{account::Commitment, date, now};
 
 /// A search that fails is made again at once this often, before anyone is told.
 const QUICK_RETRIES: u32 = 2;
+/// With the pauses between them, some seven seconds of trying.
+const MOST_FAILURES: u32 = 4;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
+/// After a failure that someone has to mend, such as a wrong key.
+const PAUSE_FOR_MENDING: Duration = Duration::from_secs(60);
 
 pub enum Step {
     /// From here on the machine's clock runs.
@@ -56,7 +60,10 @@ pub struct Driver {
     /// The date at which the machine began, or will begin, to think.
     pub since: Option<Moment>,
     pub error: Option<String>,
-    pub failures: u32,
+    failures: u32,
+    /// Trying again is unlikely to help. A run stops there, and any other game keeps trying.
+    pub is_stuck: bool,
+    commitment: Option<Arc<Commitment>>,
 }
 
 impl Driver {
@@ -72,6 +79,8 @@ impl Driver {
             since: None,
             error: None,
             failures: 0,
+            is_stuck: false,
+            commitment: None,
         }
     }
 
@@ -89,6 +98,7 @@ impl Driver {
         });
         if assignment != self.assignment {
             (self.assignment, self.error, self.failures, self.quick_retries) = (assignment, None, 0, 0);
+            self.is_stuck = false;
             self.prepare(game, pace);
         }
     }
@@ -98,29 +108,60 @@ impl Driver {
     }
 
     /// In a task of its own, so that it neither waits for the table's writes nor is charged for them.
-    pub fn start(&mut self, ready: Ready, meter: Meter) {
+    /// It tells whether the machine has started, which it does not once its run's budget is spent.
+    pub fn start(&mut self, ready: Ready, game: &Game, table: &Arc<Table>) -> bool {
+        let account = self.refereeing.as_ref().and_then(|refereeing| refereeing.account.as_ref());
+        if let Some((account, pairing)) = account.zip(game.setup().pairing.as_ref()) {
+            self.commitment = account.commit(Entrant::playing(game.turn(), pairing.round));
+            if self.commitment.is_none() {
+                return false;
+            }
+        }
+        let meter = table.meter(game.turn(), self.commitment.clone());
+        let earlier_tries: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
         let began = Instant::now();
         let search = tokio::spawn(ready.choose(meter).map(move |choice| match choice {
             Ok((played, report)) => {
-                Step::Chosen(Chosen { played, report, thought: began.elapsed(), at: now() })
+                Step::Chosen(Chosen { played, report, thought: earlier_tries + began.elapsed(), at: now() })
             }
             Err(fault) => Step::Failed(fault),
         }));
         let ended = |error: tokio::task::JoinError| Step::Failed(Fault::Infrastructure(error.to_string()));
         self.work = Some(AbortOnDropHandle::new(search).map(move |step| step.unwrap_or_else(ended)).boxed());
+        true
+    }
+
+    /// After an answer that has spent a try.
+    pub fn ask_again(&mut self, game: &Game) {
+        (self.error, self.quick_retries) = (None, 0);
+        self.prepare(game, Duration::ZERO);
     }
 
     pub fn search_again(&mut self, fault: Fault, game: &Game) {
-        if self.quick_retries == QUICK_RETRIES {
-            return self.prepare_again(fault, game);
+        match fault {
+            // It does its own waiting, and knows when to give up.
+            Fault::Service(Failure::Passing(cause)) => {
+                self.error = (self.quick_retries >= QUICK_RETRIES).then_some(cause);
+            }
+            Fault::Service(_) => return self.prepare_again(fault, game),
+            _ if self.quick_retries >= QUICK_RETRIES => return self.prepare_again(fault, game),
+            _ => tracing::warn!("game {}: {fault}; restarting it", self.id),
         }
-        tracing::warn!("game {}: {fault}; restarting it", self.id);
         self.quick_retries += 1;
         self.prepare(game, Duration::ZERO);
     }
 
-    pub fn prepare_again(&mut self, cause: impl ToString, game: &Game) {
-        let pause = self.show_failure(cause.to_string());
+    pub fn prepare_again(&mut self, fault: Fault, game: &Game) {
+        let pause = if let Fault::Service(Failure::Lasting(cause)) = fault {
+            // A run says it once, as it stops.
+            if self.refereeing.is_none() && self.error.as_ref() != Some(&cause) {
+                tracing::warn!("game {}: {cause}", self.id);
+            }
+            (self.error, self.is_stuck) = (Some(cause), true);
+            PAUSE_FOR_MENDING
+        } else {
+            self.show_failure(fault.to_string())
+        };
         self.prepare(game, pause);
     }
 
@@ -137,6 +178,7 @@ impl Driver {
         tracing::warn!("game {}: {cause}", self.id);
         self.error = Some(cause);
         self.failures += 1;
+        self.is_stuck = self.failures >= MOST_FAILURES;
         Duration::from_secs(2_u64.saturating_pow(self.failures - 1)).min(LONGEST_BACKOFF)
     }
 
@@ -150,6 +192,7 @@ impl Driver {
     }
 
     fn prepare(&mut self, game: &Game, delay: Duration) {
+        self.commitment = None;
         let Some(spec) = self.machine(game) else {
             (self.since, self.work) = (None, None);
             return;
@@ -165,6 +208,10 @@ impl Driver {
             now: now(),
             priority,
             patience: self.refereeing.as_ref().map_or(USUAL_PATIENCE, |refereeing| refereeing.deadline),
+            deadline: self
+                .refereeing
+                .as_ref()
+                .and_then(|rules| rules.models_have_deadline.then_some(rules.deadline)),
             keeper: self.keeper.as_ref().map(Arc::downgrade).unwrap_or_default(),
         };
         let player = self.players.machine(spec);

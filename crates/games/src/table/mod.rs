@@ -7,8 +7,8 @@ mod task;
 
 use std::{sync::Arc, time::Duration};
 
-use futures::future::BoxFuture;
-use game::{Adjudication, Command, Moment, PlayerSpec, Usage};
+use futures::{FutureExt, future::BoxFuture};
+use game::{Adjudication, Command, Event, Moment, PlayerSpec};
 use memo::Memo;
 pub use memo::SnapshotKey;
 use players::{Meter, Registry};
@@ -16,6 +16,8 @@ use shakmaty::{ByColor, Color};
 use store::{Change, Hashes, Record, Store};
 use tokio::sync::{mpsc, oneshot, watch};
 use wire::{ApiError, ErrorCode, GameId, Quality, Snapshot};
+
+use crate::account::{Account, Commitment};
 
 /// For an engine that is told no time, outside a run.
 pub const USUAL_PATIENCE: Duration = Duration::from_secs(120);
@@ -27,7 +29,11 @@ pub struct Refereeing {
     pub machines: ByColor<Option<PlayerSpec>>,
     /// For each move of an agent, or of an engine that is told no time.
     pub deadline: Duration,
+    /// Whether it binds a model too.
+    pub models_have_deadline: bool,
     pub adjudication: Adjudication,
+    /// Where a player can spend money.
+    pub account: Option<Arc<Account>>,
 }
 
 /// What every table uses.
@@ -54,7 +60,8 @@ pub struct Table {
 
 enum Message {
     Order(Order),
-    Spent(Color, Usage),
+    /// It is answered once the game has it.
+    Spent(Box<Event>, oneshot::Sender<()>),
     Referee(Option<Refereeing>),
 }
 
@@ -89,9 +96,14 @@ impl Table {
     }
 
     /// It keeps the game in memory until the last request that it counts has been answered.
-    pub(crate) fn meter(self: &Arc<Self>, color: Color) -> Meter {
+    pub(crate) fn meter(self: &Arc<Self>, color: Color, commitment: Option<Arc<Commitment>>) -> Meter {
         let table = self.clone();
-        Meter::new(move |usage| drop(table.orders.send(Message::Spent(color, usage))))
+        Meter::new(move |expense| {
+            let (event, (done, recorded)) = (expense.into_event(color), oneshot::channel());
+            let verdict = commitment.as_ref().map_or(Ok(()), |commitment| commitment.charge(&event));
+            table.orders.send(Message::Spent(event.into(), done)).ok();
+            recorded.map(|_| verdict).boxed()
+        })
     }
 
     /// Never waits for a move, a search or the disk.

@@ -133,12 +133,12 @@ impl Task {
                     .ok();
             }
             // The money is gone whether or not the disk takes the news, so it is kept until it does.
-            Message::Spent(color, usage) => {
-                let spent = Event::Spent(color, usage);
+            Message::Spent(spent, done) => {
                 self.record.game.apply(&spent);
                 self.record.revision += 1;
-                self.unsaved.push(spent);
+                self.unsaved.push(*spent);
                 self.commit(Batch::of([])).await.ok();
+                done.send(()).ok();
             }
             Message::Referee(refereeing) => {
                 self.driver.refereeing = refereeing;
@@ -153,14 +153,15 @@ impl Task {
         let may_wait = is_refereed && game.is_between_machines();
         match step {
             Step::Ready(ready) => {
-                self.driver
-                    .start(ready, table.upgrade().map(|table| table.meter(game.turn())).unwrap_or_default());
-                if game.clock().is_some() {
+                let has_started = table.upgrade().is_some_and(|table| self.driver.start(ready, game, &table));
+                if has_started && game.clock().is_some() {
                     self.carry_out(Batch { may_wait, ..Batch::of([Command::StartClock]) }).await.ok();
                 }
             }
             Step::Chosen(chosen) => {
                 let Chosen { played, report, thought, at } = chosen.clone();
+                // A slow move may have been paid for, and is not left waiting for the next.
+                let may_wait = may_wait && thought < SAVE_INTERVAL;
                 let batch = Batch {
                     at,
                     thought: Some(thought),
@@ -178,7 +179,20 @@ impl Task {
                 if let Err(refusal) =
                     self.carry_out(Batch::of([Command::Forfeit(reason, Guard::default())])).await
                 {
-                    self.driver.prepare_again(refusal, &self.record.game);
+                    self.driver.prepare_again(Fault::Infrastructure(refusal.error), &self.record.game);
+                }
+            }
+            // Its clock stands still until the next request goes out.
+            Step::Failed(Fault::BadAnswer(bad_move)) => {
+                match self
+                    .carry_out(Batch::of([Command::StopClock { until: now() }, Command::SpendTry(bad_move)]))
+                    .await
+                {
+                    Ok(_) => self.driver.ask_again(&self.record.game),
+                    Err(refusal) if refusal.code == ErrorCode::GameOver => {}
+                    Err(refusal) => {
+                        self.driver.prepare_again(Fault::Infrastructure(refusal.error), &self.record.game)
+                    }
                 }
             }
             Step::Failed(fault) => {
@@ -323,7 +337,7 @@ impl Task {
                 || published.quality != quality
                 || published.thinking_since != self.driver.since
                 || published.engine_error != self.driver.error
-                || published.failures != self.driver.failures
+                || published.is_stuck != self.driver.is_stuck
                 || published.eval_error != self.evaluator.error
                 || published.eval_source != self.evaluator.source;
             if differs {
@@ -346,7 +360,7 @@ fn snapshot(record: &Record, driver: &Driver, evaluator: &Evaluator, quality: Qu
         revision: record.revision,
         thinking_since: driver.since,
         engine_error: driver.error.clone(),
-        failures: driver.failures,
+        is_stuck: driver.is_stuck,
         quality,
         eval_error: evaluator.error.clone(),
         eval_source: evaluator.source,

@@ -27,9 +27,6 @@ use crate::{
     threads::Place,
 };
 
-/// With the pauses between them, some seven seconds of trying.
-const MOST_FAILURES: u32 = 4;
-
 struct Playing<'a> {
     run: &'a Run,
     lab: &'a Lab,
@@ -153,11 +150,13 @@ impl Playing<'_> {
         table.referee(Some(Refereeing {
             machines: players.map(|spec| (spec.kind() != Occupant::AGENT).then_some(spec)),
             deadline: Duration::from_secs(run.config.deadline),
+            models_have_deadline: false,
             adjudication: run.config.adjudication(),
+            account: None,
         }));
         run.standing.send_modify(|standing| drop(standing.tables.insert(round, table.clone())));
 
-        let last = table.until(|now| now.game.is_over() || now.failures >= MOST_FAILURES).await;
+        let last = table.until(|now| now.game.is_over() || now.is_stuck).await;
         let held_up = || {
             ErrorCode::EngineUnavailable
                 .saying(last.engine_error.as_deref().unwrap_or("a game's table has stopped"))

@@ -1,0 +1,96 @@
+//! What a run's players have spent over all its games, and whether they may spend more.
+
+use std::sync::Arc;
+
+use game::{Dollars, Event};
+use players::Failure;
+use store::Spending;
+use tokio::sync::watch;
+use wire::lab::{Both, Entrant};
+
+#[derive(Debug)]
+pub struct Account {
+    /// In dollars.
+    budget: Option<f64>,
+    state: watch::Sender<State>,
+}
+
+#[derive(Debug)]
+struct State {
+    spending: Both<Spending>,
+    moves_under_way: usize,
+}
+
+/// A move that is being sought, and may be paid for. It lasts until the move is made and its last request is answered.
+pub struct Commitment {
+    account: Arc<Account>,
+    payer: Entrant,
+}
+
+impl Account {
+    pub fn new(budget: Option<f64>, spending: Both<Spending>) -> Arc<Self> {
+        Arc::new(Self { budget, state: watch::Sender::new(State { spending, moves_under_way: 0 }) })
+    }
+
+    pub fn spending(&self) -> Both<Spending> {
+        self.state.borrow().spending.clone()
+    }
+
+    /// `None` if nothing more may be spent.
+    pub(crate) fn commit(self: &Arc<Self>, payer: Entrant) -> Option<Arc<Commitment>> {
+        let is_open = self.state.send_if_modified(|state| {
+            let is_open = self.why_closed(state).is_none();
+            state.moves_under_way += usize::from(is_open);
+            is_open
+        });
+        is_open.then(|| Commitment { account: self.clone(), payer }.into())
+    }
+
+    /// Says why nothing more may be spent, once all that has been paid for is in.
+    pub async fn until_closed(&self) -> String {
+        let mut state = self.state.subscribe();
+        let closed =
+            state.wait_for(|state| state.moves_under_way == 0 && self.why_closed(state).is_some()).await;
+        closed.ok().and_then(|state| self.why_closed(&state)).unwrap_or_default()
+    }
+
+    pub async fn until_settled(&self) {
+        self.state.subscribe().wait_for(|state| state.moves_under_way == 0).await.ok();
+    }
+
+    fn why_closed(&self, State { spending, .. }: &State) -> Option<String> {
+        let budget = self.budget?;
+        match spending.iter().map(|spending| spending.usage.cost_usd).sum::<Option<f64>>() {
+            Some(spent) if spent < budget => None,
+            spent @ Some(_) => Some(format!("its budget of ${budget} is spent ({}), so it needs a larger one", Dollars(spent))),
+            None => Some("a budget cannot hold, since the service has reported no cost: give price_in and price_out, and begin a new run".into()),
+        }
+    }
+}
+
+impl Commitment {
+    /// Fails if another version of the model has answered than at first: a result is one player's.
+    pub(crate) fn charge(&self, event: &Event) -> Result<(), Failure> {
+        let mut outcome = Ok(());
+        self.account.state.send_modify(|state| {
+            let spending = &mut state.spending[self.payer];
+            spending.usage += event.spending().map(|(_, usage)| usage).unwrap_or_default();
+            if let Some(is) = event.model()
+                && let was = spending.model.get_or_insert_with(|| is.into())
+                && was != is
+            {
+                let change = format!(
+                    "a player has changed since this run began: {was} answered then, and {is} does now"
+                );
+                outcome = Err(Failure::Lasting(format!("{change}; name one version, and begin a new run")));
+            }
+        });
+        outcome
+    }
+}
+
+impl Drop for Commitment {
+    fn drop(&mut self) {
+        self.account.state.send_modify(|state| state.moves_under_way -= 1);
+    }
+}
