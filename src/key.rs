@@ -3,12 +3,14 @@
 use std::io::{self, IsTerminal, Read};
 
 use anyhow::{Context, bail, ensure};
+use clap::ValueEnum;
 use game::Dollars;
 use jev::{
     Mode,
     play::{probe_judge, probe_planner},
     services::{Key, Reply},
 };
+use models::chat::{ChatModel, Message, Prompt, Provider, Services, Settings};
 use serde_json::{Value, json};
 
 use crate::{
@@ -32,7 +34,7 @@ enum Action {
     Set {
         #[arg(default_value = "typesafe")]
         service: Service,
-        /// Take it from TYPESAFE_API_KEY or GEMINI_API_KEY
+        /// Take it from its variable, such as ANTHROPIC_API_KEY
         #[arg(long)]
         from_env: bool,
     },
@@ -47,6 +49,9 @@ enum Action {
     Check {
         #[arg(default_value = "typesafe")]
         service: Service,
+        /// Ask this model for one word; without it, OpenAI, Anthropic and OpenRouter only confirm the key, at no cost
+        #[arg(long)]
+        model: Option<String>,
     },
 }
 
@@ -60,13 +65,13 @@ pub fn run(Flags { action, output }: Flags) -> anyhow::Result<()> {
     let (text, json) = match action {
         Action::Set { service, from_env } => set(&sources, service, from_env)?,
         Action::Status { service } => {
-            let services = service.map_or(vec![Service::Typesafe, Service::Gemini], |service| vec![service]);
+            let services = service.map_or(Service::value_variants().into(), |service| vec![service]);
             let statuses = services.into_iter().map(|service| status(&sources, service));
             let (lines, keys): (Vec<_>, Vec<_>) = statuses.collect::<anyhow::Result<_>>()?;
             (lines.join("\n"), json!({"keys": keys}))
         }
         Action::Clear { service } => {
-            let (cleared, label) = (vault::clear(service)?, service.label());
+            let (cleared, label) = (vault::clear(service.key_variable())?, service.label());
             let text = if cleared {
                 format!("The {label} key was removed from the secure store.")
             } else {
@@ -74,21 +79,25 @@ pub fn run(Flags { action, output }: Flags) -> anyhow::Result<()> {
             };
             (text, json!({"cleared": cleared}))
         }
-        Action::Check { service } => check(&sources, service)?,
+        Action::Check { service, model } => match (service.provider(), model) {
+            (None | Some(Provider::Gemini), None) => check(&sources, service)?,
+            (Some(provider), model) => check_provider(sources, provider, model)?,
+            (None, Some(_)) => bail!("the judge's model is set by TYPESAFE_MODEL"),
+        },
     };
     output.print(text, &json)
 }
 
 fn set(sources: &Sources, service: Service, from_env: bool) -> anyhow::Result<(String, Value)> {
-    let (label, given) = (service.label(), sources.given_key(service)?);
+    let (label, given) = (service.label(), sources.given_key(service.key_variable())?);
     // So that no one types a secret for a store that is not there.
-    vault::get(service)?;
+    vault::get(service.key_variable())?;
     let key = if from_env {
         given.clone().with_context(|| format!("{} is not set", service.key_variable()))?.0
     } else {
         Key::new(&typed_key(label).context("the key cannot be read")?).context("nothing was stored")?
     };
-    vault::set(service, &key)?;
+    vault::set(service.key_variable(), &key)?;
     let shadowed = given
         .filter(|(given, _)| given.reveal() != key.reveal())
         .map(|(_, origin)| format!(" The one in {origin} still wins over it."));
@@ -110,10 +119,13 @@ fn status(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)
     let stored = if sources.environment_only {
         Err(anyhow::anyhow!("CHESS_KEYS=env turns .env and the secure store off"))
     } else {
-        vault::get(service)
+        vault::get(service.key_variable())
     };
     let is_stored = matches!(stored, Ok(Some(_)));
-    let origin = sources.given_key(service)?.map(|(_, origin)| origin).or(is_stored.then_some(Origin::Vault));
+    let origin = sources
+        .given_key(service.key_variable())?
+        .map(|(_, origin)| origin)
+        .or(is_stored.then_some(Origin::Vault));
     let finding = match (origin, stored) {
         (Some(origin), _) if is_stored && origin != Origin::Vault => {
             format!("from {origin}, which wins over the one in the secure store")
@@ -137,7 +149,7 @@ fn check(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)>
         Ok(())
     };
     let runtime = tokio::runtime::Runtime::new()?;
-    let Reply { model, usage, content } = if service == Service::Typesafe {
+    let reply = if service == Service::Typesafe {
         let judge = sources.judge()?;
         require_live(judge.mode())?;
         runtime.block_on(probe_judge(&judge))?
@@ -146,11 +158,33 @@ fn check(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)>
         require_live(planner.mode())?;
         runtime.block_on(probe_planner(&planner))?
     };
+    Ok(answered(reply))
+}
+
+fn check_provider(
+    sources: Sources,
+    provider: Provider,
+    model: Option<String>,
+) -> anyhow::Result<(String, Value)> {
+    let settings = Settings::new(provider, model.as_deref().unwrap_or_default());
+    let chat = ChatModel::new(settings, Services::new(sources).into()).map_err(anyhow::Error::msg)?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    if model.is_none() {
+        runtime.block_on(chat.try_key())?;
+        return Ok((format!("{} accepts the key.", provider.label()), json!({"accepted": true})));
+    }
+    let prompt =
+        Prompt { messages: vec![Message::User("Answer with the one word: chess".into())], schema: None };
+    let answer = runtime.block_on(chat.ask(&prompt)).map_err(|unanswered| unanswered.0)?;
+    Ok(answered(Reply { model: answer.model, usage: answer.usage, content: answer.text.into() }))
+}
+
+fn answered(Reply { model, usage, content }: Reply<Value>) -> (String, Value) {
     let text = format!(
         "{model} answered: {content}\n{} tokens in, {} out, {:.6}",
         usage.input_tokens,
         usage.output_tokens,
         Dollars(usage.cost_usd)
     );
-    Ok((text, json!({"model": model, "answer": content, "usage": usage})))
+    (text, json!({"model": model, "answer": content, "usage": usage}))
 }

@@ -51,7 +51,7 @@ enum Command {
     Experiment(lab::experiment::Flags),
     /// Show the ladder's ratings, or measure them again
     Ladder(lab::ladder::Flags),
-    /// Keep, check or remove the keys of Jev's models
+    /// Keep, check or remove the keys of model services
     Key(key::Flags),
     /// Write out the agent skill and its script
     Skill(skill::Flags),

@@ -28,6 +28,7 @@ static MODELS: LazyLock<Models> = LazyLock::new(|| {
     Models {
         judge: Judge::Live(TypeSafe::new(Some(&url), None, None).expect("a judge")),
         planner: Planner::Live(Gemini::new(Some(&url), key, None).expect("a planner")),
+        ..Models::default()
     }
 });
 

@@ -4,7 +4,13 @@ mod api;
 mod http;
 mod site;
 
-use std::{io, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    io,
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
 
 use axum::Router;
 use game::Engine;
@@ -82,7 +88,12 @@ struct Port {
 impl Config {
     pub fn registry(&self) -> Result<Registry, StartError> {
         let resources = Resources::new(self.engines.clone(), self.models.clone(), self.lab_cores);
-        Registry::new(resources, &self.players).map_err(StartError::Players)
+        let mut registry = Registry::new(resources, &self.players).map_err(StartError::Players)?;
+        let addresses = (self.host.as_str(), 0).to_socket_addrs();
+        let is_local =
+            addresses.is_ok_and(|mut addresses| addresses.all(|address| address.ip().is_loopback()));
+        registry.requests_may_spend = is_local || self.access_token.is_some();
+        Ok(registry)
     }
 
     /// The games, the runs and the database, with no port.

@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, fs, io::ErrorKind};
 
-use super::{JUDGE_URL, PLANNER_URL};
+use models::chat::Provider;
+
+use super::JUDGE_URL;
 
 pub fn read() -> HashMap<String, String> {
     let text = fs::read_to_string(".env").unwrap_or_else(|error| {
@@ -15,7 +17,12 @@ pub fn read() -> HashMap<String, String> {
     let skipped = |_: &_| tracing::warn!("a line of .env is ignored, since it is not NAME=value");
     let lines = dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes());
     let settings: HashMap<_, _> = lines.filter_map(|line| line.inspect_err(skipped).ok()).collect();
-    for name in [JUDGE_URL, PLANNER_URL].into_iter().filter(|&name| settings.contains_key(name)) {
+    for name in Provider::ALL
+        .iter()
+        .map(|provider| provider.url_variable())
+        .chain([JUDGE_URL])
+        .filter(|&name| settings.contains_key(name))
+    {
         tracing::warn!("{name} in .env is ignored; a base URL counts only in the environment");
     }
     settings

@@ -1,4 +1,4 @@
-//! Finding out what answers for Jev's judge and planner: the environment first, then `.env`, then the secure store.
+//! Finding the models' keys and settings: the environment first, then `.env`, then the secure store.
 
 mod dotenv;
 pub mod vault;
@@ -7,28 +7,36 @@ use std::{collections::HashMap, env, fmt};
 
 use anyhow::Context;
 use jev::services::{Gemini, Judge, Key, Models, Planner, TypeSafe};
+use models::chat::{Provider, Services, Variables};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Service {
-    /// The judge
+    /// Jev's judge
     Typesafe,
-    /// The planner
+    /// Jev's planner, and llm:gemini
     Gemini,
+    Openai,
+    Anthropic,
+    Openrouter,
 }
 
 impl Service {
-    pub fn label(self) -> &'static str {
+    pub fn provider(self) -> Option<Provider> {
         match self {
-            Self::Typesafe => "TypeSafe",
-            Self::Gemini => "Gemini",
+            Self::Typesafe => None,
+            Self::Gemini => Some(Provider::Gemini),
+            Self::Openai => Some(Provider::OpenAi),
+            Self::Anthropic => Some(Provider::Anthropic),
+            Self::Openrouter => Some(Provider::OpenRouter),
         }
     }
 
-    pub const fn key_variable(self) -> &'static str {
-        match self {
-            Self::Typesafe => "TYPESAFE_API_KEY",
-            Self::Gemini => "GEMINI_API_KEY",
-        }
+    pub fn label(self) -> &'static str {
+        self.provider().map_or("TypeSafe", Provider::label)
+    }
+
+    pub fn key_variable(self) -> &'static str {
+        self.provider().map_or("TYPESAFE_API_KEY", |provider| provider.key_variables()[0])
     }
 }
 
@@ -37,7 +45,6 @@ const JUDGE_MOCK: &str = "JEV_MOCK";
 const JUDGE_URL: &str = "TYPESAFE_BASE_URL";
 const PLANNER_MODEL: &str = "GEMINI_MODEL";
 const PLANNER_MOCK: &str = "GEMINI_MOCK";
-const PLANNER_URL: &str = "GOOGLE_GEMINI_BASE_URL";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -56,6 +63,7 @@ impl fmt::Display for Origin {
     }
 }
 
+#[derive(Clone)]
 pub struct Sources {
     /// `CHESS_KEYS=env` leaves only the environment.
     pub environment_only: bool,
@@ -89,8 +97,7 @@ impl Sources {
     }
 
     /// From the environment or `.env`.
-    pub fn given_key(&self, service: Service) -> anyhow::Result<Option<(Key, Origin)>> {
-        let name = service.key_variable();
+    pub fn given_key(&self, name: &str) -> anyhow::Result<Option<(Key, Origin)>> {
         let read = |(text, origin): (String, Origin)| {
             Ok((Key::new(&text).with_context(|| format!("{name} in {origin}"))?, origin))
         };
@@ -98,16 +105,16 @@ impl Sources {
     }
 
     /// A secure store that is missing or does not answer holds no key.
-    pub fn key(&self, service: Service) -> anyhow::Result<Option<(Key, Origin)>> {
-        let stored = || if self.environment_only { None } else { vault::peek(service) };
-        Ok(self.given_key(service)?.or_else(|| Some((stored()?, Origin::Vault))))
+    fn find_key(&self, name: &str) -> anyhow::Result<Option<Key>> {
+        let stored = || if self.environment_only { None } else { vault::peek(name) };
+        Ok(self.given_key(name)?.map(|(key, _)| key).or_else(stored))
     }
 
     pub fn judge(&self) -> anyhow::Result<Judge> {
         if self.is_on(JUDGE_MOCK) {
             return Ok(Judge::Mock);
         }
-        let (key, url) = (self.key(Service::Typesafe)?.map(|(key, _)| key), variable(JUDGE_URL));
+        let (key, url) = (self.find_key(Service::Typesafe.key_variable())?, variable(JUDGE_URL));
         if key.is_none() && url.is_none() {
             return Ok(Judge::Mock);
         }
@@ -120,13 +127,29 @@ impl Sources {
         if self.is_on(PLANNER_MOCK) {
             return Ok(Planner::Mock);
         }
-        let Some((key, _)) = self.key(Service::Gemini)? else { return Ok(Planner::Off) };
-        let (url, model) = (variable(PLANNER_URL), self.value(&[PLANNER_MODEL]));
-        Ok(Planner::Live(Gemini::new(url.as_deref(), key, model.as_deref()).context(PLANNER_URL)?))
+        let Some(key) = self.find_key(Service::Gemini.key_variable())? else { return Ok(Planner::Off) };
+        let (url, model) = (variable(Provider::Gemini.url_variable()), self.value(&[PLANNER_MODEL]));
+        Ok(Planner::Live(
+            Gemini::new(url.as_deref(), key, model.as_deref()).context(Provider::Gemini.url_variable())?,
+        ))
     }
 
     pub fn models(&self) -> anyhow::Result<Models> {
-        Ok(Models { judge: self.judge()?, planner: self.planner()? })
+        Ok(Models {
+            judge: self.judge()?,
+            planner: self.planner()?,
+            chat: Services::new(self.clone()).into(),
+        })
+    }
+}
+
+impl Variables for Sources {
+    fn key(&self, name: &str) -> Result<Option<Key>, String> {
+        self.find_key(name).map_err(|error| format!("{error:#}"))
+    }
+
+    fn url(&self, name: &str) -> Option<String> {
+        variable(name)
     }
 }
 

@@ -6,39 +6,32 @@ use anyhow::anyhow;
 use jev::services::Key;
 use keyring::{Entry, Error};
 
-use super::Service;
-
 /// A locked store waits for a password, and a server's start must not.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub fn get(service: Service) -> anyhow::Result<Option<Key>> {
-    Ok(with_entry(service, Entry::get_password)?.map(|text| Key::new(&text)).transpose()?)
+pub fn get(name: &str) -> anyhow::Result<Option<Key>> {
+    Ok(with_entry(name, Entry::get_password)?.map(|text| Key::new(&text)).transpose()?)
 }
 
 /// Like [`get`], for a caller who can do without.
-pub fn peek(service: Service) -> Option<Key> {
+pub fn peek(name: &str) -> Option<Key> {
     let (sender, answer) = mpsc::channel();
-    thread::spawn(move || sender.send(get(service)).ok());
-    let late = |_: &_| {
-        tracing::warn!("the secure store did not answer for the {} key; is it locked?", service.label())
-    };
+    let wanted = name.to_owned();
+    thread::spawn(move || sender.send(get(&wanted)).ok());
+    let late = |_: &_| tracing::warn!("the secure store did not answer for {name}; is it locked?");
     answer.recv_timeout(PATIENCE).inspect_err(late).ok()?.ok()?
 }
 
-pub fn set(service: Service, key: &Key) -> anyhow::Result<()> {
-    with_entry(service, |entry| entry.set_password(key.reveal())).map(drop)
+pub fn set(name: &str, key: &Key) -> anyhow::Result<()> {
+    with_entry(name, |entry| entry.set_password(key.reveal())).map(drop)
 }
 
 /// Tells whether there was one.
-pub fn clear(service: Service) -> anyhow::Result<bool> {
-    Ok(with_entry(service, Entry::delete_credential)?.is_some())
+pub fn clear(name: &str) -> anyhow::Result<bool> {
+    Ok(with_entry(name, Entry::delete_credential)?.is_some())
 }
 
-fn with_entry<T>(
-    service: Service,
-    action: impl FnOnce(&Entry) -> keyring::Result<T>,
-) -> anyhow::Result<Option<T>> {
-    let name = service.key_variable();
+fn with_entry<T>(name: &str, action: impl FnOnce(&Entry) -> keyring::Result<T>) -> anyhow::Result<Option<T>> {
     match Entry::new("computer-chess", name).and_then(|entry| action(&entry)) {
         Ok(outcome) => Ok(Some(outcome)),
         Err(Error::NoEntry) => Ok(None),

@@ -72,7 +72,7 @@ pub struct Log {
 }
 
 impl Log {
-    pub(super) fn new(position: Chess) -> Self {
+    pub fn new(position: Chess) -> Self {
         let start = Arc::new(position.clone());
         Self { anchor: (start.clone(), 0), start, plies: Vector::new(), position }
     }

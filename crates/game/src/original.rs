@@ -124,6 +124,7 @@ impl SeatKind {
     pub const ENGINE: Self = Self::machine("engine");
     pub const JEV: Self = Self::machine("jev");
     pub const SPARRING: Self = Self::machine("sparring");
+    pub const LLM: Self = Self::machine("llm");
     pub const UCI: Self = Self::machine("uci");
 
     /// Both engines go by one word.
@@ -142,6 +143,7 @@ impl SeatKind {
             Self::ApiUser => "API user".into(),
             Self::ApiTrainee => "API trainee".into(),
             Self::WebUser => "Web user".into(),
+            Self::LLM => "Language model".into(),
             Self::UCI => "UCI engine".into(),
             _ => self
                 .as_str()

@@ -20,7 +20,7 @@ use futures::future::join_all;
 use game::{Game, Seat, Setup};
 use main_table::MainTable;
 pub use main_table::Settings;
-use players::{Origin, Registry};
+use players::Registry;
 use shakmaty::{ByColor, Color};
 pub use store::Naming;
 use store::{Change, Record, RecoveredState, Selection, StatusTest, Store};
@@ -154,11 +154,12 @@ impl Games {
     }
 
     fn setup(&self, request: NewGame, last: ByColor<EngineSetting>) -> Result<Setup, ApiError> {
-        request.into_setup(last, &|spec| self.players().resolve(spec, Origin::Request))
+        request.into_setup(last, &|spec| self.players().resolve_seat(spec))
     }
 
     fn new_record(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
         for spec in setup.seats.iter().filter_map(Seat::spec) {
+            self.players().check_spending(spec)?;
             self.players().machine(spec)?.check()?;
         }
         let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));

@@ -3,7 +3,7 @@
 use std::{fmt, num::NonZeroU32, str::FromStr};
 
 use game::{Adjudication, Name, Occupant, PlayerSpec, Round, Rung};
-use players::{Origin, Registry, digest};
+use players::{Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use wire::{
     ApiError, ClockRequest,
@@ -137,7 +137,7 @@ impl RunConfig {
             serde_json::to_string(&value).unwrap_or_default()
         }
         let Self { seed, max_plies, deadline, tries, hints, .. } = self;
-        let [a, b, book] = [json(&self.players.a), json(&self.players.b), json(&self.book)];
+        let [a, b, book] = [json(essence(&self.players.a)), json(essence(&self.players.b)), json(&self.book)];
         let [depth, nodes, movetime] = self.limit.options().map(|(_, limit)| json(limit));
         let clock = self.clock.map_or("null".into(), |clock| {
             format!(r#"{{"initial":{},"increment":{}}}"#, json(clock.initial), json(clock.increment))

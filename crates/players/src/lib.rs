@@ -4,6 +4,7 @@ mod cores;
 mod engine;
 mod hash;
 mod kinds;
+mod naming;
 mod own_search;
 mod registry;
 mod resources;
@@ -19,7 +20,8 @@ use game::{BadMove, DrawVerdict, ForfeitReason, Game, GameId, Moment, MoveReport
 pub use hash::{digest, quick_hash};
 pub use kinds::{describe_rung, kinds, patterns};
 pub use models::{Expense, Failure, Meter};
-pub use registry::{FileError, Origin, Registry, label};
+pub use naming::{essence, label};
+pub use registry::{FileError, Origin, Registry};
 pub use resources::{EnginePaths, Finding, Question, Resources};
 use shakmaty::{Color, Move};
 use wire::{ApiError, ErrorCode, KindInfo};
@@ -28,7 +30,7 @@ trait PlayerKind: Send + Sync {
     fn describe(&self) -> KindInfo;
 
     /// Every option of `spec` is one that [`Self::describe`] lists.
-    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError>;
+    fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError>;
 
     /// Says in today's terms what `spec` meant in a run that began before format 6.
     fn upgrade(&self, spec: PlayerSpec) -> PlayerSpec {
@@ -43,12 +45,34 @@ pub trait Player: Send + Sync {
     /// What its spec leaves unsaid about who it is, such as its program's name and hash. Finding out proves that it starts.
     fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>>;
 
-    /// Waits for a core and a process, off the clock.
+    fn cost(&self) -> Cost {
+        Cost::Free
+    }
+
+    /// Waits for a core, a process or a rate limit, off the clock.
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>>;
 
     /// For the seat that plays `color`, whoever is to move.
     fn answer_draw(&self, turn: Turn, color: Color, meter: Meter)
     -> BoxFuture<'_, Result<DrawAnswer, Fault>>;
+}
+
+/// What a player's moves may cost the operator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cost {
+    Free,
+    /// A service that the operator has set up for every game.
+    Metered,
+    /// A chat model that its spec names. Its moves are slow, and take none of our cores.
+    ChatModel {
+        may_be_priced: bool,
+    },
+}
+
+impl Cost {
+    pub fn is_chat_model(self) -> bool {
+        matches!(self, Self::ChatModel { .. })
+    }
 }
 
 /// A game, as it is put to a machine.

@@ -1,20 +1,23 @@
 //! From a spec or a name to a player.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use game::{Amendment, Occupant, PlayerSpec, SpecError, excerpt};
 use serde::Deserialize;
-use wire::{KindInfo, NamedPlayer, PlayerList, lab::Limits};
+use wire::{NamedPlayer, PlayerList, lab::Limits};
 
 use crate::{
-    Fault, Player, Resources, digest,
-    kinds::{self, find},
+    Cost, Fault, Player, Resources,
+    kinds::{self, find, info},
+    naming::{label, shown},
 };
 
 pub struct Registry {
     pub resources: Arc<Resources>,
     /// By name in lower case. Each spec has its name as an option.
     named: BTreeMap<String, PlayerSpec>,
+    /// Whether a request may seat a chat model, and so spend the operator's money.
+    pub requests_may_spend: bool,
 }
 
 /// Who has written a spec.
@@ -47,7 +50,6 @@ struct PlayersFile {
 impl Registry {
     /// `file` is the text of the operator's `players.toml`.
     pub fn new(resources: Arc<Resources>, file: &str) -> Result<Self, FileError> {
-        let mut registry = Self { resources, named: BTreeMap::new() };
         let mut named = BTreeMap::new();
         for (name, spec) in toml::from_str::<PlayersFile>(file)?.players {
             let key = name.to_ascii_lowercase();
@@ -56,12 +58,15 @@ impl Registry {
             if name.is_empty() || !is_word || find(&key).is_some() || named.contains_key(&key) {
                 return Err(FileError::Name(name));
             }
-            let spec = registry
-                .resolve(&spec, Origin::Operator)
-                .map_err(|fault| FileError::Spec(name.clone(), fault))?;
             named.insert(key, if spec.name().is_some() { spec } else { spec.with("name", name) });
         }
-        registry.named = named;
+        // Only now, since an option of one may name another.
+        let registry = Self { resources, named, requests_may_spend: false };
+        for (name, spec) in &registry.named {
+            registry
+                .check(spec, spec, Origin::Operator)
+                .map_err(|fault| FileError::Spec(name.clone(), fault))?;
+        }
         Ok(registry)
     }
 
@@ -78,6 +83,19 @@ impl Registry {
         let named = self.named.get(typed.kind()).filter(|_| typed.argument().is_empty());
         let added = Amendment { options: typed.options().to_vec(), ..Amendment::default() };
         let spec = named.map_or(typed.clone(), |named| named.amended(&added));
+        self.check(&spec, typed, origin)?;
+        Ok(spec)
+    }
+
+    /// Like [`Self::resolve`], for a request's seat in a game. A model goes by its own name.
+    pub fn resolve_seat(&self, typed: &PlayerSpec) -> Result<PlayerSpec, SpecError> {
+        let spec = self.resolve(typed, Origin::Request)?;
+        let model = spec.argument().rsplit_once('/').filter(|_| spec.name().is_none());
+        Ok(model.map_or(spec.clone(), |(_, model)| spec.with("name", model)))
+    }
+
+    /// `typed` is what led to `spec`. A message quotes that, since the operator's spec may hold a path.
+    fn check(&self, spec: &PlayerSpec, typed: &PlayerSpec, origin: Origin) -> Result<(), SpecError> {
         let unknown = || {
             let names = self.named.keys().map(|name| format!("; {name}")).collect::<String>();
             typed.error(format!("a player is {}{names}", kinds::patterns(origin)))
@@ -86,7 +104,7 @@ impl Registry {
             .filter(|kind| kind.info.argument.is_some() || spec.argument().is_empty())
             .ok_or_else(unknown)?
             .info;
-        if origin == Origin::Request && named.is_none() && info.names_a_path() {
+        if origin == Origin::Request && typed.kind() == info.id && info.names_a_path() {
             return Err(typed
                 .error("a request cannot name a program; the operator can give it a name in players.toml"));
         }
@@ -99,15 +117,30 @@ impl Registry {
                 Some(_) => {}
             }
         }
-        // The message quotes what was typed, since the operator's spec may hold a path.
-        self.build(&spec).map_err(|fault| fault.about(typed))?;
-        Ok(spec)
+        self.build(spec).map_err(|fault| fault.about(typed))?;
+        if origin == Origin::Request {
+            self.check_spending(spec).map_err(|fault| fault.about(typed))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a request may have this player play.
+    pub fn check_spending(&self, spec: &PlayerSpec) -> Result<(), SpecError> {
+        if self.cost(spec).is_chat_model() && !self.requests_may_spend {
+            let fault = "it could spend the operator's money, and this server is open to a network with no access token";
+            return Err(shown(spec).error(fault));
+        }
+        Ok(())
+    }
+
+    pub fn cost(&self, spec: &PlayerSpec) -> Cost {
+        self.machine(spec).map_or(Cost::Free, |machine| machine.cost())
     }
 
     /// `None` for an agent, whose moves come from outside.
     pub fn build(&self, spec: &PlayerSpec) -> Result<Option<Arc<dyn Player>>, SpecError> {
         let kind = find(spec.kind()).ok_or_else(|| spec.error("this version has no such kind of player"))?;
-        kind.machine.map(|machine| machine.build(spec, self.resources.clone())).transpose()
+        kind.machine.map(|machine| machine.build(spec, self)).transpose()
     }
 
     /// The machine of a seat, whose spec has been checked before.
@@ -150,35 +183,4 @@ impl Registry {
         let more = self.machine(spec)?.identity().await?;
         Ok(format!("{}{}", shown(spec), more.map(|more| format!(" ({more})")).unwrap_or_default()))
     }
-}
-
-/// What a run calls a player.
-pub fn label(spec: &PlayerSpec) -> String {
-    match spec.name() {
-        Some(name) => name.to_string(),
-        None if info(spec).is_some_and(KindInfo::names_a_path) => {
-            format!("{}:{}", spec.kind(), shown(spec).argument())
-        }
-        None => spec.to_string(),
-    }
-}
-
-fn info(spec: &PlayerSpec) -> Option<&'static KindInfo> {
-    find(spec.kind()).map(|kind| &kind.info)
-}
-
-/// Without its name. Of a program's path only the file's name is left, and of any other only a hash.
-fn shown(spec: &PlayerSpec) -> PlayerSpec {
-    let argument = match Path::new(spec.argument()).file_name() {
-        Some(file) if info(spec).is_some_and(KindInfo::names_a_path) => file.to_string_lossy(),
-        _ => spec.argument().into(),
-    };
-    let hidden = |value: &String| {
-        if value.contains(['/', '\\']) { format!("#{}", &digest(value)[..8]) } else { value.clone() }
-    };
-    PlayerSpec::new(
-        spec.kind(),
-        &argument,
-        spec.settings().map(|(key, value)| (key.clone(), hidden(value))).collect(),
-    )
 }

@@ -37,6 +37,7 @@ pub struct Resources {
     /// Where each engine was last found, which spares a search of PATH at every move.
     found: Mutex<HashMap<Engine, PathBuf>>,
     pub(crate) models: Models,
+    files: Mutex<HashMap<String, Arc<str>>>,
     /// By priority.
     shares: [Share; 4],
 }
@@ -94,7 +95,7 @@ impl Resources {
         // More than there are cores, so that one long search does not hold up every other game.
         let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
         let shares = [2 * at_once, at_once, lab_cores, 1].map(Share::new);
-        Arc::new(Self { paths, found: Mutex::default(), models, shares })
+        Arc::new(Self { paths, found: Mutex::default(), files: Mutex::default(), models, shares })
     }
 
     pub fn modes(&self) -> ModelModes {
@@ -124,6 +125,16 @@ impl Resources {
         })?;
         found.insert(engine, path.clone());
         Ok(Program { path, args })
+    }
+
+    /// A file that a spec names. An edit must not change a player in the middle of a run.
+    pub(crate) fn read_once(&self, path: &str) -> std::io::Result<Arc<str>> {
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        if !files.contains_key(path) {
+            let text = std::fs::read_to_string(path)?;
+            files.insert(path.into(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into());
+        }
+        Ok(files[path].clone())
     }
 
     pub(crate) fn share(&self, priority: Priority) -> &Share {

@@ -50,6 +50,6 @@ pub use roster::Roster;
 pub use scene::{FullScene, Head, Scene};
 pub use side::{Side, Sides};
 pub use snapshot::{Audience, Snapshot};
-pub use state::{ClockState, Detail, DrawAnswer, Fixed, Progress, State, piece_code};
+pub use state::{ClockState, Detail, DrawAnswer, Fixed, Progress, State, board_ascii, piece_code};
 pub use strategy::{JevSeat, JudgeSettings, SearchSettings, Strategies, StrategyRequest, Weights};
 pub use tries::Try;

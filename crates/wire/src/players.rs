@@ -44,6 +44,9 @@ pub struct OptionInfo {
     pub description: &'static str,
     /// It could name a file, a URL or a key, so no request may give it.
     pub operator_only: bool,
+    /// It has no bearing on how the player plays, so it is no part of its identity.
+    #[serde(skip)]
+    pub is_incidental: bool,
 }
 
 impl KindInfo {
@@ -66,6 +69,14 @@ impl KindInfo {
 
 impl OptionInfo {
     pub const fn new(id: &'static str, description: &'static str) -> Self {
-        Self { id, description, operator_only: false }
+        Self { id, description, operator_only: false, is_incidental: false }
+    }
+
+    pub const fn for_the_operator(self) -> Self {
+        Self { operator_only: true, ..self }
+    }
+
+    pub const fn incidental(self) -> Self {
+        Self { is_incidental: true, ..self }
     }
 }

@@ -10,7 +10,7 @@ use super::{Side, Sides, moves::owned, original::jev_strategy};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Roster {
-    /// `api-user`, `api-trainee`, `web-user` or `centaur`; or a machine's kind, such as `engine`, `jev`, `sparring` or `uci`.
+    /// `api-user`, `api-trainee`, `web-user` or `centaur`; or a machine's kind, such as `engine`, `jev`, `sparring`, `uci` or `llm`.
     #[schema(value_type = HashMap<Side, String>)]
     pub players: Sides<SeatKind>,
     #[schema(value_type = HashMap<Side, Option<String>>)]

@@ -177,7 +177,7 @@ impl Progress {
             turn: game.turn().into(),
             in_check: position.is_check(),
             fen: write_fen(position),
-            board_ascii: ascii(position.board()),
+            board_ascii: board_ascii(position.board()),
             fullmove_number: position.fullmoves().get(),
             halfmove_clock: position.halfmoves(),
             last_move: game.log().last().map(LogEntry::from),
@@ -214,7 +214,8 @@ fn rows(board: &Board) -> impl Iterator<Item = [Option<Piece>; 8]> {
         .map(|rank| File::ALL.map(|file| board.piece_at(Square::from_coords(file, rank))))
 }
 
-fn ascii(board: &Board) -> String {
+/// Eight rows of eight letters or dots, rank 8 first.
+pub fn board_ascii(board: &Board) -> String {
     let mut text = String::with_capacity(128);
     for row in rows(board) {
         text.extend(row.into_iter().flat_map(|piece| [piece.map_or('.', Piece::char), ' ']).take(15));

@@ -5,9 +5,11 @@ mod mock;
 mod protocol;
 mod typesafe;
 
+use std::sync::Arc;
+
 pub use gemini::Gemini;
 pub use models::{Failure, Key, Meter, Reply, SetupError};
-use models::{bill, tokens};
+use models::{bill, chat::Services, tokens};
 pub use protocol::{Brief, Inquiry, Question};
 use serde_json::Value;
 use tokio::time::Instant;
@@ -34,11 +36,12 @@ pub enum Planner {
 pub struct Models {
     pub judge: Judge,
     pub planner: Planner,
+    pub chat: Arc<Services>,
 }
 
 impl Default for Models {
     fn default() -> Self {
-        Self { judge: Judge::Mock, planner: Planner::Off }
+        Self { judge: Judge::Mock, planner: Planner::Off, chat: Arc::default() }
     }
 }
 

@@ -10,7 +10,7 @@ use wire::{ArgumentInfo, KindInfo, lab::Limits};
 
 use super::{DEPTH, MOVETIME, NODES, limits_without_nodes, number};
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Resources, Turn,
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn,
     engine::{UciEngine, job, limited_job, within_clock},
 };
 
@@ -39,7 +39,8 @@ impl PlayerKind for Installed {
         }
     }
 
-    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError> {
+    fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
+        let resources = registry.resources.clone();
         let level = if spec.argument().is_empty() { Level::DEFAULT } else { number(spec, "level")? };
         let limits =
             if self.0 == Engine::Stockfish { Limits::of(spec)? } else { limits_without_nodes(spec)? };

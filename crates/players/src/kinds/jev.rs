@@ -10,7 +10,8 @@ use wire::{ArgumentInfo, KindInfo, OptionInfo};
 
 use super::{DEPTH, MOVETIME, limits_without_nodes};
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Resources, Turn, engine::score_for, own_search,
+    Cost, DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn, engine::score_for,
+    own_search,
 };
 
 const BUDGET: OptionInfo =
@@ -47,7 +48,8 @@ impl PlayerKind for Jev {
         }
     }
 
-    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError> {
+    fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
+        let resources = registry.resources.clone();
         limits_without_nodes(spec)?;
         Ok(Arc::new(Judged { strategy: wire::strategy_of(spec)?, resources }))
     }
@@ -81,6 +83,10 @@ impl Player for Judged {
         let plans = self.strategy.preset.recipe().planning != Planning::None;
         let planner = if plans { format!(", planner {}", models.planner.model()) } else { String::new() };
         std::future::ready(Ok(self.has_judge().then(|| format!("judge {judge}{planner}")))).boxed()
+    }
+
+    fn cost(&self) -> Cost {
+        if self.has_judge() { Cost::Metered } else { Cost::Free }
     }
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {

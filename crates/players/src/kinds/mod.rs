@@ -2,6 +2,7 @@
 
 mod installed;
 mod jev;
+mod llm;
 mod sparring;
 mod uci;
 
@@ -19,6 +20,7 @@ const MACHINES: &[&dyn PlayerKind] = &[
     &jev::Jev,
     &sparring::Sparring,
     &uci::Uci,
+    &llm::Llm,
 ];
 
 const DEPTH: OptionInfo = OptionInfo::new("depth", "Plies to search, 1 to 64");
@@ -40,6 +42,10 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
 
 pub fn find(id: &str) -> Option<&'static Kind> {
     KINDS.iter().find(|kind| kind.info.id == id)
+}
+
+pub fn info(spec: &PlayerSpec) -> Option<&'static KindInfo> {
+    find(spec.kind()).map(|kind| &kind.info)
 }
 
 pub fn kinds() -> impl Iterator<Item = &'static KindInfo> {

@@ -12,7 +12,7 @@ use uci::{Job, Time};
 use wire::{ArgumentInfo, KindInfo};
 
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Resources, Turn,
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn,
     engine::{UciEngine, job, within_clock},
     own_search,
 };
@@ -84,7 +84,8 @@ impl PlayerKind for Sparring {
         KindInfo { id: "sparring", label: "A rung of the ladder", argument, ..KindInfo::default() }
     }
 
-    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError> {
+    fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
+        let resources = registry.resources.clone();
         Ok(Arc::new(Partner { recipe: RECIPES[super::number::<Rung>(spec, "rung")?.index()], resources }))
     }
 }

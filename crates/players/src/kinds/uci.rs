@@ -10,18 +10,15 @@ use wire::{ArgumentInfo, KindInfo, OptionInfo, lab::Limits};
 
 use super::{DEPTH, MOVETIME, NODES};
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Resources, Turn,
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn,
     engine::{Source, UciEngine, job, limited_job},
 };
 
 /// With no limit and no clock.
 const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
-const ARG: OptionInfo = OptionInfo {
-    operator_only: true,
-    ..OptionInfo::new("arg", "An argument for the program; repeat it for more")
-};
-const OPTION: OptionInfo =
-    OptionInfo { operator_only: true, ..OptionInfo::new("option.", "A UCI option, as option.Hash=64") };
+const ARG: OptionInfo =
+    OptionInfo::new("arg", "An argument for the program; repeat it for more").for_the_operator();
+const OPTION: OptionInfo = OptionInfo::new("option.", "A UCI option, as option.Hash=64").for_the_operator();
 
 pub struct Uci;
 
@@ -41,7 +38,8 @@ impl PlayerKind for Uci {
         }
     }
 
-    fn build(&self, spec: &PlayerSpec, resources: Arc<Resources>) -> Result<Arc<dyn Player>, SpecError> {
+    fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
+        let resources = registry.resources.clone();
         if spec.argument().is_empty() {
             return Err(spec.error("it names no program"));
         }

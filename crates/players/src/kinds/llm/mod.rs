@@ -1,0 +1,180 @@
+//! `llm:PROVIDER/MODEL`: a language model. Each try is one request, and all waiting comes before it, off the clock.
+
+mod options;
+mod prompt;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures::{FutureExt, future::BoxFuture};
+use game::{
+    BadMove, Dialogue, Exchange, ForfeitReason, Game, Log, MoveReport, PlayerSpec, SpecError,
+    notation::read_reply, shortened,
+};
+use models::chat::{Answer, ChatModel, Finish, Message, Prompt, Unanswered};
+use prompt::Style;
+use shakmaty::{Chess, Color, Move};
+use wire::{ArgumentInfo, KindInfo};
+
+use crate::{
+    Choice, Cost, DrawAnswer, Expense, Failure, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources,
+    Turn, digest, own_search,
+};
+
+pub const ID: &str = "llm";
+/// In bytes. A refused reply goes back to the model, and must not fill its context.
+const LONGEST_ECHO: usize = 4000;
+
+pub struct Llm;
+
+#[derive(Clone)]
+struct Model {
+    chat: ChatModel,
+    style: Style,
+    template: Option<Arc<str>>,
+    resources: Arc<Resources>,
+}
+
+impl PlayerKind for Llm {
+    fn describe(&self) -> KindInfo {
+        KindInfo {
+            id: ID,
+            label: "A language model",
+            argument: Some(ArgumentInfo { name: "PROVIDER/MODEL", ..ArgumentInfo::default() }),
+            options: options::ALL.into(),
+            ..KindInfo::default()
+        }
+    }
+
+    fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
+        let resources = registry.resources.clone();
+        let template = options::text(spec, "prompt_file").map(|path| {
+            let template = resources
+                .read_once(path)
+                .map_err(|error| spec.error(format!("its prompt_file cannot be read: {error}")))?;
+            let trial = prompt::render(&template, &Log::new(Chess::default()));
+            trial.map(|_| template).map_err(|error| spec.error(format!("its prompt_file: {error}")))
+        });
+        Ok(Arc::new(Model {
+            chat: chat_model(spec, &resources)?,
+            style: options::style(spec)?,
+            template: template.transpose()?,
+            resources,
+        }))
+    }
+}
+
+pub fn chat_model(spec: &PlayerSpec, resources: &Resources) -> Result<ChatModel, SpecError> {
+    ChatModel::new(options::settings(spec)?, resources.models.chat.clone()).map_err(|fault| spec.error(fault))
+}
+
+impl Player for Model {
+    fn check(&self) -> Result<(), Fault> {
+        Ok(self.chat.check()?)
+    }
+
+    /// A request would cost money, so the version that answers is learnt from the first move.
+    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
+        let own = self.template.as_ref().map(|template| format!(", template {}", &digest(template)[..12]));
+        let identity = format!("prompt {} v{}{}", self.style, prompt::VERSION, own.unwrap_or_default());
+        std::future::ready(self.check().map(|()| Some(identity))).boxed()
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::ChatModel { may_be_priced: self.chat.may_be_priced() }
+    }
+
+    fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
+        async move {
+            let (model, (prompt, latest)) = (self.clone(), self.prompt(&turn.game)?);
+            self.chat.wait_for_turn().await;
+            Ok(Ready::new(move |meter| model.choose(turn, prompt, latest, meter)))
+        }
+        .boxed()
+    }
+
+    /// The model is not asked.
+    fn answer_draw(&self, turn: Turn, color: Color, _: Meter) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
+        async move {
+            Ok(DrawAnswer {
+                accepts: own_search::takes_draw(&self.resources, &turn, color).await?,
+                grounds: None,
+            })
+        }
+        .boxed()
+    }
+}
+
+impl Model {
+    /// The turn's whole conversation, and its last message.
+    fn prompt(&self, game: &Game) -> Result<(Prompt, String), Failure> {
+        let mut latest = match &self.template {
+            Some(template) => prompt::render(template, game.log())
+                .map_err(|error| Failure::Lasting(format!("the prompt_file: {error}")))?,
+            None => self.style.question(game.log()),
+        };
+        let mut messages = vec![Message::User(latest.clone())];
+        for (_, Dialogue { reply, objection, .. }) in game.own_refusals() {
+            // Some services refuse an empty message.
+            let reply =
+                if reply.trim().is_empty() { "(no answer)".into() } else { shortened(reply, LONGEST_ECHO) };
+            latest = objection.clone().unwrap_or_default();
+            messages.extend([Message::Model(reply), Message::User(latest.clone())]);
+        }
+        Ok((Prompt { messages, schema: self.style.schema(game.position()) }, latest))
+    }
+
+    async fn choose(
+        self,
+        Turn { game, deadline, .. }: Turn,
+        prompt: Prompt,
+        latest: String,
+        meter: Meter,
+    ) -> Choice {
+        let used = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
+        let request = async move {
+            let sent = Instant::now();
+            match self.chat.ask(&prompt).await {
+                Ok(answer) => {
+                    let (expense, reading) = self.judge(&game, latest, answer, sent.elapsed());
+                    (Some(expense), Ok(reading))
+                }
+                Err(Unanswered(failure, usage)) => (usage.map(Expense::Usage), Err(failure)),
+            }
+        };
+        let left = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_sub(used));
+        let late = |_| Fault::Player(ForfeitReason::Deadline, ForfeitReason::Deadline.reason().into());
+        let reading = tokio::time::timeout(left, meter.keep(request)).await.map_err(late)??;
+        Ok((reading.map_err(Fault::BadAnswer)?, MoveReport::default()))
+    }
+
+    fn judge(
+        &self,
+        game: &Game,
+        prompt: String,
+        answer: Answer,
+        took: Duration,
+    ) -> (Expense, Result<Move, BadMove>) {
+        let Answer { model, text, thinking, finish, usage } = answer;
+        let reading = match finish {
+            Finish::CutOff => Err((BadMove::CutOff, None)),
+            Finish::Declined => Err((BadMove::Declined, None)),
+            Finish::Whole if text.trim().is_empty() => Err((BadMove::Empty, None)),
+            Finish::Whole => read_reply(game.log(), &text).map_err(|error| ((&error).into(), Some(error))),
+        };
+        let objection =
+            reading.as_ref().err().map(|(fault, error)| self.style.objection(*fault, error.as_ref()));
+        let reading = reading.map_err(|(fault, _)| fault);
+        let exchange = Exchange {
+            turn: game.position_changes(),
+            ply: game.log().len() + 1,
+            model,
+            refused: reading.err(),
+            usage,
+            took,
+        };
+        (Expense::Exchange(exchange, Dialogue { prompt, thinking, reply: text, objection }), reading)
+    }
+}

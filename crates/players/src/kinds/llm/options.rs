@@ -1,0 +1,79 @@
+//! Reading an `llm:` spec.
+
+use std::time::Duration;
+
+use game::{PlayerSpec, SpecError};
+use models::chat::{Provider, Settings};
+use wire::OptionInfo;
+
+use super::prompt::Style;
+
+pub const ALL: [OptionInfo; 10] = [
+    OptionInfo::new("effort", "How hard it thinks, such as low, medium or high"),
+    OptionInfo::new("temperature", "From 0 to 2; many models refuse any"),
+    OptionInfo::new("max_tokens", "The longest answer, thinking included"),
+    OptionInfo::new("prompt", "plain, legal, choice or blind"),
+    OptionInfo::new("prompt_file", "A template of your own").for_the_operator(),
+    OptionInfo::new("base_url", "Another server than the provider's").for_the_operator(),
+    OptionInfo::new("key_env", "The variable that holds the key").for_the_operator().incidental(),
+    OptionInfo::new("price_in", "Dollars for a million tokens in").incidental(),
+    OptionInfo::new("price_out", "Dollars for a million tokens out").incidental(),
+    OptionInfo::new("rpm", "Requests a minute, over all its games").incidental(),
+];
+
+pub fn settings(spec: &PlayerSpec) -> Result<Settings, SpecError> {
+    let (provider, model) = spec.argument().split_once('/').unwrap_or((spec.argument(), ""));
+    let provider: Provider = provider
+        .parse()
+        .map_err(|fault| spec.error(format!("it is llm:PROVIDER/MODEL, and the provider {fault}")))?;
+    let model =
+        if provider == Provider::Gemini { model.trim().trim_start_matches("models/") } else { model.trim() };
+    if model.is_empty() || model.contains([',', ' ']) {
+        return Err(spec.error(format!("name one model, as llm:{provider}/MODEL,KEY=VALUE")));
+    }
+    let prices = match [number(spec, "price_in", 0.0, 1e6)?, number(spec, "price_out", 0.0, 1e6)?] {
+        [Some(input), Some(output)] => Some((input, output)),
+        [None, None] => None,
+        _ => return Err(spec.error("give both price_in and price_out, or neither")),
+    };
+    let key_env = text(spec, "key_env").map(|name| name.trim_start_matches('$'));
+    if key_env.is_some_and(|name| !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+        return Err(spec.error("key_env is the name of a variable, and not the key itself"));
+    }
+    Ok(Settings {
+        base_url: text(spec, "base_url").map(Into::into),
+        key_env: key_env.map(Into::into),
+        effort: word(spec, "effort")?,
+        temperature: number(spec, "temperature", 0.0, 2.0)?,
+        max_tokens: number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32),
+        prices,
+        spacing: number(spec, "rpm", 0.01, 1e6)?
+            .map_or(Duration::ZERO, |rate| Duration::from_secs_f64(60.0 / rate)),
+        ..Settings::new(provider, model)
+    })
+}
+
+pub fn style(spec: &PlayerSpec) -> Result<Style, SpecError> {
+    word(spec, "prompt").map(Option::unwrap_or_default)
+}
+
+pub fn text<'a>(spec: &'a PlayerSpec, key: &str) -> Option<&'a str> {
+    spec.option(key).filter(|value| !value.is_empty())
+}
+
+fn word<T: std::str::FromStr<Err = game::UnknownKeyword>>(
+    spec: &PlayerSpec,
+    key: &str,
+) -> Result<Option<T>, SpecError> {
+    text(spec, key).map(str::parse).transpose().map_err(|fault| spec.error(format!("{key}: {fault}")))
+}
+
+/// A price may have its dollar sign.
+fn number(spec: &PlayerSpec, key: &str, least: f64, most: f64) -> Result<Option<f64>, SpecError> {
+    let read = |typed: &str| {
+        let number =
+            typed.trim_start_matches('$').parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| spec.error(format!("{key}: must be a number from {least} to {most}")))
+    };
+    text(spec, key).map(read).transpose()
+}

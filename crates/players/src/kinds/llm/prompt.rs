@@ -1,0 +1,114 @@
+//! Every word that a model is sent. A style shows what it declares, and nothing else of the position.
+
+use std::collections::BTreeMap;
+
+use game::{BadMove, Log, color_name, keywords, notation::MoveError, write_fen};
+use minijinja::{Environment, UndefinedBehavior, Value};
+use serde_json::json;
+use shakmaty::{Chess, Position, san::San};
+
+/// Part of a model's identity: raise it with any change to these words.
+pub const VERSION: u32 = 1;
+
+keywords! {
+    #[derive(Default)]
+    pub enum Style {
+        /// The FEN, a diagram and the moves so far.
+        #[default]
+        Plain = "plain",
+        /// Also the legal moves.
+        Legal = "legal",
+        /// And the answer is held to them.
+        Choice = "choice",
+        /// Only the moves so far.
+        Blind = "blind",
+    }
+}
+
+impl Style {
+    pub fn question(self, log: &Log) -> String {
+        let position = log.position();
+        let mut parts =
+            vec![format!("You are playing chess as {}, and it is your move.", color_name(position.turn()))];
+        if self != Self::Blind {
+            parts.push(format!("The position in FEN: {}", write_fen(position)));
+            parts.push(format!("The board, with White's pieces in capitals:\n{}", diagram(position)));
+        }
+        if write_fen(log.start()) != write_fen(&Chess::default()) {
+            parts.push(format!("The game began from: {}", write_fen(log.start())));
+        }
+        parts.push(format!("The moves so far: {}", if log.is_empty() { "none".into() } else { moves(log) }));
+        if matches!(self, Self::Legal | Self::Choice) {
+            parts.push(format!("Your legal moves: {}", legal_moves(position).join(", ")));
+        }
+        parts.push(format!("Choose the best move. {}", self.how_to_answer()));
+        parts.join("\n\n")
+    }
+
+    pub fn schema(self, position: &Chess) -> Option<serde_json::Value> {
+        let choice = || json!({"type": "string", "enum": legal_moves(position)});
+        (self == Self::Choice)
+            .then(|| json!({"type": "object", "properties": {"move": choice()}, "required": ["move"]}))
+    }
+
+    pub fn objection(self, fault: BadMove, error: Option<&MoveError>) -> String {
+        let reason = match (fault, error) {
+            (BadMove::CutOff, _) => "it was cut off by the limit on its length, so be briefer".into(),
+            (BadMove::Unreadable, _) => "it does not state exactly one move".into(),
+            (_, Some(error)) => error.without_help(),
+            (_, None) => "it holds no move".into(),
+        };
+        format!("Your answer was refused: {reason}. Try again. {}", self.how_to_answer())
+    }
+
+    /// An example move would be copied, so there is none.
+    fn how_to_answer(self) -> &'static str {
+        if self == Self::Choice {
+            "Answer with a JSON object whose \"move\" is one of the legal moves."
+        } else {
+            "End your answer with a line that has the words \"Final answer:\" and then one move, in standard algebraic notation."
+        }
+    }
+}
+
+/// The question that the operator's own template makes.
+pub fn render(template: &str, log: &Log) -> Result<String, minijinja::Error> {
+    let position = log.position();
+    let variables = BTreeMap::from([
+        ("color", Value::from(color_name(position.turn()))),
+        ("fen", write_fen(position).into()),
+        ("start_fen", write_fen(log.start()).into()),
+        ("board", diagram(position).into()),
+        ("moves", moves(log).into()),
+        ("move_number", position.fullmoves().get().into()),
+        ("legal_moves", legal_moves(position).into()),
+    ]);
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.render_str(template, variables)
+}
+
+fn diagram(position: &Chess) -> String {
+    let squares = wire::board_ascii(position.board());
+    let ranks: String =
+        (1..=8).rev().zip(squares.lines()).map(|(rank, row)| format!("{rank} {row}\n")).collect();
+    ranks + "  a b c d e f g h"
+}
+
+fn moves(log: &Log) -> String {
+    let before = 2 * log.start().fullmoves().get() as usize + usize::from(log.start().turn().is_black()) - 1;
+    let numbered = log.after(0).map(|ply| match ((before + ply.number) / 2, ply.color.is_white()) {
+        (number, true) => format!("{number}. {}", ply.san),
+        (number, false) if ply.number == 1 => format!("{number}... {}", ply.san),
+        _ => ply.san.to_string(),
+    });
+    numbered.collect::<Vec<_>>().join(" ")
+}
+
+/// With no mark of a check or a mate, and in an order that tells nothing.
+fn legal_moves(position: &Chess) -> Vec<String> {
+    let mut moves: Vec<_> =
+        position.legal_moves().iter().map(|&legal| San::from_move(position, legal).to_string()).collect();
+    moves.sort();
+    moves
+}

@@ -1,0 +1,52 @@
+//! How a spec is shown and compared. What is shown holds no path and no URL.
+
+use std::path::Path;
+
+use game::{Amendment, PlayerSpec};
+use wire::{KindInfo, OptionInfo};
+
+use crate::{digest, kinds::info};
+
+/// What a run calls a player.
+pub fn label(spec: &PlayerSpec) -> String {
+    match spec.name() {
+        Some(name) => name.to_string(),
+        None if info(spec).is_some_and(KindInfo::names_a_path) => {
+            format!("{}:{}", spec.kind(), shown(spec).argument())
+        }
+        None => without(spec, |option| option.operator_only || option.is_incidental).to_string(),
+    }
+}
+
+/// Without the options that have no bearing on its play, such as a rate limit.
+pub fn essence(spec: &PlayerSpec) -> PlayerSpec {
+    without(spec, |option| option.is_incidental)
+}
+
+/// Its essence without its name. Of a program's path only the file's name is left, and of any other only a hash.
+pub fn shown(spec: &PlayerSpec) -> PlayerSpec {
+    let argument = match Path::new(spec.argument()).file_name() {
+        Some(file) if info(spec).is_some_and(KindInfo::names_a_path) => file.to_string_lossy(),
+        _ => spec.argument().into(),
+    };
+    let hidden = |(key, value): &(String, String)| {
+        let is_private = value.contains(['/', '\\']) && has(spec, key, |option| option.operator_only);
+        (key.clone(), if is_private { format!("#{}", &digest(value)[..8]) } else { value.clone() })
+    };
+    PlayerSpec::new(spec.kind(), &argument, essence(spec).settings().map(hidden).collect())
+}
+
+/// With nothing to leave out, it stays as it was typed.
+fn without(spec: &PlayerSpec, test: fn(&OptionInfo) -> bool) -> PlayerSpec {
+    let dropped: Vec<_> =
+        spec.settings().map(|(key, _)| key.clone()).filter(|key| has(spec, key, test)).collect();
+    if dropped.is_empty() {
+        spec.clone()
+    } else {
+        spec.amended(&Amendment { dropped, ..Amendment::default() })
+    }
+}
+
+fn has(spec: &PlayerSpec, key: &str, test: fn(&OptionInfo) -> bool) -> bool {
+    info(spec).and_then(|info| info.option(key)).is_some_and(test)
+}
