@@ -161,8 +161,12 @@ async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Error>>
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code)]
 fn prepare_child(command: &mut Command) {
-    // Covers the one exit in which no destructor runs: SIGKILL.
-    let prepare = || Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?);
-    // SAFETY: between fork and exec the closure makes one system call and allocates nothing.
+    let prepare = || {
+        // Our allocator turns huge pages off, a child inherits that, and an engine's hash table is faster with them.
+        rustix::thread::disable_transparent_huge_pages(false).ok();
+        // Covers the one exit in which no destructor runs: SIGKILL.
+        Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
+    };
+    // SAFETY: between fork and exec the closure makes two system calls and allocates nothing.
     unsafe { command.pre_exec(prepare) };
 }
