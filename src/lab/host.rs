@@ -5,7 +5,7 @@ use std::{
     fmt, fs, io,
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, bail};
@@ -24,6 +24,7 @@ use crate::{
 };
 
 const TICK: Duration = Duration::from_millis(250);
+const SPENDING_NEWS: Duration = Duration::from_secs(10);
 /// How long the server stays up for an agent to fetch the report.
 const FAREWELL: Duration = Duration::from_secs(10);
 
@@ -198,11 +199,19 @@ async fn watch(
     unwritten: &mut VecDeque<Round>,
 ) -> anyhow::Result<()> {
     let bar = progress_bar(unwritten.len());
+    let mut last_line = Instant::now();
     loop {
-        let report = run.report();
+        let view = run.view();
+        let (report, spending) = (&view.report, view.spending());
         bar.set_position(report.score.games.into());
         let llr = report.sprt.as_ref().map(|sprt| format!("  LLR {:.2}", sprt.llr)).unwrap_or_default();
-        bar.set_message(format!("{}  Elo {}{llr}", report.score, report.elo()));
+        let cost = spending.as_ref().map(|spending| format!("  {spending}")).unwrap_or_default();
+        bar.set_message(format!("{}{cost}  Elo {}{llr}", report.score, report.elo()));
+        // Spending must not go unseen just because the output is piped.
+        if bar.is_hidden() && spending.is_some() && last_line.elapsed() >= SPENDING_NEWS {
+            say(bar.message());
+            last_line = Instant::now();
+        }
         while let (Some(file), Some(&round)) = (&mut pgn, unwritten.front())
             && let Some(game) = run.pgn(lab, round).await?
         {

@@ -36,6 +36,15 @@ fn sprt(typed: &str) -> anyhow::Result<SprtTerms> {
     })
 }
 
+fn dollars(typed: &str) -> anyhow::Result<f64> {
+    typed
+        .trim_matches(['$', ' '])
+        .parse()
+        .ok()
+        .filter(|dollars: &f64| dollars.is_finite())
+        .context("it is a number, as 5 or 0.25")
+}
+
 fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(String::from_utf8_lossy(&bytes).into())

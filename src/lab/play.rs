@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use wire::lab::{NewMatch, SprtTerms};
 
 use super::{
+    dollars,
     host::{self, Host, Played},
     player_help, read_text, request, sprt,
 };
@@ -68,15 +69,18 @@ pub struct Flags {
     /// After ply 80, a game is drawn once both have seen no larger lead for eight moves
     #[arg(long, value_name = "CP")]
     draw_score: Option<u64>,
-    /// For each move of an agent, or of an engine with no time limit [default: 120]
+    /// For each move of an agent, or of an engine with no time limit [default: 120]; a model has none unless it is given
     #[arg(long, value_name = "SECONDS")]
     deadline: Option<u64>,
-    /// An agent that sends this many bad moves in one turn loses [default: 3]
+    /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
     #[arg(long, value_name = "N")]
     tries: Option<u64>,
     /// An agent's hints of each kind in each game [default: 0]
     #[arg(long, value_name = "N")]
     hints: Option<u64>,
+    /// Start no request to a model once the run has cost this much
+    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
+    budget: Option<f64>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -123,7 +127,7 @@ impl Flags {
             "a": a, "b": self.b, "games": self.games, "seed": self.seed, "concurrency": self.concurrency,
             "limit": {"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms},
             "clock": clock, "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score,
-            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "sprt": self.sprt,
+            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "sprt": self.sprt, "budget": self.budget,
         }))?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         ensure!(

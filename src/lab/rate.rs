@@ -7,6 +7,7 @@ use serde_json::json;
 use wire::lab::NewRating;
 
 use super::{
+    dollars,
     host::{self, Host},
     player_help, request,
 };
@@ -25,12 +26,15 @@ pub struct Flags {
     /// Fixes the openings and the rungs' random choices
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// For each move of an agent [default: 120]
+    /// For each move of an agent [default: 120]; a model has none unless it is given
     #[arg(long, value_name = "SECONDS")]
     deadline: Option<u64>,
-    /// An agent that sends this many bad moves in one turn loses [default: 3]
+    /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
     #[arg(long, value_name = "N")]
     tries: Option<u64>,
+    /// Start no request to a model once the run has cost this much
+    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
+    budget: Option<f64>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -38,9 +42,9 @@ pub struct Flags {
 }
 
 pub fn run(
-    Flags { player, games, margin, seed, deadline, tries, output, host }: Flags,
+    Flags { player, games, margin, seed, deadline, tries, budget, output, host }: Flags,
 ) -> anyhow::Result<()> {
-    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries});
+    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "budget": budget});
     let asked: NewRating = request(asked)?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;

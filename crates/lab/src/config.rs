@@ -2,12 +2,12 @@
 
 use std::{fmt, num::NonZeroU32, str::FromStr};
 
-use game::{Adjudication, Name, Occupant, PlayerSpec, Round, Rung};
-use players::{Origin, Registry, digest, essence};
+use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung};
+use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use wire::{
     ApiError, ClockRequest,
-    lab::{Both, Entrant, Limits, NewMatch, NewRating, SprtTerms},
+    lab::{Both, Budget, Entrant, Limits, NewMatch, NewRating, SprtTerms},
 };
 
 const USUAL_GAMES: u32 = 20;
@@ -38,6 +38,10 @@ pub struct RunConfig {
     /// The digest of the book's openings; without one they come from the seed.
     pub book: Option<String>,
     pub shard: Shard,
+    pub budget: Option<Budget>,
+    /// A chat model plays, and `deadline` was asked for.
+    #[serde(default)]
+    pub models_have_deadline: bool,
 }
 
 impl RunConfig {
@@ -50,7 +54,7 @@ impl RunConfig {
     }
 
     pub fn of_rating(request: NewRating, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
-        let NewRating { player, games, margin, seed, deadline, tries } = request;
+        let NewRating { player, games, margin, seed, deadline, tries, budget } = request;
         let between = NewMatch::between(
             resolve("player", &player, players, origin)?,
             PlayerSpec::new(LADDER, "", Vec::new()),
@@ -60,7 +64,10 @@ impl RunConfig {
         let (games, concurrency) = (games.or(Some(RATING_GAMES)), Some(2));
         Ok(Self {
             margin,
-            ..Self::settle(NewMatch { games, seed, concurrency, deadline, tries, ..between }, players)?
+            ..Self::settle(
+                NewMatch { games, seed, concurrency, deadline, tries, budget, ..between },
+                players,
+            )?
         })
     }
 
@@ -77,6 +84,15 @@ impl RunConfig {
         let players = Both { a: request.a, b: request.b };
         for player in players.iter() {
             registry.limited(player, request.limit).map_err(|fault| ApiError::field("nodes", fault))?;
+            if request.budget.is_some() && registry.cost(player) == (Cost::ChatModel { may_be_priced: false })
+            {
+                let advice =
+                    "add ,price_in=DOLLARS,price_out=DOLLARS to the player, each for a million tokens";
+                return Err(ApiError::field(
+                    "budget",
+                    format!("the service of {} reports no cost; {advice}", players::label(player)),
+                ));
+            }
             if request.win_score.or(request.draw_score).is_some() && !registry.gives_scores(player) {
                 let fault =
                     format!("both players must give scores, and {} gives none", players::label(player));
@@ -86,6 +102,7 @@ impl RunConfig {
                 ));
             }
         }
+        let has_chat_model = players.iter().any(|player| registry.cost(player).is_chat_model());
         request.clock.map(ClockRequest::time_control).transpose()?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(32) as u32;
         Ok(Self {
@@ -101,12 +118,14 @@ impl RunConfig {
             clock: request.clock,
             max_plies: request.max_plies.unwrap_or(Self::USUAL_MAX_PLIES),
             deadline: request.deadline.unwrap_or(120),
-            tries: request.tries.unwrap_or(3),
+            tries: request.tries.unwrap_or(Pairing::USUAL_TRIES),
             hints: request.hints.unwrap_or(0),
             win_score: request.win_score,
             draw_score: request.draw_score,
             sprt: request.sprt.map(SprtTerms::checked).transpose()?,
             margin: None,
+            budget: request.budget,
+            models_have_deadline: has_chat_model && request.deadline.is_some(),
             book: None,
             shard: Shard::WHOLE,
             players,
@@ -151,6 +170,7 @@ impl RunConfig {
             format!(r#""max_plies":{max_plies},"deadline":{deadline},"tries":{tries},"hints":{hints},"#),
             format!(r#""win_score":{win},"draw_score":{draw},"sprt":null,"margin":null,"book":{book},"#),
             r#""shard":{"index":0,"count":1}}"#.into(),
+            if self.models_have_deadline { "models have the deadline" } else { "" }.into(),
         ];
         digest(&text.concat())[..12].into()
     }

@@ -43,12 +43,18 @@ keywords! {
         Unreadable = "unreadable",
         Illegal = "illegal",
         Ambiguous = "ambiguous",
+        CutOff = "cut_off",
+Declined = "declined",
+Empty = "empty",
+/// The requests to a model that is itself the player.
+Tries = "tries",
         Hints = "hints",
         MockMoves = "mock_moves",
         Fallbacks = "fallbacks",
         Requests = "requests",
         InputTokens = "input_tokens",
         OutputTokens = "output_tokens",
+        ReasoningTokens = "reasoning_tokens",
         NanoDollars = "nano_usd",
         /// Games in which a model of unknown price had a part.
         Unpriced = "unpriced",
@@ -107,6 +113,9 @@ impl Counts {
             (Count::Unreadable, BadMove::Unreadable),
             (Count::Illegal, BadMove::Illegal),
             (Count::Ambiguous, BadMove::Ambiguous),
+            (Count::CutOff, BadMove::CutOff),
+            (Count::Declined, BadMove::Declined),
+            (Count::Empty, BadMove::Empty),
         ];
         bad_moves.into_iter().for_each(|(count, kind)| counts.add(count, game.bad_moves(color, kind)));
         Hint::ALL.into_iter().for_each(|hint| counts.add(Count::Hints, game.budget(color, hint).used));
@@ -114,6 +123,8 @@ impl Counts {
         counts.add(Count::Requests, usage.requests);
         counts.add(Count::InputTokens, usage.input_tokens);
         counts.add(Count::OutputTokens, usage.output_tokens);
+        counts.add(Count::ReasoningTokens, usage.reasoning_tokens);
+        counts.add(Count::Tries, game.asked().filter(|asked| asked.color == color).count());
         counts.add(Count::NanoDollars, (usage.cost_usd.unwrap_or(0.0) * 1e9).round() as i64);
         counts.add(Count::Unpriced, usage.cost_usd.is_none());
         counts

@@ -1,6 +1,7 @@
 //! Starting runs, finding them, and keeping them going.
 
 use std::{
+    collections::hash_map::Entry,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -10,7 +11,7 @@ use games::{date, keys, storage_error};
 use store::{RunChange, RunRecord};
 use wire::{
     ApiError, ErrorCode,
-    lab::{Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys},
+    lab::{Budget, Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys},
 };
 
 use crate::{Book, Lab, Run, RunConfig, json, openings, operator, run::Identities};
@@ -85,6 +86,24 @@ impl Lab {
             }
         }
         Ok(())
+    }
+
+    /// For a request. The games that were in play when it stopped are played afresh.
+    pub async fn resume_run(
+        self: &Arc<Self>,
+        stopped: &Run,
+        key: Option<&str>,
+        budget: Option<Budget>,
+    ) -> Result<MatchView, ApiError> {
+        let run = Arc::new(Run::load(self, stopped.resumed(self, key, budget)?).await?);
+        match lock(&self.running).entry(run.id.clone()) {
+            Entry::Occupied(_) => return Err(ErrorCode::MatchRules.saying("the match has not stopped yet")),
+            Entry::Vacant(place) => place.insert(run.clone()),
+        };
+        run.confirm_identities(self).await.inspect_err(|_| drop(lock(&self.running).remove(&run.id)))?;
+        lock(&self.final_views).remove(&run.id);
+        tokio::spawn(self.clone().keep_playing(run.clone()));
+        Ok(run.view())
     }
 
     /// For the operator, where nothing is playing the run.

@@ -12,7 +12,7 @@ use lab::{Lab, Run, RunConfig, ladder};
 use players::Origin;
 use wire::{
     ErrorCode, MatchId, Nothing, Patience,
-    lab::{Ladder, MatchList, MatchListQuery, MatchView, NewKeys, NewMatch, NewRating, Next},
+    lab::{Ladder, MatchList, MatchListQuery, MatchView, NewKeys, NewMatch, NewRating, Next, Resumption},
 };
 
 use crate::http::{self, Answer, Body, Failure, Query, Reply, bearer_token};
@@ -82,6 +82,17 @@ pub async fn stop_match(
 ) -> Answer<MatchView> {
     run.stop(&lab, key.as_deref()).await?;
     Ok(warnings.on(run.view()))
+}
+
+/// Go on with a match that has stopped, as after its budget was spent, with its `stop` key as the Bearer token. The
+/// games that were in play begin again.
+#[utoipa::path(post, path = "/api/matches/{id}/resume", request_body = Resumption, responses((status = OK, body = MatchView)))]
+pub async fn resume_match(
+    State(lab): State<Arc<Lab>>,
+    Chosen(run, key): Chosen,
+    Body(request, warnings): Body<Resumption>,
+) -> Answer<MatchView> {
+    Ok(warnings.on(lab.resume_run(&run, key.as_deref(), request.budget).await?))
 }
 
 /// The games of a match that count, as standard PGN.

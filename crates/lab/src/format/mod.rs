@@ -11,6 +11,11 @@ use crate::{Outcome, RunConfig, report::Tally};
 
 pub trait Format: Send + Sync {
     fn next(&self, done: &Results, running: &[Round]) -> Next;
+
+    /// For a format that is likely to end before its schedule does.
+    fn likely_games(&self, _done: &Results) -> Option<f64> {
+        None
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,12 +5,18 @@ use game::{Round, Rung};
 use super::{Format, Next, Results, Trial};
 use crate::ladder;
 
+const GAMES_FOR_100_ELO: f64 = 58.0;
+
 pub struct Rating {
     /// Without one, it plays its whole schedule.
     pub margin: Option<u32>,
 }
 
 impl Format for Rating {
+    fn likely_games(&self, _: &Results) -> Option<f64> {
+        self.margin.map(|margin| GAMES_FOR_100_ELO * (100.0 / f64::from(margin)).powi(2))
+    }
+
     fn next(&self, done: &Results, running: &[Round]) -> Next {
         let rated = done.tally.rated();
         let is_settled =

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use game::Usage;
 use stats::Moments;
 use wire::lab::{Conduct, Impact};
 
@@ -12,18 +13,33 @@ use crate::{
 
 pub fn conduct(counts: &Counts, forfeits: BTreeMap<String, u32>) -> Conduct {
     let moves = counts.get(Count::Moves);
+    let has_judge = counts.get(Count::Tries) == 0
+        && [Count::Requests, Count::Fallbacks].iter().any(|&count| counts.get(count) > 0);
     Conduct {
         moves,
         mean_think_ms: (moves > 0).then(|| tenths(counts.get(Count::ThinkMs) as f64 / moves as f64)),
         unreadable: counts.get(Count::Unreadable),
         illegal: counts.get(Count::Illegal),
         ambiguous: counts.get(Count::Ambiguous),
+        cut_off: counts.get(Count::CutOff),
+        declined: counts.get(Count::Declined),
+        empty: counts.get(Count::Empty),
+        usage: usage(counts),
         hints: counts.get(Count::Hints),
         forfeits,
-        impact: [Count::Requests, Count::Fallbacks]
-            .iter()
-            .any(|&count| counts.get(count) > 0)
-            .then(|| impact(counts)),
+        impact: has_judge.then(|| impact(counts)),
+    }
+}
+
+fn usage(counts: &Counts) -> Usage {
+    let count = |count| counts.get(count).unsigned_abs();
+    Usage {
+        requests: count(Count::Requests),
+        questions: 0,
+        input_tokens: count(Count::InputTokens),
+        output_tokens: count(Count::OutputTokens),
+        reasoning_tokens: count(Count::ReasoningTokens),
+        cost_usd: (count(Count::Unpriced) == 0).then(|| count(Count::NanoDollars) as f64 / 1e9),
     }
 }
 
@@ -47,6 +63,6 @@ fn impact(counts: &Counts) -> Impact {
         requests: counts.get(Count::Requests),
         input_tokens: counts.get(Count::InputTokens),
         output_tokens: counts.get(Count::OutputTokens),
-        cost_usd: (counts.get(Count::Unpriced) == 0).then(|| number(Count::NanoDollars) / 1e9),
+        cost_usd: usage(counts).cost_usd,
     }
 }

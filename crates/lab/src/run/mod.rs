@@ -6,15 +6,15 @@ mod view;
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use game::{GameId, MatchId, Moment, Round};
-use games::{Table, keys, storage_error};
+use game::{GameId, MatchId, Moment, Round, Usage};
+use games::{Account, Table, keys, storage_error};
 pub use identity::Identities;
 use serde::de::DeserializeOwned;
 use store::{Hashes, RunGame, RunRecord};
 use tokio::sync::watch;
 use wire::{
     ApiError, ErrorCode,
-    lab::{Both, Holder, MatchStatus, Report},
+    lab::{Both, Budget, Entrant, Holder, MatchStatus, Report},
 };
 
 use crate::{
@@ -29,6 +29,7 @@ pub struct Run {
     format: Box<dyn Format>,
     key_hashes: Hashes,
     book: Option<Book>,
+    account: Arc<Account>,
     /// Its agents' keys are newer than its games, which must not go on before the agents have them.
     has_new_keys: bool,
     standing: watch::Sender<Standing>,
@@ -84,8 +85,23 @@ impl Run {
             error: None,
         };
         standing.take_up(lab.games.store().games_of_run(id.clone()).await.map_err(storage_error)?)?;
+        let spending = async |is_a| lab.games.store().spending(id.clone(), is_a).await.map_err(storage_error);
+        let account = Account::new(
+            config.budget.map(|budget| budget.0),
+            Both { a: spending(true).await?, b: spending(false).await? },
+        );
         let (format, standing) = (format::of(&config), watch::Sender::new(standing));
-        Ok(Self { id, created, config, format, key_hashes, book: None, has_new_keys: false, standing })
+        Ok(Self {
+            id,
+            created,
+            config,
+            format,
+            key_hashes,
+            book: None,
+            account,
+            has_new_keys: false,
+            standing,
+        })
     }
 
     /// For a command, which has the book and has just issued the keys.
@@ -110,10 +126,42 @@ impl Run {
         self.standing.borrow().status
     }
 
+    /// With the version of each model that has answered.
+    fn identities(&self, standing: &Standing) -> Option<Both<String>> {
+        let (known, spending) = (&standing.identities.as_ref()?.players, self.account.spending());
+        Some(Both::new_with(|entrant| match &spending[entrant].model {
+            Some(model) => format!("{}, answering as {model}", known[entrant]),
+            None => known[entrant].clone(),
+        }))
+    }
+
     pub fn report(&self) -> Report {
-        let standing = self.standing.borrow();
-        let identities = standing.identities.as_ref().map(|identities| identities.players.clone());
-        Report { identities, ..standing.results.tally.report(self.config.names(), self.config.sprt) }
+        let (standing, spending) = (self.standing.borrow(), self.account.spending());
+        let mut report = standing.results.tally.report(self.config.names(), self.config.sprt);
+        for entrant in Entrant::BOTH {
+            report.conduct[entrant].usage = Usage { questions: 0, ..spending[entrant].usage };
+        }
+        Report { identities: self.identities(&standing), ..report }
+    }
+
+    /// The record with which a run that has stopped goes on.
+    pub(crate) fn resumed(
+        &self,
+        lab: &Lab,
+        key: Option<&str>,
+        budget: Option<Budget>,
+    ) -> Result<RunRecord, ApiError> {
+        if !(key.is_none() && lab.settings.trusts_callers) && self.holder(key)? != Holder::Stop {
+            return Err(ErrorCode::WrongToken.saying("this takes the match's stop key"));
+        }
+        if self.status() != MatchStatus::Stopped || self.config.book.is_some() {
+            return Err(
+                ErrorCode::MatchRules.saying("only a match of this server's that has stopped can be resumed")
+            );
+        }
+        self.config.players.iter().try_for_each(|player| lab.games.players().check_spending(player))?;
+        let config = RunConfig { budget: budget.or(self.config.budget), ..self.config.clone() };
+        Ok(RunRecord { config: crate::json(&config), ..self.record(MatchStatus::Running) })
     }
 
     /// Returns once the run has ended, or is held up. Games in play are aborted, and do not count.

@@ -9,7 +9,7 @@ use game::{
 };
 use games::{Refereeing, Table, date, storage_error};
 use jev::play::seeded_rng;
-use players::Priority;
+use players::{Cost, Priority};
 use rand::Rng;
 use shakmaty::{ByColor, Color};
 use store::{Change, Hashes, Record, RunChange, RunGame};
@@ -27,6 +27,9 @@ use crate::{
     threads::Place,
 };
 
+/// How long a run that has ended by itself waits for the requests in flight, to count them.
+const LAST_ANSWERS: Duration = Duration::from_secs(60);
+
 struct Playing<'a> {
     run: &'a Run,
     lab: &'a Lab,
@@ -43,12 +46,24 @@ impl Run {
                 () = operator::stop_requested(&lab.settings.data_dir, &self.id) => self.ask_to_stop(operator::STOPPED),
             }
         };
-        let played = runner::run(&Playing { run: self, lab }, self.config.concurrency as usize, asked).await;
+        let until_stopped = async {
+            tokio::select! {
+                biased;
+                () = asked => None,
+                cause = self.account.until_closed() => Some(ErrorCode::MatchRules.saying(cause)),
+            }
+        };
+        let played =
+            runner::run(&Playing { run: self, lab }, self.config.concurrency as usize, until_stopped).await;
+        let played = played.and_then(|stop| stop.map(|refusal| refusal.map_or(Ok(()), Err)).transpose());
         let mut tables = Default::default();
         self.standing.send_modify(|standing| tables = std::mem::take(&mut standing.tables));
         for table in tables.values() {
             table.referee(None);
             table.run(Vec::new()).await.ok();
+        }
+        if !matches!(played, Ok(Some(()))) {
+            tokio::time::timeout(LAST_ANSWERS, self.account.until_settled()).await.ok();
         }
         // A game whose beginning was cut short is known only to the disk, once all that was sent there has arrived.
         lab.games.commit(Vec::new()).await.ok();
@@ -147,12 +162,13 @@ impl Playing<'_> {
             None => self.begin(round, players.clone(), &place).await?,
         };
         table.token_hashes.send_replace(run.token_hashes(round));
+        let can_spend = players.iter().any(|player| lab.games.players().cost(player) != Cost::Free);
         table.referee(Some(Refereeing {
             machines: players.map(|spec| (spec.kind() != Occupant::AGENT).then_some(spec)),
             deadline: Duration::from_secs(run.config.deadline),
-            models_have_deadline: false,
+            models_have_deadline: run.config.models_have_deadline,
             adjudication: run.config.adjudication(),
-            account: None,
+            account: can_spend.then(|| run.account.clone()),
         }));
         run.standing.send_modify(|standing| drop(standing.tables.insert(round, table.clone())));
 

@@ -37,8 +37,19 @@ impl Run {
             error: standing.error.clone(),
             stopped: standing.stopped.clone().filter(|_| !is_running),
             complete: standing.status == MatchStatus::Finished,
+            budget: self.config.budget.map(|budget| budget.0),
+            likely_cost_usd: self.likely_cost(&standing, &report).filter(|_| is_running),
             report,
         }
+    }
+
+    /// A game in play counts as half of one.
+    fn likely_cost(&self, Standing { results, tables, .. }: &Standing, report: &Report) -> Option<f64> {
+        let spent: f64 = report.conduct.iter().map(|conduct| conduct.usage.cost_usd).sum::<Option<_>>()?;
+        let played = f64::from(report.score.games) + tables.len() as f64 / 2.0;
+        let planned = self.config.schedule().count() as f64;
+        let games = self.format.likely_games(results).map_or(planned, |likely| likely.min(planned));
+        (spent > 0.0 && report.score.games > 0).then(|| spent * (games / played).max(1.0))
     }
 
     pub fn boards(&self) -> Vec<Arc<Snapshot>> {
@@ -69,8 +80,13 @@ impl Run {
     /// `None` until the game has been scored. It gives the game no table.
     pub async fn pgn(&self, lab: &Lab, round: Round) -> Result<Option<String>, ApiError> {
         let scored = |standing: &Standing| {
-            let identities = standing.identities.as_ref().map(|identities| &identities.players);
-            let tags = report::tags(&self.config, identities, round, standing.results.outcomes.get(&round)?);
+            let identities = self.identities(standing);
+            let tags = report::tags(
+                &self.config,
+                identities.as_ref(),
+                round,
+                standing.results.outcomes.get(&round)?,
+            );
             Some((standing.games.get(&round)?.clone(), tags))
         };
         let Some((id, tags)) = scored(&self.standing.borrow()) else { return Ok(None) };

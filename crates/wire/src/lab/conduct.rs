@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use game::Usage;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -14,6 +15,12 @@ pub struct Conduct {
     pub illegal: i64,
     /// Tries that could mean several moves, or named no piece to promote to.
     pub ambiguous: i64,
+    /// A model's answers that ran into its limit on tokens.
+    pub cut_off: i64,
+    pub declined: i64,
+    pub empty: i64,
+    /// Every answered request to a model. In a run's own report, those of unfinished games too.
+    pub usage: Usage,
     pub hints: i64,
     /// The games that it lost by `timeout`, `missed_deadline`, `out_of_tries`, `crash`, `stall` or `illegal_move`.
     pub forfeits: BTreeMap<String, u32>,

@@ -37,10 +37,10 @@ pub struct NewMatch {
     /// A game is drawn at this length, its opening included. Default 300.
     #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
     pub max_plies: Option<usize>,
-    /// Seconds for each move of an agent, which loses the game by missing them. Default 120.
+    /// Seconds for each move of an agent, which loses the game by missing them. Default 120, and none for a model.
     #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
     pub deadline: Option<u64>,
-    /// An agent that sends this many bad moves in one turn loses the game. Default 3.
+    /// An agent or a model that sends this many bad moves in one turn loses the game. Default 3.
     #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
     pub tries: Option<u32>,
     /// How many hints of each kind an agent has in each game. Default 0.
@@ -54,6 +54,8 @@ pub struct NewMatch {
     pub draw_score: Option<i32>,
     /// `{"elo0": 0, "elo1": 10}` stops the match once the games tell which is nearer to the truth.
     pub sprt: Option<SprtTerms>,
+    /// In dollars. No request to a model starts once this much is spent.
+    pub budget: Option<Budget>,
 }
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
@@ -76,6 +78,29 @@ pub struct NewRating {
     /// As in a match.
     #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
     pub tries: Option<u32>,
+    /// As in a match.
+    pub budget: Option<Budget>,
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct Resumption {
+    /// In dollars, all that has been spent included. Default: as it was.
+    pub budget: Option<Budget>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[schema(as = RunBudget)]
+pub struct Budget(pub f64);
+
+impl<'de> Deserialize<'de> for Budget {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let dollars = finite(input)?;
+        if dollars > 0.0 {
+            Ok(Self(dollars))
+        } else {
+            Err(serde::de::Error::custom("must be above 0 dollars"))
+        }
+    }
 }
 
 keywords! {
@@ -153,6 +178,7 @@ impl NewMatch {
             win_score: None,
             draw_score: None,
             sprt: None,
+            budget: None,
         }
     }
 }

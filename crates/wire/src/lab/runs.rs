@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use game::{GameId, MatchId, keywords};
+use game::{Dollars, GameId, MatchId, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -43,7 +43,28 @@ pub struct MatchView {
     pub stopped: Option<String>,
     /// It has finished.
     pub complete: bool,
+    /// In dollars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub budget: Option<f64>,
+    /// What a running match is likely to cost in all, going by its games so far.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub likely_cost_usd: Option<f64>,
     pub report: Report,
+}
+
+impl MatchView {
+    /// "$0.42 spent, likely $3.10 in all", once a model has been asked.
+    pub fn spending(&self) -> Option<String> {
+        let mut usage = self.report.conduct.a.usage;
+        usage += self.report.conduct.b.usage;
+        let spent = match usage.cost_usd {
+            Some(_) => format!("{:.3} spent", Dollars(usage.cost_usd)),
+            None => format!("{} tokens, {}", usage.input_tokens + usage.output_tokens, Dollars(None)),
+        };
+        let budget = self.budget.map(|budget| format!(" of ${budget}"));
+        let likely = self.likely_cost_usd.map(|cost| format!(", likely {:.2} in all", Dollars(Some(cost))));
+        (usage.requests > 0).then(|| [Some(spent), budget, likely].into_iter().flatten().collect())
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use game::Dollars;
+use game::{Dollars, Usage};
 use stats::Estimate;
 
 use super::{Basis, Conduct, Entrant, Report, Score, SprtStanding, conduct::Impact};
@@ -63,6 +63,7 @@ impl Report {
             let (name, conduct) = (&self.players[entrant], &self.conduct[entrant]);
             [
                 (name.clone(), conduct.in_words()),
+                (format!("Cost of {name}"), conduct.impact.is_none().then(|| bill(conduct.usage)).flatten()),
                 (format!("Judge of {name}"), conduct.impact.as_ref().map(ToString::to_string)),
             ]
         });
@@ -99,12 +100,28 @@ impl fmt::Display for SprtStanding {
 
 impl Conduct {
     fn in_words(&self) -> Option<String> {
-        let Self { moves, mean_think_ms, unreadable, illegal, ambiguous, hints, forfeits, .. } = self;
+        let Self {
+            moves,
+            mean_think_ms,
+            unreadable,
+            illegal,
+            ambiguous,
+            cut_off,
+            declined,
+            empty,
+            hints,
+            forfeits,
+            ..
+        } = self;
         let parts = [
             mean_think_ms.map(|think| format!("{moves} moves, {think} ms each")),
             [unreadable, illegal, ambiguous].iter().any(|&&tries| tries > 0).then(|| {
                 format!("bad tries: {unreadable} unreadable, {illegal} illegal, {ambiguous} ambiguous")
             }),
+            [cut_off, declined, empty]
+                .iter()
+                .any(|&&tries| tries > 0)
+                .then(|| format!("no answer: {cut_off} cut off, {declined} declined, {empty} empty")),
             (*hints > 0).then(|| format!("hints: {hints}")),
             listed(forfeits).map(|forfeits| format!("lost by: {forfeits}")),
         ];
@@ -140,6 +157,19 @@ impl fmt::Display for Impact {
             Dollars(*cost_usd)
         )
     }
+}
+
+fn bill(
+    Usage { requests, input_tokens, output_tokens, reasoning_tokens, cost_usd, .. }: Usage,
+) -> Option<String> {
+    let thought =
+        if reasoning_tokens > 0 { format!(" ({reasoning_tokens} of thought)") } else { String::new() };
+    (requests > 0).then(|| {
+        format!(
+            "{}; {requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}",
+            Dollars(cost_usd)
+        )
+    })
 }
 
 /// The commonest first.

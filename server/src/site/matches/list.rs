@@ -46,6 +46,7 @@ pub fn page(
         ("SPRT: H1, Elo", "sprt.elo1", "No test"),
         ("Draw after plies", "max_plies", "300"),
         ("Agent's hints", "hints", "0"),
+        ("Budget, dollars", "budget", "No limit"),
     ];
     view! {
         <section class="archive" aria-labelledby="matches">
@@ -78,6 +79,7 @@ pub fn page(
                     <div class="fields">
                         {input(true, "Player", "player", "agent")}
                         <div class="pairs">{input(true, "Until within ± Elo", "margin", "100")} {input(true, "At most this many games", "games", "200")}</div>
+                        {input(true, "Budget, dollars", "budget", "No limit")}
                     </div>
                     {trouble(is_rating)}
                     <button class="primary">"Rate"</button>

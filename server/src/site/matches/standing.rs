@@ -45,11 +45,16 @@ pub fn page(run: &Run, keys: &MatchKeys, api: &str, may_stop_any: bool) -> impl 
 }
 
 pub fn standing(run: &Run) -> impl IntoView + use<> {
-    let MatchView { id, status, planned_games, waiting_for, error, stopped, report, .. } = run.view();
+    let view = run.view();
+    let spending = view.spending().map(|spending| format!(" · {spending}")).unwrap_or_default();
+    let MatchView { id, status, planned_games, waiting_for, error, stopped, report, .. } = view;
     let waiting =
         (!waiting_for.is_empty()).then(|| format!(" · waiting for {} to connect", waiting_for.join(" and ")));
-    let progress =
-        format!("{status}: {} of {planned_games} games{}", report.score.games, waiting.unwrap_or_default());
+    let progress = format!(
+        "{status}: {} of {planned_games} games{spending}{}",
+        report.score.games,
+        waiting.unwrap_or_default()
+    );
     let fact = |(label, text): (String, String)| view! { <dt><bdi>{label}</bdi></dt> <dd>{text}</dd> };
     let board =
         |game: Summary| view! { <li><a href=format!("/games/{}", game.id)>{listed_board(&game)}</a></li> };
