@@ -188,6 +188,12 @@ fn invite(server: &Server, run: &Run, keys: &MatchKeys) {
             .iter()
             .for_each(|(label, way)| say(format!("  {label:<15}{way}")));
     }
+    if run.config.concurrency > 1 {
+        say(format!(
+            "For several games at once, ask for each with a slot, from 0 to {}.",
+            run.config.concurrency - 1
+        ));
+    }
     say(format!("Watch at http://{}/matches/{}", server.viewer_address(), run.id));
 }
 

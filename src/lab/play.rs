@@ -36,7 +36,7 @@ pub struct Flags {
     /// Take the openings from this file, in its order: PGN if it ends in .pgn, else EPD
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
-    /// Games at a time [default: one for each core; 1 with an agent]
+    /// Games at a time [default: 1 with an agent, 8 with a model, else one for each core]
     #[arg(long, value_name = "N")]
     concurrency: Option<u64>,
     /// Play only the Kth of N slices; `report` merges them

@@ -32,6 +32,9 @@ pub struct Flags {
     /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
     #[arg(long, value_name = "N")]
     tries: Option<u64>,
+    /// The most games at a time; fewer are played at first [default: 1 for an agent, 8 for a model, else 2]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<u64>,
     /// Start no request to a model once the run has cost this much
     #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
     budget: Option<f64>,
@@ -42,9 +45,9 @@ pub struct Flags {
 }
 
 pub fn run(
-    Flags { player, games, margin, seed, deadline, tries, budget, output, host }: Flags,
+    Flags { player, games, margin, seed, deadline, tries, concurrency, budget, output, host }: Flags,
 ) -> anyhow::Result<()> {
-    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "budget": budget});
+    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "concurrency": concurrency, "budget": budget});
     let asked: NewRating = request(asked)?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;

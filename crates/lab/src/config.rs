@@ -14,6 +14,8 @@ const USUAL_GAMES: u32 = 20;
 const SPRT_GAMES: u32 = 20_000;
 const RATING_GAMES: u32 = 200;
 const USUAL_MARGIN: u32 = 100;
+/// At ten seconds a move this is under 50 requests a minute, which is what a new account is commonly allowed.
+const MODEL_CONCURRENCY: u32 = 8;
 /// How the ladder is written where it stands as an opponent.
 const LADDER: &str = "ladder";
 
@@ -54,14 +56,15 @@ impl RunConfig {
     }
 
     pub fn of_rating(request: NewRating, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
-        let NewRating { player, games, margin, seed, deadline, tries, budget } = request;
+        let NewRating { player, games, margin, seed, deadline, tries, concurrency, budget } = request;
         let between = NewMatch::between(
             resolve("player", &player, players, origin)?,
             PlayerSpec::new(LADDER, "", Vec::new()),
         );
         let margin = margin.or(games.is_none().then_some(USUAL_MARGIN));
-        // A pair at a time, since each pair's rung depends on all before it.
-        let (games, concurrency) = (games.or(Some(RATING_GAMES)), Some(2));
+        // A pair at a time needs the fewest games, since each pair's rung then depends on all before it.
+        let is_quick = !is_agent(&between.a) && !players.cost(&between.a).is_chat_model();
+        let (games, concurrency) = (games.or(Some(RATING_GAMES)), concurrency.or(is_quick.then_some(2)));
         Ok(Self {
             margin,
             ..Self::settle(
@@ -105,15 +108,16 @@ impl RunConfig {
         let has_chat_model = players.iter().any(|player| registry.cost(player).is_chat_model());
         request.clock.map(ClockRequest::time_control).transpose()?;
         let cores = std::thread::available_parallelism().map_or(1, usize::from).min(32) as u32;
+        let usual_concurrency = match (players.iter().any(is_agent), has_chat_model) {
+            (true, _) => 1,
+            (false, true) => MODEL_CONCURRENCY,
+            (false, false) => cores,
+        };
         Ok(Self {
             games,
             // Small enough for any JSON reader to hold exactly.
             seed: request.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
-            concurrency: if players.iter().any(is_agent) {
-                1
-            } else {
-                request.concurrency.unwrap_or(cores).min(games)
-            },
+            concurrency: request.concurrency.unwrap_or(usual_concurrency).min(games),
             limit: request.limit,
             clock: request.clock,
             max_plies: request.max_plies.unwrap_or(Self::USUAL_MAX_PLIES),

@@ -12,7 +12,9 @@ use crate::format::{Next, Trial};
 pub trait Host: Sync {
     type Played: Send;
 
-    fn next(&self, running: &[Round]) -> Next;
+    fn next(&self, running: &[Trial]) -> Next;
+    /// Returns once one more trial may begin beside so many.
+    fn room(&self, running: usize) -> BoxFuture<'_, ()>;
 
     /// Dropping the future leaves the trial as it stands, and a later call takes it up.
     fn play(&self, trial: Trial) -> BoxFuture<'_, Result<Self::Played, ApiError>>;
@@ -22,27 +24,26 @@ pub trait Host: Sync {
 }
 
 /// Gives `None` once the format is done, or else what `stop` gave.
-pub async fn run<T>(
-    host: &impl Host,
-    concurrency: usize,
-    stop: impl Future<Output = T>,
-) -> Result<Option<T>, ApiError> {
+pub async fn run<T>(host: &impl Host, stop: impl Future<Output = T>) -> Result<Option<T>, ApiError> {
     let (mut playing, mut running, mut stop) = (FuturesUnordered::new(), Vec::new(), pin!(stop));
     loop {
-        match host.next(&running) {
+        let wanted = match host.next(&running) {
             Next::Done => return Ok(None),
-            Next::Play(trial) if running.len() < concurrency => {
-                running.push(trial.round);
+            Next::Play(trial) => Some(trial),
+            Next::Wait => None,
+        };
+        tokio::select! {
+            biased;
+            cause = &mut stop => return Ok(Some(cause)),
+            Some((round, played)) = playing.next() => {
+                let played: Result<_, ApiError> = played;
+                host.record(round, played?).await?;
+                running.retain(|trial| trial.round != round);
+            }
+            Some(trial) = host.room(running.len()).map(|()| wanted) => {
+                running.push(trial);
                 playing.push(host.play(trial).map(move |played| (trial.round, played)));
             }
-            Next::Play(_) | Next::Wait => tokio::select! {
-                biased;
-                cause = &mut stop => return Ok(Some(cause)),
-                Some((round, played)) = playing.next() => {
-                    host.record(round, played?).await?;
-                    running.retain(|&other| other != round);
-                }
-            },
         }
     }
 }
@@ -67,6 +68,7 @@ mod tests {
         recorded: Mutex<Vec<u32>>,
         most_running: AtomicUsize,
         failing: Option<u32>,
+        at_once: usize,
     }
 
     const GAMES: u32 = 9;
@@ -80,13 +82,17 @@ mod tests {
     impl Host for Simulation {
         type Played = ();
 
-        fn next(&self, running: &[Round]) -> Next {
+        fn room(&self, running: usize) -> BoxFuture<'_, ()> {
+            if running < self.at_once { async {}.boxed() } else { pending().boxed() }
+        }
+
+        fn next(&self, running: &[Trial]) -> Next {
             self.most_running.fetch_max(running.len(), Relaxed);
             let recorded = self.recorded();
             let open = (1..=GAMES)
                 .filter(|number| !recorded.contains(number))
                 .map(Round::numbered)
-                .find(|round| !running.contains(round));
+                .find(|round| running.iter().all(|trial| trial.round != *round));
             match open {
                 Some(round) => Next::Play(Trial { round, rung: Default::default() }),
                 None if running.is_empty() => Next::Done,
@@ -115,8 +121,8 @@ mod tests {
 
     #[tokio::test]
     async fn each_trial_is_recorded_once_within_the_concurrency() {
-        let host = Simulation::default();
-        assert_eq!(run(&host, 3, pending::<()>()).await, Ok(None));
+        let host = Simulation { at_once: 3, ..Simulation::default() };
+        assert_eq!(run(&host, pending::<()>()).await, Ok(None));
         let mut recorded = host.recorded();
         assert!(!recorded.is_sorted());
         recorded.sort();
@@ -125,18 +131,18 @@ mod tests {
 
     #[tokio::test]
     async fn a_failure_is_not_recorded_and_a_second_run_goes_on_from_it() {
-        let mut host = Simulation { failing: Some(4), ..Simulation::default() };
-        assert!(run(&host, 1, pending::<()>()).await.is_err());
+        let mut host = Simulation { failing: Some(4), at_once: 1, ..Simulation::default() };
+        assert!(run(&host, pending::<()>()).await.is_err());
         assert_eq!(host.recorded(), [1, 2, 3]);
         host.failing = None;
-        assert_eq!(run(&host, 1, pending::<()>()).await, Ok(None));
+        assert_eq!(run(&host, pending::<()>()).await, Ok(None));
         assert_eq!(host.recorded(), Vec::from_iter(1..=GAMES));
     }
 
     #[tokio::test]
     async fn a_stop_leaves_the_running_trials_unrecorded() {
-        let host = Simulation::default();
-        assert_eq!(run(&host, 2, async { "asked" }).await, Ok(Some("asked")));
+        let host = Simulation { at_once: 2, ..Simulation::default() };
+        assert_eq!(run(&host, async { "asked" }).await, Ok(Some("asked")));
         assert!(host.recorded().is_empty());
     }
 }

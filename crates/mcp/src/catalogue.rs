@@ -113,7 +113,10 @@ impl ToolName {
             Self::NextMatchGame => (
                 "Get your next game of a match, or its report. Play that game to its end, then call this again.",
                 vec![field("match", "string", "The match's id"), field("token", "string", "Your key")],
-                vec![timeout()],
+                vec![
+                    timeout(),
+                    field("slot", "integer", "To play several games at once, each has a number from 0"),
+                ],
             ),
         };
         if !matches!(self, Self::StartGame | Self::StartMatch | Self::NextMatchGame) {

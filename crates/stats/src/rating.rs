@@ -64,15 +64,29 @@ impl Results {
     /// from the first game on, and at first it halves the ladder.
     pub fn next_rung(&self, ladder: &[f64]) -> usize {
         let (bottom, top) = ends(ladder);
+        let mean = self.mean_over(bottom, top, |elo| elo);
+        let distance = |rung: &usize| (ladder[*rung] - mean).abs();
+        (0..ladder.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    }
+
+    /// The margin that the interval is likely to have after one more game against each of `opponents`.
+    pub fn margin_after(&self, ladder: &[f64], opponents: &[f64]) -> Option<f64> {
+        let ((bottom, top), slope) = (ends(ladder), std::f64::consts::LN_10 / 400.0);
+        let variance = |lead| expected_score(lead) * expected_score(-lead);
+        let information = |elo| opponents.iter().map(|rating| slope * slope * variance(elo - rating)).sum();
+        let so_far = (Z / self.estimate().margin()?).powi(2);
+        Some(Z / (so_far + self.mean_over(bottom, top, information)).sqrt())
+    }
+
+    /// Over all that the player could be, each rating weighted by its likelihood.
+    fn mean_over(&self, bottom: f64, top: f64, of: impl Fn(f64) -> f64) -> f64 {
         let grid = (0..).map(|step| bottom - OFF_THE_LADDER + GRID_STEP * f64::from(step));
         let grid = grid.take_while(|&elo| elo <= top + OFF_THE_LADDER);
         let grid: Vec<_> = grid.map(|elo| (elo, self.log_likelihood(elo))).collect();
         let peak = grid.iter().map(|&(_, fit)| fit).fold(f64::MIN, f64::max);
-        let total =
-            |of: fn(f64) -> f64| grid.iter().map(|&(elo, fit)| of(elo) * (fit - peak).exp()).sum::<f64>();
-        let mean = total(|elo| elo) / total(|_| 1.0);
-        let distance = |rung: &usize| (ladder[*rung] - mean).abs();
-        (0..ladder.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+        let weighted = grid.iter().map(|&(elo, fit)| (elo, (fit - peak).exp()));
+        weighted.clone().map(|(elo, weight)| of(elo) * weight).sum::<f64>()
+            / weighted.map(|(_, weight)| weight).sum::<f64>()
     }
 
     fn log_likelihood(&self, elo: f64) -> f64 {

@@ -27,6 +27,8 @@ pub struct RunGame {
     pub id: GameId,
     /// `None` while it is played, and for good if the run ended first.
     pub outcome: Option<String>,
+    /// In which of an agent's slots it is played.
+    pub slot: u32,
 }
 
 #[derive(Debug, Clone)]
@@ -51,8 +53,8 @@ impl RunChange {
                 params![&**id, created.0 as i64, status, config, serde_json::to_string(key_hashes)?, identities, stopped],
             ),
             Self::Game(id, round, game) => {
-                let mut replace = database.prepare_cached("REPLACE INTO match_games (match, number, game, outcome) VALUES (?, ?, ?, ?)")?;
-                replace.execute(params![&**id, round.number(), &*game.id, game.outcome])
+                let mut replace = database.prepare_cached("REPLACE INTO match_games VALUES (?, ?, ?, ?, ?)")?;
+                replace.execute(params![&**id, round.number(), &*game.id, game.outcome, game.slot])
             }
             Self::Review(game, review) => database.execute("REPLACE INTO reviews VALUES (?, ?)", params![&**game, review]),
         }?;
@@ -83,7 +85,11 @@ impl Store {
         let game = |row: &Row| {
             Ok((
                 Round::numbered(row.get("number")?),
-                RunGame { id: row.get::<_, String>("game")?.into(), outcome: row.get("outcome")? },
+                RunGame {
+                    id: row.get::<_, String>("game")?.into(),
+                    outcome: row.get("outcome")?,
+                    slot: row.get("slot")?,
+                },
             ))
         };
         self.read(move |database| {

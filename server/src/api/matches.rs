@@ -12,7 +12,9 @@ use lab::{Lab, Run, RunConfig, ladder};
 use players::Origin;
 use wire::{
     ErrorCode, MatchId, Nothing, Patience,
-    lab::{Ladder, MatchList, MatchListQuery, MatchView, NewKeys, NewMatch, NewRating, Next, Resumption},
+    lab::{
+        Ladder, MatchList, MatchListQuery, MatchView, NewKeys, NewMatch, NewRating, Next, Resumption, Slot,
+    },
 };
 
 use crate::http::{self, Answer, Body, Failure, Query, Reply, bearer_token};
@@ -63,13 +65,14 @@ pub async fn match_state(Chosen(run, _): Chosen) -> Json<MatchView> {
 
 /// Block until your agent has a game or the match is over. Send its key as the Bearer token. With neither `game` nor
 /// a true `done` the time ran out: ask again.
-#[utoipa::path(get, path = "/api/matches/{id}/next", params(Patience), responses((status = OK, body = Next)))]
+#[utoipa::path(get, path = "/api/matches/{id}/next", params(Slot, Patience), responses((status = OK, body = Next)))]
 pub async fn next_game(
     State(lab): State<Arc<Lab>>,
     Chosen(run, key): Chosen,
+    Query(slot): Query<Slot>,
     Query(patience): Query<Patience>,
 ) -> Answer<Next> {
-    Ok(run.next(&lab, key.as_deref(), patience).await?.into())
+    Ok(run.next(&lab, key.as_deref(), slot, patience).await?.into())
 }
 
 /// End a match, with its `stop` key as the Bearer token. On a server with an access token, that is enough. The games

@@ -10,7 +10,7 @@ use game::{Round, Rung};
 use crate::{Outcome, RunConfig, report::Tally};
 
 pub trait Format: Send + Sync {
-    fn next(&self, done: &Results, running: &[Round]) -> Next;
+    fn next(&self, done: &Results, running: &[Trial]) -> Next;
 
     /// For a format that is likely to end before its schedule does.
     fn likely_games(&self, _done: &Results) -> Option<f64> {
@@ -36,7 +36,7 @@ pub struct Trial {
 
 pub fn of(config: &RunConfig) -> Box<dyn Format> {
     if config.is_rating() {
-        Box::new(rating::Rating { margin: config.margin })
+        Box::new(rating::Rating { margin: config.margin, overlaps: config.concurrency > 2 })
     } else {
         Box::new(pairs::Pairs { sprt: config.sprt })
     }
@@ -66,8 +66,8 @@ impl Results {
         self.unscored.first().copied()
     }
 
-    fn first_unbegun(&self, running: &[Round]) -> Option<Round> {
-        self.unscored.iter().copied().find(|round| !running.contains(round))
+    fn first_unbegun(&self, running: &[Trial]) -> Option<Round> {
+        self.unscored.iter().copied().find(|round| running.iter().all(|trial| trial.round != *round))
     }
 }
 

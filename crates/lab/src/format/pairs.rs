@@ -1,6 +1,6 @@
 //! A match: each opening with both colours, to the end of the schedule or of a sequential test.
 
-use game::{Round, Rung};
+use game::Rung;
 use wire::lab::SprtTerms;
 
 use super::{Format, Next, Results, Trial};
@@ -10,7 +10,7 @@ pub struct Pairs {
 }
 
 impl Format for Pairs {
-    fn next(&self, done: &Results, running: &[Round]) -> Next {
+    fn next(&self, done: &Results, running: &[Trial]) -> Next {
         let is_decided = self.sprt.is_some_and(|sprt| done.tally.sprt(sprt).accepted.is_some());
         if is_decided || done.first_unscored().is_none() {
             return Next::Done;
@@ -22,6 +22,8 @@ impl Format for Pairs {
 
 #[cfg(test)]
 mod tests {
+    use game::Round;
+
     use super::*;
     use crate::{
         Points,
@@ -32,11 +34,12 @@ mod tests {
     fn it_fills_the_gaps_in_order_and_then_waits() {
         let (format, mut done) = (Pairs { sprt: None }, schedule(4));
         let [first, second, third, fourth] = [1, 2, 3, 4].map(Round::numbered);
-        let play = |round| Next::Play(Trial { round, rung: Rung::default() });
+        let trial = |round| Trial { round, rung: Rung::default() };
+        let play = |round| Next::Play(trial(round));
         done.add(second, outcome(Points::Win, None));
         assert_eq!(format.next(&done, &[]), play(first));
-        assert_eq!(format.next(&done, &[first]), play(third));
-        assert_eq!(format.next(&done, &[first, third, fourth]), Next::Wait);
+        assert_eq!(format.next(&done, &[trial(first)]), play(third));
+        assert_eq!(format.next(&done, &[first, third, fourth].map(trial)), Next::Wait);
         for round in [first, second, third, fourth, Round::numbered(5)] {
             done.add(round, outcome(Points::Loss, None));
         }

@@ -105,10 +105,6 @@ impl Tally {
         &self.all.rated
     }
 
-    pub fn has_open_pair(&self) -> bool {
-        !self.waiting.is_empty()
-    }
-
     pub fn sprt(&self, terms: SprtTerms) -> SprtStanding {
         let test = terms.test();
         let (llr, (lower, upper)) = (test.llr(self.all.pentanomial), test.bounds());

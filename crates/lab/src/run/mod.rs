@@ -2,6 +2,7 @@
 
 mod identity;
 mod play;
+mod slots;
 mod view;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -10,6 +11,7 @@ use game::{GameId, MatchId, Moment, Round, Usage};
 use games::{Account, Table, keys, storage_error};
 pub use identity::Identities;
 use serde::de::DeserializeOwned;
+use slots::Slots;
 use store::{Hashes, RunGame, RunRecord};
 use tokio::sync::watch;
 use wire::{
@@ -43,10 +45,7 @@ struct Standing {
     /// The game of each round that has been begun.
     games: BTreeMap<Round, GameId>,
     tables: BTreeMap<Round, Arc<Table>>,
-    /// A machine always is. An agent is from its call of `next` until it misses a deadline or the server restarts.
-    present: Both<bool>,
-    /// Whether each agent has yet to hear of the end.
-    owed_result: Both<bool>,
+    slots: Slots,
     /// Why it is to stop, or has stopped.
     stopped: Option<String>,
     /// What is holding the run up.
@@ -59,7 +58,7 @@ fn stored<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
 
 impl Standing {
     fn take_up(&mut self, games: BTreeMap<Round, RunGame>) -> Result<(), ApiError> {
-        for (round, RunGame { id, outcome }) in games {
+        for (round, RunGame { id, outcome, .. }) in games {
             self.games.insert(round, id);
             if let Some(outcome) = outcome {
                 self.results.add(round, stored(&outcome)?);
@@ -79,8 +78,7 @@ impl Run {
             results: Results::new(config.schedule()),
             games: BTreeMap::new(),
             tables: BTreeMap::new(),
-            present: Both::new_with(|entrant| !config.is_agent(entrant)),
-            owed_result: Both::new_with(|entrant| config.is_agent(entrant)),
+            slots: Slots::new(&config),
             stopped,
             error: None,
         };
@@ -192,7 +190,7 @@ impl Run {
     }
 
     pub async fn until_agents_know(&self) {
-        self.until(|standing| standing.owed_result == Both::default()).await;
+        self.until(|standing| standing.slots.are_all_informed()).await;
     }
 
     pub(crate) fn show_error(&self, error: Option<String>) {

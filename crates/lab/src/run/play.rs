@@ -1,6 +1,6 @@
 //! Playing a run's games at ordinary tables, from wherever it had got to.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use game::{
@@ -18,7 +18,7 @@ use wire::{
     lab::{Entrant, Holder, MatchStatus},
 };
 
-use super::{Identities, Run, identity::machine};
+use super::{Identities, Run, Standing, identity::machine};
 use crate::{
     Lab, Outcome,
     format::{Next, Trial},
@@ -33,6 +33,8 @@ const LAST_ANSWERS: Duration = Duration::from_secs(60);
 struct Playing<'a> {
     run: &'a Run,
     lab: &'a Lab,
+    /// The games that an earlier call left unfinished. They go on first, each against its own rung.
+    begun: Vec<Trial>,
 }
 
 impl Run {
@@ -53,8 +55,7 @@ impl Run {
                 cause = self.account.until_closed() => Some(ErrorCode::MatchRules.saying(cause)),
             }
         };
-        let played =
-            runner::run(&Playing { run: self, lab }, self.config.concurrency as usize, until_stopped).await;
+        let played = runner::run(&Playing::new(self, lab).await?, until_stopped).await;
         let played = played.and_then(|stop| stop.map(|refusal| refusal.map_or(Ok(()), Err)).transpose());
         let mut tables = Default::default();
         self.standing.send_modify(|standing| tables = std::mem::take(&mut standing.tables));
@@ -117,8 +118,21 @@ impl Run {
 impl Host for Playing<'_> {
     type Played = (GameId, Outcome);
 
-    fn next(&self, running: &[Round]) -> Next {
-        self.run.format.next(&self.run.standing.borrow().results, running)
+    fn next(&self, running: &[Trial]) -> Next {
+        let results = &self.run.standing.borrow().results;
+        let waits = |trial: &&Trial| !running.contains(trial) && !results.outcomes.contains_key(&trial.round);
+        self.begun
+            .iter()
+            .find(waits)
+            .map_or_else(|| self.run.format.next(results, running), |&trial| Next::Play(trial))
+    }
+
+    fn room(&self, running: usize) -> BoxFuture<'_, ()> {
+        let config = &self.run.config;
+        let has_slot = move |Standing { slots, .. }: &Standing| {
+            !config.has_agent() || running < slots.taken.len() + slots.free().count()
+        };
+        self.run.until(move |standing| running < config.concurrency as usize && has_slot(standing)).boxed()
     }
 
     fn play(&self, trial: Trial) -> BoxFuture<'_, Result<Self::Played, ApiError>> {
@@ -126,18 +140,14 @@ impl Host for Playing<'_> {
     }
 
     fn record(&self, round: Round, (id, outcome): Self::Played) -> BoxFuture<'_, Result<(), ApiError>> {
-        let (Self { run, lab }, game) = (self, RunGame { id, outcome: Some(crate::json(&outcome)) });
+        let (Self { run, lab, .. }, slot) = (self, self.slot_of(round));
+        let game = RunGame { id, outcome: Some(crate::json(&outcome)), slot };
         async move {
             lab.games.commit(vec![RunChange::Game(run.id.clone(), round, game).into()]).await?;
             run.standing.send_modify(|standing| {
-                // An agent that ran out of time may have died, and must not lose one game after another.
                 let was_late = [ForfeitReason::Deadline.as_str(), Status::Timeout.as_str()]
                     .contains(&outcome.ending.as_str());
-                if let Some(agent) =
-                    outcome.forfeiter().filter(|&loser| was_late && run.config.is_agent(loser))
-                {
-                    standing.present[agent] = false;
-                }
+                standing.slots.release(round, outcome.forfeiter().filter(|_| was_late));
                 standing.tables.remove(&round);
                 standing.results.add(round, outcome);
             });
@@ -147,13 +157,45 @@ impl Host for Playing<'_> {
     }
 }
 
-impl Playing<'_> {
-    async fn play_game(&self, trial: Trial) -> Result<(GameId, Outcome), ApiError> {
-        let (Self { run, lab }, round) = (self, trial.round);
-        let earlier = self.earlier_table(round).await?;
-        if earlier.is_none() || run.has_new_keys {
-            run.until(|standing| standing.present.a && standing.present.b).await;
+impl<'a> Playing<'a> {
+    async fn new(run: &'a Run, lab: &'a Lab) -> Result<Self, ApiError> {
+        let (mut playing, mut taken) = (Self { run, lab, begun: Vec::new() }, BTreeMap::new());
+        let games = lab.games.store().games_of_run(run.id.clone()).await.map_err(storage_error)?;
+        let scheduled = run.config.schedule().filter_map(|round| Some((round, games.get(&round)?)));
+        for (round, game) in scheduled.filter(|(_, game)| game.outcome.is_none()) {
+            if let Some(table) = playing.earlier_table(round).await? {
+                let rung =
+                    table.snapshot().game.seats()[Entrant::B.color(round)].spec().and_then(PlayerSpec::rung);
+                playing.begun.push(Trial { round, rung: rung.unwrap_or_default() });
+                // An agent whose key still holds goes on with its game unasked.
+                taken.extend((run.config.has_agent() && !run.has_new_keys).then_some((round, game.slot)));
+            }
         }
+        run.standing.send_modify(|standing| standing.slots.taken = taken);
+        Ok(playing)
+    }
+
+    fn slot_of(&self, round: Round) -> u32 {
+        self.run.standing.borrow().slots.taken.get(&round).copied().unwrap_or(0)
+    }
+
+    async fn take_slot(&self, round: Round) {
+        let standing = &self.run.standing;
+        while !standing.borrow().slots.taken.contains_key(&round) {
+            self.run.until(|standing| standing.slots.free().next().is_some()).await;
+            standing.send_modify(|Standing { slots, .. }| {
+                let free = slots.free().next();
+                slots.taken.extend(free.map(|slot| (round, slot)));
+            });
+        }
+    }
+
+    async fn play_game(&self, trial: Trial) -> Result<(GameId, Outcome), ApiError> {
+        let (Self { run, lab, .. }, round) = (self, trial.round);
+        if run.config.has_agent() {
+            self.take_slot(round).await;
+        }
+        let earlier = self.earlier_table(round).await?;
         let boards = if run.config.has_agent() { &lab.agent_boards } else { &lab.machine_boards };
         let _board = boards.acquire().await;
         let (players, place) = (self.players(trial)?, lab.threads.place());
@@ -215,7 +257,7 @@ impl Playing<'_> {
         players: ByColor<PlayerSpec>,
         place: &Place,
     ) -> Result<Arc<Table>, ApiError> {
-        let Self { run, lab } = self;
+        let Self { run, lab, .. } = self;
         let (config, seed, names) = (&run.config, run.config.seed, run.config.names());
         let opening = match &run.book {
             Some(book) => book.opening(round.pair),
@@ -246,7 +288,11 @@ impl Playing<'_> {
             ..Setup::new(seats)
         };
         let id = GameId::from_random_bits(rand::random());
-        let entry = RunChange::Game(run.id.clone(), round, RunGame { id: id.clone(), outcome: None });
+        let entry = RunChange::Game(
+            run.id.clone(),
+            round,
+            RunGame { id: id.clone(), outcome: None, slot: self.slot_of(round) },
+        );
         let record = Record {
             id: id.clone(),
             game: Game::new(setup, date()),

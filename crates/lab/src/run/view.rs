@@ -10,7 +10,7 @@ use games::storage_error;
 use stats::Estimate;
 use wire::{
     ApiError, ErrorCode, Patience, Snapshot,
-    lab::{Entrant, MatchStatus, MatchView, Next},
+    lab::{Entrant, MatchStatus, MatchView, Next, Report, Slot},
 };
 
 use super::{Run, Standing};
@@ -23,7 +23,8 @@ impl Run {
     pub fn view(&self) -> MatchView {
         let (report, standing) = (self.report(), self.standing.borrow());
         let is_running = standing.status == MatchStatus::Running;
-        let absent = Entrant::BOTH.into_iter().filter(|&entrant| is_running && !standing.present[entrant]);
+        let absent =
+            Entrant::BOTH.into_iter().filter(|&entrant| is_running && standing.slots.is_absent(entrant));
         MatchView {
             id: self.id.clone(),
             status: standing.status,
@@ -96,13 +97,25 @@ impl Run {
     }
 
     /// The agent's game once it has one, or the end. Asking again changes nothing, and wins no time.
-    pub async fn next(&self, lab: &Lab, key: Option<&str>, patience: Patience) -> Result<Next, ApiError> {
+    pub async fn next(
+        &self,
+        lab: &Lab,
+        key: Option<&str>,
+        Slot { slot }: Slot,
+        patience: Patience,
+    ) -> Result<Next, ApiError> {
         let not_a_player = || ErrorCode::WrongToken.saying("the stop key has no seat; send an agent's key");
         let entrant = self.holder(key)?.entrant().ok_or_else(not_a_player)?;
+        let (slot, slots) = (slot.unwrap_or(0), self.config.concurrency);
+        if slot >= slots {
+            return Err(ApiError::field("slot", format!("must be below {slots}, the match's concurrency")));
+        }
         let seat = |standing: &Standing| {
             let snapshots = standing.tables.iter().map(|(&round, table)| (round, table.snapshot()));
             snapshots
-                .filter(|(_, snapshot)| !snapshot.game.is_over())
+                .filter(|(round, snapshot)| {
+                    !snapshot.game.is_over() && standing.slots.taken.get(round) == Some(&slot)
+                })
                 .map(|(round, snapshot)| (round, snapshot.id.clone()))
                 .next()
         };
@@ -110,8 +123,7 @@ impl Run {
         // The agent is here for as long as it waits, even if a deadline of its own has passed meanwhile.
         let has_news = async {
             loop {
-                self.standing
-                    .send_if_modified(|standing| !std::mem::replace(&mut standing.present[entrant], true));
+                self.standing.send_if_modified(|standing| standing.slots.arrive(entrant, slot));
                 let is_due =
                     |standing: &Standing| standing.status != MatchStatus::Running || seat(standing).is_some();
                 if is_due(&changes.borrow_and_update()) || changes.changed().await.is_err() {
@@ -121,7 +133,7 @@ impl Run {
         };
         lab.games.streams.admit()?.wait_for(tokio::time::timeout(patience.timeout(), has_news)).await;
         if self.status() != MatchStatus::Running {
-            self.standing.send_modify(|standing| standing.owed_result[entrant] = false);
+            self.standing.send_modify(|standing| standing.slots.inform(entrant, slot));
             return Ok(Next::Done { done: true, report: self.report().into() });
         }
         Ok(seat(&self.standing.borrow()).map_or(Next::NotYet { done: false }, |(round, game)| Next::Seat {

@@ -26,7 +26,8 @@ pub struct NewMatch {
     /// Fixes the openings and the server's own random choices. It is secret until the end. Default: a random one.
     #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
     pub seed: Option<u64>,
-    /// Games at a time; always 1 with an agent. Default: one for each core.
+    /// Games at a time; an agent plays them by asking `next` with a `slot`. Default: 1 with an agent, 8 with a model, or
+    /// else one for each core.
     #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
     pub concurrency: Option<u32>,
     /// `{"depth": 8}`, `{"nodes": 5000}` or `{"movetime_ms": 100}`, for each engine or Jev that has no limit of its own.
@@ -78,6 +79,9 @@ pub struct NewRating {
     /// As in a match.
     #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
     pub tries: Option<u32>,
+    /// The most games at a time; fewer are played at first. Default: 1 with an agent, 8 with a model, or else 2.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    pub concurrency: Option<u32>,
     /// As in a match.
     pub budget: Option<Budget>,
 }

@@ -78,6 +78,14 @@ pub enum Next {
     NotYet { done: bool },
 }
 
+#[derive(Debug, Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Slot {
+    /// To play several games at once, ask with each number from 0 up to the match's concurrency less one. Default 0.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 255>")]
+    pub slot: Option<u32>,
+}
+
 /// Shown once: only their hashes are kept.
 pub type MatchKeys = BTreeMap<Holder, String>;
 
