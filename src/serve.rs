@@ -97,7 +97,7 @@ pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
         .context("there is no home folder; give --data-dir")
 }
 
-fn players_file(given: Option<PathBuf>) -> anyhow::Result<String> {
+pub fn players_file(given: Option<PathBuf>) -> anyhow::Result<String> {
     let usual = || Some(platform_folders()?.config_dir().join("players.toml")).filter(|path| path.exists());
     let read =
         |path: PathBuf| fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()));

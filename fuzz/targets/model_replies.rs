@@ -59,6 +59,7 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         seed: String::new(),
         past: Vec::new(),
         allowance: None,
+        patience: MODELS.patience(),
         meter: Default::default(),
     };
     let decision =

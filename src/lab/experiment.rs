@@ -1,15 +1,20 @@
 //! `computer-chess experiment`
 
-use std::io::{self, IsTerminal};
+use std::{
+    io::{self, IsTerminal},
+    path::PathBuf,
+};
 
 use anyhow::{Context, ensure};
 use game::{Dollars, Usage};
-use jev::Mode;
+use jev::{Mode, services::Judge};
 use lab::experiment::{Experiment, Suite};
+use players::{Registry, Resources};
 
 use crate::{
     models::Sources,
     output::{Output, progress_bar, say},
+    serve,
 };
 
 #[derive(clap::Args)]
@@ -23,17 +28,31 @@ pub struct Flags {
     /// Fixes the positions and the order of their moves
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// A chat model to score: PROVIDER/MODEL with any options, or the name of an llm player [default: Jev's own judge]
+    #[arg(long, value_name = "MODEL")]
+    judge: Option<String>,
+    /// Your own players, by name [default: players.toml in the platform's config folder]
+    #[arg(long, env = "CHESS_PLAYERS", value_name = "FILE")]
+    players: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(Flags { only, positions, seed, output }: Flags) -> anyhow::Result<()> {
-    let judge = Sources::read().judge()?;
+pub fn run(Flags { only, positions, seed, judge, players, output }: Flags) -> anyhow::Result<()> {
+    let models = Sources::read().models()?;
+    let judge = match judge {
+        Some(typed) => {
+            let registry =
+                Registry::new(Resources::new(Default::default(), models, 1), &serve::players_file(players)?)?;
+            Judge::Chat(registry.chat_model(&typed)?.0)
+        }
+        None => models.judge,
+    };
     let suite = Suite::new(if only.is_empty() { Experiment::ALL } else { &only }, positions.into(), seed);
     let Usage { requests, input_tokens, cost_usd, .. } = suite.expected_usage(&judge);
     if judge.mode() == Mode::Live {
         say(format!(
-            "This makes {requests} requests to {}: about {input_tokens} tokens, {} at list prices.",
+            "This makes {requests} requests to {}: about {input_tokens} tokens in, {} for those.",
             judge.model(),
             Dollars(cost_usd)
         ));

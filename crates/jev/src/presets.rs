@@ -199,6 +199,8 @@ impl Preset {
 pub const SEARCH_BUDGET: Duration = Duration::from_millis(1400);
 /// For all the requests of one move. A clock may allow less.
 pub const MODELS_DEADLINE: Duration = Duration::from_secs(30);
+/// Likewise, where a chat model is the judge or the planner.
+pub const CHAT_MODELS_DEADLINE: Duration = Duration::from_secs(1800);
 
 // The shortlist and the composite.
 /// A move that throws away this much is left off the shortlist.

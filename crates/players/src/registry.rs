@@ -3,12 +3,13 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use game::{Amendment, Occupant, PlayerSpec, SpecError, excerpt};
+use models::chat::ChatModel;
 use serde::Deserialize;
 use wire::{NamedPlayer, PlayerList, lab::Limits};
 
 use crate::{
     Cost, Fault, Player, Resources,
-    kinds::{self, find, info},
+    kinds::{self, find, info, llm},
     naming::{label, shown},
 };
 
@@ -131,6 +132,19 @@ impl Registry {
             return Err(shown(spec).error(fault));
         }
         Ok(())
+    }
+
+    /// The model of a named `llm:` player, or of `PROVIDER/MODEL`, and what identifies it.
+    pub fn chat_model(&self, typed: &str) -> Result<(ChatModel, String), SpecError> {
+        let spec = match self.named.get(&typed.trim().to_ascii_lowercase()) {
+            Some(named) => named.clone(),
+            None => format!("{}:{}", llm::ID, typed.trim().trim_start_matches("llm:")).parse()?,
+        };
+        if spec.kind() != llm::ID || !spec.argument().contains('/') {
+            return Err(shown(&spec).error("a model is PROVIDER/MODEL, or the name of an llm player"));
+        }
+        self.check(&spec, &shown(&spec), Origin::Operator)?;
+        Ok((llm::chat_model(&spec, &self.resources)?, shown(&spec).to_string()))
     }
 
     pub fn cost(&self, spec: &PlayerSpec) -> Cost {

@@ -1,8 +1,11 @@
 //! One move's dealings with the models, and the record that they leave.
 
+use std::time::Duration;
+
 use game::uci;
 use serde_json::Value;
 use shakmaty::Color;
+use tokio::time::{Instant, timeout_at};
 
 use super::{
     Decision,
@@ -13,9 +16,10 @@ use super::{
 };
 use crate::{
     Candidate, DrawVerdict, Judgement, Mode, PerSignal, Pipeline, Usage,
-    services::{Inquiry, Judge, Models, Question},
+    services::{Failure, Inquiry, Judge, Models, Question, Reply},
 };
 
+const HANDOVER: Duration = Duration::from_millis(50);
 const LISTED_BAD_ANSWERS: usize = 3;
 
 pub struct JudgeSession<'a> {
@@ -23,6 +27,7 @@ pub struct JudgeSession<'a> {
     judge: &'a Judge,
     /// Its candidates are indexed by a nominee's rank.
     pub record: Judgement,
+    obstacle: Option<Failure>,
 }
 
 impl Shortlist {
@@ -30,7 +35,7 @@ impl Shortlist {
     pub async fn decide(self, models: &Models) -> Decision {
         let mut session = JudgeSession::new(&self, &models.judge);
         let is_forced = self.nominees.len() == 1;
-        let dimensions = strategist::steer(&self, &models.planner, is_forced, &mut session.record).await;
+        let dimensions = strategist::steer(&mut session, &models.planner, is_forced).await;
         let chosen = match self.turn.strategy.pipeline() {
             Pipeline::CodeOnly => self.favourite(),
             _ if is_forced => {
@@ -48,7 +53,7 @@ impl Shortlist {
         tags::attach(&self, &mut record.candidates);
         strategist::count(&self.turn, &mut record);
         record.elapsed_ms = self.began.elapsed().as_millis() as u64;
-        Decision { played: chosen.played, judgement: record }
+        Decision { played: chosen.played, judgement: record, obstacle: session.obstacle }
     }
 
     pub async fn answer_draw(self, offered_to: Color, judge: &Judge) -> DrawVerdict {
@@ -107,11 +112,26 @@ impl<'a> JudgeSession<'a> {
             usage: Usage::default(),
             elapsed_ms: 0,
         };
-        Self { shortlist, judge, record }
+        Self { shortlist, judge, record, obstacle: None }
     }
 
     pub fn note(&mut self, note: String) {
         self.record.notes.push(note);
+    }
+
+    /// A chat model's request outlives `deadline`, to be counted. The others end by then, and say why.
+    pub async fn request<T: Send + 'static>(
+        &mut self,
+        request: impl Future<Output = Result<Reply<T>, Failure>> + Send + 'static,
+        deadline: Instant,
+    ) -> Result<Reply<T>, Failure> {
+        let counted = timeout_at(deadline + HANDOVER, self.shortlist.turn.meter.count(request)).await;
+        let reply = counted
+            .unwrap_or_else(|_| Err(Failure::Passing("no answer came before the move's deadline".into())));
+        if let Err(failure @ Failure::Lasting(_)) = &reply {
+            self.obstacle = Some(failure.clone());
+        }
+        reply
     }
 
     /// Makes one request, and records all that went wrong with it or with what `read` looked at.
@@ -123,8 +143,11 @@ impl<'a> JudgeSession<'a> {
     ) -> Option<T> {
         let (judge, deadline) = (self.judge.clone(), self.shortlist.deadline);
         let request = async move { judge.ask(&Inquiry { state, questions }, deadline).await };
-        let reply = self.shortlist.turn.meter.count(request).await;
-        let reply = reply.inspect_err(|failure| self.record.errors.push(failure.to_string())).ok()?;
+        let reply = self
+            .request(request, deadline)
+            .await
+            .inspect_err(|failure| self.record.errors.push(failure.to_string()))
+            .ok()?;
         self.record.usage += reply.usage;
         self.record.model = Some(reply.model);
 

@@ -1,4 +1,4 @@
-//! Choosing a move: [`Turn::survey`] searches, which blocks; [`Shortlist::decide`] then asks the models.
+//! Choosing a move: [`Turn::shortlist`] searches, which blocks; [`Shortlist::decide`] then asks the models.
 
 mod answers;
 mod composite;
@@ -22,7 +22,10 @@ use shakmaty::{Chess, Move, Square, san::SanPlus};
 pub use shortlist::Shortlist;
 pub use test_case::{Response, Shape, TestCase};
 
-use crate::{Judgement, Strategy, services::Meter};
+use crate::{
+    Judgement, Strategy,
+    services::{Failure, Meter},
+};
 
 /// All that a Jev seat knows when it is to move.
 #[derive(Debug, Clone)]
@@ -44,6 +47,8 @@ pub struct Turn {
     pub past: Vec<Judgement>,
     /// How long the clock allows for everything.
     pub allowance: Option<Duration>,
+    /// How long the models may take where the clock allows more.
+    pub patience: Duration,
     pub meter: Meter,
 }
 
@@ -55,6 +60,8 @@ impl Turn {
 pub struct Decision {
     pub played: Move,
     pub judgement: Judgement,
+    /// A failure that someone has to mend. The move was then found without that model.
+    pub obstacle: Option<Failure>,
 }
 
 /// The same numbers for the same text, on every machine.

@@ -10,10 +10,7 @@ use shakmaty::{Chess, Move, Position};
 use tokio::time::Instant;
 
 use super::{Turn, seeded_rng};
-use crate::{
-    Pipeline,
-    presets::{BLUNDER_CP, MODELS_DEADLINE},
-};
+use crate::{Pipeline, presets::BLUNDER_CP};
 
 /// A move that may be played.
 #[derive(Debug, Clone)]
@@ -73,7 +70,7 @@ impl Turn {
         let mut rng = seeded_rng(&format!("{} {} {}", self.seed, self.ply, write_fen(&position)));
         let nominees = nominate(kept, |played| san(&position, played), &mut rng);
 
-        let unhurried = Instant::now() + MODELS_DEADLINE;
+        let unhurried = Instant::now() + self.patience;
         Some(Shortlist {
             deadline: self.allowance.map_or(unhurried, |allowance| unhurried.min(began + allowance)),
             left_off: report.best.len() - nominees.len(),

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use shakmaty::{Chess, Position, Role, Square};
 use tokio::time::Instant;
 
-use super::{Turn, facts, questions, rounded, shortlist::Shortlist};
+use super::{Turn, facts, judge_session::JudgeSession, questions, rounded, shortlist::Shortlist};
 use crate::{
     Judgement, Mode, PerSignal, Phase, Plan, Signal, Tally, Trigger,
     judgement::capped,
@@ -15,13 +15,9 @@ use crate::{
 
 const LONGEST_COMMENTARY: usize = 320;
 
-/// Puts the plan in force and its weights into `record`, and gives the dimensions to ask the judge about.
-pub async fn steer(
-    shortlist: &Shortlist,
-    planner: &Planner,
-    is_forced: bool,
-    record: &mut Judgement,
-) -> Vec<Signal> {
+/// Puts the plan in force and its weights into the record, and gives the dimensions to ask the judge about.
+pub async fn steer(session: &mut JudgeSession<'_>, planner: &Planner, is_forced: bool) -> Vec<Signal> {
+    let (shortlist, record) = (session.shortlist, &mut session.record);
     let planning = shortlist.turn.strategy.preset.recipe().planning;
     let own: Vec<_> = record.weights.weighted().filter(|signal| signal.is_dimension()).collect();
     if planning == Planning::None {
@@ -36,7 +32,8 @@ pub async fn steer(
 
     record.plan = shortlist.turn.past.last().and_then(|last| last.plan.clone());
     if let Some(trigger) = trigger(shortlist, record.plan.as_ref()).filter(|_| !is_forced) {
-        match review(shortlist, planner, trigger, record).await {
+        let (reviewed, record) = (review(session, planner, trigger).await, &mut session.record);
+        match reviewed {
             Ok(plan) => record.plan = Some(plan),
             Err(fault) => {
                 let rest =
@@ -46,6 +43,7 @@ pub async fn steer(
             }
         }
     }
+    let record = &mut session.record;
     let Some(plan) = &record.plan else { return own };
     if planning == Planning::Full {
         record.weights = shifted(record.weights, plan.weight_deltas);
@@ -96,15 +94,11 @@ fn phase(position: &Chess) -> Phase {
     }
 }
 
-async fn review(
-    shortlist: &Shortlist,
-    planner: &Planner,
-    trigger: Trigger,
-    record: &mut Judgement,
-) -> Result<Plan, String> {
+async fn review(session: &mut JudgeSession<'_>, planner: &Planner, trigger: Trigger) -> Result<Plan, String> {
+    let shortlist = session.shortlist;
     let brief = Brief {
         instructions: questions::planner_instructions(),
-        situation: situation(shortlist, trigger, record),
+        situation: situation(shortlist, trigger, &session.record),
         schema: questions::plan_schema(),
         thinking: trigger.thinking(),
     };
@@ -112,7 +106,8 @@ async fn review(
     let deadline = shortlist.deadline - shortlist.deadline.saturating_duration_since(Instant::now()) / 2;
     let (asked, thinking) = (planner.clone(), brief.thinking);
     let request = async move { asked.ask(&brief, deadline).await };
-    let reply = shortlist.turn.meter.count(request).await.map_err(|failure| failure.to_string())?;
+    let reply = session.request(request, deadline).await.map_err(|failure| failure.to_string())?;
+    let record = &mut session.record;
     record.usage += reply.usage;
     let answer = reply.content.map_err(|failure| failure.to_string())?;
 

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     JudgeOptions, Signal, Strategy, Usage,
     presets::MODELS_DEADLINE,
-    services::{Failure, Inquiry, Judge},
+    services::{Failure, Inquiry, Judge, Models},
 };
 
 /// What the judge is shown beside the position and the moves.
@@ -70,6 +70,7 @@ impl TestCase {
             past: Vec::new(),
             meter: Default::default(),
             allowance: None,
+            patience: MODELS_DEADLINE,
         };
         let (best, now) = (*moves.first()?, Instant::now());
         let shortlist = Shortlist {
@@ -106,7 +107,8 @@ impl TestCase {
     }
 
     pub async fn sit(&self, judge: &Judge) -> Result<Response, Failure> {
-        let reply = judge.ask(&self.inquiry, Instant::now() + MODELS_DEADLINE).await?;
+        let patience = Models { judge: judge.clone(), ..Models::default() }.patience();
+        let reply = judge.ask(&self.inquiry, Instant::now() + patience).await?;
         let (mut answers, pool) =
             (Answers::new(reply.content, 0.0), self.nominees.iter().collect::<Vec<_>>());
         let mut scores = vec![None; pool.len()];

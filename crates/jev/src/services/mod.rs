@@ -1,33 +1,43 @@
-//! The two models: TypeSafe's System One as the judge, Gemini as the planner, and a mock of each.
+//! The two models: TypeSafe's System One as the judge, Gemini as the planner, a chat model as either, and a mock of each.
 
+mod chat;
 mod gemini;
 mod mock;
 mod protocol;
 mod typesafe;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 pub use gemini::Gemini;
 pub use models::{Failure, Key, Meter, Reply, SetupError};
-use models::{bill, chat::Services, tokens};
+use models::{
+    bill,
+    chat::{ChatModel, Services},
+    tokens,
+};
 pub use protocol::{Brief, Inquiry, Question};
 use serde_json::Value;
 use tokio::time::Instant;
 pub use typesafe::TypeSafe;
 
-use crate::{Mode, Usage};
+use crate::{
+    Mode, Usage,
+    presets::{CHAT_MODELS_DEADLINE, MODELS_DEADLINE},
+};
 
 const CHARACTERS_PER_TOKEN: usize = 4;
 
 #[derive(Debug, Clone)]
 pub enum Judge {
     Live(TypeSafe),
+    Chat(ChatModel),
     Mock,
 }
 
 #[derive(Debug, Clone)]
 pub enum Planner {
     Live(Gemini),
+    Chat(ChatModel),
     Mock,
     Off,
 }
@@ -45,6 +55,18 @@ impl Default for Models {
     }
 }
 
+impl Models {
+    pub fn chat_models(&self) -> impl Iterator<Item = &ChatModel> {
+        let judge = if let Judge::Chat(model) = &self.judge { Some(model) } else { None };
+        judge.into_iter().chain(if let Planner::Chat(model) = &self.planner { Some(model) } else { None })
+    }
+
+    /// For all the requests of one move.
+    pub fn patience(&self) -> Duration {
+        if self.chat_models().next().is_some() { CHAT_MODELS_DEADLINE } else { MODELS_DEADLINE }
+    }
+}
+
 impl Judge {
     pub fn mode(&self) -> Mode {
         if matches!(self, Self::Mock) { Mode::Mock } else { Mode::Live }
@@ -53,6 +75,7 @@ impl Judge {
     pub fn model(&self) -> &str {
         match self {
             Self::Live(client) => client.model(),
+            Self::Chat(model) => &model.settings().model,
             Self::Mock => mock::JUDGE,
         }
     }
@@ -60,14 +83,18 @@ impl Judge {
     /// What `inquiry` should cost, going by its length.
     pub fn quote(&self, inquiry: &Inquiry) -> Usage {
         let tokens = serde_json::to_string(inquiry).map_or(0, |text| text.len() / CHARACTERS_PER_TOKEN);
-        let prices =
-            if self.mode() == Mode::Live { typesafe::prices(self.model()) } else { Some((0.0, 0.0)) };
+        let prices = match self {
+            Self::Live(_) => typesafe::prices(self.model()),
+            Self::Chat(model) => model.settings().prices,
+            Self::Mock => Some((0.0, 0.0)),
+        };
         bill(inquiry.questions.len(), tokens as u64, 0, prices)
     }
 
     pub async fn ask(&self, inquiry: &Inquiry, deadline: Instant) -> Result<Reply<Value>, Failure> {
         match self {
             Self::Live(client) => client.ask(inquiry, deadline).await,
+            Self::Chat(model) => chat::judge(model, inquiry, deadline).await,
             Self::Mock => Ok(mock::judge(inquiry)),
         }
     }
@@ -76,7 +103,7 @@ impl Judge {
 impl Planner {
     pub fn mode(&self) -> Mode {
         match self {
-            Self::Live(_) => Mode::Live,
+            Self::Live(_) | Self::Chat(_) => Mode::Live,
             Self::Mock => Mode::Mock,
             Self::Off => Mode::Off,
         }
@@ -85,6 +112,7 @@ impl Planner {
     pub fn model(&self) -> &str {
         match self {
             Self::Live(client) => client.model(),
+            Self::Chat(model) => &model.settings().model,
             other => other.mode().as_str(),
         }
     }
@@ -97,6 +125,7 @@ impl Planner {
     ) -> Result<Reply<Result<Value, Failure>>, Failure> {
         match self {
             Self::Live(client) => client.ask(brief, deadline).await,
+            Self::Chat(model) => chat::plan(model, brief, deadline).await,
             Self::Mock => Ok(mock::planner(brief)),
             Self::Off => Err(Failure::Passing("no planner is configured".into())),
         }

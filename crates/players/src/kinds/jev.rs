@@ -4,7 +4,12 @@ use std::sync::Arc;
 
 use futures::{FutureExt, future::BoxFuture};
 use game::{Amendment, DrawVerdict, MoveReport, PlayerSpec, SpecError, endpoints};
-use jev::{Judgement, Mode, Pipeline, Preset, Signal, Strategy, presets::Planning};
+use jev::{
+    Judgement, Mode, Pipeline, Preset, Signal, Strategy,
+    presets::Planning,
+    services::{Judge, Models, Planner},
+};
+use models::chat::ChatModel;
 use shakmaty::Color;
 use wire::{ArgumentInfo, KindInfo, OptionInfo};
 
@@ -16,7 +21,12 @@ use crate::{
 
 const BUDGET: OptionInfo =
     OptionInfo::new("budget_ms", "The longest that the search takes to reach its depth");
-const SETTINGS: [OptionInfo; 8] = [
+const JUDGE: OptionInfo =
+    OptionInfo::new("judge", "A chat model to judge: the name of an llm player, or PROVIDER/MODEL");
+const PLANNER: OptionInfo = OptionInfo::new("planner", "A chat model to plan, likewise");
+const SETTINGS: [OptionInfo; 10] = [
+    JUDGE,
+    PLANNER,
     DEPTH,
     MOVETIME,
     BUDGET,
@@ -31,6 +41,9 @@ pub struct Jev;
 
 struct Judged {
     strategy: Strategy,
+    models: Models,
+    /// Of the chat models, each with its part.
+    chosen: Vec<String>,
     resources: Arc<Resources>,
 }
 
@@ -51,7 +64,16 @@ impl PlayerKind for Jev {
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
         let resources = registry.resources.clone();
         limits_without_nodes(spec)?;
-        Ok(Arc::new(Judged { strategy: wire::strategy_of(spec)?, resources }))
+        let (mut models, mut chosen) = (resources.models.clone(), Vec::new());
+        let mut choose = |part: OptionInfo| {
+            let Some(typed) = spec.option(part.id) else { return Ok(None) };
+            let (model, identity) = registry.chat_model(typed).map_err(|fault| fault.about(spec))?;
+            chosen.push(format!("{} is {identity}", part.id));
+            Ok::<_, SpecError>(Some(model))
+        };
+        models.judge = choose(JUDGE)?.map_or(models.judge, Judge::Chat);
+        models.planner = choose(PLANNER)?.map_or(models.planner, Planner::Chat);
+        Ok(Arc::new(Judged { strategy: wire::strategy_of(spec)?, models, chosen, resources }))
     }
 
     /// A time for each move used to leave the preset's depth in force.
@@ -73,31 +95,44 @@ impl Judged {
 
 impl Player for Judged {
     fn check(&self) -> Result<(), Fault> {
-        Ok(())
+        Ok(self.models.chat_models().try_for_each(ChatModel::check)?)
     }
 
     fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
-        let models = &self.resources.models;
+        let models = &self.models;
         let judge =
             if models.judge.mode() == Mode::Mock { Mode::Mock.as_str() } else { models.judge.model() };
         let plans = self.strategy.preset.recipe().planning != Planning::None;
         let planner = if plans { format!(", planner {}", models.planner.model()) } else { String::new() };
-        std::future::ready(Ok(self.has_judge().then(|| format!("judge {judge}{planner}")))).boxed()
+        let chosen: String = self.chosen.iter().map(|model| format!("; {model}")).collect();
+        std::future::ready(
+            self.check().map(|()| self.has_judge().then(|| format!("judge {judge}{planner}{chosen}"))),
+        )
+        .boxed()
     }
 
     fn cost(&self) -> Cost {
-        if self.has_judge() { Cost::Metered } else { Cost::Free }
+        match (self.has_judge(), self.chosen.is_empty()) {
+            (false, _) => Cost::Free,
+            (true, true) => Cost::Metered,
+            (true, false) => {
+                Cost::ChatModel { may_be_priced: self.models.chat_models().all(ChatModel::may_be_priced) }
+            }
+        }
     }
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
-        let (strategy, resources) = (self.strategy, self.resources.clone());
+        let (strategy, models) = (self.strategy, self.models.clone());
         async move {
-            let (core, color) = (resources.core(turn.priority).await?, turn.game.turn());
+            let (core, color) = (self.resources.core(turn.priority).await?, turn.game.turn());
             Ok(Ready::new(move |meter| async move {
-                let turn = jev_turn(&turn, strategy, color, meter);
-                let decision =
-                    core.run(|cancelled| turn.shortlist(cancelled)).await?.decide(&resources.models).await;
-                Ok((decision.played, report(&decision.judgement, color)))
+                let turn = jev_turn(&turn, strategy, &models, color, meter);
+                let decision = core.run(|cancelled| turn.shortlist(cancelled)).await?.decide(&models).await;
+                decision
+                    .obstacle
+                    .map_or(Ok((decision.played, report(&decision.judgement, color))), |failure| {
+                        Err(failure.into())
+                    })
             }))
         }
         .boxed()
@@ -111,11 +146,13 @@ impl Player for Judged {
     ) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
         async move {
             let verdict = if self.has_judge() {
-                let (core, turn) =
-                    (self.resources.core(turn.priority).await?, jev_turn(&turn, self.strategy, color, meter));
+                let (core, turn) = (
+                    self.resources.core(turn.priority).await?,
+                    jev_turn(&turn, self.strategy, &self.models, color, meter),
+                );
                 core.run(|cancelled| turn.shortlist(cancelled))
                     .await?
-                    .answer_draw(color, &self.resources.models.judge)
+                    .answer_draw(color, &self.models.judge)
                     .await
             } else {
                 DrawVerdict::certain(own_search::takes_draw(&self.resources, &turn, color).await?)
@@ -126,7 +163,7 @@ impl Player for Judged {
     }
 }
 
-fn jev_turn(turn: &Turn, strategy: Strategy, color: Color, meter: Meter) -> jev::play::Turn {
+fn jev_turn(turn: &Turn, strategy: Strategy, models: &Models, color: Color, meter: Meter) -> jev::play::Turn {
     let log = turn.game.log();
     let (start, moves) = log.recent();
     let plans = strategy.preset.recipe().planning != Planning::None;
@@ -141,6 +178,7 @@ fn jev_turn(turn: &Turn, strategy: Strategy, color: Color, meter: Meter) -> jev:
         seed: turn.seed(),
         past: past.filter_map(|report| serde_json::from_str(report.detail.as_ref()?).ok()).collect(),
         allowance: turn.allowance(color),
+        patience: models.patience(),
         meter,
     }
 }

@@ -2,7 +2,7 @@
 
 mod installed;
 mod jev;
-mod llm;
+pub mod llm;
 mod sparring;
 mod uci;
 
