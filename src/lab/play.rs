@@ -78,6 +78,9 @@ pub struct Flags {
     /// An agent's hints of each kind in each game [default: 0]
     #[arg(long, value_name = "N")]
     hints: Option<u64>,
+    /// Withhold the analysis and the legal moves from an agent
+    #[arg(long)]
+    no_aids: bool,
     /// Start no request to a model once the run has cost this much
     #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
     budget: Option<f64>,
@@ -127,7 +130,7 @@ impl Flags {
             "a": a, "b": self.b, "games": self.games, "seed": self.seed, "concurrency": self.concurrency,
             "limit": {"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms},
             "clock": clock, "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score,
-            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "sprt": self.sprt, "budget": self.budget,
+            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "sprt": self.sprt, "aids": !self.no_aids, "budget": self.budget,
         }))?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         ensure!(

@@ -35,6 +35,9 @@ pub struct Flags {
     /// The most games at a time; fewer are played at first [default: 1 for an agent, 8 for a model, else 2]
     #[arg(long, value_name = "N")]
     concurrency: Option<u64>,
+    /// Withhold the analysis and the legal moves from an agent
+    #[arg(long)]
+    no_aids: bool,
     /// Start no request to a model once the run has cost this much
     #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
     budget: Option<f64>,
@@ -45,9 +48,9 @@ pub struct Flags {
 }
 
 pub fn run(
-    Flags { player, games, margin, seed, deadline, tries, concurrency, budget, output, host }: Flags,
+    Flags { player, games, margin, seed, deadline, tries, concurrency, no_aids, budget, output, host }: Flags,
 ) -> anyhow::Result<()> {
-    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "concurrency": concurrency, "budget": budget});
+    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "concurrency": concurrency, "aids": !no_aids, "budget": budget});
     let asked: NewRating = request(asked)?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;

@@ -43,6 +43,8 @@ pub struct Pairing {
     pub round: Round,
     /// An agent or a model that sends this many bad moves in one turn forfeits.
     pub tries: u32,
+    /// Whether an agent may see the analysis and the legal moves.
+    pub aids: bool,
 }
 
 impl Pairing {

@@ -273,6 +273,11 @@ impl Game {
         self.declined[asker]
     }
 
+    /// Whether the analysis and the legal moves are shown.
+    pub fn shows_aids(&self) -> bool {
+        self.setup.pairing.as_ref().is_none_or(|pairing| pairing.aids) || self.is_over()
+    }
+
     /// A private game shows no machine's opinion of the position until it is over.
     pub fn shows_opinions(&self) -> bool {
         !self.setup.private || self.is_over()

@@ -57,6 +57,13 @@ impl GameAccess {
         State::of(snapshot, detail, self.audience())
     }
 
+    /// For the analysis and the legal moves.
+    pub fn aided(&self) -> Result<Arc<Snapshot>, ApiError> {
+        let withheld =
+            || ErrorCode::MatchRules.saying("this match withholds the analysis and the legal moves");
+        Some(self.table.snapshot()).filter(|snapshot| snapshot.game.shows_aids()).ok_or_else(withheld)
+    }
+
     pub fn require(&self, needed: Role) -> Result<(), ApiError> {
         match self.role {
             _ if !self.private => Ok(()),
@@ -254,7 +261,8 @@ impl GameAccess {
 
 /// In a match a bad move is refused as ever, and also counted.
 fn lost_try(error: MoveError, game: &Game) -> ApiError {
-    let ApiError { error, code } = Refusal::from(error).into();
+    let (bare, ApiError { error, code }) = (error.without_help(), Refusal::from(error).into());
+    let error = if game.shows_aids() { error } else { bare };
     match game.tries_left() {
         Some(left @ 1..) => code.saying(format!("{error}; tries left for this move: {left}")),
         _ => code.saying(format!("{error}; that was the last try, so this game is lost")),

@@ -44,6 +44,9 @@ pub struct RunConfig {
     /// A chat model plays, and `deadline` was asked for.
     #[serde(default)]
     pub models_have_deadline: bool,
+    /// An agent plays, and without its aids.
+    #[serde(default)]
+    pub unaided: bool,
 }
 
 impl RunConfig {
@@ -56,7 +59,7 @@ impl RunConfig {
     }
 
     pub fn of_rating(request: NewRating, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
-        let NewRating { player, games, margin, seed, deadline, tries, concurrency, budget } = request;
+        let NewRating { player, games, margin, seed, deadline, tries, aids, concurrency, budget } = request;
         let between = NewMatch::between(
             resolve("player", &player, players, origin)?,
             PlayerSpec::new(LADDER, "", Vec::new()),
@@ -68,7 +71,7 @@ impl RunConfig {
         Ok(Self {
             margin,
             ..Self::settle(
-                NewMatch { games, seed, concurrency, deadline, tries, budget, ..between },
+                NewMatch { games, seed, concurrency, deadline, tries, aids, budget, ..between },
                 players,
             )?
         })
@@ -129,6 +132,7 @@ impl RunConfig {
             sprt: request.sprt.map(SprtTerms::checked).transpose()?,
             margin: None,
             budget: request.budget,
+            unaided: request.aids == Some(false) && players.iter().any(is_agent),
             models_have_deadline: has_chat_model && request.deadline.is_some(),
             book: None,
             shard: Shard::WHOLE,
@@ -174,6 +178,7 @@ impl RunConfig {
             format!(r#""max_plies":{max_plies},"deadline":{deadline},"tries":{tries},"hints":{hints},"#),
             format!(r#""win_score":{win},"draw_score":{draw},"sprt":null,"margin":null,"book":{book},"#),
             r#""shard":{"index":0,"count":1}}"#.into(),
+            if self.unaided { "unaided" } else { "" }.into(),
             if self.models_have_deadline { "models have the deadline" } else { "" }.into(),
         ];
         digest(&text.concat())[..12].into()

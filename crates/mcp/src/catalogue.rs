@@ -24,6 +24,7 @@ keywords! {
         Draw = "draw",
         Resign = "resign",
         Transcript = "transcript",
+        Review = "review",
         StartMatch = "start_match",
         NextMatchGame = "next_match_game",
     }
@@ -83,10 +84,7 @@ impl ToolName {
                 vec![color()],
                 vec![
                     one_of("kind", HintKind::ALL, "Default move"),
-                    (
-                        "level",
-                        json!({"type": "integer", "enum": [10, 20], "description": "Required for a move hint"}),
-                    ),
+                    field("level", "integer", "10 or 20. Required for a move hint"),
                     one_of("engine", Engine::ALL, "Default gnuchess"),
                 ],
             ),
@@ -100,6 +98,11 @@ impl ToolName {
                 "A finished game as PGN, with chat, reasoning and evaluations.",
                 Vec::new(),
                 vec![one_of("include", Include::ALL, "moves leaves out the comments")],
+            ),
+            Self::Review => (
+                "Stockfish's verdict on a finished game: accuracy, and each mistake with the better move.",
+                Vec::new(),
+                Vec::new(),
             ),
             Self::StartMatch => (
                 "Start a match of many games, or with no opponent get a rating. Then call next_match_game.",
@@ -123,7 +126,7 @@ impl ToolName {
             optional.push(field("game", "string", "A game's id. Default: the main table"));
             optional.push(field("token", "string", "Your seat's token in a private game"));
         }
-        let reads_only = matches!(self, Self::Look | Self::Wait | Self::Transcript);
+        let reads_only = matches!(self, Self::Look | Self::Wait | Self::Transcript | Self::Review);
         Tool::new(self.as_str(), description, schema(required, optional))
             .with_annotations(ToolAnnotations::new().read_only(reads_only).open_world(false))
     }
@@ -176,7 +179,7 @@ fn schema(required: Vec<Field>, optional: Vec<Field>) -> JsonObject {
 pub fn in_tool_terms(code: ErrorCode, error: String) -> String {
     let way_out = match code {
         ErrorCode::NotStarted | ErrorCode::NoGame => "call start_game, or pass the id of a game as game",
-        ErrorCode::TokenRequired => return "this game is private; pass your seat's token as token".into(),
+        ErrorCode::TokenRequired => "pass your seat's token as token",
         ErrorCode::AccessTokenRequired => "start computer-chess mcp with --access-token",
         ErrorCode::WrongTurn => "call wait",
         ErrorCode::StalePly => "call look",
@@ -185,5 +188,8 @@ pub fn in_tool_terms(code: ErrorCode, error: String) -> String {
         ErrorCode::NoHintsLeft => "look shows your budget",
         _ => return error.replace("/suggest", ToolName::SuggestMove.as_str()),
     };
-    format!("{}; {way_out}", error.split(';').next().unwrap_or_default())
+    format!(
+        "{}; {way_out}",
+        error.split(';').next().unwrap_or_default().split(": send the").next().unwrap_or_default()
+    )
 }

@@ -31,6 +31,7 @@ pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Resu
         ToolName::Draw => Call::new(games, &mut arguments).await?.draw().await,
         ToolName::Resign => Call::new(games, &mut arguments).await?.resign().await,
         ToolName::Transcript => Call::new(games, &mut arguments).await?.transcript(),
+        ToolName::Review => Call::new(games, &mut arguments).await?.review(lab).await,
         ToolName::StartMatch => matches::start(lab, &mut arguments).await,
         ToolName::NextMatchGame => matches::next_game(lab, &mut arguments).await,
     };
@@ -177,6 +178,10 @@ impl<'a> Call<'a> {
 
     fn transcript(self) -> Lines {
         Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.access.table.snapshot().game)?])
+    }
+
+    async fn review(self, lab: &Arc<Lab>) -> Lines {
+        Ok(lab.await_review(self.access.table.snapshot()).await?.lines())
     }
 
     fn brief(&self, snapshot: &Arc<Snapshot>, color: Color) -> String {

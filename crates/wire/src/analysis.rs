@@ -3,7 +3,7 @@
 use game::{
     Game,
     analysis::{self, Risk},
-    notation::uci,
+    notation::{san, uci},
 };
 use serde::Serialize;
 use shakmaty::{Bitboard, Board, Color, Move, Position};
@@ -23,6 +23,9 @@ pub struct Analysis {
     captures: Vec<String>,
     /// Empty unless `color` is to move.
     checks: Vec<String>,
+    /// The same two lists in SAN.
+    captures_san: Vec<String>,
+    checks_san: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -52,16 +55,21 @@ impl Analysis {
         let (position, board) = (game.position(), game.position().board());
         let checkers = analysis::checkers(position, color);
         let own_moves = if color == game.turn() { game.legal_moves() } else { Vec::new() };
-        let those =
-            |test: &dyn Fn(Move) -> bool| own_moves.iter().copied().filter(|&m| test(m)).map(uci).collect();
+        let those = |test: &dyn Fn(Move) -> bool| {
+            own_moves.iter().filter(|&&own| test(own)).map(|&own| (uci(own), san(position, own))).unzip()
+        };
+        let (captures, captures_san) = those(&Move::is_capture);
+        let (checks, checks_san) = those(&|candidate| analysis::gives_check(position, candidate));
         Self {
             color: color.into(),
             in_check: checkers.any(),
             checkers: names(checkers),
             hanging: HangingBySide { yours: hanging(board, color), theirs: hanging(board, !color) },
             pins: pins(board),
-            captures: those(&Move::is_capture),
-            checks: those(&|candidate| analysis::gives_check(position, candidate)),
+            captures,
+            checks,
+            captures_san,
+            checks_san,
         }
     }
 
@@ -89,6 +97,8 @@ impl Analysis {
             .chain(self.pins.iter().map(pinned))
             .chain(offer("checks you can give", &self.checks))
             .chain(offer("captures you can make", &self.captures))
+            .chain(offer("checks in SAN", &self.checks_san))
+            .chain(offer("captures in SAN", &self.captures_san))
             .collect()
     }
 }

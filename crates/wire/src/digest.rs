@@ -2,8 +2,11 @@
 
 use std::fmt;
 
-use game::{Game, Hint, Limit, notation::uci};
-use shakmaty::Color;
+use game::{
+    Game, Hint, Limit,
+    notation::{san, uci},
+};
+use shakmaty::{Color, Move};
 
 use super::{Analysis, Audience, ClockState, Progress, Side, Snapshot, SuggestionFate};
 
@@ -66,12 +69,18 @@ impl<'a> Digest<'a> {
         format!("budget remaining: {}", Hint::ALL.map(left).join("; "))
     }
 
-    fn legal(&self) -> String {
-        let moves: Vec<_> = self.game.legal_moves().into_iter().map(uci).collect();
-        if self.extent == Extent::Whole || self.progress.in_check || moves.len() <= FEW_MOVES {
-            format!("legal ({}): {}", moves.len(), moves.join(" "))
+    fn legal(&self) -> Vec<String> {
+        let moves = self.game.legal_moves();
+        let list = |write: &dyn Fn(Move) -> String| {
+            moves.iter().map(|&legal| write(legal)).collect::<Vec<_>>().join(" ")
+        };
+        if !self.game.shows_aids() {
+            Vec::new()
+        } else if self.extent == Extent::Whole || self.progress.in_check || moves.len() <= FEW_MOVES {
+            let in_san = format!("legal in SAN: {}", list(&|legal| san(self.game.position(), legal)));
+            vec![in_san, format!("legal ({}): {}", moves.len(), list(&uci))]
         } else {
-            format!("legal moves: {} (look with legal=true to list them)", moves.len())
+            vec![format!("legal moves: {} (look with legal=true to list them)", moves.len())]
         }
     }
 
@@ -132,12 +141,14 @@ impl fmt::Display for Digest<'_> {
         if self.progress.game_over {
             tail.push("The game is over. Do not submit a move.".into());
         } else {
-            tail.extend(self.reader.map(|reader| self.budget(reader)).into_iter().chain([self.legal()]));
+            tail.extend(self.reader.map(|reader| self.budget(reader)).into_iter().chain(self.legal()));
         }
         tail.extend(self.notices());
         if !self.progress.game_over && self.extent != Extent::Brief {
             head.extend(self.board());
-            head.extend(self.tactics(LONGEST.saturating_sub(length(&head) + length(&tail))));
+            if self.game.shows_aids() {
+                head.extend(self.tactics(LONGEST.saturating_sub(length(&head) + length(&tail))));
+            }
         }
         f.write_str(&[head, tail].concat().join("\n"))
     }

@@ -66,6 +66,24 @@ impl Verdict {
     }
 }
 
+impl Review {
+    /// For a model to read. The skill's script prints the same lines.
+    pub fn lines(&self) -> Vec<String> {
+        let marks =
+            [(Side::White, self.white), (Side::Black, self.black)].into_iter().filter_map(|(side, marks)| {
+                Some(format!(
+                    "{side}: accuracy {:.0}%, mean loss {:.0} cp",
+                    marks.accuracy?, marks.mean_loss_cp?
+                ))
+            });
+        let errors = self.plies.iter().skip(self.book_plies).filter(|ply| ply.verdict.glyph().is_some());
+        let line = |ReviewedPly { ply, color, san, best, loss_cp, verdict, .. }: &ReviewedPly| {
+            format!("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}")
+        };
+        ["Stockfish's review:".into()].into_iter().chain(marks).chain(errors.map(line)).collect()
+    }
+}
+
 /// How far a review has come, for the page.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum ReviewStage {

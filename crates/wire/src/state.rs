@@ -82,6 +82,9 @@ pub struct Progress {
     /// Why a model, or the loser of a match game, forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<ForfeitReason>,
+    /// False where a match withholds the analysis and the legal moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aids: Option<bool>,
     /// The side whose offer stands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draw_offer: Option<Side>,
@@ -191,6 +194,7 @@ impl Progress {
                 .copied()
                 .filter(|_| game.seats()[game.turn()].kind() != SeatKind::ApiTrainee),
             hint_owed: game.owes_hint(),
+            aids: (!game.shows_aids()).then_some(false),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =
                     Sides::new_with(|color| clock.left(color, now).as_millis() as u64);

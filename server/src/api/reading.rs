@@ -34,14 +34,14 @@ pub async fn state(call: Call) -> Result<Response, Failure> {
 /// take a hanging piece as a square to look at.
 #[utoipa::path(get, path = "/analysis", params(AnalysisQuery), responses((status = OK, body = Analysis)))]
 pub async fn analysis(call: Call, Query(query): Query<AnalysisQuery>) -> Answer<Analysis> {
-    let game = &call.look().await?.table.snapshot().game;
+    let game = &call.look().await?.aided()?.game;
     Ok(Analysis::of(game, query.color.map_or(game.turn(), Side::color)).into())
 }
 
 /// The legal moves of the side to move; none once the game is over.
 #[utoipa::path(get, path = "/legal-moves", params(LegalMovesQuery), responses((status = OK, body = LegalMoves)))]
 pub async fn legal_moves(call: Call, Query(query): Query<LegalMovesQuery>) -> Answer<LegalMoves> {
-    Ok(LegalMoves::of(&call.look().await?.table.snapshot().game, query.origin()?, query.format).into())
+    Ok(LegalMoves::of(&call.look().await?.aided()?.game, query.origin()?, query.format).into())
 }
 
 /// The moves so far, with their chat, Jev's `judgement` and a model's `tries`; once the game is over, with their reasoning too.

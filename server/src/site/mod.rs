@@ -99,11 +99,7 @@ async fn legal_moves(
     Chosen(place): Chosen,
     Query(query): Query<LegalMovesQuery>,
 ) -> Result<Json<LegalMoves>, Failure> {
-    Ok(Json(LegalMoves::of(
-        &site.lab.games.look(&place).await?.table.snapshot().game,
-        query.origin()?,
-        query.format,
-    )))
+    Ok(Json(LegalMoves::of(&site.lab.games.look(&place).await?.aided()?.game, query.origin()?, query.format)))
 }
 
 /// Of the move that `from` names; null if it has none to show.

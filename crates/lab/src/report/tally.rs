@@ -134,6 +134,7 @@ impl Tally {
         Report {
             players,
             identities: None,
+            aids: None,
             score: self.all.games,
             pentanomial: self.all.pentanomial,
             basis,

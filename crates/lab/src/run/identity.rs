@@ -30,8 +30,9 @@ impl Identities {
             }
             let hints = (config.is_agent(entrant) && config.hints > 0)
                 .then(|| format!(", with {} hints", config.hints));
+            let aids = (config.is_agent(entrant) && config.unaided).then(|| ", without aids".into());
             let clock = config.clock.map(|clock| format!(", at {}+{}", clock.initial, clock.increment));
-            Ok::<_, ApiError>([Some(identity), hints, clock].into_iter().flatten().collect())
+            Ok::<_, ApiError>([Some(identity), hints, aids, clock].into_iter().flatten().collect())
         };
         let (a, b) = futures::try_join!(identity(Entrant::A), identity(Entrant::B))?;
         Ok(Self { players: Both { a, b }, is_older })

@@ -139,7 +139,11 @@ impl Run {
         for entrant in Entrant::BOTH {
             report.conduct[entrant].usage = Usage { questions: 0, ..spending[entrant].usage };
         }
-        Report { identities: self.identities(&standing), ..report }
+        Report {
+            identities: self.identities(&standing),
+            aids: self.config.has_agent().then_some(!self.config.unaided),
+            ..report
+        }
     }
 
     /// The record with which a run that has stopped goes on.

@@ -284,7 +284,12 @@ impl<'a> Playing<'a> {
             seed: Some(seeded_rng(&format!("game {seed} {round}")).random()),
             max_plies: config.max_plies,
             private: true,
-            pairing: Some(Pairing { match_id: run.id.to_string(), round, tries: config.tries }),
+            pairing: Some(Pairing {
+                match_id: run.id.to_string(),
+                round,
+                tries: config.tries,
+                aids: !config.unaided,
+            }),
             ..Setup::new(seats)
         };
         let id = GameId::from_random_bits(rand::random());

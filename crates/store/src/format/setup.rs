@@ -40,6 +40,8 @@ struct StoredPairing {
     match_id: String,
     number: u32,
     tries: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unaided: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -123,7 +125,8 @@ impl From<&Record> for StoredSetup {
             seed: setup.seed,
             max_plies: setup.max_plies,
             private: setup.private,
-            pairing: setup.pairing.clone().map(|Pairing { match_id, round, tries }| StoredPairing {
+            pairing: setup.pairing.clone().map(|Pairing { match_id, round, tries, aids }| StoredPairing {
+                unaided: !aids,
                 match_id,
                 number: round.number(),
                 tries,
@@ -157,7 +160,8 @@ impl StoredSetup {
             seed: self.seed,
             max_plies: self.max_plies,
             private: self.private,
-            pairing: self.pairing.map(|StoredPairing { match_id, number, tries }| Pairing {
+            pairing: self.pairing.map(|StoredPairing { match_id, number, tries, unaided }| Pairing {
+                aids: !unaided,
                 match_id,
                 round: Round::numbered(number),
                 tries,

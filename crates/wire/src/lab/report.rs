@@ -15,6 +15,9 @@ pub struct Report {
     pub players: Both<String>,
     /// What makes results comparable: each player's spec, limits and program. Null for another tool's games.
     pub identities: Option<Both<String>>,
+    /// In a run with an agent: whether it could see the analysis and the legal moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aids: Option<bool>,
     #[serde(flatten)]
     pub score: Score,
     /// The pairs in which A scored 0, ½, 1, 1½ and 2.

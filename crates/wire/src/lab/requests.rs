@@ -47,6 +47,8 @@ pub struct NewMatch {
     /// How many hints of each kind an agent has in each game. Default 0.
     #[serde(default, deserialize_with = "within::<_, _, 0, { Limit::LARGEST as u64 }>")]
     pub hints: Option<u32>,
+    /// `false` withholds the analysis and the legal moves from an agent.
+    pub aids: Option<bool>,
     /// A game is won once both players have seen a lead of this many centipawns for three moves.
     #[serde(default, deserialize_with = "within::<_, _, 1, 20_000>")]
     pub win_score: Option<i32>,
@@ -79,6 +81,8 @@ pub struct NewRating {
     /// As in a match.
     #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
     pub tries: Option<u32>,
+    /// As in a match.
+    pub aids: Option<bool>,
     /// The most games at a time; fewer are played at first. Default: 1 with an agent, 8 with a model, or else 2.
     #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
     pub concurrency: Option<u32>,
@@ -179,6 +183,7 @@ impl NewMatch {
             deadline: None,
             tries: None,
             hints: None,
+            aids: None,
             win_score: None,
             draw_score: None,
             sprt: None,

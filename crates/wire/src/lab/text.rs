@@ -46,6 +46,10 @@ impl Report {
             ("Pairs", (self.basis == Basis::Games).then(|| "too few, so single games are counted".into())),
             ("Against", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
             ("SPRT", self.sprt.as_ref().map(ToString::to_string)),
+            (
+                "Aids",
+                self.aids.map(|aids| if aids { "the analysis and the legal moves" } else { "none" }.into()),
+            ),
             ("Endings", listed(&self.endings)),
             (
                 "Without forfeits",
