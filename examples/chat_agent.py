@@ -6,10 +6,13 @@ OPENAI_API_KEY, if set, goes to that endpoint and nowhere else; CHESS_ACCESS_TOK
 """
 
 import argparse
+import itertools
 import json
 import os
 import re
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 from urllib.error import HTTPError
@@ -18,6 +21,8 @@ from urllib.request import Request, urlopen
 INSTRUCTIONS = """You are playing chess as {color}. Think, then end your answer with one JSON object:
 {{"tactical": "checks, captures and threats", "strategic": "your plan", "chat": "a remark", "move": "SAN or UCI"}}"""
 ACCESS_TOKEN = os.environ.get("CHESS_ACCESS_TOKEN")
+PASSING_TROUBLE = {408, 429, 500, 502, 503, 504, 529}
+MOST_ATTEMPTS = 8
 MOVE_FAULTS = {"unreadable_move", "illegal_move", "ambiguous_move", "promotion_required"}
 
 
@@ -33,11 +38,15 @@ def call(url: str, body: Any = None, token: str | None = None, access: str | Non
         request.add_unredirected_header("X-Access-Token", access)
     if token:
         request.add_unredirected_header("Authorization", f"Bearer {token}")
-    try:
-        with urlopen(request, timeout=600) as response:
-            return json.load(response)
-    except HTTPError as error:
-        raise Refusal(url, error) from None
+    for attempt in itertools.count(1):
+        try:
+            with urlopen(request, timeout=600) as response:
+                return json.load(response)
+        except HTTPError as error:
+            refusal, named_wait = Refusal(url, error), error.headers.get("Retry-After", "")
+            if error.code not in PASSING_TROUBLE or attempt == MOST_ATTEMPTS or "insufficient_quota" in refusal.body:
+                raise refusal from None
+            time.sleep(int(named_wait) if named_wait.isdigit() else min(2**attempt / 2, 30))
 
 
 @dataclass
@@ -76,10 +85,9 @@ def move_request(message: dict[str, Any]) -> dict[str, str]:
 
 def take_turn(options: argparse.Namespace, seat: Seat, state: dict[str, Any]) -> None:
     played = [entry["san"] for entry in seat.call("/moves")["moves"]]
-    legal = [entry["san"] for entry in seat.call("/legal-moves?format=full")["moves"]]
-    position = (
-        f"{state['board_ascii']}\nFEN: {state['fen']}\nMoves so far: {' '.join(played)}\nLegal: {' '.join(legal)}"
-    )
+    position = f"{state['board_ascii']}\nFEN: {state['fen']}\nMoves so far: {' '.join(played)}"
+    if state.get("aids", True):
+        position += "\nLegal: " + " ".join(entry["san"] for entry in seat.call("/legal-moves?format=full")["moves"])
     messages = [
         {"role": "system", "content": INSTRUCTIONS.format(color=seat.color)},
         {"role": "user", "content": position},
@@ -112,13 +120,19 @@ def play(options: argparse.Namespace, seat: Seat) -> None:
     print(f"{state['status']}, winner {state['winner']}")
 
 
-def play_match(options: argparse.Namespace, api: str) -> None:
-    while not (seat := call(f"{api}/matches/{options.match}/next", token=options.token)).get("done"):
+def play_slot(options: argparse.Namespace, api: str, slot: int) -> Any:
+    while not (seat := call(f"{api}/matches/{options.match}/next?slot={slot}", token=options.token)).get("done"):
         if "game" in seat:
             # The match counts the tries, and ends the game when they are spent.
             options.tries = seat["tries"]
             play(options, Seat(f"{api}/games/{seat['game']}", seat["color"], seat["token"]))
-    print(json.dumps(seat["report"], indent=2))
+    return seat["report"]
+
+
+def play_match(options: argparse.Namespace, api: str) -> None:
+    with ThreadPoolExecutor(options.slots) as threads:
+        report, *_ = threads.map(lambda slot: play_slot(options, api, slot), range(options.slots))
+    print(json.dumps(report, indent=2))
 
 
 def main() -> None:
@@ -128,6 +142,7 @@ def main() -> None:
     parser.add_argument("--url", default="http://127.0.0.1:5003", help="the chess server")
     parser.add_argument("--game", help="join this game; by default it starts one against GNU Chess")
     parser.add_argument("--match", help="play every game of this match, with its key as --token")
+    parser.add_argument("--slots", type=int, default=1, help="games at once, up to the match's concurrency")
     parser.add_argument("--color", choices=["white", "black"], default="white")
     parser.add_argument("--token", help="the seat's token, in a private game")
     parser.add_argument("--tries", type=int, default=3, help="for each move, before it resigns")

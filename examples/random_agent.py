@@ -4,7 +4,9 @@ import json
 import os
 import random
 import sys
+import time
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 URL, MATCH, KEY = [*(sys.argv[1:] or ["http://127.0.0.1:5003"]), "", ""][:3]
@@ -12,14 +14,22 @@ HEADERS = {"Authorization": f"Bearer {KEY}", "X-Access-Token": os.environ.get("C
 
 
 def call(path: str, body: Any = None) -> Any:
-    with urlopen(Request(URL.rstrip("/") + path, body and json.dumps(body).encode(), HEADERS)) as response:
-        return json.load(response)
+    try:
+        with urlopen(Request(URL.rstrip("/") + path, body and json.dumps(body).encode(), HEADERS)) as response:
+            return json.load(response)
+    except HTTPError as error:
+        if error.code == 429:
+            time.sleep(1)
+            return call(path, body)
+        # A game can end at any moment, as when its match is stopped.
+        if (refusal := json.load(error))["code"] != "game_over":
+            sys.exit(f"error: {refusal['error']}")
 
 
 def play(game: str, color: str) -> None:
     while not (state := call(f"{game}/wait?color={color}").get("state", {})).get("game_over"):
-        if state:
-            call(f"{game}/move", {"move": random.choice(call(f"{game}/legal-moves")["moves"].split()), "color": color})
+        if state and (legal := call(f"{game}/legal-moves")["moves"].split()):
+            call(f"{game}/move", {"move": random.choice(legal), "color": color})
     print(f"{game} as {color}: {state['status']}, winner {state['winner']}")
 
 

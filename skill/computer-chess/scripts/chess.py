@@ -140,6 +140,9 @@ def tactics(analysis: Json) -> Iterator[str]:
     for kind, label in (("checks", "checks you can give"), ("captures", "captures you can make")):
         if analysis[kind]:
             yield f"{label}: {' '.join(analysis[kind])}"
+    for kind in ("checks", "captures"):
+        if analysis.get(f"{kind}_san"):
+            yield f"{kind} in SAN: {' '.join(analysis[f'{kind}_san'])}"
 
 
 def tactics_within(found: list[str], room: float) -> list[str]:
@@ -207,23 +210,33 @@ def new(server: Server, options: Options) -> None:
         show(f"warning: {warning}")
 
 
+def legal_lines(server: Server, listed: bool) -> list[str]:
+    legal = server.get("/legal-moves", format="full")["moves"]
+    if not listed and len(legal) > FEW_MOVES:
+        return [f"legal moves: {len(legal)} (run with --legal to list them)"]
+    in_san, in_uci = (" ".join(move[notation] for move in legal) for notation in ("san", "uci"))
+    return [f"legal in SAN: {in_san}", f"legal ({len(legal)}): {in_uci}"]
+
+
+def position(server: Server, state: Json, options: Options, other_lines: list[str]) -> list[str]:
+    """The lines that make a digest of `other_lines`."""
+    side, is_aided = options.side, state.get("aids", True)
+    tail = [budget_line(state, side)] if side else []
+    tail += legal_lines(server, options.legal or state["in_check"]) if is_aided else []
+    board = [] if options.brief else board_lines(state)
+    if board and is_aided:
+        room = float("inf") if options.legal else LONGEST_DIGEST - length(other_lines + board + tail)
+        board += tactics_within(list(tactics(server.get("/analysis", color=side))), room)
+    return board + tail
+
+
 def turn(server: Server, options: Options) -> None:
-    state, side = server.get(), options.side
-    head, tail = headline(state, side), list(notices(state, side))
+    state = server.get()
+    head, tail = headline(state, options.side), list(notices(state, options.side))
     if state["game_over"]:
         show(*head, "The game is over. Do not submit a move.", *tail)
-        return
-    legal = server.get("/legal-moves")
-    listed = options.legal or state["in_check"] or legal["count"] <= FEW_MOVES
-    moves = f"legal ({legal['count']}): {legal['moves']}"
-    tail.insert(0, moves if listed else f"legal moves: {legal['count']} (run with --legal to list them)")
-    if side:
-        tail.insert(0, budget_line(state, side))
-    if not options.brief:
-        head += board_lines(state)
-        room = float("inf") if options.legal else LONGEST_DIGEST - length(head + tail)
-        head += tactics_within(list(tactics(server.get("/analysis", color=side))), room)
-    show(*head, *tail)
+    else:
+        show(*head, *position(server, state, options, head + tail), *tail)
 
 
 def join(server: Server, options: Options) -> None:
@@ -276,7 +289,7 @@ def spare_trainee(state: Json, options: Options) -> None:
     if state.get("hint_owed"):
         raise Refusal(f"{held_back}; run phone-a-friend --side {options.side} first")
     explained = all(
-        any(c.isprintable() for c in "".join(text.split())) for text in (options.tactical, options.strategic)
+        any(c.isprintable() for c in "".join((text or "").split())) for text in (options.tactical, options.strategic)
     )
     if state["players"][options.side] == "api-trainee" and not explained:
         raise Refusal(f"{held_back}; a trainee must put words in both --tactical and --strategic")
@@ -296,11 +309,11 @@ def send_move(server: Server, options: Options, path: str) -> Json:
             # The guards keep a move that did arrive from being played twice.
             time.sleep(1)
             return server.post(path, **body)
-        if refusal.code not in MOVE_FAULTS:
+        if refusal.code not in MOVE_FAULTS or not state.get("aids", True):
             raise
         legal = server.get("/legal-moves")
         verdict = f"{options.move!r} is not legal in this position. Legal moves ({legal['count']}): {legal['moves']}"
-        raise Refusal(f"{verdict} ({refusal})") from None
+        raise Refusal(f"{refusal}\nerror: {verdict} ({refusal})") from None
 
 
 def move(server: Server, options: Options) -> bool:
@@ -310,8 +323,13 @@ def move(server: Server, options: Options) -> bool:
         reasons = (f"  - {reason}" for reason in reply["reasons"])
         show(f"FORFEITED by {reply['by']} — the move was NOT applied.", *reasons, status_line(state))
         return True
-    show(*labelled_move("played:", reply["move"]), *labelled_move("reply: ", reply["engine_move"]))
-    show(status_line(state, options.side), *notices(state, options.side))
+    lines = [*labelled_move("played:", reply["move"]), *labelled_move("reply: ", reply["engine_move"])]
+    lines += [status_line(state, options.side), *notices(state, options.side)]
+    show(*lines)
+    if not state["game_over"] and state["turn"] == options.side:
+        # The move has been played, whatever becomes of this.
+        with contextlib.suppress(Refusal):
+            show(*position(server, state, options, lines))
     return False
 
 
@@ -400,8 +418,19 @@ def transcript(server: Server, options: Options) -> None:
     show(f"wrote {len(pgn)} bytes to {options.out}")
 
 
+def review(server: Server, _: Options) -> None:
+    found = server.get("/review")
+    show("Stockfish's review:")
+    for side in SIDES:
+        if (marks := found[side])["accuracy"] is not None:
+            show(f"{side}: accuracy {marks['accuracy']:.0f}%, mean loss {marks['mean_loss_cp']:.0f} cp")
+    for ply in found["plies"][found["book_plies"] :]:
+        if ply["verdict"] not in ("best", "good"):
+            show("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}".format(**ply))
+
+
 def start_match(server: Server, options: Options) -> None:
-    body = {field: getattr(options, field) for field in ("games", "seed", "deadline", "tries")}
+    body = {field: getattr(options, field) for field in ("games", "seed", "deadline", "tries", "concurrency", "aids")}
     if options.b:
         reply = json.loads(server.send("/api/matches", body | {"a": options.a, "b": options.b}))
     else:
@@ -410,7 +439,7 @@ def start_match(server: Server, options: Options) -> None:
 
 
 def next_game(server: Server, options: Options) -> None:
-    reply = json.loads(server.send(f"/api/matches/{quote(options.match)}/next", timeout=options.timeout))
+    reply = json.loads(server.send(f"/api/matches/{quote(options.match)}/next", timeout=options.timeout, slot=options.slot))
     if "game" in reply:
         show(f"game: {reply['game']}", f"side: {reply['color']}")
         show(f"Pass this --game, and your key as --token. A move has {reply['deadline']}s and {reply['tries']} tries.")
@@ -485,20 +514,21 @@ def command_line() -> argparse.ArgumentParser:
         return parser
 
     add_new_game_flags(command("new", new, "start a game", side=None))
-    parser = command("turn", turn, "see the position", side=False)
-    parser.add_argument("--brief", action="store_true", help="leave out the board and the tactics")
-    parser.add_argument("--legal", action="store_true", help="list every legal move")
+    moving = command("move", move, "play a move, and see the position after the reply")
+    for parser in (command("turn", turn, "see the position", side=False), moving):
+        parser.add_argument("--brief", action="store_true", help="leave out the board and the tactics")
+        parser.add_argument("--legal", action="store_true", help="list every legal move")
     command("join", join, "take a seat in a game that has started").add_argument("--name")
     parser = command("set", change_settings, "change a name, a level or an engine", side=False)
     parser.add_argument("--name")
     parser.add_argument("--level", type=int)
     parser.add_argument("--engine", choices=ENGINES)
-    for parser in (command("move", move, "play a move"), command("suggest", suggest, "as a centaur, suggest a move")):
+    for parser in (moving, command("suggest", suggest, "as a centaur, suggest a move")):
         parser.add_argument("move", help="SAN or UCI")
-        parser.add_argument("--chat", required=True, help="public")
+        parser.add_argument("--chat", help="public")
         # "--t" is spelled out, here and for wait, so that --token does not make it ambiguous.
-        parser.add_argument("--tactical", "--t", required=True, help="private until the end")
-        parser.add_argument("--strategic", required=True, help="private until the end")
+        parser.add_argument("--tactical", "--t", help="private until the end")
+        parser.add_argument("--strategic", help="private until the end")
         parser.add_argument(
             "--ply", type=int, help="this move's number, from 1; it makes running the command again safe"
         )
@@ -518,13 +548,16 @@ def command_line() -> argparse.ArgumentParser:
     parser.add_argument("--out", metavar="FILE")
     parser.add_argument("--include", choices=["all", "moves"], default="all")
     parser.add_argument("--format", choices=["readable", "standard"])
+    command("review", review, "Stockfish's verdict on a finished game", side=None)
     parser = command("match", start_match, "start a match, or with one player a rating", side=None)
     parser.add_argument("a", help="agent,name=NAME is you")
     parser.add_argument("b", nargs="?", help="sparring:RUNG, stockfish:LEVEL, gnuchess:LEVEL, jev:PRESET or agent")
-    for flag in ("--games", "--seed", "--deadline", "--tries"):
+    for flag in ("--games", "--seed", "--deadline", "--tries", "--concurrency"):
         parser.add_argument(flag, type=int, metavar="N")
+    parser.add_argument("--no-aids", dest="aids", action="store_false", help="play without the tactics and legal moves")
     parser = command("next", next_game, "get your next game of a match, with your key as --token", side=None)
     parser.add_argument("match", metavar="MATCH")
+    parser.add_argument("--slot", type=int, metavar="K", help="from 0, to play several games at once")
     parser.add_argument("--timeout", type=float, default=25, help="up to 55")
     return top
 
