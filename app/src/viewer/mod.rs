@@ -17,6 +17,8 @@ pub mod words;
 use leptos::prelude::*;
 pub use pages::listed_board;
 pub use panels::mock_label;
+#[cfg(feature = "ssr")]
+pub use panels::model::account::html as model_account;
 use serde::{Deserialize, Serialize};
 use wire::{Catalogue, EngineSetting, GameId, Lists, ModelModes, Quality, Scene, Search, Sides};
 

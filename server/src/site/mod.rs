@@ -16,7 +16,7 @@ use axum::{
     extract::{FromRequestParts, State},
     http::{HeaderValue, header, request::Parts},
     middleware,
-    response::Response,
+    response::{Html, Response},
     routing::{get, post},
 };
 use jev::Judgement;
@@ -62,6 +62,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/game/lists", get(pages::fresh_lists))
         .route("/game/legal-moves", get(legal_moves))
         .route("/game/judgement", get(judgement))
+        .route("/game/model", get(model_account))
         .route("/game/review", get(review))
         .route("/game/review-so-far", get(review_so_far))
         .route("/game/transcript", get(transcript))
@@ -110,6 +111,16 @@ async fn judgement(
 ) -> Result<Json<Option<Judgement>>, Failure> {
     let snapshot = site.lab.games.look(&place).await?.table.snapshot();
     Ok(Json(query.from.and_then(|ply| wire::judgement(&snapshot.game, snapshot.game.log().get(ply)?))))
+}
+
+/// For a page that shows the board after the ply that `from` names.
+async fn model_account(
+    State(site): State<Site>,
+    Chosen(place): Chosen,
+    Query(query): Query<MovesQuery>,
+) -> Result<Html<String>, Failure> {
+    let snapshot = site.lab.games.look(&place).await?.table.snapshot();
+    Ok(Html(app::viewer::model_account(&snapshot.game, query.from.unwrap_or(usize::MAX))))
 }
 
 /// Begins the review if need be, and says how far it has come.

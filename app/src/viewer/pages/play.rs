@@ -9,8 +9,8 @@ use crate::viewer::{
     board::{Board, Hand},
     feed::Feed,
     panels::{
-        Controls, Entry, EvalGauge, JevPanel, MoveSheet, Navigation, PlayerCard, Prompts, ReviewPanel,
-        RoleBar, StartForm, StatusLine, Values, hints,
+        Controls, Entry, EvalGauge, JevPanel, ModelAccount, MoveSheet, Navigation, PlayerCard, Prompts,
+        ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model, hints,
     },
     session::Session,
     storage::Storage,
@@ -21,6 +21,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
     let session = Session::new(feed);
     let hand = Hand::new(session);
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
+    let has_reasons = Memo::new(move |_| has_jev.get() || session.read(has_model) == Some(true));
     let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0);
     let storage = expect_context::<Storage>();
     // Each game that ends gets a form of its own.
@@ -41,7 +42,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
     Effect::watch(move || session.id.get(), scroll_to_top, false);
 
     view! {
-        <div class="stage" class:judged=has_jev>
+        <div class="stage" class:judged=has_reasons>
             <main class="play" class:vacant=move || session.id.read().is_none()>
                 <PlayerCard session at_bottom=false />
                 <EvalGauge session />
@@ -64,7 +65,12 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
                     </div>
                 </div>
             </main>
-            <Show when=move || has_jev.get()><JevPanel session /></Show>
+            <Show when=move || has_reasons.get()>
+                <aside class="why" aria-label=move || if has_jev.get() { "Jev's judgement" } else { "The model's reasons" }>
+                    <ModelAccount session />
+                    <Show when=move || has_jev.get()><JevPanel session /></Show>
+                </aside>
+            </Show>
         </div>
     }
 }

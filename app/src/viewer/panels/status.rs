@@ -82,12 +82,18 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
     if let Some(Premove::Typed(text, _)) = hand.premove.get() {
         return (headline, format!("your premove is {text}; Escape cancels it"));
     }
+    if let Some(error) =
+        progress.engine_error.as_ref().filter(|_| head.fixed.roster.players[turn] == SeatKind::LLM)
+    {
+        return (headline, error.clone());
+    }
     let ours = session.seats.get()[turn];
     let detail = match head.fixed.roster.players[turn] {
         _ if session.sent.get().is_some() => "sending the move",
         _ if progress.engine_error.is_some() => "the engine has failed; the server keeps trying",
         _ if progress.paused => "paused",
         SeatKind::SPARRING => "the sparring partner is thinking",
+        SeatKind::LLM => "the model is thinking",
         SeatKind::JEV => "Jev is thinking",
         SeatKind::Machine(_) => "the engine is thinking",
         SeatKind::ApiUser | SeatKind::ApiTrainee => "waiting for a move from the API",

@@ -45,7 +45,7 @@ fn answers() -> [(&'static str, Value); 4] {
         revision: 0,
         thinking_since: None,
         engine_error: None,
-        failures: 0,
+        is_stuck: false,
         quality: Quality::Off,
         eval_error: None,
         eval_source: None,

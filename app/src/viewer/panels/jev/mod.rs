@@ -56,14 +56,12 @@ pub fn JevPanel(session: Session) -> impl IntoView {
     };
 
     view! {
-        <aside class="why" aria-label="Jev's judgement">
-            <div class="judgement" tabindex="0" role="group" aria-label="The move and its candidates">
-                {move || account.get().map(|account| explain(session, account))}
-                <p class="empty" hidden=move || account.read().is_some()>{Signal::derive(move || waiting().to_owned())}</p>
-            </div>
-            {steering::seat(session, Color::White)}
-            {steering::seat(session, Color::Black)}
-        </aside>
+        <div class="judgement" tabindex="0" role="group" aria-label="The move and its candidates">
+            {move || account.get().map(|account| explain(session, account))}
+            <p class="empty" hidden=move || account.read().is_some()>{Signal::derive(move || waiting().to_owned())}</p>
+        </div>
+        {steering::seat(session, Color::White)}
+        {steering::seat(session, Color::Black)}
     }
 }
 

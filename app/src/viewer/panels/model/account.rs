@@ -1,0 +1,75 @@
+//! A model's tries at one move, and what the game has cost.
+
+use game::{Dollars, Game, SeatKind, Usage, color_name};
+use leptos::prelude::*;
+use shakmaty::Color;
+use wire::Try;
+
+use crate::viewer::{panels::remark, words};
+
+/// For a reader who is looking at the first `plies` of the log.
+pub fn html(game: &Game, plies: usize) -> String {
+    // At the end of the log, the turn in hand counts too.
+    let latest = if plies >= game.log().len() { game.log().len() + 1 } else { plies };
+    let is_current = |ply: &usize| *ply <= game.log().len() || game.own_refusals().next().is_some();
+    let ply =
+        game.asked().map(|asked| asked.exchange.ply).filter(|ply| *ply <= latest).filter(is_current).max();
+    let tries: Vec<_> =
+        ply.into_iter().flat_map(|ply| game.tries_for(ply)).map(|asked| Try::of(game, asked)).collect();
+    let heading = tries.first().map_or("Language model".into(), |first| {
+        let side = color_name(first.color.color());
+        game.log()
+            .get(first.ply)
+            .map_or(format!("{side} has found no move"), |ply| format!("{side} played {}", ply.san))
+    });
+    let notice = match (game.is_over(), tries.is_empty()) {
+        (false, _) => Some("What it was asked, thought and answered shows once the game is over."),
+        (true, true) => Some("The model had not answered by this move."),
+        (true, false) => None,
+    };
+    let models =
+        [Color::White, Color::Black].into_iter().filter(|&color| game.seats()[color].kind() == SeatKind::LLM);
+    let totals = models.map(|color| total(game, color)).collect_view();
+    Owner::new().with(|| {
+        let content = view! {
+            <h2>{heading}</h2>
+            <p class="muted">{tries.last().map(|last| last.model.clone())}</p>
+            {(1..).zip(tries).map(one_try).collect_view()}
+            {totals}
+            {notice.map(|notice| view! { <p class="empty">{notice}</p> })}
+        };
+        content.to_html()
+    })
+}
+
+fn one_try(
+    (number, Try { verdict, think_ms, usage, prompt, thinking, reply, .. }): (usize, Try),
+) -> impl IntoView {
+    let text = |label: &'static str, open: bool, text: Option<String>| {
+        let text = text.filter(|text| !text.trim().is_empty())?;
+        Some(view! { <details open=open><summary>{label}</summary><pre dir="auto">{text}</pre></details> })
+    };
+    let outcome =
+        if verdict == "legal" { "played".into() } else { format!("refused, {}", words::plain(verdict)) };
+    view! {
+        <section class="try" class:refused=verdict != "legal">
+            <h3>{format!("Try {number}: {outcome}")}</h3>
+            <p class="cost">{format!("{:.1} s · {}", think_ms as f64 / 1000.0, spending(usage))}</p>
+            {text("Asked", false, prompt)}
+            {text("Thought", false, thinking)}
+            {text("Answered", true, reply)}
+        </section>
+    }
+}
+
+fn total(game: &Game, color: Color) -> impl IntoView + use<> {
+    let usage = game.model_use()[color].usage;
+    let refused =
+        game.asked().filter(|asked| asked.color == color && asked.exchange.refused.is_some()).count();
+    let text = format!("{} tries, {refused} refused · {}", usage.requests, spending(usage));
+    remark("", &format!("{}'s game", color_name(color)), text)
+}
+
+fn spending(usage: Usage) -> String {
+    format!("{} tokens in, {} out · {}", usage.input_tokens, usage.output_tokens, Dollars(usage.cost_usd))
+}
