@@ -80,9 +80,13 @@ fn exchange(
     let header =
         |line: &String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
     let headers: HashMap<_, _> = head.iter().filter_map(header).collect();
-    let text =
-        io::read_to_string(reader.by_ref().take(headers["content-length"].parse().expect("a length")))?;
-    let (path, json) = (head[0].split(' ').nth(1).expect("a path").into(), serde_json::from_str(&text)?);
+    let text = io::read_to_string(
+        reader
+            .by_ref()
+            .take(headers.get("content-length").map_or(0, |length| length.parse().expect("a length"))),
+    )?;
+    let (path, json) =
+        (head[0].split(' ').nth(1).expect("a path").into(), serde_json::from_str(&text).unwrap_or_default());
     let asked = {
         let mut log = log.lock().expect("a log");
         let asked = Asked { number: log.len(), path, headers, text, json };
@@ -93,7 +97,7 @@ fn exchange(
         Answer::Raw(status, headers, body) => {
             write!(
                 connection,
-                "HTTP/1.1 {status} X\r\nconnection: close\r\n{headers}content-length: {}\r\n\r\n{body}",
+                "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\n{headers}content-length: {}\r\n\r\n{body}",
                 body.len()
             )
         }

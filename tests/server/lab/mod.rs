@@ -1,6 +1,6 @@
 //! Matches, ratings, reviews and experiments.
 
-mod agents;
+pub mod agents;
 mod commands;
 mod fairness;
 mod judges;
@@ -18,34 +18,34 @@ use tempfile::TempDir;
 use crate::harness::binary;
 
 /// A folder in which to run commands.
-struct Desk(TempDir);
+pub struct Desk(pub TempDir);
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(TempDir::new().expect("a temporary folder"))
     }
 
     /// Its words are split at spaces.
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = binary(self.0.path());
         command.args(line.split(' ')).envs([("CHESS_API_PORT", "0"), ("CHESS_VIEWER_PORT", "0")]);
         command
     }
 
     #[track_caller]
-    fn json(&self, line: &str) -> Value {
+    pub fn json(&self, line: &str) -> Value {
         self.json_with(line, &[])
     }
 
     #[track_caller]
-    fn json_with(&self, line: &str, variables: &[(&str, &str)]) -> Value {
+    pub fn json_with(&self, line: &str, variables: &[(&str, &str)]) -> Value {
         serde_json::from_str(&printed(self.command(line).arg("--json").envs(variables.iter().copied())))
             .expect("JSON")
     }
 
     /// What it says when it fails.
     #[track_caller]
-    fn refused(&self, line: &str) -> String {
+    pub fn refused(&self, line: &str) -> String {
         let output = self.command(line).output().expect("the binary");
         assert!(
             matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(),
@@ -54,11 +54,11 @@ impl Desk {
         String::from_utf8_lossy(&output.stderr).into()
     }
 
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), contents).expect("a file");
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
     }
 
@@ -81,6 +81,6 @@ fn tag<'a>(pgn: &'a str, name: &str) -> &'a str {
 }
 
 #[track_caller]
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
 }
