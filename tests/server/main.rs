@@ -12,6 +12,7 @@ mod jev;
 mod keys;
 mod lab;
 mod limits;
+mod llm;
 mod network;
 mod packaging;
 mod playing;

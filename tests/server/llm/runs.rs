@@ -1,0 +1,138 @@
+//! A model in a match or a rating, and what that costs.
+
+use std::{thread::sleep, time::Duration};
+
+use serde_json::{Value, json};
+
+use super::{PRICES, first_legal, saying, serving, spec};
+use crate::{
+    harness::{ABSENT, eventually, has, merged, text},
+    lab::{Desk, number},
+    stand_in::{Answer, StandIn},
+};
+
+fn incomplete(desk: &Desk, line: &str) -> Value {
+    let output = desk.command(line).arg("--json").output().expect("the binary");
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    serde_json::from_slice(&output.stdout).expect("a report")
+}
+
+#[test]
+fn a_rating_counts_every_request_and_its_pgn_says_the_same() {
+    let service =
+        StandIn::start(|asked| if asked.number % 10 == 0 { saying("") } else { first_legal(asked) });
+    let desk = Desk::new();
+    let report = desk.json(&format!(
+        "rate {} --games 6 --tries 9 --pgn games.pgn",
+        spec(&service, &format!("prompt=legal,{PRICES}"))
+    ));
+    let requests = service.asked().len();
+    let usage = json!({"requests": requests, "input_tokens": 1000 * requests, "reasoning_tokens": 60 * requests, "cost_usd": (2 * requests) as f64 / 1000.0});
+    let conduct = json!({"a": {"usage": usage, "empty": requests.div_ceil(10), "impact": ABSENT}});
+    has(&report, json!({"complete": true, "games": 6, "basis": "ladder", "conduct": conduct}));
+    has(&desk.json("report games.pgn"), json!({"conduct": conduct, "identities": report["identities"]}));
+    assert!(
+        text(&report["identities"]["a"]).ends_with("(prompt legal v1), answering as stand-in-1"),
+        "{report}"
+    );
+    assert!(!(report.to_string() + &desk.read("games.pgn")).contains(&service.url));
+}
+
+#[test]
+fn a_budget_holds_across_games_and_the_run_resumes_without_asking_twice() {
+    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let line = |more: &str| {
+        format!(
+            "match {} sparring:0 --games 4 --max-plies 28",
+            spec(&service, &format!("prompt=legal,{PRICES}{more}"))
+        )
+    };
+    let stopped = incomplete(&desk, &format!("{} --budget 0.02", line("")));
+    let requests = service.asked().len();
+    assert!(
+        (10..=13).contains(&requests) && text(&stopped["stopped"]).contains("budget"),
+        "{requests}: {stopped}"
+    );
+    has(&stopped, json!({"complete": false, "conduct": {"a": {"usage": {"requests": requests}}}}));
+    incomplete(&desk, &format!("{} --budget 0.02 --resume", line("")));
+    assert_eq!(service.asked().len(), requests);
+
+    let finished = desk.json(&format!("{} --budget 1 --resume", line(",rpm=100000")));
+    let requests = service.asked().len();
+    has(
+        &finished,
+        json!({"id": stopped["id"], "games": 4, "conduct": {"a": {"moves": requests, "usage": {"requests": requests}}}}),
+    );
+}
+
+#[test]
+fn a_budget_stops_a_run_whose_cost_turns_out_unknown() {
+    let service = StandIn::start(first_legal);
+    let report = incomplete(
+        &Desk::new(),
+        &format!("match {} sparring:0 --budget 5 --concurrency 1", spec(&service, "prompt=legal")),
+    );
+    has(&report, json!({"conduct": {"a": {"usage": {"requests": 1, "cost_usd": null}}}}));
+    assert!(text(&report["stopped"]).contains("price_in"));
+}
+
+#[test]
+fn a_server_resumes_a_match_that_its_budget_stopped() {
+    let service = StandIn::start(first_legal);
+    let server = serving(&service, &format!("prompt=legal,{PRICES}"));
+    let started = server
+        .api
+        .post(
+            "/api/matches",
+            json!({"a": "model", "b": "sparring:0", "games": 2, "max_plies": 20, "budget": 0.01}),
+        )
+        .created();
+    let run = server.api.under(&format!("/api/matches/{}", text(&started["id"])));
+    let end = || eventually("the end", || Some(run.state()).filter(|view| view["status"] != "running"));
+    has(&end(), json!({"status": "stopped", "budget": 0.01}));
+    run.post("/resume", json!({"budget": 1})).refused(401, "token_required");
+    let holder = run.with(("authorization", &format!("Bearer {}", text(&started["keys"]["stop"]))));
+    eventually("its resumption", || {
+        (holder.post("/resume", json!({"budget": 1})).status == 200).then_some(())
+    });
+    has(
+        &end(),
+        json!({"complete": true, "report": {"games": 2, "conduct": {"a": {"usage": {"requests": service.asked().len()}}}}}),
+    );
+}
+
+#[test]
+fn a_service_that_stays_down_stops_the_run_unscored() {
+    let service = StandIn::start(|_| Answer::Raw(500, "", "down".into()));
+    let report = incomplete(&Desk::new(), &format!("rate {}", spec(&service, "")));
+    assert!(report["games"] == 0 && text(&report["stopped"]).contains("keeps failing"), "{report}");
+}
+
+#[test]
+fn another_version_of_the_model_stops_the_run() {
+    let service = StandIn::start(|asked| {
+        merged(first_legal(asked), json!({"model": if asked.number < 3 { "old" } else { "new" }}))
+    });
+    let report = incomplete(
+        &Desk::new(),
+        &format!("match {} sparring:0 --concurrency 1", spec(&service, "prompt=legal")),
+    );
+    assert!(text(&report["stopped"]).contains("old answered then, and new does now"), "{report}");
+}
+
+#[test]
+fn a_deadline_binds_a_model_only_when_it_is_given() {
+    let service = StandIn::start(|asked| {
+        sleep(Duration::from_secs(3));
+        first_legal(asked)
+    });
+    let (desk, line) = (
+        Desk::new(),
+        format!("match {} sparring:0 --games 2 --max-plies 10", spec(&service, "prompt=legal")),
+    );
+    has(
+        &desk.json(&format!("{line} --deadline 1")),
+        json!({"endings": {"missed_deadline": 2}, "conduct": {"a": {"usage": {"requests": 2}}}}),
+    );
+    assert!(number(&desk.json(&line)["conduct"]["a"]["mean_think_ms"]) >= 3000.0);
+}
