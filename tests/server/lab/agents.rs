@@ -194,3 +194,39 @@ fn a_rating_is_a_match_against_the_ladder() {
     has(&report, json!({"games": 10, "basis": "ladder", "los": null}));
     assert!(items(&report["rungs"]).len() > 1 && number(&report["elo_high"]) < 1200.0, "{report}");
 }
+
+#[test]
+fn an_agent_plays_a_game_in_each_slot_and_keeps_them_over_a_restart() {
+    let mut server = Server::start();
+    let entered = Entered::new(&server, json!({"games": 4, "concurrency": 3}));
+    let game_in = |server: &Server, slot: u32| {
+        entered.holding(server, "a").get(&format!("/next?slot={slot}")).ok()["game"].take()
+    };
+    let first = game_in(&server, 2);
+    has(&entered.view(&server), json!({"playing": [first]}));
+    let games = [game_in(&server, 0), game_in(&server, 1), first];
+    assert!(games[0] != games[1] && !games[..2].contains(&games[2]));
+    entered.holding(&server, "a").get("/next?slot=3").refused(400, "invalid_field");
+    server.crash_and_restart();
+    assert_eq!([0, 1, 2].map(|slot| game_in(&server, slot)), games);
+    entered.resign(&server);
+    assert!(!games.contains(&game_in(&server, 0)));
+}
+
+#[test]
+fn a_match_can_withhold_the_aids_and_says_so() {
+    let mut server = Server::start();
+    let entered = Entered::new(&server, json!({"aids": false}));
+    entered.seat(&server, "a");
+    server.crash_and_restart();
+    let (game, _) = entered.seat(&server, "a");
+    for route in ["/analysis", "/legal-moves"] {
+        game.get(route).refused(403, "match_rules");
+    }
+    server.viewer.get(&format!("/game/legal-moves?game={}", game.id())).refused(403, "match_rules");
+    assert_eq!(
+        game.try_move("Na8").refused(400, "illegal_move"),
+        "Na8 is not legal in this position; tries left for this move: 2"
+    );
+    has(&entered.view(&server)["report"], json!({"aids": false, "identities": {"a": "agent, without aids"}}));
+}

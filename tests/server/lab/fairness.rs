@@ -210,3 +210,83 @@ fn a_level_game_is_adjudicated_a_draw() {
         "{report}"
     );
 }
+
+#[test]
+fn an_agents_deadline_waits_for_its_new_key() {
+    let desk = Desk::new();
+    let host = |log: &str| {
+        let said = fs::File::create(desk.0.path().join(log)).unwrap();
+        let child = desk
+            .command("match agent sparring:0 --deadline 3 --resume")
+            .stdout(Stdio::null())
+            .stderr(said)
+            .spawn()
+            .unwrap();
+        let said =
+            eventually("the invitation", || Some(desk.read(log)).filter(|said| said.contains("Watch at")));
+        let words: Vec<_> =
+            said.split("random_agent.py http://").nth(1).unwrap().split_whitespace().collect();
+        let api =
+            crate::harness::Client::of(words[0]).with(("authorization", &format!("Bearer {}", words[2])));
+        (child, api.under(&format!("/api/matches/{}", words[1])))
+    };
+    let mut games = Vec::new();
+    for (log, away) in [("first", 0), ("second", 4)] {
+        let (mut child, run) = host(log);
+        thread::sleep(Duration::from_secs(away));
+        games.push(run.get("/next").ok()["game"].take());
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    assert_eq!(games[0], games[1]);
+}
+
+#[test]
+fn an_answer_to_a_draw_offer_is_about_the_position_that_stands() {
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    let held = std::sync::Mutex::new(held);
+    let judge = StandIn::start(move |asked| {
+        let mut answer = asked.first_options();
+        if asked.number == 0 {
+            held.lock().unwrap().recv().ok();
+            answer["answers"]["accept_draw"]["noul"] = 1.0.into();
+        }
+        answer
+    });
+    let server = Server::with_env(&judge.as_judge());
+    let game = server.side_game(json!({"black": "jev"}));
+    thread::scope(|scope| {
+        let offer = scope.spawn(|| game.post("/draw", json!({"player": "white", "action": "offer"})).ok());
+        eventually("the question", || judge.asked().pop());
+        game.play("e4");
+        drop(release);
+        has(&offer.join().unwrap(), json!({"answer": "decline", "state": {"status": "in_progress"}}));
+    });
+}
+
+#[test]
+fn reads_of_the_eval_bar_are_stored_only_up_to_a_bound() {
+    let server = Server::start();
+    let id = server.side_game(json!({})).id();
+    let revisions: Vec<_> =
+        (0..110).map(|_| server.viewer.get(&format!("/state?game={id}")).ok()["revision"].take()).collect();
+    assert_eq!((&revisions[0], &revisions[109]), (&json!(1), &json!(100)));
+}
+
+#[test]
+fn each_gemini_model_is_asked_in_a_form_that_it_takes() {
+    for (model, version, thinking) in [
+        ("gemini-2.5-flash", "/v1/", json!({"thinkingBudget": 2048})),
+        ("gemini-4-preview", "/v1beta/", json!({"thinkingLevel": "MEDIUM"})),
+    ] {
+        let planner = StandIn::start(|_| crate::stand_in::planning(&json!({"plan": "develop"})));
+        let server = Server::with_env(&[&planner.as_planner()[..], &[("GEMINI_MODEL", model)]].concat());
+        let game = server.side_game(json!({"white": "jev", "strategy": "strategist"}));
+        let asked = &planner.asked()[0];
+        assert!(
+            asked.path.starts_with(version) && asked.json["generationConfig"]["thinkingConfig"] == thinking,
+            "{asked:?}"
+        );
+        has(&game.state()["jev"]["white"]["usage"], json!({"cost_usd": null}));
+    }
+}
