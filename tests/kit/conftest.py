@@ -90,13 +90,13 @@ def server(tmp_path):
 
 @contextmanager
 def stand_in(answer):
-    """A local server. `answer` takes the path, headers and body, and gives JSON, or None to hang up."""
+    """A local server. `answer` takes the path, headers and body, and gives JSON, a status, or None to hang up."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if (reply := answer(self.path, self.headers, json.loads(body or "null"))) is not None:
-                self.send_response(200)
+                self.send_response(reply if isinstance(reply, int) else 200)
                 self.end_headers()
                 self.wfile.write(json.dumps(reply).encode())
 

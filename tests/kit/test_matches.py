@@ -1,5 +1,6 @@
 """Outside agents in matches, by every way that they can connect."""
 
+import itertools
 import json
 import re
 import shlex
@@ -70,3 +71,48 @@ def test_a_model_that_cannot_name_a_move_loses_for_that_and_not_for_its_chess(se
     assert (done.returncode, done.stderr) == (0, "")
     conduct = server.call(f"/api/matches/{started['id']}")["report"]["conduct"]["a"]
     assert (conduct["unreadable"], conduct["forfeits"]) == (8, {"out_of_tries": 2})
+
+
+def test_a_match_without_aids_shows_only_the_board(server):
+    started = server.run("match", "agent", "sparring:0", "--no-aids", "--concurrency", "2")
+    match, key = (line.split(": ")[1] for line in started[:2])
+    game = server.run("next", match, "--token", key, "--slot", "1")[0].split()[1]
+    lines = server.run("turn", "--side", "white", "--legal", "--game", game, "--token", key)
+    assert lines[-2].startswith("fen: ") and lines[-1].startswith("budget")
+
+    async def scenario(tools):
+        assert (await tools.use("look", color="white", legal=True, game=game, token=key)).splitlines() == lines
+
+    over_http(server, scenario)
+
+
+def test_the_chat_agent_survives_a_rate_limit_and_a_stop_in_two_slots(server):
+    started = server.call("/api/matches", {"a": "agent", "b": "sparring:0", "concurrency": 2})
+    numbers = itertools.count()
+
+    def model(_path, _headers, body):
+        if (number := next(numbers)) == 6:
+            server.call(f"/api/matches/{started['id']}/stop", {}, started["keys"]["stop"])
+        move = re.search(r"Legal: (\S+)", body["messages"][1]["content"])[1]
+        return 429 if number == 0 else {"choices": [{"message": {"content": move}}]}
+
+    with stand_in(model) as url:
+        flags = ["--url", server.url, "--base-url", url, "--match", started["id"], "--token", started["keys"]["a"]]
+        done = python(ROOT / "examples/chat_agent.py", "--model", "stand-in", "--slots", "2", *flags)
+    assert (done.returncode, done.stderr, done.stdout.count("aborted")) == (0, "", 2)
+
+
+def test_the_random_agent_survives_a_rate_limit_and_a_stop(server):
+    started = server.call("/api/matches", {"a": "agent", "b": "sparring:0"})
+    numbers = itertools.count()
+
+    def proxy(path, _, body):
+        if next(numbers) == 0:
+            return 429
+        if path.endswith("/legal-moves"):
+            server.call(f"/api/matches/{started['id']}/stop", {}, started["keys"]["stop"])
+        return server.call(path, body, started["keys"]["a"])
+
+    with stand_in(proxy) as url:
+        done = python(ROOT / "examples/random_agent.py", url, started["id"], started["keys"]["a"])
+    assert (done.returncode, done.stderr) == (0, "") and "aborted" in done.stdout

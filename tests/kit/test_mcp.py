@@ -151,3 +151,15 @@ def test_a_private_game_keeps_its_secrets(server):
         assert "h4" not in await tools.use("look", color="white", **black)
 
     over_http(server, scenario)
+
+
+def test_a_review_is_the_scripts_and_no_schema_has_an_enum_of_numbers(server):
+    async def scenario(tools):
+        await tools.use("start_game", white_player="agent", black_player="agent", pgn="1. f3 e5 2. g4")
+        await tools.use("make_move", color="black", move="Qh4")
+        lines = (await tools.use("review")).splitlines()
+        assert lines == server.run("review") and lines[-1].startswith("ply 3: white g4, blunder")
+        fields = [field for tool in (await tools.client.list_tools()).tools for field in tool.input_schema["properties"].values()]
+        assert {field["type"] for field in fields if "enum" in field} == {"string"}
+
+    over_http(server, scenario)

@@ -53,6 +53,8 @@ def test_the_lines_of_a_turn(server):
         "  pin: black Nc6 cannot move off the king's line",
         "  checks you can give: b5c6",
         "  captures you can make: d4e5 f3e5 b5c6",
+        "  checks in SAN: Bxc6+",
+        "  captures in SAN: dxe5 Nxe5 Bxc6+",
         BUDGET,
         "legal moves: 41 (run with --legal to list them)",
     ]
@@ -164,11 +166,6 @@ def test_a_refusal_is_one_line(server, tmp_path):
     with socket.socket() as unheard, stand_in(lambda *_: ["something else"]) as stranger:
         unheard.bind(("127.0.0.1", 0))
         for arguments, expected in [
-            (
-                ["move", "e5", "--side", "white", *NOTES],
-                "error: 'e5' is not legal in this position. Legal moves (20): ",
-            ),
-            (["move", "a\nb", "--side", "white", *NOTES], "is not legal in this position"),
             (["move", "e5", "--side", "black", *NOTES], "run wait --side black"),
             (["join", "--side", "black"], "web-user"),
             (["set"], "nothing to set"),
@@ -196,3 +193,18 @@ def test_a_narrow_encoding_and_a_closed_pipe_do_no_harm(server):
     with subprocess.Popen(command, env=CLEAN, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_bare_move_shows_the_next_position(server):
+    server.run("new", "--white", "api-user", "--black", "engine", "--level", "0")
+    lines = server.run("move", "e4", "--side", "white", "--legal")
+    assert lines[3:] == server.run("turn", "--side", "white", "--legal")[2:]
+    assert lines[-2].startswith("legal in SAN: ") and " Ke2" in lines[-2]
+
+
+def test_a_bad_move_is_refused_with_the_servers_reason_first(server):
+    server.run(*AGENTS)
+    for typed, reason in [("e5", "e5 is not legal: "), ("a\nb", "is not a move")]:
+        first, second = server.script("move", typed, "--side", "white").stderr.splitlines()
+        assert first.startswith("error: 400: ") and reason in first
+        assert second.startswith(f"error: {typed!r} is not legal in this position. Legal moves (20): ")
