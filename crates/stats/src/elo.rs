@@ -1,11 +1,11 @@
 //! The difference between two players.
 
-use std::f64::consts::{LN_10, SQRT_2};
+use std::f64::consts::LN_10;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::Moments;
+use crate::{Moments, Z, normal_below};
 
 /// Turns a lead in standard deviations into normalised Elo.
 pub(crate) const NORMALISED_SCALE: f64 = 800.0 / LN_10;
@@ -41,19 +41,24 @@ impl Difference {
         for (place, &count) in counts.iter().enumerate() {
             scores.add(place as f64 / (counts.len() - 1) as f64, count.into());
         }
-        let (low, high) = scores.interval().unzip();
+        // A few games would make the usual interval too narrow, and a sweep would leave none. So the interval also
+        // counts one worst score and one best.
+        let mut padded = scores;
+        [0.0, 1.0].into_iter().for_each(|score| padded.add(score, 1.0));
+        let error = padded.variance().map(|variance| (variance / (padded.count - 1.0)).sqrt());
+        let spread = padded.mean().zip(error).filter(|_| scores.count > 0.0);
+        let (low, high) = spread.map(|(mean, error)| (mean - Z * error, mean + Z * error)).unzip();
         let on_scale = |scale: &dyn Fn(f64) -> Option<f64>| Estimate {
             elo: scores.mean().and_then(scale),
             elo_low: low.and_then(scale),
             elo_high: high.and_then(scale),
         };
-        let lead = scores.mean().zip(scores.standard_error()).map(|(mean, error)| (mean - 0.5) / error);
         Self {
             estimate: on_scale(&elo),
             normalised: on_scale(&|score| {
                 Some(NORMALISED_SCALE * (score - 0.5) / (2.0 * scores.variance()?).sqrt())
             }),
-            los: lead.map(|errors| (1.0 + libm::erf(errors / SQRT_2)) / 2.0),
+            los: spread.map(|(mean, error)| normal_below((mean - 0.5) / error)),
         }
     }
 }

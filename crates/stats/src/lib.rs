@@ -15,6 +15,11 @@ pub use sprt::{Hypothesis, Model, Sprt};
 /// A 95% interval reaches this many standard errors either way.
 const Z: f64 = 1.959964;
 
+/// The share of a normal distribution that lies below so many standard deviations.
+fn normal_below(deviations: f64) -> f64 {
+    (1.0 + libm::erf(deviations / std::f64::consts::SQRT_2)) / 2.0
+}
+
 /// Where `falling`, which is positive at `low` and negative at `high`, crosses zero.
 fn root(mut low: f64, mut high: f64, falling: impl Fn(f64) -> f64) -> f64 {
     for _ in 0..60 {

@@ -2,7 +2,9 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use stats::{Difference, Estimate, Hypothesis, Meeting, Model, Results, Sprt, expected_score, fit, spearman};
+use stats::{
+    Difference, Estimate, Hypothesis, Meeting, Model, Moments, Results, Sprt, expected_score, fit, spearman,
+};
 
 #[track_caller]
 fn near(found: Option<f64>, expected: f64) {
@@ -21,9 +23,9 @@ fn differences_agree_with_fastchess() {
         let found = Difference::of(&counts);
         for (estimate, (elo, margin)) in [(found.estimate, elo), (found.normalised, normalised)] {
             near(estimate.elo, elo);
-            near(estimate.margin(), margin);
+            assert!(estimate.margin().is_some_and(|found| (1.0..1.01).contains(&((found + 0.005) / margin))));
         }
-        near(found.los.map(|los| los * 100.0), los);
+        assert!(found.los.is_some_and(|found| (found * 100.0 - los).abs() < 0.1));
     }
 }
 
@@ -48,10 +50,83 @@ fn only_what_is_unbounded_is_missing() {
         [elo_low, elo, elo_high, los].map(|part| part.is_some())
     };
     assert_eq!(known([0; 5]), [false; 4]);
-    assert_eq!(known([0, 0, 0, 0, 9]), [false; 4]);
-    assert_eq!(known([0, 0, 9, 0, 0]), [false, true, false, false]);
+    assert_eq!(known([0, 0, 0, 0, 9]), [true, false, false, true]);
+    assert_eq!(known([0, 0, 9, 0, 0]), [true; 4]);
     assert_eq!(known([0, 0, 1, 0, 9]), [true, true, false, true]);
     assert_eq!(known([9, 0, 1, 0, 0]), [false, true, true, true]);
+}
+
+/// The chances of a pair's five scores.
+fn pair_chances(score: f64, draws: f64) -> [f64; 5] {
+    let (win, loss) = (score - draws / 2.0, 1.0 - score - draws / 2.0);
+    [loss * loss, 2.0 * loss * draws, draws * draws + 2.0 * win * loss, 2.0 * win * draws, win * win]
+}
+
+/// Scores of 50% to 90%, each with every share of draws up to 70% that it allows.
+fn settings() -> impl Iterator<Item = (f64, f64)> {
+    let with_draws =
+        |score: i32| (0..=70.min(2 * (100 - score))).step_by(10).map(move |draws| (score, draws));
+    (50..=90)
+        .step_by(5)
+        .flat_map(with_draws)
+        .map(|(score, draws)| (f64::from(score) / 100.0, f64::from(draws) / 100.0))
+}
+
+/// Every way to share `pairs` among the five scores.
+fn pentanomials(pairs: u32) -> Vec<[u32; 5]> {
+    (0..4).fold(vec![[0, 0, 0, 0, pairs]], |shares, score| {
+        let split = |share: [u32; 5]| {
+            (0..=share[4]).map(move |moved| {
+                let mut share = share;
+                (share[score], share[4]) = (moved, share[4] - moved);
+                share
+            })
+        };
+        shares.into_iter().flat_map(split).collect()
+    })
+}
+
+#[test]
+fn a_short_match_covers_the_truth_by_exact_enumeration() {
+    let factorial = |count: u32| (1..=count).map(f64::from).product::<f64>();
+    let mut least = 1.0_f64;
+    for pairs in (5..=15).chain([20, 25, 30, 40]) {
+        let result = |counts: [u32; 5]| {
+            (
+                counts,
+                factorial(pairs) / counts.map(factorial).iter().product::<f64>(),
+                Difference::of(&counts).estimate,
+            )
+        };
+        let results: Vec<_> = pentanomials(pairs).into_iter().map(result).collect();
+        for (score, draws) in settings() {
+            let (truth, chances) = (400.0 * (score / (1.0 - score)).log10(), pair_chances(score, draws));
+            let chance =
+                |counts: &[u32; 5]| (0..5).map(|at| chances[at].powi(counts[at] as i32)).product::<f64>();
+            let covering = results.iter().filter(|(.., estimate)| covers(*estimate, truth));
+            let coverage: f64 = covering.map(|(counts, orders, _)| orders * chance(counts)).sum();
+            assert!(coverage >= 0.945, "{pairs} pairs, score {score}, draws {draws}: {coverage}");
+            least = least.min(coverage);
+        }
+    }
+    println!("a match's interval covers at least {least:.4}");
+}
+
+#[test]
+fn at_500_pairs_the_interval_is_within_5_percent_of_the_usual_one() {
+    for (score, draws) in settings() {
+        let counts = pair_chances(score, draws).map(|chance| (500.0 * chance).round() as u32);
+        let mut scores = Moments::default();
+        (0..5).for_each(|at| scores.add(at as f64 / 4.0, counts[at].into()));
+        let elo = |score: f64| 400.0 * (score / (1.0 - score)).log10();
+        let usual = scores.interval().map(|(low, high)| (elo(high) - elo(low)) / 2.0);
+        let ratio = Difference::of(&counts).estimate.margin().zip(usual).map(|(ours, usual)| ours / usual);
+        assert!(ratio.is_some_and(|ratio| (0.95..1.05).contains(&ratio)), "{score}, {draws}: {ratio:?}");
+    }
+}
+
+fn covers(Estimate { elo_low, elo_high, .. }: Estimate, truth: f64) -> bool {
+    elo_low.is_none_or(|low| low <= truth) && elo_high.is_none_or(|high| truth <= high)
 }
 
 /// `drawish` is the share of the games that equal players draw.
@@ -72,7 +147,7 @@ fn a_rating_that_stops_early_covers_the_truth() {
         [(0.0, 100.0, 100), (0.0, 200.0, 100), (0.3, 100.0, 100), (0.1, 50.0, 10)]
     {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let covers = |_: &u32| {
+        let is_covered = |_: &u32| {
             let (truth, mut results) = (rng.random_range(-300.0..3600.0), Results::default());
             for _ in 0..most_pairs {
                 let opponent = ladder[results.next_rung(&ladder)];
@@ -81,10 +156,9 @@ fn a_rating_that_stops_early_covers_the_truth() {
                     break;
                 }
             }
-            let Estimate { elo_low, elo_high, .. } = results.estimate();
-            elo_low.is_none_or(|low| low <= truth) && elo_high.is_none_or(|high| truth <= high)
+            covers(results.estimate(), truth)
         };
-        let covered = (0..1000).filter(covers).count();
+        let covered = (0..1000).filter(is_covered).count();
         println!("draws {drawish}, margin {margin}, at most {most_pairs} pairs: {covered} of 1000");
         assert!(covered >= 930);
     }

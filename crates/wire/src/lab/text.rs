@@ -14,7 +14,7 @@ pub fn elo_in_words(Estimate { elo, elo_low, elo_high }: Estimate, signed: bool)
     };
     let end = |end: Option<f64>| end.map_or("unbounded".into(), number);
     match (elo, elo_low, elo_high) {
-        (None, None, None) => "unbounded or undefined".into(),
+        (None, None, None) => "not known yet".into(),
         (None, Some(low), _) => format!("at least {}", number(low)),
         (None, _, Some(high)) => format!("at most {}", number(high)),
         (Some(elo), None, None) => format!("{} (no interval yet)", number(elo)),
