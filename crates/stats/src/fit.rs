@@ -20,16 +20,7 @@ pub struct Meeting {
 pub fn fit(players: usize, meetings: &[Meeting]) -> Option<Vec<Estimate>> {
     let mut ratings = vec![0.0; players];
     for _ in 0..MOST_STEPS {
-        let (mut gradient, mut information) = (vec![0.0; players], vec![vec![0.0; players]; players]);
-        for &Meeting { players: (first, second), games, points } in meetings {
-            let expected = expected_score(ratings[first] - ratings[second]);
-            let weight = SLOPE * SLOPE * games * expected * (1.0 - expected);
-            for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
-                gradient[own] += sign * SLOPE * (points - games * expected);
-                information[own][own] += weight;
-                information[own][other] -= weight;
-            }
-        }
+        let (gradient, information) = slopes(&ratings, meetings);
         // Player 0 is the anchor, so its row and column go.
         let covariance = inverse(information.iter().skip(1).map(|row| row[1..].to_vec()).collect())?;
         let step = |row: &Vec<f64>| row.iter().zip(&gradient[1..]).map(|(a, b)| a * b).sum::<f64>();
@@ -49,8 +40,24 @@ pub fn fit(players: usize, meetings: &[Meeting]) -> Option<Vec<Estimate>> {
     None
 }
 
+/// The log-likelihood's gradient, and its curvature negated.
+pub(crate) fn slopes(ratings: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
+    let players = ratings.len();
+    let (mut gradient, mut information) = (vec![0.0; players], vec![vec![0.0; players]; players]);
+    for &Meeting { players: (first, second), games, points } in meetings {
+        let expected = expected_score(ratings[first] - ratings[second]);
+        let weight = SLOPE * SLOPE * games * expected * (1.0 - expected);
+        for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
+            gradient[own] += sign * SLOPE * (points - games * expected);
+            information[own][own] += weight;
+            information[own][other] -= weight;
+        }
+    }
+    (gradient, information)
+}
+
 /// Gauss-Jordan elimination in place, which needs no pivoting for a positive definite matrix.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
+pub(crate) fn inverse(mut matrix: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
     for step in 0..matrix.len() {
         let pivot = Some(std::mem::replace(&mut matrix[step][step], 1.0)).filter(|&pivot| pivot > 1e-12)?;
         matrix[step].iter_mut().for_each(|entry| *entry /= pivot);

@@ -3,12 +3,14 @@
 mod elo;
 mod fit;
 mod moments;
+mod ranking;
 mod rating;
 mod sprt;
 
 pub use elo::{Difference, Estimate, expected_score};
 pub use fit::{Meeting, fit};
 pub use moments::{Moments, spearman};
+pub use ranking::{Anchor, Ranking};
 pub use rating::Results;
 pub use sprt::{Hypothesis, Model, Sprt};
 
