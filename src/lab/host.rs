@@ -14,9 +14,9 @@ use lab::{Book, Lab, Run, RunConfig, Shard, operator};
 use players::Registry;
 use serde::Serialize;
 use server::{Config, Durability, Server};
-use wire::lab::{MatchKeys, MatchStatus, Report, ways_to_connect};
+use wire::lab::{BuiltInBook, MatchKeys, MatchStatus, Report, ways_to_connect};
 
-use super::pgn_file::PgnFile;
+use super::{book::Choice, pgn_file::PgnFile};
 use crate::{
     output::{progress_bar, say},
     process::{Interrupted, Stop},
@@ -87,7 +87,8 @@ impl Host {
         }
     }
 
-    pub async fn play(&mut self, run_config: RunConfig, book: Option<Book>) -> anyhow::Result<Played> {
+    pub async fn play(&mut self, run_config: RunConfig, book: &Choice) -> anyhow::Result<Played> {
+        let (run_config, book) = (self.with_openings(run_config, book), book.file());
         let (data_dir, is_new) = self.folder(&run_config)?;
         let at_once = run_config.concurrency as usize;
         let durability = if run_config.has_agent() { Durability::PowerCut } else { Durability::Crash };
@@ -143,10 +144,26 @@ impl Host {
         })
     }
 
+    /// Before the openings were named, the same command played generated ones.
+    fn with_openings(&self, config: RunConfig, book: &Choice) -> RunConfig {
+        let (config, older) =
+            (book.apply(config.clone()), RunConfig { openings: BuiltInBook::Generated, ..config });
+        let has_run = |config| matches!(last_run(&self.runs_like(config)), Ok(Some(_)));
+        if self.resume && matches!(book, Choice::Unstated) && !has_run(&config) && has_run(&older) {
+            older
+        } else {
+            config
+        }
+    }
+
+    fn runs_like(&self, config: &RunConfig) -> PathBuf {
+        let shard = if config.shard == Shard::WHOLE { String::new() } else { format!("-{}", config.shard) };
+        self.config.data_dir.join(operator::COMMAND_RUNS).join(config.fingerprint() + &shard)
+    }
+
     /// Each run of a match has a numbered folder, so that starting afresh destroys nothing. Tells whether it is new.
     fn folder(&self, config: &RunConfig) -> anyhow::Result<(PathBuf, bool)> {
-        let shard = if config.shard == Shard::WHOLE { String::new() } else { format!("-{}", config.shard) };
-        let runs = self.config.data_dir.join(operator::COMMAND_RUNS).join(config.fingerprint() + &shard);
+        let runs = self.runs_like(config);
         let found = fs::create_dir_all(&runs).and_then(|()| match last_run(&runs)? {
             Some(last) if self.resume => Ok((runs.join(last.to_string()), false)),
             last => new_run(&runs, last.unwrap_or(0)).map(|folder| (folder, true)),

@@ -1,5 +1,6 @@
 //! The commands that measure.
 
+mod book;
 pub mod experiment;
 mod host;
 pub mod ladder;

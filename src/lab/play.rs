@@ -1,18 +1,16 @@
 //! `computer-chess match`
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use game::PlayerSpec;
-use lab::{Book, RunConfig, Shard};
+use lab::{RunConfig, Shard};
 use players::{Origin, Registry};
 use serde_json::{Value, json};
 use wire::lab::{NewMatch, SprtTerms};
 
 use super::{
-    dollars,
+    book, dollars,
     host::{self, Host, Played},
-    player_help, read_text, request, sprt,
+    player_help, request, sprt,
 };
 use crate::{
     output::{Output, say},
@@ -33,9 +31,8 @@ pub struct Flags {
     /// Fixes the openings and our own random choices
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Take the openings from this file, in its order: PGN if it ends in .pgn, else EPD
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
+    #[command(flatten)]
+    book: book::Flags,
     /// Games at a time [default: 1 with an agent, 8 with a model, else one for each core]
     #[arg(long, value_name = "N")]
     concurrency: Option<u64>,
@@ -91,24 +88,16 @@ pub struct Flags {
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
-    let book = flags.book.as_deref().map(open_book).transpose()?;
+    let book = flags.book.open()?;
     let settings = settings(&flags.sweep)?;
     process::run(async |stop| {
         let (mut host, mut rows) = (Host::new(flags.host.clone(), stop)?, Vec::new());
-        let configs = settings.iter().map(|setting| flags.config(setting, book.as_ref(), &host.players));
+        let configs = settings.iter().map(|setting| flags.config(setting, &host.players));
         let configs: Vec<_> = configs.collect::<anyhow::Result<_>>()?;
-        if let Some(size) = book
-            .as_ref()
-            .map(Book::size)
-            .filter(|size| configs.iter().any(|config| config.games as usize > 2 * size))
-        {
-            say(format!(
-                "The book has only {size} openings, so they will repeat; deterministic players then repeat their games."
-            ));
-        }
+        book.warn_of_repeats(configs.first().map_or(0, |config| config.games));
         for (setting, config) in settings.into_iter().zip(configs) {
             if host.check().is_ok() {
-                rows.push((setting, host.play(config, book.clone()).await?));
+                rows.push((setting, host.play(config, &book).await?));
             }
         }
         match rows.as_slice() {
@@ -120,7 +109,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
 }
 
 impl Flags {
-    fn config(&self, setting: &str, book: Option<&Book>, players: &Registry) -> anyhow::Result<RunConfig> {
+    fn config(&self, setting: &str, players: &Registry) -> anyhow::Result<RunConfig> {
         let a = if setting.is_empty() { self.a.clone() } else { format!("{},{setting}", self.a).parse()? };
         let clock = self.clock.as_deref().map(|clock| {
             let (initial, increment) = clock.split_once('+').unwrap_or((clock, "0"));
@@ -137,18 +126,8 @@ impl Flags {
             self.sprt.is_none() || shard == Shard::WHOLE,
             "a shard sees too few of the games to stop the test; give --sprt to `report` instead"
         );
-        Ok(RunConfig {
-            shard,
-            book: book.map(Book::digest),
-            ..RunConfig::of_match(asked, players, Origin::Operator)?
-        })
+        Ok(RunConfig { shard, ..RunConfig::of_match(asked, players, Origin::Operator)? })
     }
-}
-
-fn open_book(path: &Path) -> anyhow::Result<Book> {
-    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-    let book = if is_pgn { Book::from_pgn } else { Book::from_epd }(&read_text(path)?);
-    book.map_err(|fault| anyhow!("the book {} cannot be used: {fault}", path.display()))
 }
 
 /// Every combination of the swept values, each as options for a player. With no sweep, one that is empty.

@@ -7,7 +7,7 @@ use serde_json::json;
 use wire::lab::NewRating;
 
 use super::{
-    dollars,
+    book, dollars,
     host::{self, Host},
     player_help, request,
 };
@@ -26,6 +26,8 @@ pub struct Flags {
     /// Fixes the openings and the rungs' random choices
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    book: book::Flags,
     /// For each move of an agent [default: 120]; a model has none unless it is given
     #[arg(long, value_name = "SECONDS")]
     deadline: Option<u64>,
@@ -48,13 +50,14 @@ pub struct Flags {
 }
 
 pub fn run(
-    Flags { player, games, margin, seed, deadline, tries, concurrency, no_aids, budget, output, host }: Flags,
+    Flags { player, games, margin, seed, book, deadline, tries, concurrency, no_aids, budget, output, host }: Flags,
 ) -> anyhow::Result<()> {
     let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "concurrency": concurrency, "aids": !no_aids, "budget": budget});
     let asked: NewRating = request(asked)?;
+    let book = book.open()?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;
-        let played = host.play(RunConfig::of_rating(asked, &host.players, Origin::Operator)?, None).await?;
+        let played = host.play(RunConfig::of_rating(asked, &host.players, Origin::Operator)?, &book).await?;
         output.print(&played, &played)?;
         host.check()
     })

@@ -7,7 +7,7 @@ use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use wire::{
     ApiError, ClockRequest,
-    lab::{Both, Budget, Entrant, Limits, NewMatch, NewRating, SprtTerms},
+    lab::{Both, Budget, BuiltInBook, Entrant, Limits, NewMatch, NewRating, SprtTerms},
 };
 
 const USUAL_GAMES: u32 = 20;
@@ -37,8 +37,10 @@ pub struct RunConfig {
     pub sprt: Option<SprtTerms>,
     /// Of a rating.
     pub margin: Option<u32>,
-    /// The digest of the book's openings; without one they come from the seed.
+    /// The digest of a file's openings, which take the place of `openings`.
     pub book: Option<String>,
+    #[serde(default = "before_format_8")]
+    pub openings: BuiltInBook,
     pub shard: Shard,
     pub budget: Option<Budget>,
     /// A chat model plays, and `deadline` was asked for.
@@ -47,6 +49,10 @@ pub struct RunConfig {
     /// An agent plays, and without its aids.
     #[serde(default)]
     pub unaided: bool,
+}
+
+fn before_format_8() -> BuiltInBook {
+    BuiltInBook::Generated
 }
 
 impl RunConfig {
@@ -59,7 +65,8 @@ impl RunConfig {
     }
 
     pub fn of_rating(request: NewRating, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
-        let NewRating { player, games, margin, seed, deadline, tries, aids, concurrency, budget } = request;
+        let NewRating { player, games, margin, seed, book, deadline, tries, aids, concurrency, budget } =
+            request;
         let between = NewMatch::between(
             resolve("player", &player, players, origin)?,
             PlayerSpec::new(LADDER, "", Vec::new()),
@@ -71,7 +78,7 @@ impl RunConfig {
         Ok(Self {
             margin,
             ..Self::settle(
-                NewMatch { games, seed, concurrency, deadline, tries, aids, budget, ..between },
+                NewMatch { games, seed, book, concurrency, deadline, tries, aids, budget, ..between },
                 players,
             )?
         })
@@ -135,6 +142,7 @@ impl RunConfig {
             unaided: request.aids == Some(false) && players.iter().any(is_agent),
             models_have_deadline: has_chat_model && request.deadline.is_some(),
             book: None,
+            openings: request.book.unwrap_or(BuiltInBook::Named),
             shard: Shard::WHOLE,
             players,
         })
@@ -180,6 +188,12 @@ impl RunConfig {
             r#""shard":{"index":0,"count":1}}"#.into(),
             if self.unaided { "unaided" } else { "" }.into(),
             if self.models_have_deadline { "models have the deadline" } else { "" }.into(),
+            if self.book.is_none() && self.openings != before_format_8() {
+                self.openings.as_str()
+            } else {
+                ""
+            }
+            .into(),
         ];
         digest(&text.concat())[..12].into()
     }

@@ -7,7 +7,7 @@ use players::{Origin, Registry, describe_rung};
 use stats::{Estimate, Meeting};
 use wire::{
     ApiError,
-    lab::{Ladder, NewMatch, RatedRung, Report},
+    lab::{BuiltInBook, Ladder, NewMatch, RatedRung, Report},
 };
 
 use crate::RunConfig;
@@ -41,7 +41,12 @@ pub fn measurements(games: u32, seed: u64, players: &Registry) -> Result<Vec<Mea
         Ok(Measurement {
             rungs,
             config: RunConfig::of_match(
-                NewMatch { games, seed, ..NewMatch::between(rungs.0.spec(), rungs.1.spec()) },
+                NewMatch {
+                    games,
+                    seed,
+                    book: Some(BuiltInBook::Generated),
+                    ..NewMatch::between(rungs.0.spec(), rungs.1.spec())
+                },
                 players,
                 Origin::Operator,
             )?,

@@ -1,6 +1,5 @@
 //! Measuring: matches, ratings on the ladder, reviews and Jev's experiments.
 
-mod book;
 mod config;
 pub mod experiment;
 mod format;
@@ -22,10 +21,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-pub use book::Book;
 pub use config::{RunConfig, Shard};
 use game::MatchId;
 use games::Games;
+pub use openings::Book;
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, Skip};
 pub use review::review_imported;

@@ -14,7 +14,7 @@ use wire::{
     lab::{Budget, Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys},
 };
 
-use crate::{Book, Lab, Run, RunConfig, json, openings, operator, run::Identities};
+use crate::{Book, Lab, Run, RunConfig, json, openings::Openings, operator, run::Identities};
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 /// A command gives up on a disk that has failed this often.
@@ -160,7 +160,7 @@ impl Lab {
         book: Option<&Book>,
         earlier: Option<RunRecord>,
     ) -> Result<(Run, MatchKeys), ApiError> {
-        let opening = book.map_or(openings::PLIES, Book::most_plies);
+        let opening = Openings::new(&config, book.cloned()).plies();
         if config.max_plies <= opening {
             return Err(ApiError::field(
                 "max_plies",

@@ -181,7 +181,7 @@ fn a_request_names_no_program_and_keeps_within_the_limits() {
     );
     start(json!({"games": 1_000_000})).refused(400, "invalid_field");
     server.api.get("/api/matches/nothing").refused(404, "no_match");
-    assert!(text(&start(json!({"book": "openings.epd"})).created()["warnings"][0]).contains("book"));
+    start(json!({"book": "openings.epd"})).refused(400, "invalid_field");
 }
 
 #[test]

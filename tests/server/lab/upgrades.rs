@@ -56,7 +56,7 @@ fn runs_keep_the_fingerprints_by_which_they_are_found() {
         ("match gnuchess:1 sparring:0 --games 2 --clock 60+1 --max-plies 12", "b429266bb8bd"),
     ] {
         let desk = Desk::new();
-        desk.json(&format!("{line} --pgn games.pgn"));
+        desk.json(&format!("{line} --book generated --pgn games.pgn"));
         assert_eq!(tag(&desk.read("games.pgn"), "Match"), fingerprint, "{line}");
     }
 }

@@ -13,7 +13,7 @@ use store::RunChange;
 use tokio::sync::{Mutex, Semaphore, watch};
 use wire::{ApiError, ErrorCode, GameId, Review, ReviewStage, Snapshot};
 
-use crate::{Lab, book::unplayed, report};
+use crate::{Lab, openings::unplayed, report};
 
 const NODES: u64 = 100_000;
 const AT_ONCE: usize = 2;

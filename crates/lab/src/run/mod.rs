@@ -22,6 +22,7 @@ use wire::{
 use crate::{
     Book, Lab, RunConfig,
     format::{self, Format, Results},
+    openings::Openings,
 };
 
 pub struct Run {
@@ -30,7 +31,7 @@ pub struct Run {
     pub config: RunConfig,
     format: Box<dyn Format>,
     key_hashes: Hashes,
-    book: Option<Book>,
+    openings: Arc<Openings>,
     account: Arc<Account>,
     /// Its agents' keys are newer than its games, which must not go on before the agents have them.
     has_new_keys: bool,
@@ -92,10 +93,10 @@ impl Run {
         Ok(Self {
             id,
             created,
+            openings: Openings::new(&config, None).into(),
             config,
             format,
             key_hashes,
-            book: None,
             account,
             has_new_keys: false,
             standing,
@@ -104,7 +105,7 @@ impl Run {
 
     /// For a command, which has the book and has just issued the keys.
     pub(crate) fn hosted(self, book: Option<Book>) -> Self {
-        Self { book, has_new_keys: true, ..self }
+        Self { openings: Openings::new(&self.config, book).into(), has_new_keys: true, ..self }
     }
 
     fn record(&self, status: MatchStatus) -> RunRecord {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use futures::{FutureExt, future::BoxFuture};
 use game::{
     Command, ForfeitReason, Game, GameId, Limit, Name, Occupant, Pairing, PerHint, PlayerSpec, Round, Seat,
-    Setup, Status,
+    Setup, Status, pgn::Imported,
 };
 use games::{Refereeing, Table, date, storage_error};
 use jev::play::seeded_rng;
@@ -22,7 +22,7 @@ use super::{Identities, Run, Standing, identity::machine};
 use crate::{
     Lab, Outcome,
     format::{Next, Trial},
-    impact, openings, operator,
+    impact, operator,
     runner::{self, Host},
     threads::Place,
 };
@@ -251,6 +251,16 @@ impl<'a> Playing<'a> {
         Ok(ByColor { white: of(Color::White)?, black: of(Color::Black)? })
     }
 
+    async fn opening(&self, pair: u32) -> Result<Imported, ApiError> {
+        let openings = self.run.openings.clone();
+        if !openings.needs_a_core() {
+            return Ok(openings.of_pair(pair, &|| false).unwrap_or_default());
+        }
+        let priority = if self.run.config.has_agent() { Priority::Attended } else { Priority::Lab };
+        let core = self.lab.games.players().resources.core(priority).await?;
+        Ok(core.run(move |is_cancelled| openings.of_pair(pair, is_cancelled)).await?)
+    }
+
     async fn begin(
         &self,
         round: Round,
@@ -259,18 +269,7 @@ impl<'a> Playing<'a> {
     ) -> Result<Arc<Table>, ApiError> {
         let Self { run, lab, .. } = self;
         let (config, seed, names) = (&run.config, run.config.seed, run.config.names());
-        let opening = match &run.book {
-            Some(book) => book.opening(round.pair),
-            None => {
-                let core = lab
-                    .games
-                    .players()
-                    .resources
-                    .core(if config.has_agent() { Priority::Attended } else { Priority::Lab })
-                    .await?;
-                core.run(move |_| Some(openings::generate(seed, round.pair))).await?
-            }
-        };
+        let opening = self.opening(round.pair).await?;
         let seats = ByColor::new_with(|color| Seat {
             name: Name::new(&names[Entrant::playing(color, round)]),
             ..Seat::new(Occupant::of(players[color].clone()))

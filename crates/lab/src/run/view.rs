@@ -10,12 +10,12 @@ use games::storage_error;
 use stats::Estimate;
 use wire::{
     ApiError, ErrorCode, Patience, Snapshot,
-    lab::{Entrant, MatchStatus, MatchView, Next, Report, Slot},
+    lab::{BuiltInBook, Entrant, MatchStatus, MatchView, Next, Report, Slot},
 };
 
 use super::{Run, Standing};
 use crate::{
-    Lab, Outcome,
+    Lab, Outcome, openings,
     report::{self, Tally},
 };
 
@@ -90,9 +90,12 @@ impl Run {
             );
             Some((standing.games.get(&round)?.clone(), tags))
         };
-        let Some((id, tags)) = scored(&self.standing.borrow()) else { return Ok(None) };
+        let Some((id, mut tags)) = scored(&self.standing.borrow()) else { return Ok(None) };
         let record = lab.games.store().load(id).await.map_err(storage_error)?;
         let finished = record.as_ref().and_then(|record| record.game.finished());
+        let is_named = self.config.book.is_none() && self.config.openings == BuiltInBook::Named;
+        let opening = finished.and_then(|finished| openings::name_of(&finished.game().setup().opening));
+        tags.extend(opening.filter(|_| is_named).map(|name| ("Opening".into(), name.into())));
         Ok(finished.map(|finished| wire::transcript(finished, Include::All, Format::Standard, tags) + "\n"))
     }
 

@@ -11,7 +11,7 @@ mod text;
 pub use conduct::{Conduct, Impact};
 pub use ladder::{Ladder, RatedRung};
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
-pub use requests::{Budget, Limits, NewMatch, NewRating, Resumption, SprtTerms};
+pub use requests::{Budget, BuiltInBook, Limits, NewMatch, NewRating, Resumption, SprtTerms};
 pub use runs::{
     MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys, Next, Slot, ways_to_connect,
 };

@@ -26,6 +26,8 @@ pub struct NewMatch {
     /// Fixes the openings and the server's own random choices. It is secret until the end. Default: a random one.
     #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
     pub seed: Option<u64>,
+    /// The openings. Default `named`.
+    pub book: Option<BuiltInBook>,
     /// Games at a time; an agent plays them by asking `next` with a `slot`. Default: 1 with an agent, 8 with a model, or
     /// else one for each core.
     #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
@@ -83,6 +85,8 @@ pub struct NewRating {
     pub tries: Option<u32>,
     /// As in a match.
     pub aids: Option<bool>,
+    /// As in a match.
+    pub book: Option<BuiltInBook>,
     /// The most games at a time; fewer are played at first. Default: 1 with an agent, 8 with a model, or else 2.
     #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
     pub concurrency: Option<u32>,
@@ -108,6 +112,17 @@ impl<'de> Deserialize<'de> for Budget {
         } else {
             Err(serde::de::Error::custom("must be above 0 dollars"))
         }
+    }
+}
+
+keywords! {
+    pub enum BuiltInBook {
+        /// Openings that people play.
+        Named = "named",
+        /// Eight plies, drawn from the seed.
+        Generated = "generated",
+        /// No opening.
+        Start = "start",
     }
 }
 
@@ -176,6 +191,7 @@ impl NewMatch {
             b,
             games: None,
             seed: None,
+            book: None,
             concurrency: None,
             limit: Limits::default(),
             clock: None,

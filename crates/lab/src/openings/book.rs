@@ -70,7 +70,7 @@ impl Book {
 }
 
 /// A game that has come as far as `line`, with no one at the table.
-pub(super) fn unplayed(line: &Imported) -> Game {
+pub fn unplayed(line: &Imported) -> Game {
     let blank = Setup::new(ByColor::new_with(|_| Seat::agent()));
     let setup =
         Setup { start: line.start.clone(), opening: line.moves.clone(), max_plies: usize::MAX, ..blank };

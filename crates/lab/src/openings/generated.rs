@@ -6,7 +6,8 @@ use rand::{Rng, seq::IteratorRandom};
 use search::Request;
 use shakmaty::{Chess, Move};
 
-pub const PLIES: usize = 8;
+use super::PLIES;
+
 /// Each move is drawn from this many of the best, unless they fall more than `SLACK_CP` behind.
 const CHOICES: usize = 8;
 const SLACK_CP: i32 = 40;
@@ -20,11 +21,15 @@ pub fn generate(seed: u64, pair: u32) -> Imported {
     loop {
         let mut moves = Vec::new();
         (0..PLIES).for_each(|_| moves.extend(plausible_move(&start, &moves, SLACK_CP, &mut rng)));
-        let verdict = Request { depth: CHECK_DEPTH, ..Request::new(&start, &moves) }.run(&|| false);
-        if verdict.best.first().is_some_and(|best| best.score.centipawns().abs() <= LEVEL_CP) {
+        if is_level(&moves, CHECK_DEPTH) {
             return Imported { start, moves, ..Imported::default() };
         }
     }
+}
+
+pub fn is_level(moves: &[Move], depth: u8) -> bool {
+    let verdict = Request { depth, ..Request::new(&Chess::default(), moves) }.run(&|| false);
+    verdict.best.first().is_some_and(|best| best.score.centipawns().abs() <= LEVEL_CP)
 }
 
 /// One that a shallow search puts within `slack_cp` of its best.
