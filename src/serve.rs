@@ -35,7 +35,7 @@ pub struct Flags {
     viewer_port: Option<u16>,
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
-    data_dir: Option<PathBuf>,
+    pub data_dir: Option<PathBuf>,
     /// The Stockfish program [default: on PATH, then in /usr/games]
     #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
     stockfish: Option<PathBuf>,
@@ -65,6 +65,7 @@ impl Flags {
     }
 
     pub fn into_config(self) -> anyhow::Result<Config> {
+        let home_dir = data_dir(self.data_dir)?;
         Ok(Config {
             host: self.host,
             api_port: self.api_port.unwrap_or(USUAL_PORTS.0),
@@ -73,7 +74,8 @@ impl Flags {
             access_token: self.access_token.map(|token| AccessToken::new(&token)).transpose().map_err(
                 |_| anyhow!("the access token must be one word of plain letters, digits and signs"),
             )?,
-            data_dir: data_dir(self.data_dir)?,
+            data_dir: home_dir.clone(),
+            home_dir,
             durability: Durability::PowerCut,
             art_dir: self.art_dir,
             engines: EnginePaths { gnuchess: self.gnuchess, stockfish: self.stockfish },

@@ -40,6 +40,8 @@ pub struct Config {
     pub allowed_hosts: Vec<String>,
     pub access_token: Option<AccessToken>,
     pub data_dir: PathBuf,
+    /// The data folder as it was given. A command's run has a `data_dir` of its own inside it.
+    pub home_dir: PathBuf,
     pub durability: Durability,
     pub art_dir: Option<PathBuf>,
     pub engines: EnginePaths,
@@ -103,6 +105,7 @@ impl Config {
         let settings = lab::Settings {
             boards: self.boards,
             data_dir: self.data_dir.clone(),
+            home_dir: self.home_dir.clone(),
             trusts_callers: self.access_token.is_some(),
         };
         Ok(Lab::new(Games::open(store, recovered, players, self.limits).await, settings))

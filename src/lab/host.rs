@@ -41,6 +41,12 @@ pub struct Flags {
     server: serve::Flags,
 }
 
+impl Flags {
+    pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
+        serve::data_dir(self.server.data_dir.clone())
+    }
+}
+
 pub struct Host {
     config: Config,
     pub players: Registry,

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use game::Engine;
-use lab::ladder;
+use lab::ladder::{self, Scale};
 use wire::lab::{Ladder, RatedRung, elo_in_words};
 
 use super::{
@@ -29,21 +29,30 @@ pub struct Flags {
 }
 
 pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
+    let others = host.data_dir().map(|home| Scale::kept(&home)).unwrap_or_default();
     let ladder = match measure {
         Some(games) => process::run(async |stop| measure_again(Host::new(host, stop)?, games, seed).await)?,
         None => ladder::measured().clone(),
     };
     let line = |RatedRung { rung, estimate, plays }: &RatedRung| {
-        format!("{rung:>2}  {:<38}{plays}\n", elo_in_words(*estimate, false))
+        format!("{rung:>2}  {:<38}{plays}", elo_in_words(*estimate, false))
     };
-    let lines: String = ladder.rungs.iter().map(line).collect();
-    output.print(
-        format!(
-            "{lines}Elo above random moves, measured with {}. It is not a human rating.",
-            ladder.stockfish
-        ),
-        &ladder,
-    )
+    let mut lines: Vec<_> = ladder.rungs.iter().map(line).collect();
+    lines.push(format!(
+        "Elo above random moves, measured with {}. It is not a human rating.",
+        ladder.stockfish
+    ));
+    for scale in others {
+        lines.push(format!("\nAs {} plays them:", scale.stockfish));
+        lines.extend(
+            scale.measured_rungs().map(|(rung, at)| format!("{:>2}  {} ±{}", rung.get(), at.elo, at.margin)),
+        );
+    }
+    lines.push("\nLandmarks:".into());
+    lines.extend(
+        ladder::LANDMARKS.iter().map(|mark| format!("{:>4}  {:<15}{}", mark.elo(), mark.spec, mark.words)),
+    );
+    output.print(lines.join("\n"), &ladder)
 }
 
 async fn measure_again(mut host: Host, games: u32, seed: u64) -> anyhow::Result<Ladder> {

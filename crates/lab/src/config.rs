@@ -14,6 +14,8 @@ const USUAL_GAMES: u32 = 20;
 const SPRT_GAMES: u32 = 20_000;
 const RATING_GAMES: u32 = 200;
 const USUAL_MARGIN: u32 = 100;
+const RUNG_GAMES: u32 = 400;
+const RUNG_MARGIN: u32 = 50;
 /// At ten seconds a move this is under 50 requests a minute, which is what a new account is commonly allowed.
 const MODEL_CONCURRENCY: u32 = 8;
 /// How the ladder is written where it stands as an opponent.
@@ -49,6 +51,8 @@ pub struct RunConfig {
     /// An agent plays, and without its aids.
     #[serde(default)]
     pub unaided: bool,
+    /// It is the rating of this rung under another Stockfish, which another rating waits for.
+    pub measures: Option<Rung>,
 }
 
 fn before_format_8() -> BuiltInBook {
@@ -82,6 +86,13 @@ impl RunConfig {
                 players,
             )?
         })
+    }
+
+    pub(crate) fn of_rung(rung: Rung, players: &Registry) -> Result<Self, ApiError> {
+        let between = NewMatch::between(rung.spec(), PlayerSpec::new(LADDER, "", Vec::new()));
+        let (games, seed, book) = (Some(RUNG_GAMES), Some(rung.get().into()), Some(BuiltInBook::Generated));
+        let config = Self::settle(NewMatch { games, seed, book, ..between }, players)?;
+        Ok(Self { margin: Some(RUNG_MARGIN), measures: Some(rung), ..config })
     }
 
     fn settle(request: NewMatch, registry: &Registry) -> Result<Self, ApiError> {
@@ -142,6 +153,7 @@ impl RunConfig {
             unaided: request.aids == Some(false) && players.iter().any(is_agent),
             models_have_deadline: has_chat_model && request.deadline.is_some(),
             book: None,
+            measures: None,
             openings: request.book.unwrap_or(BuiltInBook::Named),
             shard: Shard::WHOLE,
             players,

@@ -38,6 +38,8 @@ pub struct Settings {
     pub boards: usize,
     /// Where the operator leaves a request to stop a run.
     pub data_dir: PathBuf,
+    /// The data folder that a server and all commands share. For a server it is `data_dir`.
+    pub home_dir: PathBuf,
     /// Every caller has shown the access token, which is enough to stop any run.
     pub trusts_callers: bool,
 }
@@ -54,6 +56,8 @@ pub struct Lab {
     final_views: Mutex<HashMap<MatchId, MatchView>>,
     machine_boards: Semaphore,
     agent_boards: Semaphore,
+    /// Held while a rung is measured.
+    measuring: tokio::sync::Mutex<()>,
     reviews: review::Queue,
     threads: threads::Threads,
 }
@@ -66,6 +70,7 @@ impl Lab {
             final_views: Mutex::default(),
             machine_boards: Semaphore::new(settings.boards),
             agent_boards: Semaphore::new(settings.boards),
+            measuring: Default::default(),
             reviews: review::Queue::default(),
             threads: threads::Threads::new(std::thread::available_parallelism().map_or(1, usize::from)),
             settings,

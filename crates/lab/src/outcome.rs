@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use game::{BadMove, Finished, ForfeitReason, Hint, Round, Rung, keywords};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
+use stats::Anchor;
 use wire::lab::{Both, Entrant};
+
+use crate::ladder;
 
 keywords! {
     /// From A's side, worst first.
@@ -44,10 +47,10 @@ keywords! {
         Illegal = "illegal",
         Ambiguous = "ambiguous",
         CutOff = "cut_off",
-Declined = "declined",
-Empty = "empty",
-/// The requests to a model that is itself the player.
-Tries = "tries",
+        Declined = "declined",
+        Empty = "empty",
+        /// The requests to a model that is itself the player.
+        Tries = "tries",
         Hints = "hints",
         MockMoves = "mock_moves",
         Fallbacks = "fallbacks",
@@ -140,6 +143,9 @@ pub struct Outcome {
     /// B's, in a rating.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rung: Option<Rung>,
+    /// That rung's rating, where it is not the table's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured_rung: Option<Anchor>,
 }
 
 impl Outcome {
@@ -152,7 +158,14 @@ impl Outcome {
                 .spec()
                 .and_then(|spec| spec.rung())
                 .filter(|_| is_rating),
+            measured_rung: None,
         }
+    }
+
+    /// In a rating, B's.
+    pub fn rung_rating(&self) -> Option<Anchor> {
+        self.measured_rung
+            .or(self.rung.map(|rung| Anchor { elo: ladder::ratings()[rung.index()], margin: 0.0 }))
     }
 
     /// Who lost by something other than chess.

@@ -72,7 +72,7 @@ impl Lab {
     pub async fn resume_runs(self: &Arc<Self>) -> Result<(), ApiError> {
         for record in self.games.store().unfinished_runs().await.map_err(storage_error)? {
             let run = Run::load(self, record).await?;
-            if run.config.book.is_none() {
+            if run.config.book.is_none() && run.config.measures.is_none() {
                 let (lab, run) = (self.clone(), self.register(run));
                 tokio::spawn(async move {
                     match run.confirm_identities(&lab).await {
@@ -151,6 +151,23 @@ impl Lab {
             kept.insert(view.id.clone(), view.clone());
         }
         Ok(view)
+    }
+
+    /// A run that serves another, and is in no list.
+    pub(crate) async fn enter_aside(&self, id: MatchId, config: RunConfig) -> Result<Arc<Run>, ApiError> {
+        let identities = Some(json(&Identities::find(&config, self.games.players(), false).await?));
+        let (status, config) = (MatchStatus::Running.to_string(), json(&config));
+        let record = RunRecord {
+            id,
+            created: date(),
+            status,
+            config,
+            key_hashes: Default::default(),
+            identities,
+            stopped: None,
+        };
+        self.games.commit(vec![RunChange::Run(record.clone()).into()]).await?;
+        Ok(Run::load(self, record).await?.into())
     }
 
     /// Checks that the run can be played, and stores it with new keys.

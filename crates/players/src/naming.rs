@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use game::{Amendment, PlayerSpec};
+use game::{Amendment, PlayerSpec, Rung};
 use wire::{KindInfo, OptionInfo};
 
 use crate::{digest, kinds::info};
@@ -34,6 +34,16 @@ pub fn shown(spec: &PlayerSpec) -> PlayerSpec {
         (key.clone(), if is_private { format!("#{}", &digest(value)[..8]) } else { value.clone() })
     };
     PlayerSpec::new(spec.kind(), &argument, essence(spec).settings().map(hidden).collect())
+}
+
+/// The `id name` of the engine in an identity, if it has one.
+pub fn program_in(identity: &str) -> Option<&str> {
+    Some(identity.split_once(" (")?.1.rsplit_once("sha256 ")?.0.trim_end_matches([',', ' ']))
+}
+
+/// The rung whose identity this is.
+pub fn rung_in(identity: &str) -> Option<Rung> {
+    identity.split([' ', ',']).next()?.parse::<PlayerSpec>().ok()?.rung()
 }
 
 /// With nothing to leave out, it stays as it was typed.

@@ -23,6 +23,16 @@ impl Estimate {
     pub fn margin(self) -> Option<f64> {
         Some((self.elo_high? - self.elo_low?) / 2.0)
     }
+
+    /// With a further, independent error that reaches `margin` either way.
+    pub fn widened(self, margin: f64) -> Self {
+        let reach = |end: f64| self.elo.map_or(margin, |elo| (end - elo).hypot(margin) - (end - elo).abs());
+        Self {
+            elo_low: self.elo_low.map(|low| low - reach(low)),
+            elo_high: self.elo_high.map(|high| high + reach(high)),
+            ..self
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use game::{Round, Rung};
 
-use crate::{Outcome, RunConfig, report::Tally};
+use crate::{Outcome, RunConfig, ladder, report::Tally};
 
 pub trait Format: Send + Sync {
     fn next(&self, done: &Results, running: &[Trial]) -> Next;
@@ -36,7 +36,11 @@ pub struct Trial {
 
 pub fn of(config: &RunConfig) -> Box<dyn Format> {
     if config.is_rating() {
-        Box::new(rating::Rating { margin: config.margin, overlaps: config.concurrency > 2 })
+        Box::new(rating::Rating {
+            margin: config.margin,
+            overlaps: config.concurrency > 2,
+            below: config.measures,
+        })
     } else {
         Box::new(pairs::Pairs { sprt: config.sprt })
     }
@@ -46,12 +50,26 @@ pub fn of(config: &RunConfig) -> Box<dyn Format> {
 pub struct Results {
     pub outcomes: BTreeMap<Round, Outcome>,
     pub tally: Tally,
+    /// What a rating takes the rungs to be worth.
+    ladder: [f64; Rung::COUNT],
+    /// From this rung on, those are only guesses.
+    unmeasured: Option<Rung>,
     unscored: BTreeSet<Round>,
 }
 
 impl Results {
     pub fn new(schedule: impl Iterator<Item = Round>) -> Self {
-        Self { outcomes: BTreeMap::new(), tally: Tally::default(), unscored: schedule.collect() }
+        Self {
+            outcomes: BTreeMap::new(),
+            tally: Tally::default(),
+            ladder: *ladder::ratings(),
+            unmeasured: None,
+            unscored: schedule.collect(),
+        }
+    }
+
+    pub fn use_scale(&mut self, scale: &ladder::Scale) {
+        (self.ladder, self.unmeasured) = (scale.likely_ratings(), scale.first_unmeasured());
     }
 
     /// A game that is not in the schedule, or has been counted, is passed over.
@@ -81,6 +99,6 @@ pub mod examples {
     }
 
     pub fn outcome(points: Points, rung: Option<Rung>) -> Outcome {
-        Outcome { points, ending: "checkmate".into(), counts: Default::default(), rung }
+        Outcome { points, ending: "checkmate".into(), counts: Default::default(), rung, measured_rung: None }
     }
 }

@@ -3,7 +3,6 @@
 use game::{Round, Rung};
 
 use super::{Format, Next, Results, Trial};
-use crate::ladder;
 
 const GAMES_FOR_100_ELO: f64 = 58.0;
 /// While little is known, most games would be against the wrong rung. So few are played at first, and this many more
@@ -16,6 +15,8 @@ pub struct Rating {
     pub margin: Option<u32>,
     /// Whether a pair may begin before the last has ended.
     pub overlaps: bool,
+    /// A rung that is being measured meets only those below it.
+    pub below: Option<Rung>,
 }
 
 impl Format for Rating {
@@ -34,24 +35,32 @@ impl Format for Rating {
         if let Some(rung) = in_play.or_else(|| done.outcomes.get(&partner)?.rung) {
             return Next::Play(Trial { round, rung });
         }
-        let is_settled = self.margin.is_some_and(|margin| rated.is_settled(ladder::ratings(), margin.into()));
+        let is_settled = self.margin.is_some_and(|margin| rated.is_settled(&done.ladder, margin.into()));
         match (is_settled, running.is_empty()) {
             (true, true) => Next::Done,
-            (false, alone) if alone || self.has_room(done, running) => Next::Play(Trial {
-                round,
-                rung: Rung::all().nth(rated.next_rung(ladder::ratings())).unwrap_or_default(),
-            }),
+            (false, alone) if alone || self.has_room(done, running) => {
+                Next::Play(Trial { round, rung: self.next_rung(done) })
+            }
             _ => Next::Wait,
         }
     }
 }
 
 impl Rating {
+    /// Measuring a rung takes hundreds of games, so that waits until the player is shown to be above the one before.
+    fn next_rung(&self, done: &Results) -> Rung {
+        let rated = done.tally.rated();
+        let is_outgrown = |rung: usize| rated.estimate().elo_low.is_some_and(|low| low > done.ladder[rung]);
+        let measured =
+            done.unmeasured.map(|first| first.index() + usize::from(is_outgrown(first.index() - 1)));
+        let in_reach = self.below.map(Rung::index).or(measured).unwrap_or(Rung::COUNT);
+        Rung::all().nth(rated.next_rung(&done.ladder).min(in_reach - 1)).unwrap_or_default()
+    }
+
     fn has_room(&self, done: &Results, running: &[Trial]) -> bool {
         let will_settle = |margin: u32| {
-            let opponents: Vec<_> =
-                running.iter().map(|trial| ladder::ratings()[trial.rung.index()]).collect();
-            let likely = done.tally.rated().margin_after(ladder::ratings(), &opponents);
+            let opponents: Vec<_> = running.iter().map(|trial| done.ladder[trial.rung.index()]).collect();
+            let likely = done.tally.rated().margin_after(&done.ladder, &opponents);
             likely.is_some_and(|likely| likely <= margin.into())
         };
         self.overlaps
@@ -69,6 +78,7 @@ mod tests {
     use crate::{
         Points,
         format::examples::{outcome, schedule},
+        ladder,
     };
 
     fn trial(next: Next) -> Trial {
@@ -78,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_pair_shares_its_rung_and_the_next_waits_for_it() {
-        let (format, mut done) = (Rating { margin: None, overlaps: false }, schedule(8));
+        let (format, mut done) = (Rating { margin: None, overlaps: false, below: None }, schedule(8));
         let first = trial(format.next(&done, &[]));
         let second = trial(format.next(&done, &[first]));
         assert_eq!(format.next(&done, &[first, second]), Next::Wait);
@@ -90,7 +100,7 @@ mod tests {
 
     #[test]
     fn it_stops_at_its_margin_with_whole_pairs() {
-        let (format, mut done) = (Rating { margin: Some(200), overlaps: false }, schedule(200));
+        let (format, mut done) = (Rating { margin: Some(200), overlaps: false, below: None }, schedule(200));
         while let Next::Play(Trial { round, rung }) = format.next(&done, &[]) {
             done.add(round, outcome(if rung.get() <= 5 { Points::Win } else { Points::Loss }, Some(rung)));
         }
@@ -101,7 +111,8 @@ mod tests {
 
     /// The time in usual games, the games, and whether the interval holds the truth. Lopsided games are shorter.
     fn simulate(at_once: usize, rng: &mut impl Rng) -> [f64; 3] {
-        let (format, mut done) = (Rating { margin: Some(100), overlaps: at_once > 2 }, schedule(200));
+        let (format, mut done) =
+            (Rating { margin: Some(100), overlaps: at_once > 2, below: None }, schedule(200));
         let (truth, mut now, mut playing) = (rng.random_range(0.0..3000.0), 0.0, Vec::<(f64, Trial)>::new());
         let lead = |trial: Trial| truth - ladder::ratings()[trial.rung.index()];
         loop {

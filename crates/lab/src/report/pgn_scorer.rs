@@ -11,6 +11,7 @@ use pgn_reader::{RawTag, Reader, Visitor};
 use players::quick_hash;
 use serde::Serialize;
 use shakmaty::Color;
+use stats::Anchor;
 use wire::lab::{Both, Entrant, Report, SprtTerms};
 
 use super::{Tally, line_ends::LineFeeds, tally::Half};
@@ -22,6 +23,8 @@ use crate::{
 const MATCH: &str = "Match";
 const ENDING: &str = "Ending";
 const LADDER_RUNG: &str = "LadderRung";
+/// Its rating and margin, where they are not the table's.
+const RUNG_RATING: &str = "LadderRungRating";
 /// On a shard's games: how many the whole match has.
 const MATCH_GAMES: &str = "MatchGames";
 const LISTED_SKIPS: usize = 100;
@@ -40,6 +43,9 @@ pub fn tags(
 ) -> Vec<(String, String)> {
     let mut tags = vec![(MATCH.into(), config.fingerprint()), (ENDING.into(), outcome.ending.clone())];
     tags.extend(outcome.rung.map(|rung| (LADDER_RUNG.into(), rung.to_string())));
+    tags.extend(
+        outcome.measured_rung.map(|Anchor { elo, margin }| (RUNG_RATING.into(), format!("{elo} {margin}"))),
+    );
     let counts = |color| (counts_tag(color), outcome.counts[Entrant::playing(color, round)].to_tag());
     tags.extend([Color::White, Color::Black].map(counts));
     tags.extend((config.shard != Shard::WHOLE).then(|| (MATCH_GAMES.into(), config.games.to_string())));
@@ -172,6 +178,13 @@ impl PgnScorer {
                 .tag(LADDER_RUNG)
                 .filter(|_| ours.is_some())
                 .and_then(|rung| serde_json::from_str(rung).ok()),
+            measured_rung: sheet.tag(RUNG_RATING).filter(|_| ours.is_some()).and_then(|tag| {
+                let (elo, margin) = tag.split_once(' ')?;
+                Some(Anchor {
+                    elo: elo.parse::<i16>().ok()?.into(),
+                    margin: margin.parse::<u16>().ok()?.into(),
+                })
+            }),
         });
         // A game of ours pairs with its own partner or with none.
         let pair = ours.map(|fingerprint| (fingerprint, round.split('.').next()));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use game::Rung;
-use stats::{Difference, Estimate, Hypothesis, Results};
+use stats::{Anchor, Difference, Estimate, Hypothesis, Results};
 use wire::lab::{Basis, Both, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms};
 
 use super::conduct::conduct;
@@ -28,7 +28,7 @@ pub struct Tally {
     endings: BTreeMap<String, u32>,
     counts: Both<Counts>,
     forfeits: Both<BTreeMap<String, u32>>,
-    rungs: BTreeMap<Rung, Score>,
+    rungs: BTreeMap<Rung, RungScore>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -36,13 +36,16 @@ struct Scores {
     games: Score,
     pentanomial: [u32; 5],
     rated: Results,
+    /// Summed over the games.
+    rung_margins: f64,
 }
 
 impl Scores {
     fn add(&mut self, outcome: &Outcome) {
         count(&mut self.games, outcome.points);
-        if let Some(rung) = outcome.rung {
-            self.rated.add(ladder::ratings()[rung.index()], outcome.points.halves() as f64 / 2.0);
+        if let Some(Anchor { elo, margin }) = outcome.rung_rating() {
+            self.rated.add(elo, outcome.points.halves() as f64 / 2.0);
+            self.rung_margins += margin;
         }
     }
 
@@ -59,7 +62,9 @@ impl Scores {
                 let Difference { estimate, los, .. } = Difference::of(&[losses, draws, wins]);
                 unpaired(estimate, los)
             }
-            Basis::Ladder => unpaired(self.rated.estimate(), None),
+            Basis::Ladder => {
+                unpaired(self.rated.estimate().widened(self.rung_margins / f64::from(self.games.games)), None)
+            }
         }
     }
 }
@@ -82,7 +87,10 @@ impl Tally {
         }
         *self.endings.entry(outcome.ending.clone()).or_default() += 1;
         Entrant::BOTH.into_iter().for_each(|entrant| self.counts[entrant].absorb(&outcome.counts[entrant]));
-        outcome.rung.into_iter().for_each(|rung| count(self.rungs.entry(rung).or_default(), outcome.points));
+        if let Some((rung, Anchor { elo, .. })) = outcome.rung.zip(outcome.rung_rating()) {
+            let against = RungScore { rung: rung.get(), elo, score: Score::default() };
+            count(&mut self.rungs.entry(rung).or_insert(against).score, outcome.points);
+        }
         Half { points: outcome.points, is_forfeit: outcome.forfeiter().is_some() }
     }
 
@@ -103,6 +111,16 @@ impl Tally {
     /// The games against the ladder.
     pub fn rated(&self) -> &Results {
         &self.all.rated
+    }
+
+    /// A rating that others can be measured against. A sweep is credited with one draw, to make it finite.
+    pub fn as_anchor(&self) -> Option<Anchor> {
+        let mut scores = self.all.clone();
+        if self.estimate().elo.is_none() {
+            scores.rated.add(self.rungs.values().last()?.elo, 0.5);
+        }
+        let estimate = scores.difference(Basis::Ladder).estimate;
+        Some(Anchor { elo: estimate.elo?.round(), margin: estimate.margin()?.round() })
     }
 
     pub fn sprt(&self, terms: SprtTerms) -> SprtStanding {
@@ -126,11 +144,7 @@ impl Tally {
     pub fn report(&self, players: Both<String>, sprt: Option<SprtTerms>) -> Report {
         let (basis, clean) = (self.basis(), &self.played_out);
         let Difference { estimate, normalised, los } = self.all.difference(basis);
-        let against = |(rung, &score): (&Rung, _)| RungScore {
-            rung: rung.get(),
-            elo: ladder::ratings()[rung.index()],
-            score,
-        };
+        let rating = Some(estimate).filter(|_| basis == Basis::Ladder);
         Report {
             players,
             identities: None,
@@ -148,7 +162,9 @@ impl Tally {
             }),
             conduct: Both::new_with(|entrant| conduct(&self.counts[entrant], self.forfeits[entrant].clone())),
             sprt: sprt.map(|terms| self.sprt(terms)),
-            rungs: self.rungs.iter().map(against).collect(),
+            rungs: self.rungs.values().cloned().collect(),
+            landmarks: rating.and_then(ladder::place_in_words),
+            ladder_error: rating.and_then(|at| ladder::error_at(at.elo.or(at.elo_low).or(at.elo_high)?)),
             mock: self.counts.iter().any(|counts| counts.get(Count::MockMoves) > 0),
         }
     }

@@ -1,6 +1,7 @@
 //! One match or rating: who plays, and how it stands.
 
 mod identity;
+mod measure;
 mod play;
 mod slots;
 mod view;
@@ -51,6 +52,8 @@ struct Standing {
     stopped: Option<String>,
     /// What is holding the run up.
     error: Option<String>,
+    /// The measurement of a rung that it waits for.
+    measuring: Option<Arc<Run>>,
 }
 
 fn stored<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
@@ -82,6 +85,7 @@ impl Run {
             slots: Slots::new(&config),
             stopped,
             error: None,
+            measuring: None,
         };
         standing.take_up(lab.games.store().games_of_run(id.clone()).await.map_err(storage_error)?)?;
         let spending = async |is_a| lab.games.store().spending(id.clone(), is_a).await.map_err(storage_error);

@@ -171,7 +171,11 @@ impl<'a> Playing<'a> {
                 taken.extend((run.config.has_agent() && !run.has_new_keys).then_some((round, game.slot)));
             }
         }
-        run.standing.send_modify(|standing| standing.slots.taken = taken);
+        let scale = run.scale(lab);
+        run.standing.send_modify(|standing| {
+            (standing.slots.taken, standing.measuring) = (taken, None);
+            standing.results.use_scale(&scale);
+        });
         Ok(playing)
     }
 
@@ -192,6 +196,7 @@ impl<'a> Playing<'a> {
 
     async fn play_game(&self, trial: Trial) -> Result<(GameId, Outcome), ApiError> {
         let (Self { run, lab, .. }, round) = (self, trial.round);
+        let measured_rung = run.measured_rung(lab, trial.rung).await?;
         if run.config.has_agent() {
             self.take_slot(round).await;
         }
@@ -221,6 +226,7 @@ impl<'a> Playing<'a> {
         };
         let mut outcome =
             Outcome::of(last.game.finished().ok_or_else(held_up)?, round, run.config.is_rating());
+        outcome.measured_rung = measured_rung;
         for entrant in Entrant::BOTH {
             outcome.counts[entrant].absorb(
                 &impact::measure(&lab.games.players().resources, &last.game, entrant.color(round)).await,

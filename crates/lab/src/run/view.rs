@@ -35,6 +35,11 @@ impl Run {
             seed: (!is_running).then_some(self.config.seed),
             waiting_for: absent.map(|entrant| report.players[entrant].clone()).collect(),
             playing: standing.tables.values().map(|table| table.snapshot().id.clone()).collect(),
+            measuring: standing
+                .measuring
+                .as_ref()
+                .filter(|_| is_running)
+                .and_then(|run| run.as_measurement()),
             error: standing.error.clone(),
             stopped: standing.stopped.clone().filter(|_| !is_running),
             complete: standing.status == MatchStatus::Finished,

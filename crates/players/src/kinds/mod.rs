@@ -9,7 +9,7 @@ mod uci;
 use std::sync::LazyLock;
 
 use game::{Engine, Occupant, PlayerSpec, SpecError};
-pub use sparring::describe_rung;
+pub use sparring::{describe_rung, needs_stockfish};
 use wire::{KindInfo, OptionInfo, lab::Limits};
 
 use crate::{Origin, PlayerKind};

@@ -70,6 +70,10 @@ pub fn describe_rung(rung: Rung) -> String {
     }
 }
 
+pub fn needs_stockfish(rung: Rung) -> bool {
+    matches!(RECIPES[rung.index()], Recipe::Stockfish { .. })
+}
+
 pub struct Sparring;
 
 struct Partner {

@@ -13,7 +13,8 @@ pub use ladder::{Ladder, RatedRung};
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
 pub use requests::{Budget, BuiltInBook, Limits, NewMatch, NewRating, Resumption, SprtTerms};
 pub use runs::{
-    MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys, Next, Slot, ways_to_connect,
+    MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, Measuring, NewKeys, Next, Slot,
+    ways_to_connect,
 };
 pub use side::{Both, Entrant, Holder};
 pub use text::elo_in_words;

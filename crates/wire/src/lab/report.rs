@@ -39,6 +39,12 @@ pub struct Report {
     /// In a rating, the score against each rung.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rungs: Vec<RungScore>,
+    /// In a rating, where it stands among players that a reader can picture.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landmarks: Option<String>,
+    /// In a rating, how far the ladder itself may be out here, either way. The interval does not include it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ladder_error: Option<f64>,
     /// A mock stood in for one of Jev's models, so the figures say nothing of the real one.
     pub mock: bool,
 }

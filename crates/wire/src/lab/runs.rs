@@ -1,6 +1,6 @@
 //! What is shown of a run, to anyone and to its agents.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use game::{Dollars, GameId, MatchId, keywords};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,9 @@ pub struct MatchView {
     pub waiting_for: Vec<String>,
     /// The games in play.
     pub playing: Vec<GameId>,
+    /// A rating waits while a rung is measured under a Stockfish that the ladder's table does not know.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measuring: Option<Measuring>,
     /// What is holding the match up. The server keeps trying.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -50,6 +53,20 @@ pub struct MatchView {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_cost_usd: Option<f64>,
     pub report: Report,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Measuring {
+    pub rung: u8,
+    pub stockfish: String,
+    pub games: u32,
+    pub most_games: u32,
+}
+
+impl fmt::Display for Measuring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "measuring rung {} as {} plays it, once for this data folder", self.rung, self.stockfish)
+    }
 }
 
 impl MatchView {

@@ -36,7 +36,13 @@ impl Report {
         let common = [
             ("Score", Some(format!("{} in {} games", self.score, self.score.games))),
             (if is_rating { "Rating" } else { "Elo" }, Some(self.elo())),
-            ("Scale", is_rating.then(|| "random moves are 0; this is not a human rating".into())),
+            ("Stands", self.landmarks.clone()),
+            (
+                "Scale",
+                self.ladder_error.map(|error| {
+                    format!("random moves are 0; this is not a human rating. The ladder itself is good to ±{error} here")
+                }),
+            ),
             (
                 "LOS",
                 (!is_rating)

@@ -1,9 +1,14 @@
 //! The rungs' measured ratings.
 
+mod landmarks;
+mod scale;
+
 use std::sync::LazyLock;
 
 use game::Rung;
+pub use landmarks::{LANDMARKS, landmark, place_in_words};
 use players::{Origin, Registry, describe_rung};
+pub use scale::Scale;
 use stats::{Estimate, Meeting};
 use wire::{
     ApiError,
@@ -14,7 +19,7 @@ use crate::RunConfig;
 
 pub fn measured() -> &'static Ladder {
     static LADDER: LazyLock<Ladder> = LazyLock::new(|| {
-        serde_json::from_str(include_str!("ladder.json")).expect("the build holds a sound table")
+        serde_json::from_str(include_str!("table.json")).expect("the build holds a sound table")
     });
     &LADDER
 }
@@ -24,6 +29,13 @@ pub(super) fn ratings() -> &'static [f64; Rung::COUNT] {
     static RATINGS: LazyLock<[f64; Rung::COUNT]> =
         LazyLock::new(|| std::array::from_fn(|rung| measured().rungs[rung].estimate.elo.unwrap_or_default()));
     &RATINGS
+}
+
+/// How far the table itself may be out at this rating, either way.
+pub(super) fn error_at(elo: f64) -> Option<f64> {
+    let distance = |rung: &&RatedRung| (rung.estimate.elo.unwrap_or_default() - elo).abs();
+    let nearest = measured().rungs.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
+    nearest.estimate.margin().map(f64::round)
 }
 
 /// One of the matches that measure the ladder.
