@@ -1,20 +1,23 @@
 //! `computer-chess report`
 
-use std::{fs::File, path::PathBuf};
+use std::{fmt::Display, fs::File, path::PathBuf};
 
 use anyhow::Context;
-use lab::{PgnScorer, Skip};
+use lab::{PgnScorer, PgnTable, Scorer, Skip, Skips};
 use serde::Serialize;
-use wire::lab::{Report, SprtTerms};
+use wire::lab::SprtTerms;
 
 use super::sprt;
 use crate::output::{Output, say};
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// PGN files with games between the same two players
+    /// PGN files with games between the same two players, or with --table any number
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Rank all the players, as `tournament` does
+    #[arg(long, conflicts_with_all = ["player", "sprt"])]
+    table: bool,
     /// Whose side the score is from [default: White of the first game]
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
@@ -26,39 +29,49 @@ pub struct Flags {
 }
 
 #[derive(Serialize)]
-struct Scored<'a> {
+struct Scored<R> {
     #[serde(flatten)]
-    report: &'a Report,
+    report: R,
     /// Of sharded matches, the games that none of the files holds.
     missing_games: u32,
-    skipped_games: usize,
-    /// The first hundred.
-    skipped: &'a [Skip],
+    #[serde(flatten)]
+    skips: Skips,
 }
 
-pub fn run(Flags { files, player, sprt, output }: Flags) -> anyhow::Result<()> {
-    let mut scorer = PgnScorer::new(player);
-    for path in &files {
+pub fn run(Flags { files, table, player, sprt, output }: Flags) -> anyhow::Result<()> {
+    if table {
+        score(&files, PgnTable::default(), PgnTable::report, output)
+    } else {
+        score(&files, PgnScorer::new(player), |scorer| scorer.report(sprt), output)
+    }
+}
+
+fn score<S: Scorer, R: Display + Serialize>(
+    files: &[PathBuf],
+    mut scorer: S,
+    report: impl Fn(&S) -> Option<R>,
+    output: Output,
+) -> anyhow::Result<()> {
+    let mut skips = Skips::default();
+    for path in files {
         let name = path.display().to_string();
         File::open(path)
-            .and_then(|file| scorer.read(&name, file))
+            .and_then(|file| skips.read(&name, file, &mut scorer))
             .with_context(|| format!("cannot read {name}"))?;
     }
-    let (skipped_games, skipped) = (scorer.skipped, &scorer.skips);
-    skipped
-        .iter()
-        .for_each(|Skip { file, game, reason }| say(format!("Skipped game {game} of {file}: {reason}")));
-    let report =
-        scorer.report(sprt).context("these files hold no finished game between two named players")?;
-    let note = if skipped_games > 0 { format!("\nSkipped:  {skipped_games} games") } else { String::new() };
-    let missing_games = scorer.missing_games();
-    let missing = if missing_games > 0 {
-        format!("\nMissing:  {missing_games} games of the match; a shard is absent or unfinished")
-    } else {
-        String::new()
-    };
+    for Skip { file, game, reason } in &skips.skipped {
+        say(format!("Skipped game {game} of {file}: {reason}"));
+    }
+    let report = report(&scorer).context("these files hold no finished game between two named players")?;
+    let (skipped, missing_games) = (skips.skipped_games, scorer.missing_games());
+    let notes = [
+        (skipped > 0).then(|| format!("\nSkipped:  {skipped} games")),
+        (missing_games > 0).then(|| {
+            format!("\nMissing:  {missing_games} games of the match; a shard is absent or unfinished")
+        }),
+    ];
     output.print(
-        format!("{report}{note}{missing}"),
-        &Scored { report: &report, missing_games, skipped_games, skipped },
+        format!("{report}{}", String::from_iter(notes.into_iter().flatten())),
+        &Scored { report, missing_games, skips },
     )
 }

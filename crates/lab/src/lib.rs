@@ -26,7 +26,7 @@ use game::MatchId;
 use games::Games;
 pub use openings::Book;
 pub use outcome::{Outcome, Points};
-pub use report::{PgnScorer, Skip};
+pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::review_imported;
 pub use run::Run;
 use tokio::sync::Semaphore;

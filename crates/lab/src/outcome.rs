@@ -6,7 +6,7 @@ use game::{BadMove, Finished, ForfeitReason, Hint, Round, Rung, keywords};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use stats::Anchor;
-use wire::lab::{Both, Entrant};
+use wire::lab::{Both, Entrant, Score};
 
 use crate::ladder;
 
@@ -26,6 +26,12 @@ impl Points {
 
     pub fn halves(self) -> usize {
         self as usize
+    }
+
+    pub fn score(self) -> Score {
+        let [losses, draws, wins] =
+            [Self::Loss, Self::Draw, Self::Win].map(|points| u32::from(points == self));
+        Score { games: 1, wins, draws, losses }
     }
 
     fn loser(self) -> Option<Entrant> {

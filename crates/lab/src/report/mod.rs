@@ -1,9 +1,15 @@
 //! What the games of a run add up to.
 
 mod conduct;
+mod field;
 mod line_ends;
 mod pgn_scorer;
+mod pgn_table;
+mod sheet;
 mod tally;
 
-pub use pgn_scorer::{PgnScorer, Skip, book_plies, tags};
+pub use field::{Field, Origin, unused_name};
+pub use pgn_scorer::{PgnScorer, book_plies, tags};
+pub use pgn_table::PgnTable;
+pub use sheet::{Scorer, Sheet, Skip, Skips};
 pub use tally::Tally;

@@ -1,34 +1,26 @@
 //! Scoring PGN files, ours or another tool's, a game at a time.
 
-use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    io::{self, Read},
-    ops::ControlFlow,
-};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use game::{Round, Text, color_name, excerpt, pgn::Imported};
-use pgn_reader::{RawTag, Reader, Visitor};
+use game::{Round, color_name, excerpt, pgn::Imported};
 use players::quick_hash;
-use serde::Serialize;
 use shakmaty::Color;
 use stats::Anchor;
 use wire::lab::{Both, Entrant, Report, SprtTerms};
 
-use super::{Tally, line_ends::LineFeeds, tally::Half};
+use super::{Scorer, Sheet, Tally, tally::Half};
 use crate::{
     Outcome, RunConfig, Shard,
     outcome::{Count, Counts, Points},
 };
 
 const MATCH: &str = "Match";
-const ENDING: &str = "Ending";
-const LADDER_RUNG: &str = "LadderRung";
+pub(super) const ENDING: &str = "Ending";
+pub(super) const LADDER_RUNG: &str = "LadderRung";
 /// Its rating and margin, where they are not the table's.
 const RUNG_RATING: &str = "LadderRungRating";
 /// On a shard's games: how many the whole match has.
 const MATCH_GAMES: &str = "MatchGames";
-const LISTED_SKIPS: usize = 100;
-const LONGEST_TAG_OR_COMMENT: usize = 1 << 16;
 
 fn counts_tag(color: Color) -> String {
     format!("{}Counts", color_name(color))
@@ -69,60 +61,23 @@ pub fn book_plies(game: &Imported) -> usize {
     played.map_or(0, |(white, black)| game.moves.len().saturating_sub(white.saturating_add(black)))
 }
 
-#[derive(Debug, Clone, Serialize)]
-pub struct Skip {
-    pub file: String,
-    /// From 1, within its file.
-    pub game: usize,
-    pub reason: String,
-}
-
 #[derive(Default)]
 pub struct PgnScorer {
     /// The name of A, if the reader chose it.
     wanted: Option<String>,
     players: Option<Both<String>>,
-    tally: Tally,
+    pub(super) tally: Tally,
     /// Games without a partner yet, by a hash of their match and round, a hash of their FEN, and A's colour.
     waiting: HashMap<(u64, u64, Color), Vec<(u32, Half)>>,
     counted: HashSet<u64>,
     identities: Option<Both<String>>,
     /// For each sharded match of ours, how many games it has and how many have been counted.
     shards: HashMap<String, (u32, u32)>,
-    pub skipped: usize,
-    /// The first of them.
-    pub skips: Vec<Skip>,
 }
 
 impl PgnScorer {
     pub fn new(player: Option<String>) -> Self {
         Self { wanted: player, ..Self::default() }
-    }
-
-    pub fn read(&mut self, file: &str, source: impl Read) -> io::Result<()> {
-        let mut reader = Reader::build(LineFeeds::new(source))
-            .set_supported_tag_line_length(LONGEST_TAG_OR_COMMENT)
-            .set_supported_comment_length(LONGEST_TAG_OR_COMMENT)
-            .finish();
-        for game in 1.. {
-            let counted = match reader.read_game(&mut TagReader) {
-                Ok(None) => break,
-                Ok(Some(sheet)) => self.count(&sheet),
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                    Err(format!("it cannot be read: {error}"))
-                }
-                Err(error) => return Err(error),
-            };
-            if let Err(reason) = counted {
-                self.skipped += 1;
-                self.skips.extend((self.skipped <= LISTED_SKIPS).then(|| Skip {
-                    file: file.into(),
-                    game,
-                    reason,
-                }));
-            }
-        }
-        Ok(())
     }
 
     /// `None` if no game counted.
@@ -141,9 +96,10 @@ impl PgnScorer {
         }
         Some(Report { identities: self.identities.clone(), ..tally.report(self.players.clone()?, sprt) })
     }
+}
 
-    /// Of the sharded matches that some of these games belong to.
-    pub fn missing_games(&self) -> u32 {
+impl Scorer for PgnScorer {
+    fn missing_games(&self) -> u32 {
         self.shards.values().map(|&(planned, counted)| planned.saturating_sub(counted)).sum()
     }
 
@@ -201,11 +157,12 @@ impl PgnScorer {
         }
         Ok(())
     }
+}
 
+impl PgnScorer {
     /// The first game that counts says who the two players are.
     fn color_of_a(&mut self, sheet: &Sheet) -> Result<Color, String> {
-        let name = |color| sheet.tag(color_name(color)).ok_or("it does not name both players");
-        let (white, black) = (name(Color::White)?, name(Color::Black)?);
+        let (white, black) = sheet.names()?;
         let between = || format!("it is between {:?} and {:?}", excerpt(white), excerpt(black));
         if white == black {
             return Err(format!("{}, who cannot be told apart", between()));
@@ -226,82 +183,5 @@ impl PgnScorer {
             names if names == (black, white) => Ok(Color::Black),
             _ => Err(format!("{}, who are not this match's two players", between())),
         }
-    }
-}
-
-/// A game's tags, and the result that closes its moves.
-#[derive(Default)]
-struct Sheet {
-    tags: HashMap<String, Text<1000>>,
-    closing: Option<String>,
-    ends_in_mate: bool,
-}
-
-impl Sheet {
-    fn tag(&self, name: &str) -> Option<&str> {
-        // To other tools "?" means unknown. In our own games it can only be someone's name.
-        let is_unknown = |value: &str| value == "?" && !self.tags.contains_key(ENDING);
-        self.tags.get(name).map(|value| &**value).filter(|value| !is_unknown(value))
-    }
-
-    fn winner(&self) -> Result<Option<Color>, String> {
-        let result = match (self.tag("Result"), self.closing.as_deref()) {
-            (Some(tagged), Some(closing)) if tagged != closing && tagged != "½-½" => {
-                return Err(format!(
-                    "its Result tag says {} and its moves end in {closing}",
-                    excerpt(tagged)
-                ));
-            }
-            (tagged, closing) => tagged.or(closing),
-        };
-        match result {
-            Some("1-0") => Ok(Some(Color::White)),
-            Some("0-1") => Ok(Some(Color::Black)),
-            Some("1/2-1/2" | "½-½") => Ok(None),
-            Some("*") => Err("it is unfinished".into()),
-            _ => Err("it has no result".into()),
-        }
-    }
-
-    fn ending(&self) -> String {
-        let mate = self.ends_in_mate.then_some("checkmate");
-        excerpt(&self.tag(ENDING).or(mate).or(self.tag("Termination")).unwrap_or("unstated").to_lowercase())
-    }
-}
-
-struct TagReader;
-
-impl Visitor for TagReader {
-    type Tags = Sheet;
-    type Movetext = Sheet;
-    type Output = Sheet;
-
-    fn begin_tags(&mut self) -> ControlFlow<Sheet, Sheet> {
-        ControlFlow::Continue(Sheet::default())
-    }
-
-    fn tag(&mut self, sheet: &mut Sheet, name: &[u8], value: RawTag<'_>) -> ControlFlow<Sheet> {
-        sheet.tags.extend(
-            Text::new(&value.decode_utf8_lossy()).map(|value| (String::from_utf8_lossy(name).into(), value)),
-        );
-        ControlFlow::Continue(())
-    }
-
-    fn begin_movetext(&mut self, sheet: Sheet) -> ControlFlow<Sheet, Sheet> {
-        ControlFlow::Continue(sheet)
-    }
-
-    fn san(&mut self, sheet: &mut Sheet, san: pgn_reader::SanPlus) -> ControlFlow<Sheet> {
-        sheet.ends_in_mate = san.suffix.is_some_and(|suffix| suffix.char() == '#');
-        ControlFlow::Continue(())
-    }
-
-    fn outcome(&mut self, sheet: &mut Sheet, outcome: pgn_reader::Outcome) -> ControlFlow<Sheet> {
-        sheet.closing = Some(outcome.to_string());
-        ControlFlow::Continue(())
-    }
-
-    fn end_game(&mut self, sheet: Sheet) -> Sheet {
-        sheet
     }
 }

@@ -42,7 +42,7 @@ struct Scores {
 
 impl Scores {
     fn add(&mut self, outcome: &Outcome) {
-        count(&mut self.games, outcome.points);
+        self.games += outcome.points.score();
         if let Some(Anchor { elo, margin }) = outcome.rung_rating() {
             self.rated.add(elo, outcome.points.halves() as f64 / 2.0);
             self.rung_margins += margin;
@@ -89,7 +89,7 @@ impl Tally {
         Entrant::BOTH.into_iter().for_each(|entrant| self.counts[entrant].absorb(&outcome.counts[entrant]));
         if let Some((rung, Anchor { elo, .. })) = outcome.rung.zip(outcome.rung_rating()) {
             let against = RungScore { rung: rung.get(), elo, score: Score::default() };
-            count(&mut self.rungs.entry(rung).or_insert(against).score, outcome.points);
+            self.rungs.entry(rung).or_insert(against).score += outcome.points.score();
         }
         Half { points: outcome.points, is_forfeit: outcome.forfeiter().is_some() }
     }
@@ -102,6 +102,14 @@ impl Tally {
 
     pub fn games(&self) -> u32 {
         self.all.games.games
+    }
+
+    pub fn score(&self) -> Score {
+        self.all.games
+    }
+
+    pub fn counts(&self) -> &Both<Counts> {
+        &self.counts
     }
 
     pub fn estimate(&self) -> Estimate {
@@ -168,13 +176,4 @@ impl Tally {
             mock: self.counts.iter().any(|counts| counts.get(Count::MockMoves) > 0),
         }
     }
-}
-
-fn count(score: &mut Score, points: Points) {
-    score.games += 1;
-    *match points {
-        Points::Win => &mut score.wins,
-        Points::Draw => &mut score.draws,
-        Points::Loss => &mut score.losses,
-    } += 1;
 }

@@ -2,6 +2,7 @@
 
 mod conduct;
 mod ladder;
+mod ranking;
 mod report;
 mod requests;
 mod runs;
@@ -10,6 +11,9 @@ mod text;
 
 pub use conduct::{Conduct, Impact};
 pub use ladder::{Ladder, RatedRung};
+pub use ranking::{
+    PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words, scale_in_words, tables,
+};
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
 pub use requests::{Budget, BuiltInBook, Limits, NewMatch, NewRating, Resumption, SprtTerms};
 pub use runs::{
@@ -17,4 +21,5 @@ pub use runs::{
     ways_to_connect,
 };
 pub use side::{Both, Entrant, Holder};
+pub use stats::Estimate;
 pub use text::elo_in_words;

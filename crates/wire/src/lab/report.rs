@@ -1,6 +1,6 @@
 //! What the games of a match add up to.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::AddAssign};
 
 use game::keywords;
 use serde::Serialize;
@@ -73,6 +73,25 @@ pub struct Score {
 impl Score {
     pub fn points(self) -> f64 {
         f64::from(self.wins) + f64::from(self.draws) / 2.0
+    }
+
+    /// From the opponent's side.
+    pub fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    /// `6.5/10`
+    pub fn out_of(self) -> String {
+        format!("{}/{}", self.points(), self.games)
+    }
+}
+
+impl AddAssign for Score {
+    fn add_assign(&mut self, more: Self) {
+        self.games += more.games;
+        self.wins += more.wins;
+        self.draws += more.draws;
+        self.losses += more.losses;
     }
 }
 
