@@ -41,7 +41,9 @@ enum Command {
     Match(Box<lab::play::Flags>),
     /// Rate a player on the ladder
     Rate(Box<lab::rate::Flags>),
-    /// List the matches and ratings in the data folder, or stop one
+    /// Rank several players by a round robin or a gauntlet
+    Tournament(Box<lab::tournament::Flags>),
+    /// List the runs in the data folder, or stop or remove one
     Runs(lab::runs::Flags),
     /// Score PGN files: the shards of a match, or a match from another tool
     Report(lab::report::Flags),
@@ -69,6 +71,7 @@ fn main() -> ExitCode {
         Command::Mcp(flags) => mcp::run(flags),
         Command::Match(flags) => lab::play::run(*flags),
         Command::Rate(flags) => lab::rate::run(*flags),
+        Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Runs(flags) => lab::runs::run(flags),
         Command::Report(flags) => lab::report::run(flags),
         Command::Review(flags) => lab::review::run(flags),

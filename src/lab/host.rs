@@ -4,27 +4,27 @@ use std::{
     collections::VecDeque,
     fmt, fs, io,
     path::{Path, PathBuf},
+    slice,
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, bail};
 use game::{MatchId, Round};
-use lab::{Book, Lab, Run, RunConfig, Shard, operator};
-use players::Registry;
+use lab::{Book, Lab, Run, RunConfig, RunGroup, Shard, operator};
+use players::{Registry, digest};
 use serde::Serialize;
 use server::{Config, Durability, Server};
-use wire::lab::{BuiltInBook, MatchKeys, MatchStatus, Report, ways_to_connect};
+use wire::lab::{BuiltInBook, MatchKeys, MatchStatus, Report, TournamentReport, ways_to_connect};
 
-use super::{book::Choice, pgn_file::PgnFile};
+use super::{book::Choice, pgn_file::PgnFile, progress::Progress};
 use crate::{
-    output::{progress_bar, say},
+    output::say,
     process::{Interrupted, Stop},
     serve,
 };
 
 const TICK: Duration = Duration::from_millis(250);
-const SPENDING_NEWS: Duration = Duration::from_secs(10);
 /// How long the server stays up for an agent to fetch the report.
 const FAREWELL: Duration = Duration::from_secs(10);
 
@@ -59,9 +59,9 @@ pub struct Host {
 }
 
 #[derive(Serialize)]
-pub struct Played {
+pub struct Played<R = Report> {
     #[serde(flatten)]
-    pub report: Report,
+    pub report: R,
     id: MatchId,
     seed: u64,
     /// False after Ctrl-C, and with `stopped`.
@@ -70,7 +70,7 @@ pub struct Played {
     stopped: Option<String>,
 }
 
-impl fmt::Display for Played {
+impl<R: fmt::Display> fmt::Display for Played<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", if self.complete { "" } else { "Incomplete: " }, self.report)
     }
@@ -93,15 +93,33 @@ impl Host {
         }
     }
 
-    pub async fn play(&mut self, run_config: RunConfig, book: &Choice) -> anyhow::Result<Played> {
-        let (run_config, book) = (self.with_openings(run_config, book), book.file());
-        let (data_dir, is_new) = self.folder(&run_config)?;
-        let at_once = run_config.concurrency as usize;
-        let durability = if run_config.has_agent() { Durability::PowerCut } else { Durability::Crash };
+    pub async fn play_match(&mut self, config: RunConfig, book: &Choice) -> anyhow::Result<Played> {
+        self.play(vec![self.with_openings(config, book)], book.file(), |group| group.first().report()).await
+    }
+
+    pub async fn play_tournament(
+        &mut self,
+        pairings: Vec<RunConfig>,
+        book: &Choice,
+    ) -> anyhow::Result<Played<TournamentReport>> {
+        let pairings = pairings.into_iter().map(|config| book.apply(config)).collect();
+        self.play(pairings, book.file(), |group| group.as_tournament().report).await
+    }
+
+    async fn play<R>(
+        &mut self,
+        configs: Vec<RunConfig>,
+        book: Option<Book>,
+        report: fn(&RunGroup) -> R,
+    ) -> anyhow::Result<Played<R>> {
+        let (data_dir, is_new) = self.folder(&configs)?;
+        let at_once = configs[0].concurrency as usize;
+        let durability =
+            if configs.iter().any(RunConfig::has_agent) { Durability::PowerCut } else { Durability::Crash };
         let boards = self.config.boards.max(at_once);
         let config = Config { data_dir, durability, boards, lab_cores: at_once, ..self.config.clone() };
         let opened = tokio::select! {
-            opened = open(&config, run_config, book) => opened,
+            opened = open(&config, configs, book) => opened,
             () = &mut self.stop => Err(Interrupted("").into()),
         };
         let (lab, run, keys, server) = match opened {
@@ -117,9 +135,9 @@ impl Host {
             if fault.is_none() {
                 tokio::time::timeout(FAREWELL, run.until_agents_know()).await.ok();
             }
-            fault.map(|fault| fault.error).or(run.view().stopped)
+            fault.map(|fault| fault.error).or(run.view().state().stopped.clone())
         };
-        let mut unwritten = run.config.schedule().collect();
+        let mut unwritten = run.schedule().collect();
         let until_interrupted = async {
             tokio::select! {
                 stopped = playing => Ok((false, stopped)),
@@ -133,7 +151,7 @@ impl Host {
         };
         let complete = run.status() == MatchStatus::Finished;
         if let Some(file) = &mut self.pgn {
-            for round in unwritten {
+            for (run, round) in unwritten {
                 run.pgn(&lab, round).await?.iter().try_for_each(|game| file.write(game))?;
             }
             // A shard with no games must not leave those of an earlier match in its file.
@@ -142,9 +160,9 @@ impl Host {
             }
         }
         Ok(Played {
-            report: run.report(),
+            report: report(&run),
             id: run.id.clone(),
-            seed: run.config.seed,
+            seed: run.first().config.seed,
             complete,
             stopped: self.stopped.clone(),
         })
@@ -154,7 +172,7 @@ impl Host {
     fn with_openings(&self, config: RunConfig, book: &Choice) -> RunConfig {
         let (config, older) =
             (book.apply(config.clone()), RunConfig { openings: BuiltInBook::Generated, ..config });
-        let has_run = |config| matches!(last_run(&self.runs_like(config)), Ok(Some(_)));
+        let has_run = |config| matches!(last_run(&self.runs_like(slice::from_ref(config))), Ok(Some(_)));
         if self.resume && matches!(book, Choice::Unstated) && !has_run(&config) && has_run(&older) {
             older
         } else {
@@ -162,16 +180,21 @@ impl Host {
         }
     }
 
-    fn runs_like(&self, config: &RunConfig) -> PathBuf {
-        let shard = if config.shard == Shard::WHOLE { String::new() } else { format!("-{}", config.shard) };
-        self.config.data_dir.join(operator::COMMAND_RUNS).join(config.fingerprint() + &shard)
+    fn runs_like(&self, configs: &[RunConfig]) -> PathBuf {
+        let RunConfig { shard, pairing, .. } = &configs[0];
+        let fingerprints: String = configs.iter().map(RunConfig::fingerprint).collect();
+        let name = if pairing.is_some() { digest(&fingerprints)[..12].into() } else { fingerprints };
+        let shard = if *shard == Shard::WHOLE { String::new() } else { format!("-{shard}") };
+        self.config.data_dir.join(operator::COMMAND_RUNS).join(name + &shard)
     }
 
     /// Each run of a match has a numbered folder, so that starting afresh destroys nothing. Tells whether it is new.
-    fn folder(&self, config: &RunConfig) -> anyhow::Result<(PathBuf, bool)> {
-        let runs = self.runs_like(config);
+    fn folder(&self, configs: &[RunConfig]) -> anyhow::Result<(PathBuf, bool)> {
+        let runs = self.runs_like(configs);
+        let is_removed =
+            |last: u32| operator::is_folder_removed(&self.config.home_dir, &runs.join(last.to_string()));
         let found = fs::create_dir_all(&runs).and_then(|()| match last_run(&runs)? {
-            Some(last) if self.resume => Ok((runs.join(last.to_string()), false)),
+            Some(last) if self.resume && !is_removed(last) => Ok((runs.join(last.to_string()), false)),
             last => new_run(&runs, last.unwrap_or(0)).map(|folder| (folder, true)),
         });
         if self.resume && matches!(found, Ok((_, true))) {
@@ -193,56 +216,41 @@ fn new_run(runs: &Path, last: u32) -> io::Result<PathBuf> {
     }
 }
 
-type Opened = (Arc<Lab>, Arc<Run>, MatchKeys, Option<Server>);
+type Opened = (Arc<Lab>, Arc<RunGroup>, MatchKeys, Option<Server>);
 
-async fn open(config: &Config, run_config: RunConfig, book: Option<Book>) -> anyhow::Result<Opened> {
-    let lab = config.open_lab().await?;
-    let (run, keys) = lab.host_run(run_config, book).await?;
-    let server =
-        if run.config.has_agent() { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
+async fn open(config: &Config, configs: Vec<RunConfig>, book: Option<Book>) -> anyhow::Result<Opened> {
+    let (lab, has_agent) = (config.open_lab().await?, configs.iter().any(RunConfig::has_agent));
+    let (run, keys) = lab.host_run(configs, book).await?;
+    let server = if has_agent { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
     Ok((lab, run, keys, server))
 }
 
-fn invite(server: &Server, run: &Run, keys: &MatchKeys) {
-    let (api, names) = (format!("http://{}", server.api_address()), run.config.names());
-    for (entrant, key) in keys.iter().filter_map(|(holder, key)| Some((holder.entrant()?, key))) {
-        say(format!("Connect {} in any of these ways:", names[entrant]));
+fn invite(server: &Server, run: &RunGroup, keys: &MatchKeys) {
+    let (api, slots) = (format!("http://{}", server.api_address()), run.first().config.concurrency);
+    for (name, key) in keys.values().filter_map(|key| Some((run.owner_of(Some(key)).ok()??, key))) {
+        say(format!("Connect {name} in any of these ways:"));
         ways_to_connect(&api, &run.id, key)
             .iter()
             .for_each(|(label, way)| say(format!("  {label:<15}{way}")));
     }
-    if run.config.concurrency > 1 {
-        say(format!(
-            "For several games at once, ask for each with a slot, from 0 to {}.",
-            run.config.concurrency - 1
-        ));
+    if slots > 1 {
+        say(format!("For several games at once, ask for each with a slot, from 0 to {}.", slots - 1));
     }
     say(format!("Watch at http://{}/matches/{}", server.viewer_address(), run.id));
 }
 
-/// Shows the running score, and writes the games in the order of the schedule. It returns only on an error.
+/// Shows the progress, and writes the games in the order of the schedule. It returns only on an error.
 async fn watch(
     lab: &Lab,
-    run: &Run,
+    group: &RunGroup,
     mut pgn: Option<&mut PgnFile>,
-    unwritten: &mut VecDeque<Round>,
+    unwritten: &mut VecDeque<(Arc<Run>, Round)>,
 ) -> anyhow::Result<()> {
-    let bar = progress_bar(unwritten.len());
-    let mut last_line = Instant::now();
+    let mut progress = Progress::new();
     loop {
-        let view = run.view();
-        let (report, spending) = (&view.report, view.spending());
-        bar.set_position(report.score.games.into());
-        let llr = report.sprt.as_ref().map(|sprt| format!("  LLR {:.2}", sprt.llr)).unwrap_or_default();
-        let cost = spending.as_ref().map(|spending| format!("  {spending}")).unwrap_or_default();
-        bar.set_message(format!("{}{cost}  Elo {}{llr}", report.score, report.elo()));
-        // Spending must not go unseen just because the output is piped.
-        if bar.is_hidden() && spending.is_some() && last_line.elapsed() >= SPENDING_NEWS {
-            say(bar.message());
-            last_line = Instant::now();
-        }
-        while let (Some(file), Some(&round)) = (&mut pgn, unwritten.front())
-            && let Some(game) = run.pgn(lab, round).await?
+        progress.show(&group.view());
+        while let (Some(file), Some((run, round))) = (&mut pgn, unwritten.front())
+            && let Some(game) = run.pgn(lab, *round).await?
         {
             file.write(&game)?;
             unwritten.pop_front();

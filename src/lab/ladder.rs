@@ -58,7 +58,7 @@ pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
 async fn measure_again(mut host: Host, games: u32, seed: u64) -> anyhow::Result<Ladder> {
     let (stockfish, mut results) = (host.players.resources.name_of(Engine::Stockfish).await?, Vec::new());
     for measurement in ladder::measurements(games, seed, &host.players)? {
-        let report = host.play(measurement.config.clone(), &Choice::Unstated).await?.report;
+        let report = host.play_match(measurement.config.clone(), &Choice::Unstated).await?.report;
         host.check()?;
         say(format!("{} vs {}: {}, Elo {}", report.players.a, report.players.b, report.score, report.elo()));
         results.push((measurement, report));

@@ -6,10 +6,13 @@ mod host;
 pub mod ladder;
 mod pgn_file;
 pub mod play;
+mod progress;
 pub mod rate;
 pub mod report;
 pub mod review;
 pub mod runs;
+mod terms;
+pub mod tournament;
 
 use std::{fs, path::Path};
 

@@ -8,14 +8,10 @@ use serde_json::{Value, json};
 use wire::lab::{NewMatch, SprtTerms};
 
 use super::{
-    book, dollars,
     host::{self, Host, Played},
-    player_help, request, sprt,
+    player_help, sprt, terms,
 };
-use crate::{
-    output::{Output, say},
-    process,
-};
+use crate::{output::Output, process};
 
 const MOST_SETTINGS: usize = 256;
 
@@ -28,59 +24,14 @@ pub struct Flags {
     /// An even number: each opening is played with both colours [default: 20, or 20000 with --sprt]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
-    /// Fixes the openings and our own random choices
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    book: book::Flags,
-    /// Games at a time [default: 1 with an agent, 8 with a model, else one for each core]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<u64>,
-    /// Play only the Kth of N slices; `report` merges them
-    #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
     /// Stop once the games tell which is nearer to A's lead; it also takes alpha=, beta= and model=normalized
     #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true, num_args = 0..=1, default_missing_value = "0,10")]
     sprt: Option<SprtTerms>,
     /// Play a match for each value of this option of A, and print a table; repeat it for a grid
     #[arg(long, value_name = "KEY=VALUE,VALUE,...")]
     sweep: Vec<String>,
-    /// Plies to search, for each engine or Jev with no limit of its own
-    #[arg(long, value_name = "N")]
-    depth: Option<u64>,
-    /// Nodes to search, likewise
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
-    /// Milliseconds to search, likewise
-    #[arg(long, value_name = "MS")]
-    movetime_ms: Option<u64>,
-    /// Each side's seconds and increment, as 10+0.1
-    #[arg(long, value_name = "SECONDS+INCREMENT")]
-    clock: Option<String>,
-    /// A game is drawn at this length, its opening included [default: 300]
-    #[arg(long, value_name = "N")]
-    max_plies: Option<u64>,
-    /// A game is won once both players have seen this lead for three moves
-    #[arg(long, value_name = "CP")]
-    win_score: Option<u64>,
-    /// After ply 80, a game is drawn once both have seen no larger lead for eight moves
-    #[arg(long, value_name = "CP")]
-    draw_score: Option<u64>,
-    /// For each move of an agent, or of an engine with no time limit [default: 120]; a model has none unless it is given
-    #[arg(long, value_name = "SECONDS")]
-    deadline: Option<u64>,
-    /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
-    #[arg(long, value_name = "N")]
-    tries: Option<u64>,
-    /// An agent's hints of each kind in each game [default: 0]
-    #[arg(long, value_name = "N")]
-    hints: Option<u64>,
-    /// Withhold the analysis and the legal moves from an agent
-    #[arg(long)]
-    no_aids: bool,
-    /// Start no request to a model once the run has cost this much
-    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
-    budget: Option<f64>,
+    #[command(flatten)]
+    terms: terms::Flags,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -88,7 +39,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
-    let book = flags.book.open()?;
+    let book = flags.terms.book.open()?;
     let settings = settings(&flags.sweep)?;
     process::run(async |stop| {
         let (mut host, mut rows) = (Host::new(flags.host.clone(), stop)?, Vec::new());
@@ -97,7 +48,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         book.warn_of_repeats(configs.first().map_or(0, |config| config.games));
         for (setting, config) in settings.into_iter().zip(configs) {
             if host.check().is_ok() {
-                rows.push((setting, host.play(config, &book).await?));
+                rows.push((setting, host.play_match(config, &book).await?));
             }
         }
         match rows.as_slice() {
@@ -111,17 +62,9 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
 impl Flags {
     fn config(&self, setting: &str, players: &Registry) -> anyhow::Result<RunConfig> {
         let a = if setting.is_empty() { self.a.clone() } else { format!("{},{setting}", self.a).parse()? };
-        let clock = self.clock.as_deref().map(|clock| {
-            let (initial, increment) = clock.split_once('+').unwrap_or((clock, "0"));
-            json!({"initial": initial, "increment": increment})
-        });
-        let asked: NewMatch = request(json!({
-            "a": a, "b": self.b, "games": self.games, "seed": self.seed, "concurrency": self.concurrency,
-            "limit": {"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms},
-            "clock": clock, "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score,
-            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "sprt": self.sprt, "aids": !self.no_aids, "budget": self.budget,
-        }))?;
-        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let asked: NewMatch =
+            self.terms.request(json!({"a": a, "b": self.b, "games": self.games, "sprt": self.sprt}))?;
+        let shard = self.terms.shard();
         ensure!(
             self.sprt.is_none() || shard == Shard::WHOLE,
             "a shard sees too few of the games to stop the test; give --sprt to `report` instead"

@@ -57,7 +57,8 @@ pub fn run(
     let book = book.open()?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;
-        let played = host.play(RunConfig::of_rating(asked, &host.players, Origin::Operator)?, &book).await?;
+        let played =
+            host.play_match(RunConfig::of_rating(asked, &host.players, Origin::Operator)?, &book).await?;
         output.print(&played, &played)?;
         host.check()
     })

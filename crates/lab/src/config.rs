@@ -7,7 +7,7 @@ use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use wire::{
     ApiError, ClockRequest,
-    lab::{Both, Budget, BuiltInBook, Entrant, Limits, NewMatch, NewRating, SprtTerms},
+    lab::{Both, Budget, BuiltInBook, Entrant, Holder, Limits, NewMatch, NewRating, SprtTerms},
 };
 
 const USUAL_GAMES: u32 = 20;
@@ -53,6 +53,19 @@ pub struct RunConfig {
     pub unaided: bool,
     /// It is the rating of this rung under another Stockfish, which another rating waits for.
     pub measures: Option<Rung>,
+    /// In a tournament. `concurrency` and `budget` are then those of all its pairings together.
+    pub pairing: Option<TournamentPairing>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TournamentPairing {
+    /// From 0.
+    pub number: u32,
+    /// Among the tournament's players, from 1.
+    pub places: Both<usize>,
+    /// They differ from those of all its other players.
+    pub names: Both<String>,
+    pub gauntlet: bool,
 }
 
 fn before_format_8() -> BuiltInBook {
@@ -95,7 +108,7 @@ impl RunConfig {
         Ok(Self { margin: Some(RUNG_MARGIN), measures: Some(rung), ..config })
     }
 
-    fn settle(request: NewMatch, registry: &Registry) -> Result<Self, ApiError> {
+    pub(crate) fn settle(request: NewMatch, registry: &Registry) -> Result<Self, ApiError> {
         let games = request.games.unwrap_or(if request.sprt.is_some() { SPRT_GAMES } else { USUAL_GAMES });
         if games % 2 == 1 {
             let fault = format!(
@@ -154,6 +167,7 @@ impl RunConfig {
             models_have_deadline: has_chat_model && request.deadline.is_some(),
             book: None,
             measures: None,
+            pairing: None,
             openings: request.book.unwrap_or(BuiltInBook::Named),
             shard: Shard::WHOLE,
             players,
@@ -206,12 +220,16 @@ impl RunConfig {
                 ""
             }
             .into(),
+            self.pairing.as_ref().map(|pairing| json(pairing.places)).unwrap_or_default(),
         ];
         digest(&text.concat())[..12].into()
     }
 
     /// They fit a seat's name, and always differ.
     pub fn names(&self) -> Both<String> {
+        if let Some(pairing) = &self.pairing {
+            return pairing.names.clone();
+        }
         let cut = |text: &str| Name::new(text).as_deref().unwrap_or_default().to_owned();
         let labels = Both::new_with(|entrant| cut(&players::label(&self.players[entrant])));
         if labels.a != labels.b {
@@ -222,8 +240,20 @@ impl RunConfig {
     }
 
     pub fn schedule(&self) -> impl Iterator<Item = Round> + use<> {
-        let shard = self.shard;
-        (1..=self.games).map(Round::numbered).filter(move |round| round.pair % shard.count == shard.index)
+        // Each pairing begins with another shard, so that short ones are shared out too.
+        let (shard, offset) = (self.shard, self.pairing.as_ref().map_or(0, |pairing| pairing.number));
+        (1..=self.games)
+            .map(Round::numbered)
+            .filter(move |round| (round.pair + offset) % shard.count == shard.index)
+    }
+
+    /// What its key is called, for each that there is.
+    pub(crate) fn key_name(&self, holder: Holder) -> Option<String> {
+        match (holder.entrant(), &self.pairing) {
+            (Some(entrant), _) if !self.is_agent(entrant) => None,
+            (Some(entrant), Some(pairing)) => Some(pairing.places[entrant].to_string()),
+            _ => Some(holder.to_string()),
+        }
     }
 
     pub(crate) fn adjudication(&self) -> Adjudication {
@@ -235,7 +265,7 @@ fn is_agent(spec: &PlayerSpec) -> bool {
     spec.kind() == Occupant::AGENT
 }
 
-fn resolve(
+pub(crate) fn resolve(
     field: &str,
     spec: &PlayerSpec,
     players: &Registry,

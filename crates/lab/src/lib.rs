@@ -1,4 +1,4 @@
-//! Measuring: matches, ratings on the ladder, reviews and Jev's experiments.
+//! Measuring: matches, tournaments, ratings on the ladder, reviews and Jev's experiments.
 
 mod config;
 pub mod experiment;
@@ -22,15 +22,16 @@ use std::{
 };
 
 pub use config::{RunConfig, Shard};
+pub use format::tournament::pairings;
 use game::MatchId;
 use games::Games;
 pub use openings::Book;
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::review_imported;
-pub use run::Run;
+pub use run::{Run, RunGroup};
 use tokio::sync::Semaphore;
-use wire::lab::MatchView;
+use wire::lab::RunView;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -51,9 +52,10 @@ impl Settings {
 pub struct Lab {
     pub games: Arc<Games>,
     pub settings: Settings,
-    running: Mutex<HashMap<MatchId, Arc<Run>>>,
+    /// By their ids, and by those of their pairings.
+    running: Mutex<HashMap<MatchId, Arc<RunGroup>>>,
     /// Of runs that have ended, so that listing them reads none of their games again.
-    final_views: Mutex<HashMap<MatchId, MatchView>>,
+    final_views: Mutex<HashMap<MatchId, RunView>>,
     machine_boards: Semaphore,
     agent_boards: Semaphore,
     /// Held while a rung is measured.

@@ -1,7 +1,7 @@
 //! Starting runs, finding them, and keeping them going.
 
 use std::{
-    collections::hash_map::Entry,
+    collections::BTreeSet,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -11,10 +11,15 @@ use games::{date, keys, storage_error};
 use store::{RunChange, RunRecord};
 use wire::{
     ApiError, ErrorCode,
-    lab::{Budget, Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, NewKeys},
+    lab::{Budget, Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, NewKeys, RunView},
 };
 
-use crate::{Book, Lab, Run, RunConfig, json, openings::Openings, operator, run::Identities};
+use crate::{
+    Book, Lab, RunConfig, RunGroup, json,
+    openings::Openings,
+    operator,
+    run::{Identities, Keeper, stored},
+};
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 /// A command gives up on a disk that has failed this often.
@@ -27,61 +32,70 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+pub(crate) fn unknown(id: &MatchId) -> ApiError {
+    ErrorCode::NoMatch.saying(format!("no match has the id {:?}; GET /api/matches lists them", excerpt(id)))
+}
+
 impl Lab {
-    /// For a request: the run plays by itself from here on.
-    pub async fn start_run(self: &Arc<Self>, config: RunConfig) -> Result<NewKeys, ApiError> {
-        if lock(&self.running).len() >= MOST_UNFINISHED {
+    /// For a request: a match, or a tournament's pairings. It plays by itself from here on.
+    pub async fn start_run(self: &Arc<Self>, configs: Vec<RunConfig>) -> Result<NewKeys, ApiError> {
+        if lock(&self.running).len() + configs.len() > MOST_UNFINISHED {
             let advice = "stop one, or ask the operator to: computer-chess runs";
-            return Err(
-                ErrorCode::TooManyGames.saying(format!("{MOST_UNFINISHED} matches are unfinished; {advice}"))
-            );
+            return Err(ErrorCode::TooManyGames
+                .saying(format!("at most {MOST_UNFINISHED} matches can be unfinished; {advice}")));
         }
-        let (run, keys) = self.enter(config, None, None).await?;
-        let run = self.register(run);
-        tokio::spawn(self.clone().keep_playing(run.clone()));
-        Ok(NewKeys { keys, view: run.view() })
+        let (group, keys) = self.enter(configs, Keeper::Server, Vec::new()).await?;
+        self.register(&group);
+        tokio::spawn(self.clone().keep_playing(group.clone()));
+        Ok(NewKeys { keys, view: group.view() })
     }
 
     /// For a command, which then calls [`Lab::play_hosted`]. It goes on with the run that this database was made for,
     /// whatever others have been posted to the command's server.
     pub async fn host_run(
         &self,
-        config: RunConfig,
+        configs: Vec<RunConfig>,
         book: Option<Book>,
-    ) -> Result<(Arc<Run>, MatchKeys), ApiError> {
-        let earlier = self.games.store().first_run().await.map_err(storage_error)?;
-        let (run, keys) = self.enter(config, book.as_ref(), earlier).await?;
-        operator::forget_request(&self.settings.data_dir, &run.id);
-        Ok((self.register(run.hosted(book)), keys))
+    ) -> Result<(Arc<RunGroup>, MatchKeys), ApiError> {
+        let earlier = match self.games.store().first_run().await.map_err(storage_error)? {
+            Some(first) => self.records(first.group()).await?,
+            None => Vec::new(),
+        };
+        let (group, keys) = self.enter(configs, Keeper::Command(book), earlier).await?;
+        operator::forget_request(&self.settings.data_dir, &group.id);
+        self.register(&group);
+        Ok((group, keys))
     }
 
     /// An error is no player's fault, and leaves every game at its move.
-    pub async fn play_hosted(&self, run: &Run) -> Result<(), ApiError> {
+    pub async fn play_hosted(&self, group: &RunGroup) -> Result<(), ApiError> {
         for _ in 1..MOST_TRIES {
-            match run.play(self).await {
+            match group.play(self).await {
                 Err(error) if error.code == ErrorCode::StorageUnavailable => {
                     tokio::time::sleep(RETRY_AFTER).await
                 }
                 played => return played,
             }
         }
-        run.play(self).await
+        group.play(self).await
     }
 
     /// Takes up the runs that the last server left unfinished. One with a book belongs to a command.
     pub async fn resume_runs(self: &Arc<Self>) -> Result<(), ApiError> {
-        for record in self.games.store().unfinished_runs().await.map_err(storage_error)? {
-            let run = Run::load(self, record).await?;
-            if run.config.book.is_none() && run.config.measures.is_none() {
-                let (lab, run) = (self.clone(), self.register(run));
+        let unfinished = self.games.store().unfinished_runs().await.map_err(storage_error)?;
+        for id in BTreeSet::from_iter(unfinished.iter().map(RunRecord::group)) {
+            let group = self.load(id).await?;
+            if group.first().config.book.is_none() && group.first().config.measures.is_none() {
+                self.register(&group);
+                let lab = self.clone();
                 tokio::spawn(async move {
-                    match run.confirm_identities(&lab).await {
+                    match group.confirm_identities(&lab).await {
                         Err(error) if error.code != ErrorCode::StorageUnavailable => {
-                            run.ask_to_stop(&error.error)
+                            group.ask_to_stop(&error.error)
                         }
                         _ => {}
                     }
-                    lab.keep_playing(run).await;
+                    lab.keep_playing(group).await;
                 });
             }
         }
@@ -91,138 +105,190 @@ impl Lab {
     /// For a request. The games that were in play when it stopped are played afresh.
     pub async fn resume_run(
         self: &Arc<Self>,
-        stopped: &Run,
+        stopped: &RunGroup,
         key: Option<&str>,
         budget: Option<Budget>,
-    ) -> Result<MatchView, ApiError> {
-        let run = Arc::new(Run::load(self, stopped.resumed(self, key, budget)?).await?);
-        match lock(&self.running).entry(run.id.clone()) {
-            Entry::Occupied(_) => return Err(ErrorCode::MatchRules.saying("the match has not stopped yet")),
-            Entry::Vacant(place) => place.insert(run.clone()),
-        };
-        run.confirm_identities(self).await.inspect_err(|_| drop(lock(&self.running).remove(&run.id)))?;
-        lock(&self.final_views).remove(&run.id);
-        tokio::spawn(self.clone().keep_playing(run.clone()));
-        Ok(run.view())
+    ) -> Result<RunView, ApiError> {
+        let group =
+            RunGroup::load(self, stopped.id.clone(), stopped.resumed(self, key, budget)?, Keeper::Server)
+                .await?;
+        if !self.register(&group) {
+            return Err(ErrorCode::MatchRules.saying("the match has not stopped yet"));
+        }
+        group.confirm_identities(self).await.inspect_err(|_| self.unregister(&group))?;
+        lock(&self.final_views).remove(&group.id);
+        tokio::spawn(self.clone().keep_playing(group.clone()));
+        Ok(group.view())
     }
 
     /// For the operator, where nothing is playing the run.
     pub async fn stop_dormant(&self, id: &MatchId) -> Result<(), ApiError> {
-        let run = self.find_run(id).await?;
-        run.ask_to_stop(operator::STOPPED);
-        run.play(self).await
+        let group = self.load(id).await?;
+        group.ask_to_stop(operator::STOPPED);
+        group.play(self).await
     }
 
-    pub async fn find_run(&self, id: &MatchId) -> Result<Arc<Run>, ApiError> {
-        if let Some(run) = lock(&self.running).get(id) {
-            return Ok(run.clone());
+    /// A match, a rating, a tournament, or one pairing.
+    pub async fn find_run(&self, id: &MatchId) -> Result<Arc<RunGroup>, ApiError> {
+        if let Some(group) = lock(&self.running).get(id) {
+            return Ok(group.clone());
         }
-        let unknown = || {
-            ErrorCode::NoMatch
-                .saying(format!("no match has the id {:?}; GET /api/matches lists them", excerpt(id)))
-        };
-        let record =
-            self.games.store().load_run(id.clone()).await.map_err(storage_error)?.ok_or_else(unknown)?;
-        Ok(Run::load(self, record).await?.into())
+        let group = self.load(id).await?;
+        let whole = group.first().tournament.as_ref().unwrap_or(id);
+        if operator::is_removed(&self.settings.home_dir, whole) { Err(unknown(id)) } else { Ok(group) }
     }
 
     pub async fn list_runs(&self, query: MatchListQuery) -> Result<MatchList, ApiError> {
         let limit = query.limit.unwrap_or(20);
         let records = self.games.store().list_runs(query.before, limit + 1).await.map_err(storage_error)?;
-        let next_before = (records.len() > limit as usize).then(|| records[limit as usize - 1].id.clone());
-        let mut matches = Vec::new();
+        let next_before =
+            (records.len() > limit as usize).then(|| records[limit as usize - 1].group().clone());
+        let mut list = MatchList { matches: Vec::new(), tournaments: Vec::new(), next_before };
         for record in records.into_iter().take(limit as usize) {
-            matches.push(self.view(record).await?);
+            if operator::is_listed(&self.settings.home_dir, &record, &stored(&record.config)?) {
+                match self.view(record.group()).await? {
+                    RunView::Match(view) => list.matches.push(*view),
+                    RunView::Tournament(view) => list.tournaments.push(*view),
+                }
+            }
         }
-        Ok(MatchList { matches, next_before })
+        Ok(list)
     }
 
-    async fn view(&self, record: RunRecord) -> Result<MatchView, ApiError> {
-        let running = lock(&self.running).get(&record.id).map(|run| run.view());
-        if let Some(view) = running.or_else(|| lock(&self.final_views).get(&record.id).cloned()) {
+    async fn view(&self, id: &MatchId) -> Result<RunView, ApiError> {
+        let running = lock(&self.running).get(id).cloned();
+        if let Some(view) =
+            running.map(|group| group.view()).or_else(|| lock(&self.final_views).get(id).cloned())
+        {
             return Ok(view);
         }
-        let view = Run::load(self, record).await?.view();
-        if view.status != MatchStatus::Running {
+        let view = self.load(id).await?.view();
+        if view.state().status != MatchStatus::Running {
             let mut kept = lock(&self.final_views);
             if kept.len() >= MOST_FINAL_VIEWS {
                 kept.clear();
             }
-            kept.insert(view.id.clone(), view.clone());
+            kept.insert(id.clone(), view.clone());
         }
         Ok(view)
     }
 
-    /// A run that serves another, and is in no list.
-    pub(crate) async fn enter_aside(&self, id: MatchId, config: RunConfig) -> Result<Arc<Run>, ApiError> {
-        let identities = Some(json(&Identities::find(&config, self.games.players(), false).await?));
-        let (status, config) = (MatchStatus::Running.to_string(), json(&config));
-        let record = RunRecord {
-            id,
-            created: date(),
-            status,
-            config,
-            key_hashes: Default::default(),
-            identities,
-            stopped: None,
-        };
-        self.games.commit(vec![RunChange::Run(record.clone()).into()]).await?;
-        Ok(Run::load(self, record).await?.into())
+    async fn records(&self, id: &MatchId) -> Result<Vec<RunRecord>, ApiError> {
+        self.games.store().load_runs(id.clone()).await.map_err(storage_error)
     }
 
-    /// Checks that the run can be played, and stores it with new keys.
+    async fn load(&self, id: &MatchId) -> Result<Arc<RunGroup>, ApiError> {
+        RunGroup::load(self, id.clone(), self.records(id).await?, Keeper::Server).await
+    }
+
+    /// A run that serves another, and is in no list.
+    pub(crate) async fn enter_aside(
+        &self,
+        id: MatchId,
+        config: RunConfig,
+    ) -> Result<Arc<RunGroup>, ApiError> {
+        let record = RunRecord { id: id.clone(), ..self.checked_record(&config, None).await? };
+        self.games.commit(vec![RunChange::Run(record).into()]).await?;
+        self.load(&id).await
+    }
+
+    /// Checks that the runs can be played, and stores them with new keys.
     async fn enter(
         &self,
-        config: RunConfig,
-        book: Option<&Book>,
-        earlier: Option<RunRecord>,
-    ) -> Result<(Run, MatchKeys), ApiError> {
-        let opening = Openings::new(&config, book.cloned()).plies();
-        if config.max_plies <= opening {
+        configs: Vec<RunConfig>,
+        keeper: Keeper,
+        earlier: Vec<RunRecord>,
+    ) -> Result<(Arc<RunGroup>, MatchKeys), ApiError> {
+        let first = configs.first().ok_or_else(|| ErrorCode::Internal.saying("a run has no match"))?;
+        let book = if let Keeper::Command(book) = &keeper { book.clone() } else { None };
+        let opening = Openings::new(first, book).plies();
+        if first.max_plies <= opening {
             return Err(ApiError::field(
                 "max_plies",
                 format!("must be above the {opening} plies of an opening"),
             ));
         }
-        let identities = match &earlier {
-            Some(record) => {
-                let began = record.identities.as_deref().and_then(|json| serde_json::from_str(json).ok());
-                Identities::confirm(began.as_ref(), &config, self.games.players()).await?
-            }
-            None => Identities::find(&config, self.games.players(), false).await?,
-        };
-        let is_needed = |holder: &Holder| holder.entrant().is_none_or(|entrant| config.is_agent(entrant));
-        let (keys, key_hashes) = keys::issue(Holder::ALL.iter().copied().filter(is_needed));
-        let (id, created) = earlier.map_or_else(
-            || (MatchId::from_random_bits(rand::random()), date()),
-            |record| (record.id, record.created),
-        );
-        let (status, config, identities) =
-            (MatchStatus::Running.to_string(), json(&config), Some(json(&identities)));
-        let record = RunRecord { id, created, status, config, key_hashes, identities, stopped: None };
-        self.games.commit(vec![RunChange::Run(record.clone()).into()]).await?;
-        Ok((Run::load(self, record).await?, keys))
+        let key_names = configs
+            .iter()
+            .flat_map(|config| Holder::ALL.iter().filter_map(|&holder| config.key_name(holder)));
+        let (keys, hashes) = keys::issue(key_names);
+        let tournament = first
+            .pairing
+            .as_ref()
+            .map(|_| earlier.first().map_or_else(new_id, |record| record.group().clone()));
+        let mut records = Vec::new();
+        for (number, config) in configs.iter().enumerate() {
+            let hash =
+                |&holder: &Holder| Some((holder.to_string(), hashes.get(&config.key_name(holder)?)?.clone()));
+            let (key_hashes, tournament) =
+                (Holder::ALL.iter().filter_map(hash).collect(), tournament.clone());
+            records.push(RunRecord {
+                key_hashes,
+                tournament,
+                ..self.checked_record(config, earlier.get(number)).await?
+            });
+        }
+        self.games
+            .commit(records.iter().map(|record| RunChange::Run(record.clone()).into()).collect())
+            .await?;
+        Ok((RunGroup::load(self, records[0].group().clone(), records, keeper).await?, keys))
     }
 
-    fn register(&self, run: Run) -> Arc<Run> {
-        let run = Arc::new(run);
-        lock(&self.running).insert(run.id.clone(), run.clone());
-        run
+    /// It has no keys yet.
+    async fn checked_record(
+        &self,
+        config: &RunConfig,
+        earlier: Option<&RunRecord>,
+    ) -> Result<RunRecord, ApiError> {
+        let identities = match earlier {
+            Some(record) => {
+                let began = record.identities.as_deref().and_then(|json| serde_json::from_str(json).ok());
+                Identities::confirm(began.as_ref(), config, self.games.players()).await?
+            }
+            None => Identities::find(config, self.games.players(), false).await?,
+        };
+        Ok(RunRecord {
+            id: earlier.map_or_else(new_id, |record| record.id.clone()),
+            created: earlier.map_or_else(date, |record| record.created),
+            status: MatchStatus::Running.to_string(),
+            config: json(config),
+            key_hashes: Default::default(),
+            identities: Some(json(&identities)),
+            stopped: None,
+            tournament: None,
+        })
+    }
+
+    /// False if it is being played already.
+    fn register(&self, group: &Arc<RunGroup>) -> bool {
+        let mut running = lock(&self.running);
+        let is_new = !running.contains_key(&group.id);
+        running.extend(group.with_parts().filter(|_| is_new).map(|part| (part.id.clone(), part)));
+        is_new
+    }
+
+    fn unregister(&self, group: &Arc<RunGroup>) {
+        let mut running = lock(&self.running);
+        group.with_parts().for_each(|part| drop(running.remove(&part.id)));
     }
 
     /// A server waits for its disk for as long as it takes, since it could not even record a stop.
-    async fn keep_playing(self: Arc<Self>, run: Arc<Run>) {
-        while let Err(error) = run.play(&self).await {
-            tracing::warn!("match {}: {error}", run.id);
+    async fn keep_playing(self: Arc<Self>, group: Arc<RunGroup>) {
+        while let Err(error) = group.play(&self).await {
+            tracing::warn!("match {}: {error}", group.id);
             let can_save = self.games.store().check_health(games::now()).await.is_ok();
             if can_save && error.code != ErrorCode::StorageUnavailable {
-                run.ask_to_stop(&error.error);
+                group.ask_to_stop(&error.error);
             } else {
-                run.show_error(Some(error.error));
+                group.show_error(Some(&error.error));
                 tokio::time::sleep(RETRY_AFTER).await;
-                run.show_error(None);
+                group.show_error(None);
             }
         }
-        lock(&self.running).remove(&run.id);
+        self.unregister(&group);
     }
+}
+
+fn new_id() -> MatchId {
+    MatchId::from_random_bits(rand::random())
 }

@@ -22,9 +22,9 @@ pub async fn start(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
         arguments.rename("a", "player");
         RunConfig::of_rating(arguments.read()?, lab.games.players(), Origin::Request)
     };
-    let NewKeys { keys, view } = lab.start_run(config?).await?;
+    let NewKeys { keys, view } = lab.start_run(vec![config?]).await?;
     let keys = keys.into_iter().map(|(holder, key)| format!("{holder} key: {key}"));
-    Ok([format!("match: {}", view.id)].into_iter().chain(keys).collect())
+    Ok([format!("match: {}", view.state().id)].into_iter().chain(keys).collect())
 }
 
 pub async fn next_game(lab: &Lab, arguments: &mut Arguments) -> Lines {
@@ -48,6 +48,9 @@ pub async fn next_game(lab: &Lab, arguments: &mut Arguments) -> Lines {
                 let snapshot = access.await_opening().await;
                 let position = digest(&access, &snapshot, Some(color.color())).to_string();
                 vec![seat, "Pass this game, and your key as token, to every call.".into(), position]
+            }
+            Next::Done { tournament: Some(report), .. } => {
+                vec!["You have played all your games.".into(), report.to_string()]
             }
             Next::Done { report, .. } => vec!["The match is over.".into(), report.to_string()],
             Next::NotYet { .. } => vec!["No game yet: call next_match_game again.".into()],

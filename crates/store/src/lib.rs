@@ -2,6 +2,7 @@
 
 mod format;
 mod open;
+mod peek;
 mod read;
 mod runs;
 mod spending;
@@ -18,7 +19,8 @@ use std::{
 
 use game::{EngineSetting, Event, Game, GameId, Moment, Overview, Status};
 pub use open::OpenError;
-pub use runs::{RunChange, RunGame, RunRecord, is_in_use, peek_runs};
+pub use peek::{Peek, ScoredGame, is_in_use};
+pub use runs::{RunChange, RunGame, RunRecord};
 use rusqlite::Connection;
 use shakmaty::ByColor;
 pub use spending::Spending;

@@ -15,7 +15,7 @@ pub const LOCK: &str = "games.lock";
 /// "CChs" in the file's header tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x4343_6873;
 /// A format's number is its place in this list. A released entry never changes.
-const MIGRATIONS: &[&str] = &[
+pub const MIGRATIONS: &[&str] = &[
     include_str!("migrations/1.sql"),
     include_str!("migrations/2.sql"),
     include_str!("migrations/3.sql"),
@@ -23,6 +23,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("migrations/5.sql"),
     include_str!("migrations/6.sql"),
     include_str!("migrations/7.sql"),
+    include_str!("migrations/8.sql"),
 ];
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;

@@ -1,15 +1,11 @@
 //! Runs and reviews. What is JSON here is the lab's to read.
 
-use std::{
-    collections::BTreeMap,
-    fs::{File, TryLockError},
-    path::Path,
-};
+use std::collections::BTreeMap;
 
 use game::{GameId, MatchId, Moment, Round};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Change, Error, Fault, Hashes, Store, open};
+use super::{Change, Error, Fault, Hashes, Store};
 
 #[derive(Debug, Clone)]
 pub struct RunRecord {
@@ -20,6 +16,15 @@ pub struct RunRecord {
     pub key_hashes: Hashes,
     pub identities: Option<String>,
     pub stopped: Option<String>,
+    /// Of which it is a pairing.
+    pub tournament: Option<MatchId>,
+}
+
+impl RunRecord {
+    /// Its tournament's id, or else its own.
+    pub fn group(&self) -> &MatchId {
+        self.tournament.as_ref().unwrap_or(&self.id)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -47,10 +52,10 @@ impl From<RunChange> for Change {
 impl RunChange {
     pub(super) fn write(&self, database: &Connection) -> Result<(), Fault> {
         match self {
-            Self::Run(RunRecord { id, created, status, config, key_hashes, identities, stopped }) => database.execute(
-                "INSERT INTO matches VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)
+            Self::Run(RunRecord { id, created, status, config, key_hashes, identities, stopped, tournament }) => database.execute(
+                "INSERT INTO matches VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
                  ON CONFLICT (id) DO UPDATE SET status = ?3, terms = ?4, key_hashes = ?5, identities = ?6, stopped = ?7",
-                params![&**id, created.0 as i64, status, config, serde_json::to_string(key_hashes)?, identities, stopped],
+                params![&**id, created.0 as i64, status, config, serde_json::to_string(key_hashes)?, identities, stopped, tournament.as_deref()],
             ),
             Self::Game(id, round, game) => {
                 let mut replace = database.prepare_cached("REPLACE INTO match_games VALUES (?, ?, ?, ?, ?)")?;
@@ -63,8 +68,9 @@ impl RunChange {
 }
 
 impl Store {
-    pub async fn load_run(&self, id: MatchId) -> Result<Option<RunRecord>, Error> {
-        Ok(self.read(move |database| runs(database, "id = ?", [&*id])).await?.pop())
+    /// The match with this id, or the pairings of the tournament.
+    pub async fn load_runs(&self, id: MatchId) -> Result<Vec<RunRecord>, Error> {
+        self.read(move |database| runs(database, "id = ?1 OR tournament = ?1 ORDER BY seq", [&*id])).await
     }
 
     pub async fn first_run(&self) -> Result<Option<RunRecord>, Error> {
@@ -75,9 +81,11 @@ impl Store {
         self.read(|database| runs(database, "status = 'running'", [])).await
     }
 
-    /// Newest first.
+    /// Newest first. A tournament's first pairing stands for all of them.
     pub async fn list_runs(&self, before: Option<MatchId>, limit: u32) -> Result<Vec<RunRecord>, Error> {
-        let older = "?1 IS NULL OR seq < (SELECT seq FROM matches WHERE id = ?1) ORDER BY seq DESC LIMIT ?2";
+        let older = "(?1 IS NULL OR seq < (SELECT min(seq) FROM matches WHERE id = ?1 OR tournament = ?1))
+            AND NOT EXISTS (SELECT 1 FROM matches AS other WHERE other.tournament = matches.tournament AND other.seq < matches.seq)
+            ORDER BY seq DESC LIMIT ?2";
         self.read(move |database| runs(database, older, params![before.as_deref(), limit])).await
     }
 
@@ -111,32 +119,11 @@ impl Store {
     }
 }
 
-/// The runs in a folder, each with its count of scored games. It changes nothing, and works beside the folder's server.
-pub fn peek_runs(folder: &Path) -> Result<Vec<(RunRecord, u32)>, Error> {
-    let path = folder.join(open::DATABASE);
-    let peek = || {
-        let database = open::read_only(&path)?;
-        if !database.table_exists(None, "matches")? {
-            return Ok(Vec::new());
-        }
-        let mut count = database.prepare("SELECT count(outcome) FROM match_games WHERE match = ?")?;
-        let with_count =
-            |run: RunRecord| Ok::<_, Fault>((run.clone(), count.query_row([&*run.id], |row| row.get(0))?));
-        runs(&database, "TRUE", [])?.into_iter().map(with_count).collect()
-    };
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    peek().map_err(|fault: Fault| Error::Unreadable(format!("{}: {fault}", path.display())))
-}
-
-/// Whether a server or a command has the folder open.
-pub fn is_in_use(folder: &Path) -> bool {
-    File::open(folder.join(open::LOCK))
-        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-fn runs(database: &Connection, test: &str, values: impl rusqlite::Params) -> Result<Vec<RunRecord>, Fault> {
+pub(super) fn runs(
+    database: &Connection,
+    test: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<RunRecord>, Fault> {
     let record = |row: &Row| {
         let text = |column| row.get::<_, String>(column);
         Ok(RunRecord {
@@ -148,6 +135,7 @@ fn runs(database: &Connection, test: &str, values: impl rusqlite::Params) -> Res
             // A folder that is only peeked at may be of a format without these.
             identities: text("identities").ok(),
             stopped: text("stopped").ok(),
+            tournament: text("tournament").ok().map(MatchId::from),
         })
     };
     database

@@ -8,12 +8,13 @@ use axum::{
     http::{StatusCode, request::Parts},
     response::Response,
 };
-use lab::{Lab, Run, RunConfig, ladder};
+use lab::{Lab, RunConfig, RunGroup, ladder};
 use players::Origin;
 use wire::{
     ErrorCode, MatchId, Nothing, Patience,
     lab::{
-        Ladder, MatchList, MatchListQuery, MatchView, NewKeys, NewMatch, NewRating, Next, Resumption, Slot,
+        Ladder, MatchList, MatchListQuery, NewKeys, NewMatch, NewRating, NewTournament, Next, Resumption,
+        RunView, Slot,
     },
 };
 
@@ -22,7 +23,7 @@ use crate::http::{self, Answer, Body, Failure, Query, Reply, bearer_token};
 type Created = Result<(StatusCode, Reply<NewKeys>), Failure>;
 
 /// The match that the path names, and the request's key.
-pub struct Chosen(Arc<Run>, Option<String>);
+pub struct Chosen(Arc<RunGroup>, Option<String>);
 
 impl FromRequestParts<Arc<Lab>> for Chosen {
     type Rejection = Failure;
@@ -38,17 +39,27 @@ impl FromRequestParts<Arc<Lab>> for Chosen {
 #[utoipa::path(post, path = "/api/matches", request_body = NewMatch, responses((status = CREATED, body = NewKeys)))]
 pub async fn start_match(State(lab): State<Arc<Lab>>, Body(request, warnings): Body<NewMatch>) -> Created {
     let config = RunConfig::of_match(request, lab.games.players(), Origin::Request)?;
-    Ok((StatusCode::CREATED, warnings.on(lab.start_run(config).await?)))
+    Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
 }
 
 /// Rate a player on the ladder. This starts a match in which it is `a`, and whose report's `elo` is its rating.
 #[utoipa::path(post, path = "/api/ratings", request_body = NewRating, responses((status = CREATED, body = NewKeys)))]
 pub async fn start_rating(State(lab): State<Arc<Lab>>, Body(request, warnings): Body<NewRating>) -> Created {
     let config = RunConfig::of_rating(request, lab.games.players(), Origin::Request)?;
-    Ok((StatusCode::CREATED, warnings.on(lab.start_run(config).await?)))
+    Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
 }
 
-/// List matches, newest first.
+/// Start a round robin or a gauntlet. Its id fits every route under `/api/matches/{id}`, as does that of each pairing.
+#[utoipa::path(post, path = "/api/tournaments", request_body = NewTournament, responses((status = CREATED, body = NewKeys)))]
+pub async fn start_tournament(
+    State(lab): State<Arc<Lab>>,
+    Body(request, warnings): Body<NewTournament>,
+) -> Created {
+    let pairings = lab::pairings(request, lab.games.players(), Origin::Request)?;
+    Ok((StatusCode::CREATED, warnings.on(lab.start_run(pairings).await?)))
+}
+
+/// List matches, ratings and tournaments, newest first.
 #[utoipa::path(get, path = "/api/matches", params(MatchListQuery), responses((status = OK, body = MatchList)))]
 pub async fn list_matches(
     State(lab): State<Arc<Lab>>,
@@ -57,9 +68,9 @@ pub async fn list_matches(
     Ok(lab.list_runs(query).await?.into())
 }
 
-/// How a match stands.
-#[utoipa::path(get, path = "/api/matches/{id}", responses((status = OK, body = MatchView)))]
-pub async fn match_state(Chosen(run, _): Chosen) -> Json<MatchView> {
+/// How a match, a rating or a tournament stands.
+#[utoipa::path(get, path = "/api/matches/{id}", responses((status = OK, body = RunView)))]
+pub async fn match_state(Chosen(run, _): Chosen) -> Json<RunView> {
     Json(run.view())
 }
 
@@ -77,24 +88,24 @@ pub async fn next_game(
 
 /// End a match, with its `stop` key as the Bearer token. On a server with an access token, that is enough. The games
 /// in play do not count.
-#[utoipa::path(post, path = "/api/matches/{id}/stop", responses((status = OK, body = MatchView)))]
+#[utoipa::path(post, path = "/api/matches/{id}/stop", responses((status = OK, body = RunView)))]
 pub async fn stop_match(
     State(lab): State<Arc<Lab>>,
     Chosen(run, key): Chosen,
     Body(_, warnings): Body<Nothing>,
-) -> Answer<MatchView> {
+) -> Answer<RunView> {
     run.stop(&lab, key.as_deref()).await?;
     Ok(warnings.on(run.view()))
 }
 
 /// Go on with a match that has stopped, as after its budget was spent, with its `stop` key as the Bearer token. The
 /// games that were in play begin again.
-#[utoipa::path(post, path = "/api/matches/{id}/resume", request_body = Resumption, responses((status = OK, body = MatchView)))]
+#[utoipa::path(post, path = "/api/matches/{id}/resume", request_body = Resumption, responses((status = OK, body = RunView)))]
 pub async fn resume_match(
     State(lab): State<Arc<Lab>>,
     Chosen(run, key): Chosen,
     Body(request, warnings): Body<Resumption>,
-) -> Answer<MatchView> {
+) -> Answer<RunView> {
     Ok(warnings.on(lab.resume_run(&run, key.as_deref(), request.budget).await?))
 }
 

@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{StreamExt, stream};
-use lab::{Lab, Run};
+use lab::{Lab, RunGroup};
 use serde::Serialize;
 use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 
@@ -71,10 +71,10 @@ pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Respons
 }
 
 /// A game at a time, so that a long match is never in memory whole.
-pub fn match_pgn(lab: Arc<Lab>, run: Arc<Run>) -> Response {
-    let (id, rounds) = (run.id.clone(), stream::iter(run.config.schedule()));
-    let games = rounds.then(move |round| {
-        let (lab, run) = (lab.clone(), run.clone());
+pub fn match_pgn(lab: Arc<Lab>, group: Arc<RunGroup>) -> Response {
+    let (id, rounds) = (group.id.clone(), stream::iter(group.schedule()));
+    let games = rounds.then(move |(run, round)| {
+        let lab = lab.clone();
         async move { run.pgn(&lab, round).await.map(Option::unwrap_or_default) }
     });
     download(&id, Body::from_stream(games))

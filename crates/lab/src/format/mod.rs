@@ -2,6 +2,7 @@
 
 mod pairs;
 mod rating;
+pub mod tournament;
 
 use std::collections::{BTreeMap, BTreeSet};
 

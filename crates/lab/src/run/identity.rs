@@ -55,6 +55,11 @@ impl Identities {
     }
 }
 
+/// A model's identity is whole only once it has answered, and told its version.
+pub fn with_model(identity: &str, version: Option<&str>) -> String {
+    version.map_or(identity.into(), |version| format!("{identity}, answering as {version}"))
+}
+
 /// An entrant's spec under the run's limits.
 pub fn machine(
     config: &RunConfig,

@@ -43,8 +43,9 @@ impl Run {
     async fn measure(&self, lab: &Lab, rung: Rung) -> Result<Anchor, ApiError> {
         // With an id that follows from what is measured, one that was cut short goes on.
         let id = MatchId::from(digest(&format!("{rung} {}", self.opponents_identity()))[..10].to_owned());
-        let run = lab.enter_aside(id, RunConfig::of_rung(rung, lab.games.players())?).await?;
-        self.standing.send_modify(|standing| standing.measuring = Some(Arc::clone(&run)));
+        let group = lab.enter_aside(id, RunConfig::of_rung(rung, lab.games.players())?).await?;
+        let run = &group.runs[0];
+        self.standing.send_modify(|standing| standing.measuring = Some(Arc::clone(run)));
         let played = run.play(lab).await;
         self.standing.send_modify(|standing| standing.measuring = None);
         played?;

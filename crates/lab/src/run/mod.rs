@@ -1,5 +1,6 @@
 //! One match or rating: who plays, and how it stands.
 
+mod group;
 mod identity;
 mod measure;
 mod play;
@@ -10,18 +11,19 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use game::{GameId, MatchId, Moment, Round, Usage};
 use games::{Account, Table, keys, storage_error};
-pub use identity::Identities;
+pub use group::{Keeper, RunGroup};
+pub use identity::{Identities, with_model};
 use serde::de::DeserializeOwned;
 use slots::Slots;
 use store::{Hashes, RunGame, RunRecord};
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use wire::{
     ApiError, ErrorCode,
-    lab::{Both, Budget, Entrant, Holder, MatchStatus, Report},
+    lab::{Both, Entrant, Holder, MatchStatus, Report},
 };
 
 use crate::{
-    Book, Lab, RunConfig,
+    Lab, RunConfig,
     format::{self, Format, Results},
     openings::Openings,
 };
@@ -30,13 +32,24 @@ pub struct Run {
     pub id: MatchId,
     pub created: Moment,
     pub config: RunConfig,
+    /// Of which it is a pairing.
+    pub tournament: Option<MatchId>,
     format: Box<dyn Format>,
     key_hashes: Hashes,
-    openings: Arc<Openings>,
+    shared: Arc<Shared>,
     account: Arc<Account>,
+    standing: watch::Sender<Standing>,
+}
+
+/// What the pairings of a tournament have in common.
+struct Shared {
+    openings: Openings,
+    /// One for each game that may be in play.
+    boards: Semaphore,
     /// Its agents' keys are newer than its games, which must not go on before the agents have them.
     has_new_keys: bool,
-    standing: watch::Sender<Standing>,
+    /// The first error of a pairing, which halts them all.
+    fault: watch::Sender<Option<ApiError>>,
 }
 
 struct Standing {
@@ -56,8 +69,8 @@ struct Standing {
     measuring: Option<Arc<Run>>,
 }
 
-fn stored<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
-    serde_json::from_str(json).map_err(|fault| storage_error(store::Error::Unreadable(fault.to_string())))
+pub(crate) fn stored<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
+    crate::operator::read_json(json).map_err(storage_error)
 }
 
 impl Standing {
@@ -73,8 +86,13 @@ impl Standing {
 }
 
 impl Run {
-    pub(crate) async fn load(lab: &Lab, record: RunRecord) -> Result<Self, ApiError> {
-        let RunRecord { id, created, status, config, key_hashes, identities, stopped } = record;
+    async fn load(
+        lab: &Lab,
+        record: RunRecord,
+        shared: Arc<Shared>,
+        account: Arc<Account>,
+    ) -> Result<Self, ApiError> {
+        let RunRecord { id, created, status, config, key_hashes, identities, stopped, tournament } = record;
         let config: RunConfig = stored(&config)?;
         let mut standing = Standing {
             status: status.parse().unwrap_or(MatchStatus::Stopped),
@@ -88,28 +106,8 @@ impl Run {
             measuring: None,
         };
         standing.take_up(lab.games.store().games_of_run(id.clone()).await.map_err(storage_error)?)?;
-        let spending = async |is_a| lab.games.store().spending(id.clone(), is_a).await.map_err(storage_error);
-        let account = Account::new(
-            config.budget.map(|budget| budget.0),
-            Both { a: spending(true).await?, b: spending(false).await? },
-        );
         let (format, standing) = (format::of(&config), watch::Sender::new(standing));
-        Ok(Self {
-            id,
-            created,
-            openings: Openings::new(&config, None).into(),
-            config,
-            format,
-            key_hashes,
-            account,
-            has_new_keys: false,
-            standing,
-        })
-    }
-
-    /// For a command, which has the book and has just issued the keys.
-    pub(crate) fn hosted(self, book: Option<Book>) -> Self {
-        Self { openings: Openings::new(&self.config, book).into(), has_new_keys: true, ..self }
+        Ok(Self { id, created, config, tournament, format, key_hashes, shared, account, standing })
     }
 
     fn record(&self, status: MatchStatus) -> RunRecord {
@@ -122,6 +120,7 @@ impl Run {
             key_hashes: self.key_hashes.clone(),
             identities: standing.identities.as_ref().map(crate::json),
             stopped: standing.stopped.clone().filter(|_| status == MatchStatus::Stopped),
+            tournament: self.tournament.clone(),
         }
     }
 
@@ -132,10 +131,7 @@ impl Run {
     /// With the version of each model that has answered.
     fn identities(&self, standing: &Standing) -> Option<Both<String>> {
         let (known, spending) = (&standing.identities.as_ref()?.players, self.account.spending());
-        Some(Both::new_with(|entrant| match &spending[entrant].model {
-            Some(model) => format!("{}, answering as {model}", known[entrant]),
-            None => known[entrant].clone(),
-        }))
+        Some(Both::new_with(|entrant| with_model(&known[entrant], spending[entrant].model.as_deref())))
     }
 
     pub fn report(&self) -> Report {
@@ -151,59 +147,12 @@ impl Run {
         }
     }
 
-    /// The record with which a run that has stopped goes on.
-    pub(crate) fn resumed(
-        &self,
-        lab: &Lab,
-        key: Option<&str>,
-        budget: Option<Budget>,
-    ) -> Result<RunRecord, ApiError> {
-        if !(key.is_none() && lab.settings.trusts_callers) && self.holder(key)? != Holder::Stop {
-            return Err(ErrorCode::WrongToken.saying("this takes the match's stop key"));
-        }
-        if self.status() != MatchStatus::Stopped || self.config.book.is_some() {
-            return Err(
-                ErrorCode::MatchRules.saying("only a match of this server's that has stopped can be resumed")
-            );
-        }
-        self.config.players.iter().try_for_each(|player| lab.games.players().check_spending(player))?;
-        let config = RunConfig { budget: budget.or(self.config.budget), ..self.config.clone() };
-        Ok(RunRecord { config: crate::json(&config), ..self.record(MatchStatus::Running) })
-    }
-
-    /// Returns once the run has ended, or is held up. Games in play are aborted, and do not count.
-    pub async fn stop(&self, lab: &Lab, key: Option<&str>) -> Result<(), ApiError> {
-        let cause = match key {
-            None if lab.settings.trusts_callers => "it was stopped with the access token",
-            _ if self.holder(key)? == Holder::Stop => "it was stopped with its key",
-            _ => {
-                return Err(ErrorCode::WrongToken
-                    .saying("an agent's key cannot stop its match; this takes the stop key"));
-            }
-        };
-        self.ask_to_stop(cause);
-        self.until(|standing| standing.status != MatchStatus::Running || standing.error.is_some()).await;
-        self.standing
-            .borrow()
-            .error
-            .as_ref()
-            .map_or(Ok(()), |error| Err(ErrorCode::StorageUnavailable.saying(error)))
-    }
-
-    pub(crate) fn ask_to_stop(&self, cause: &str) {
+    fn ask_to_stop(&self, cause: &str) {
         self.standing.send_modify(|standing| {
             if standing.status == MatchStatus::Running {
                 standing.stopped.get_or_insert_with(|| cause.into());
             }
         });
-    }
-
-    pub async fn until_agents_know(&self) {
-        self.until(|standing| standing.slots.are_all_informed()).await;
-    }
-
-    pub(crate) fn show_error(&self, error: Option<String>) {
-        self.standing.send_modify(|standing| standing.error = error);
     }
 
     pub fn holder(&self, key: Option<&str>) -> Result<Holder, ApiError> {

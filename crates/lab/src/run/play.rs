@@ -22,7 +22,7 @@ use super::{Identities, Run, Standing, identity::machine};
 use crate::{
     Lab, Outcome,
     format::{Next, Trial},
-    impact, operator,
+    impact,
     runner::{self, Host},
     threads::Place,
 };
@@ -40,18 +40,13 @@ struct Playing<'a> {
 impl Run {
     /// Plays until the run has finished or is asked to stop. After an error, or if the future is dropped, the games
     /// stay as they stand, and a later call takes them up.
-    pub(crate) async fn play(&self, lab: &Lab) -> Result<(), ApiError> {
-        let asked = async {
-            tokio::select! {
-                biased;
-                () = self.until(|standing| standing.stopped.is_some()) => {}
-                () = operator::stop_requested(&lab.settings.data_dir, &self.id) => self.ask_to_stop(operator::STOPPED),
-            }
-        };
+    pub(super) async fn play(&self, lab: &Lab) -> Result<(), ApiError> {
+        let mut fault = self.shared.fault.subscribe();
         let until_stopped = async {
             tokio::select! {
                 biased;
-                () = asked => None,
+                () = self.until(|standing| standing.stopped.is_some()) => None,
+                Ok(fault) = fault.wait_for(Option::is_some) => fault.clone(),
                 cause = self.account.until_closed() => Some(ErrorCode::MatchRules.saying(cause)),
             }
         };
@@ -75,7 +70,7 @@ impl Run {
         self.conclude(lab, if played?.is_some() { MatchStatus::Stopped } else { MatchStatus::Finished }).await
     }
 
-    pub(crate) async fn confirm_identities(&self, lab: &Lab) -> Result<(), ApiError> {
+    pub(super) async fn confirm_identities(&self, lab: &Lab) -> Result<(), ApiError> {
         let began = self.standing.borrow().identities.clone();
         let found = Identities::confirm(began.as_ref(), &self.config, lab.games.players()).await?;
         self.standing.send_modify(|standing| standing.identities = Some(found));
@@ -98,7 +93,6 @@ impl Run {
         let record = self.record(status);
         let stopped = record.stopped.clone();
         lab.games.commit(vec![RunChange::Run(record).into()]).await?;
-        operator::forget_request(&lab.settings.data_dir, &self.id);
         self.standing.send_modify(|standing| (standing.status, standing.stopped) = (status, stopped));
         Ok(())
     }
@@ -168,7 +162,9 @@ impl<'a> Playing<'a> {
                     table.snapshot().game.seats()[Entrant::B.color(round)].spec().and_then(PlayerSpec::rung);
                 playing.begun.push(Trial { round, rung: rung.unwrap_or_default() });
                 // An agent whose key still holds goes on with its game unasked.
-                taken.extend((run.config.has_agent() && !run.has_new_keys).then_some((round, game.slot)));
+                taken.extend(
+                    (run.config.has_agent() && !run.shared.has_new_keys).then_some((round, game.slot)),
+                );
             }
         }
         let scale = run.scale(lab);
@@ -202,7 +198,7 @@ impl<'a> Playing<'a> {
         }
         let earlier = self.earlier_table(round).await?;
         let boards = if run.config.has_agent() { &lab.agent_boards } else { &lab.machine_boards };
-        let _board = boards.acquire().await;
+        let _boards = (run.shared.boards.acquire().await, boards.acquire().await);
         let (players, place) = (self.players(trial)?, lab.threads.place());
         let table = match earlier {
             Some(table) => table,
@@ -258,13 +254,13 @@ impl<'a> Playing<'a> {
     }
 
     async fn opening(&self, pair: u32) -> Result<Imported, ApiError> {
-        let openings = self.run.openings.clone();
-        if !openings.needs_a_core() {
-            return Ok(openings.of_pair(pair, &|| false).unwrap_or_default());
+        let shared = self.run.shared.clone();
+        if !shared.openings.needs_a_core() {
+            return Ok(shared.openings.of_pair(pair, &|| false).unwrap_or_default());
         }
         let priority = if self.run.config.has_agent() { Priority::Attended } else { Priority::Lab };
         let core = self.lab.games.players().resources.core(priority).await?;
-        Ok(core.run(move |is_cancelled| openings.of_pair(pair, is_cancelled)).await?)
+        Ok(core.run(move |is_cancelled| shared.openings.of_pair(pair, is_cancelled)).await?)
     }
 
     async fn begin(
@@ -276,6 +272,8 @@ impl<'a> Playing<'a> {
         let Self { run, lab, .. } = self;
         let (config, seed, names) = (&run.config, run.config.seed, run.config.names());
         let opening = self.opening(round.pair).await?;
+        let pairing =
+            config.pairing.as_ref().map(|pairing| format!(" of {}", pairing.number)).unwrap_or_default();
         let seats = ByColor::new_with(|color| Seat {
             name: Name::new(&names[Entrant::playing(color, round)]),
             ..Seat::new(Occupant::of(players[color].clone()))
@@ -286,7 +284,7 @@ impl<'a> Playing<'a> {
             hint_limits: PerHint::new_with(|_| Limit::AtMost(config.hints)),
             time_control: config.clock.map(ClockRequest::time_control).transpose()?,
             pace: Duration::ZERO,
-            seed: Some(seeded_rng(&format!("game {seed} {round}")).random()),
+            seed: Some(seeded_rng(&format!("game {seed} {round}{pairing}")).random()),
             max_plies: config.max_plies,
             private: true,
             pairing: Some(Pairing {

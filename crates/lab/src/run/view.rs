@@ -9,8 +9,8 @@ use game::{
 use games::storage_error;
 use stats::Estimate;
 use wire::{
-    ApiError, ErrorCode, Patience, Snapshot,
-    lab::{BuiltInBook, Entrant, MatchStatus, MatchView, Next, Report, Slot},
+    ApiError, ErrorCode, Snapshot,
+    lab::{BuiltInBook, Entrant, MatchStatus, MatchView, Next, Report, RunState, Slot},
 };
 
 use super::{Run, Standing};
@@ -25,7 +25,11 @@ impl Run {
         let is_running = standing.status == MatchStatus::Running;
         let absent =
             Entrant::BOTH.into_iter().filter(|&entrant| is_running && standing.slots.is_absent(entrant));
-        MatchView {
+        let mut usage = report.conduct.a.usage;
+        usage += report.conduct.b.usage;
+        let state = RunState {
+            played_games: report.score.games,
+            usage,
             id: self.id.clone(),
             status: standing.status,
             created: self.created.to_string(),
@@ -45,8 +49,8 @@ impl Run {
             complete: standing.status == MatchStatus::Finished,
             budget: self.config.budget.map(|budget| budget.0),
             likely_cost_usd: self.likely_cost(&standing, &report).filter(|_| is_running),
-            report,
-        }
+        };
+        MatchView { state, tournament: self.tournament.clone(), report }
     }
 
     /// A game in play counts as half of one.
@@ -104,14 +108,8 @@ impl Run {
         Ok(finished.map(|finished| wire::transcript(finished, Include::All, Format::Standard, tags) + "\n"))
     }
 
-    /// The agent's game once it has one, or the end. Asking again changes nothing, and wins no time.
-    pub async fn next(
-        &self,
-        lab: &Lab,
-        key: Option<&str>,
-        Slot { slot }: Slot,
-        patience: Patience,
-    ) -> Result<Next, ApiError> {
+    /// Waits for the agent's game, or the end. Asking again changes nothing, and wins no time.
+    pub(super) async fn next(&self, key: Option<&str>, Slot { slot }: Slot) -> Result<Next, ApiError> {
         let not_a_player = || ErrorCode::WrongToken.saying("the stop key has no seat; send an agent's key");
         let entrant = self.holder(key)?.entrant().ok_or_else(not_a_player)?;
         let (slot, slots) = (slot.unwrap_or(0), self.config.concurrency);
@@ -129,27 +127,24 @@ impl Run {
         };
         let mut changes = self.standing.subscribe();
         // The agent is here for as long as it waits, even if a deadline of its own has passed meanwhile.
-        let has_news = async {
-            loop {
-                self.standing.send_if_modified(|standing| standing.slots.arrive(entrant, slot));
-                let is_due =
-                    |standing: &Standing| standing.status != MatchStatus::Running || seat(standing).is_some();
-                if is_due(&changes.borrow_and_update()) || changes.changed().await.is_err() {
-                    return;
-                }
+        loop {
+            self.standing.send_if_modified(|standing| standing.slots.arrive(entrant, slot));
+            let seat = seat(&changes.borrow_and_update());
+            if self.status() != MatchStatus::Running {
+                self.standing.send_modify(|standing| standing.slots.inform(entrant, slot));
+                return Ok(Next::Done { done: true, report: self.report().into(), tournament: None });
             }
-        };
-        lab.games.streams.admit()?.wait_for(tokio::time::timeout(patience.timeout(), has_news)).await;
-        if self.status() != MatchStatus::Running {
-            self.standing.send_modify(|standing| standing.slots.inform(entrant, slot));
-            return Ok(Next::Done { done: true, report: self.report().into() });
+            if let Some((round, game)) = seat {
+                let (color, token) = (entrant.color(round).into(), key.unwrap_or_default().into());
+                return Ok(Next::Seat {
+                    game,
+                    color,
+                    token,
+                    deadline: self.config.deadline,
+                    tries: self.config.tries,
+                });
+            }
+            changes.changed().await.ok();
         }
-        Ok(seat(&self.standing.borrow()).map_or(Next::NotYet { done: false }, |(round, game)| Next::Seat {
-            game,
-            color: entrant.color(round).into(),
-            token: key.unwrap_or_default().into(),
-            deadline: self.config.deadline,
-            tries: self.config.tries,
-        }))
     }
 }

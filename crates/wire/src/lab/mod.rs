@@ -15,10 +15,10 @@ pub use ranking::{
     PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words, scale_in_words, tables,
 };
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
-pub use requests::{Budget, BuiltInBook, Limits, NewMatch, NewRating, Resumption, SprtTerms};
+pub use requests::{Budget, BuiltInBook, Limits, NewMatch, NewRating, NewTournament, Resumption, SprtTerms};
 pub use runs::{
-    MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, Measuring, NewKeys, Next, Slot,
-    ways_to_connect,
+    MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, Measuring, NewKeys, Next, RunState,
+    RunView, Slot, TournamentView, ways_to_connect,
 };
 pub use side::{Both, Entrant, Holder};
 pub use stats::Estimate;

@@ -95,6 +95,94 @@ pub struct NewRating {
 }
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct NewTournament {
+    /// From 2 to 32, each as `a` of a match.
+    #[schema(value_type = Vec<String>)]
+    pub players: Vec<PlayerSpec>,
+    /// `true` has the first player meet each of the others, and those not meet each other.
+    pub gauntlet: Option<bool>,
+    /// For each pairing, an even number. Default 20.
+    #[serde(default, deserialize_with = "within::<_, _, 2, MOST_GAMES>")]
+    pub games: Option<u32>,
+    /// Over all pairings. Default as in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    pub concurrency: Option<u32>,
+    /// In dollars, over all pairings.
+    pub budget: Option<Budget>,
+    /// As in a match. Every pairing has the same openings.
+    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    pub seed: Option<u64>,
+    /// As in a match.
+    pub book: Option<BuiltInBook>,
+    /// As in a match.
+    #[serde(default)]
+    pub limit: Limits,
+    /// As in a match.
+    pub clock: Option<ClockRequest>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
+    pub max_plies: Option<usize>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    pub deadline: Option<u64>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    pub tries: Option<u32>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 0, { Limit::LARGEST as u64 }>")]
+    pub hints: Option<u32>,
+    /// As in a match.
+    pub aids: Option<bool>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 20_000>")]
+    pub win_score: Option<i32>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 1000>")]
+    pub draw_score: Option<i32>,
+}
+
+impl NewTournament {
+    pub fn pairing(&self, a: PlayerSpec, b: PlayerSpec) -> NewMatch {
+        let Self {
+            games,
+            concurrency,
+            budget,
+            seed,
+            book,
+            limit,
+            clock,
+            max_plies,
+            deadline,
+            tries,
+            hints,
+            aids,
+            win_score,
+            draw_score,
+            ..
+        } = *self;
+        NewMatch {
+            a,
+            b,
+            games,
+            concurrency,
+            budget,
+            seed,
+            book,
+            limit,
+            clock,
+            max_plies,
+            deadline,
+            tries,
+            hints,
+            aids,
+            win_score,
+            draw_score,
+            sprt: None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct Resumption {
     /// In dollars, all that has been spent included. Default: as it was.
     pub budget: Option<Budget>,

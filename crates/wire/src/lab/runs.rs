@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use game::{Dollars, GameId, MatchId, keywords};
+use game::{Dollars, GameId, MatchId, Usage, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Holder, Report};
+use super::{Report, TournamentReport};
 use crate::{Side, within};
 
 keywords! {
@@ -18,14 +18,63 @@ keywords! {
     }
 }
 
+impl MatchStatus {
+    /// A tournament's, from those of its pairings.
+    pub fn of_all(parts: impl Iterator<Item = Self> + Clone) -> Self {
+        [Self::Running, Self::Stopped]
+            .into_iter()
+            .find(|&status| parts.clone().any(|part| part == status))
+            .unwrap_or(Self::Finished)
+    }
+}
+
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MatchView {
+    #[serde(flatten)]
+    pub state: RunState,
+    /// Of which it is a pairing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<MatchId>,
+    pub report: Report,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct TournamentView {
+    #[serde(flatten)]
+    pub state: RunState,
+    pub gauntlet: bool,
+    pub report: TournamentReport,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum RunView {
+    /// A match or a rating.
+    Match(Box<MatchView>),
+    Tournament(Box<TournamentView>),
+}
+
+impl RunView {
+    pub fn state(&self) -> &RunState {
+        match self {
+            Self::Match(view) => &view.state,
+            Self::Tournament(view) => &view.state,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct RunState {
     pub id: MatchId,
     pub status: MatchStatus,
     /// As `2026-08-08T14:03:27Z`.
     pub created: String,
     /// The most games that it will have.
     pub planned_games: usize,
+    /// Those that have been scored.
+    pub played_games: u32,
+    /// Every answered request to a model.
+    pub usage: Usage,
     /// The seconds and the tries that an agent has for each move.
     pub deadline: u64,
     pub tries: u32,
@@ -52,7 +101,6 @@ pub struct MatchView {
     /// What a running match is likely to cost in all, going by its games so far.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub likely_cost_usd: Option<f64>,
-    pub report: Report,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -69,11 +117,10 @@ impl fmt::Display for Measuring {
     }
 }
 
-impl MatchView {
+impl RunState {
     /// "$0.42 spent, likely $3.10 in all", once a model has been asked.
     pub fn spending(&self) -> Option<String> {
-        let mut usage = self.report.conduct.a.usage;
-        usage += self.report.conduct.b.usage;
+        let usage = self.usage;
         let spent = match usage.cost_usd {
             Some(_) => format!("{:.3} spent", Dollars(usage.cost_usd)),
             None => format!("{} tokens, {}", usage.input_tokens + usage.output_tokens, Dollars(None)),
@@ -89,8 +136,14 @@ impl MatchView {
 pub enum Next {
     /// Play this game under `/api/games/{id}`, with `token` as the Bearer token.
     Seat { game: GameId, color: Side, token: String, deadline: u64, tries: u32 },
-    /// The match is over.
-    Done { done: bool, report: Box<Report> },
+    /// The match is over. In a tournament the agent has played all its games: `report` is that of its last pairing, and
+    /// `tournament` is how all of it stands.
+    Done {
+        done: bool,
+        report: Box<Report>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tournament: Option<TournamentReport>,
+    },
     /// The time ran out: ask again.
     NotYet { done: bool },
 }
@@ -104,15 +157,15 @@ pub struct Slot {
 }
 
 /// Shown once: only their hashes are kept.
-pub type MatchKeys = BTreeMap<Holder, String>;
+pub type MatchKeys = BTreeMap<String, String>;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct NewKeys {
-    /// `a` and `b` for the players that are agents, and `stop`. They are shown this once.
+    /// `stop`, and one for each agent: `a` or `b`, or in a tournament its place among the players, from 1. They are shown this once.
     #[schema(value_type = BTreeMap<String, String>)]
     pub keys: MatchKeys,
     #[serde(flatten)]
-    pub view: MatchView,
+    pub view: RunView,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, IntoParams)]
@@ -131,6 +184,9 @@ pub struct MatchListQuery {
 pub struct MatchList {
     /// Newest first.
     pub matches: Vec<MatchView>,
+    /// Those of the same stretch of time, newest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tournaments: Vec<TournamentView>,
     /// The `before` that gives the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_before: Option<MatchId>,

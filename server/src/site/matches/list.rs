@@ -5,7 +5,7 @@ use leptos::{either::Either, prelude::*};
 use serde_json::Value;
 use wire::{
     KindInfo, PlayerList,
-    lab::{MatchList, MatchStatus, MatchView},
+    lab::{MatchList, MatchStatus, MatchView, RunState},
 };
 
 use super::Fields;
@@ -102,8 +102,8 @@ fn suggestions(PlayerList { kinds, named }: PlayerList) -> impl Iterator<Item = 
 }
 
 pub fn table(MatchList { matches, .. }: MatchList, is_newest: bool) -> impl IntoView {
-    let is_live = is_newest && matches.iter().any(|view| view.status == MatchStatus::Running);
-    let row = |MatchView { id, status, planned_games, report, .. }: MatchView| {
+    let is_live = is_newest && matches.iter().any(|view| view.state.status == MatchStatus::Running);
+    let row = |MatchView { state: RunState { id, status, planned_games, .. }, report, .. }: MatchView| {
         view! {
             <tr>
                 <td>

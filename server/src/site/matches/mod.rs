@@ -14,7 +14,7 @@ use axum::{
     http::{HeaderMap, header, request::Parts, uri::Authority},
     response::{Html, IntoResponse, Redirect, Response},
 };
-use lab::{Run, RunConfig};
+use lab::{RunConfig, RunGroup};
 use leptos::prelude::{IntoView, Owner, RenderHtml};
 use players::{Origin, Registry};
 use serde_json::{Map, Value, json};
@@ -38,7 +38,7 @@ fn html<V: IntoView>(view: impl FnOnce() -> V) -> String {
 }
 
 /// The match that the path names, and those of its keys that the browser holds.
-pub struct Opened(Arc<Run>, MatchKeys);
+pub struct Opened(Arc<RunGroup>, MatchKeys);
 
 impl FromRequestParts<Site> for Opened {
     type Rejection = Response;
@@ -50,7 +50,9 @@ impl FromRequestParts<Site> for Opened {
         };
         let run = run.map_err(|refusal| render(site, Err(refusal)))?;
         let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.');
-        let keys = held.filter_map(|key| Some((run.holder(Some(key)).ok()?, key.to_owned()))).collect();
+        let keys = held
+            .filter_map(|key| Some((run.first().holder(Some(key)).ok()?.to_string(), key.to_owned())))
+            .collect();
         Ok(Self(run, keys))
     }
 }
@@ -83,10 +85,10 @@ pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failur
 /// A refused form comes back as it was typed.
 pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
     let typed = form_fields(&body);
-    match async { site.lab.start_run(config(typed.clone(), site.lab.games.players())?).await }.await {
+    match async { site.lab.start_run(vec![config(typed.clone(), site.lab.games.players())?]).await }.await {
         Ok(NewKeys { keys, view }) => {
             let (path, keys) =
-                (format!("/matches/{}", view.id), keys.into_values().collect::<Vec<_>>().join("."));
+                (format!("/matches/{}", view.state().id), keys.into_values().collect::<Vec<_>>().join("."));
             let cookie = format!(
                 "{KEYS_COOKIE}={keys}; Path={path}; Max-Age={KEYS_LIFE_SECONDS}; HttpOnly; SameSite=Strict"
             );
@@ -121,18 +123,19 @@ pub async fn one(State(site): State<Site>, Opened(run, keys): Opened, headers: H
     render(
         &site,
         Ok(Page::Matches {
-            html: html(|| standing::page(&run, &keys, &api, site.lab.settings.trusts_callers)),
+            html: html(|| standing::page(run.first(), &keys, &api, site.lab.settings.trusts_callers)),
         }),
     )
 }
 
 pub async fn fresh_standing(Opened(run, _): Opened) -> Html<String> {
-    Html(html(|| standing::standing(&run)))
+    Html(html(|| standing::standing(run.first())))
 }
 
 pub async fn stop(State(site): State<Site>, Opened(run, keys): Opened, body: Bytes) -> Response {
     let typed = form_fields(&body);
-    let key = typed.get("key").and_then(Value::as_str).or(keys.get(&Holder::Stop).map(String::as_str));
+    let key =
+        typed.get("key").and_then(Value::as_str).or(keys.get(Holder::Stop.as_str()).map(String::as_str));
     match run.stop(&site.lab, key.map(str::trim)).await {
         Ok(()) => Redirect::to(&format!("/matches/{}", run.id)).into_response(),
         Err(refusal) => render(&site, Err(refusal)),

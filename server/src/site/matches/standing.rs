@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use shakmaty::Color;
 use wire::{
     GameId, Summary,
-    lab::{Entrant, Holder, MatchKeys, MatchStatus, MatchView, ways_to_connect},
+    lab::{Entrant, Holder, MatchKeys, MatchStatus, MatchView, RunState, ways_to_connect},
 };
 
 use super::plot::plot;
@@ -17,9 +17,9 @@ const LISTED_GAMES: usize = 500;
 
 pub fn page(run: &Run, keys: &MatchKeys, api: &str, may_stop_any: bool) -> impl IntoView + use<> {
     let (id, names, is_running) = (&run.id, run.config.names(), run.status() == MatchStatus::Running);
-    let invitation = |(holder, key): (&Holder, &String)| {
+    let invitation = |(holder, key): (&String, &String)| {
         let way = |(label, command)| view! { <dt>{label}</dt> <dd><code>{command}</code></dd> };
-        let name = names[holder.entrant()?].clone();
+        let name = names[holder.parse::<Holder>().ok()?.entrant()?].clone();
         Some(view! {
             <section class="card connect while-running">
                 <h3>"Connect " <bdi>{name}</bdi></h3>
@@ -27,7 +27,7 @@ pub fn page(run: &Run, keys: &MatchKeys, api: &str, may_stop_any: bool) -> impl 
             </section>
         })
     };
-    let key_field = (!may_stop_any && !keys.contains_key(&Holder::Stop))
+    let key_field = (!may_stop_any && !keys.contains_key(Holder::Stop.as_str()))
         .then(|| view! { <input type="password" name="key" aria-label="Stop key" placeholder="Stop key" required autocomplete="off" /> });
     view! {
         <div class="match">
@@ -46,8 +46,12 @@ pub fn page(run: &Run, keys: &MatchKeys, api: &str, may_stop_any: bool) -> impl 
 
 pub fn standing(run: &Run) -> impl IntoView + use<> {
     let view = run.view();
-    let spending = view.spending().map(|spending| format!(" · {spending}")).unwrap_or_default();
-    let MatchView { id, status, planned_games, waiting_for, error, stopped, report, .. } = view;
+    let spending = view.state.spending().map(|spending| format!(" · {spending}")).unwrap_or_default();
+    let MatchView {
+        state: RunState { id, status, planned_games, waiting_for, error, stopped, .. },
+        report,
+        ..
+    } = view;
     let waiting =
         (!waiting_for.is_empty()).then(|| format!(" · waiting for {} to connect", waiting_for.join(" and ")));
     let progress = format!(

@@ -1,0 +1,60 @@
+//! A run's progress, at the terminal.
+
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use wire::lab::RunView;
+
+use crate::output::{progress_bar, say};
+
+const NEWS_INTERVAL: Duration = Duration::from_secs(10);
+
+pub struct Progress {
+    bar: ProgressBar,
+    last_line: Instant,
+    measured_rung: Option<u8>,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        Self { bar: progress_bar(0), last_line: Instant::now(), measured_rung: None }
+    }
+
+    /// Spending and a long wait must not go unseen just because the output is piped.
+    pub fn show(&mut self, view: &RunView) {
+        let (state, spending) = (view.state(), view.state().spending());
+        let (done, all, message) = match &state.measuring {
+            Some(measuring) => (measuring.games, measuring.most_games as usize, measuring.to_string()),
+            None => (state.played_games, state.planned_games, standing(view, spending.as_deref())),
+        };
+        self.bar.set_length(all as u64);
+        self.bar.set_position(done.into());
+        self.bar.set_message(message);
+        let rung = state.measuring.as_ref().map(|measuring| measuring.rung);
+        let has_news =
+            rung > self.measured_rung || spending.is_some() && self.last_line.elapsed() >= NEWS_INTERVAL;
+        if self.bar.is_hidden() && has_news {
+            say(self.bar.message());
+            (self.last_line, self.measured_rung) = (Instant::now(), rung.max(self.measured_rung));
+        }
+    }
+}
+
+fn standing(view: &RunView, spending: Option<&str>) -> String {
+    let cost = spending.map(|spending| format!("  {spending}")).unwrap_or_default();
+    match view {
+        RunView::Match(view) => {
+            let llr =
+                view.report.sprt.as_ref().map(|sprt| format!("  LLR {:.2}", sprt.llr)).unwrap_or_default();
+            format!("{}{cost}  Elo {}{llr}", view.report.score, view.report.elo())
+        }
+        RunView::Tournament(view) => {
+            let leader = view.report.standings.first().filter(|first| first.score.games > 0);
+            format!(
+                "{} games{cost}{}",
+                view.state.played_games,
+                leader.map(|first| format!("  {} leads", first.player)).unwrap_or_default()
+            )
+        }
+    }
+}

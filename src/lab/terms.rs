@@ -1,0 +1,87 @@
+//! The flags that a match and a tournament share.
+
+use lab::Shard;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{book, dollars, request};
+
+#[derive(clap::Args)]
+#[group(id = "terms")]
+pub struct Flags {
+    /// Fixes the openings and our own random choices
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    pub book: book::Flags,
+    /// Games at a time [default: 1 with an agent, 8 with a model, else one for each core]
+    #[arg(long, value_name = "N")]
+    concurrency: Option<u64>,
+    /// Play only the Kth of N slices; `report` merges them
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Plies to search, for each engine or Jev with no limit of its own
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+    /// Nodes to search, likewise
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Milliseconds to search, likewise
+    #[arg(long, value_name = "MS")]
+    movetime_ms: Option<u64>,
+    /// Each side's seconds and increment, as 10+0.1
+    #[arg(long, value_name = "SECONDS+INCREMENT")]
+    clock: Option<String>,
+    /// A game is drawn at this length, its opening included [default: 300]
+    #[arg(long, value_name = "N")]
+    max_plies: Option<u64>,
+    /// A game is won once both players have seen this lead for three moves
+    #[arg(long, value_name = "CP")]
+    win_score: Option<u64>,
+    /// After ply 80, a game is drawn once both have seen no larger lead for eight moves
+    #[arg(long, value_name = "CP")]
+    draw_score: Option<u64>,
+    /// For each move of an agent, or of an engine with no time limit [default: 120]; a model has none unless it is given
+    #[arg(long, value_name = "SECONDS")]
+    deadline: Option<u64>,
+    /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
+    #[arg(long, value_name = "N")]
+    tries: Option<u64>,
+    /// An agent's hints of each kind in each game [default: 0]
+    #[arg(long, value_name = "N")]
+    hints: Option<u64>,
+    /// Withhold the analysis and the legal moves from an agent
+    #[arg(long)]
+    no_aids: bool,
+    /// Start no request to a model once the run has cost this much
+    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
+    budget: Option<f64>,
+}
+
+impl Flags {
+    pub fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    /// `own` has the fields that only this kind of run takes.
+    pub fn request<T: DeserializeOwned>(&self, own: Value) -> anyhow::Result<T> {
+        let clock = self.clock.as_deref().map(|clock| {
+            let (initial, increment) = clock.split_once('+').unwrap_or((clock, "0"));
+            json!({"initial": initial, "increment": increment})
+        });
+        let shared = json!({
+            "seed": self.seed, "concurrency": self.concurrency,
+            "limit": {"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms},
+            "clock": clock, "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score,
+            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "aids": !self.no_aids, "budget": self.budget,
+        });
+        request(
+            [own, shared]
+                .iter()
+                .filter_map(Value::as_object)
+                .flatten()
+                .map(|(name, value)| (name, value.clone()))
+                .collect(),
+        )
+    }
+}
