@@ -43,6 +43,8 @@ enum Command {
     Rate(Box<lab::rate::Flags>),
     /// Rank several players by a round robin or a gauntlet
     Tournament(Box<lab::tournament::Flags>),
+    /// Rank all players of the finished runs in the data folder, and publish that
+    Leaderboard(lab::leaderboard::Flags),
     /// List the runs in the data folder, or stop or remove one
     Runs(lab::runs::Flags),
     /// Score PGN files: the shards of a match, or a match from another tool
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
         Command::Match(flags) => lab::play::run(*flags),
         Command::Rate(flags) => lab::rate::run(*flags),
         Command::Tournament(flags) => lab::tournament::run(*flags),
+        Command::Leaderboard(flags) => lab::leaderboard::run(flags),
         Command::Runs(flags) => lab::runs::run(flags),
         Command::Report(flags) => lab::report::run(flags),
         Command::Review(flags) => lab::review::run(flags),

@@ -4,6 +4,7 @@ mod book;
 pub mod experiment;
 mod host;
 pub mod ladder;
+pub mod leaderboard;
 mod pgn_file;
 pub mod play;
 mod progress;

@@ -5,6 +5,7 @@ pub mod experiment;
 mod format;
 mod impact;
 pub mod ladder;
+mod leaderboard;
 mod openings;
 pub mod operator;
 mod outcome;
@@ -25,6 +26,7 @@ pub use config::{RunConfig, Shard};
 pub use format::tournament::pairings;
 use game::MatchId;
 use games::Games;
+pub use leaderboard::{CountedGame, FinishedRuns};
 pub use openings::Book;
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
@@ -60,6 +62,8 @@ pub struct Lab {
     agent_boards: Semaphore,
     /// Held while a rung is measured.
     measuring: tokio::sync::Mutex<()>,
+    /// Held while the leaderboard is fitted, so that many readers take one core.
+    ranking: tokio::sync::Mutex<()>,
     reviews: review::Queue,
     threads: threads::Threads,
 }
@@ -73,6 +77,7 @@ impl Lab {
             machine_boards: Semaphore::new(settings.boards),
             agent_boards: Semaphore::new(settings.boards),
             measuring: Default::default(),
+            ranking: Default::default(),
             reviews: review::Queue::default(),
             threads: threads::Threads::new(std::thread::available_parallelism().map_or(1, usize::from)),
             settings,

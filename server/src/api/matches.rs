@@ -13,8 +13,8 @@ use players::Origin;
 use wire::{
     ErrorCode, MatchId, Nothing, Patience,
     lab::{
-        Ladder, MatchList, MatchListQuery, NewKeys, NewMatch, NewRating, NewTournament, Next, Resumption,
-        RunView, Slot,
+        Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, NewKeys, NewMatch, NewRating,
+        NewTournament, Next, Resumption, RunView, Slot,
     },
 };
 
@@ -119,4 +119,13 @@ pub async fn match_pgn(State(lab): State<Arc<Lab>>, Chosen(run, _): Chosen) -> R
 #[utoipa::path(get, path = "/api/ladder", responses((status = OK, body = Ladder)))]
 pub async fn rungs() -> Json<&'static Ladder> {
     Json(ladder::measured())
+}
+
+/// All players of the data folder's finished runs, the commands' too, on one scale.
+#[utoipa::path(get, path = "/api/leaderboard", params(LeaderboardQuery), responses((status = OK, body = Leaderboard)))]
+pub async fn leaderboard(
+    State(lab): State<Arc<Lab>>,
+    Query(query): Query<LeaderboardQuery>,
+) -> Answer<Leaderboard> {
+    Ok(lab.leaderboard(query.anchor).await?.into())
 }

@@ -12,7 +12,8 @@ mod text;
 pub use conduct::{Conduct, Impact};
 pub use ladder::{Ladder, RatedRung};
 pub use ranking::{
-    PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words, scale_in_words, tables,
+    Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,
+    scale_in_words, tables,
 };
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
 pub use requests::{Budget, BuiltInBook, Limits, NewMatch, NewRating, NewTournament, Resumption, SprtTerms};

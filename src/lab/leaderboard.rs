@@ -1,0 +1,74 @@
+//! `computer-chess leaderboard`
+
+use std::{io, path::PathBuf};
+
+use lab::FinishedRuns;
+use serde_json::{Value, json};
+use wire::lab::Ranked;
+
+use crate::{
+    output::{Output, say},
+    serve,
+};
+
+const CSV_COLUMNS: [&str; 18] = [
+    "player",
+    "group",
+    "elo",
+    "elo_low",
+    "elo_high",
+    "above_next",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "legal_share",
+    "mean_think_ms",
+    "cost_per_game",
+    "rung",
+    "mock",
+    "ladder_error",
+    "landmarks",
+    "identity",
+];
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Move the table so that this player, landmark or rung has this rating
+    #[arg(long, value_name = "NAME=ELO")]
+    anchor: Option<String>,
+    /// Print it as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Where games are kept [default: the platform's data folder]
+    #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(Flags { anchor, csv, data_dir, output }: Flags) -> anyhow::Result<()> {
+    let runs = FinishedRuns::read(&serve::data_dir(data_dir)?);
+    runs.faults.iter().for_each(|fault| say(format!("A folder was skipped: {fault}")));
+    let board = runs.leaderboard(anchor.as_deref())?;
+    if csv { write_csv(&board.players) } else { output.print(&board, &board) }
+}
+
+fn write_csv(players: &[Ranked]) -> anyhow::Result<()> {
+    let mut file = csv::Writer::from_writer(io::stdout());
+    file.write_record(CSV_COLUMNS)?;
+    for row in players.iter().map(|player| json!(player)) {
+        file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])))?;
+    }
+    Ok(file.flush()?)
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        // A spreadsheet would take it for a formula.
+        Value::String(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+        Value::String(text) => text.clone(),
+        number => number.to_string(),
+    }
+}
