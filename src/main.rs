@@ -47,6 +47,8 @@ enum Command {
     Leaderboard(lab::leaderboard::Flags),
     /// List the runs in the data folder, or stop or remove one
     Runs(lab::runs::Flags),
+    /// Print a run's games as JSON Lines, a row for each move
+    Export(lab::export::Flags),
     /// Score PGN files: the shards of a match, or a match from another tool
     Report(lab::report::Flags),
     /// Have Stockfish judge each move of the games in a PGN file
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Leaderboard(flags) => lab::leaderboard::run(flags),
         Command::Runs(flags) => lab::runs::run(flags),
+        Command::Export(flags) => lab::export::run(flags),
         Command::Report(flags) => lab::report::run(flags),
         Command::Review(flags) => lab::review::run(flags),
         Command::Experiment(flags) => lab::experiment::run(flags),

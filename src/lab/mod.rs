@@ -2,6 +2,7 @@
 
 mod book;
 pub mod experiment;
+pub mod export;
 mod host;
 pub mod ladder;
 pub mod leaderboard;

@@ -30,7 +30,7 @@ pub use leaderboard::{CountedGame, FinishedRuns};
 pub use openings::Book;
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
-pub use review::review_imported;
+pub use review::{review_game, review_imported};
 pub use run::{Run, RunGroup};
 use tokio::sync::Semaphore;
 use wire::lab::RunView;

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use game::MatchId;
+use game::{GameId, MatchId};
 use serde::{Serialize, de::DeserializeOwned};
 use store::{Peek, RunRecord};
 use wire::lab::{Both, MatchStatus};
@@ -133,4 +133,18 @@ pub(crate) fn forget_request(folder: &Path, id: &MatchId) {
 
 fn request(folder: &Path, id: &MatchId) -> PathBuf {
     folder.join(REQUESTS).join(&**id)
+}
+
+/// The scored games of a match, a rating, a tournament or a pairing, with the folder that holds them.
+pub fn scored_games(home: &Path, id: &str) -> Result<Option<(Peek, Vec<GameId>)>, store::Error> {
+    for peek in folders(home).filter_map(|folder| Peek::open(&folder).ok().flatten()) {
+        let mut runs = listed_runs(home, &peek).unwrap_or_default();
+        runs.retain(|(record, _)| *record.id == *id || **record.group() == *id);
+        if !runs.is_empty() {
+            let games: Vec<_> =
+                runs.iter().map(|(record, _)| peek.scored_games(&record.id)).collect::<Result<_, _>>()?;
+            return Ok(Some((peek, games.into_iter().flatten().map(|game| game.id).collect())));
+        }
+    }
+    Ok(None)
 }

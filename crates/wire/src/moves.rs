@@ -116,22 +116,22 @@ impl Recorded {
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MoveList {
-    moves: Vec<Explained>,
+    pub(crate) moves: Vec<Explained>,
     /// A model's tries that led to no move of the log: those of this turn, of a forfeit, or of a move taken back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    other_tries: Vec<Try>,
+    pub(crate) other_tries: Vec<Try>,
 }
 
 /// A judgement is too large to ride along with every state, so only the list of moves has it.
 #[derive(Debug, Clone, Serialize, ToSchema)]
-struct Explained {
+pub(crate) struct Explained {
     #[serde(flatten)]
-    recorded: Recorded,
+    pub recorded: Recorded,
     #[serde(skip_serializing_if = "Option::is_none")]
-    judgement: Option<Judgement>,
+    pub judgement: Option<Judgement>,
     /// A model's, the last of which gave the move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    tries: Vec<Try>,
+    pub tries: Vec<Try>,
 }
 
 impl MoveList {

@@ -147,10 +147,14 @@ pub struct Verbosity {
     verbose: Option<String>,
 }
 
+/// Reads a switch in a query.
+pub fn is_on(switch: Option<&str>) -> bool {
+    ["1", "true", "yes", "on"].contains(&switch.unwrap_or_default().trim().to_ascii_lowercase().as_str())
+}
+
 impl Verbosity {
     pub fn detail(&self, otherwise: Detail) -> Detail {
-        let flag = self.verbose.as_deref().unwrap_or_default().trim().to_ascii_lowercase();
-        if ["1", "true", "yes", "on"].contains(&flag.as_str()) { Detail::Verbose } else { otherwise }
+        if is_on(self.verbose.as_deref()) { Detail::Verbose } else { otherwise }
     }
 }
 

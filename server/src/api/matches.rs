@@ -13,8 +13,8 @@ use players::Origin;
 use wire::{
     ErrorCode, MatchId, Nothing, Patience,
     lab::{
-        Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, NewKeys, NewMatch, NewRating,
-        NewTournament, Next, Resumption, RunView, Slot,
+        ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys,
+        NewMatch, NewRating, NewTournament, Next, Resumption, RunView, Slot,
     },
 };
 
@@ -113,6 +113,16 @@ pub async fn resume_match(
 #[utoipa::path(get, path = "/api/matches/{id}/pgn", responses((status = OK, body = String, content_type = "application/x-chess-pgn")))]
 pub async fn match_pgn(State(lab): State<Arc<Lab>>, Chosen(run, _): Chosen) -> Response {
     http::match_pgn(lab, run)
+}
+
+/// The games of a match that count, as JSON Lines with a row for each move.
+#[utoipa::path(get, path = "/api/matches/{id}/moves", params(ExportQuery), responses((status = OK, body = MoveRow, content_type = "application/x-ndjson")))]
+pub async fn match_moves(
+    State(lab): State<Arc<Lab>>,
+    Chosen(run, _): Chosen,
+    Query(query): Query<ExportQuery>,
+) -> Result<Response, Failure> {
+    http::match_moves(lab, run, wire::is_on(query.review.as_deref()))
 }
 
 /// The rungs that a `sparring` seat can play, with their measured ratings.

@@ -9,5 +9,5 @@ mod status;
 pub use extract::{Body, Query, bearer_token, cookie, form_fields};
 pub use guard::{Door, Hosts, not_found, refusing_wrong_methods};
 pub use listen::{Answers, serve};
-pub use respond::{Answer, Failure, Reply, json_text, match_pgn, transcript};
+pub use respond::{Answer, Failure, Reply, json_text, match_moves, match_pgn, transcript};
 pub use status::status_of;

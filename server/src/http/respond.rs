@@ -80,6 +80,17 @@ pub fn match_pgn(lab: Arc<Lab>, group: Arc<RunGroup>) -> Response {
     download(&id, Body::from_stream(games))
 }
 
+pub fn match_moves(lab: Arc<Lab>, group: Arc<RunGroup>, with_review: bool) -> Result<Response, Failure> {
+    if with_review {
+        lab.games.players().resources.check(game::Engine::Stockfish).map_err(wire::ApiError::from)?;
+    }
+    let games = stream::iter(group.schedule()).then(move |(run, round)| {
+        let lab = lab.clone();
+        async move { run.rows(&lab, round, with_review).await.map(|rows| wire::lab::MoveRow::lines(&rows)) }
+    });
+    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(games)).into_response())
+}
+
 fn download(id: &str, pgn: Body) -> Response {
     let disposition = format!("attachment; filename=\"computer-chess-{id}.pgn\"");
     let kind = "application/x-chess-pgn; charset=utf-8".to_owned();

@@ -41,6 +41,10 @@ pub async fn review_imported(
     review(resources, unplayed(game).log(), report::book_plies(game), progress).await
 }
 
+pub async fn review_game(resources: &Arc<Resources>, game: &Game) -> Result<Review, ApiError> {
+    review(resources, game.log(), book_plies(game), drop).await
+}
+
 async fn review(
     resources: &Arc<Resources>,
     log: &Log,

@@ -10,7 +10,7 @@ use games::storage_error;
 use stats::Estimate;
 use wire::{
     ApiError, ErrorCode, Snapshot,
-    lab::{BuiltInBook, Entrant, MatchStatus, MatchView, Next, Report, RunState, Slot},
+    lab::{BuiltInBook, Entrant, MatchStatus, MatchView, MoveRow, Next, Report, RunState, Slot},
 };
 
 use super::{Run, Standing};
@@ -106,6 +106,26 @@ impl Run {
         let opening = finished.and_then(|finished| openings::name_of(&finished.game().setup().opening));
         tags.extend(opening.filter(|_| is_named).map(|name| ("Opening".into(), name.into())));
         Ok(finished.map(|finished| wire::transcript(finished, Include::All, Format::Standard, tags) + "\n"))
+    }
+
+    /// None until the game has been scored.
+    pub async fn rows(
+        &self,
+        lab: &Arc<Lab>,
+        round: Round,
+        with_review: bool,
+    ) -> Result<Vec<MoveRow>, ApiError> {
+        let scored = |Standing { results, games, .. }: &Standing| {
+            results.outcomes.get(&round).and(games.get(&round)).cloned()
+        };
+        let Some(id) = scored(&self.standing.borrow()) else { return Ok(Vec::new()) };
+        let review = match with_review {
+            true => Some(lab.await_review(lab.games.cache.find(&id).await?.snapshot()).await?),
+            false => None,
+        };
+        let record = lab.games.store().load(id.clone()).await.map_err(storage_error)?;
+        let finished = record.as_ref().and_then(|record| record.game.finished());
+        Ok(finished.map(|finished| MoveRow::all(&id, finished, review.as_ref())).unwrap_or_default())
     }
 
     /// Waits for the agent's game, or the end. Asking again changes nothing, and wins no time.

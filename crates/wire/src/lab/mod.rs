@@ -1,6 +1,7 @@
 //! The shapes of matches, ratings and the ladder.
 
 mod conduct;
+mod export;
 mod ladder;
 mod ranking;
 mod report;
@@ -10,6 +11,7 @@ mod side;
 mod text;
 
 pub use conduct::{Conduct, Impact};
+pub use export::{ExportQuery, MoveRow};
 pub use ladder::{Ladder, RatedRung};
 pub use ranking::{
     Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,

@@ -1,0 +1,104 @@
+//! A run's games, a row for each move.
+
+use game::{Finished, GameId, Usage, write_fen};
+use serde::{Deserialize, Serialize};
+use shakmaty::Position;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{MoveList, Review, Side, Try, moves::Explained};
+
+/// Every row has every field, so that a table can be made of them.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct MoveRow {
+    /// The match, the rating or the pairing.
+    pub run: String,
+    pub game: GameId,
+    /// As `3.2`.
+    pub round: String,
+    /// Of the game, as `1-0`.
+    pub result: &'static str,
+    pub ply: usize,
+    /// Before the move.
+    pub fen: String,
+    pub color: Side,
+    pub player: String,
+    /// Both are null in the one further row of a model whose tries found no move.
+    pub uci: Option<String>,
+    pub san: Option<String>,
+    /// The run imposed it, as part of the opening.
+    pub book: bool,
+    pub think_ms: Option<u64>,
+    pub tries: Vec<Try>,
+    /// Of a model's tries, or of Jev's judgement.
+    pub usage: Option<Usage>,
+    pub tactical_reasoning: Option<String>,
+    pub strategic_reasoning: Option<String>,
+    pub mock: bool,
+    /// What the move gave away, by a review. Null without one.
+    pub loss_cp: Option<i32>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ExportQuery {
+    /// `1` has Stockfish review each game, for `loss_cp`. That takes seconds for each.
+    pub review: Option<String>,
+}
+
+impl MoveRow {
+    pub fn all(id: &GameId, finished: Finished, review: Option<&Review>) -> Vec<Self> {
+        let (game, mut rows) = (finished.game(), Vec::new());
+        let (pairing, mut position) = (game.setup().pairing.as_ref(), game.log().start().clone());
+        let row = |number: usize, fen, tries: Vec<Try>| {
+            let color = game.log().color_of(number);
+            let total = |mut sum: Usage, more| {
+                sum += more;
+                sum
+            };
+            Self {
+                run: pairing.map(|pairing| pairing.match_id.clone()).unwrap_or_default(),
+                game: id.clone(),
+                round: pairing.map(|pairing| pairing.round.to_string()).unwrap_or_default(),
+                result: finished.ending().result(),
+                ply: number,
+                fen,
+                color: color.into(),
+                player: crate::Roster::of(game.seats()).title(color),
+                uci: None,
+                san: None,
+                book: number <= game.setup().opening.len(),
+                think_ms: tries.iter().map(|one| one.think_ms).reduce(|sum, more| sum + more),
+                usage: tries.iter().map(|one| one.usage).reduce(total),
+                tries,
+                tactical_reasoning: None,
+                strategic_reasoning: None,
+                mock: false,
+                loss_cp: review.and_then(|review| Some(review.plies.get(number - 1)?.loss_cp)),
+            }
+        };
+        let MoveList { moves, other_tries } = MoveList::after(game, 0);
+        for (ply, Explained { recorded, judgement, tries }) in game.log().after(0).zip(moves) {
+            let row = row(ply.number, write_fen(&position), tries);
+            rows.push(Self {
+                uci: Some(recorded.entry.uci),
+                san: Some(recorded.entry.san),
+                think_ms: ply.thought.filter(|_| !row.book).map(|span| span.as_millis() as u64),
+                usage: row.usage.or(judgement.map(|judgement| judgement.usage)),
+                tactical_reasoning: recorded.hindsight.tactical_reasoning,
+                strategic_reasoning: recorded.hindsight.strategic_reasoning,
+                mock: recorded.entry.mock,
+                ..row
+            });
+            position.play_unchecked(ply.played);
+        }
+        rows.extend(
+            (!other_tries.is_empty()).then(|| row(game.log().len() + 1, write_fen(&position), other_tries)),
+        );
+        rows
+    }
+
+    /// JSON Lines.
+    pub fn lines(rows: &[Self]) -> String {
+        rows.iter().map(|row| serde_json::to_string(row).unwrap_or_default() + "\n").collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! `computer-chess export`
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::Context;
+use game::Engine;
+use lab::{operator, review_game};
+use players::{EnginePaths, Resources};
+use wire::lab::MoveRow;
+
+use crate::{
+    output::progress_bar,
+    process::{self, Interrupted},
+    serve,
+};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// A run's id, as `runs` lists them
+    id: String,
+    /// Have Stockfish review each game, for loss_cp; that takes seconds for each
+    #[arg(long)]
+    review: bool,
+    /// Where games are kept [default: the platform's data folder]
+    #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// The Stockfish program [default: on PATH, then in /usr/games]
+    #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
+    stockfish: Option<PathBuf>,
+}
+
+pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<()> {
+    let home = serve::data_dir(data_dir)?;
+    let unknown =
+        || format!("no run in {} has the id {id:?}; `computer-chess runs` lists them", home.display());
+    let (folder, games) = operator::scored_games(&home, id.trim())?.with_context(unknown)?;
+    let reviewer =
+        review.then(|| Resources::new(EnginePaths { stockfish, gnuchess: None }, Default::default(), 1));
+    reviewer.iter().try_for_each(|resources| resources.check(Engine::Stockfish))?;
+    process::run(async |mut stop| {
+        for id in progress_bar(games.len()).wrap_iter(games.iter()) {
+            let game = folder.game(id)?;
+            let reviewing = async {
+                tokio::task::yield_now().await;
+                let Some(resources) = &reviewer else { return Ok(None) };
+                review_game(resources, &game).await.map(Some)
+            };
+            let review = tokio::select! {
+                review = reviewing => review?,
+                () = &mut stop => return Err(Interrupted("").into()),
+            };
+            let rows = game
+                .finished()
+                .map(|finished| MoveRow::all(id, finished, review.as_ref()))
+                .unwrap_or_default();
+            match io::stdout().write_all(MoveRow::lines(&rows).as_bytes()) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+                written => written?,
+            }
+        }
+        Ok(())
+    })
+}
