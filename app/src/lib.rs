@@ -2,4 +2,6 @@
 
 #![recursion_limit = "256"]
 
+#[cfg(feature = "ssr")]
+pub mod lab;
 pub mod viewer;

@@ -50,7 +50,8 @@ pub enum Page {
         search: Search,
     },
     /// The server has rendered it whole.
-    Matches {
+    Lab {
+        is_leaderboard: bool,
         #[serde(skip)]
         html: String,
     },

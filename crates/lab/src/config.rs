@@ -7,7 +7,7 @@ use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use wire::{
     ApiError, ClockRequest,
-    lab::{Both, Budget, BuiltInBook, Entrant, Holder, Limits, NewMatch, NewRating, SprtTerms},
+    lab::{Both, Budget, BuiltInBook, Entrant, Holder, LADDER, Limits, NewMatch, NewRating, SprtTerms},
 };
 
 const USUAL_GAMES: u32 = 20;
@@ -18,8 +18,6 @@ const RUNG_GAMES: u32 = 400;
 const RUNG_MARGIN: u32 = 50;
 /// At ten seconds a move this is under 50 requests a minute, which is what a new account is commonly allowed.
 const MODEL_CONCURRENCY: u32 = 8;
-/// How the ladder is written where it stands as an opponent.
-const LADDER: &str = "ladder";
 
 /// This JSON is stored, so a released name never changes. [`NewMatch`] explains the fields.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -112,7 +112,11 @@ impl FinishedRuns {
 
     /// `anchor` is `NAME=ELO`.
     pub fn leaderboard(&self, anchor: Option<&str>) -> Result<Leaderboard, ApiError> {
-        let (origin, anchor) = anchor.map(|typed| self.origin(typed)).transpose()?.unzip();
+        let (origin, anchor) = anchor
+            .filter(|typed| !typed.trim().is_empty())
+            .map(|typed| self.origin(typed))
+            .transpose()?
+            .unzip();
         Ok(Leaderboard {
             players: self.field.rank(origin.unwrap_or(Origin::Ladder)),
             runs: self.runs,

@@ -40,7 +40,8 @@ pub fn App(boot: Boot) -> impl IntoView {
     let here = |is_here: bool| is_here.then_some("page");
     let (on_main, on_games) =
         (here(matches!(page, Page::Play { game: None, .. })), here(matches!(page, Page::Games { .. })));
-    let on_matches = here(matches!(page, Page::Matches { .. }));
+    let on_matches = here(matches!(page, Page::Lab { is_leaderboard: false, .. }));
+    let on_leaderboard = here(matches!(page, Page::Lab { is_leaderboard: true, .. }));
     // No `into_any` here or below: an erased view keeps a second, async copy of its hydration in the WASM.
     let (link, content) = match page {
         Page::Play { game, scene, sticky, quality } => {
@@ -51,7 +52,10 @@ pub fn App(boot: Boot) -> impl IntoView {
             let link = RwSignal::new(Link::Connecting);
             (Some(link), EitherOf4::B(view! { <GamesPage lists search link /> }))
         }
-        Page::Matches { html } => (None, EitherOf4::D(rendered::page(html))),
+        Page::Lab { html, .. } => {
+            let link = RwSignal::new(Link::Connecting);
+            (Some(link), EitherOf4::D(rendered::page(html, link)))
+        }
         Page::Trouble { message } => {
             let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
             (None, EitherOf4::C(page))
@@ -66,6 +70,7 @@ pub fn App(boot: Boot) -> impl IntoView {
                     <a href="/" aria-current=on_main>"Main table"</a>
                     <a href="/games" aria-current=on_games>"Games"</a>
                     <a href="/matches" aria-current=on_matches>"Matches"</a>
+                    <a href="/leaderboard" aria-current=on_leaderboard>"Leaderboard"</a>
                 </nav>
                 {link.map(link_state)}
             </header>

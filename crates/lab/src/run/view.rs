@@ -62,6 +62,41 @@ impl Run {
         (spent > 0.0 && report.score.games > 0).then(|| spent * (games / played).max(1.0))
     }
 
+    /// For a reader. The seed is secret until the end.
+    pub fn terms(&self, is_over: bool) -> Vec<(String, String)> {
+        let config = &self.config;
+        let limits = config
+            .limit
+            .options()
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("{} {}", key.replace('_', " in "), value?)));
+        let deadline = config.has_agent() || config.models_have_deadline;
+        let terms = [
+            (
+                "Openings",
+                Some(if config.book.is_some() { "From a file" } else { config.openings.in_words() }.into()),
+            ),
+            ("Seed", Some(if is_over { config.seed.to_string() } else { "Secret until the end".into() })),
+            ("Ends", config.margin.map(|margin| format!("Once the rating is known to ±{margin}"))),
+            ("Search limit", limits.reduce(|all, limit| format!("{all}, {limit}"))),
+            (
+                "Clock",
+                Some(config.clock.map_or("None".into(), |clock| {
+                    format!("{} s, and {} s more for each move", clock.initial, clock.increment)
+                })),
+            ),
+            ("Deadline", deadline.then(|| format!("{} s for each move", config.deadline))),
+            ("Tries", Some(format!("An agent or a model loses by {} bad answers in one turn", config.tries))),
+            ("Hints", config.has_agent().then(|| format!("{} of each kind in a game", config.hints))),
+            ("Longest game", Some(format!("{} plies, and then it is drawn", config.max_plies))),
+            ("Won at", config.win_score.map(|score| format!("A lead of {score} centipawns"))),
+            ("Drawn at", config.draw_score.map(|score| format!("No lead above {score} centipawns"))),
+            ("Games at a time", Some(format!("Up to {}", config.concurrency))),
+            ("Budget", config.budget.map(|budget| format!("${}", budget.0))),
+        ];
+        terms.into_iter().filter_map(|(label, text)| Some((label.to_owned(), text?))).collect()
+    }
+
     pub fn boards(&self) -> Vec<Arc<Snapshot>> {
         self.standing.borrow().tables.values().map(|table| table.snapshot()).collect()
     }

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 use stats::Estimate;
 use utoipa::ToSchema;
 
+/// How the ladder is written where it stands as an opponent.
+pub const LADDER: &str = "ladder";
+
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Ladder {
     pub rungs: Vec<RatedRung>,

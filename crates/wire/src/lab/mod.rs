@@ -12,7 +12,7 @@ mod text;
 
 pub use conduct::{Conduct, Impact};
 pub use export::{ExportQuery, MoveRow};
-pub use ladder::{Ladder, RatedRung};
+pub use ladder::{LADDER, Ladder, RatedRung};
 pub use ranking::{
     Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,
     scale_in_words, tables,

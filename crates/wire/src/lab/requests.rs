@@ -214,6 +214,16 @@ keywords! {
     }
 }
 
+impl BuiltInBook {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Named => "Named openings that people play",
+            Self::Generated => "Eight plies drawn from the seed",
+            Self::Start => "None: the starting position",
+        }
+    }
+}
+
 keywords! {
     #[derive(Default)]
     pub enum EloScale {

@@ -27,8 +27,8 @@ impl Report {
         elo_in_words(self.estimate, self.basis != Basis::Ladder)
     }
 
-    /// Each label with its text.
-    pub fn facts(&self) -> Vec<(String, String)> {
+    /// Each label with its text. `ending` puts the keyword of a game's end into words.
+    pub fn facts(&self, ending: fn(&str) -> String) -> Vec<(String, String)> {
         let is_rating = self.basis == Basis::Ladder;
         let against =
             |rung: &super::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
@@ -56,7 +56,7 @@ impl Report {
                 "Aids",
                 self.aids.map(|aids| if aids { "the analysis and the legal moves" } else { "none" }.into()),
             ),
-            ("Endings", listed(&self.endings)),
+            ("Endings", listed(&self.endings, ending)),
             (
                 "Without forfeits",
                 self.without_forfeits.as_ref().map(|skill| {
@@ -72,7 +72,7 @@ impl Report {
         let own = Entrant::BOTH.into_iter().flat_map(|entrant| {
             let (name, conduct) = (&self.players[entrant], &self.conduct[entrant]);
             [
-                (name.clone(), conduct.in_words()),
+                (name.clone(), conduct.in_words(ending)),
                 (format!("Cost of {name}"), conduct.impact.is_none().then(|| bill(conduct.usage)).flatten()),
                 (format!("Judge of {name}"), conduct.impact.as_ref().map(ToString::to_string)),
             ]
@@ -85,7 +85,9 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} vs {}", self.players.a, self.players.b)?;
-        self.facts().iter().try_for_each(|(label, text)| write!(f, "\n{:<9} {text}", format!("{label}:")))
+        self.facts(str::to_owned)
+            .iter()
+            .try_for_each(|(label, text)| write!(f, "\n{:<9} {text}", format!("{label}:")))
     }
 }
 
@@ -109,7 +111,7 @@ impl fmt::Display for SprtStanding {
 }
 
 impl Conduct {
-    fn in_words(&self) -> Option<String> {
+    fn in_words(&self, ending: fn(&str) -> String) -> Option<String> {
         let Self {
             moves,
             mean_think_ms,
@@ -133,7 +135,7 @@ impl Conduct {
                 .any(|&&tries| tries > 0)
                 .then(|| format!("no answer: {cut_off} cut off, {declined} declined, {empty} empty")),
             (*hints > 0).then(|| format!("hints: {hints}")),
-            listed(forfeits).map(|forfeits| format!("lost by: {forfeits}")),
+            listed(forfeits, ending).map(|forfeits| format!("lost by: {forfeits}")),
         ];
         parts.into_iter().flatten().reduce(|text, part| format!("{text}; {part}"))
     }
@@ -183,11 +185,11 @@ fn bill(
 }
 
 /// The commonest first.
-fn listed(counts: &BTreeMap<String, u32>) -> Option<String> {
+fn listed(counts: &BTreeMap<String, u32>, in_words: fn(&str) -> String) -> Option<String> {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
         .iter()
-        .map(|(name, count)| format!("{name} {count}"))
+        .map(|(name, count)| format!("{} {count}", in_words(name)))
         .reduce(|text, part| format!("{text}, {part}"))
 }

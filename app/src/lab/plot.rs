@@ -1,8 +1,9 @@
 //! Elo and its interval, game by game.
 
 use leptos::{either::Either, prelude::*};
-use stats::Estimate;
-use wire::lab::elo_in_words;
+use wire::lab::{Estimate, elo_in_words};
+
+use super::axis::Axis;
 
 const WIDTH: f64 = 520.0;
 const HEIGHT: f64 = 240.0;
@@ -11,7 +12,6 @@ const LEFT: f64 = 48.0;
 const RIGHT: f64 = WIDTH - 10.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = HEIGHT - 26.0;
-const TICK_STEPS: [f64; 8] = [5.0, 10.0, 25.0, 50.0, 100.0, 250.0, 500.0, 1000.0];
 
 pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use<> {
     // The first intervals are vast, and would flatten all that follows.
@@ -25,10 +25,10 @@ pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use
         );
     };
     let (least, most) = if is_rating { (least, most) } else { (least.min(0.0), most.max(0.0)) };
-    let step = TICK_STEPS.into_iter().find(|step| (most - least) / step <= 5.0).unwrap_or(2000.0);
-    let (least, most) = (((least - 1.0) / step).floor() * step, ((most + 1.0) / step).ceil() * step);
+    let axis = Axis::around(least, most);
+    let Axis { least, most, .. } = axis;
     let x = |games: u32| LEFT + (RIGHT - LEFT) * f64::from(games - first) / f64::from(last - first);
-    let y = |elo: f64| BOTTOM - (BOTTOM - TOP) * (elo.clamp(least, most) - least) / (most - least);
+    let y = |elo: f64| BOTTOM - (BOTTOM - TOP) * axis.share(elo);
     let point = |games: u32, elo: f64| format!("{:.1},{:.1} ", x(games), y(elo));
 
     let line: String = history.iter().filter_map(|&(games, at)| Some(point(games, at.elo?))).collect();
@@ -42,13 +42,12 @@ pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use
             <text x={LEFT - 6.0} y={y(elo) + 4.0} text-anchor="end">{(elo as i64).to_string()}</text>
         }
     };
-    let ticks = (0..).map(|index| least + step * f64::from(index)).take_while(|&elo| elo <= most);
     let label =
         format!("Elo with its 95% interval; after {last} games it is {}", elo_in_words(*latest, !is_rating));
     Either::Right(view! {
         <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label=label>
             <polygon class="band" points=band></polygon>
-            {ticks.map(tick).collect_view()}
+            {axis.ticks().map(tick).collect_view()}
             <polyline points=line></polyline>
             <text x=LEFT y={HEIGHT - 6.0}>{first.to_string()}</text>
             <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"Elo and its 95% interval, by games played"</text>

@@ -1,0 +1,117 @@
+//! The leaderboard, as the viewer and the static site show it.
+
+use leptos::prelude::*;
+use wire::lab::{Leaderboard, Ranked, groups};
+
+use super::{
+    axis::Axis,
+    each, facts,
+    standings::{Links, legend, tables},
+};
+use crate::viewer::words::sentence;
+
+const WIDTH: f64 = 640.0;
+const HEIGHT: f64 = 340.0;
+const LEFT: f64 = 52.0;
+const RIGHT: f64 = WIDTH - 36.0;
+const TOP: f64 = 14.0;
+const BOTTOM: f64 = HEIGHT - 42.0;
+
+pub fn page(
+    board: &Leaderboard,
+    typed_anchor: Option<String>,
+    refusal: Option<&str>,
+    refresh: String,
+) -> AnyView {
+    view! {
+        <div class="match">
+            <div class="title">
+                <h2>"Leaderboard"</h2>
+                <form method="get" action="/leaderboard">
+                    <input name="anchor" value=typed_anchor aria-label="Anchor, as a name, an equals sign and a rating" placeholder="gnuchess:2=1500" autocomplete="off" />
+                    <button>"Move the scale"</button>
+                </form>
+            </div>
+            {refusal.map(|text| view! { <p class="form-error" role="alert">{sentence(text)}</p> })}
+            {live(board, refresh)}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn live(board: &Leaderboard, refresh: String) -> AnyView {
+    view! { <div class="ranking" data-refresh=refresh data-slow>{content(board, &|_| None)}</div> }.into_any()
+}
+
+pub(super) fn content(board: &Leaderboard, links: Links) -> AnyView {
+    if board.players.is_empty() {
+        return view! { <p class="muted empty">"No run has finished yet. Every finished match, rating and tournament counts here."</p> }.into_any();
+    }
+    let section = |title: &'static str, rows: Vec<_>| {
+        (!rows.is_empty()).then(|| view! { <section class="card"><h3>{title}</h3> {facts(rows)}</section> })
+    };
+    let of_players = |text: fn(&Ranked) -> Option<String>| {
+        Vec::from_iter(
+            board
+                .players
+                .iter()
+                .filter(|row| row.rung.is_none())
+                .filter_map(|row| Some((row.player.clone(), text(row)?))),
+        )
+    };
+    view! {
+        {tables(&board.players, board.anchor.as_deref(), links)}
+        {legend()}
+        <p class="muted">{board.basis()}</p>
+        {each(groups(&board.players), against_cost)}
+        {section("Where they stand", of_players(|row| row.landmarks.as_deref().map(sentence)))}
+        {section("Who exactly played", of_players(|row| row.identity.clone()))}
+    }
+    .into_any()
+}
+
+/// The costs are on a scale of powers of ten.
+fn against_cost(group: &[Ranked]) -> Option<AnyView> {
+    let priced = group.iter().filter_map(|row| {
+        Some((row, row.cost_per_game.filter(|&cost| cost > 0.0)?.log10(), row.estimate.elo?))
+    });
+    let axis = Axis::of(
+        priced
+            .clone()
+            .flat_map(|(row, ..)| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high])
+            .flatten(),
+    )?;
+    let powers = priced.clone().map(|(_, power, _)| power);
+    let (least, most) = (powers.clone().reduce(f64::min)?.floor(), powers.reduce(f64::max)?.floor() + 1.0);
+    let x = move |power: f64| LEFT + (RIGHT - LEFT) * (power - least) / (most - least);
+    let y = move |elo: f64| BOTTOM - (BOTTOM - TOP) * axis.share(elo);
+    let rating_tick = |elo: f64| {
+        view! { <line class="grid" x1=LEFT x2=RIGHT y1=y(elo) y2=y(elo)></line> <text x={LEFT - 6.0} y={y(elo) + 4.0} text-anchor="end">{elo as i64}</text> }
+    };
+    let cost_tick = |power: i32| {
+        let (at, label) = (x(power.into()), format!("${:.*}", (-power).max(0) as usize, 10_f64.powi(power)));
+        view! { <line class="grid" x1=at x2=at y1=TOP y2=BOTTOM></line> <text x=at y={BOTTOM + 16.0} text-anchor="middle">{label}</text> }
+    };
+    let point = |(row, power, elo): (&Ranked, f64, f64)| {
+        let (low, high) =
+            (row.estimate.elo_low.unwrap_or(axis.least), row.estimate.elo_high.unwrap_or(axis.most));
+        let (offset, side) = if x(power) > LEFT.midpoint(RIGHT) { (-9.0, "end") } else { (9.0, "start") };
+        view! {
+            <line class="interval" class:open=row.estimate.margin().is_none() x1=x(power) x2=x(power) y1=y(low) y2=y(high)></line>
+            <circle cx=x(power) cy=y(elo) r="4.5"></circle>
+            <text class="name" x={x(power) + offset} y={y(elo) + 4.0} text-anchor=side>{row.player.clone()}</text>
+        }
+    };
+    let chart = view! {
+        <section class="card cost-chart">
+            <h3>{if group[0].group == 0 { "Rating against cost" } else { "Rating against cost, among players who stand apart" }}</h3>
+            <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label="Each player's rating and interval, against the cost of a game">
+                {each(axis.ticks(), rating_tick)}
+                {each(least as i32..=most as i32, cost_tick)}
+                {each(priced, point)}
+                <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"Cost of a game"</text>
+            </svg>
+        </section>
+    };
+    Some(chart.into_any())
+}

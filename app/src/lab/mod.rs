@@ -1,0 +1,32 @@
+//! The lab's pages. The server renders them whole, which keeps their code out of the WASM, and the browser keeps the
+//! part with a `data-refresh` address up to date.
+
+mod axis;
+pub mod forms;
+pub mod leaderboard;
+pub mod list;
+mod plot;
+pub mod run;
+mod standings;
+mod words;
+
+use leptos::prelude::*;
+
+pub fn html<V: IntoView>(view: impl FnOnce() -> V) -> String {
+    Owner::new().with(|| view().into_view().to_html())
+}
+
+/// Erased, so that a page's type stays small and quick to compile.
+fn each<T, V: IntoView + 'static>(items: impl IntoIterator<Item = T>, view: impl FnMut(T) -> V) -> AnyView {
+    items.into_iter().map(view).collect_view().into_any()
+}
+
+fn facts(facts: Vec<(String, String)>) -> AnyView {
+    let fact = |(label, text): (String, String)| view! { <dt><bdi>{label}</bdi></dt> <dd>{text}</dd> };
+    view! { <dl>{each(facts, fact)}</dl> }.into_any()
+}
+
+/// A wide table scrolls by itself, so the page does not.
+fn scrolling(label: &'static str, table: impl IntoView + 'static) -> AnyView {
+    view! { <div class="card scrolling" role="group" aria-label=label tabindex="0">{table}</div> }.into_any()
+}

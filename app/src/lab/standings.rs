@@ -1,0 +1,94 @@
+//! Tables of many players.
+
+use leptos::prelude::*;
+use wire::lab::{
+    PairingReport, Ranked, Score, TournamentReport, groups, ladder_error_in_words, scale_in_words,
+};
+
+use super::{axis::Axis, each, scrolling};
+use crate::viewer::mock_label;
+
+/// Where a player's name leads, if anywhere.
+pub type Links<'a> = &'a dyn Fn(&Ranked) -> Option<String>;
+
+/// One for each group, with the words for its scale.
+pub fn tables(players: &[Ranked], anchor: Option<&str>, links: Links) -> AnyView {
+    each(groups(players), |group| {
+        let ends = group
+            .iter()
+            .flat_map(|row| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high])
+            .flatten();
+        let axis = Axis::of(ends);
+        let table = view! {
+            <table class="standings">
+                <thead><tr>
+                    <th>"#"</th> <th>"Player"</th>
+                    {each(Ranked::COLUMNS.into_iter().take(2), |column| view! { <th>{column}</th> })}
+                    <td class="drawn"></td>
+                    {each(Ranked::COLUMNS.into_iter().skip(2), |column| view! { <th>{column}</th> })}
+                </tr></thead>
+                <tbody>{each((1..).zip(group), |(place, ranked)| row(place, ranked, axis, links(ranked)))}</tbody>
+            </table>
+        };
+        let scale = [Some(scale_in_words(group[0].group, anchor)), ladder_error_in_words(group)];
+        view! { <div class="group"><p class="muted">{Vec::from_iter(scale.into_iter().flatten()).join(" ")}</p> {scrolling("Standings", table)}</div> }
+    })
+}
+
+fn row(place: usize, ranked: &Ranked, axis: Option<Axis>, link: Option<String>) -> AnyView {
+    let (mut cells, cell) = (ranked.cells().into_iter(), |text: String| view! { <td>{text}</td> });
+    let name = view! { <bdi title=ranked.identity.clone()>{ranked.player.clone()}</bdi> };
+    let name = match link {
+        Some(link) => view! { <a href=link>{name}</a> }.into_any(),
+        None => name.into_any(),
+    };
+    view! {
+        <tr class:rung=ranked.rung.is_some()>
+            <td>{place}</td>
+            <th scope="row">{name} " " {ranked.mock.then(mock_label)} {ranked.rung.map(|_| view! { <small>"ladder"</small> })}</th>
+            {each(cells.by_ref().take(2), cell)}
+            <td class="drawn">{axis.and_then(|axis| interval(ranked, axis))}</td>
+            {each(cells, cell)}
+        </tr>
+    }
+    .into_any()
+}
+
+/// An end that no game bounds runs off the edge.
+fn interval(Ranked { estimate, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
+    let x = |elo: f64| format!("{:.1}%", 100.0 * axis.share(elo));
+    let (low, high) = (estimate.elo_low.unwrap_or(axis.least), estimate.elo_high.unwrap_or(axis.most));
+    let (class, middle) = (estimate.margin().is_none().then_some("open"), x(estimate.elo?));
+    Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle cx=middle cy="50%" r="4"></circle></svg> }.into_any())
+}
+
+pub fn legend() -> AnyView {
+    view! {
+        <p class="muted">
+            "“Above next” is the chance that a player is stronger than the one below it; two intervals can overlap and that still be high. "
+            "“Score” counts wins, draws and losses, and “Legal” the answers that held a legal move. The last two are the mean time for a move and the cost of a game."
+        </p>
+    }
+    .into_any()
+}
+
+pub fn crosstable(report: &TournamentReport) -> AnyView {
+    let cell = |met: Option<(Score, &PairingReport)>| match met {
+        Some((score, pairing)) => {
+            let (won, lost) = (score.wins > score.losses, score.wins < score.losses);
+            let link = pairing.id.as_ref().map(|id| format!("/matches/{id}"));
+            view! { <td class:won=won class:lost=lost><a href=link title=score.to_string()>{score.out_of()}</a></td> }.into_any()
+        }
+        None => view! { <td class="unmet"></td> }.into_any(),
+    };
+    let row = |((place, ranked), cells): ((usize, &Ranked), Vec<_>)| {
+        view! { <tr><td>{place}</td> <th scope="row"><bdi>{ranked.player.clone()}</bdi></th> {each(cells, cell)}</tr> }
+    };
+    let table = view! {
+        <table class="crosstable">
+            <thead><tr><th>"#"</th> <th>"Points against"</th> {each(1..=report.standings.len(), |place| view! { <th>{place}</th> })}</tr></thead>
+            <tbody>{each((1..).zip(&report.standings).zip(report.crosstable()), row)}</tbody>
+        </table>
+    };
+    scrolling("Crosstable", table)
+}
