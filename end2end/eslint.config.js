@@ -1,4 +1,9 @@
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 
-export default typescript.config({ ignores: ["test-results"] }, js.configs.recommended, typescript.configs.recommended);
+export default typescript.config(
+  { ignores: ["**/test-results"] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { files: ["public/*.js"], languageOptions: { globals: { document: "readonly", Image: "readonly", URL: "readonly" } } },
+);

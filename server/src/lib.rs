@@ -20,7 +20,7 @@ use hyper_util::server::graceful::GracefulShutdown;
 use jev::services::Models;
 use lab::Lab;
 use players::{EnginePaths, Registry, Resources};
-pub use site::Bundle;
+pub use site::{Bundle, publish};
 use socket2::SockRef;
 pub use store::Durability;
 use store::Store;

@@ -2,6 +2,7 @@
 
 use std::{io, path::PathBuf};
 
+use anyhow::Context;
 use lab::FinishedRuns;
 use serde_json::{Value, json};
 use wire::lab::Ranked;
@@ -40,6 +41,9 @@ pub struct Flags {
     /// Print it as CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Also write a static site here: the table, rating against cost, and each player's games to replay
+    #[arg(long, value_name = "DIR")]
+    html: Option<PathBuf>,
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -47,10 +51,15 @@ pub struct Flags {
     output: Output,
 }
 
-pub fn run(Flags { anchor, csv, data_dir, output }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { anchor, csv, html, data_dir, output }: Flags) -> anyhow::Result<()> {
     let runs = FinishedRuns::read(&serve::data_dir(data_dir)?);
     runs.faults.iter().for_each(|fault| say(format!("A folder was skipped: {fault}")));
     let board = runs.leaderboard(anchor.as_deref())?;
+    if let Some(folder) = html {
+        server::publish(&folder, &runs, &board)
+            .with_context(|| format!("cannot write the site in {}", folder.display()))?;
+        say(format!("Open {}", folder.join("index.html").display()));
+    }
     if csv { write_csv(&board.players) } else { output.print(&board, &board) }
 }
 

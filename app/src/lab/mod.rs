@@ -7,6 +7,7 @@ pub mod leaderboard;
 pub mod list;
 mod plot;
 pub mod run;
+pub mod site;
 mod standings;
 mod words;
 

@@ -5,7 +5,7 @@ use wire::lab::{
     PairingReport, Ranked, Score, TournamentReport, groups, ladder_error_in_words, scale_in_words,
 };
 
-use super::{axis::Axis, each, scrolling};
+use super::{axis::Axis, each, facts, scrolling};
 use crate::viewer::mock_label;
 
 /// Where a player's name leads, if anywhere.
@@ -60,6 +60,12 @@ fn interval(Ranked { estimate, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
     let (low, high) = (estimate.elo_low.unwrap_or(axis.least), estimate.elo_high.unwrap_or(axis.most));
     let (class, middle) = (estimate.margin().is_none().then_some("open"), x(estimate.elo?));
     Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle cx=middle cy="50%" r="4"></circle></svg> }.into_any())
+}
+
+/// One player's row, as a list.
+pub fn figures(ranked: &Ranked, anchor: Option<&str>) -> AnyView {
+    let cells = Ranked::COLUMNS.map(String::from).into_iter().zip(ranked.cells());
+    facts(cells.chain([("Scale".into(), scale_in_words(ranked.group, anchor))]).collect())
 }
 
 pub fn legend() -> AnyView {

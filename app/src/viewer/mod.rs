@@ -18,7 +18,7 @@ use leptos::prelude::*;
 pub use pages::listed_board;
 pub use panels::mock_label;
 #[cfg(feature = "ssr")]
-pub use panels::model::account::html as model_account;
+pub use panels::model::account::{html as model_account, one_try as model_try};
 use serde::{Deserialize, Serialize};
 use wire::{Catalogue, EngineSetting, GameId, Lists, ModelModes, Quality, Scene, Search, Sides};
 

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use game::{GameId, MatchId, PlayerSpec, Round, Rung, excerpt};
+use game::{GameId, PlayerSpec, Round, Rung, excerpt};
 use players::{label, needs_stockfish, program_in, quick_hash, rung_in, shown};
 use store::{Peek, RunRecord, ScoredGame};
 use wire::{
@@ -34,12 +34,12 @@ pub struct FinishedRuns {
 
 pub struct CountedGame {
     pub folder: Arc<Path>,
-    pub run: Arc<MatchId>,
     pub id: GameId,
     pub round: Round,
     players: Both<usize>,
     /// From A's side.
     pub points: Points,
+    pub ending: String,
 }
 
 struct FinishedRun {
@@ -68,8 +68,8 @@ impl FinishedRuns {
     }
 
     fn add(&mut self, home: &Path, run: FinishedRun, seen: &mut HashSet<u64>) {
-        let FinishedRun { folder, record, config, identities, games } = run;
-        let (id, names, before) = (Arc::new(record.id), config.names(), self.games.len());
+        let FinishedRun { folder, config, identities, games, .. } = run;
+        let (names, before) = (config.names(), self.games.len());
         let mut known = [None; Rung::COUNT];
         for (ScoredGame { round, id: game, end, .. }, outcome) in games {
             let players = *known[outcome.rung.unwrap_or_default().index()].get_or_insert_with(|| {
@@ -100,8 +100,8 @@ impl FinishedRuns {
                 continue;
             }
             self.field.add(players, outcome.points.score(), &outcome.counts);
-            let (folder, run) = (folder.clone(), id.clone());
-            self.games.push(CountedGame { folder, run, id: game, round, players, points: outcome.points });
+            let Outcome { points, ending, .. } = outcome;
+            self.games.push(CountedGame { folder: folder.clone(), id: game, round, players, points, ending });
         }
         self.runs += usize::from(self.games.len() > before);
     }

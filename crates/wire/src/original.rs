@@ -163,7 +163,7 @@ pub fn transcript(
     closing_tags: Vec<(String, String)>,
 ) -> String {
     let seat_tags = Color::ALL.into_iter().flat_map(|color| seat_tags(finished.game(), color)).collect();
-    let remarks = |report: &MoveReport| read_judgement(report).iter().flat_map(account).collect();
+    let remarks = |report: &MoveReport| read_judgement(report).iter().flat_map(judgement_in_words).collect();
     pgn::write(finished, include, format, &Additions { seat_tags, closing_tags, remarks })
 }
 
@@ -188,7 +188,7 @@ fn seat_tags(game: &Game, color: Color) -> impl Iterator<Item = (String, String)
 }
 
 /// "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
-fn account(judgement: &Judgement) -> impl Iterator<Item = String> {
+pub fn judgement_in_words(judgement: &Judgement) -> impl Iterator<Item = String> {
     let label = |name: &str, mock: bool| format!("{name}{}", if mock { " (mock)" } else { "" });
     let choice = judgement.chosen().filter(|_| judgement.model.is_some()).map(|chosen| {
         let mut facts = vec![format!("search rank {} of {}", chosen.search_rank, judgement.candidates.len())];

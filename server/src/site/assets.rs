@@ -51,13 +51,9 @@ struct BuiltIn {
 
 impl Assets {
     pub fn load(bundle: Bundle, art_dir: Option<&Path>) -> Result<Self, StartError> {
-        let public = Public::iter()
-            .filter_map(|name| Some((name.to_string(), Bytes::from_owner(Public::get(&name)?.data))));
-        let style =
-            Style::iter().filter_map(|name| Style::get(&name)).flat_map(|sheet| sheet.data.into_owned());
-        let compiled = [("style.css", style.collect()), ("viewer.js", bundle.script.into())];
+        let compiled = [("style.css", style_sheet()), ("viewer.js", bundle.script.into())];
         let mut files: BTreeMap<String, Bytes> =
-            public.chain(compiled.map(|(name, bytes)| (name.into(), bytes))).collect();
+            public_files().chain(compiled.map(|(name, bytes)| (name.into(), bytes))).collect();
         let prefix = format!("/pkg/{:016x}", quick_hash((&files, bundle.wasm)));
         files.insert("viewer_bg.wasm".into(), bundle.wasm.into());
 
@@ -80,6 +76,14 @@ impl Assets {
             prefix,
         })
     }
+}
+
+pub fn public_files() -> impl Iterator<Item = (String, Bytes)> {
+    Public::iter().filter_map(|name| Some((name.to_string(), Bytes::from_owner(Public::get(&name)?.data))))
+}
+
+pub fn style_sheet() -> Bytes {
+    Style::iter().filter_map(|name| Style::get(&name)).flat_map(|sheet| sheet.data.into_owned()).collect()
 }
 
 pub async fn serve(State(Site { assets, .. }): State<Site>, uri: Uri) -> Result<Response, Failure> {

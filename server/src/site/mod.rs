@@ -6,6 +6,7 @@ mod assets;
 mod audit;
 mod matches;
 mod pages;
+mod publish;
 mod streams;
 
 use std::{sync::Arc, time::Duration};
@@ -22,6 +23,7 @@ use axum::{
 use jev::Judgement;
 use lab::Lab;
 use leptos::server_fn::axum::server_fn_paths;
+pub use publish::publish;
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 use wire::{Catalogue, GameRef, LegalMoves, LegalMovesQuery, MovesQuery, ReviewStage, TranscriptQuery};
 

@@ -42,7 +42,7 @@ pub fn html(game: &Game, plies: usize) -> String {
     })
 }
 
-fn one_try(
+pub fn one_try(
     (number, Try { verdict, think_ms, usage, prompt, thinking, reply, .. }): (usize, Try),
 ) -> impl IntoView {
     let text = |label: &'static str, open: bool, text: Option<String>| {

@@ -1,0 +1,85 @@
+//! Writing the leaderboard as a static site.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs, io,
+    path::Path,
+};
+
+use app::lab::site::{self, OwnGame};
+use lab::{CountedGame, FinishedRuns};
+use store::Peek;
+use wire::lab::{Entrant, Leaderboard};
+
+use super::assets::{public_files, style_sheet};
+
+/// Each player's page lists this many of its latest games.
+const LISTED_GAMES: usize = 500;
+/// Its presence says that the folder holds a site of ours, which may be replaced.
+const MARK: &str = ".computer-chess-site";
+const FOLDERS: [&str; 3] = ["games", "players", "pieces"];
+const FILES: [&str; 4] = ["index.html", "style.css", "icon.svg", "replay.js"];
+
+pub fn publish(folder: &Path, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
+    prepare(folder)?;
+    let mut lists = HashMap::<_, Vec<_>>::new();
+    let mut pages = BTreeMap::<_, Vec<(usize, &CountedGame)>>::new();
+    // Numbered from the oldest, so that a game keeps its address as runs are added.
+    for (number, game) in runs.games.iter().rev().enumerate().rev() {
+        let (players, mut is_listed) = (runs.players_of(game), false);
+        let sides = [
+            (Entrant::A, players.b, game.points.score()),
+            (Entrant::B, players.a, game.points.score().reversed()),
+        ];
+        for (entrant, opponent, score) in sides {
+            let list = lists.entry(players[entrant]).or_default();
+            if list.len() < LISTED_GAMES {
+                list.push(OwnGame {
+                    number,
+                    opponent: opponent.into(),
+                    color: entrant.color(game.round),
+                    score,
+                    ending: game.ending.clone(),
+                });
+                is_listed = true;
+            }
+        }
+        pages.entry(&game.folder).or_default().extend(is_listed.then_some((number, game)));
+    }
+    for (source, games) in pages {
+        let source = Peek::open(source).map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound)?;
+        for (number, CountedGame { id, .. }) in games {
+            let game = source.game(id).map_err(io::Error::other)?;
+            let page = game.finished().map(|finished| site::game(id, finished));
+            fs::write(folder.join(format!("games/{number}.html")), page.unwrap_or_default())?;
+        }
+    }
+    for (row, ranked) in board.players.iter().enumerate() {
+        let games = lists.remove(ranked.player.as_str()).unwrap_or_default();
+        fs::write(folder.join(format!("players/{row}.html")), site::player(board, ranked, games))?;
+    }
+    fs::write(folder.join("index.html"), site::index(board))
+}
+
+/// Clears an earlier site, whose runs may since have been removed, and writes the files that every site has.
+fn prepare(folder: &Path) -> io::Result<()> {
+    let taken = FOLDERS.into_iter().chain(FILES).find(|name| folder.join(name).exists());
+    if let Some(name) = taken.filter(|_| !folder.join(MARK).exists()) {
+        return Err(io::Error::other(format!("it has a {name} that is not ours; choose another folder")));
+    }
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join(MARK), [])?;
+    for inner in FOLDERS.map(|name| folder.join(name)) {
+        if inner.exists() {
+            fs::remove_dir_all(&inner)?;
+        }
+        fs::create_dir(inner)?;
+    }
+    for (name, bytes) in public_files() {
+        let piece = name.strip_prefix("pieces/club/").map(|file| format!("pieces/{file}"));
+        if let Some(name) = piece.or(FILES.contains(&name.as_str()).then_some(name)) {
+            fs::write(folder.join(name), bytes)?;
+        }
+    }
+    fs::write(folder.join("style.css"), style_sheet())
+}
