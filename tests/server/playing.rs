@@ -30,8 +30,7 @@ fn before_any_game_reads_are_404_actions_400_and_settings_work() {
 fn states_are_lean_unless_asked() {
     let server = Server::start();
     let game = server.two_agents();
-    let keys =
-        |state: &serde_json::Value| state.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ");
+    let keys = |state: &serde_json::Value| crate::harness::keys(state).join(" ");
     let lean = game.play("e4");
     assert_eq!(
         keys(&lean),
@@ -140,7 +139,7 @@ fn analysis_describes_one_side() {
     assert_eq!(
         game.get("/analysis?color=black").ok(),
         json!({
-            "color": "black", "in_check": false, "checkers": [], "captures": [], "checks": [],
+            "color": "black", "in_check": false, "checkers": [], "captures": [], "checks": [], "captures_san": [], "checks_san": [],
             "pins": [{"square": "e7", "piece": "N", "color": "black"}],
             "hanging": {
                 "yours": [{"square": "b5", "piece": "B", "attackers": ["c3"], "defenders": [], "risk": "undefended"}],

@@ -23,7 +23,7 @@ fn each_token_opens_only_its_own_doors() {
     let server = Server::start();
     let (game, tokens) = private_game(&server, "api-user", "api-user");
     let foreign = private_game(&server, "api-user", "engine").1;
-    assert_eq!(foreign.as_object().unwrap().keys().collect::<Vec<_>>(), ["owner", "white"]);
+    assert_eq!(crate::harness::keys(&foreign), ["owner", "white"]);
     holding(&game, &tokens["white"]).play("e4");
     for (path, body, role) in [
         ("/phone-a-friend", json!({"level": 10, "engine": "stockfish"}), "black"),

@@ -88,10 +88,7 @@ fn preset_and_weights_change_mid_game_and_survive_a_restart() {
     game.play("Nf6");
     let judgement = last_judgement(&game);
     has(&judgement, json!({"strategy": "tactical", "depth": 2, "weights": {"search": 0.6, "safety": 0.0}}));
-    assert_eq!(
-        chosen(&judgement)["dimensions"].as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["pawnStructure", "quality"]
-    );
+    assert_eq!(crate::harness::keys(&chosen(&judgement)["dimensions"]), ["pawnStructure", "quality"]);
 
     let before = game.state();
     game.post("/strategy", json!({"color": "black", "strategy": "endgame"})).refused(400, "wrong_seat");
