@@ -159,7 +159,11 @@ def test_a_review_is_the_scripts_and_no_schema_has_an_enum_of_numbers(server):
         await tools.use("make_move", color="black", move="Qh4")
         lines = (await tools.use("review")).splitlines()
         assert lines == server.run("review") and lines[-1].startswith("ply 3: white g4, blunder")
-        fields = [field for tool in (await tools.client.list_tools()).tools for field in tool.input_schema["properties"].values()]
+        fields = [
+            field
+            for tool in (await tools.client.list_tools()).tools
+            for field in tool.input_schema["properties"].values()
+        ]
         assert {field["type"] for field in fields if "enum" in field} == {"string"}
 
     over_http(server, scenario)

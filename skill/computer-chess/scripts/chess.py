@@ -439,10 +439,16 @@ def start_match(server: Server, options: Options) -> None:
 
 
 def next_game(server: Server, options: Options) -> None:
-    reply = json.loads(server.send(f"/api/matches/{quote(options.match)}/next", timeout=options.timeout, slot=options.slot))
+    reply = json.loads(
+        server.send(f"/api/matches/{quote(options.match)}/next", timeout=options.timeout, slot=options.slot)
+    )
     if "game" in reply:
         show(f"game: {reply['game']}", f"side: {reply['color']}")
         show(f"Pass this --game, and your key as --token. A move has {reply['deadline']}s and {reply['tries']} tries.")
+    elif "tournament" in reply:
+        show("You have played all your games. The standings so far:")
+        for row in reply["tournament"]["standings"]:
+            show(f"{row['player']}: +{row['wins']} ={row['draws']} -{row['losses']}" + " (mock)" * row["mock"])
     elif reply["done"]:
         report = reply["report"]
         elo, low, high = ("unbounded" if report[end] is None else round(report[end]) for end in ELO_WITH_ENDS)
