@@ -5,9 +5,13 @@ mod commands;
 mod fairness;
 mod judges;
 mod ladder;
+mod leaderboard;
+mod openings;
 mod operator;
 mod reports;
 mod reviews;
+mod scale;
+mod tournaments;
 mod upgrades;
 
 use std::{fs, process::Command};
@@ -70,7 +74,7 @@ impl Desk {
 }
 
 #[track_caller]
-fn printed(command: &mut Command) -> String {
+pub fn printed(command: &mut Command) -> String {
     let output = command.output().expect("the binary");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8_lossy(&output.stdout).into()

@@ -4,6 +4,7 @@ mod judging;
 mod playing;
 mod providers;
 mod runs;
+mod tournaments;
 
 use std::fs;
 
