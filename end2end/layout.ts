@@ -14,7 +14,7 @@ export function layoutFaults(): string[] {
     for (let box = element.parentElement; box && box !== scope.parentElement; box = box.parentElement) {
       const { overflowX, overflowY } = getComputedStyle(box);
       const edge = box.getBoundingClientRect();
-      if (overflowX !== "visible" && (left < edge.left - 3 || right > edge.right + 1)) faults.push(`${describe(element)} is cut off at the side`);
+      if (overflowX !== "visible" && !box.matches(".scrolling") && (left < edge.left - 3 || right > edge.right + 1)) faults.push(`${describe(element)} is cut off at the side`);
       if (overflowY === "visible") continue;
       scrolls ||= overflowY === "auto";
       if (!scrolls && (top < edge.top - 1 || bottom > edge.bottom + 1)) faults.push(`${describe(element)} is cut off`);

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -37,6 +37,11 @@ export class Server {
     }
     if (origins.length < 2) throw new Error(`${BINARY} did not start; run it to see why`);
     [this.api, this.viewer] = origins;
+  }
+
+  /** Runs a command on the same data folder. */
+  command(...words: string[]): void {
+    execFileSync(BINARY, [...words, "--data-dir", this.folder], { env: { PATH: process.env.PATH, CHESS_KEYS: "env" }, stdio: "ignore" });
   }
 
   async stop(): Promise<void> {
