@@ -40,7 +40,7 @@ def test_the_script_plays_a_match(server):
         assert seat[1] == f"side: {side}"
         place = ["--side", side, "--game", seat[0].split()[1], *key]
         server.run("wait", *place)
-        assert "tries left for this move: 2" in server.refused("move", "Kd5", *NOTES, *place)
+        assert "tries left for this move: 2" in server.script("move", "Kd5", *NOTES, *place).stderr
         server.run("resign", *place)
     assert server.run("next", started["match"], *key)[:2] == ["The match is over.", "agent vs sparring:0: +0 =0 -2"]
     assert "401" in server.refused("next", started["match"])
