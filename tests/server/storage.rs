@@ -183,6 +183,11 @@ fn open_whole(format: u32) -> (Server, Value) {
 }
 
 #[test]
+fn a_database_of_format_8_opens_whole() {
+    open_whole(8);
+}
+
+#[test]
 fn a_database_of_format_7_opens_whole() {
     open_whole(7);
 }
