@@ -17,7 +17,7 @@ fn its_rungs_are_measured_once_and_a_known_player_keeps_its_rating() {
     let report = desk.json(&line);
     let ninth = items(&report["rungs"]).iter().find(|rung| rung["rung"] == 9).expect("games against rung 9");
     assert!(number(&ninth["elo"]) > 2150.0, "{ninth}");
-    assert!(number(&report["elo_low"]) < 2184.0 && 2184.0 < number(&report["elo_high"]), "{report}");
+    assert!(number(&report["elo_low"]) < 2134.0 && 2134.0 < number(&report["elo_high"]), "{report}");
     has(&desk.json("report games.pgn"), json!({"elo": report["elo"], "elo_low": report["elo_low"]}));
     assert!(printed(&mut desk.command("ladder --data-dir data")).contains("As Tenfold 1 plays them"));
     assert_eq!(items(&desk.json("runs --data-dir data")["runs"]).len(), 1);

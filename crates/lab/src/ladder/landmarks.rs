@@ -7,7 +7,7 @@ use super::ratings;
 
 pub struct Landmark {
     pub spec: &'static str,
-    /// `None` for a rung, which the table rates. The others are each one run of `rate SPEC --margin 50`.
+    /// `None` for a rung, which the table rates. The others are each one run of `rate`, good to ±60.
     measured: Option<f64>,
     pub words: &'static str,
 }
@@ -26,11 +26,11 @@ pub const LANDMARKS: [Landmark; 11] = {
         rung("sparring:2", "a novice that looks ahead on three moves in ten"),
         rung("sparring:4", "a novice that looks ahead on every other move"),
         rung("sparring:6", "a novice that looks ahead on three moves in four"),
-        rated("stockfish:0", 1487.0, "Stockfish at level 0"),
-        rated("gnuchess:0", 1697.0, "GNU Chess at level 0"),
-        rated("gnuchess:2", 2005.0, "GNU Chess at level 2"),
-        rated("jev:code-only", 2184.0, "our own search at three plies"),
-        rated("gnuchess:5", 2481.0, "GNU Chess at level 5"),
+        rated("stockfish:0", 1484.0, "Stockfish at level 0"),
+        rated("gnuchess:0", 1725.0, "GNU Chess at level 0"),
+        rated("gnuchess:2", 2006.0, "GNU Chess at level 2"),
+        rated("jev:code-only", 2134.0, "our own search at three plies"),
+        rated("gnuchess:5", 2513.0, "GNU Chess at level 5"),
         rung("sparring:16", "Stockfish 15.1 at 10,000 nodes a move"),
     ]
 };
