@@ -139,17 +139,11 @@ impl RunConfig {
         }
         let has_chat_model = players.iter().any(|player| registry.cost(player).is_chat_model());
         request.clock.map(ClockRequest::time_control).transpose()?;
-        let cores = std::thread::available_parallelism().map_or(1, usize::from).min(32) as u32;
-        let usual_concurrency = match (players.iter().any(is_agent), has_chat_model) {
-            (true, _) => 1,
-            (false, true) => MODEL_CONCURRENCY,
-            (false, false) => cores,
-        };
         Ok(Self {
             games,
             // Small enough for any JSON reader to hold exactly.
             seed: request.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
-            concurrency: request.concurrency.unwrap_or(usual_concurrency).min(games),
+            concurrency: request.concurrency.unwrap_or(usual_concurrency(&players, registry)).min(games),
             limit: request.limit,
             clock: request.clock,
             max_plies: request.max_plies.unwrap_or(Self::USUAL_MAX_PLIES),
@@ -256,6 +250,16 @@ impl RunConfig {
 
     pub(crate) fn adjudication(&self) -> Adjudication {
         Adjudication { win_score: self.win_score, draw_score: self.draw_score }
+    }
+}
+
+pub(crate) fn usual_concurrency(players: &Both<PlayerSpec>, registry: &Registry) -> u32 {
+    if players.iter().any(is_agent) {
+        1
+    } else if players.iter().any(|player| registry.cost(player).is_chat_model()) {
+        MODEL_CONCURRENCY
+    } else {
+        std::thread::available_parallelism().map_or(1, usize::from).min(32) as u32
     }
 }
 

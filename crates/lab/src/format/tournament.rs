@@ -9,7 +9,7 @@ use wire::{
 
 use crate::{
     RunConfig,
-    config::{TournamentPairing, resolve},
+    config::{TournamentPairing, resolve, usual_concurrency},
     report::unused_name,
 };
 
@@ -45,8 +45,10 @@ pub fn pairings(
     if configs.iter().map(|config| config.games as usize).sum::<usize>() > MOST_GAMES {
         return Err(ApiError::field("games", format!("a tournament has at most {MOST_GAMES} games in all")));
     }
-    let concurrency =
-        request.concurrency.or(configs.iter().map(|config| config.concurrency).max()).unwrap_or(1);
+    let concurrency = request
+        .concurrency
+        .or(configs.iter().map(|config| usual_concurrency(&config.players, registry)).max())
+        .unwrap_or(1);
     Ok(configs.into_iter().map(|config| RunConfig { concurrency, ..config }).collect())
 }
 
