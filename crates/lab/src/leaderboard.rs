@@ -94,12 +94,14 @@ impl FinishedRuns {
             });
             let Some(players) = players else { continue };
             let by_color = if round.is_return { (players.b, players.a) } else { (players.a, players.b) };
-            // The same seed gives deterministic players the same games, which are no new evidence.
-            if !seen.insert(quick_hash((by_color, round.pair, end))) {
+            let (seed, score) = (config.book.is_none().then_some(config.seed), outcome.points.score());
+            let whites_wins = if round.is_return { score.losses } else { score.wins };
+            // The same seed or book gives deterministic players the same games, which are no new evidence.
+            if !seen.insert(quick_hash((by_color, seed, round.pair, end, whites_wins, score.draws))) {
                 self.repeated_games += 1;
                 continue;
             }
-            self.field.add(players, outcome.points.score(), &outcome.counts);
+            self.field.add(players, score, &outcome.counts);
             let Outcome { points, ending, .. } = outcome;
             self.games.push(CountedGame { folder: folder.clone(), id: game, round, players, points, ending });
         }
@@ -112,6 +114,11 @@ impl FinishedRuns {
 
     /// `anchor` is `NAME=ELO`.
     pub fn leaderboard(&self, anchor: Option<&str>) -> Result<Leaderboard, ApiError> {
+        if self.field.players() > Field::MOST_PLAYERS {
+            let advice = "remove some runs, or use another data folder";
+            return Err(ErrorCode::TooManyGames
+                .saying(format!("a leaderboard has at most {} players; {advice}", Field::MOST_PLAYERS)));
+        }
         let (origin, anchor) = anchor
             .filter(|typed| !typed.trim().is_empty())
             .map(|typed| self.origin(typed))

@@ -40,6 +40,13 @@ pub enum Origin {
 }
 
 impl Field {
+    /// The fit takes time by the cube of this.
+    pub const MOST_PLAYERS: usize = 1000;
+
+    pub fn players(&self) -> usize {
+        self.entries.len()
+    }
+
     /// The player's number, which is the same for the same `key`. A name that is taken gains a number.
     pub fn enter(&mut self, key: &str, name: &str, identity: Option<&str>, home: Option<&Path>) -> usize {
         if let Some(&number) = self.by_key.get(key) {

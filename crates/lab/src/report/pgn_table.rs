@@ -6,9 +6,6 @@ use wire::lab::{Both, Entrant, PairingReport, TournamentReport};
 
 use super::{Field, Origin, PgnScorer, Scorer, Sheet, pgn_scorer::LADDER_RUNG};
 
-/// The fit takes time by the cube of this.
-const MOST_PLAYERS: usize = 500;
-
 #[derive(Default)]
 pub struct PgnTable {
     players: BTreeSet<String>,
@@ -23,9 +20,9 @@ impl Scorer for PgnTable {
         }
         let mut names = <[_; 2]>::from(sheet.names()?).map(String::from);
         if self.players.len() + names.iter().filter(|name| !self.players.contains(*name)).count()
-            > MOST_PLAYERS
+            > Field::MOST_PLAYERS
         {
-            return Err(format!("a table has at most {MOST_PLAYERS} players"));
+            return Err(format!("a table has at most {} players", Field::MOST_PLAYERS));
         }
         self.players.extend(names.clone());
         names.sort();
