@@ -42,7 +42,9 @@ export const test = base.extend<Fixtures>({
 });
 
 export async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // A page from a file may not fetch its own stylesheet.
+  const preload = !page.url().startsWith("file:");
+  const { violations } = await new AxeBuilder({ page }).options({ preload }).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
 }
 

@@ -5,7 +5,7 @@ use wire::lab::{Leaderboard, Ranked, groups};
 
 use super::{
     axis::Axis,
-    each, facts,
+    each, facts, scrolling,
     standings::{Links, legend, tables},
 };
 use crate::viewer::words::sentence;
@@ -98,13 +98,18 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
         let (offset, side) = if x(power) > LEFT.midpoint(RIGHT) { (-9.0, "end") } else { (9.0, "start") };
         view! {
             <line class="interval" class:open=row.estimate.margin().is_none() x1=x(power) x2=x(power) y1=y(low) y2=y(high)></line>
-            <circle cx=x(power) cy=y(elo) r="4.5"></circle>
-            <text class="name" x={x(power) + offset} y={y(elo) + 4.0} text-anchor=side>{row.player.clone()}</text>
+            <circle class:open=row.estimate.margin().is_none() cx=x(power) cy=y(elo) r="4.5"></circle>
+            <text class="label" x={x(power) + offset} y={y(elo) + 4.0} text-anchor=side>{row.player.clone()}</text>
         }
     };
+    let title = if group[0].group == 0 {
+        "Rating against cost"
+    } else {
+        "Rating against cost, among players who stand apart"
+    };
     let chart = view! {
-        <section class="card cost-chart">
-            <h3>{if group[0].group == 0 { "Rating against cost" } else { "Rating against cost, among players who stand apart" }}</h3>
+        <section class="cost-chart">
+            <h3>{title}</h3>
             <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label="Each player's rating and interval, against the cost of a game">
                 {each(axis.ticks(), rating_tick)}
                 {each(least as i32..=most as i32, cost_tick)}
@@ -113,5 +118,5 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
             </svg>
         </section>
     };
-    Some(chart.into_any())
+    Some(scrolling(title, chart))
 }

@@ -59,7 +59,7 @@ fn interval(Ranked { estimate, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
     let x = |elo: f64| format!("{:.1}%", 100.0 * axis.share(elo));
     let (low, high) = (estimate.elo_low.unwrap_or(axis.least), estimate.elo_high.unwrap_or(axis.most));
     let (class, middle) = (estimate.margin().is_none().then_some("open"), x(estimate.elo?));
-    Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle cx=middle cy="50%" r="4"></circle></svg> }.into_any())
+    Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle class=class cx=middle cy="50%" r="4"></circle></svg> }.into_any())
 }
 
 /// One player's row, as a list.

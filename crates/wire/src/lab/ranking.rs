@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use game::{Dollars, MatchId};
+use game::{Dollars, MatchId, Usage};
 use serde::{Deserialize, Serialize};
 use stats::Estimate;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Report, Score};
+use super::{Report, Score, text::bill};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Ranked {
@@ -17,7 +17,7 @@ pub struct Ranked {
     /// Ratings can be compared only within a group. Group 0 is on the scale of the ladder, or of the chosen anchor. Any
     /// other has no chain of games to that, and counts from its own mean.
     pub group: usize,
-    /// Null before its first game. An end is null if no game bounds it, as after a sweep.
+    /// Null before its first game. An end is null if no game bounds it, as after a sweep; `elo` then serves only to sort by.
     #[serde(flatten)]
     pub estimate: Estimate,
     /// The probability that it is stronger than the next of its group.
@@ -142,7 +142,8 @@ impl Ranked {
         let share = |share: f64| format!("{}%", (share * 1000.0).floor() / 10.0);
         let time = |ms: f64| if ms < 999.5 { format!("{ms:.0} ms") } else { format!("{:.1} s", ms / 1000.0) };
         [
-            self.estimate.elo.map(number),
+            // After a sweep the number rests on the virtual draw alone, and serves only to sort by.
+            self.estimate.margin().and(self.estimate.elo).map(number),
             Some(interval),
             self.above_next.map(chance),
             Some(self.score.to_string()),
@@ -215,6 +216,12 @@ impl fmt::Display for TournamentReport {
         };
         let rows =
             [head.collect()].into_iter().chain((1..).zip(&self.standings).zip(self.crosstable()).map(row));
-        write!(f, "{}\n\n{}", tables(&self.standings, None), aligned(rows.collect()))
+        write!(f, "{}\n\n{}", tables(&self.standings, None), aligned(rows.collect()))?;
+        let mut usage = Usage::default();
+        self.pairings
+            .iter()
+            .flat_map(|pairing| pairing.report.conduct.iter())
+            .for_each(|conduct| usage += conduct.usage);
+        bill(usage).iter().try_for_each(|bill| write!(f, "\n\nIn all: {bill}"))
     }
 }

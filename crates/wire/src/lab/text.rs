@@ -171,7 +171,7 @@ impl fmt::Display for Impact {
     }
 }
 
-fn bill(
+pub(super) fn bill(
     Usage { requests, input_tokens, output_tokens, reasoning_tokens, cost_usd, .. }: Usage,
 ) -> Option<String> {
     let thought =
