@@ -7,7 +7,7 @@ test("a whole game is played by cursor keys and typed moves, and announced", asy
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   };
   const announcement = page.locator(".status [aria-live]");
-  await page.getByRole("link", { name: "Matches" }).focus();
+  await page.getByRole("link", { name: "Leaderboard" }).focus();
   await press("Tab");
   await expect(page.getByRole("gridcell", { name: "e2, white pawn" })).toBeFocused();
   await expect(board.square("e2")).toHaveCSS("outline-style", "solid");
