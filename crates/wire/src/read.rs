@@ -32,9 +32,15 @@ pub fn read_object(body: &[u8]) -> Result<Map<String, Value>, ApiError> {
     Err(ErrorCode::MalformedJson.saying(format!("the body is not valid JSON for this API: {fault}")))
 }
 
-/// A field that is null or empty counts as absent.
+fn drop_nulls(fields: &mut Map<String, Value>) {
+    fields.retain(|_, value| !value.is_null());
+    fields.values_mut().filter_map(Value::as_object_mut).for_each(drop_nulls);
+}
+
+/// A field that is empty, or null at any depth, counts as absent.
 pub fn read<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<Read<T>, ApiError> {
-    fields.retain(|_, value| !value.is_null() && value != "");
+    fields.retain(|_, value| value != "");
+    drop_nulls(&mut fields);
     let mut warnings = Vec::new();
     let mut warn = |path: serde_ignored::Path| {
         if warnings.len() < LISTED_UNKNOWN_FIELDS {
