@@ -24,7 +24,14 @@ pub fn read_fen(text: &str) -> Result<Chess, FenError> {
 pub fn read_epd(line: &str) -> Result<Chess, FenError> {
     let fields: Vec<_> = line.split([' ', '\t', ';']).filter(|field| !field.is_empty()).take(6).collect();
     let counters = fields.iter().skip(4).take_while(|field| field.parse::<u32>().is_ok()).count();
-    read_fen(&fields[..fields.len().min(4 + counters)].join(" "))
+    let operand = |opcode| {
+        let mut words =
+            line.split([' ', '\t', ';']).filter(|word| !word.is_empty()).skip_while(|&word| word != opcode);
+        words.nth(1).filter(|number| number.parse::<u32>().is_ok())
+    };
+    let stated = [operand("hmvc").unwrap_or("0"), operand("fmvn").unwrap_or("1")];
+    let missing = if fields.len() < 4 { &[] } else { &stated[counters..] };
+    read_fen(&[&fields[..fields.len().min(4 + counters)], missing].concat().join(" "))
 }
 
 fn reasons(faults: Fault) -> String {
