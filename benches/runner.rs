@@ -71,7 +71,8 @@ fn play(folder: &Path, terms: &str) {
 
 fn games(folder: &Path) -> Vec<Imported> {
     let text = fs::read_to_string(folder.join("games.pgn")).expect("the games");
-    pgn::read_all(&text).expect("PGN").map(|game| game.expect("a game")).collect()
+    let sheets = pgn::Reader::new(text.as_bytes()).map(|entry| entry.expect("text").sheet);
+    sheets.map(|sheet| sheet.and_then(|sheet| sheet.play()).expect("a game")).collect()
 }
 
 fn replay(waiting: &Mutex<Vec<Imported>>) {

@@ -18,6 +18,10 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn is_json(self) -> bool {
+        self.json
+    }
+
     pub fn print(self, text: impl Display, json: &impl Serialize) -> anyhow::Result<()> {
         let text = if self.json { serde_json::to_string_pretty(json)? } else { text.to_string() };
         Ok(writeln!(io::stdout(), "{text}")?)

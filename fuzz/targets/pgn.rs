@@ -9,7 +9,10 @@ use game::{
 use shakmaty::ByColor;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for line in pgn::read_all(text).into_iter().flatten().flatten() {
+    for line in pgn::Reader::new(text.as_bytes())
+        .map_while(Result::ok)
+        .filter_map(|entry| entry.sheet.ok()?.play().ok())
+    {
         let seats = ByColor::new_with(|color| Seat { name: line.players[color].clone(), ..Seat::agent() });
         let mut game = Game::new(
             Setup { start: line.start, opening: line.moves.clone(), ..Setup::new(seats) },

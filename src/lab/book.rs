@@ -2,19 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
 use lab::{Book, RunConfig};
 use wire::lab::BuiltInBook;
 
-use super::read_text;
+use super::input;
 use crate::output::say;
+
+const NAMED_SKIPS: usize = 20;
 
 #[derive(Clone, clap::Args)]
 #[group(id = "openings")]
 pub struct Flags {
-    /// The openings: named, generated, start, or a file in its order, PGN if it ends in .pgn, else EPD [default: named]
+    /// The openings: named, generated, start, or a PGN or EPD file, in its order [default: named]
     #[arg(long, value_name = "BOOK")]
     book: Option<PathBuf>,
+    #[command(flatten)]
+    input: input::Flags,
 }
 
 #[derive(Clone)]
@@ -30,7 +33,7 @@ impl Flags {
         let Some(path) = &self.book else { return Ok(Choice::Unstated) };
         match path.to_string_lossy().parse() {
             Ok(built_in) if !path.is_file() => Ok(Choice::BuiltIn(built_in)),
-            _ => read_book(path).map(Choice::File),
+            _ => read_book(path, self.input).map(Choice::File),
         }
     }
 }
@@ -62,8 +65,17 @@ impl Choice {
     }
 }
 
-fn read_book(path: &Path) -> anyhow::Result<Book> {
-    let is_pgn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"));
-    let book = if is_pgn { Book::from_pgn } else { Book::from_epd }(&read_text(path)?);
-    book.map_err(|fault| anyhow!("the book {} cannot be used: {fault}", path.display()))
+fn read_book(path: &Path, input: input::Flags) -> anyhow::Result<Book> {
+    let mut skipped = 0;
+    let note = |fault| {
+        skipped += 1;
+        if skipped <= NAMED_SKIPS {
+            say(format!("Left out of the book {}, {fault}", path.display()));
+        }
+    };
+    let book = input.read(path, |text| Ok(Book::read(text, note)?));
+    if skipped > NAMED_SKIPS {
+        say(format!("In all, {skipped} entries were left out."));
+    }
+    book
 }

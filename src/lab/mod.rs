@@ -4,6 +4,7 @@ mod book;
 pub mod experiment;
 pub mod export;
 mod host;
+mod input;
 pub mod ladder;
 pub mod leaderboard;
 mod pgn_file;
@@ -15,8 +16,6 @@ pub mod review;
 pub mod runs;
 mod terms;
 pub mod tournament;
-
-use std::{fs, path::Path};
 
 use anyhow::{Context, anyhow};
 use serde::de::DeserializeOwned;
@@ -49,11 +48,6 @@ fn dollars(typed: &str) -> anyhow::Result<f64> {
         .ok()
         .filter(|dollars: &f64| dollars.is_finite())
         .context("it is a number, as 5 or 0.25")
-}
-
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(String::from_utf8_lossy(&bytes).into())
 }
 
 fn player_help() -> String {

@@ -1,13 +1,13 @@
 //! `computer-chess report`
 
-use std::{fmt::Display, fs::File, path::PathBuf};
+use std::{fmt::Display, path::PathBuf};
 
 use anyhow::Context;
 use lab::{PgnScorer, PgnTable, Scorer, Skip, Skips};
 use serde::Serialize;
 use wire::lab::SprtTerms;
 
-use super::sprt;
+use super::{input, sprt};
 use crate::output::{Output, say};
 
 #[derive(clap::Args)]
@@ -25,6 +25,8 @@ pub struct Flags {
     #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true)]
     sprt: Option<SprtTerms>,
     #[command(flatten)]
+    input: input::Flags,
+    #[command(flatten)]
     output: Output,
 }
 
@@ -38,29 +40,27 @@ struct Scored<R> {
     skips: Skips,
 }
 
-pub fn run(Flags { files, table, player, sprt, output }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { files, table, player, sprt, input, output }: Flags) -> anyhow::Result<()> {
     if table {
-        score(&files, PgnTable::default(), PgnTable::report, output)
+        score(&files, input, PgnTable::default(), PgnTable::report, output)
     } else {
-        score(&files, PgnScorer::new(player), |scorer| scorer.report(sprt), output)
+        score(&files, input, PgnScorer::new(player), |scorer| scorer.report(sprt), output)
     }
 }
 
 fn score<S: Scorer, R: Display + Serialize>(
     files: &[PathBuf],
+    input: input::Flags,
     mut scorer: S,
     report: impl Fn(&S) -> Option<R>,
     output: Output,
 ) -> anyhow::Result<()> {
     let mut skips = Skips::default();
     for path in files {
-        let name = path.display().to_string();
-        File::open(path)
-            .and_then(|file| skips.read(&name, file, &mut scorer))
-            .with_context(|| format!("cannot read {name}"))?;
+        input.read(path, |text| Ok(skips.read(&path.display().to_string(), text, &mut scorer)?))?;
     }
-    for Skip { file, game, reason } in &skips.skipped {
-        say(format!("Skipped game {game} of {file}: {reason}"));
+    for Skip { file, game, line, reason } in &skips.skipped {
+        say(format!("Skipped game {game} of {file}: {reason} (line {line})"));
     }
     let report = report(&scorer).context("these files hold no finished game between two named players")?;
     let (skipped, missing_games) = (skips.skipped_games, scorer.missing_games());

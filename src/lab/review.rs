@@ -1,11 +1,14 @@
 //! `computer-chess review`
 
-use std::path::PathBuf;
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use game::{
     Engine, Reasoning, color_name,
-    pgn::{self, Imported},
+    pgn::{Entry, Imported, Reader},
 };
 use lab::review_imported;
 use players::{EnginePaths, Resources};
@@ -13,7 +16,7 @@ use serde_json::{Value, json};
 use shakmaty::{Color, Position};
 use wire::{Marks, Review, ReviewedPly};
 
-use super::read_text;
+use super::input;
 use crate::{
     output::{Output, progress_bar, say},
     process::{self, Interrupted},
@@ -31,41 +34,75 @@ pub struct Flags {
     #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
     stockfish: Option<PathBuf>,
     #[command(flatten)]
+    input: input::Flags,
+    #[command(flatten)]
     output: Output,
 }
 
-pub fn run(Flags { file, game: only, stockfish, output }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyhow::Result<()> {
     let resources = Resources::new(EnginePaths { stockfish, gnuchess: None }, Default::default(), 1);
     resources.check(Engine::Stockfish)?;
-    let (text, name) = (read_text(&file)?, file.display());
-    let games = (1..).zip(pgn::read_all(&text).with_context(|| format!("{name} cannot be reviewed"))?);
-    let games: Vec<_> = games.filter(|&(number, _)| only.is_none_or(|only| only == number)).collect();
-    ensure!(!games.is_empty(), "{name} has no such game");
-    let (mut texts, mut reviews, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
-    process::run(async |mut stop| {
-        for (number, game) in &games {
-            let game = match game {
-                Ok(game) => game,
-                Err(error) => {
-                    say(format!("Game {number} of {name} cannot be read: {error}"));
-                    skipped.push(json!({"game": number, "reason": error.to_string()}));
-                    continue;
-                }
-            };
-            let bar = progress_bar(game.moves.len() + 1).with_message(format!("game {number}"));
-            let review = tokio::select! {
-                review = review_imported(&resources, game, |searched| bar.set_position(searched as u64)) => review?,
-                () = &mut stop => return Err(Interrupted("").into()),
-            };
-            texts.push(in_words(*number, game, &review));
-            reviews.push(as_json(*number, game, &review));
+    input.read(&file, |text| {
+        let is_wanted = |entry: &io::Result<Entry>| entry.as_ref().ok().zip(only).is_none_or(|(entry, only)| entry.number == only);
+        let mut games = Reader::new(text).filter(is_wanted).take(if only.is_some() { 1 } else { usize::MAX }).peekable();
+        ensure!(games.peek().is_some(), "{} has no such game", file.display());
+        let (mut printed, mut skipped) = (Printed { is_json: output.is_json(), games: 0, is_list: false }, Vec::new());
+        process::run(async |mut stop| {
+            while let Some(Entry { number, line, sheet }) = games.next().transpose()? {
+                printed.is_list |= games.peek().is_some();
+                let game = match sheet.and_then(|sheet| sheet.play()) {
+                    Ok(game) => game,
+                    Err(error) => {
+                        say(format!("Game {number} of {} cannot be read: {error} (line {line})", file.display()));
+                        skipped.push(json!({"game": number, "line": line, "reason": error.to_string()}));
+                        continue;
+                    }
+                };
+                let bar = progress_bar(game.moves.len() + 1).with_message(format!("game {number}"));
+                let review = tokio::select! {
+                    review = review_imported(&resources, &game, |searched| bar.set_position(searched as u64)) => review?,
+                    () = &mut stop => return Err(Interrupted("").into()),
+                };
+                drop(bar);
+                printed.add(number, &game, &review)?;
+            }
+            Ok(())
+        })?;
+        ensure!(printed.games > 0, "no game of {} could be reviewed", file.display());
+        printed.finish(skipped)
+    })
+}
+
+/// Each game goes out as soon as it is reviewed. The JSON of several is one object, with `games` and `skipped`.
+struct Printed {
+    is_json: bool,
+    games: usize,
+    is_list: bool,
+}
+
+impl Printed {
+    fn add(&mut self, number: usize, game: &Imported, review: &Review) -> anyhow::Result<()> {
+        let before = match (self.is_json, self.games) {
+            (true, 0) if self.is_list => "{\"games\": [\n",
+            (_, 0) => "",
+            (true, _) => ",",
+            (false, _) => "\n",
+        };
+        let text = if self.is_json {
+            format!("{:#}", as_json(number, game, review))
+        } else {
+            in_words(number, game, review)
+        };
+        self.games += 1;
+        Ok(writeln!(io::stdout(), "{before}{text}")?)
+    }
+
+    fn finish(self, skipped: Vec<Value>) -> anyhow::Result<()> {
+        if self.is_json && self.is_list {
+            writeln!(io::stdout(), "], \"skipped\": {:#}}}", Value::from(skipped))?;
         }
         Ok(())
-    })?;
-    ensure!(!reviews.is_empty(), "no game of {name} could be reviewed");
-    let json =
-        if games.len() == 1 { reviews.remove(0) } else { json!({"games": reviews, "skipped": skipped}) };
-    output.print(texts.join("\n\n"), &json)
+    }
 }
 
 fn as_json(number: usize, game: &Imported, review: &Review) -> Value {

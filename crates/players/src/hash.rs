@@ -14,6 +14,21 @@ pub fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }
 
+/// Gives the [`digest`] of lines joined by line feeds, without holding them.
+#[derive(Default)]
+pub struct LineDigest(Option<Sha256>);
+
+impl LineDigest {
+    pub fn add(&mut self, line: &str) {
+        self.0.iter_mut().for_each(|hasher| hasher.update("\n"));
+        self.0.get_or_insert_default().update(line);
+    }
+
+    pub fn finish(self) -> String {
+        format!("{:x}", self.0.unwrap_or_default().finalize())
+    }
+}
+
 /// It may differ from one build to the next, so it is never stored.
 pub fn quick_hash(subject: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(subject)

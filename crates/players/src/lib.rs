@@ -17,7 +17,7 @@ use std::{
 pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
 use game::{BadMove, DrawVerdict, ForfeitReason, Game, GameId, Moment, MoveReport, PlayerSpec, SpecError};
-pub use hash::{digest, quick_hash};
+pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
 pub use models::{Expense, Failure, Meter};
 pub use naming::{essence, label, program_in, rung_in, shown};

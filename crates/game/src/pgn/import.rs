@@ -1,8 +1,8 @@
 //! Reading games as people save or paste them.
 
-use shakmaty::{ByColor, Chess, Color, Move, Position};
+use shakmaty::{ByColor, Chess, Move, Position};
 
-use super::tokens::{Token, tokenize};
+use super::{Reader, Sheet};
 use crate::{
     FenError, Name, Setup, color_name, excerpt,
     notation::{MoveError, read_move},
@@ -39,6 +39,8 @@ pub enum PgnError {
     Fen(#[from] FenError),
     #[error("at move {number}{dots} {error}")]
     Move { number: u32, dots: &'static str, error: MoveError },
+    #[error("at move {number}{dots} {typed:?} is not a move: it is a null move, and no side may pass")]
+    NullMove { number: u32, dots: &'static str, typed: String },
 }
 
 /// The one game of `text`.
@@ -46,83 +48,39 @@ pub fn read(text: &str) -> Result<Imported, PgnError> {
     if text.len() > LONGEST {
         return Err(PgnError::TooLong);
     }
-    match split(tokenize(text)?).as_slice() {
-        [] => Err(PgnError::Empty),
-        [only] => assemble(only),
-        _ => Err(PgnError::SeveralGames),
-    }
+    // Text of this length in memory can fail in no other way.
+    let mut sheets = Reader::new(text.as_bytes()).map_while(Result::ok).map(|entry| entry.sheet);
+    let first = sheets.next().ok_or(PgnError::Empty)??;
+    if sheets.next().is_some() { Err(PgnError::SeveralGames) } else { first.play() }
 }
 
-/// Each game of a file, or what is wrong with that game.
-pub fn read_all(text: &str) -> Result<impl Iterator<Item = Result<Imported, PgnError>>, PgnError> {
-    let games = Some(split(tokenize(text)?)).filter(|games| !games.is_empty()).ok_or(PgnError::Empty)?;
-    Ok(games.into_iter().map(|tokens| assemble(&tokens)))
-}
-
-/// A game ends at its result or, where that is left out, when tags or move numbers begin again.
-fn split(tokens: Vec<Token>) -> Vec<Vec<Token>> {
-    let (mut games, mut moves, mut ended) = (Vec::<Vec<_>>::new(), 0, false);
-    for token in tokens {
-        let begins = match token {
-            Token::Comment(_) => false,
-            _ if games.is_empty() => true,
-            Token::Result => false,
-            Token::Tag { .. } => ended || moves > 0,
-            Token::MoveOne => ended || moves >= 2,
-            Token::Move(_) => ended,
-        };
-        if begins {
-            games.push(Vec::new());
-            (moves, ended) = (0, false);
+impl Sheet {
+    pub fn play(&self) -> Result<Imported, PgnError> {
+        if let Some(variant) = self.tag("Variant").filter(|variant| !is_standard(variant)) {
+            return Err(PgnError::Variant(excerpt(variant)));
         }
-        moves += usize::from(matches!(token, Token::Move(_)));
-        ended |= matches!(token, Token::Result);
-        if let Some(game) = games.last_mut() {
-            game.push(token);
+        let start = self.tag("FEN").map(read_fen).transpose()?.unwrap_or_default();
+        let players = ByColor::new_with(|color| Name::new(self.tag(color_name(color))?));
+        let mut position = start.clone();
+        let mut game = Imported { start, players, tags: self.tags.clone(), ..Imported::default() };
+        for (typed, comment) in self.moves() {
+            if game.moves.len() == Setup::MOST_PLIES {
+                return Err(PgnError::TooLong);
+            }
+            let (number, dots) = (position.fullmoves().get(), position.turn().fold_wb(".", "..."));
+            if ["--", "0000", "Z0"].contains(&typed) {
+                return Err(PgnError::NullMove { number, dots, typed: typed.into() });
+            }
+            let played =
+                read_move(&position, typed).map_err(|error| PgnError::Move { number, dots, error })?;
+            position.play_unchecked(played);
+            game.moves.push(played);
+            game.comments.push(comment.into());
         }
+        Ok(game)
     }
-    games
-}
-
-fn assemble(tokens: &[Token]) -> Result<Imported, PgnError> {
-    let (mut game, mut position) = (Imported::default(), Chess::default());
-    for token in tokens {
-        match *token {
-            Token::Tag { name, value } if name.eq_ignore_ascii_case("FEN") => {
-                game.start = read_fen(value)?;
-                position = game.start.clone();
-            }
-            Token::Tag { name, value } if name.eq_ignore_ascii_case("Variant") && !is_standard(value) => {
-                return Err(PgnError::Variant(excerpt(value)));
-            }
-            Token::Tag { name, value } => {
-                game.tags.push((name.into(), unescape(value)));
-                if let Some(color) = Color::ALL.into_iter().find(|&color| color_name(color) == name) {
-                    game.players[color] = Name::new(&unescape(value));
-                }
-            }
-            Token::MoveOne | Token::Result => {}
-            Token::Comment(text) => {
-                game.comments.last_mut().into_iter().for_each(|comment| comment.extend([text, " "]))
-            }
-            Token::Move(_) if game.moves.len() == Setup::MOST_PLIES => return Err(PgnError::TooLong),
-            Token::Move(typed) => {
-                let (number, dots) = (position.fullmoves().get(), position.turn().fold_wb(".", "..."));
-                let played =
-                    read_move(&position, typed).map_err(|error| PgnError::Move { number, dots, error })?;
-                position.play_unchecked(played);
-                game.moves.push(played);
-                game.comments.push(String::new());
-            }
-        }
-    }
-    Ok(game)
 }
 
 fn is_standard(variant: &str) -> bool {
     ["", "?", "standard", "chess", "normal", "from position"].contains(&variant.to_lowercase().as_str())
-}
-
-fn unescape(value: &str) -> String {
-    value.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join(r"\")
 }

@@ -2,7 +2,14 @@
 
 mod export;
 mod import;
+mod line_ends;
+mod reader;
+mod sheet;
 mod tokens;
 
 pub use export::{Additions, Format, Include, write};
-pub use import::{Imported, LONGEST, PgnError, read, read_all};
+pub use import::{Imported, LONGEST, PgnError, read};
+pub use line_ends::LineFeeds;
+pub use reader::{Entry, Reader};
+pub use sheet::Sheet;
+pub use tokens::result;

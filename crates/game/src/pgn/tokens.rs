@@ -3,6 +3,8 @@
 use super::PgnError;
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
+/// Verdicts on a position, which may be glued to a move.
+const GLYPHS: [char; 8] = ['±', '∓', '⩲', '⩱', '∞', '□', '→', '↑'];
 
 pub enum Token<'a> {
     Tag {
@@ -13,7 +15,7 @@ pub enum Token<'a> {
     Comment(&'a str),
     /// The move number 1.
     MoveOne,
-    Result,
+    Result(&'static str),
 }
 
 /// The main line of `text`. Variations and annotations are passed over.
@@ -81,16 +83,37 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
             text.len() - after_number.trim_start_matches(['.', '…']).len(),
         );
     }
-    let ends_word =
-        |&(at, c): &(usize, char)| at > 0 && (c.is_whitespace() || c.is_control() || "{}()[;$,".contains(c));
-    let word = &text[..text.char_indices().find(ends_word).map_or(text.len(), |(at, _)| at)];
-    let token = match word.replace(['–', '—'], "-").trim_end_matches('.') {
-        "1-0" | "0-1" | "1/2-1/2" | "½-½" | "1/2" | "*" => Some(Token::Result),
+    let ends_word = |c: char| {
+        matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$' | ',') || c.is_whitespace() || c.is_control()
+    };
+    let first = text.chars().next().map_or(0, char::len_utf8);
+    let word = &text[..text[first..].find(ends_word).map_or(text.len(), |at| first + at)];
+    // "Qh4#0-1": the result is read on the next round.
+    let word = word
+        .rfind(['#', '+'])
+        .filter(|&at| result(&word[at + 1..]).is_some())
+        .map_or(word, |at| &word[..=at]);
+    let token = match word.trim_end_matches('.') {
+        mark if let Some(result) = result(mark) => Some(Token::Result(result)),
         "--" | "0000" => Some(Token::Move(word)),
         "e.p" | "ep" | "N" | "TN" => None,
         mark if mark.starts_with('$') || word.bytes().all(|byte| byte.is_ascii_digit()) => None,
         mark if !mark.contains(|c: char| c.is_alphanumeric()) => None,
-        _ => Some(Token::Move(word.trim_start_matches(','))),
+        _ => Some(Token::Move(word.trim_start_matches(',').trim_end_matches(GLYPHS))),
     };
     (token, word.len())
+}
+
+/// In its usual spelling, whichever dash it has.
+pub fn result(word: &str) -> Option<&'static str> {
+    if !word.starts_with(['1', '0', '½', '*']) {
+        return None;
+    }
+    match word.split_once(['-', '–', '—']).unwrap_or((word, "")) {
+        ("1", "0") => Some("1-0"),
+        ("0", "1") => Some("0-1"),
+        ("1/2", "1/2" | "") | ("½", "½") => Some("1/2-1/2"),
+        ("*", "") => Some("*"),
+        _ => None,
+    }
 }

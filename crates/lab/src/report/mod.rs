@@ -2,7 +2,6 @@
 
 mod conduct;
 mod field;
-mod line_ends;
 mod pgn_scorer;
 mod pgn_table;
 mod sheet;

@@ -61,14 +61,17 @@ pub fn book_plies(game: &Imported) -> usize {
     played.map_or(0, |(white, black)| game.moves.len().saturating_sub(white.saturating_add(black)))
 }
 
+/// Its place in the order of play, and where its opening is not stated, which two rounds it belongs to.
+type Waiting = (u32, Half, Option<u32>);
+
 #[derive(Default)]
 pub struct PgnScorer {
     /// The name of A, if the reader chose it.
     wanted: Option<String>,
     players: Option<Both<String>>,
     pub(super) tally: Tally,
-    /// Games without a partner yet, by a hash of their match and round, a hash of their FEN, and A's colour.
-    waiting: HashMap<(u64, u64, Color), Vec<(u32, Half)>>,
+    /// Games without a partner yet, by a hash of their round, a hash of what a partner must share, and A's colour.
+    waiting: HashMap<(u64, u64, Color), Vec<Waiting>>,
     counted: HashSet<u64>,
     identities: Option<Both<String>>,
     /// For each sharded match of ours, how many games it has and how many have been counted.
@@ -82,10 +85,12 @@ impl PgnScorer {
 
     /// `None` if no game counted.
     pub fn report(&self, sprt: Option<SprtTerms>) -> Option<Report> {
-        // Some tools number every game. Those pair up in the order of play, among games from the same position.
+        // Some tools number every game. Those pair up in the order of play, among games with the same opening.
         let mut leftovers: BTreeMap<u64, [BTreeMap<u32, Half>; 2]> = BTreeMap::new();
         for (&(_, start, color), halves) in &self.waiting {
-            leftovers.entry(start).or_default()[color as usize].extend(halves.iter().copied());
+            for &(order, half, couple) in halves {
+                leftovers.entry(quick_hash((start, couple))).or_default()[color as usize].insert(order, half);
+            }
         }
         let mut tally = self.tally.clone();
         for [black, white] in leftovers.into_values() {
@@ -144,16 +149,24 @@ impl Scorer for PgnScorer {
         });
         // A game of ours pairs with its own partner or with none.
         let pair = ours.map(|fingerprint| (fingerprint, round.split('.').next()));
-        let (round, start) =
-            (quick_hash(pair.is_none().then_some(round)), quick_hash((pair, sheet.tag("FEN"))));
+        let (opening, is_stated) = if ours.is_some() { (0, true) } else { sheet.opening() };
+        if !is_stated && round.is_empty() {
+            return Ok(());
+        }
+        let couple = round.parse::<u32>().map_or(u32::MAX - self.tally.games(), |round| round.div_ceil(2));
+        let (round, start) = (quick_hash(pair.is_none().then_some(round)), quick_hash((pair, opening)));
         match self.waiting.get_mut(&(round, start, !color)).and_then(Vec::pop) {
-            Some((_, first)) => {
+            Some((_, first, _)) => {
                 self.tally.add_pair(first, half);
                 if self.waiting.get(&(round, start, !color)).is_some_and(Vec::is_empty) {
                     self.waiting.remove(&(round, start, !color));
                 }
             }
-            None => self.waiting.entry((round, start, color)).or_default().push((self.tally.games(), half)),
+            None => self.waiting.entry((round, start, color)).or_default().push((
+                self.tally.games(),
+                half,
+                (!is_stated).then_some(couple),
+            )),
         }
         Ok(())
     }

@@ -49,7 +49,7 @@ impl Report {
                     .then(|| self.los.map_or("undefined".into(), |los| format!("{:.1}%", los * 100.0))),
             ),
             ("Pairs", (self.basis == Basis::Pairs).then(|| format!("{pairs} (0 to 2 points)"))),
-            ("Pairs", (self.basis == Basis::Games).then(|| "too few, so single games are counted".into())),
+            ("Pairs", (self.basis == Basis::Games).then(|| "too few can be told, so single games are counted".into())),
             ("Against", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
             ("SPRT", self.sprt.as_ref().map(ToString::to_string)),
             (

@@ -1,4 +1,4 @@
-//! pgn-reader takes a lone CR for a space, and would run a whole file of such lines into one game.
+//! Line ends, whichever system wrote them.
 
 use std::io::{self, Read};
 

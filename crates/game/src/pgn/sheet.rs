@@ -1,0 +1,69 @@
+//! A game as it is written down, before its moves are played.
+
+use std::ops::Range;
+
+use super::tokens::Token;
+
+#[derive(Debug, Clone, Default)]
+pub struct Sheet {
+    /// Names and values.
+    pub tags: Vec<(String, String)>,
+    /// The one that closes its moves, as `1-0`, `0-1`, `1/2-1/2` or `*`.
+    pub result: Option<&'static str>,
+    /// Each move and then its comments.
+    text: String,
+    moves: Vec<Range<usize>>,
+}
+
+impl Sheet {
+    /// A game ends at its result or, where that is left out, when tags or move numbers begin again.
+    pub(super) fn split(tokens: Vec<Token>) -> Vec<Self> {
+        let mut sheets = Vec::<Self>::new();
+        for token in tokens {
+            let begins = match (&token, sheets.last()) {
+                (Token::Comment(_), _) | (Token::Result(_), Some(_)) => false,
+                (_, None) => true,
+                (Token::Tag { .. }, Some(last)) => last.result.is_some() || !last.moves.is_empty(),
+                (Token::MoveOne, Some(last)) => last.result.is_some() || last.moves.len() >= 2,
+                (Token::Move(_), Some(last)) => last.result.is_some(),
+            };
+            sheets.extend(begins.then(Self::default));
+            if let Some(sheet) = sheets.last_mut() {
+                sheet.add(token);
+            }
+        }
+        sheets
+    }
+
+    fn add(&mut self, token: Token) {
+        match token {
+            Token::Tag { name, value } => self.tags.push((name.into(), unescape(value))),
+            Token::Move(typed) => {
+                self.moves.push(self.text.len()..self.text.len() + typed.len());
+                self.text.push_str(typed);
+            }
+            Token::Comment(comment) => self.text.extend([comment, " "]),
+            Token::Result(result) => self.result = Some(result),
+            Token::MoveOne => {}
+        }
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Each as it was typed, with its comments.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        self.moves.iter().enumerate().map(|(index, typed)| {
+            let end = self.moves.get(index + 1).map_or(self.text.len(), |next| next.start);
+            (&self.text[typed.clone()], &self.text[typed.end..end])
+        })
+    }
+}
+
+fn unescape(value: &str) -> String {
+    if !value.contains('\\') {
+        return value.into();
+    }
+    value.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join(r"\")
+}
