@@ -168,8 +168,8 @@ fn a_book_gives_the_openings_however_it_was_saved() {
 fn bad_input_is_refused_by_name_and_loses_nothing() {
     let desk = Desk::new();
     desk.write("kept.pgn", "kept");
-    desk.write("bad.epd", "4k3/7p/8/8/8/8/7P/4K3 w - -\n\n8/8/8/8/8/8/8/4K3 w - -");
-    desk.write("bad.pgn", "1. e4 *\n1. e4 e5 2. Ke3 *");
+    desk.write("bad.epd", "# No kings\n\n8/8/8/8/8/8/8/4K3 w - -");
+    desk.write("bad.pgn", "\n1. e4 e5 2. Ke3 *");
     desk.write("over.pgn", "1. f3 e5 2. g4 Qh4#");
     for (rest, named) in [
         ("leela:3", "\"leela:3\""),
@@ -185,7 +185,7 @@ fn bad_input_is_refused_by_name_and_loses_nothing() {
         ("stockfish:2 --stockfish ./nothing", "apt-get install stockfish"),
         ("sparring:1 --games 3", "ask for 2 or 4"),
         ("sparring:1 --book bad.epd", "line 3: this position cannot occur"),
-        ("sparring:1 --book bad.pgn", "game 2: at move 2."),
+        ("sparring:1 --book bad.pgn", "game 1, line 2: at move 2."),
         ("sparring:1 --book over.pgn", "already over"),
         ("sparring:1 --shard 4/3", "K/N"),
         ("sparring:1 --sprt 5,0", "elo0 must be below"),

@@ -3,6 +3,7 @@
 pub mod agents;
 mod commands;
 mod fairness;
+mod files;
 mod judges;
 mod ladder;
 mod leaderboard;

@@ -1,0 +1,136 @@
+//! Files as they are published, and as they are damaged.
+
+use std::io::{Cursor, Write};
+
+use niffler::{Format, Level};
+use serde_json::json;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::{Desk, tag};
+use crate::harness::{Server, has, text};
+
+fn game(round: u32, (white, black): (&str, &str), result: &str, moves: &str) -> String {
+    format!(
+        "[Event \"Cup\"]\n[Round \"{round}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n{moves}\n\n"
+    )
+}
+
+fn packed(format: Format, text: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    niffler::get_writer(Box::new(&mut bytes), format, Level::One)
+        .expect("a packer")
+        .write_all(text.as_bytes())
+        .expect("room");
+    bytes
+}
+
+fn zipped(text: &str) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in [("README.txt", "Games."), ("games.pgn", text)] {
+        archive.start_file(name, SimpleFileOptions::default()).expect("an entry");
+        archive.write_all(text.as_bytes()).expect("room");
+    }
+    archive.finish().expect("an archive").into_inner()
+}
+
+#[test]
+fn a_file_reads_the_same_however_it_is_packed_or_encoded() {
+    let (desk, pgn) = (Desk::new(), game(1, ("Zoë", "Kim \"K\" Li"), "1–0", "1. f4 e6 2. g3± Nc6 1–0"));
+    desk.write("plain.pgn", &pgn);
+    let report = desk.json("report plain.pgn");
+    has(&report, json!({"players": {"a": "Zoë", "b": "Kim \"K\" Li"}, "wins": 1}));
+    let wide: Vec<_> =
+        format!("\u{feff}{}", pgn.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, bytes) in [
+        ("a.gz", packed(Format::Gzip, &pgn)),
+        ("b", packed(Format::Zstd, &pgn)),
+        ("c.zip", zipped(&pgn)),
+        ("d.txt", wide),
+    ] {
+        desk.write(name, bytes);
+        assert_eq!(desk.json(&format!("report {name}")), report, "{name}");
+        desk.json(&format!("match sparring:0 sparring:0 --games 2 --max-plies 5 --book {name}"));
+    }
+    desk.write("old.pgn", encoding_rs::WINDOWS_1252.encode(&pgn).0);
+    assert!(desk.refused("report old.pgn").contains("--encoding"));
+    assert_eq!(desk.json("report old.pgn --encoding latin1"), report);
+    desk.write("book.bin", [0x46, 0x3b, 0x96, 0x18, 0x16, 0x91, 0xfc, 0x9c]);
+    assert!(desk.refused("match sparring:0 sparring:0 --book book.bin").contains("Polyglot"));
+}
+
+#[test]
+fn a_damaged_or_empty_game_costs_only_itself() {
+    let desk = Desk::new();
+    let games = [
+        ("1-0", ""),
+        ("1-0", "1. d4 {cut"),
+        ("0-1", "1. g4 {x} e5 2. f3 Qh4#0-1"),
+        ("1-0", "1. e4 (1. d4 1-0"),
+        ("1-0", "1. c4 -- 1-0"),
+    ];
+    desk.write("games.pgn", games.map(|(result, moves)| game(1, ("A", "B"), result, moves)).concat());
+    has(
+        &desk.json("report games.pgn"),
+        json!({"games": 3, "endings": {"checkmate": 1}, "skipped": [{"game": 2, "line": 9}, {"game": 4, "line": 25}]}),
+    );
+    has(
+        &desk.json("review games.pgn"),
+        json!({"games": [{"game": 1}, {"game": 3}], "skipped": [{"line": 9}, {"line": 25}, {"line": 33}]}),
+    );
+    assert!(
+        desk.refused("review games.pgn --game 5")
+            .contains("at move 1... \"--\" is not a move: it is a null move")
+    );
+}
+
+#[test]
+fn a_pair_shares_its_opening() {
+    let desk = Desk::new();
+    for mark in ["{book}", ""] {
+        let games = (1..=8).map(|round: u32| {
+            let players = if round % 2 == 1 { ("A", "B") } else { ("B", "A") };
+            let result = if round == 2 {
+                "*"
+            } else if round.div_ceil(2).is_multiple_of(2) {
+                "1-0"
+            } else {
+                "0-1"
+            };
+            game(
+                round,
+                players,
+                result,
+                &format!("1. {}3 {mark} e5 {mark} {result}", ["a", "b", "c", "d"][(round as usize - 1) / 2]),
+            )
+        });
+        desk.write("games.pgn", games.collect::<String>());
+        has(&desk.json("report games.pgn"), json!({"games": 7, "pentanomial": [0, 0, 3, 0, 0]}));
+    }
+    desk.write(
+        "games.pgn",
+        game(1, ("A", "B"), "1-0", "1. e4 e5 1-0") + &game(1, ("B", "A"), "1-0", "1. d4 d5 1-0"),
+    );
+    has(&desk.json("report games.pgn"), json!({"basis": "games"}));
+}
+
+#[test]
+fn a_book_keeps_its_counters_and_names_what_it_leaves_out() {
+    let desk = Desk::new();
+    desk.write(
+        "book.pgn",
+        "# Endings\r7k/8/8/8/8/8/8/K7 w - -\r7k/8/8/8/8/8/8/KQ6 b - - hmvc 12; fmvn 40;\r",
+    );
+    let output = desk
+        .command("match sparring:0 sparring:0 --games 2 --max-plies 2 --book book.pgn --pgn games.pgn")
+        .output()
+        .expect("the binary");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: the game is already over"));
+    assert_eq!(tag(&desk.read("games.pgn"), "FEN"), "7k/8/8/8/8/8/8/KQ6 b - - 12 40");
+}
+
+#[test]
+fn a_nested_null_counts_as_absent() {
+    let body = json!({"a": "agent", "b": "sparring:0", "sprt": {"elo0": 0, "elo1": 5, "alpha": null}, "clock": {"initial": 60, "increment": null}});
+    let started = Server::start().api.post("/api/matches", body).created();
+    assert_eq!((text(&started["status"]), &started["report"]["sprt"]["alpha"]), ("running", &json!(0.05)));
+}
