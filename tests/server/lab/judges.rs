@@ -101,6 +101,17 @@ fn the_experiments_score_a_good_judge_high_and_a_lazy_one_at_chance() {
 }
 
 #[test]
+fn the_interval_of_a_share_of_few_positions_ends_at_zero_and_one() {
+    let found = Desk::new().json("experiment --only prompt-shape --positions 4");
+    let ends: Vec<_> = items(&found["results"])
+        .iter()
+        .flat_map(|measure| [&measure["low"], &measure["high"]])
+        .filter_map(Value::as_f64)
+        .collect();
+    assert!(ends.contains(&0.0) && ends.iter().all(|end| (0.0..=1.0).contains(end)), "{found}");
+}
+
+#[test]
 fn an_experiment_states_its_cost_first_and_a_mock_says_that_it_is_one() {
     let (desk, line) = (Desk::new(), "experiment --only agreement --positions 4");
     assert!(text(&desk.json(line)["warning"]).contains("meaningless"));

@@ -48,6 +48,10 @@ pub struct Measure {
 /// What an answer scored, and what a guess would have on average.
 type Mark = fn(&Case, &Response) -> (f64, f64);
 
+/// The lowest that a mean of marks can be. The highest is 1.
+const LOWEST_SHARE: f64 = 0.0;
+const LOWEST_CORRELATION: f64 = -1.0;
+
 /// A move that the search finds as good as its best counts too.
 fn picks_best(case: &Case, response: &Response) -> (f64, f64) {
     let best = case.moves.iter().take_while(|rated| rated.score == case.moves[0].score).count();
@@ -107,16 +111,17 @@ impl Findings {
         }
         let switch = |on| if on { "on" } else { "off" };
         let shape = format!("diagrams {}, captures {}", switch(shape.diagrams), switch(shape.captures));
-        let marks: &[(&str, Mark)] = match experiment {
-            Experiment::MateInOne => &[("picks the mate", picks_best)],
-            Experiment::Material => &[("picks the winning move", picks_best)],
-            Experiment::BlunderDetection => &[("finds the blunder less safe", fears_blunder)],
-            Experiment::Agreement => {
-                &[("picks the search's move", picks_best), ("rank correlation", ranks_alike)]
-            }
-            Experiment::PromptShape => &[(&shape, picks_best)],
+        let marks: &[(&str, Mark, f64)] = match experiment {
+            Experiment::MateInOne => &[("picks the mate", picks_best, LOWEST_SHARE)],
+            Experiment::Material => &[("picks the winning move", picks_best, LOWEST_SHARE)],
+            Experiment::BlunderDetection => &[("finds the blunder less safe", fears_blunder, LOWEST_SHARE)],
+            Experiment::Agreement => &[
+                ("picks the search's move", picks_best, LOWEST_SHARE),
+                ("rank correlation", ranks_alike, LOWEST_CORRELATION),
+            ],
+            Experiment::PromptShape => &[(&shape, picks_best, LOWEST_SHARE)],
         };
-        for &(measure, mark) in marks {
+        for &(measure, mark, lowest) in marks {
             let marked = || answered.iter().map(|(case, response)| (case.is_quiet(), mark(case, response)));
             let scores: Moments = marked().map(|(_, (score, _))| score).collect();
             let (low, high) = scores.interval().unzip();
@@ -125,7 +130,7 @@ impl Findings {
                 measure: measure.into(),
                 positions: answered.len(),
                 score: scores.mean(),
-                low,
+                low: low.map(|low| low.max(lowest)),
                 high: high.map(|high| high.min(1.0)),
                 chance: Moments::from_iter(marked().map(|(_, (_, chance))| chance)).mean(),
                 quiet_score: Moments::from_iter(
