@@ -130,8 +130,11 @@ impl Server {
         let api = listen(&config.host, config.api_port, "--api-port").await?;
         let viewer = listen(&config.host, config.viewer_port, "--viewer-port").await?;
         let api_port = api.1.port();
-        let hosts =
-            if api.1.ip().is_loopback() { Hosts::Local(config.allowed_hosts.into()) } else { Hosts::Any };
+        let hosts = match config.access_token {
+            _ if api.1.ip().is_loopback() => Hosts::Local(config.allowed_hosts.into()),
+            None => Hosts::Private(config.allowed_hosts.into()),
+            Some(_) => Hosts::Any,
+        };
         let access = config.access_token.map(|token| Access::new(token.reveal()));
         if access.is_none() && !api.1.ip().is_loopback() {
             tracing::warn!(

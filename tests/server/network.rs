@@ -198,3 +198,21 @@ fn sigterm_lets_a_request_in_hand_finish() {
     server.relaunch();
     assert_eq!(server.api.get("/api/game").ok()["last_move"]["san"], "e4");
 }
+
+#[test]
+fn off_loopback_a_browser_is_refused_under_an_unknown_public_name_and_a_program_is_not() {
+    let server = Server::with_flags(&["--host", "0.0.0.0", "--allow-host", "chess.example"]);
+    for (port, path) in [(&server.api, "/api/games"), (&server.viewer, "/")] {
+        let program = |host| port.with(("host", host)).with(("user-agent", "Mozilla/5.0 PowerShell/7.4"));
+        let browser = |host| program(host).with(("accept-language", "en"));
+        for host in ["chess.example:5004", "desk:5004", "Desk.local", "192.168.1.9:5004", "[fe80::1]"] {
+            assert_eq!(browser(host).get(path).status, 200, "{host}");
+        }
+        for host in ["rebound.example:5004", "local.example", "rebound.example.", "rebound."] {
+            assert!(browser(host).get(path).refused(403, "unknown_host").contains("--allow-host"));
+            assert_eq!(program(host).get(path).status, 200);
+        }
+    }
+    let page = server.api.with(("host", "rebound.example")).with(("origin", "http://rebound.example"));
+    page.post("/api/games", json!({})).refused(403, "unknown_host");
+}

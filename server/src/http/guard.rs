@@ -22,12 +22,34 @@ const LARGEST_STRANGERS_BODY: usize = 8 << 10;
 /// How long the rest of a refused body is read and thrown away, so that its sender gets to see the refusal.
 const LINGER: Duration = Duration::from_secs(2);
 
-/// The `Host` names that are answered.
+/// Last labels that the public DNS does not have.
+const PRIVATE_DOMAINS: [&str; 8] =
+    [".local", ".localhost", ".localdomain", ".internal", ".home.arpa", ".home", ".lan", ".svc"];
+
+/// The `Host` names that are answered, so that no web page reaches the server by DNS rebinding.
 #[derive(Debug, Clone)]
 pub enum Hosts {
+    /// Behind an access token, which a page that came by DNS rebinding does not have.
     Any,
-    /// `localhost`, IP literals and these. It keeps a web page from reaching a local server by DNS rebinding.
+    /// On loopback: `localhost`, IP literals and these.
     Local(Arc<[String]>),
+    /// On a network: also the names that no stranger can register, and for a program any name.
+    Private(Arc<[String]>),
+}
+
+impl Hosts {
+    fn admit(&self, host: &str, headers: &HeaderMap) -> bool {
+        let name_is = |test: &dyn Fn(&str) -> bool| {
+            host.parse::<Authority>().is_ok_and(|host| test(&host.host().to_ascii_lowercase()))
+        };
+        match self {
+            Self::Any => true,
+            Self::Local(allowed) => name_is(&|name| is_local(name, allowed)),
+            Self::Private(allowed) => {
+                !is_from_a_browser(headers) || name_is(&|name| is_local(name, allowed) || is_private(name))
+            }
+        }
+    }
 }
 
 /// Who may use a port.
@@ -85,9 +107,7 @@ async fn read_in_time(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
 fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
     let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
     let host = text(header::HOST);
-    if let (Hosts::Local(allowed), Some(host)) = (hosts, &host)
-        && !host.parse().is_ok_and(|host| is_local(&host, allowed))
-    {
+    if host.as_ref().is_some_and(|host| !hosts.admit(host, headers)) {
         return Err(ErrorCode::UnknownHost
             .saying("this Host is not accepted; name it with --allow-host")
             .into());
@@ -106,8 +126,18 @@ fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
     Ok(())
 }
 
-fn is_local(host: &Authority, allowed: &[String]) -> bool {
-    let name = host.host();
+/// A browser sends `Origin` with all that changes something. Some programs borrow its name, but name no language.
+fn is_from_a_browser(headers: &HeaderMap) -> bool {
+    let has_its_name =
+        headers.get(header::USER_AGENT).is_some_and(|agent| agent.as_bytes().starts_with(b"Mozilla/"));
+    headers.contains_key(header::ORIGIN) || has_its_name && headers.contains_key(header::ACCEPT_LANGUAGE)
+}
+
+fn is_private(name: &str) -> bool {
+    !name.contains('.') || PRIVATE_DOMAINS.iter().any(|domain| name.ends_with(domain))
+}
+
+fn is_local(name: &str, allowed: &[String]) -> bool {
     name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
         || allowed
             .iter()
