@@ -18,6 +18,23 @@ pub fn san(position: &Chess, played: Move) -> String {
     SanPlus::from_move(position.clone(), played).to_string()
 }
 
+/// `19... Rxe3 20. fxe3`
+pub fn numbered_line(start: &Chess, moves: impl IntoIterator<Item = Move>) -> String {
+    let (mut position, mut words) = (start.clone(), Vec::new());
+    for played in moves {
+        if position.turn().is_white() || words.is_empty() {
+            words.push(move_number(&position));
+        }
+        words.push(SanPlus::from_move_and_play_unchecked(&mut position, played).to_string());
+    }
+    words.join(" ")
+}
+
+/// `19.` or `19...`, for the move that is due.
+pub fn move_number(position: &Chess) -> String {
+    format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "..."))
+}
+
 pub fn role_name(role: Role) -> &'static str {
     match role {
         Role::Pawn => "pawn",

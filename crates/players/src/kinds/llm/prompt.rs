@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use game::{BadMove, Log, color_name, keywords, notation::MoveError, write_fen};
+use game::{
+    BadMove, Log, color_name, keywords,
+    notation::{MoveError, numbered_line},
+    write_fen,
+};
 use minijinja::{Environment, UndefinedBehavior, Value};
 use serde_json::json;
 use shakmaty::{Chess, Position, san::San};
@@ -96,13 +100,7 @@ fn diagram(position: &Chess) -> String {
 }
 
 fn moves(log: &Log) -> String {
-    let before = 2 * log.start().fullmoves().get() as usize + usize::from(log.start().turn().is_black()) - 1;
-    let numbered = log.after(0).map(|ply| match ((before + ply.number) / 2, ply.color.is_white()) {
-        (number, true) => format!("{number}. {}", ply.san),
-        (number, false) if ply.number == 1 => format!("{number}... {}", ply.san),
-        _ => ply.san.to_string(),
-    });
-    numbered.collect::<Vec<_>>().join(" ")
+    numbered_line(log.start(), log.after(0).map(|ply| ply.played))
 }
 
 /// With no mark of a check or a mate, and in an order that tells nothing.
