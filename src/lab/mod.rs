@@ -23,8 +23,9 @@ use serde_json::Value;
 use wire::{lab::SprtTerms, read};
 
 /// Flags go through the API's own reader, so each limit and default stands once.
-fn request<T: DeserializeOwned>(fields: Value) -> anyhow::Result<T> {
-    Ok(read(fields.as_object().cloned().unwrap_or_default())?.request)
+fn request<T: DeserializeOwned>(objects: impl IntoIterator<Item = Value>) -> anyhow::Result<T> {
+    let fields = objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten();
+    Ok(read(fields.collect())?.request)
 }
 
 /// `ELO0,ELO1`, then any of `alpha=`, `beta=` and `model=`.

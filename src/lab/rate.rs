@@ -7,9 +7,10 @@ use serde_json::json;
 use wire::lab::NewRating;
 
 use super::{
-    book, dollars,
+    book,
     host::{self, Host},
     player_help, request,
+    terms::Conduct,
 };
 use crate::{output::Output, process};
 
@@ -28,21 +29,11 @@ pub struct Flags {
     seed: u64,
     #[command(flatten)]
     book: book::Flags,
-    /// For each move of an agent [default: 120]; a model has none unless it is given
-    #[arg(long, value_name = "SECONDS")]
-    deadline: Option<u64>,
-    /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
-    #[arg(long, value_name = "N")]
-    tries: Option<u64>,
     /// The most games at a time; fewer are played at first [default: 1 for an agent, 8 for a model, else 2]
     #[arg(long, value_name = "N")]
     concurrency: Option<u64>,
-    /// Withhold the analysis and the legal moves from an agent
-    #[arg(long)]
-    no_aids: bool,
-    /// Start no request to a model once the run has cost this much
-    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
-    budget: Option<f64>,
+    #[command(flatten)]
+    conduct: Conduct,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -50,10 +41,11 @@ pub struct Flags {
 }
 
 pub fn run(
-    Flags { player, games, margin, seed, book, deadline, tries, concurrency, no_aids, budget, output, host }: Flags,
+    Flags { player, games, margin, seed, book, concurrency, conduct, output, host }: Flags,
 ) -> anyhow::Result<()> {
-    let asked = json!({"player": player, "games": games, "margin": margin, "seed": seed, "deadline": deadline, "tries": tries, "concurrency": concurrency, "aids": !no_aids, "budget": budget});
-    let asked: NewRating = request(asked)?;
+    let own =
+        json!({"player": player, "games": games, "margin": margin, "seed": seed, "concurrency": concurrency});
+    let asked: NewRating = request([own, conduct.fields()])?;
     let book = book.open()?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;

@@ -1,4 +1,4 @@
-//! The flags that a match and a tournament share.
+//! The flags that several kinds of run share.
 
 use lab::Shard;
 use serde::de::DeserializeOwned;
@@ -20,15 +20,8 @@ pub struct Flags {
     /// Play only the Kth of N slices; `report` merges them
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Plies to search, for each engine or Jev with no limit of its own
-    #[arg(long, value_name = "N")]
-    depth: Option<u64>,
-    /// Nodes to search, likewise
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
-    /// Milliseconds to search, likewise
-    #[arg(long, value_name = "MS")]
-    movetime_ms: Option<u64>,
+    #[command(flatten)]
+    limits: Limits,
     /// Each side's seconds and increment, as 10+0.1
     #[arg(long, value_name = "SECONDS+INCREMENT")]
     clock: Option<String>,
@@ -41,21 +34,52 @@ pub struct Flags {
     /// After ply 80, a game is drawn once both have seen no larger lead for eight moves
     #[arg(long, value_name = "CP")]
     draw_score: Option<u64>,
+    /// An agent's hints of each kind in each game [default: 0]
+    #[arg(long, value_name = "N")]
+    hints: Option<u64>,
+    #[command(flatten)]
+    conduct: Conduct,
+}
+
+#[derive(clap::Args)]
+pub struct Limits {
+    /// Plies to search, for each engine or Jev with no limit of its own
+    #[arg(long, value_name = "N")]
+    depth: Option<u64>,
+    /// Nodes to search, likewise
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Milliseconds to search, likewise
+    #[arg(long, value_name = "MS")]
+    movetime_ms: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct Conduct {
     /// For each move of an agent, or of an engine with no time limit [default: 120]; a model has none unless it is given
     #[arg(long, value_name = "SECONDS")]
     deadline: Option<u64>,
     /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
     #[arg(long, value_name = "N")]
     tries: Option<u64>,
-    /// An agent's hints of each kind in each game [default: 0]
-    #[arg(long, value_name = "N")]
-    hints: Option<u64>,
     /// Withhold the analysis and the legal moves from an agent
     #[arg(long)]
     no_aids: bool,
     /// Start no request to a model once the run has cost this much
     #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
     budget: Option<f64>,
+}
+
+impl Limits {
+    pub fn fields(&self) -> Value {
+        json!({"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms})
+    }
+}
+
+impl Conduct {
+    pub fn fields(&self) -> Value {
+        json!({"deadline": self.deadline, "tries": self.tries, "aids": !self.no_aids, "budget": self.budget})
+    }
 }
 
 impl Flags {
@@ -70,18 +94,9 @@ impl Flags {
             json!({"initial": initial, "increment": increment})
         });
         let shared = json!({
-            "seed": self.seed, "concurrency": self.concurrency,
-            "limit": {"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms},
-            "clock": clock, "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score,
-            "deadline": self.deadline, "tries": self.tries, "hints": self.hints, "aids": !self.no_aids, "budget": self.budget,
+            "seed": self.seed, "concurrency": self.concurrency, "limit": self.limits.fields(), "clock": clock,
+            "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score, "hints": self.hints,
         });
-        request(
-            [own, shared]
-                .iter()
-                .filter_map(Value::as_object)
-                .flatten()
-                .map(|(name, value)| (name, value.clone()))
-                .collect(),
-        )
+        request([own, shared, self.conduct.fields()])
     }
 }
