@@ -83,7 +83,7 @@ fn replay(waiting: &Mutex<Vec<Imported>>) {
         let mut position = format!("position fen {} moves", write_fen(&game.start));
         for (ply, &played) in game.moves.iter().enumerate() {
             pair[ply % 2].ask(&format!("{position}\ngo depth {DEPTH}\n"), "bestmove");
-            position = format!("{position} {}", uci(played));
+            position = format!("{position} {}", uci(&game.start, played));
         }
     }
     pair.iter_mut().for_each(|engine| drop(engine.0.wait()));

@@ -1,6 +1,6 @@
 //! A game that goes on for as long as it is needed.
 
-use game::{Command, EngineSetting, Game, Moment, MoveReport, Occupant, Seat, Setup, notation::uci};
+use game::{Command, EngineSetting, Game, Moment, MoveReport, Occupant, Seat, Setup};
 use jev::play::seeded_rng;
 use rand::seq::IndexedRandom;
 use shakmaty::{ByColor, Move, Position};
@@ -31,7 +31,7 @@ pub fn endless(plies: usize) -> Vec<String> {
         game =
             sequels.choose_weighted(&mut rng, weight).map_or_else(|_| fresh(), |(_, sequel)| sequel.clone());
     }
-    game.log().after(0).map(|ply| uci(ply.played)).collect()
+    game.log().after(0).map(|ply| ply.uci.to_string()).collect()
 }
 
 fn after(game: &Game, played: Move) -> Option<Game> {

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use shakmaty::{Color, Move};
+use shakmaty::{Color, Move, san::SanPlus, uci::UciMove};
 
 use super::{
     Adjustment, BadMove, Chat, Dialogue, DrawVerdict, Ending, Exchange, ForfeitReason, Hint, Moment,
@@ -113,7 +113,8 @@ impl Notes {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Proposal {
     pub suggested: Move,
-    pub san: shakmaty::san::SanPlus,
+    pub san: SanPlus,
+    pub uci: UciMove,
     pub name: Option<Name>,
     pub notes: Notes,
     pub at: Moment,

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use imbl::Vector;
-use shakmaty::{Chess, Color, EnPassantMode, Move, Position, san::SanPlus, zobrist::Zobrist64};
+use shakmaty::{Chess, Color, EnPassantMode, Move, Position, san::SanPlus, uci::UciMove, zobrist::Zobrist64};
 
 use super::{Chat, Ending, Moment, MoveReport, Name, Notes, Proposal, Seat, SeatKind, Status};
 
@@ -15,6 +15,7 @@ pub struct Ply {
     pub color: Color,
     pub played: Move,
     pub san: SanPlus,
+    pub uci: UciMove,
     pub by: SeatKind,
     pub name: Option<Name>,
     pub at: Moment,
@@ -185,6 +186,7 @@ impl Log {
             color,
             played,
             san,
+            uci: played.to_uci(self.start.castles().mode()),
             by: seat.kind(),
             name: seat.signature(),
             at,

@@ -2,7 +2,7 @@
 
 use shakmaty::{ByColor, Color};
 
-use super::{Game, GameId, Moment, Seat, Status, uci, write_fen};
+use super::{Game, GameId, Moment, Seat, Status, write_fen};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Overview {
@@ -27,7 +27,7 @@ impl Overview {
             seats: game.seats().clone(),
             plies: game.log().len(),
             fen: write_fen(game.position()),
-            last_uci: game.log().last().map(|ply| uci(ply.played)),
+            last_uci: game.log().last().map(|ply| ply.uci.to_string()),
             created: game.created(),
             private: game.setup().private,
             mock: game.model_use().iter().any(|used| used.mock),

@@ -102,8 +102,14 @@ impl Game {
             }
             Event::Suggested { suggested, notes, at } => {
                 let san = SanPlus::from_move(self.position().clone(), suggested);
-                self.proposal =
-                    Some(Proposal { suggested, san, name: self.seats[turn].signature(), notes, at });
+                self.proposal = Some(Proposal {
+                    suggested,
+                    san,
+                    uci: suggested.to_uci(self.position().castles().mode()),
+                    name: self.seats[turn].signature(),
+                    notes,
+                    at,
+                });
             }
             Event::HintSpent(hint) => {
                 self.hints_used[turn][hint] += 1;

@@ -56,7 +56,11 @@ impl Analysis {
         let checkers = analysis::checkers(position, color);
         let own_moves = if color == game.turn() { game.legal_moves() } else { Vec::new() };
         let those = |test: &dyn Fn(Move) -> bool| {
-            own_moves.iter().filter(|&&own| test(own)).map(|&own| (uci(own), san(position, own))).unzip()
+            own_moves
+                .iter()
+                .filter(|&&own| test(own))
+                .map(|&own| (uci(position, own), san(position, own)))
+                .unzip()
         };
         let (captures, captures_san) = those(&Move::is_capture);
         let (checks, checks_san) = those(&|candidate| analysis::gives_check(position, candidate));

@@ -78,7 +78,10 @@ impl<'a> Digest<'a> {
             Vec::new()
         } else if self.extent == Extent::Whole || self.progress.in_check || moves.len() <= FEW_MOVES {
             let in_san = format!("legal in SAN: {}", list(&|legal| san(self.game.position(), legal)));
-            vec![in_san, format!("legal ({}): {}", moves.len(), list(&uci))]
+            vec![
+                in_san,
+                format!("legal ({}): {}", moves.len(), list(&|legal| uci(self.game.position(), legal))),
+            ]
         } else {
             vec![format!("legal moves: {} (look with legal=true to list them)", moves.len())]
         }

@@ -45,7 +45,7 @@ impl From<&Ply> for LogEntry {
         Self {
             ply: ply.number,
             color: ply.color.into(),
-            uci: uci(ply.played),
+            uci: ply.uci.to_string(),
             san: ply.san.to_string(),
             by: ply.by,
             name: owned(ply.name.as_deref()),
@@ -175,7 +175,7 @@ pub struct Suggestion {
 impl From<&Proposal> for Suggestion {
     fn from(proposal: &Proposal) -> Self {
         Self {
-            uci: uci(proposal.suggested),
+            uci: proposal.uci.to_string(),
             san: proposal.san.to_string(),
             by: SeatKind::Centaur,
             name: owned(proposal.name.as_deref()),
@@ -232,7 +232,7 @@ impl LegalMoves {
         let in_full = |candidate: Move| {
             let (from, to) = endpoints(candidate);
             LegalMove {
-                uci: uci(candidate),
+                uci: uci(game.position(), candidate),
                 san: san(game.position(), candidate),
                 from: from.to_string(),
                 to: to.to_string(),
@@ -241,9 +241,9 @@ impl LegalMoves {
         };
         let count = legal.len();
         let moves = match format {
-            MovesFormat::Compact => {
-                Listing::Compact(legal.into_iter().map(uci).collect::<Vec<_>>().join(" "))
-            }
+            MovesFormat::Compact => Listing::Compact(
+                legal.into_iter().map(|legal| uci(game.position(), legal)).collect::<Vec<_>>().join(" "),
+            ),
             MovesFormat::Full => Listing::Full(legal.into_iter().map(in_full).collect()),
         };
         Self { moves, count }

@@ -92,7 +92,11 @@ impl Advice {
     pub fn new(game: &Game, hint: Hint, best: Move, score: Option<Score>) -> Self {
         let (engine, level) = hint.adviser();
         let answer = match score.filter(|_| hint == Hint::Eval) {
-            None => Answer::Move { level: level.get(), uci: uci(best), san: san(game.position(), best) },
+            None => Answer::Move {
+                level: level.get(),
+                uci: uci(game.position(), best),
+                san: san(game.position(), best),
+            },
             Some(score) => Answer::Eval {
                 score_cp: score.centipawns(),
                 mate: score.mate(),

@@ -204,8 +204,9 @@ impl Session {
     /// The piece stays where it was put, and goes back if the server refuses or does not answer.
     pub fn play(self, played: Move) {
         let (chat, ply) = (Some(self.chat.get()), Some(self.plies.get() + 1));
-        let request = MoveRequest { text: uci(played), chat, ply, ..Default::default() };
-        self.sent.submit(UciMove::from_standard(played), self, Action::Move(request));
+        let request =
+            MoveRequest { text: uci(&self.shown.read().position, played), chat, ply, ..Default::default() };
+        self.sent.submit(UciMove::from_chess960(played), self, Action::Move(request));
     }
 
     /// Runs an action, and shows why if it fails, unless the game has made that moot. It names the game on show, so

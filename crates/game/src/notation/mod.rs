@@ -45,7 +45,7 @@ impl MoveError {
 /// use game::notation::{read_move, uci};
 ///
 /// let position = shakmaty::Chess::default();
-/// assert_eq!(read_move(&position, "1. nf3!").map(uci), Ok("g1f3".into()));
+/// assert_eq!(read_move(&position, "1. nf3!").map(|played| uci(&position, played)), Ok("g1f3".into()));
 /// assert!(read_move(&position, "e4 or d4").is_err());
 /// ```
 pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
@@ -68,9 +68,10 @@ pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
     match (found.as_slice(), routes.as_slice()) {
         ([only], _) => Ok(*only),
         ([], _) => Err(MoveError::Illegal { typed, why: explain::why_illegal(position, patterns[0]) }),
-        (_, [queening]) => Err(MoveError::PromotionRequired { typed, example: uci(*queening) }),
+        (_, [queening]) => Err(MoveError::PromotionRequired { typed, example: uci(position, *queening) }),
         (several, _) => {
-            let name = |&candidate: &Move| format!("{} ({})", san(position, candidate), uci(candidate));
+            let name =
+                |&candidate: &Move| format!("{} ({})", san(position, candidate), uci(position, candidate));
             Err(MoveError::Ambiguous { typed, candidates: several.iter().map(name).collect() })
         }
     }

@@ -10,8 +10,9 @@ pub fn endpoints(played: Move) -> (Square, Square) {
     }
 }
 
-pub fn uci(played: Move) -> String {
-    UciMove::from_standard(played).to_string()
+/// `position` is any of the game's. In Chess960 castling is written as king takes rook.
+pub fn uci(position: &Chess, played: Move) -> String {
+    played.to_uci(position.castles().mode()).to_string()
 }
 
 pub fn san(position: &Chess, played: Move) -> String {

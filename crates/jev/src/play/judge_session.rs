@@ -76,7 +76,7 @@ impl<'a> JudgeSession<'a> {
         let strategy = shortlist.turn.strategy;
         let has_judge = strategy.pipeline() != Pipeline::CodeOnly;
         let unjudged = |nominee: &Nominee| Candidate {
-            uci: uci(nominee.played),
+            uci: uci(&shortlist.position, nominee.played),
             san: nominee.san.clone(),
             chosen: false,
             search_cp: nominee.score.centipawns(),

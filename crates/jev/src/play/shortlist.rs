@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use game::{san, uci, write_fen};
+use game::{san, write_fen};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use search::{Rated, Request, Score};
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, uci::UciMove};
 use tokio::time::Instant;
 
 use super::{Turn, seeded_rng};
@@ -93,7 +93,7 @@ pub(super) fn nominate<'a>(
     rng: &mut ChaCha8Rng,
 ) -> Vec<Nominee> {
     let mut moves: Vec<_> = ranked.enumerate().collect();
-    moves.sort_by_cached_key(|(_, rated)| uci(rated.played));
+    moves.sort_by_cached_key(|(_, rated)| UciMove::from_standard(rated.played).to_string());
     moves.shuffle(rng);
     let nominee = |(number, (rank, &Rated { played, score }))| Nominee {
         id: format!("c{number}"),

@@ -66,7 +66,11 @@ impl Book {
                 Ok(opening) => {
                     digest.add(
                         &(write_fen(&opening.start)
-                            + &opening.moves.iter().copied().map(uci).collect::<String>()),
+                            + &opening
+                                .moves
+                                .iter()
+                                .map(|&played| uci(&opening.start, played))
+                                .collect::<String>()),
                     );
                     size += 1;
                     openings.extend((size <= MOST_KEPT).then_some(opening));

@@ -160,6 +160,6 @@ fn random_move(sound_percent: u32, start: &Chess, moves: &[Move], seed: &str) ->
     let mut position = start.clone();
     moves.iter().for_each(|&played| position.play_unchecked(played));
     let mut legal = position.legal_moves();
-    legal.sort_by_cached_key(|&candidate| game::uci(candidate));
+    legal.sort_by_cached_key(|&candidate| game::uci(&position, candidate));
     legal.choose(&mut rng).copied()
 }

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use game::{
     Adjustment, Amendment, DrawVerdict, Ending, Event, ForfeitReason, Moment, MoveReport, Notes, Score, Text,
-    Usage, notation::uci,
+    Usage,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use shakmaty::{Chess, Color, Position};
 
-use super::{Fault, exchange::StoredExchange, hint, hint_name, legal_move, level, millis, older, word};
+use super::{
+    Fault, exchange::StoredExchange, hint, hint_name, legal_move, level, millis, move_text, older, word,
+};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -165,7 +167,7 @@ impl StoredReport {
 impl NotedMove {
     fn new(played: shakmaty::Move, notes: Notes, at: Moment) -> Self {
         Self {
-            uci: uci(played),
+            uci: move_text(played),
             at_ms: at.0,
             chat: notes.chat.map(|text| text.to_string()),
             tactical: notes.tactical.map(|text| text.to_string()),

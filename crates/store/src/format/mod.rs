@@ -29,6 +29,11 @@ pub fn occupant(kind: &str, spec: Option<PlayerSpec>) -> Result<Occupant, Fault>
         .ok_or_else(|| unknown(kind))
 }
 
+/// Castling is king takes rook, which reads the same in both variants.
+fn move_text(played: Move) -> String {
+    UciMove::from_chess960(played).to_string()
+}
+
 fn legal_move(position: &Chess, uci: &str) -> Result<Move, Fault> {
     word::<UciMove>(uci)?.to_move(position).map_err(|_| unknown(uci))
 }

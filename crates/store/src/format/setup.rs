@@ -4,13 +4,13 @@ use std::{collections::BTreeMap, time::Duration};
 
 use game::{
     EngineSetting, Game, GameId, Hint, Limit, Moment, Pairing, PerHint, PlayerSpec, Round, Rung, Seat, Setup,
-    Text, TimeControl, notation::uci, read_fen,
+    Text, TimeControl, read_fen,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use shakmaty::{ByColor, Position};
 
-use super::{Fault, hint, hint_name, legal_move, level, millis, occupant, older, unknown, word};
+use super::{Fault, hint, hint_name, legal_move, level, millis, move_text, occupant, older, unknown, word};
 use crate::{Record, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -118,7 +118,7 @@ impl From<&Record> for StoredSetup {
             white: StoredSeat::new(&setup.seats.white),
             black: StoredSeat::new(&setup.seats.black),
             fen: setup.unusual_start(),
-            opening: setup.opening.iter().copied().map(uci).collect(),
+            opening: setup.opening.iter().copied().map(move_text).collect(),
             hint_limits: Hint::ALL.into_iter().map(|hint| (hint_name(hint).into(), limit(hint))).collect(),
             clock_ms: setup.time_control.map(|control| (millis(control.initial), millis(control.increment))),
             pace_ms: millis(setup.pace),

@@ -155,7 +155,7 @@ proptest! {
     fn every_legal_move_reads_as_itself(setup in setups(), steps in steps()) {
         for position in play(setup, &steps).iter().step_by(6).map(Game::position) {
             for legal in position.legal_moves() {
-                prop_assert_eq!(read_move(position, &uci(legal)), Ok(legal));
+                prop_assert_eq!(read_move(position, &uci(position, legal)), Ok(legal));
                 prop_assert_eq!(read_move(position, &san(position, legal)), Ok(legal));
             }
         }

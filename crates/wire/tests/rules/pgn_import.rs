@@ -2,7 +2,7 @@ use game::{notation::uci, pgn, write_fen};
 
 fn moves(text: &str) -> String {
     let game = pgn::read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-    game.moves.into_iter().map(uci).collect::<Vec<_>>().join(" ")
+    game.moves.iter().map(|&played| uci(&game.start, played)).collect::<Vec<_>>().join(" ")
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn reading(moves: &str, reply: &str) -> String {
     let opening = pgn::read(moves).expect("a game").moves;
     let game = Game::new(Setup { opening, ..Setup::new(ByColor::new_with(|_| Seat::agent())) }, Moment(0));
     match read_reply(game.log(), reply) {
-        Ok(played) => uci(played),
+        Ok(played) => uci(&shakmaty::Chess::default(), played),
         Err(MoveError::Unreadable(_)) => "unreadable".into(),
         Err(MoveError::Illegal { .. }) => "illegal".into(),
         Err(_) => "ambiguous".into(),

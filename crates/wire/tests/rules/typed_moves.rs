@@ -15,7 +15,7 @@ fn each_text_gives_its_move_or_its_reason() {
         };
         let outcome = read_move(&position, typed);
         let got = match &outcome {
-            Ok(played) => uci(*played),
+            Ok(played) => uci(&position, *played),
             Err(MoveError::Unreadable(_)) => "unreadable".into(),
             Err(MoveError::Illegal { .. }) => "illegal".into(),
             Err(MoveError::Ambiguous { .. }) => "ambiguous".into(),
