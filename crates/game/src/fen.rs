@@ -5,19 +5,36 @@ use shakmaty::{
     fen::{Fen, ParseFenError},
 };
 
+use crate::Variant;
+
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum FenError {
     #[error("this is not a FEN: {0}")]
     Unreadable(#[from] ParseFenError),
     #[error("this position cannot occur: {}", reasons(*.0))]
     Impossible(Fault),
+    #[error(
+        "this position cannot occur: {}; for Chess960, give --variant chess960, or that variant in a request or a PGN's tags",
+        reasons(Fault::INVALID_CASTLING_RIGHTS)
+    )]
+    Chess960,
 }
 
-/// Reads a FEN as it is pasted: in quotes, with stray spaces, or without its last fields.
 pub fn read_fen(text: &str) -> Result<Chess, FenError> {
+    read_fen_as(text, Variant::Standard)
+}
+
+/// Reads a FEN as it is pasted: in quotes, with stray spaces, or without its last fields. Its castling rights may be
+/// those of X-FEN or of Shredder-FEN.
+pub fn read_fen_as(text: &str, variant: Variant) -> Result<Chess, FenError> {
     let bare = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'`".contains(c));
     let fen: Fen = bare.split_whitespace().collect::<Vec<_>>().join(" ").parse()?;
-    fen.into_position(CastlingMode::Standard).map_err(|error| FenError::Impossible(error.kinds()))
+    fen.clone().into_position(variant.mode()).map_err(|error| {
+        match fen.into_position::<Chess>(CastlingMode::Chess960) {
+            Ok(_) => FenError::Chess960,
+            Err(_) => FenError::Impossible(error.kinds()),
+        }
+    })
 }
 
 /// Reads a line of an EPD file, where operations stand in place of a FEN's two counters.

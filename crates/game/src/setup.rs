@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::{Hint, Limit, Pairing, PerHint, Seat, TimeControl, write_fen};
+use super::{Hint, Limit, Pairing, PerHint, Seat, TimeControl, Variant, write_fen};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
@@ -46,8 +46,9 @@ impl Setup {
         }
     }
 
-    /// The FEN of the starting position, unless it is the usual one.
+    /// The FEN of the starting position, unless it is the usual one of standard chess.
     pub fn unusual_start(&self) -> Option<String> {
-        Some(write_fen(&self.start)).filter(|fen| *fen != write_fen(&Chess::default()))
+        Some(write_fen(&self.start))
+            .filter(|fen| !Variant::of(&self.start).is_standard() || *fen != write_fen(&Chess::default()))
     }
 }

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 use super::{
     Asked, BadMove, Budget, Clock, Dialogue, DrawVerdict, Ending, Event, Exchange, Finished, ForfeitReason,
     Hint, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind, Setup,
-    Status, log::Circumstances,
+    Status, Variant, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -105,7 +105,7 @@ impl Game {
                 self.proposal = Some(Proposal {
                     suggested,
                     san,
-                    uci: suggested.to_uci(self.position().castles().mode()),
+                    uci: suggested.to_uci(self.variant().mode()),
                     name: self.seats[turn].signature(),
                     notes,
                     at,
@@ -210,6 +210,10 @@ impl Game {
 
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    pub fn variant(&self) -> Variant {
+        Variant::of(self.position())
     }
 
     pub fn created(&self) -> Moment {

@@ -231,6 +231,7 @@ impl LegalMoves {
         legal.retain(|candidate| origin.is_none() || candidate.from() == origin);
         let in_full = |candidate: Move| {
             let (from, to) = endpoints(candidate);
+            let to = if game.variant().is_standard() { to } else { candidate.to() };
             LegalMove {
                 uci: uci(game.position(), candidate),
                 san: san(game.position(), candidate),

@@ -1,6 +1,6 @@
 //! Saying why a move is not legal, in words that let its sender find a better one.
 
-use shakmaty::{Bitboard, CastlingSide, Chess, File, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, CastlingSide, Chess, File, Position, Role, Square};
 
 use super::{
     pattern::{Pattern, Step},
@@ -27,10 +27,10 @@ fn castling_meant(position: &Chess, step: Step) -> Option<CastlingSide> {
 
 fn why_no_castling(position: &Chess, side: CastlingSide) -> String {
     let turn = position.turn();
-    let Some((king, rook)) = position.board().king_of(turn).zip(position.castles().rook(turn, side)) else {
+    if !position.castles().has(turn, side) {
         return format!("{turn} no longer has the right to castle on that side");
-    };
-    let in_the_way = attacks::between(king, rook) & position.board().occupied();
+    }
+    let in_the_way = position.castles().path(turn, side) & position.board().occupied();
     if in_the_way.any() {
         format!("castling is blocked by {}", describe(position, in_the_way))
     } else if position.is_check() {

@@ -2,11 +2,13 @@
 
 use shakmaty::{Chess, EnPassantMode, Move, Position, Role, Square, fen::Fen, san::SanPlus, uci::UciMove};
 
-/// Where the moving piece starts and lands; for castling, that is the king.
+/// Where the moving piece starts and lands. For castling that is the king, unless it goes less than two squares, as it
+/// may in Chess960: then it is the king and its rook.
 pub fn endpoints(played: Move) -> (Square, Square) {
-    match UciMove::from_standard(played) {
-        UciMove::Normal { from, to, .. } => (from, to),
-        UciMove::Put { .. } | UciMove::Null => (played.to(), played.to()),
+    match (played, UciMove::from_standard(played)) {
+        (Move::Castle { king, rook }, UciMove::Normal { to, .. }) if king.distance(to) < 2 => (king, rook),
+        (_, UciMove::Normal { from, to, .. }) => (from, to),
+        (_, UciMove::Put { .. } | UciMove::Null) => (played.to(), played.to()),
     }
 }
 

@@ -1,7 +1,5 @@
 //! Writing a finished game.
 
-use std::time::Duration;
-
 use shakmaty::{Color, Position};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -9,6 +7,8 @@ use crate::{
     Asked, Dialogue, Finished, Game, MoveReport, Notes, Ply, Reasoning, Score, Status, color_name, keywords,
     shortened,
 };
+
+use std::time::Duration;
 
 const LINE_BYTES: usize = 79;
 const LISTED_EVAL_READS: usize = 20;
@@ -82,6 +82,9 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
     }
     for (name, value) in &more.seat_tags {
         tag(name, value);
+    }
+    if !game.variant().is_standard() {
+        tag("Variant", "Chess960");
     }
     if let Some(start) = game.setup().unusual_start() {
         tag("SetUp", "1");

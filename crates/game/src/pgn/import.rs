@@ -4,9 +4,9 @@ use shakmaty::{ByColor, Chess, Move, Position};
 
 use super::{Reader, Sheet};
 use crate::{
-    FenError, Name, Setup, color_name, excerpt,
+    FenError, Name, Setup, Variant, color_name, excerpt,
     notation::{MoveError, read_move},
-    read_fen,
+    read_fen_as,
 };
 
 /// The most bytes that a PGN may have.
@@ -33,7 +33,7 @@ pub enum PgnError {
     SeveralGames,
     #[error("it has a {0:?} without its partner")]
     Unbalanced(char),
-    #[error("its Variant tag says {0:?}, and only standard chess is played here")]
+    #[error("its Variant tag says {0:?}, and only standard chess and Chess960 are played here")]
     Variant(String),
     #[error("in its FEN tag, {0}")]
     Fen(#[from] FenError),
@@ -45,21 +45,38 @@ pub enum PgnError {
 
 /// The one game of `text`.
 pub fn read(text: &str) -> Result<Imported, PgnError> {
+    read_as(text, Variant::Standard)
+}
+
+/// It is Chess960 if `variant` or its own tag says so.
+pub fn read_as(text: &str, variant: Variant) -> Result<Imported, PgnError> {
     if text.len() > LONGEST {
         return Err(PgnError::TooLong);
     }
     // Text of this length in memory can fail in no other way.
     let mut sheets = Reader::new(text.as_bytes()).map_while(Result::ok).map(|entry| entry.sheet);
     let first = sheets.next().ok_or(PgnError::Empty)??;
-    if sheets.next().is_some() { Err(PgnError::SeveralGames) } else { first.play() }
+    if sheets.next().is_some() { Err(PgnError::SeveralGames) } else { first.play_as(variant) }
 }
 
 impl Sheet {
     pub fn play(&self) -> Result<Imported, PgnError> {
-        if let Some(variant) = self.tag("Variant").filter(|variant| !is_standard(variant)) {
-            return Err(PgnError::Variant(excerpt(variant)));
-        }
-        let start = self.tag("FEN").map(read_fen).transpose()?.unwrap_or_default();
+        self.play_as(Variant::Standard)
+    }
+
+    /// It is Chess960 if `variant` or its own tag says so.
+    pub fn start(&self, variant: Variant) -> Result<Chess, PgnError> {
+        let tagged = self.tag("Variant").unwrap_or_default();
+        let variant = match tagged.to_lowercase().replace([' ', '-', '_'], "").as_str() {
+            "" | "?" | "standard" | "chess" | "normal" | "fromposition" => variant,
+            "chess960" | "960" | "frc" | "fischerandom" | "fischerrandom" => Variant::Chess960,
+            _ => return Err(PgnError::Variant(excerpt(tagged))),
+        };
+        Ok(self.tag("FEN").map_or(Ok(variant.usual_start()), |fen| read_fen_as(fen, variant))?)
+    }
+
+    pub fn play_as(&self, variant: Variant) -> Result<Imported, PgnError> {
+        let start = self.start(variant)?;
         let players = ByColor::new_with(|color| Name::new(self.tag(color_name(color))?));
         let mut position = start.clone();
         let mut game = Imported { start, players, tags: self.tags.clone(), ..Imported::default() };
@@ -67,12 +84,7 @@ impl Sheet {
             if game.moves.len() == Setup::MOST_PLIES {
                 return Err(PgnError::TooLong);
             }
-            let (number, dots) = (position.fullmoves().get(), position.turn().fold_wb(".", "..."));
-            if ["--", "0000", "Z0"].contains(&typed) {
-                return Err(PgnError::NullMove { number, dots, typed: typed.into() });
-            }
-            let played =
-                read_move(&position, typed).map_err(|error| PgnError::Move { number, dots, error })?;
+            let played = read_written_move(&position, typed)?;
             position.play_unchecked(played);
             game.moves.push(played);
             game.comments.push(comment.into());
@@ -81,6 +93,10 @@ impl Sheet {
     }
 }
 
-fn is_standard(variant: &str) -> bool {
-    ["", "?", "standard", "chess", "normal", "from position"].contains(&variant.to_lowercase().as_str())
+pub(super) fn read_written_move(position: &Chess, typed: &str) -> Result<Move, PgnError> {
+    let (number, dots) = (position.fullmoves().get(), position.turn().fold_wb(".", "..."));
+    if ["--", "0000", "Z0"].contains(&typed) {
+        return Err(PgnError::NullMove { number, dots, typed: typed.into() });
+    }
+    read_move(position, typed).map_err(|error| PgnError::Move { number, dots, error })
 }

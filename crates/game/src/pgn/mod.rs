@@ -8,7 +8,7 @@ mod sheet;
 mod tokens;
 
 pub use export::{Additions, Format, Include, write};
-pub use import::{Imported, LONGEST, PgnError, read};
+pub use import::{Imported, LONGEST, PgnError, read, read_as};
 pub use line_ends::LineFeeds;
 pub use reader::{Entry, Reader};
 pub use sheet::Sheet;

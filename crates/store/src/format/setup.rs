@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use game::{
     EngineSetting, Game, GameId, Hint, Limit, Moment, Pairing, PerHint, PlayerSpec, Round, Rung, Seat, Setup,
-    Text, TimeControl, read_fen,
+    Text, TimeControl, Variant, read_fen_as,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -20,6 +20,8 @@ pub struct StoredSetup {
     black: StoredSeat,
     /// `None` is the usual position.
     fen: Option<String>,
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    variant: Variant,
     opening: Vec<String>,
     /// `None` is no limit.
     hint_limits: BTreeMap<String, Option<u32>>,
@@ -118,6 +120,7 @@ impl From<&Record> for StoredSetup {
             white: StoredSeat::new(&setup.seats.white),
             black: StoredSeat::new(&setup.seats.black),
             fen: setup.unusual_start(),
+            variant: game.variant(),
             opening: setup.opening.iter().copied().map(move_text).collect(),
             hint_limits: Hint::ALL.into_iter().map(|hint| (hint_name(hint).into(), limit(hint))).collect(),
             clock_ms: setup.time_control.map(|control| (millis(control.initial), millis(control.increment))),
@@ -138,7 +141,13 @@ impl From<&Record> for StoredSetup {
 
 impl StoredSetup {
     pub fn into_record(self, id: GameId) -> Result<Record, Fault> {
-        let start = self.fen.as_deref().map(read_fen).transpose().map_err(unknown)?.unwrap_or_default();
+        let start = self
+            .fen
+            .as_deref()
+            .map(|fen| read_fen_as(fen, self.variant))
+            .transpose()
+            .map_err(unknown)?
+            .unwrap_or_default();
         let mut position = start.clone();
         let play =
             |uci: &String| legal_move(&position, uci).inspect(|&played| position.play_unchecked(played));
