@@ -1,6 +1,6 @@
 //! Time, and the chess clock.
 
-use std::{fmt, ops::Add, time::Duration};
+use std::{fmt, num::NonZeroU32, ops::Add, time::Duration};
 
 use jiff::Timestamp;
 use shakmaty::{ByColor, Color};
@@ -43,41 +43,71 @@ impl Add<Duration> for Moment {
 pub struct TimeControl {
     pub initial: Duration,
     pub increment: Duration,
+    /// After each so many moves, `initial` is added again.
+    pub moves: Option<NonZeroU32>,
+}
+
+impl TimeControl {
+    /// For a player who has made `played` moves: how many are left of the period, the next one included.
+    pub fn moves_to_go(self, played: usize) -> Option<u32> {
+        self.moves.map(|moves| moves.get() - played as u32 % moves)
+    }
+}
+
+/// `40/60+0.6`, as PGN writes it.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.moves.iter().try_for_each(|moves| write!(f, "{moves}/"))?;
+        write!(f, "{}+{}", self.initial.as_secs_f64(), self.increment.as_secs_f64())
+    }
+}
+
+/// The terms of a game's clock. By default there is none.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Timing {
+    pub controls: ByColor<Option<TimeControl>>,
+    /// How long after its time is up a flag falls.
+    pub margin: Duration,
+}
+
+impl Timing {
+    pub fn of_both(control: Option<TimeControl>) -> Self {
+        Self { controls: ByColor::new_with(|_| control), margin: Duration::ZERO }
+    }
+
+    /// `None` if the sides differ.
+    pub fn shared(self) -> Option<TimeControl> {
+        self.controls.white.filter(|_| self.controls.white == self.controls.black)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Clock {
-    pub control: TimeControl,
-    banked: ByColor<Duration>,
+    margin: Duration,
+    /// `None` for a side that is not timed.
+    banked: ByColor<Option<Duration>>,
     running: Option<(Color, Moment)>,
 }
 
 impl Clock {
-    pub(super) fn new(control: TimeControl) -> Self {
-        Self { control, banked: ByColor::new_with(|_| control.initial), running: None }
+    pub(super) fn new(Timing { controls, margin }: Timing) -> Option<Self> {
+        let banked = controls.map(|control| Some(control?.initial));
+        banked.iter().any(Option::is_some).then_some(Self { margin, banked, running: None })
     }
 
-    pub fn left(&self, color: Color, now: Moment) -> Duration {
-        match self.running {
-            Some((on_move, since)) if on_move == color => self.banked[color].saturating_sub(now.since(since)),
-            _ => self.banked[color],
-        }
+    pub fn left(&self, color: Color, now: Moment) -> Option<Duration> {
+        let spent = self.running.filter(|&(on_move, _)| on_move == color).map(|(_, since)| now.since(since));
+        Some(self.banked[color]?.saturating_sub(spent.unwrap_or_default()))
     }
 
-    /// When the running side's time is up; `None` while the clock is stopped.
+    /// When the running side has lost on time; `None` while the clock is stopped.
     pub fn flag_falls(&self) -> Option<Moment> {
-        self.running.map(|(color, since)| since + self.banked[color])
+        let (color, since) = self.running?;
+        Some(since + self.banked[color]? + self.margin)
     }
 
     pub fn is_running(&self) -> bool {
         self.running.is_some()
-    }
-
-    /// How long a machine may think about one move: a slice of its time, and never most of it.
-    pub fn allowance(&self, color: Color, now: Moment) -> Duration {
-        const HANDOVER: Duration = Duration::from_millis(100);
-        let spendable = self.left(color, now).saturating_sub(HANDOVER);
-        (spendable / 30 + self.control.increment * 3 / 4).min(spendable / 2)
     }
 
     pub(super) fn start(&mut self, color: Color, at: Moment) {
@@ -89,7 +119,7 @@ impl Clock {
         self.running = None;
     }
 
-    pub(super) fn set(&mut self, color: Color, left: Duration) {
+    pub(super) fn set(&mut self, color: Color, left: Option<Duration>) {
         self.banked[color] = left;
         self.running = None;
     }

@@ -1,5 +1,7 @@
 //! Which commands are allowed, and what follows from them.
 
+use std::time::Duration;
+
 use shakmaty::{Color, Move, Position};
 
 use super::{
@@ -134,11 +136,16 @@ impl Game {
     }
 
     fn moved(&self, played: Move, notes: Notes, report: Option<MoveReport>, at: Moment) -> Vec<Event> {
-        let time_left = self.clock().map(|clock| {
-            let increment = if self.clocks_are_live() { clock.control.increment } else { Default::default() };
-            clock.left(self.turn(), at) + increment
-        });
+        let time_left = self.time_after_moving(at);
         self.and_then_turn(Event::Moved { played, notes, at, time_left, thought: None, report }, at)
+    }
+
+    fn time_after_moving(&self, at: Moment) -> Option<Duration> {
+        let (left, control) =
+            (self.clock()?.left(self.turn(), at)?, self.setup().timing.controls[self.turn()]?);
+        let increment = self.clocks_are_live().then_some(control.increment);
+        let next_period = (self.moves_to_go(self.turn()) == Some(1)).then_some(control.initial);
+        Some(left + increment.unwrap_or_default() + next_period.unwrap_or_default())
     }
 
     /// `event`, then what the turn that it leaves brings: the end, or the start of a player's clock.
@@ -216,6 +223,7 @@ impl Game {
     }
 
     fn start_clock(&self, at: Moment) -> Option<Event> {
+        self.setup().timing.controls[self.turn()]?;
         (self.clocks_are_live() && !self.clock()?.is_running()).then_some(Event::ClockStarted(at))
     }
 

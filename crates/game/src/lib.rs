@@ -35,7 +35,7 @@ mod usage;
 mod variant;
 
 pub use adjudication::Adjudication;
-pub use clock::{Clock, Moment, TimeControl};
+pub use clock::{Clock, Moment, TimeControl, Timing};
 pub use command::{Command, Door, DrawAction, Guard, Offer};
 pub use ending::{Ending, ForfeitReason, Status};
 pub use event::{Event, Notes, Proposal};

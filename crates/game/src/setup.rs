@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::{Hint, Limit, Pairing, PerHint, Seat, TimeControl, Variant, write_fen};
+use super::{Hint, Limit, Pairing, PerHint, Seat, Timing, Variant, write_fen};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
@@ -13,7 +13,7 @@ pub struct Setup {
     /// Legal moves from `start` that open the log without having been played here.
     pub opening: Vec<Move>,
     pub hint_limits: PerHint<Limit>,
-    pub time_control: Option<TimeControl>,
+    pub timing: Timing,
     /// The pause before each move when both seats are machines.
     pub pace: Duration,
     pub seed: Option<u64>,
@@ -37,7 +37,7 @@ impl Setup {
             start: Chess::default(),
             opening: Vec::new(),
             hint_limits: PerHint::new_with(Hint::default_limit),
-            time_control: None,
+            timing: Timing::default(),
             pace: Self::DEFAULT_PACE,
             seed: None,
             max_plies: Self::DEFAULT_MAX_PLIES,

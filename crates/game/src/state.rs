@@ -68,7 +68,7 @@ impl Game {
             log,
             position_changes: 0,
             undos: 0,
-            clock: setup.time_control.map(Clock::new),
+            clock: Clock::new(setup.timing),
             hints_used: ByColor::default(),
             hinted: false,
             proposal: None,
@@ -161,7 +161,7 @@ impl Game {
     fn record_move(&mut self, played: Move, circumstances: Circumstances) {
         let mover = self.turn();
         if let Some((clock, left)) = self.clock.as_mut().zip(circumstances.time_left) {
-            clock.set(mover, left);
+            clock.set(mover, Some(left));
         }
         self.model_use[mover].mock |= circumstances.report.as_ref().is_some_and(|report| report.mock);
         self.log.push(played, &self.seats[mover], circumstances);
@@ -191,7 +191,7 @@ impl Game {
         if let Some(clock) = &mut self.clock {
             for color in Color::ALL {
                 let left = self.log.last_by(color).and_then(|ply| ply.time_left);
-                clock.set(color, left.unwrap_or(clock.control.initial));
+                clock.set(color, left.or(self.setup.timing.controls[color].map(|control| control.initial)));
             }
         }
         self.begin_turn();
@@ -253,6 +253,12 @@ impl Game {
 
     pub fn clock(&self) -> Option<&Clock> {
         self.clock.as_ref()
+    }
+
+    /// Of the period that `color` is in, if its time control has periods.
+    pub fn moves_to_go(&self, color: Color) -> Option<u32> {
+        self.setup.timing.controls[color]?
+            .moves_to_go((self.plies_played() + usize::from(color != self.turn())) / 2)
     }
 
     pub fn budget(&self, color: Color, hint: Hint) -> Budget {

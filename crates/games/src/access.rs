@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use game::{
-    Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal, Setup,
+    Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal, Setup, Timing,
     notation::{MoveError, read_move},
 };
 use players::{DrawAnswer, Priority, Question, Registry, Turn, quick_hash};
@@ -231,7 +231,8 @@ impl GameAccess {
         if !game.is_over() {
             return Err(ErrorCode::GameInProgress.saying("a rematch has to wait for the end of the game"));
         }
-        Ok(Setup { seats: game.seats().clone().into_swapped(), seed: None, ..game.setup().clone() })
+        let timing = Timing { controls: game.setup().timing.controls.into_swapped(), ..game.setup().timing };
+        Ok(Setup { seats: game.seats().clone().into_swapped(), timing, seed: None, ..game.setup().clone() })
     }
 
     pub async fn set_strategy(&self, request: StrategyRequest) -> Result<Arc<Snapshot>, ApiError> {

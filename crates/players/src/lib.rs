@@ -118,9 +118,16 @@ pub enum Fault {
 }
 
 impl Turn {
-    /// What the clock leaves `color` for one move, if there is a clock.
+    /// How long `color` may think about one move, if it has a clock: a slice of its time, and never most of it.
     fn allowance(&self, color: Color) -> Option<Duration> {
-        self.game.clock().map(|clock| clock.allowance(color, self.now))
+        const HANDOVER: Duration = Duration::from_millis(100);
+        const USUAL_SLICES: u32 = 30;
+        let spendable = self.game.clock()?.left(color, self.now)?.saturating_sub(HANDOVER);
+        let slices = self.game.moves_to_go(color).map_or(USUAL_SLICES, |moves| USUAL_SLICES.min(moves + 1));
+        Some(
+            (spendable / slices + self.game.setup().timing.controls[color]?.increment * 3 / 4)
+                .min(spendable / 2),
+        )
     }
 
     /// It fixes our own random choices.

@@ -25,7 +25,12 @@ pub enum Time {
     /// The most that this move may take.
     Move(Duration),
     /// The engine shares out its own time.
-    Clocks { left: ByColor<Duration>, increment: Duration },
+    Clocks {
+        left: ByColor<Duration>,
+        increment: ByColor<Duration>,
+        moves_to_go: Option<u32>,
+        margin: Duration,
+    },
     /// The engine is told of no limit, so its move does not depend on the machine's load.
     Untold { patience: Duration },
 }
@@ -35,7 +40,7 @@ impl Time {
     pub(crate) fn longest(self) -> Duration {
         match self {
             Self::Move(time) | Self::Untold { patience: time } => time,
-            Self::Clocks { left, .. } => left.white.max(left.black),
+            Self::Clocks { left, margin, .. } => left.white.max(left.black) + margin,
         }
     }
 
@@ -49,9 +54,11 @@ impl Time {
         let millis = |time: Duration| time.as_millis().max(1);
         match self {
             Self::Move(time) => format!(" movetime {}", millis(time)),
-            Self::Clocks { left, increment } => {
-                let (ByColor { white, black }, increment) = (left.map(millis), increment.as_millis());
-                format!(" wtime {white} btime {black} winc {increment} binc {increment}")
+            Self::Clocks { left, increment, moves_to_go, .. } => {
+                let (ByColor { white, black }, gain) =
+                    (left.map(millis), increment.map(|gain| gain.as_millis()));
+                let period = moves_to_go.map(|moves| format!(" movestogo {moves}")).unwrap_or_default();
+                format!(" wtime {white} btime {black} winc {} binc {}{period}", gain.white, gain.black)
             }
             Self::Untold { .. } => String::new(),
         }

@@ -90,7 +90,8 @@ impl<'a> Digest<'a> {
     /// What only some games have.
     fn notices(&self) -> impl Iterator<Item = String> {
         let Progress { clock, draw_offer, undo_request, paused, engine_error, forfeit, .. } = &self.progress;
-        let minutes = |ms: u64| format!("{}:{:02}", ms / 60_000, ms / 1000 % 60);
+        let minutes =
+            |ms: Option<u64>| ms.map_or("none".into(), |ms| format!("{}:{:02}", ms / 60_000, ms / 1000 % 60));
         let on_move = self.reader == Some(self.game.turn());
         let pending = self.reader.and_then(|reader| self.progress.pending_suggestion[reader].as_ref());
         let fate = self.reader.and_then(|reader| self.progress.last_suggestion[reader].as_ref());

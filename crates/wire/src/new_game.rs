@@ -4,18 +4,17 @@ use std::{collections::HashMap, time::Duration};
 
 use game::{
     Engine, EngineSetting, Hint, Level, Limit, Name, Occupant, PerHint, PlayerSpec, Rung, Seat, Setup,
-    SpecError, Tier, TimeControl, keywords,
+    SpecError, Tier, Timing, keywords,
     pgn::{self, PgnError},
     read_fen,
 };
 use jev::Preset;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use shakmaty::{ByColor, Chess, Color, Move};
 use utoipa::ToSchema;
 
 use super::{
-    ApiError, ErrorCode, JudgeSettings, SearchSettings, SeatChoice, Weights,
-    numbers::{finite, within},
+    ApiError, ClockRequest, ErrorCode, JudgeSettings, SearchSettings, SeatChoice, Weights, numbers::within,
 };
 
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
@@ -121,16 +120,6 @@ impl From<Tier> for TierKey {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct ClockRequest {
-    /// Each side's seconds at the start, up to a day.
-    #[serde(deserialize_with = "finite")]
-    pub initial: f64,
-    /// Seconds added after each move, up to an hour.
-    #[serde(default, deserialize_with = "finite")]
-    pub increment: f64,
-}
-
 /// Checks a spec, and gives what it stands for if it is a name.
 pub type Resolve<'a> = &'a (dyn Fn(&PlayerSpec) -> Result<PlayerSpec, SpecError> + Sync);
 
@@ -151,7 +140,7 @@ impl NewGame {
             start,
             opening,
             hint_limits: PerHint::new_with(|hint| self.limit(hint)),
-            time_control: self.clock.map(ClockRequest::time_control).transpose()?,
+            timing: Timing::of_both(self.clock.map(ClockRequest::time_control).transpose()?),
             pace: self.pace_ms.map_or(Setup::DEFAULT_PACE, Duration::from_millis),
             seed: self.seed,
             max_plies,
@@ -199,29 +188,5 @@ impl NewGame {
                 code.saying(format!("pgn: {error}"))
             }),
         }
-    }
-}
-
-impl ClockRequest {
-    pub const LONGEST_SECONDS: f64 = 86_400.0;
-
-    pub fn time_control(self) -> Result<TimeControl, ApiError> {
-        let read = |field: &str, seconds: f64, least: f64, most: f64| {
-            if (least..=most).contains(&seconds) {
-                Ok(Duration::from_millis((seconds * 1000.0).round() as u64))
-            } else {
-                Err(ApiError::field(field, format!("must be from {least} to {most} seconds")))
-            }
-        };
-        Ok(TimeControl {
-            initial: read("clock.initial", self.initial, 0.1, Self::LONGEST_SECONDS)?,
-            increment: read("clock.increment", self.increment, 0.0, 3600.0)?,
-        })
-    }
-}
-
-impl From<TimeControl> for ClockRequest {
-    fn from(control: TimeControl) -> Self {
-        Self { initial: control.initial.as_secs_f64(), increment: control.increment.as_secs_f64() }
     }
 }

@@ -109,8 +109,9 @@ pub struct DrawAnswer {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ClockState {
-    pub white_ms: u64,
-    pub black_ms: u64,
+    /// Null only where just the other player was given a clock.
+    pub white_ms: Option<u64>,
+    pub black_ms: Option<u64>,
     /// Whether the time of the side to move is running.
     pub running: bool,
 }
@@ -158,7 +159,7 @@ impl Fixed {
             id: id.clone(),
             roster: Roster::of(game.seats()),
             start_fen: setup.unusual_start(),
-            time_control: setup.time_control.map(Into::into),
+            time_control: setup.timing.shared().map(Into::into),
             // With it, a match's agent could foresee a sparring partner's moves.
             seed: setup.seed.filter(|_| setup.pairing.is_none()),
             match_id: setup.pairing.as_ref().map(|pairing| pairing.match_id.clone()),
@@ -197,7 +198,7 @@ impl Progress {
             aids: (!game.shows_aids()).then_some(false),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =
-                    Sides::new_with(|color| clock.left(color, now).as_millis() as u64);
+                    Sides::new_with(|color| Some(clock.left(color, now)?.as_millis() as u64));
                 ClockState { white_ms: white, black_ms: black, running: clock.is_running() }
             }),
             draw_offer: game.draw_offer().map(Side::from),

@@ -159,11 +159,14 @@ def length(lines: list[str]) -> int:
     return sum(len(line) + 1 for line in lines)
 
 
+def minutes(ms: int | None) -> str:
+    return "none" if ms is None else f"{ms // 60_000}:{ms // 1000 % 60:02}"
+
+
 def notices(state: Json, side: str | None) -> Iterator[str]:
     """What only some games have."""
     if "clock" in state:
-        seconds = {color: state["clock"][f"{color}_ms"] // 1000 for color in SIDES}
-        yield "clock: " + "  ".join(f"{color} {left // 60}:{left % 60:02}" for color, left in seconds.items())
+        yield "clock: " + "  ".join(f"{color} {minutes(state['clock'].get(f'{color}_ms'))}" for color in SIDES)
     if state.get("hint_owed") and state["turn"] == side:
         yield "HINT OWED: ask for a hint before you move, or you forfeit."
     if pending := state.get("pending_suggestion", {}).get(side):

@@ -83,7 +83,7 @@ fn time_left(head: &Head, color: Color, now: u64) -> Option<u64> {
     let clock = head.progress.clock?;
     let running = clock.running && head.progress.turn.color() == color;
     let elapsed = if running { now.saturating_sub(head.server_time) } else { 0 };
-    Some(color.fold_wb(clock.white_ms, clock.black_ms).saturating_sub(elapsed))
+    Some(color.fold_wb(clock.white_ms, clock.black_ms)?.saturating_sub(elapsed))
 }
 
 /// What `color` has taken, and its lead in pawns.

@@ -90,8 +90,16 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
         tag("SetUp", "1");
         tag("FEN", &start);
     }
-    if let Some(control) = game.setup().time_control {
-        tag("TimeControl", &format!("{}+{}", control.initial.as_secs_f64(), control.increment.as_secs_f64()));
+    let timing = game.setup().timing;
+    if let Some(control) = timing.shared() {
+        tag("TimeControl", &control.to_string());
+    } else if game.clock().is_some() {
+        for color in [Color::White, Color::Black] {
+            tag(
+                &format!("{}TimeControl", color_name(color)),
+                &timing.controls[color].map_or("-".into(), |control| control.to_string()),
+            );
+        }
     }
     tag("Termination", termination(ending.status, format));
     let reads = finished.eval_reads().len();

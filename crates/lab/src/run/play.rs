@@ -282,7 +282,7 @@ impl<'a> Playing<'a> {
             start: opening.start,
             opening: opening.moves,
             hint_limits: PerHint::new_with(|_| Limit::AtMost(config.hints)),
-            time_control: config.clock.map(ClockRequest::time_control).transpose()?,
+            timing: game::Timing::of_both(config.clock.map(ClockRequest::time_control).transpose()?),
             pace: Duration::ZERO,
             seed: Some(seeded_rng(&format!("game {seed} {round}{pairing}")).random()),
             max_plies: config.max_plies,

@@ -73,9 +73,8 @@ impl Player for Outside {
         } else {
             limited_job(&turn, self.limits)
         };
-        if let Some(clock) = turn.game.clock().filter(|_| self.limits.movetime_ms.is_none()) {
-            let left = ByColor::new_with(|color| clock.left(color, turn.now));
-            job.time = Time::Clocks { left, increment: clock.control.increment };
+        if let Some(clocks) = clocks(&turn).filter(|_| self.limits.movetime_ms.is_none()) {
+            job.time = clocks;
         }
         async move { self.process.prepare(&turn, job).await }.boxed()
     }
@@ -83,4 +82,14 @@ impl Player for Outside {
     fn answer_draw(&self, turn: Turn, color: Color, _: Meter) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
         async move { self.process.answer_draw(&turn, color).await }.boxed()
     }
+}
+
+/// `None` if the side to move is not timed. An opponent that is not is said to have the same.
+fn clocks(Turn { game, now, .. }: &Turn) -> Option<Time> {
+    let timing = game.setup().timing;
+    let side = |color| Some((game.clock()?.left(color, *now)?, timing.controls[color]?.increment));
+    let own = side(game.turn())?;
+    let sides = ByColor::new_with(|color| side(color).unwrap_or(own));
+    let (left, increment) = (sides.map(|(left, _)| left), sides.map(|(_, increment)| increment));
+    Some(Time::Clocks { left, increment, moves_to_go: game.moves_to_go(game.turn()), margin: timing.margin })
 }

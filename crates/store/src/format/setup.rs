@@ -1,10 +1,10 @@
 //! A game's beginning, and the main table's settings.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, num::NonZeroU32, time::Duration};
 
 use game::{
     EngineSetting, Game, GameId, Hint, Limit, Moment, Pairing, PerHint, PlayerSpec, Round, Rung, Seat, Setup,
-    Text, TimeControl, Variant, read_fen_as,
+    Text, TimeControl, Timing, Variant, read_fen_as,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -25,8 +25,11 @@ pub struct StoredSetup {
     opening: Vec<String>,
     /// `None` is no limit.
     hint_limits: BTreeMap<String, Option<u32>>,
-    /// The initial time and the increment.
+    /// Formats 1 to 8: the initial time and the increment, of both sides.
+    #[serde(skip_serializing)]
     clock_ms: Option<(u64, u64)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timing: Option<StoredTiming>,
     pace_ms: u64,
     seed: Option<u64>,
     max_plies: usize,
@@ -35,6 +38,39 @@ pub struct StoredSetup {
     token_hashes: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pairing: Option<StoredPairing>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredTiming {
+    white: Option<StoredControl>,
+    black: Option<StoredControl>,
+    margin_ms: u64,
+}
+
+/// The initial time and the increment in milliseconds, and the moves of a period.
+type StoredControl = (u64, u64, Option<NonZeroU32>);
+
+impl StoredTiming {
+    fn new(Timing { controls, margin }: Timing) -> Self {
+        let ByColor { white, black } = controls.map(|control| {
+            control.map(|control| (millis(control.initial), millis(control.increment), control.moves))
+        });
+        Self { white, black, margin_ms: millis(margin) }
+    }
+
+    fn read(self) -> Timing {
+        let controls =
+            ByColor { white: self.white, black: self.black }.map(|stored| stored.map(time_control));
+        Timing { controls, margin: Duration::from_millis(self.margin_ms) }
+    }
+}
+
+fn time_control((initial, increment, moves): StoredControl) -> TimeControl {
+    TimeControl {
+        initial: Duration::from_millis(initial),
+        increment: Duration::from_millis(increment),
+        moves,
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -123,7 +159,8 @@ impl From<&Record> for StoredSetup {
             variant: game.variant(),
             opening: setup.opening.iter().copied().map(move_text).collect(),
             hint_limits: Hint::ALL.into_iter().map(|hint| (hint_name(hint).into(), limit(hint))).collect(),
-            clock_ms: setup.time_control.map(|control| (millis(control.initial), millis(control.increment))),
+            clock_ms: None,
+            timing: game.clock().map(|_| StoredTiming::new(setup.timing)),
             pace_ms: millis(setup.pace),
             seed: setup.seed,
             max_plies: setup.max_plies,
@@ -156,15 +193,15 @@ impl StoredSetup {
         for (name, limit) in self.hint_limits {
             hint_limits[hint(&name)?] = limit.map_or(Limit::Unlimited, Limit::AtMost);
         }
+        let older_timing = Timing::of_both(
+            self.clock_ms.map(|(initial, increment)| time_control((initial, increment, None))),
+        );
         let setup = Setup {
             seats: ByColor { white: self.white.read()?, black: self.black.read()? },
             start,
             opening,
             hint_limits,
-            time_control: self.clock_ms.map(|(initial, increment)| TimeControl {
-                initial: Duration::from_millis(initial),
-                increment: Duration::from_millis(increment),
-            }),
+            timing: self.timing.map_or(older_timing, StoredTiming::read),
             pace: Duration::from_millis(self.pace_ms),
             seed: self.seed,
             max_plies: self.max_plies,

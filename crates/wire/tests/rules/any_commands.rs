@@ -47,10 +47,11 @@ fn setups() -> impl Strategy<Value = Setup> {
     (kind(), kind(), prop::sample::select(&STARTS[..]), any::<bool>(), 20..200_usize).prop_map(
         |(white, black, fen, timed, max_plies)| Setup {
             start: read_fen(fen).expect("a legal start"),
-            time_control: timed.then_some(TimeControl {
+            timing: game::Timing::of_both(timed.then_some(TimeControl {
                 initial: Duration::from_secs(5),
                 increment: Duration::from_millis(50),
-            }),
+                moves: std::num::NonZeroU32::new(7),
+            })),
             max_plies,
             ..Setup::new(ByColor { white: Seat::new(white), black: Seat::new(black) })
         },
