@@ -3,6 +3,7 @@
 use lab::Shard;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use wire::ClockRequest;
 
 use super::{book, dollars, request};
 
@@ -22,9 +23,12 @@ pub struct Flags {
     shard: Option<Shard>,
     #[command(flatten)]
     limits: Limits,
-    /// Each side's seconds and increment, as 10+0.1
-    #[arg(long, value_name = "SECONDS+INCREMENT")]
-    clock: Option<String>,
+    /// For each player with no clock= of its own: 10+0.1, 1:30+1 or 40/60+0.6
+    #[arg(long, value_name = "MOVES/SECONDS+INCREMENT")]
+    clock: Option<ClockRequest>,
+    /// How long a player may overstep its clock [default: 0]
+    #[arg(long, value_name = "MS")]
+    time_margin: Option<u64>,
     /// A game is drawn at this length, its opening included [default: 300]
     #[arg(long, value_name = "N")]
     max_plies: Option<u64>,
@@ -89,12 +93,9 @@ impl Flags {
 
     /// `own` has the fields that only this kind of run takes.
     pub fn request<T: DeserializeOwned>(&self, own: Value) -> anyhow::Result<T> {
-        let clock = self.clock.as_deref().map(|clock| {
-            let (initial, increment) = clock.split_once('+').unwrap_or((clock, "0"));
-            json!({"initial": initial, "increment": increment})
-        });
         let shared = json!({
-            "seed": self.seed, "concurrency": self.concurrency, "limit": self.limits.fields(), "clock": clock,
+            "seed": self.seed, "concurrency": self.concurrency, "limit": self.limits.fields(), "clock": self.clock,
+            "time_margin_ms": self.time_margin,
             "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score, "hints": self.hints,
         });
         request([own, shared, self.conduct.fields()])

@@ -78,11 +78,13 @@ const FOR_ANY_RUN: [Input; 4] = [
     ("Agent's seconds a move", "deadline", "", "120"),
     ("Tries a move", "tries", "", "3"),
 ];
-const LIMITS: [Input; 6] = [
+const LIMITS: [Input; 8] = [
     ("Search depth", "limit.depth", "", "The level's"),
     ("Search nodes", "limit.nodes", "", "No limit"),
     ("Clock, seconds", "clock.initial", "", "No clock"),
     ("Increment, seconds", "clock.increment", "", "0"),
+    ("Clock again after moves", "clock.moves", "", "Never"),
+    ("Time margin, ms", "time_margin_ms", "", "0"),
     ("Draw after plies", "max_plies", "", "300"),
     ("Agent's hints", "hints", "", "0"),
 ];

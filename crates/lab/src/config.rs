@@ -1,10 +1,11 @@
 //! What is fixed when a run begins.
 
-use std::{fmt, num::NonZeroU32, str::FromStr};
+use std::{fmt, num::NonZeroU32, str::FromStr, time::Duration};
 
-use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung};
+use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, Timing};
 use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
+use shakmaty::{ByColor, Color};
 use wire::{
     ApiError, ClockRequest,
     lab::{Both, Budget, BuiltInBook, Entrant, Holder, LADDER, Limits, NewMatch, NewRating, SprtTerms},
@@ -28,6 +29,8 @@ pub struct RunConfig {
     pub concurrency: u32,
     pub limit: Limits,
     pub clock: Option<ClockRequest>,
+    #[serde(default)]
+    pub time_margin_ms: u64,
     pub max_plies: usize,
     pub deadline: u64,
     pub tries: u32,
@@ -161,6 +164,7 @@ impl RunConfig {
             measures: None,
             pairing: None,
             openings: request.book.unwrap_or(BuiltInBook::Named),
+            time_margin_ms: request.time_margin_ms.unwrap_or(0),
             shard: Shard::WHOLE,
             players,
         })
@@ -176,6 +180,17 @@ impl RunConfig {
 
     pub fn has_agent(&self) -> bool {
         self.players.iter().any(is_agent)
+    }
+
+    pub(crate) fn clock_of(&self, entrant: Entrant) -> Option<ClockRequest> {
+        ClockRequest::of(&self.players[entrant]).ok().flatten().or(self.clock)
+    }
+
+    pub(crate) fn timing(&self, round: Round) -> Result<Timing, ApiError> {
+        let control =
+            |color| self.clock_of(Entrant::playing(color, round)).map(ClockRequest::time_control).transpose();
+        let controls = ByColor { white: control(Color::White)?, black: control(Color::Black)? };
+        Ok(Timing { controls, margin: Duration::from_millis(self.time_margin_ms) })
     }
 
     /// `rung` is where the ladder stands.
@@ -213,6 +228,11 @@ impl RunConfig {
             }
             .into(),
             self.pairing.as_ref().map(|pairing| json(pairing.places)).unwrap_or_default(),
+            self.clock
+                .and_then(|clock| clock.moves)
+                .map(|moves| format!("{moves} moves"))
+                .unwrap_or_default(),
+            if self.time_margin_ms > 0 { format!("margin {}", self.time_margin_ms) } else { String::new() },
         ];
         digest(&text.concat())[..12].into()
     }

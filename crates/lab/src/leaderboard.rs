@@ -198,7 +198,7 @@ fn older_identity(config: &RunConfig, entrant: Entrant) -> String {
     let who = if config.is_agent(entrant) { label(spec) } else { shown(spec).to_string() };
     let limits =
         config.limit.options().into_iter().filter_map(|(key, value)| Some(format!(", {key} {}", value?)));
-    let clock = config.clock.map(|clock| format!(", at {}+{}", clock.initial, clock.increment));
+    let clock = config.clock.map(|clock| format!(", at {clock}"));
     format!("{who}{}, of unknown version", String::from_iter(limits.chain(clock)))
 }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use game::{Amendment, Occupant, PlayerSpec, SpecError, excerpt};
 use models::chat::ChatModel;
 use serde::Deserialize;
-use wire::{NamedPlayer, PlayerList, lab::Limits};
+use wire::{ClockRequest, NamedPlayer, PlayerList, lab::Limits};
 
 use crate::{
     Cost, Fault, Player, Resources,
@@ -109,7 +109,8 @@ impl Registry {
             return Err(typed
                 .error("a request cannot name a program; the operator can give it a name in players.toml"));
         }
-        for (key, _) in typed.settings() {
+        ClockRequest::of(spec).map_err(|fault| fault.about(typed))?;
+        for (key, _) in typed.settings().filter(|(key, _)| !key.eq_ignore_ascii_case(ClockRequest::OPTION)) {
             match info.option(key) {
                 None => return Err(typed.error(format!("{} has no option {:?}", info.id, excerpt(key)))),
                 Some(option) if option.operator_only && origin == Origin::Request => {

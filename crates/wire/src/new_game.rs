@@ -135,12 +135,21 @@ impl NewGame {
                 format!("{max_plies} is fewer than the {} half-moves of the PGN; raise it", opening.len());
             return Err(ApiError::field("max_plies", fault));
         }
+        let control = |color: Color| {
+            let own = color.fold_wb(&self.white_player, &self.black_player).as_ref();
+            let own = own.map(|typed| ClockRequest::of(&resolve(typed)?)).transpose()?.flatten();
+            own.or(self.clock).map(ClockRequest::time_control).transpose()
+        };
+        let timing = Timing {
+            controls: ByColor { white: control(Color::White)?, black: control(Color::Black)? },
+            ..Timing::default()
+        };
         Ok(Setup {
             seats,
             start,
             opening,
             hint_limits: PerHint::new_with(|hint| self.limit(hint)),
-            timing: Timing::of_both(self.clock.map(ClockRequest::time_control).transpose()?),
+            timing,
             pace: self.pace_ms.map_or(Setup::DEFAULT_PACE, Duration::from_millis),
             seed: self.seed,
             max_plies,

@@ -1,10 +1,10 @@
 //! Who exactly plays a run, so that a result is never credited to someone else.
 
-use game::{PlayerSpec, Rung};
+use game::{Amendment, PlayerSpec, Rung};
 use players::Registry;
 use serde::{Deserialize, Serialize};
 use wire::{
-    ApiError, ErrorCode,
+    ApiError, ClockRequest, ErrorCode,
     lab::{Both, Entrant},
 };
 
@@ -31,7 +31,7 @@ impl Identities {
             let hints = (config.is_agent(entrant) && config.hints > 0)
                 .then(|| format!(", with {} hints", config.hints));
             let aids = (config.is_agent(entrant) && config.unaided).then(|| ", without aids".into());
-            let clock = config.clock.map(|clock| format!(", at {}+{}", clock.initial, clock.increment));
+            let clock = config.clock_of(entrant).map(|clock| format!(", at {clock}"));
             Ok::<_, ApiError>([Some(identity), hints, aids, clock].into_iter().flatten().collect())
         };
         let (a, b) = futures::try_join!(identity(Entrant::A), identity(Entrant::B))?;
@@ -68,6 +68,11 @@ pub fn machine(
     rung: Rung,
     is_older: bool,
 ) -> Result<PlayerSpec, ApiError> {
-    let spec = registry.limited(&config.player(entrant, rung), config.limit)?;
+    let mut spec = registry.limited(&config.player(entrant, rung), config.limit)?;
+    // A clock is the same clock whether it is the player's or the run's.
+    if spec.option(ClockRequest::OPTION).is_some() {
+        spec =
+            spec.amended(&Amendment { dropped: vec![ClockRequest::OPTION.into()], ..Amendment::default() });
+    }
     Ok(if is_older { registry.upgrade(spec) } else { spec })
 }

@@ -14,7 +14,7 @@ use rand::Rng;
 use shakmaty::{ByColor, Color};
 use store::{Change, Hashes, Record, RunChange, RunGame};
 use wire::{
-    ApiError, ClockRequest, ErrorCode, Role,
+    ApiError, ErrorCode, Role,
     lab::{Entrant, Holder, MatchStatus},
 };
 
@@ -282,7 +282,7 @@ impl<'a> Playing<'a> {
             start: opening.start,
             opening: opening.moves,
             hint_limits: PerHint::new_with(|_| Limit::AtMost(config.hints)),
-            timing: game::Timing::of_both(config.clock.map(ClockRequest::time_control).transpose()?),
+            timing: config.timing(round)?,
             pace: Duration::ZERO,
             seed: Some(seeded_rng(&format!("game {seed} {round}{pairing}")).random()),
             max_plies: config.max_plies,

@@ -82,9 +82,12 @@ impl Run {
             (
                 "Clock",
                 Some(config.clock.map_or("None".into(), |clock| {
-                    format!("{} s, and {} s more for each move", clock.initial, clock.increment)
+                    let period =
+                        clock.moves.map(|moves| format!(" for each {moves} moves")).unwrap_or_default();
+                    format!("{} s{period}, and {} s more for each move", clock.initial, clock.increment)
                 })),
             ),
+            ("Time margin", (config.time_margin_ms > 0).then(|| format!("{} ms", config.time_margin_ms))),
             ("Deadline", deadline.then(|| format!("{} s for each move", config.deadline))),
             ("Tries", Some(format!("An agent or a model loses by {} bad answers in one turn", config.tries))),
             ("Hints", config.has_agent().then(|| format!("{} of each kind in a game", config.hints))),

@@ -37,6 +37,9 @@ pub struct NewMatch {
     pub limit: Limits,
     /// `{"initial": 10, "increment": 0.1}`, in seconds.
     pub clock: Option<ClockRequest>,
+    /// Milliseconds that a player may overstep its clock, up to 60000. Default 0.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 60_000>")]
+    pub time_margin_ms: Option<u64>,
     /// A game is drawn at this length, its opening included. Default 300.
     #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
     pub max_plies: Option<usize>,
@@ -120,6 +123,9 @@ pub struct NewTournament {
     /// As in a match.
     pub clock: Option<ClockRequest>,
     /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 60_000>")]
+    pub time_margin_ms: Option<u64>,
+    /// As in a match.
     #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
     pub max_plies: Option<usize>,
     /// As in a match.
@@ -151,6 +157,7 @@ impl NewTournament {
             book,
             limit,
             clock,
+            time_margin_ms,
             max_plies,
             deadline,
             tries,
@@ -170,6 +177,7 @@ impl NewTournament {
             book,
             limit,
             clock,
+            time_margin_ms,
             max_plies,
             deadline,
             tries,
@@ -293,6 +301,7 @@ impl NewMatch {
             concurrency: None,
             limit: Limits::default(),
             clock: None,
+            time_margin_ms: None,
             max_plies: None,
             deadline: None,
             tries: None,
