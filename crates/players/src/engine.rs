@@ -74,7 +74,7 @@ impl UciEngine {
         let (color, engine) = (turn.game.turn(), self.clone());
         let lease = self.lease(turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone()).await?;
         Ok(Ready::new(move |_| async move {
-            let answer = lease.search(&job).await.map_err(|error| engine.own_fault(error))?;
+            let answer = lease.search(&job, drop).await.map_err(|error| engine.own_fault(error))?;
             let score = answer.score.map(|score| score_for(color, score));
             Ok((answer.best, MoveReport { score, depth: answer.depth, ..MoveReport::default() }))
         }))
@@ -101,7 +101,7 @@ impl UciEngine {
     ) -> Result<uci::Answer, Fault> {
         let mut retries = 2;
         loop {
-            match self.lease(priority, purpose, keeper.clone()).await?.search(job).await {
+            match self.lease(priority, purpose, keeper.clone()).await?.search(job, drop).await {
                 Err(error) if retries > 0 => tracing::warn!("restarting {}: {error}", self.label),
                 answer => return answer.map_err(|error| Fault::Infrastructure(self.failure(error))),
             }

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use game::{Engine, Game, Level, Score};
+use game::{Engine, Game, Level, Score, notation::legal_line};
 use jev::services::Models;
 use shakmaty::{Chess, Move, Position};
 use uci::{Job, Program, Time};
@@ -49,9 +49,11 @@ pub struct Question {
     job: Job,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Finding {
     pub best: Move,
+    /// It begins with `best`.
+    pub line: Vec<Move>,
     pub score: Option<Score>,
 }
 
@@ -84,7 +86,7 @@ impl Question {
 }
 
 impl Finding {
-    pub fn reading(self) -> Result<Score, Fault> {
+    pub fn reading(&self) -> Result<Score, Fault> {
         self.score.ok_or_else(|| Fault::Infrastructure("the engine failed: it gave no score".into()))
     }
 }
@@ -157,8 +159,10 @@ impl Resources {
         let answer = UciEngine::installed(self.clone(), engine, level)
             .consult(&job, priority, purpose, keeper)
             .await?;
-        let turn = job.start.turn() ^ (job.moves.len() % 2 == 1);
-        Ok(Finding { best: answer.best, score: answer.score.map(|score| score_for(turn, score)) })
+        let position = job.position();
+        let line = Some(legal_line(&position, answer.line)).filter(|line| line.first() == Some(&answer.best));
+        let score = answer.score.map(|score| score_for(position.turn(), score));
+        Ok(Finding { best: answer.best, line: line.unwrap_or_else(|| vec![answer.best]), score })
     }
 
     /// Our own search's score for the game's position, after looking at it for `time`.

@@ -65,9 +65,11 @@ impl Time {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer {
     pub best: Move,
+    /// The line that came with the score. It has not been checked.
+    pub line: Vec<UciMove>,
     pub score: Option<Score>,
     pub depth: Option<u8>,
 }
@@ -81,7 +83,12 @@ pub enum Score {
 }
 
 impl Job {
-    pub(crate) fn position_after(&self, plies: usize) -> Chess {
+    /// The position to search.
+    pub fn position(&self) -> Chess {
+        self.position_after(self.moves.len())
+    }
+
+    fn position_after(&self, plies: usize) -> Chess {
         let mut position = self.start.clone();
         self.moves[..plies].iter().for_each(|&played| position.play_unchecked(played));
         position

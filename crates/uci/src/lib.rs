@@ -9,6 +9,6 @@ mod pool;
 mod process;
 
 pub use job::{Answer, Job, Score, Time};
-pub use output::Output;
+pub use output::{Line, Output};
 pub use pool::{Lease, Pool, Session};
 pub use process::{Error, Program};

@@ -9,14 +9,21 @@ pub enum Output {
     Name(String),
     UciOk,
     ReadyOk,
-    /// The score of the best line; `exact` unless it is only a bound.
-    Score {
-        score: Score,
-        exact: bool,
-        depth: Option<u8>,
-    },
+    Line(Line),
     /// `None` if what follows `bestmove` is no move.
     BestMove(Option<UciMove>),
+}
+
+/// One of the engine's best lines so far.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    /// From 1, for the best.
+    pub rank: usize,
+    pub score: Score,
+    /// Or else the score is only a bound.
+    pub exact: bool,
+    pub depth: Option<u8>,
+    pub moves: Vec<UciMove>,
 }
 
 impl Output {
@@ -29,18 +36,23 @@ impl Output {
             "uciok" => Some(Self::UciOk),
             "readyok" => Some(Self::ReadyOk),
             "bestmove" => Some(Self::BestMove(words.get(1).and_then(|best| best.parse().ok()))),
-            "info" if after("multipv").is_none_or(|rest| rest.first() == Some(&"1")) => {
+            "info" => {
                 let score = match after("score")? {
                     ["cp", value, ..] => Score::Centipawns(value.parse().ok()?),
                     ["mate", value, ..] => Score::Mate(value.parse().ok()?),
                     _ => return None,
                 };
-                let depth = after("depth").and_then(|rest| rest.first()?.parse().ok());
-                Some(Self::Score {
+                Some(Self::Line(Line {
+                    rank: after("multipv").map_or(Some(1), |rest| rest.first()?.parse().ok())?,
                     score,
                     exact: after("lowerbound").or(after("upperbound")).is_none(),
-                    depth,
-                })
+                    depth: after("depth").and_then(|rest| rest.first()?.parse().ok()),
+                    moves: after("pv")
+                        .unwrap_or_default()
+                        .iter()
+                        .map_while(|word| word.parse().ok())
+                        .collect(),
+                }))
             }
             _ => None,
         }
@@ -52,13 +64,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn reads_scores_of_the_best_line_only() {
-        let score = |score, exact| Some(Output::Score { score, exact, depth: Some(9) });
+    fn reads_lines_and_moves() {
+        let line = |rank, score, exact, moves: &str| {
+            Some(Output::Line(Line {
+                rank,
+                score,
+                exact,
+                depth: Some(9),
+                moves: moves.parse().into_iter().collect(),
+            }))
+        };
         let cases = [
-            ("info depth 9 multipv 1 score cp -31 nodes 5 pv e2e4", score(Score::Centipawns(-31), true)),
-            ("info depth 9 score mate -2 pv e2e4\r", score(Score::Mate(-2), true)),
-            ("info depth 9 multipv 1 score cp 40 upperbound nodes 5", score(Score::Centipawns(40), false)),
-            ("info depth 9 multipv 3 score cp -400 pv a2a3", None),
+            (
+                "info depth 9 multipv 1 score cp -31 nodes 5 pv e2e4",
+                line(1, Score::Centipawns(-31), true, "e2e4"),
+            ),
+            ("info depth 9 score mate -2 pv e2e4\r", line(1, Score::Mate(-2), true, "e2e4")),
+            (
+                "info depth 9 multipv 1 score cp 40 upperbound nodes 5",
+                line(1, Score::Centipawns(40), false, ""),
+            ),
+            (
+                "info depth 9 multipv 3 score cp -400 pv a2a3 time 4",
+                line(3, Score::Centipawns(-400), true, "a2a3"),
+            ),
             ("info string score cp 7", None),
             ("info score cp many", None),
             ("bestmove (none)", Some(Output::BestMove(None))),

@@ -10,7 +10,7 @@ use tokio::{
     sync::OwnedSemaphorePermit,
 };
 
-use crate::{Answer, Error, Job, Program, Time, process::Process};
+use crate::{Answer, Error, Job, Line, Program, Time, process::Process};
 
 #[derive(Default)]
 pub struct Pool {
@@ -114,11 +114,12 @@ impl Lease {
     }
 
     /// An engine that was told no time and has fallen silent may hang for long, so its core goes to others.
-    pub async fn search(mut self, job: &Job) -> Result<Answer, Error> {
+    pub async fn search(mut self, job: &Job, on_line: impl FnMut(Line)) -> Result<Answer, Error> {
         let (process, core) = (self.process.as_mut().ok_or(Error::Ended)?, &mut self.core);
         self.searching = true;
-        let answer =
-            process.search(job, || drop(core.take_if(|_| matches!(job.time, Time::Untold { .. })))).await;
+        let answer = process
+            .search(job, on_line, || drop(core.take_if(|_| matches!(job.time, Time::Untold { .. }))))
+            .await;
         self.searching = false;
         self.process.take_if(|_| answer.is_err());
         answer

@@ -11,7 +11,7 @@ use tokio::{
 };
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
-use crate::{Answer, Job, output::Output};
+use crate::{Answer, Job, Line, Output};
 
 /// To start, and again to take its options: a neural net can take this long to load.
 const START_UP: Duration = Duration::from_secs(60);
@@ -84,23 +84,34 @@ impl Process {
     }
 
     /// After an error the process is of no more use. `on_silence` is called whenever it has printed nothing for a while.
-    pub async fn search(&mut self, job: &Job, mut on_silence: impl FnMut()) -> Result<Answer, Error> {
+    pub async fn search(
+        &mut self,
+        job: &Job,
+        mut on_line: impl FnMut(Line),
+        mut on_silence: impl FnMut(),
+    ) -> Result<Answer, Error> {
         self.send(&job.commands()).await?;
         let answer = async {
-            let (mut score, mut depth) = (None, None);
+            let (mut score, mut depth, mut moves) = (None, None, Vec::new());
             loop {
                 match timeout(GRACE, self.receive()).await {
                     Err(_) => on_silence(),
                     Ok(Err(error)) => return Err(error),
-                    Ok(Ok(Output::Score { score: latest, exact, depth: reached }))
-                        if exact || score.is_none() =>
-                    {
-                        (score, depth) = (Some(latest), reached);
+                    Ok(Ok(Output::Line(line))) => {
+                        if line.rank == 1 && (line.exact || score.is_none()) {
+                            (score, depth) = (Some(line.score), line.depth);
+                            moves.clone_from(&line.moves);
+                        }
+                        on_line(line);
                     }
                     Ok(Ok(Output::BestMove(best))) => {
-                        let best =
-                            best.and_then(|best| best.to_move(&job.position_after(job.moves.len())).ok());
-                        return Ok(Answer { best: best.ok_or(Error::IllegalMove)?, score, depth });
+                        let best = best.and_then(|best| best.to_move(&job.position()).ok());
+                        return Ok(Answer {
+                            best: best.ok_or(Error::IllegalMove)?,
+                            line: moves,
+                            score,
+                            depth,
+                        });
                     }
                     Ok(Ok(_)) => {}
                 }

@@ -9,7 +9,7 @@ pub(crate) mod write;
 use pattern::{Pattern, Readings};
 pub use reply::read_reply;
 use shakmaty::{Chess, Move, Position, Role, Square};
-pub use write::{endpoints, move_number, numbered_line, role_name, san, uci};
+pub use write::{endpoints, legal_line, move_number, numbered_line, role_name, san, uci};
 
 use super::excerpt;
 

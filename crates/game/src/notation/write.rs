@@ -33,6 +33,15 @@ pub fn numbered_line(start: &Chess, moves: impl IntoIterator<Item = Move>) -> St
     words.join(" ")
 }
 
+/// As many of `moves` as are legal, one after another.
+pub fn legal_line(start: &Chess, moves: impl IntoIterator<Item = UciMove>) -> Vec<Move> {
+    let mut position = start.clone();
+    moves
+        .into_iter()
+        .map_while(|uci| uci.to_move(&position).ok().inspect(|&played| position.play_unchecked(played)))
+        .collect()
+}
+
 /// `19.` or `19...`, for the move that is due.
 pub fn move_number(position: &Chess) -> String {
     format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "..."))
