@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
-use players::EnginePaths;
+use players::EngineConfig;
 use server::{AccessToken, Bundle, Config, Durability, Limits, Server};
 
 use crate::{models::Sources, process};
@@ -78,7 +78,11 @@ impl Flags {
             home_dir,
             durability: Durability::PowerCut,
             art_dir: self.art_dir,
-            engines: EnginePaths { gnuchess: self.gnuchess, stockfish: self.stockfish },
+            engines: EngineConfig {
+                gnuchess: self.gnuchess,
+                stockfish: self.stockfish,
+                ..EngineConfig::default()
+            },
             models: Sources::read().models()?,
             players: players_file(self.players)?,
             limits: Limits::default(),

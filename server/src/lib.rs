@@ -19,7 +19,7 @@ pub use games::Limits;
 use hyper_util::server::graceful::GracefulShutdown;
 use jev::services::Models;
 use lab::Lab;
-use players::{EnginePaths, Registry, Resources};
+use players::{EngineConfig, Registry, Resources};
 pub use site::{Bundle, publish};
 use socket2::SockRef;
 pub use store::Durability;
@@ -44,7 +44,7 @@ pub struct Config {
     pub home_dir: PathBuf,
     pub durability: Durability,
     pub art_dir: Option<PathBuf>,
-    pub engines: EnginePaths,
+    pub engines: EngineConfig,
     pub models: Models,
     /// The text of the operator's `players.toml`.
     pub players: String,

@@ -8,7 +8,7 @@ use std::{
 use anyhow::Context;
 use game::Engine;
 use lab::{operator, review_game};
-use players::{EnginePaths, Resources};
+use players::{EngineConfig, Resources};
 use wire::lab::MoveRow;
 
 use crate::{
@@ -37,8 +37,9 @@ pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<(
     let unknown =
         || format!("no run in {} has the id {id:?}; `computer-chess runs` lists them", home.display());
     let (folder, games) = operator::scored_games(&home, id.trim())?.with_context(unknown)?;
-    let reviewer =
-        review.then(|| Resources::new(EnginePaths { stockfish, gnuchess: None }, Default::default(), 1));
+    let reviewer = review.then(|| {
+        Resources::new(EngineConfig { stockfish, ..EngineConfig::default() }, Default::default(), 1)
+    });
     reviewer.iter().try_for_each(|resources| resources.check(Engine::Stockfish))?;
     process::run(async |mut stop| {
         for id in progress_bar(games.len()).wrap_iter(games.iter()) {

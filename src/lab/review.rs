@@ -11,7 +11,7 @@ use game::{
     pgn::{Entry, Imported, Reader},
 };
 use lab::review_imported;
-use players::{EnginePaths, Resources};
+use players::{EngineConfig, Resources};
 use serde_json::{Value, json};
 use shakmaty::{Color, Position};
 use wire::{Marks, Review, ReviewedPly};
@@ -40,7 +40,8 @@ pub struct Flags {
 }
 
 pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyhow::Result<()> {
-    let resources = Resources::new(EnginePaths { stockfish, gnuchess: None }, Default::default(), 1);
+    let resources =
+        Resources::new(EngineConfig { stockfish, ..EngineConfig::default() }, Default::default(), 1);
     resources.check(Engine::Stockfish)?;
     input.read(&file, |text| {
         let is_wanted = |entry: &io::Result<Entry>| entry.as_ref().ok().zip(only).is_none_or(|(entry, only)| entry.number == only);

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jev::services::Models;
-use players::EnginePaths;
+use players::EngineConfig;
 use serde_json::json;
 use server::{Bundle, Config, Limits, Server};
 use tempfile::TempDir;
@@ -24,7 +24,7 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         home_dir: folder.path().into(),
         durability: server::Durability::PowerCut,
         art_dir: None,
-        engines: EnginePaths::default(),
+        engines: EngineConfig::default(),
         players: String::new(),
         limits,
         boards: 1,

@@ -98,6 +98,7 @@ impl Games {
             never = upkeep => never,
         };
         self.tidy().await;
+        self.players().resources.dismiss_all().await;
         outcome
     }
 

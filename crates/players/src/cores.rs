@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
-use uci::{Lease, Pool, Session};
+use uci::{Lease, Pool, Session, Supervision};
 
 use crate::Fault;
 
@@ -28,8 +28,8 @@ pub struct Share {
 pub struct Core(OwnedSemaphorePermit);
 
 impl Share {
-    pub fn new(cores: usize) -> Self {
-        Self { cores: Semaphore::new(cores).into(), pool: Arc::default() }
+    pub fn new(cores: usize, supervision: Supervision) -> Self {
+        Self { cores: Semaphore::new(cores).into(), pool: Pool::new(supervision).into() }
     }
 
     pub async fn core(&self) -> Result<Core, Fault> {
@@ -41,7 +41,7 @@ impl Share {
             .map_err(|error| Fault::Infrastructure(error.to_string()))
     }
 
-    pub async fn lease(&self, session: Session, Core(core): Core) -> Result<Lease, uci::Error> {
+    pub async fn lease(&self, session: Session, Core(core): Core) -> Result<Lease, uci::Failure> {
         self.pool.lease(session, core).await
     }
 }

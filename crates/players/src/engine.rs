@@ -43,8 +43,8 @@ impl UciEngine {
     pub fn locate(&self) -> Result<Program, Fault> {
         match &self.source {
             Source::Installed(engine) => self.resources.locate(*engine),
-            Source::Given(Program { path, args }) => match which::which(path) {
-                Ok(path) => Ok(Program { path, args: args.clone() }),
+            Source::Given(Program { path, args, .. }) => match which::which(path) {
+                Ok(path) => Ok(Program { path, args: args.clone(), ..Program::default() }),
                 Err(_) => Err(Fault::Infrastructure(format!(
                     "{} is no UCI engine: no such program can be run",
                     self.label
@@ -57,7 +57,8 @@ impl UciEngine {
     pub async fn lease(&self, priority: Priority, purpose: u64, keeper: Weak<()>) -> Result<Lease, Fault> {
         let share = self.resources.share(priority);
         let core = share.core().await?;
-        let session = Session { id: purpose, program: self.locate()?, options: self.options.clone(), keeper };
+        let program = self.locate()?;
+        let session = Session { id: purpose, program, options: self.options.clone(), keeper };
         share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
     }
 
@@ -113,14 +114,14 @@ impl UciEngine {
         format!("{} failed: {cause}", self.label)
     }
 
-    fn own_fault(&self, error: uci::Error) -> Fault {
-        let reason = match error {
-            uci::Error::Start(_) => return Fault::Infrastructure(self.failure(error)),
+    fn own_fault(&self, failure: uci::Failure) -> Fault {
+        let reason = match failure.error {
+            uci::Error::Start(_) => return Fault::Infrastructure(self.failure(failure)),
             uci::Error::Ended | uci::Error::EndlessLine => ForfeitReason::Crash,
             uci::Error::Overran => ForfeitReason::Stall,
             uci::Error::IllegalMove => ForfeitReason::IllegalMove,
         };
-        Fault::Player(reason, self.failure(error))
+        Fault::Player(reason, self.failure(failure))
     }
 }
 

@@ -22,8 +22,9 @@ pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
 pub use models::{Expense, Failure, Meter};
 pub use naming::{essence, label, program_in, rung_in, shown};
 pub use registry::{FileError, Origin, Registry};
-pub use resources::{EnginePaths, Finding, Question, Resources};
+pub use resources::{EngineConfig, Finding, Question, Resources};
 use shakmaty::{Color, Move};
+pub use uci::{Log as EngineLog, Supervision};
 use wire::{ApiError, ErrorCode, KindInfo};
 
 trait PlayerKind: Send + Sync {

@@ -10,7 +10,7 @@ use std::{
 use game::{Engine, Game, Level, Score, notation::legal_line};
 use jev::services::Models;
 use shakmaty::{Chess, Move, Position};
-use uci::{Job, Program, Time};
+use uci::{Job, Program, Supervision, Time};
 use wire::ModelModes;
 
 use crate::{
@@ -25,15 +25,16 @@ const GAMES_FOLDER: &str = "/usr/games";
 const IDLE_PROCESS_LIFE: Duration = Duration::from_secs(120);
 const READING_PATIENCE: Duration = Duration::from_secs(30);
 
-/// The programs that the operator named.
+/// What the operator has said of engines.
 #[derive(Debug, Clone, Default)]
-pub struct EnginePaths {
+pub struct EngineConfig {
     pub gnuchess: Option<PathBuf>,
     pub stockfish: Option<PathBuf>,
+    pub supervision: Supervision,
 }
 
 pub struct Resources {
-    paths: EnginePaths,
+    engines: EngineConfig,
     /// Where each engine was last found, which spares a search of PATH at every move.
     found: Mutex<HashMap<Engine, PathBuf>>,
     pub(crate) models: Models,
@@ -93,11 +94,12 @@ impl Finding {
 
 impl Resources {
     /// `lab_cores` is how many searches runs and reviews together may have at once.
-    pub fn new(paths: EnginePaths, models: Models, lab_cores: usize) -> Arc<Self> {
+    pub fn new(engines: EngineConfig, models: Models, lab_cores: usize) -> Arc<Self> {
         // More than there are cores, so that one long search does not hold up every other game.
         let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
-        let shares = [2 * at_once, at_once, lab_cores, 1].map(Share::new);
-        Arc::new(Self { paths, found: Mutex::default(), files: Mutex::default(), models, shares })
+        let shares =
+            [2 * at_once, at_once, lab_cores, 1].map(|cores| Share::new(cores, engines.supervision.clone()));
+        Arc::new(Self { engines, found: Mutex::default(), files: Mutex::default(), models, shares })
     }
 
     pub fn modes(&self) -> ModelModes {
@@ -111,8 +113,8 @@ impl Resources {
     /// An engine that is installed or moved later needs no restart.
     pub(crate) fn locate(&self, engine: Engine) -> Result<Program, Fault> {
         let (given, args) = match engine {
-            Engine::GnuChess => (&self.paths.gnuchess, vec!["--uci".into()]),
-            Engine::Stockfish => (&self.paths.stockfish, Vec::new()),
+            Engine::GnuChess => (&self.engines.gnuchess, vec!["--uci".into()]),
+            Engine::Stockfish => (&self.engines.stockfish, Vec::new()),
         };
         let (name, mut found) = (engine.as_str(), self.found.lock().unwrap_or_else(PoisonError::into_inner));
         let search = || match given {
@@ -126,7 +128,7 @@ impl Resources {
             ))
         })?;
         found.insert(engine, path.clone());
-        Ok(Program { path, args })
+        Ok(Program { path, args, ..Program::default() })
     }
 
     /// A file that a spec names. An edit must not change a player in the middle of a run.
@@ -174,6 +176,11 @@ impl Resources {
     pub async fn name_of(self: &Arc<Self>, engine: Engine) -> Result<String, Fault> {
         let engine = UciEngine::installed(self.clone(), engine, Level::STRONGEST);
         Ok(engine.lease(Priority::Lab, rand::random(), Weak::new()).await?.name().into())
+    }
+
+    /// An engine that is still there when the program ends may be killed without a word.
+    pub async fn dismiss_all(&self) {
+        futures::future::join_all(self.shares.iter().map(|share| share.pool.dismiss_all())).await;
     }
 
     pub fn dismiss_idle(&self) {

@@ -10,10 +10,10 @@ use tokio::{
     sync::OwnedSemaphorePermit,
 };
 
-use crate::{Answer, Error, Job, Line, Program, Time, process::Process};
+use crate::{Answer, Error, Failure, Job, Line, Program, Supervision, Time, Trace, process::Process};
 
-#[derive(Default)]
 pub struct Pool {
+    supervision: Supervision,
     idle: Mutex<Vec<Idle>>,
 }
 
@@ -59,18 +59,22 @@ impl Session {
 }
 
 impl Pool {
+    pub fn new(supervision: Supervision) -> Self {
+        Self { supervision, idle: Mutex::default() }
+    }
+
     /// `core` is held until the search ends. There are never more processes than sessions that are kept, and cores for each runtime.
     pub async fn lease(
         self: &Arc<Self>,
         session: Session,
         core: OwnedSemaphorePermit,
-    ) -> Result<Lease, Error> {
+    ) -> Result<Lease, Failure> {
         let process = match self.take_idle(&session) {
             Some(idle) if idle.session.continues(&session) => idle.process,
             other => {
                 let mut process = match other {
                     Some(idle) => idle.process,
-                    None => Process::start(&session.program).await?,
+                    None => Process::start(&session.program, &self.supervision).await?,
                 };
                 process.begin_anew(&session.options).await?;
                 process
@@ -84,6 +88,12 @@ impl Pool {
         self.idle().retain(|idle| idle.session.keeper.strong_count() > 0 || idle.since.elapsed() < patience);
     }
 
+    /// Returns once every idle process has ended.
+    pub async fn dismiss_all(&self) {
+        let quitting: Vec<_> = self.idle().drain(..).map(|mut idle| idle.process.child.quit()).collect();
+        futures::future::join_all(quitting).await;
+    }
+
     fn take_idle(&self, session: &Session) -> Option<Idle> {
         let (mut idle, here) = (self.idle(), current_runtime());
         loop {
@@ -92,7 +102,7 @@ impl Pool {
                 idle.iter().rposition(|idle| idle.runtime == here && idle.session.can_pass_to(session))
             })?;
             let mut taken = idle.remove(chosen);
-            if !taken.process.has_ended() {
+            if !taken.process.child.has_ended() {
                 return Some(taken);
             }
         }
@@ -113,16 +123,20 @@ impl Lease {
         self.process.as_ref().map_or("", |process| &process.name)
     }
 
+    pub fn trace(&self) -> Option<Trace> {
+        self.process.as_ref().map(|process| process.trace.clone())
+    }
+
     /// An engine that was told no time and has fallen silent may hang for long, so its core goes to others.
-    pub async fn search(mut self, job: &Job, on_line: impl FnMut(Line)) -> Result<Answer, Error> {
+    pub async fn search(mut self, job: &Job, on_line: impl FnMut(Line)) -> Result<Answer, Failure> {
         let (process, core) = (self.process.as_mut().ok_or(Error::Ended)?, &mut self.core);
         self.searching = true;
         let answer = process
             .search(job, on_line, || drop(core.take_if(|_| matches!(job.time, Time::Untold { .. }))))
             .await;
         self.searching = false;
-        self.process.take_if(|_| answer.is_err());
-        answer
+        let Err(error) = answer else { return Ok(answer?) };
+        self.process.take().ok_or(Error::Ended)?.explain(Err(error)).await
     }
 }
 

@@ -1,28 +1,71 @@
 //! One running engine.
 
-use std::{io, path::PathBuf, process::Stdio, time::Duration};
+use std::{io, path::PathBuf, process::Stdio, sync::Arc, time::Duration};
 
 use futures::StreamExt;
-use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
-    io::AsyncWriteExt,
-    process::{Child, ChildStdin, ChildStdout, Command},
+    io::{AsyncRead, AsyncWriteExt},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command},
+    task::JoinHandle,
     time::timeout,
 };
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
-use crate::{Answer, Job, Line, Output};
+use crate::{
+    Answer, Job, LastWords, Line, Log, Output, Trace,
+    child::{Running, Supervised},
+    system,
+};
 
-/// To start, and again to take its options: a neural net can take this long to load.
-const START_UP: Duration = Duration::from_secs(60);
+/// For what an engine that has failed still has on its way through stderr.
+const LAST_WORDS: Duration = Duration::from_millis(20);
 /// How far a search may overrun its time before the process counts as hung.
 const GRACE: Duration = Duration::from_secs(2);
 const LONGEST_LINE: usize = 1 << 20;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Program {
     pub path: PathBuf,
     pub args: Vec<String>,
+    /// Its working folder.
+    pub dir: Option<PathBuf>,
+    /// It gets only the processor time that nothing else wants.
+    pub is_background: bool,
+}
+
+/// What holds for all engines.
+#[derive(Debug, Clone)]
+pub struct Supervision {
+    /// To start, and again to take its options: a neural net can take long to load.
+    pub start_up: Duration,
+    pub log: Option<Arc<Log>>,
+}
+
+impl Default for Supervision {
+    fn default() -> Self {
+        Self { start_up: Duration::from_secs(60), log: None }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{error}{}", postscript(last_words))]
+pub struct Failure {
+    pub error: Error,
+    pub last_words: LastWords,
+}
+
+fn postscript(LastWords { exit_status, stderr, .. }: &LastWords) -> String {
+    let parts = [
+        exit_status.map(|status| format!(" ({status})")),
+        stderr.back().map(|line| format!("; its stderr ends: {line}")),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, last_words: LastWords::default() }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,48 +82,95 @@ pub enum Error {
     EndlessLine,
 }
 
-/// Dropping it kills the child, and all that the child has started. Asking politely is no use: GNU Chess
-/// crashes on `quit` and ignores a closed pipe.
+/// Dropping it ends the child, and all that the child has started.
 pub struct Process {
     /// What the engine calls itself.
     pub name: String,
-    child: Child,
+    pub trace: Trace,
+    pub child: Supervised,
+    start_up: Duration,
     input: ChildStdin,
-    output: FramedRead<ChildStdout, AnyDelimiterCodec>,
+    output: Lines<ChildStdout>,
+    stderr: JoinHandle<()>,
+}
+
+type Lines<R> = FramedRead<R, AnyDelimiterCodec>;
+
+fn lines<R: AsyncRead>(pipe: R) -> Lines<R> {
+    FramedRead::new(pipe, AnyDelimiterCodec::new_with_max_length(vec![b'\n'], Vec::new(), LONGEST_LINE))
+}
+
+async fn follow_stderr(stderr: ChildStderr, trace: Trace) {
+    let mut lines = lines(stderr);
+    while let Some(Ok(line)) = lines.next().await {
+        trace.heard_on_stderr(String::from_utf8_lossy(&line).trim_end());
+    }
+    // After a line that does not end. A full pipe would stall the engine.
+    tokio::io::copy(&mut lines.into_inner(), &mut tokio::io::sink()).await.ok();
 }
 
 impl Process {
-    pub async fn start(program: &Program) -> Result<Self, Error> {
-        let mut command = Command::new(&program.path);
-        command.args(&program.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // Out of the terminal's reach: Ctrl-C must stop a match, and not make its engines lose by a crash.
-        command.process_group(0);
-        #[cfg(target_os = "linux")]
-        prepare_child(&mut command);
-        let mut child = command.kill_on_drop(true).spawn().map_err(Error::Start)?;
-        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Ended)?;
-        let mut process = Self {
-            name: String::new(),
-            child,
-            input,
-            output: FramedRead::new(
-                output,
-                AnyDelimiterCodec::new_with_max_length(vec![b'\n'], Vec::new(), LONGEST_LINE),
-            ),
-        };
-        within(START_UP, process.exchange("uci\n", Output::UciOk)).await?;
-        Ok(process)
+    pub async fn start(program: &Program, supervision: &Supervision) -> Result<Self, Failure> {
+        let mut process = Self::spawn(program, supervision).map_err(Error::Start)?;
+        let greeted = within(supervision.start_up, process.exchange("uci\n", Output::UciOk)).await;
+        process.explain(greeted).await.map(|()| process)
     }
 
-    pub fn has_ended(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
+    fn spawn(
+        Program { path, args, dir, is_background }: &Program,
+        Supervision { start_up, log }: &Supervision,
+    ) -> io::Result<Self> {
+        let mut command = Command::new(path);
+        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(dir) = dir {
+            command.current_dir(dir);
+        }
+        let (mut child, family) = system::spawn(&mut command, *is_background)?;
+        let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
+        let ((input, output), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        let label =
+            format!("{}[{}]", path.file_name().unwrap_or_default().display(), child.id().unwrap_or(0));
+        let trace = Trace::new(label, log.clone());
+        let running = Running {
+            child,
+            _family: family,
+            input: system::duplicate(&input)?,
+            _output: system::duplicate(&output)?,
+            trace: trace.clone(),
+        };
+        let (child, stderr) = (Supervised::new(running), tokio::spawn(follow_stderr(stderr, trace.clone())));
+        Ok(Self {
+            name: String::new(),
+            trace,
+            child,
+            start_up: *start_up,
+            input,
+            output: lines(output),
+            stderr,
+        })
+    }
+
+    /// Adds its last words to an error, after which the process is of no more use.
+    pub async fn explain<T>(&mut self, outcome: Result<T, Error>) -> Result<T, Failure> {
+        let error = match outcome {
+            Ok(value) => return Ok(value),
+            Err(error) => error,
+        };
+        if matches!(error, Error::Ended) {
+            self.child.await_exit().await;
+        }
+        timeout(LAST_WORDS, &mut self.stderr).await.ok();
+        Err(Failure { error, last_words: self.trace.last_words() })
     }
 
     /// Sets the options, and clears what the engine has learnt.
-    pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), Error> {
+    pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), Failure> {
         let set: String =
             options.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
-        within(START_UP, self.exchange(&format!("{set}ucinewgame\nisready\n"), Output::ReadyOk)).await
+        let ready =
+            within(self.start_up, self.exchange(&format!("{set}ucinewgame\nisready\n"), Output::ReadyOk))
+                .await;
+        self.explain(ready).await
     }
 
     /// After an error the process is of no more use. `on_silence` is called whenever it has printed nothing for a while.
@@ -143,41 +233,22 @@ impl Process {
 
     /// One write for whole lines: GNU Chess takes a partial line for a complete one.
     async fn send(&mut self, lines: &str) -> Result<(), Error> {
+        self.trace.sent(lines);
         self.input.write_all(lines.as_bytes()).await.map_err(|_| Error::Ended)
     }
 
     async fn receive(&mut self) -> Result<Output, Error> {
         loop {
             let line = self.output.next().await.ok_or(Error::Ended)?.map_err(|_| Error::EndlessLine)?;
-            if let Some(output) = Output::parse(&String::from_utf8_lossy(&line)) {
+            let line = String::from_utf8_lossy(&line);
+            self.trace.heard(line.trim_end());
+            if let Some(output) = Output::parse(&line) {
                 return Ok(output);
             }
         }
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        // The engine may be the child of a wrapper script.
-        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id.try_into().ok()?)) {
-            kill_process_group(group, Signal::KILL).ok();
-        }
-    }
-}
-
 async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
     timeout(limit, work).await.unwrap_or(Err(Error::Overran))
-}
-
-#[cfg(target_os = "linux")]
-#[expect(unsafe_code)]
-fn prepare_child(command: &mut Command) {
-    let prepare = || {
-        // Our allocator turns huge pages off, a child inherits that, and an engine's hash table is faster with them.
-        rustix::thread::disable_transparent_huge_pages(false).ok();
-        // Covers the one exit in which no destructor runs: SIGKILL.
-        Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
-    };
-    // SAFETY: between fork and exec the closure makes two system calls and allocates nothing.
-    unsafe { command.pre_exec(prepare) };
 }

@@ -51,7 +51,11 @@ impl PlayerKind for Uci {
             resources,
             // Only a named one can be asked for by a request, and so be seen by others.
             label: spec.name().map_or(spec.argument().into(), |name| name.to_string()),
-            source: Source::Given(Program { path: spec.argument().into(), args: args.collect() }),
+            source: Source::Given(Program {
+                path: spec.argument().into(),
+                args: args.collect(),
+                ..Program::default()
+            }),
             options: options.collect(),
         };
         Ok(Arc::new(Outside { process, limits: Limits::of(spec)? }))

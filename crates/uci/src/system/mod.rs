@@ -1,0 +1,7 @@
+//! What differs between operating systems: keeping an engine apart from the terminal, and ending all that it started.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod native;
+
+pub use native::{Family, duplicate, spawn};
