@@ -5,11 +5,13 @@ use std::{
     io::{self, Write},
     net::TcpListener,
     path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
 };
 
 use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
-use players::EngineConfig;
+use players::{EngineConfig, EngineLog, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Server};
 
 use crate::{models::Sources, process};
@@ -36,16 +38,9 @@ pub struct Flags {
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
-    /// The Stockfish program [default: on PATH, then in /usr/games]
-    #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
-    stockfish: Option<PathBuf>,
-    /// The GNU Chess program [default: on PATH, then in /usr/games]
-    #[arg(long, env = "CHESS_GNUCHESS", value_name = "PATH")]
-    gnuchess: Option<PathBuf>,
-    /// Your own players, by name [default: players.toml in the platform's config folder]
-    #[arg(long, env = "CHESS_PLAYERS", value_name = "FILE")]
-    players: Option<PathBuf>,
-    /// Further Host names to accept while listening on loopback; repeat it, or separate them with commas
+    #[command(flatten)]
+    players: PlayerFlags,
+    /// Further Host names to accept; repeat it, or separate them with commas
     #[arg(long, env = "CHESS_ALLOW_HOST", value_delimiter = ',', value_name = "NAME")]
     allow_host: Vec<String>,
     /// Needed for all but /api/health: as X-Access-Token, or once in a browser
@@ -54,6 +49,33 @@ pub struct Flags {
     /// More art: pieces/SET/wN.svg and boards/SET/dark.png, light.png (SVG or PNG)
     #[arg(long, env = "CHESS_ART_DIR", value_name = "DIR")]
     art_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct PlayerFlags {
+    /// The Stockfish program [default: on PATH, beside this program, or in /usr/games]
+    #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
+    stockfish: Option<PathBuf>,
+    /// The GNU Chess program [default: on PATH, beside this program, or in /usr/games]
+    #[arg(long, env = "CHESS_GNUCHESS", value_name = "PATH")]
+    gnuchess: Option<PathBuf>,
+    /// Write every line to and from the engines here, with times and their stderr
+    #[arg(long, value_name = "FILE")]
+    engine_log: Option<PathBuf>,
+    /// How long an engine may take to start, and again to load
+    #[arg(long, value_name = "SECONDS", default_value_t = Supervision::default().start_up.as_secs(), value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    startup: u64,
+    /// Your own players, by name [default: players.toml in the platform's config folder]
+    #[arg(long, env = "CHESS_PLAYERS", value_name = "FILE")]
+    players: Option<PathBuf>,
+}
+
+impl PlayerFlags {
+    fn engines(&self) -> anyhow::Result<EngineConfig> {
+        let log = self.engine_log.as_deref().map(engine_log).transpose()?;
+        let supervision = Supervision { start_up: Duration::from_secs(self.startup), log };
+        Ok(EngineConfig { gnuchess: self.gnuchess.clone(), stockfish: self.stockfish.clone(), supervision })
+    }
 }
 
 impl Flags {
@@ -78,19 +100,21 @@ impl Flags {
             home_dir,
             durability: Durability::PowerCut,
             art_dir: self.art_dir,
-            engines: EngineConfig {
-                gnuchess: self.gnuchess,
-                stockfish: self.stockfish,
-                ..EngineConfig::default()
-            },
+            engines: self.players.engines()?,
             models: Sources::read().models()?,
-            players: players_file(self.players)?,
+            players: players_file(self.players.players)?,
             limits: Limits::default(),
             boards: lab::Settings::USUAL_BOARDS,
             lab_cores: server::cores(),
             bundle: viewer()?,
         })
     }
+}
+
+/// It is added to, so that a run which is resumed keeps the lines that led to its stop.
+fn engine_log(path: &Path) -> anyhow::Result<Arc<EngineLog>> {
+    let file = fs::File::options().create(true).append(true).open(path);
+    Ok(EngineLog::new(file.with_context(|| format!("cannot write {}", path.display()))?).into())
 }
 
 fn platform_folders() -> Option<ProjectDirs> {

@@ -21,6 +21,8 @@ pub struct UciEngine {
     pub label: String,
     pub source: Source,
     pub options: Vec<(String, String)>,
+    /// Each game has a new process.
+    pub restarts: bool,
 }
 
 #[derive(Clone)]
@@ -37,19 +39,26 @@ impl UciEngine {
             label: engine.label().into(),
             source: Source::Installed(engine),
             options: options.into_iter().collect(),
+            restarts: false,
         }
     }
 
     pub fn locate(&self) -> Result<Program, Fault> {
         match &self.source {
             Source::Installed(engine) => self.resources.locate(*engine),
-            Source::Given(Program { path, args, .. }) => match which::which(path) {
-                Ok(path) => Ok(Program { path, args: args.clone(), ..Program::default() }),
-                Err(_) => Err(Fault::Infrastructure(format!(
-                    "{} is no UCI engine: no such program can be run",
-                    self.label
-                ))),
-            },
+            Source::Given(program) => {
+                let refusal = |fault| Fault::Infrastructure(format!("{} {fault}", self.label));
+                if program.dir.as_ref().is_some_and(|dir| !dir.is_dir()) {
+                    return Err(refusal("cannot be started: its dir is no folder"));
+                }
+                let in_its_folder =
+                    program.dir.as_ref().and_then(|dir| which::which(dir.join(&program.path)).ok());
+                let path = in_its_folder.or_else(|| which::which(&program.path).ok());
+                Ok(Program {
+                    path: path.ok_or_else(|| refusal("is no UCI engine: no such program can be run"))?,
+                    ..program.clone()
+                })
+            }
         }
     }
 
@@ -58,7 +67,13 @@ impl UciEngine {
         let share = self.resources.share(priority);
         let core = share.core().await?;
         let program = self.locate()?;
-        let session = Session { id: purpose, program, options: self.options.clone(), keeper };
+        let session = Session {
+            id: purpose,
+            program,
+            options: self.options.clone(),
+            keeper,
+            is_exclusive: self.restarts,
+        };
         share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
     }
 

@@ -26,6 +26,8 @@ pub struct Session {
     pub options: Vec<(String, String)>,
     /// While it lives, the process serves no other session, so its answers do not depend on what else is going on.
     pub keeper: Weak<()>,
+    /// Its process serves no other session, before or after.
+    pub is_exclusive: bool,
 }
 
 struct Idle {
@@ -50,7 +52,11 @@ impl Session {
     fn can_pass_to(&self, other: &Self) -> bool {
         let names =
             |session: &'_ Self| session.options.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
-        self.keeper.strong_count() == 0 && self.program == other.program && names(self) == names(other)
+        self.keeper.strong_count() == 0
+            && !self.is_exclusive
+            && !other.is_exclusive
+            && self.program == other.program
+            && names(self) == names(other)
     }
 
     fn continues(&self, other: &Self) -> bool {
@@ -85,7 +91,10 @@ impl Pool {
 
     /// Ends the processes that have had nothing to do for `patience`. An idle GNU Chess still burns CPU.
     pub fn dismiss_idle(&self, patience: Duration) {
-        self.idle().retain(|idle| idle.session.keeper.strong_count() > 0 || idle.since.elapsed() < patience);
+        self.idle().retain(|Idle { session, since, .. }| {
+            let is_spent = session.is_exclusive && !session.keeper.ptr_eq(&Weak::new());
+            session.keeper.strong_count() > 0 || !is_spent && since.elapsed() < patience
+        });
     }
 
     /// Returns once every idle process has ended.

@@ -2,6 +2,7 @@
 
 pub mod agents;
 mod commands;
+mod engine_authors;
 mod fairness;
 mod files;
 mod judges;

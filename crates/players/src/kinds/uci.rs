@@ -19,6 +19,10 @@ const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
 const ARG: OptionInfo =
     OptionInfo::new("arg", "An argument for the program; repeat it for more").for_the_operator();
 const OPTION: OptionInfo = OptionInfo::new("option.", "A UCI option, as option.Hash=64").for_the_operator();
+const DIR: OptionInfo =
+    OptionInfo::new("dir", "Its working folder, where PATH is looked for first").for_the_operator();
+const RESTART: OptionInfo =
+    OptionInfo::new("restart", "true starts a new process for each game").incidental();
 
 pub struct Uci;
 
@@ -33,7 +37,7 @@ impl PlayerKind for Uci {
             id: "uci",
             label: "Any UCI engine",
             argument: Some(ArgumentInfo { name: "PATH", examples: Vec::new(), is_path: true }),
-            options: vec![DEPTH, NODES, MOVETIME, ARG, OPTION],
+            options: vec![DEPTH, NODES, MOVETIME, ARG, OPTION, DIR, RESTART],
             gives_scores: true,
         }
     }
@@ -54,9 +58,13 @@ impl PlayerKind for Uci {
             source: Source::Given(Program {
                 path: spec.argument().into(),
                 args: args.collect(),
-                ..Program::default()
+                dir: spec.option(DIR.id).filter(|dir| !dir.is_empty()).map(Into::into),
+                is_background: false,
             }),
             options: options.collect(),
+            restarts: spec.option(RESTART.id).map_or(Ok(false), |typed| {
+                switch(typed).ok_or_else(|| spec.error("restart: it is true or false"))
+            })?,
         };
         Ok(Arc::new(Outside { process, limits: Limits::of(spec)? }))
     }
@@ -96,4 +104,13 @@ fn clocks(Turn { game, now, .. }: &Turn) -> Option<Time> {
     let sides = ByColor::new_with(|color| side(color).unwrap_or(own));
     let (left, increment) = (sides.map(|(left, _)| left), sides.map(|(_, increment)| increment));
     Some(Time::Clocks { left, increment, moves_to_go: game.moves_to_go(game.turn()), margin: timing.margin })
+}
+
+/// cutechess and fastchess write `on` and `off`.
+fn switch(typed: &str) -> Option<bool> {
+    match typed.to_ascii_lowercase().as_str() {
+        "true" | "on" => Some(true),
+        "false" | "off" => Some(false),
+        _ => None,
+    }
 }

@@ -1,0 +1,75 @@
+//! What the author of an engine needs of a match runner.
+
+use std::fs;
+
+use super::{Desk, tag};
+use crate::harness::{script, text};
+
+fn logged(desk: &Desk, mark: &str) -> Vec<String> {
+    desk.read("log")
+        .lines()
+        .filter_map(|line| Some(line.split_once(&format!("] {mark}"))?.1.into()))
+        .collect()
+}
+
+#[test]
+fn an_engine_that_cannot_start_says_why() {
+    let desk = Desk::new();
+    let engine = script(desk.0.path(), "engine", "echo no net found >&2; exit 2");
+    assert!(
+        desk.refused(&format!("match uci:{engine} sparring:0"))
+            .contains("(exit status: 2); its stderr ends: no net found")
+    );
+    let silent = script(desk.0.path(), "silent", "sleep 600");
+    assert!(
+        desk.refused(&format!("match uci:{silent} sparring:0 --startup 1"))
+            .contains("did not answer in time")
+    );
+}
+
+#[test]
+fn the_log_shows_each_players_clock_its_restarts_and_its_quit() {
+    let desk = Desk::new();
+    fs::create_dir(desk.0.path().join("home")).unwrap();
+    script(
+        &desk.0.path().join("home"),
+        "own",
+        "echo in ${PWD##*/} >&2; PATH=$PATH:/usr/games exec stockfish",
+    );
+    let player = "uci:./own,dir=home,restart=true,depth=2,option.Hash=8,clock=2/1:00+0.5";
+    let terms = "--games 2 --concurrency 1 --max-plies 14 --clock 100 --engine-log log --pgn games.pgn";
+    let report = desk.json(&format!("match {player} sparring:0 {terms}"));
+    assert!(text(&report["identities"]["a"]).ends_with(", at 2/60+0.5"), "{report}");
+    let searches = logged(&desk, "< go depth 2 ");
+    assert_eq!(searches[0], "wtime 60000 btime 100000 winc 500 binc 0 movestogo 2");
+    assert!(searches[1].ends_with("movestogo 1") && searches[2].ends_with("movestogo 2"), "{searches:?}");
+    assert!(searches[2].split(' ').nth(1).unwrap().parse::<u32>().unwrap() > 100_000, "{searches:?}");
+    // One each to check its options and to learn its name, and one for each game.
+    assert_eq!(
+        [
+            logged(&desk, "! in home").len(),
+            logged(&desk, "< quit").len(),
+            logged(&desk, "= exit status: 0").len()
+        ],
+        [4; 3]
+    );
+
+    let pgn = desk.read("games.pgn");
+    assert_eq!(
+        ["WhiteTimeControl", "BlackTimeControl", "WhiteEngineOptions"].map(|name| tag(&pgn, name)),
+        ["2/60+0.5", "100+0", "Hash=8"]
+    );
+    assert!(tag(&pgn, "WhiteEngineName").starts_with("Stockfish"));
+    assert!(
+        pgn.matches("{book}").count() == 16 && pgn.contains(",2]") && pgn.contains("[%clk 0:01:00.000]"),
+        "{pgn}"
+    );
+}
+
+#[test]
+fn cutechess_comments_give_the_movers_score() {
+    let desk = Desk::new();
+    desk.write("book.pgn", "1. f3 e5 2. g4 *");
+    desk.json("match stockfish:20 stockfish:20 --depth 3 --games 2 --book book.pgn --pgn games.pgn --pgn-format cutechess");
+    assert!(desk.read("games.pgn").contains("g4 {book} 2... Qh4# {+M1/3 "), "{}", desk.read("games.pgn"));
+}
