@@ -149,7 +149,7 @@ impl Games {
 
     pub async fn open_beside(&self, setup: Setup) -> Result<(GameAccess, Tokens), ApiError> {
         self.cache.check_room()?;
-        let (record, tokens) = self.new_record(setup)?;
+        let (record, tokens) = self.new_record(setup).await?;
         self.commit(vec![Change::Create(record.clone().into())]).await?;
         Ok((GameAccess::new(self.cache.admit(record), self.services.players.clone(), None)?, tokens))
     }
@@ -158,10 +158,12 @@ impl Games {
         request.into_setup(last, &|spec| self.players().resolve_seat(spec))
     }
 
-    fn new_record(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
+    async fn new_record(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
         for spec in setup.seats.iter().filter_map(Seat::spec) {
             self.players().check_spending(spec)?;
-            self.players().machine(spec)?.check()?;
+            let machine = self.players().machine(spec)?;
+            machine.check()?;
+            machine.vet().await?;
         }
         let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));
         let id = GameId::from_random_bits(rand::random());

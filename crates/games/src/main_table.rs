@@ -97,7 +97,7 @@ impl Games {
     }
 
     async fn replace_main(&self, memory: &mut Memory, setup: Setup) -> Result<GameAccess, ApiError> {
-        let (record, _) = self.new_record(setup)?;
+        let (record, _) = self.new_record(setup).await?;
         let mut next = memory.seated(record.game.seats().clone());
         next.settings.main_game = Some(record.id.clone());
         let changes = vec![Change::Create(record.clone().into()), next.settings.change()];

@@ -245,7 +245,7 @@ impl Lab {
                 let began = record.identities.as_deref().and_then(|json| serde_json::from_str(json).ok());
                 Identities::confirm(began.as_ref(), config, self.games.players()).await?
             }
-            None => Identities::find(config, self.games.players(), false).await?,
+            None => Identities::of_new_run(config, self.games.players()).await?,
         };
         Ok(RunRecord {
             id: earlier.map_or_else(new_id, |record| record.id.clone()),

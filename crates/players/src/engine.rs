@@ -7,7 +7,7 @@ use std::{
 
 use game::{Engine, ForfeitReason, Game, Level, MoveReport, Score};
 use shakmaty::Color;
-use uci::{Job, Lease, Program, Session, Time};
+use uci::{Job, Lease, Program, Session, Time, check_option};
 use wire::lab::Limits;
 
 use crate::{DrawAnswer, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
@@ -77,10 +77,33 @@ impl UciEngine {
         share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
     }
 
+    /// Asks the engine itself, before it is sent any option.
+    pub async fn vet(&self) -> Result<(), Fault> {
+        if self.options.is_empty() {
+            return Ok(());
+        }
+        let lease = Self { options: Vec::new(), ..self.clone() }.greet(Priority::Attended).await?;
+        let refusal = |fault| Fault::Unfit(format!("{} {fault}", self.label));
+        // A wrapper may pass options on without declaring any.
+        if lease.declared().is_empty() {
+            tracing::warn!("{} declares no options, so those that it is given cannot be checked", self.label);
+            return Ok(());
+        }
+        self.options
+            .iter()
+            .try_for_each(|(name, value)| check_option(lease.declared(), name, value))
+            .map_err(refusal)
+    }
+
+    /// A process that is wanted only for what it says of itself.
+    pub async fn greet(&self, priority: Priority) -> Result<Lease, Fault> {
+        self.lease(priority, rand::random(), Arc::downgrade(&Arc::new(()))).await
+    }
+
     pub async fn identity(&self) -> Result<Option<String>, Fault> {
         let path = self.locate()?.path;
         let hashing = tokio::task::spawn_blocking(move || hash::of_file(&path));
-        let name = self.lease(Priority::Lab, rand::random(), Weak::new()).await?.name().to_owned();
+        let name = self.greet(Priority::Lab).await?.name().to_owned();
         let hash = hashing.await.map_err(std::io::Error::from).flatten();
         let hash = hash.map_err(|error| Fault::Infrastructure(self.failure(error)))?;
         Ok(Some(format!("{name}, sha256 {hash}").trim_start_matches([',', ' ']).into()))

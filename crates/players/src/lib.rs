@@ -46,6 +46,11 @@ pub trait Player: Send + Sync {
     /// What its spec leaves unsaid about who it is, such as its program's name and hash. Finding out proves that it starts.
     fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>>;
 
+    /// Whether it can play with its options. It may start its program to find out.
+    fn vet(&self) -> BoxFuture<'_, Result<(), Fault>> {
+        Box::pin(std::future::ready(Ok(())))
+    }
+
     fn cost(&self) -> Cost {
         Cost::Free
     }
@@ -113,6 +118,9 @@ pub enum Fault {
     BadAnswer(BadMove),
     #[error("{0}")]
     Infrastructure(String),
+    /// It was asked for what it cannot do.
+    #[error("{0}")]
+    Unfit(String),
     /// A service's trouble. Where it is passing, preparing again waits it out.
     #[error(transparent)]
     Service(#[from] Failure),
@@ -152,6 +160,7 @@ impl Ready {
 
 impl From<Fault> for ApiError {
     fn from(fault: Fault) -> Self {
-        ErrorCode::EngineUnavailable.saying(fault)
+        if matches!(fault, Fault::Unfit(_)) { ErrorCode::InvalidField } else { ErrorCode::EngineUnavailable }
+            .saying(fault)
     }
 }

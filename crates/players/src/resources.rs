@@ -175,7 +175,7 @@ impl Resources {
     /// As the engine names itself.
     pub async fn name_of(self: &Arc<Self>, engine: Engine) -> Result<String, Fault> {
         let engine = UciEngine::installed(self.clone(), engine, Level::STRONGEST);
-        Ok(engine.lease(Priority::Lab, rand::random(), Weak::new()).await?.name().into())
+        Ok(engine.greet(Priority::Lab).await?.name().into())
     }
 
     /// An engine that is still there when the program ends may be killed without a word.

@@ -5,6 +5,7 @@
 
 mod child;
 mod job;
+mod options;
 mod output;
 mod pool;
 mod process;
@@ -12,6 +13,7 @@ mod system;
 mod trace;
 
 pub use job::{Answer, Job, Score, Time};
+pub use options::{CHESS960, Declared, check_option};
 pub use output::{Line, Output};
 pub use pool::{Lease, Pool, Session};
 pub use process::{Error, Failure, Program, Supervision};

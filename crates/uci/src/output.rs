@@ -2,11 +2,12 @@
 
 use shakmaty::uci::UciMove;
 
-use crate::Score;
+use crate::{Declared, Score};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Output {
     Name(String),
+    Option(Declared),
     UciOk,
     ReadyOk,
     Line(Line),
@@ -27,12 +28,13 @@ pub struct Line {
 }
 
 impl Output {
-    /// Banners, options and the like give `None`.
+    /// Banners and the like give `None`.
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<_> = line.split_whitespace().take_while(|&word| word != "string").collect();
         let after = |keyword| words.iter().position(|&word| word == keyword).map(|at| &words[at + 1..]);
         match *words.first()? {
             "id" => Some(Self::Name(after("name")?.join(" "))),
+            "option" => Declared::parse(line).map(Self::Option),
             "uciok" => Some(Self::UciOk),
             "readyok" => Some(Self::ReadyOk),
             "bestmove" => Some(Self::BestMove(words.get(1).and_then(|best| best.parse().ok()))),

@@ -10,7 +10,9 @@ use tokio::{
     sync::OwnedSemaphorePermit,
 };
 
-use crate::{Answer, Error, Failure, Job, Line, Program, Supervision, Time, Trace, process::Process};
+use crate::{
+    Answer, Declared, Error, Failure, Job, Line, Program, Supervision, Time, Trace, process::Process,
+};
 
 pub struct Pool {
     supervision: Supervision,
@@ -130,6 +132,10 @@ impl Lease {
     /// What the engine calls itself.
     pub fn name(&self) -> &str {
         self.process.as_ref().map_or("", |process| &process.name)
+    }
+
+    pub fn declared(&self) -> &[Declared] {
+        self.process.as_ref().map_or(&[], |process| &process.declared)
     }
 
     pub fn trace(&self) -> Option<Trace> {

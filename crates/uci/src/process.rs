@@ -12,7 +12,7 @@ use tokio::{
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use crate::{
-    Answer, Job, LastWords, Line, Log, Output, Trace,
+    Answer, Declared, Job, LastWords, Line, Log, Output, Trace,
     child::{Running, Supervised},
     system,
 };
@@ -21,6 +21,7 @@ use crate::{
 const LAST_WORDS: Duration = Duration::from_millis(20);
 /// How far a search may overrun its time before the process counts as hung.
 const GRACE: Duration = Duration::from_secs(2);
+const MOST_OPTIONS: usize = 100_000;
 const LONGEST_LINE: usize = 1 << 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -86,6 +87,7 @@ pub enum Error {
 pub struct Process {
     /// What the engine calls itself.
     pub name: String,
+    pub declared: Vec<Declared>,
     pub trace: Trace,
     pub child: Supervised,
     start_up: Duration,
@@ -141,6 +143,7 @@ impl Process {
         let (child, stderr) = (Supervised::new(running), tokio::spawn(follow_stderr(stderr, trace.clone())));
         Ok(Self {
             name: String::new(),
+            declared: Vec::new(),
             trace,
             child,
             start_up: *start_up,
@@ -226,6 +229,7 @@ impl Process {
             match self.receive().await? {
                 output if output == expected => return Ok(()),
                 Output::Name(name) => self.name = name,
+                Output::Option(option) if self.declared.len() < MOST_OPTIONS => self.declared.push(option),
                 _ => {}
             }
         }

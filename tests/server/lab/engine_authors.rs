@@ -5,6 +5,12 @@ use std::fs;
 use super::{Desk, tag};
 use crate::harness::{script, text};
 
+const SHORT: &str = "--games 2 --concurrency 1 --book start";
+
+fn stockfish(desk: &Desk) -> String {
+    script(desk.0.path(), "fish", "PATH=$PATH:/usr/games exec stockfish")
+}
+
 fn logged(desk: &Desk, mark: &str) -> Vec<String> {
     desk.read("log")
         .lines()
@@ -25,6 +31,16 @@ fn an_engine_that_cannot_start_says_why() {
         desk.refused(&format!("match uci:{silent} sparring:0 --startup 1"))
             .contains("did not answer in time")
     );
+}
+
+#[test]
+fn options_are_checked_against_what_the_engine_declares() {
+    let desk = Desk::new();
+    let refused =
+        |option: &str| desk.refused(&format!("match uci:{},option.{option} sparring:0", stockfish(&desk)));
+    assert!(refused("Treads=4").contains("has no option \"Treads\"; did you mean \"Threads\"?"));
+    assert!(refused("hash=0").contains("takes Hash from 1 to"));
+    assert!(refused("Ponder=yes").contains("true or false"));
 }
 
 #[test]

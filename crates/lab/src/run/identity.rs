@@ -20,7 +20,7 @@ pub struct Identities {
 
 impl Identities {
     /// Starts each engine, and so finds out before the first game whether it can play.
-    pub async fn find(config: &RunConfig, registry: &Registry, is_older: bool) -> Result<Self, ApiError> {
+    async fn find(config: &RunConfig, registry: &Registry, is_older: bool) -> Result<Self, ApiError> {
         let identity = async |entrant| {
             // The top rung stands for the ladder, since it needs all that any rung does.
             let mut identity =
@@ -36,6 +36,16 @@ impl Identities {
         };
         let (a, b) = futures::try_join!(identity(Entrant::A), identity(Entrant::B))?;
         Ok(Self { players: Both { a, b }, is_older })
+    }
+
+    /// It is refused if a player cannot do as it is asked. One that has begun goes on as it began.
+    pub async fn of_new_run(config: &RunConfig, registry: &Registry) -> Result<Self, ApiError> {
+        for entrant in Entrant::BOTH {
+            if let Ok(player) = registry.machine(&config.player(entrant, Rung::TOP)) {
+                player.vet().await?;
+            }
+        }
+        Self::find(config, registry, false).await
     }
 
     /// For a run that goes on, and `began` with these.

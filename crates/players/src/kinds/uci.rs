@@ -79,6 +79,10 @@ impl Player for Outside {
         self.process.identity().boxed()
     }
 
+    fn vet(&self) -> BoxFuture<'_, Result<(), Fault>> {
+        self.process.vet().boxed()
+    }
+
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
         let mut job = if self.limits.is_none() {
             job(&turn.game, Time::Move(USUAL_MOVE_TIME))

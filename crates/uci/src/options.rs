@@ -1,0 +1,70 @@
+//! The options that an engine declares, and whether a setting fits them.
+
+use std::ops::RangeInclusive;
+
+pub const CHESS960: &str = "UCI_Chess960";
+/// On a scale from 0 to 1. Below it, the nearest name would be no help.
+const LEAST_LIKENESS: f64 = 0.7;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Declared {
+    name: String,
+    values: Values,
+    default_number: Option<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Values {
+    Range(RangeInclusive<i64>),
+    OneOf(Vec<String>),
+    Any,
+}
+
+impl Declared {
+    /// From a line that begins with `option name`.
+    pub(crate) fn parse(line: &str) -> Option<Self> {
+        let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
+        let number = |keyword| rest.split(' ').skip_while(|&word| word != keyword).nth(1)?.parse().ok();
+        let values = match (rest.split(' ').next()?, number("min"), number("max")) {
+            ("spin", Some(least), Some(most)) => Values::Range(least..=most),
+            ("check", ..) => Values::OneOf(vec!["true".into(), "false".into()]),
+            ("combo", ..) => Values::OneOf(
+                rest.split(" var ")
+                    .skip(1)
+                    .filter_map(|part| part.split(" default ").next())
+                    .map(String::from)
+                    .collect(),
+            ),
+            _ => Values::Any,
+        };
+        Some(Self { name: name.into(), values, default_number: number("default") })
+    }
+}
+
+/// Fails with what is wrong, in words that follow the engine's name. As the protocol has it, case does not matter.
+pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<(), String> {
+    let Some(Declared { name, values, .. }) =
+        declared.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    else {
+        return Err(format!("has no option {name:?}; {}", advice(declared, name)));
+    };
+    match values {
+        Values::Range(range) if !value.parse().is_ok_and(|number| range.contains(&number)) => {
+            Err(format!("takes {name} from {} to {}, not {value:?}", range.start(), range.end()))
+        }
+        Values::OneOf(choices) if !choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)) => {
+            Err(format!("takes {name} as {}, not {value:?}", choices.join(" or ")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn advice(declared: &[Declared], typed: &str) -> String {
+    let names = declared.iter().map(|option| option.name.as_str());
+    let likeness = |name: &str| strsim::jaro(&name.to_lowercase(), &typed.to_lowercase());
+    match names.clone().max_by(|one, other| likeness(one).total_cmp(&likeness(other))) {
+        Some(nearest) if likeness(nearest) >= LEAST_LIKENESS => format!("did you mean {nearest:?}?"),
+        _ => format!("it has {}", names.collect::<Vec<_>>().join(", ")),
+    }
+}
