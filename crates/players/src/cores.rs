@@ -20,6 +20,7 @@ pub enum Priority {
 }
 
 pub struct Share {
+    pub size: usize,
     cores: Arc<Semaphore>,
     pub pool: Arc<Pool>,
 }
@@ -29,7 +30,7 @@ pub struct Core(OwnedSemaphorePermit);
 
 impl Share {
     pub fn new(cores: usize, supervision: Supervision) -> Self {
-        Self { cores: Semaphore::new(cores).into(), pool: Pool::new(supervision).into() }
+        Self { size: cores, cores: Semaphore::new(cores).into(), pool: Pool::new(supervision).into() }
     }
 
     pub async fn core(&self) -> Result<Core, Fault> {

@@ -111,7 +111,11 @@ impl UciEngine {
 
     pub async fn prepare(&self, turn: &Turn, job: Job) -> Result<Ready, Fault> {
         let (color, engine) = (turn.game.turn(), self.clone());
-        let lease = self.lease(turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone()).await?;
+        let mut lease = self.lease(turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone()).await?;
+        // On a core that it shares with another game, an engine could lose on time through no fault of its own.
+        if turn.priority == Priority::Lab {
+            lease.await_core_for_each_thread(self.resources.share(turn.priority).size).await;
+        }
         Ok(Ready::new(move |_| async move {
             let answer = lease.search(&job, drop).await.map_err(|error| engine.own_fault(error))?;
             let score = answer.score.map(|score| score_for(color, score));

@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 pub const CHESS960: &str = "UCI_Chess960";
+/// The protocol leaves the name open. The second is Toga's.
+const THREADS: [&str; 2] = ["Threads", "Number of Threads"];
 /// On a scale from 0 to 1. Below it, the nearest name would be no help.
 const LEAST_LIKENESS: f64 = 0.7;
 
@@ -58,6 +60,14 @@ pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<()
         }
         _ => Ok(()),
     }
+}
+
+/// How many threads an engine searches with, once it has been sent `settings`.
+pub(crate) fn threads(declared: &[Declared], settings: &[(String, String)]) -> usize {
+    let is_threads = |name: &str| THREADS.iter().any(|known| known.eq_ignore_ascii_case(name));
+    let set = settings.iter().rfind(|(name, _)| is_threads(name)).and_then(|(_, value)| value.parse().ok());
+    let default = || declared.iter().find(|option| is_threads(&option.name))?.default_number?.try_into().ok();
+    set.or_else(default).unwrap_or(1)
 }
 
 fn advice(declared: &[Declared], typed: &str) -> String {

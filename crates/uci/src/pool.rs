@@ -11,7 +11,8 @@ use tokio::{
 };
 
 use crate::{
-    Answer, Declared, Error, Failure, Job, Line, Program, Supervision, Time, Trace, process::Process,
+    Answer, Declared, Error, Failure, Job, Line, Program, Supervision, Time, Trace, options::threads,
+    process::Process,
 };
 
 pub struct Pool {
@@ -140,6 +141,15 @@ impl Lease {
 
     pub fn trace(&self) -> Option<Trace> {
         self.process.as_ref().map(|process| process.trace.clone())
+    }
+
+    /// Waits until it holds a core for each of the engine's threads, or `most`.
+    pub async fn await_core_for_each_thread(&mut self, most: usize) {
+        let wanted = threads(self.declared(), &self.session.options).min(most);
+        // It gives its own up first, or two engines could wait for each other.
+        if let Some(cores) = self.core.take_if(|_| wanted > 1).map(|core| core.semaphore().clone()) {
+            self.core = cores.acquire_many_owned(wanted as u32).await.ok();
+        }
     }
 
     /// An engine that was told no time and has fallen silent may hang for long, so its core goes to others.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Desk, tag};
+use super::{Desk, commands::fake_engine, tag};
 use crate::harness::{script, text};
 
 const SHORT: &str = "--games 2 --concurrency 1 --book start";
@@ -16,6 +16,18 @@ fn logged(desk: &Desk, mark: &str) -> Vec<String> {
         .lines()
         .filter_map(|line| Some(line.split_once(&format!("] {mark}"))?.1.into()))
         .collect()
+}
+
+#[test]
+fn an_engine_with_a_thread_for_every_core_searches_alone() {
+    let on_go = "mkdir searching || echo shared >> searches; sleep 0.2; rmdir searching; echo done >> searches; echo bestmove 0000";
+    for (default, setting) in [(1024, ""), (1, ",option.threads=1024")] {
+        let desk = Desk::new();
+        let declaration = format!("echo option name Threads type spin default {default} min 1 max 1024");
+        let engine = script(desk.0.path(), "engine", &format!("{declaration}; {}", fake_engine(on_go)));
+        desk.json(&format!("match uci:{engine}{setting} sparring:0 --games 4 --concurrency 4 --book start"));
+        assert_eq!(desk.read("searches"), "done\n".repeat(4));
+    }
 }
 
 #[test]
