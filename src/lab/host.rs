@@ -117,7 +117,13 @@ impl Host {
         let durability =
             if configs.iter().any(RunConfig::has_agent) { Durability::PowerCut } else { Durability::Crash };
         let boards = self.config.boards.max(at_once);
-        let config = Config { data_dir, durability, boards, lab_cores: at_once, ..self.config.clone() };
+        // Games with a model are many at once because they mostly wait, which is no reason to crowd the engines.
+        let has_model = configs
+            .iter()
+            .flat_map(|config| config.players.iter())
+            .any(|spec| self.players.cost(spec).is_chat_model());
+        let lab_cores = if has_model { self.config.lab_cores } else { self.config.lab_cores.max(at_once) };
+        let config = Config { data_dir, durability, boards, lab_cores, ..self.config.clone() };
         let opened = tokio::select! {
             opened = open(&config, configs, book) => opened,
             () = &mut self.stop => Err(Interrupted("").into()),
