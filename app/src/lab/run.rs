@@ -95,7 +95,18 @@ pub fn live(Standing { view, boards, history, games, terms }: Standing) -> AnyVi
         RunView::Tournament(run) => {
             let tables = standings::tables(&run.report.standings, None, &|_| None);
             let results = view! { <div class="ranking wide">{tables} {standings::legend()} {standings::crosstable(&run.report)}</div> };
-            (run.report.standings.iter().any(|ranked| ranked.mock), None, results.into_any())
+            let faults: Vec<_> = run
+                .report
+                .pairings
+                .iter()
+                .flat_map(|pairing| &pairing.report.incidents)
+                .map(|fault| fault.fact(words::ending))
+                .collect();
+            (
+                run.report.standings.iter().any(|ranked| ranked.mock),
+                (!faults.is_empty()).then(|| facts(faults)),
+                results.into_any(),
+            )
         }
     };
     let board =

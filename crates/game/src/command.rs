@@ -2,7 +2,9 @@
 
 use shakmaty::{Color, Move};
 
-use super::{Adjustment, BadMove, DrawVerdict, ForfeitReason, Hint, Moment, MoveReport, Notes, Score};
+use super::{
+    Adjustment, BadMove, DrawVerdict, ForfeitReason, Hint, Incident, Moment, MoveReport, Notes, Score,
+};
 use crate::keywords;
 
 #[derive(Debug, Clone)]
@@ -39,6 +41,8 @@ pub enum Command {
     Abort,
     /// A match's referee finds against the side to move, unless it has moved since.
     Forfeit(ForfeitReason, Guard),
+    /// Records what is known of an engine that is about to lose by its own fault.
+    Explain(Box<Incident>),
     /// A match's referee names the winner, or none.
     Adjudicate(Option<Color>),
     Undo(Color),

@@ -24,7 +24,9 @@ impl Game {
             return Err(Refusal::GameOver(self.status()));
         }
         let flag_fell = self.clock().and_then(Clock::flag_falls).is_some_and(|deadline| deadline <= now);
-        if flag_fell && !matches!(command, Command::CallFlag | Command::StopClock { .. }) {
+        if flag_fell
+            && !matches!(command, Command::CallFlag | Command::StopClock { .. } | Command::Explain(_))
+        {
             return Err(Refusal::GameOver(Status::Timeout));
         }
         match command {
@@ -43,6 +45,7 @@ impl Game {
             Command::Resign(color) => Ok(self.end(Ending::won(Status::Resigned, !color), now)),
             Command::Abort => Ok(self.end(Ending::level(Status::Aborted), now)),
             Command::Forfeit(reason, guard) => self.admit(guard).map(|_| self.forfeit([reason], now)),
+            Command::Explain(incident) => Ok(vec![Event::Explained(incident.into())]),
             Command::Adjudicate(winner) => Ok(self.end(Ending { status: Status::Adjudicated, winner }, now)),
             Command::Undo(color) => self.undo(color, now),
             Command::Draw(color, action) => self.draw(color, action, now),

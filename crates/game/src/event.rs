@@ -5,8 +5,8 @@ use std::{sync::Arc, time::Duration};
 use shakmaty::{Color, Move, san::SanPlus, uci::UciMove};
 
 use super::{
-    Adjustment, BadMove, Chat, Dialogue, DrawVerdict, Ending, Exchange, ForfeitReason, Hint, Moment,
-    MoveReport, Name, Reasoning, Score, Usage,
+    Adjustment, BadMove, Chat, Dialogue, DrawVerdict, Ending, Exchange, ForfeitReason, Hint, Incident,
+    Moment, MoveReport, Name, Reasoning, Score, Usage,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,6 +48,7 @@ pub enum Event {
     Evaluated(Score),
     EvalRead,
     TrySpent(BadMove),
+    Explained(Arc<Incident>),
     Forfeited(ForfeitReason),
     Ended(Ending),
 }

@@ -1,6 +1,6 @@
 //! A game that is over: the only way to its secrets.
 
-use super::{Asked, Dialogue, Ending, Game, Notes, Ply, Proposal, Score, Status};
+use super::{Asked, Dialogue, Ending, Game, Incident, Notes, Ply, Proposal, Score, Status};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Finished<'a> {
@@ -25,6 +25,10 @@ impl<'a> Finished<'a> {
             (None, Status::Adjudicated) if is_capped => "max_plies",
             (None, status) => status.as_str(),
         }
+    }
+
+    pub fn incident(self) -> Option<&'a Incident> {
+        self.game.incident.as_deref()
     }
 
     pub fn notes(self, ply: &'a Ply) -> &'a Notes {

@@ -7,8 +7,8 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 
 use super::{
     Asked, BadMove, Budget, Clock, Dialogue, DrawVerdict, Ending, Event, Exchange, Finished, ForfeitReason,
-    Hint, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind, Setup,
-    Status, Variant, log::Circumstances,
+    Hint, Incident, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind,
+    Setup, Status, Variant, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -43,6 +43,7 @@ pub struct Game {
     bad_moves: ByColor<[u32; BadMove::ALL.len()]>,
     pub(super) tries_spent: u32,
     forfeit_reasons: Vec<ForfeitReason>,
+    pub(super) incident: Option<Arc<Incident>>,
     ending: Option<Ending>,
 }
 
@@ -85,6 +86,7 @@ impl Game {
             bad_moves: ByColor::default(),
             tries_spent: 0,
             forfeit_reasons: Vec::new(),
+            incident: None,
             ending: None,
             setup: Arc::new(setup),
         };
@@ -148,6 +150,7 @@ impl Game {
                 self.bad_moves[turn][bad_move as usize] += 1;
                 self.tries_spent += 1;
             }
+            Event::Explained(incident) => self.incident = Some(incident),
             Event::Forfeited(reason) => self.forfeit_reasons.push(reason),
             Event::Ended(ending) => {
                 self.ending = Some(ending);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use game::{BadMove, Finished, ForfeitReason, Hint, Round, Rung, keywords};
+use game::{BadMove, Finished, ForfeitReason, Hint, Incident, Round, Rung, keywords};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use stats::Anchor;
@@ -152,6 +152,9 @@ pub struct Outcome {
     /// That rung's rating, where it is not the table's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured_rung: Option<Anchor>,
+    /// With its round, as `3.2`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incident: Option<Box<(String, Incident)>>,
 }
 
 impl Outcome {
@@ -165,6 +168,7 @@ impl Outcome {
                 .and_then(|spec| spec.rung())
                 .filter(|_| is_rating),
             measured_rung: None,
+            incident: finished.incident().map(|incident| (round.to_string(), incident.clone()).into()),
         }
     }
 

@@ -10,7 +10,7 @@ use shakmaty::Color;
 use uci::{Job, Lease, Program, Session, Time, check_option};
 use wire::lab::Limits;
 
-use crate::{DrawAnswer, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
+use crate::{DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
 
 pub const DRAW_DELIBERATION: Duration = Duration::from_millis(300);
 
@@ -116,11 +116,13 @@ impl UciEngine {
         if turn.priority == Priority::Lab {
             lease.await_core_for_each_thread(self.resources.share(turn.priority).size).await;
         }
-        Ok(Ready::new(move |_| async move {
+        let trace = lease.trace().map(EngineTrace);
+        let ready = Ready::new(move |_| async move {
             let answer = lease.search(&job, drop).await.map_err(|error| engine.own_fault(error))?;
             let score = answer.score.map(|score| score_for(color, score));
             Ok((answer.best, MoveReport { score, depth: answer.depth, ..MoveReport::default() }))
-        }))
+        });
+        Ok(Ready { trace, ..ready })
     }
 
     /// An engine that gives no score declines.

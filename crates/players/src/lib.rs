@@ -16,7 +16,9 @@ use std::{
 
 pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
-use game::{BadMove, DrawVerdict, ForfeitReason, Game, GameId, Moment, MoveReport, PlayerSpec, SpecError};
+use game::{
+    BadMove, DrawVerdict, ForfeitReason, Game, GameId, Incident, Moment, MoveReport, PlayerSpec, SpecError,
+};
 pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
 pub use models::{Expense, Failure, Meter};
@@ -100,7 +102,22 @@ pub struct Turn {
 pub type Choice = Result<(Move, MoveReport), Fault>;
 
 /// A machine that can think at once.
-pub struct Ready(Box<dyn FnOnce(Meter) -> BoxFuture<'static, Choice> + Send>);
+pub struct Ready {
+    choose: Box<dyn FnOnce(Meter) -> BoxFuture<'static, Choice> + Send>,
+    pub trace: Option<EngineTrace>,
+}
+
+/// Tells what an engine's process has said, even after its search was given up.
+#[derive(Clone)]
+pub struct EngineTrace(uci::Trace);
+
+impl EngineTrace {
+    pub fn incident(&self, game: &Game) -> Incident {
+        let uci::LastWords { line, exit_status, stderr } = self.0.last_words();
+        let exit_status = exit_status.map(|status| status.to_string());
+        Incident { fen: game::write_fen(game.position()), line, exit_status, stderr: stderr.into() }
+    }
+}
 
 pub struct DrawAnswer {
     pub accepts: bool,
@@ -149,12 +166,12 @@ impl Ready {
     fn new<F: Future<Output = Choice> + Send + 'static>(
         choose: impl FnOnce(Meter) -> F + Send + 'static,
     ) -> Self {
-        Self(Box::new(|meter| Box::pin(choose(meter))))
+        Self { choose: Box::new(|meter| Box::pin(choose(meter))), trace: None }
     }
 
     /// Dropping the future cancels it.
     pub fn choose(self, meter: Meter) -> BoxFuture<'static, Choice> {
-        self.0(meter)
+        (self.choose)(meter)
     }
 }
 

@@ -82,6 +82,9 @@ pub struct Progress {
     /// Why a model, or the loser of a match game, forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<ForfeitReason>,
+    /// Of an engine that lost by its own fault: its last line, its exit status and the last of its stderr.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incident: Option<String>,
     /// False where a match withholds the analysis and the legal moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aids: Option<bool>,
@@ -195,6 +198,7 @@ impl Progress {
                 .copied()
                 .filter(|_| game.seats()[game.turn()].kind() != SeatKind::ApiTrainee),
             hint_owed: game.owes_hint(),
+            incident: game.finished().and_then(|finished| Some(finished.incident()?.to_string())),
             aids: (!game.shows_aids()).then_some(false),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =

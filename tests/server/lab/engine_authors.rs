@@ -2,8 +2,10 @@
 
 use std::fs;
 
-use super::{Desk, commands::fake_engine, tag};
-use crate::harness::{script, text};
+use serde_json::json;
+
+use super::{Desk, commands::fake_engine, printed, tag};
+use crate::harness::{has, script, text};
 
 const SHORT: &str = "--games 2 --concurrency 1 --book start";
 
@@ -16,6 +18,40 @@ fn logged(desk: &Desk, mark: &str) -> Vec<String> {
         .lines()
         .filter_map(|line| Some(line.split_once(&format!("] {mark}"))?.1.into()))
         .collect()
+}
+
+#[test]
+fn a_forfeit_tells_the_line_the_position_the_exit_status_and_stderr() {
+    let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+    let crash = json!({"reason": "crash", "line": "info depth 1", "exit_status": "exit status: 3", "stderr": ["index \"9\" out of range"]});
+    for (on_go, incident) in [
+        ("echo info depth 1; echo 'index \"9\" out of range' >&2; exit 3", crash),
+        (
+            "echo bestmove e2e5",
+            json!({"reason": "illegal_move", "line": "bestmove e2e5", "exit_status": null}),
+        ),
+    ] {
+        let desk = Desk::new();
+        let line = format!(
+            "match uci:{} sparring:0 {SHORT} --pgn games.pgn",
+            script(desk.0.path(), "engine", &fake_engine(on_go))
+        );
+        let report = desk.json(&line);
+        has(&report["incidents"][0], incident.clone());
+        has(&report["incidents"][0], json!({"round": "1.1", "player": "uci:engine", "fen": start}));
+        assert_eq!(desk.json("report games.pgn")["incidents"], report["incidents"]);
+        assert!(printed(&mut desk.command(&format!("{line} --resume"))).contains(text(&incident["line"])));
+    }
+}
+
+#[test]
+fn an_engine_that_hangs_on_the_clock_leaves_its_last_words_and_a_margin_spares_a_slow_one() {
+    let desk = Desk::new();
+    let on_go = "n=$((n+1)); [ $n = 1 ] && echo bestmove g1f3 && continue; echo thinking >&2; sleep 2; echo bestmove f3g1";
+    let engine = script(desk.0.path(), "engine", &fake_engine(on_go));
+    let line = format!("match uci:{engine},clock=1,restart=true sparring:0 {SHORT} --max-plies 3");
+    has(&desk.json(&line)["incidents"][0], json!({"reason": "timeout", "stderr": ["thinking"]}));
+    has(&desk.json(&format!("{line} --time-margin 30000"))["endings"], json!({"max_plies": 1}));
 }
 
 #[test]

@@ -28,9 +28,9 @@ pub fn Prompts(session: Session) -> impl IntoView {
             }
             Some(Invitation::Checking) | None => None,
         };
-        link_fault
-            .map(String::from)
-            .or(session.read(|head| head.progress.engine_error.as_deref().map(words::sentence))?)
+        link_fault.map(String::from).or(session.read(|head| {
+            head.progress.engine_error.as_deref().or(head.progress.incident.as_deref()).map(words::sentence)
+        })?)
     });
     let agents_link = Memo::new(move |_| {
         let Stance::As(role) = session.access.stance.get() else { return None };

@@ -4,8 +4,8 @@ use shakmaty::{Color, Position};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{
-    Asked, Dialogue, Finished, Game, MoveReport, Notes, Ply, Reasoning, Score, Status, color_name, keywords,
-    shortened,
+    Asked, Dialogue, Finished, Game, Incident, MoveReport, Notes, Ply, Reasoning, Score, Status, color_name,
+    keywords, shortened,
 };
 
 use std::time::Duration;
@@ -102,6 +102,9 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
         }
     }
     tag("Termination", termination(ending.status, format));
+    for (name, value) in finished.incident().into_iter().flat_map(Incident::tags) {
+        tag(name, &value);
+    }
     let reads = finished.eval_reads().len();
     if reads > 0 {
         let plies: Vec<_> =

@@ -6,8 +6,8 @@ use std::{
 };
 
 use futures::FutureExt;
-use game::{Game, Moment, MoveReport, PlayerSpec};
-use players::{Failure, Fault, Priority, Ready, Registry, Turn};
+use game::{Command, Game, Moment, MoveReport, PlayerSpec};
+use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
 use wire::{GameId, lab::Entrant};
@@ -64,6 +64,8 @@ pub struct Driver {
     /// Trying again is unlikely to help. A run stops there, and any other game keeps trying.
     pub is_stuck: bool,
     commitment: Option<Arc<Commitment>>,
+    /// Of the engine that is searching.
+    trace: Option<EngineTrace>,
 }
 
 impl Driver {
@@ -81,6 +83,7 @@ impl Driver {
             failures: 0,
             is_stuck: false,
             commitment: None,
+            trace: None,
         }
     }
 
@@ -117,6 +120,7 @@ impl Driver {
                 return false;
             }
         }
+        self.trace.clone_from(&ready.trace);
         let meter = table.meter(game.turn(), self.commitment.clone());
         let earlier_tries: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
         let began = Instant::now();
@@ -129,6 +133,11 @@ impl Driver {
         let ended = |error: tokio::task::JoinError| Step::Failed(Fault::Infrastructure(error.to_string()));
         self.work = Some(AbortOnDropHandle::new(search).map(move |step| step.unwrap_or_else(ended)).boxed());
         true
+    }
+
+    /// `loss`, after what is known of the engine that it befalls.
+    pub fn explained(&self, loss: Command, game: &Game) -> Vec<Command> {
+        self.trace.iter().map(|trace| Command::Explain(trace.incident(game).into())).chain([loss]).collect()
     }
 
     /// After an answer that has spent a try.
@@ -192,7 +201,7 @@ impl Driver {
     }
 
     fn prepare(&mut self, game: &Game, delay: Duration) {
-        self.commitment = None;
+        (self.commitment, self.trace) = (None, None);
         let Some(spec) = self.machine(game) else {
             (self.since, self.work) = (None, None);
             return;

@@ -176,9 +176,8 @@ impl Task {
                 }
             }
             Step::Failed(Fault::Player(reason, _)) if is_refereed => {
-                if let Err(refusal) =
-                    self.carry_out(Batch::of([Command::Forfeit(reason, Guard::default())])).await
-                {
+                let forfeit = self.driver.explained(Command::Forfeit(reason, Guard::default()), game);
+                if let Err(refusal) = self.carry_out(Batch::of(forfeit)).await {
                     self.driver.prepare_again(Fault::Infrastructure(refusal.error), &self.record.game);
                 }
             }
@@ -254,7 +253,10 @@ impl Task {
             None if has_passed(self.time_is_up()) && !has_passed(self.flag_falls()) => {
                 vec![Command::Forfeit(ForfeitReason::Deadline, Guard::default())]
             }
-            None => vec![Command::CallFlag],
+            None if has_passed(self.flag_falls()) => {
+                self.driver.explained(Command::CallFlag, &self.record.game)
+            }
+            None => Vec::new(),
         };
         let outcome = self.commit(Batch::of(commands)).await;
         match outcome {

@@ -100,6 +100,13 @@ pub mod examples {
     }
 
     pub fn outcome(points: Points, rung: Option<Rung>) -> Outcome {
-        Outcome { points, ending: "checkmate".into(), counts: Default::default(), rung, measured_rung: None }
+        Outcome {
+            points,
+            ending: "checkmate".into(),
+            counts: Default::default(),
+            rung,
+            measured_rung: None,
+            incident: None,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use game::{Round, color_name, excerpt, pgn::Imported};
+use game::{Incident, Reasoning, Round, color_name, excerpt, pgn::Imported};
 use players::quick_hash;
 use shakmaty::Color;
 use stats::Anchor;
@@ -139,6 +139,8 @@ impl Scorer for PgnScorer {
                 .tag(LADDER_RUNG)
                 .filter(|_| ours.is_some())
                 .and_then(|rung| serde_json::from_str(rung).ok()),
+            incident: Incident::from_tags(|name| Some(Reasoning::new(sheet.tag(name)?)?.to_string()))
+                .map(|incident| (excerpt(round), incident).into()),
             measured_rung: sheet.tag(RUNG_RATING).filter(|_| ours.is_some()).and_then(|tag| {
                 let (elo, margin) = tag.split_once(' ')?;
                 Some(Anchor {

@@ -4,13 +4,17 @@ use std::collections::{BTreeMap, HashMap};
 
 use game::Rung;
 use stats::{Anchor, Difference, Estimate, Hypothesis, Results};
-use wire::lab::{Basis, Both, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms};
+use wire::lab::{
+    Basis, Both, EngineFault, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms,
+};
 
 use super::conduct::conduct;
 use crate::{
     Outcome, ladder,
     outcome::{Count, Counts, Points},
 };
+
+const LISTED_INCIDENTS: u32 = 3;
 
 /// What a pair needs of its first game.
 #[derive(Debug, Clone, Copy)]
@@ -29,6 +33,8 @@ pub struct Tally {
     counts: Both<Counts>,
     forfeits: Both<BTreeMap<String, u32>>,
     rungs: BTreeMap<Rung, RungScore>,
+    /// Their `player` is filled in by the report.
+    incidents: Vec<(Entrant, EngineFault)>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -82,7 +88,7 @@ impl Tally {
     pub(super) fn add_game(&mut self, outcome: &Outcome) -> Half {
         self.all.add(outcome);
         match outcome.forfeiter() {
-            Some(loser) => *self.forfeits[loser].entry(outcome.ending.clone()).or_default() += 1,
+            Some(loser) => self.add_forfeit(loser, outcome),
             None => self.played_out.add(outcome),
         }
         *self.endings.entry(outcome.ending.clone()).or_default() += 1;
@@ -92,6 +98,17 @@ impl Tally {
             self.rungs.entry(rung).or_insert(against).score += outcome.points.score();
         }
         Half { points: outcome.points, is_forfeit: outcome.forfeiter().is_some() }
+    }
+
+    fn add_forfeit(&mut self, loser: Entrant, Outcome { ending, incident, .. }: &Outcome) {
+        let count = self.forfeits[loser].entry(ending.clone()).or_default();
+        *count += 1;
+        if let Some((round, incident)) = incident.as_deref().filter(|_| *count <= LISTED_INCIDENTS).cloned() {
+            self.incidents.push((
+                loser,
+                EngineFault { round, player: String::new(), reason: ending.clone(), incident },
+            ));
+        }
     }
 
     pub(super) fn add_pair(&mut self, first: Half, second: Half) {
@@ -153,7 +170,12 @@ impl Tally {
         let (basis, clean) = (self.basis(), &self.played_out);
         let Difference { estimate, normalised, los } = self.all.difference(basis);
         let rating = Some(estimate).filter(|_| basis == Basis::Ladder);
+        let named = |(loser, fault): &(Entrant, EngineFault)| EngineFault {
+            player: players[*loser].clone(),
+            ..fault.clone()
+        };
         Report {
+            incidents: self.incidents.iter().map(named).collect(),
             players,
             identities: None,
             aids: None,

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use game::{
-    Adjustment, Amendment, DrawVerdict, Ending, Event, ForfeitReason, Moment, MoveReport, Notes, Score, Text,
-    Usage,
+    Adjustment, Amendment, DrawVerdict, Ending, Event, ForfeitReason, Incident, Moment, MoveReport, Notes,
+    Score, Text, Usage,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -105,6 +105,7 @@ pub enum StoredEvent {
     Stumbled {
         kind: String,
     },
+    Explained(Incident),
     Lapsed {
         lapse: String,
     },
@@ -229,6 +230,7 @@ impl From<&Event> for StoredEvent {
             Event::Forfeited(ForfeitReason::NoHint) => Self::HintSkipped,
             Event::Forfeited(ForfeitReason::NoReasoning) => Self::ReasoningSkipped,
             Event::Forfeited(lapse) => Self::Lapsed { lapse: lapse.to_string() },
+            Event::Explained(incident) => Self::Explained(Incident::clone(&incident)),
             Event::TrySpent(kind) => Self::Stumbled { kind: kind.to_string() },
             Event::Ended(Ending { status, winner }) => {
                 Self::Ended { status: status.to_string(), winner: winner.map(side) }
@@ -309,6 +311,7 @@ impl StoredEvent {
             Self::EvalRead => Event::EvalRead,
             Self::HintSkipped => Event::Forfeited(ForfeitReason::NoHint),
             Self::ReasoningSkipped => Event::Forfeited(ForfeitReason::NoReasoning),
+            Self::Explained(incident) => Event::Explained(incident.into()),
             Self::Lapsed { lapse } => Event::Forfeited(word(&lapse)?),
             Self::Stumbled { kind } => Event::TrySpent(word(&kind)?),
             Self::Ended { status, winner } => Event::Ended(Ending {

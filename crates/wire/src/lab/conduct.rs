@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use game::Usage;
+use game::{Incident, Usage};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -27,6 +27,18 @@ pub struct Conduct {
     /// For a Jev player that has a judge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub impact: Option<Impact>,
+}
+
+/// A game that an engine lost by a fault of its own.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct EngineFault {
+    /// As `3.2`.
+    pub round: String,
+    pub player: String,
+    /// `crash`, `stall`, `illegal_move` or `timeout`.
+    pub reason: String,
+    #[serde(flatten)]
+    pub incident: Incident,
 }
 
 /// Stockfish's verdict on the moves in which Jev left its search's first choice.

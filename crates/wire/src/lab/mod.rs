@@ -10,7 +10,7 @@ mod runs;
 mod side;
 mod text;
 
-pub use conduct::{Conduct, Impact};
+pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use ranking::{

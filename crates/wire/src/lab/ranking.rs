@@ -217,6 +217,14 @@ impl fmt::Display for TournamentReport {
         let rows =
             [head.collect()].into_iter().chain((1..).zip(&self.standings).zip(self.crosstable()).map(row));
         write!(f, "{}\n\n{}", tables(&self.standings, None), aligned(rows.collect()))?;
+        for (game, text) in self
+            .pairings
+            .iter()
+            .flat_map(|pairing| &pairing.report.incidents)
+            .map(|fault| fault.fact(str::to_owned))
+        {
+            write!(f, "\n{game}: {text}")?;
+        }
         let mut usage = Usage::default();
         self.pairings
             .iter()

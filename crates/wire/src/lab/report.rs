@@ -7,7 +7,7 @@ use serde::Serialize;
 use stats::Estimate;
 use utoipa::ToSchema;
 
-use super::{Both, Conduct, SprtTerms};
+use super::{Both, Conduct, EngineFault, SprtTerms};
 
 /// All from A's side.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -34,6 +34,9 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_forfeits: Option<Skill>,
     pub conduct: Both<Conduct>,
+    /// The first three of each player and reason. The PGN has them all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub incidents: Vec<EngineFault>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<SprtStanding>,
     /// In a rating, the score against each rung.

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use game::{Dollars, Usage};
 use stats::Estimate;
 
-use super::{Basis, Conduct, Entrant, Report, Score, SprtStanding, conduct::Impact};
+use super::{Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, conduct::Impact};
 
 /// "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.
 pub fn elo_in_words(Estimate { elo, elo_low, elo_high }: Estimate, signed: bool) -> String {
@@ -78,7 +78,9 @@ impl Report {
             ]
         });
         let all = common.into_iter().map(|(label, text)| (label.to_owned(), text)).chain(own);
-        all.filter_map(|(label, text)| Some((label, text?))).collect()
+        all.filter_map(|(label, text)| Some((label, text?)))
+            .chain(self.incidents.iter().map(|fault| fault.fact(ending)))
+            .collect()
     }
 }
 
@@ -138,6 +140,13 @@ impl Conduct {
             listed(forfeits, ending).map(|forfeits| format!("lost by: {forfeits}")),
         ];
         parts.into_iter().flatten().reduce(|text, part| format!("{text}; {part}"))
+    }
+}
+
+impl EngineFault {
+    pub fn fact(&self, ending: fn(&str) -> String) -> (String, String) {
+        let Self { round, player, reason, incident } = self;
+        (format!("Game {round}"), format!("{player} lost ({}): {incident}", ending(reason)))
     }
 }
 
