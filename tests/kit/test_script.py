@@ -208,3 +208,10 @@ def test_a_bad_move_is_refused_with_the_servers_reason_first(server):
         first, second = server.script("move", typed, "--side", "white").stderr.splitlines()
         assert first.startswith("error: 400: ") and reason in first
         assert second.startswith(f"error: {typed!r} is not legal in this position. Legal moves (20): ")
+
+
+def test_the_digest_says_how_to_castle_in_chess960(server):
+    server.run(*AGENTS, "--variant", "chess960", "--position", "0")
+    digest = server.run("turn", "--side", "white")
+    assert "  1 B B Q N N R K R" in digest
+    assert any(line.startswith("Chess960: castle") for line in digest)

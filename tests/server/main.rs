@@ -5,6 +5,7 @@ mod stand_in;
 
 mod bad_requests;
 mod bargaining;
+mod chess960;
 mod clocks;
 mod engines;
 mod games;

@@ -4,7 +4,7 @@ use std::{fmt, ops::RangeInclusive, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{PlayerSpec, SeatKind};
+use super::{PlayerSpec, SeatKind, Variant};
 use crate::keywords;
 
 keywords! {
@@ -17,6 +17,10 @@ keywords! {
 }
 
 impl Engine {
+    pub fn plays(self, variant: Variant) -> bool {
+        variant.is_standard() || self == Self::Stockfish
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::GnuChess => "GNU Chess",

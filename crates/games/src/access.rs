@@ -253,6 +253,12 @@ impl GameAccess {
             Adjustment::Engine(engine)
                 if !game.is_over() && game.seats()[color].playing_engine().is_some() =>
             {
+                if !engine.plays(game.variant()) {
+                    return Err(ApiError::field(
+                        "engine",
+                        format!("{} cannot play Chess960", engine.label()),
+                    ));
+                }
                 Ok(self.players.resources.check(*engine)?)
             }
             _ => Ok(()),

@@ -17,7 +17,7 @@ pub use account::Account;
 use cache::GameCache;
 pub use follow::Follower;
 use futures::future::join_all;
-use game::{Game, Seat, Setup};
+use game::{Game, Seat, Setup, Variant};
 use main_table::MainTable;
 pub use main_table::Settings;
 use players::Registry;
@@ -155,7 +155,7 @@ impl Games {
     }
 
     fn setup(&self, request: NewGame, last: ByColor<EngineSetting>) -> Result<Setup, ApiError> {
-        request.into_setup(last, &|spec| self.players().resolve_seat(spec))
+        request.into_setup(last, rand::random(), &|spec| self.players().resolve_seat(spec))
     }
 
     async fn new_record(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
@@ -163,7 +163,7 @@ impl Games {
             self.players().check_spending(spec)?;
             let machine = self.players().machine(spec)?;
             machine.check()?;
-            machine.vet().await?;
+            machine.vet(Variant::of(&setup.start)).await?;
         }
         let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));
         let id = GameId::from_random_bits(rand::random());

@@ -1,6 +1,6 @@
 //! What a model is told about the tools. It pays for every word on every turn, so they are few.
 
-use game::{DrawAction, Engine, Rung, keywords, pgn::Include};
+use game::{DrawAction, Engine, Rung, Variant, keywords, pgn::Include};
 use jev::Preset;
 use players::{Origin, patterns};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
@@ -146,6 +146,7 @@ fn new_game_fields() -> Vec<Field> {
         field("level", "integer", "For an engine seat: 0 to 20"),
         one_of("strategy", Preset::ALL, "For a jev seat"),
         field("rung", "integer", &format!("For a sparring seat: 0 (random) to {}", Rung::TOP)),
+        one_of("variant", Variant::ALL, "GNU Chess plays only standard"),
         field("fen", "string", "Start from this position"),
         field("pgn", "string", "Start after these moves"),
         (

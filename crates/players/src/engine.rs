@@ -5,9 +5,9 @@ use std::{
     time::Duration,
 };
 
-use game::{Engine, ForfeitReason, Game, Level, MoveReport, Score};
+use game::{Engine, ForfeitReason, Game, Level, MoveReport, Score, Variant};
 use shakmaty::Color;
-use uci::{Job, Lease, Program, Session, Time, check_option};
+use uci::{CHESS960, Job, Lease, Program, Session, Time, check_option};
 use wire::lab::Limits;
 
 use crate::{DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
@@ -63,27 +63,43 @@ impl UciEngine {
     }
 
     /// Sessions with different `purpose`s share no hash table, so that a weak seat learns nothing from a strong hint.
-    pub async fn lease(&self, priority: Priority, purpose: u64, keeper: Weak<()>) -> Result<Lease, Fault> {
+    pub async fn lease(
+        &self,
+        variant: Variant,
+        priority: Priority,
+        purpose: u64,
+        keeper: Weak<()>,
+    ) -> Result<Lease, Fault> {
+        self.check_variant(variant)?;
+        let chess960 = (!variant.is_standard()).then(|| (CHESS960.into(), "true".into()));
+        let options = self.options.iter().cloned().chain(chess960).collect();
         let share = self.resources.share(priority);
         let core = share.core().await?;
         let program = self.locate()?;
-        let session = Session {
-            id: purpose,
-            program,
-            options: self.options.clone(),
-            keeper,
-            is_exclusive: self.restarts,
-        };
+        let session = Session { id: purpose, program, options, keeper, is_exclusive: self.restarts };
         share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
     }
 
+    /// For the two installed engines, of which it is known without starting them.
+    pub fn check_variant(&self, variant: Variant) -> Result<(), Fault> {
+        match self.source {
+            Source::Installed(engine) if !engine.plays(variant) => {
+                Err(Fault::Unfit(format!("{} cannot play Chess960; Stockfish can", self.label)))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Asks the engine itself, before it is sent any option.
-    pub async fn vet(&self) -> Result<(), Fault> {
-        if self.options.is_empty() {
+    pub async fn vet(&self, variant: Variant) -> Result<(), Fault> {
+        if self.options.is_empty() && variant.is_standard() {
             return Ok(());
         }
         let lease = Self { options: Vec::new(), ..self.clone() }.greet(Priority::Attended).await?;
         let refusal = |fault| Fault::Unfit(format!("{} {fault}", self.label));
+        if !variant.is_standard() && check_option(lease.declared(), CHESS960, "true").is_err() {
+            return Err(refusal(format!("cannot play Chess960: it has no option {CHESS960}")));
+        }
         // A wrapper may pass options on without declaring any.
         if lease.declared().is_empty() {
             tracing::warn!("{} declares no options, so those that it is given cannot be checked", self.label);
@@ -97,7 +113,7 @@ impl UciEngine {
 
     /// A process that is wanted only for what it says of itself.
     pub async fn greet(&self, priority: Priority) -> Result<Lease, Fault> {
-        self.lease(priority, rand::random(), Arc::downgrade(&Arc::new(()))).await
+        self.lease(Variant::Standard, priority, rand::random(), Arc::downgrade(&Arc::new(()))).await
     }
 
     pub async fn identity(&self) -> Result<Option<String>, Fault> {
@@ -111,7 +127,9 @@ impl UciEngine {
 
     pub async fn prepare(&self, turn: &Turn, job: Job) -> Result<Ready, Fault> {
         let (color, engine) = (turn.game.turn(), self.clone());
-        let mut lease = self.lease(turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone()).await?;
+        let mut lease = self
+            .lease(turn.game.variant(), turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone())
+            .await?;
         // On a core that it shares with another game, an engine could lose on time through no fault of its own.
         if turn.priority == Priority::Lab {
             lease.await_core_for_each_thread(self.resources.share(turn.priority).size).await;
@@ -146,7 +164,12 @@ impl UciEngine {
     ) -> Result<uci::Answer, Fault> {
         let mut retries = 2;
         loop {
-            match self.lease(priority, purpose, keeper.clone()).await?.search(job, drop).await {
+            match self
+                .lease(Variant::of(&job.start), priority, purpose, keeper.clone())
+                .await?
+                .search(job, drop)
+                .await
+            {
                 Err(error) if retries > 0 => tracing::warn!("restarting {}: {error}", self.label),
                 answer => return answer.map_err(|error| Fault::Infrastructure(self.failure(error))),
             }

@@ -18,6 +18,7 @@ pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
 use game::{
     BadMove, DrawVerdict, ForfeitReason, Game, GameId, Incident, Moment, MoveReport, PlayerSpec, SpecError,
+    Variant,
 };
 pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
@@ -48,8 +49,8 @@ pub trait Player: Send + Sync {
     /// What its spec leaves unsaid about who it is, such as its program's name and hash. Finding out proves that it starts.
     fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>>;
 
-    /// Whether it can play with its options. It may start its program to find out.
-    fn vet(&self) -> BoxFuture<'_, Result<(), Fault>> {
+    /// Whether it can play this variant, with its options. It may start its program to find out.
+    fn vet(&self, _variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {
         Box::pin(std::future::ready(Ok(())))
     }
 

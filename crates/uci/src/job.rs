@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroU32, time::Duration};
 
-use shakmaty::{ByColor, Chess, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
+use shakmaty::{ByColor, CastlingMode, Chess, Color, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
 /// GNU Chess aborts on 4 KB of input, and other engines' buffers are not much larger. This many plies fit.
 const MOST_PLIES_SENT: usize = 750;
@@ -102,17 +102,33 @@ impl Job {
         let mut setup = self.position_after(skipped).to_setup(EnPassantMode::Legal);
         setup.fullmoves = setup.fullmoves.min(LAST_MOVE_NUMBER);
         let fen = Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore());
-        let mut lines = if fen == Fen::default() {
-            "position startpos moves".into()
-        } else {
-            format!("position fen {fen} moves")
+        let mode = self.start.castles().mode();
+        let mut lines = match mode {
+            CastlingMode::Standard if fen == Fen::default() => "position startpos moves".into(),
+            CastlingMode::Standard => format!("position fen {fen} moves"),
+            CastlingMode::Chess960 => format!("position fen {} moves", shredder(&fen)),
         };
         for &played in &self.moves[skipped..] {
             lines.push(' ');
-            UciMove::from_standard(played).append_to_string(&mut lines);
+            played.to_uci(mode).append_to_string(&mut lines);
         }
         let depth = self.depth.map(|depth| format!(" depth {}", depth.max(1))).unwrap_or_default();
         let nodes = self.nodes.map(|nodes| format!(" nodes {}", nodes.max(1))).unwrap_or_default();
         lines + &format!("\ngo{depth}{nodes}{}\n", self.time.arguments())
     }
+}
+
+/// With the files of the castling rooks, which every engine that plays Chess960 reads.
+fn shredder(fen: &Fen) -> String {
+    let letters = |color: Color| {
+        let rooks = (fen.as_setup().castling_rights & color.backrank()).into_iter().rev();
+        rooks.map(move |rook| color.fold_wb(rook.file().upper_char(), rook.file().char()))
+    };
+    let (text, rights) =
+        (fen.to_string(), letters(Color::White).chain(letters(Color::Black)).collect::<String>());
+    let fields = text
+        .split(' ')
+        .enumerate()
+        .map(|(place, field)| if place == 2 && !rights.is_empty() { &rights } else { field });
+    fields.collect::<Vec<_>>().join(" ")
 }

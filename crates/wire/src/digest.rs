@@ -15,6 +15,8 @@ const LONGEST: usize = 999;
 /// No more legal moves than this are listed unasked.
 const FEW_MOVES: usize = 10;
 
+const CHESS960: &str = "Chess960: castle with O-O or O-O-O, or in UCI as king takes rook";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     /// Without the board and the tactics.
@@ -111,6 +113,7 @@ impl<'a> Digest<'a> {
             draw_offer.map(|side| format!("{side} offers a draw")),
             undo_request.map(|side| format!("{side} asks to undo")),
             forfeit.map(|reason| format!("forfeit: {reason}")),
+            (!self.game.variant().is_standard()).then(|| CHESS960.into()),
             paused.then(|| "the game is paused".into()),
             engine_error.as_ref().map(|error| format!("engine error: {error}")),
         ]

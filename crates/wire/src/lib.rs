@@ -40,7 +40,7 @@ pub use eval::{EvalBar, EvalSource, Qualities, Quality};
 use game::numbers;
 pub use game::{EngineSetting, GameId, MatchId};
 pub use moves::{LegalMoves, LogEntry, MoveList, Recorded, Suggestion, SuggestionFate};
-pub use new_game::{NewGame, Resolve, TierKey};
+pub use new_game::{NewGame, Resolve, TierKey, chosen_variant};
 pub use numbers::{finite, within};
 pub use original::{SeatChoice, judgement, judgement_in_words, strategy_of, transcript};
 pub use players::{ArgumentInfo, KindInfo, NamedPlayer, OptionInfo, PlayerList};

@@ -4,9 +4,9 @@ use std::{collections::HashMap, time::Duration};
 
 use game::{
     Engine, EngineSetting, Hint, Level, Limit, Name, Occupant, PerHint, PlayerSpec, Rung, Seat, Setup,
-    SpecError, Tier, Timing, keywords,
+    SpecError, Tier, Timing, Variant, chess960_start, keywords,
     pgn::{self, PgnError},
-    read_fen,
+    read_fen_as,
 };
 use jev::Preset;
 use serde::Deserialize;
@@ -88,6 +88,11 @@ pub struct NewGame {
     /// Limits by engine and tier, as `{"stockfish": {"10": 5}}`. They win over the fields above.
     #[schema(value_type = HashMap<String, HashMap<String, i32>>)]
     pub friend_limits: HashMap<Engine, HashMap<TierKey, Option<Limit>>>,
+    /// Default `standard`.
+    pub variant: Option<Variant>,
+    /// Chess960's starting position, 0 to 959. Default: one by lot.
+    #[serde(deserialize_with = "within::<_, _, 0, 959>")]
+    pub position: Option<u16>,
     /// Start from this position.
     pub fen: Option<String>,
     /// Start after the moves of this game.
@@ -124,11 +129,16 @@ impl From<Tier> for TierKey {
 pub type Resolve<'a> = &'a (dyn Fn(&PlayerSpec) -> Result<PlayerSpec, SpecError> + Sync);
 
 impl NewGame {
-    /// `last` is what each side gets if the request names no engine or level.
-    pub fn into_setup(self, last: ByColor<EngineSetting>, resolve: Resolve) -> Result<Setup, ApiError> {
+    /// `last` is what each side gets if the request names no engine or level. `lot` picks a start of Chess960 if no seed does.
+    pub fn into_setup(
+        self,
+        last: ByColor<EngineSetting>,
+        lot: u64,
+        resolve: Resolve,
+    ) -> Result<Setup, ApiError> {
         let seat = |color| self.seat(color, last[color], resolve);
         let seats = ByColor { white: seat(Color::White)?, black: seat(Color::Black)? };
-        let (start, opening) = self.beginning()?;
+        let (start, opening) = self.beginning(self.seed.unwrap_or(lot))?;
         let max_plies = self.max_plies.unwrap_or(Setup::DEFAULT_MAX_PLIES);
         if opening.len() > max_plies {
             let fault =
@@ -178,24 +188,45 @@ impl NewGame {
         limit.unwrap_or(hint.default_limit())
     }
 
-    fn beginning(&self) -> Result<(Chess, Vec<Move>), ApiError> {
+    fn beginning(&self, lot: u64) -> Result<(Chess, Vec<Move>), ApiError> {
+        let variant = chosen_variant(self.variant, self.position)?;
         match (&self.fen, &self.pgn) {
-            (None, None) => Ok(Default::default()),
+            (None, None) if variant.is_standard() => Ok(Default::default()),
+            (None, None) => Ok((
+                chess960_start(self.position.unwrap_or((lot % u64::from(Variant::STARTS)) as u16)),
+                Vec::new(),
+            )),
+            _ if self.position.is_some() => {
+                Err(ApiError::field("position", "send it, fen or pgn, but only one of them"))
+            }
             (Some(_), Some(_)) => {
                 Err(ApiError::field("fen", "send fen or pgn, not both; a PGN can carry a FEN tag"))
             }
-            (Some(fen), None) => match read_fen(fen) {
+            (Some(fen), None) => match read_fen_as(fen, variant) {
                 Ok(start) => Ok((start, Vec::new())),
                 Err(error) => Err(ErrorCode::InvalidFen.saying(format!("fen: {error}"))),
             },
-            (None, Some(text)) => pgn::read(text).map(|game| (game.start, game.moves)).map_err(|error| {
-                let code = if matches!(error, PgnError::TooLong) {
-                    ErrorCode::TooLarge
-                } else {
-                    ErrorCode::InvalidPgn
-                };
-                code.saying(format!("pgn: {error}"))
-            }),
+            (None, Some(text)) => {
+                pgn::read_as(text, variant).map(|game| (game.start, game.moves)).map_err(|error| {
+                    let code = if matches!(error, PgnError::TooLong) {
+                        ErrorCode::TooLarge
+                    } else {
+                        ErrorCode::InvalidPgn
+                    };
+                    code.saying(format!("pgn: {error}"))
+                })
+            }
         }
+    }
+}
+
+/// A `position` means Chess960.
+pub fn chosen_variant(variant: Option<Variant>, position: Option<u16>) -> Result<Variant, ApiError> {
+    match (variant, position) {
+        (Some(Variant::Standard), Some(_)) => {
+            Err(ApiError::field("position", "only the variant chess960 has one"))
+        }
+        (_, Some(_)) => Ok(Variant::Chess960),
+        (variant, None) => Ok(variant.unwrap_or_default()),
     }
 }

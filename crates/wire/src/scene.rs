@@ -1,6 +1,6 @@
 //! A game as the viewer sees it: the state, the whole log and the eval bar.
 
-use game::{Offer, read_fen};
+use game::{Offer, read_fen_as};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
@@ -62,7 +62,12 @@ impl Head {
 impl Scene {
     /// The position before the first move of the log.
     pub fn start(&self) -> Chess {
-        self.head.fixed.start_fen.as_deref().and_then(|fen| read_fen(fen).ok()).unwrap_or_default()
+        self.head
+            .fixed
+            .start_fen
+            .as_deref()
+            .and_then(|fen| read_fen_as(fen, self.head.fixed.variant).ok())
+            .unwrap_or_default()
     }
 
     pub fn of(snapshot: &Snapshot, audience: Audience) -> Self {

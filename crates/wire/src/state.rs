@@ -1,6 +1,6 @@
 //! A game's state as API callers see it.
 
-use game::{ForfeitReason, Game, Moment, Seat, SeatKind, Setup, Status, write_fen};
+use game::{ForfeitReason, Game, Moment, Seat, SeatKind, Setup, Status, Variant, write_fen};
 use jev::DrawVerdict;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, ByColor, Chess, File, Piece, Position, Rank, Square};
@@ -41,6 +41,9 @@ pub struct Fixed {
     pub id: GameId,
     #[serde(flatten)]
     pub roster: Roster,
+    /// Left out for standard chess. In Chess960 castling is written as king takes rook.
+    #[serde(default, skip_serializing_if = "Variant::is_standard")]
+    pub variant: Variant,
     /// Where the log begins, unless that is the usual position.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_fen: Option<String>,
@@ -161,6 +164,7 @@ impl Fixed {
             started: true,
             id: id.clone(),
             roster: Roster::of(game.seats()),
+            variant: game.variant(),
             start_fen: setup.unusual_start(),
             time_control: setup.timing.shared().map(Into::into),
             // With it, a match's agent could foresee a sparring partner's moves.

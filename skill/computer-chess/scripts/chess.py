@@ -178,6 +178,8 @@ def notices(state: Json, side: str | None) -> Iterator[str]:
         ("draw_offer", "{} offers a draw"),
         ("undo_request", "{} asks to undo"),
         ("forfeit", "forfeit: {}"),
+        ("variant", "Chess960: castle with O-O or O-O-O, or in UCI as king takes rook"),
+        ("solution", "solution: {[text]}"),
         ("paused", "the game is paused"),
         ("engine_error", "engine error: {}"),
     ):
@@ -493,6 +495,8 @@ def add_new_game_flags(parser: argparse.ArgumentParser) -> None:
         field(f"{prefix}strategy", metavar="PRESET", help="for jev")
     for flag, budget in (("l10", "level10"), ("l20", "level20"), ("eval", "eval")):
         field(f"--friend-{flag}", dest=f"friend_{budget}_limit", type=int, metavar="N", help="hints; -1 for no limit")
+    field("--variant", choices=["standard", "chess960"])
+    field("--position", type=int, metavar="N", help="a start of Chess960, 0 to 959")
     field("--fen", help="start from this position")
     field("--pgn", metavar="TEXT", help="start after these moves")
     field("--clock", type=clock, metavar="SECONDS+INCREMENT")

@@ -145,7 +145,7 @@ pub fn position(position: &Chess) -> Value {
         };
         Role::ALL.into_iter().rev().flat_map(squares).collect::<Value>()
     };
-    json!({
+    let mut facts = json!({
         "fen": write_fen(position),
         "side_to_move": position.turn().to_string(),
         "move_number": position.fullmoves(),
@@ -155,7 +155,11 @@ pub fn position(position: &Chess) -> Value {
         "material_balance": material(board),
         "pieces": {"w": pieces(Color::White), "b": pieces(Color::Black)},
         "board_8_to_1": diagram(board),
-    })
+    });
+    if position.castles().mode().is_chess960() {
+        facts["variant"] = "Chess960".into();
+    }
+    facts
 }
 
 fn side_name(side: CastlingSide) -> &'static str {

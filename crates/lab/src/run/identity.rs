@@ -42,7 +42,7 @@ impl Identities {
     pub async fn of_new_run(config: &RunConfig, registry: &Registry) -> Result<Self, ApiError> {
         for entrant in Entrant::BOTH {
             if let Ok(player) = registry.machine(&config.player(entrant, Rung::TOP)) {
-                player.vet().await?;
+                player.vet(game::Variant::Standard).await?;
             }
         }
         Self::find(config, registry, false).await

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures::{FutureExt, future::BoxFuture};
-use game::{Engine, Level, PlayerSpec, SpecError};
+use game::{Engine, Level, PlayerSpec, SpecError, Variant};
 use shakmaty::Color;
 use uci::{Job, Time};
 use wire::{ArgumentInfo, KindInfo, lab::Limits};
@@ -60,6 +60,10 @@ impl Player for AtLevel {
 
     fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
         self.process.identity().boxed()
+    }
+
+    fn vet(&self, variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {
+        std::future::ready(self.process.check_variant(variant)).boxed()
     }
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {

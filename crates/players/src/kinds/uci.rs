@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
-use game::{PlayerSpec, SpecError};
+use game::{PlayerSpec, SpecError, Variant};
 use shakmaty::{ByColor, Color};
 use uci::{Program, Time};
 use wire::{ArgumentInfo, KindInfo, OptionInfo, lab::Limits};
@@ -79,8 +79,8 @@ impl Player for Outside {
         self.process.identity().boxed()
     }
 
-    fn vet(&self) -> BoxFuture<'_, Result<(), Fault>> {
-        self.process.vet().boxed()
+    fn vet(&self, variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {
+        self.process.vet(variant).boxed()
     }
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {

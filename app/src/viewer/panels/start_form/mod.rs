@@ -10,7 +10,7 @@ use fields::{HintLimits, SeatRow};
 use game::{SeatKind, Setup, color_name};
 use inputs::Inputs;
 use leptos::{html::Form, prelude::*, task::spawn_local};
-use request::{Fault, INCREMENT, MINUTES, SEED};
+use request::{CHESS960, Fault, INCREMENT, MINUTES, POSITION, SEED};
 use shakmaty::Color;
 pub use values::Values;
 use web_sys::SubmitEvent;
@@ -85,6 +85,10 @@ pub fn StartForm(
                             {inputs.number("Pause between moves, ms", "pace_ms", &Setup::DEFAULT_PACE.as_millis())}
                         </Show>
                     </div>
+                    <div class="pairs">
+                        {inputs.check("Chess960", CHESS960.into())}
+                        {inputs.number("Its position, 0 to 959", POSITION, &"By lot")}
+                    </div>
                     {inputs.beginning()}
                 </details>
                 {(venue == Venue::Beside).then(|| {
@@ -112,5 +116,11 @@ fn gist(values: &Values) -> String {
     let names = [Color::White, Color::Black]
         .map(|color| Some(format!("{}: {}", color_name(color), values.get(&format!("{color}_name"))?)));
     let cap = values.get("max_plies").map(|plies| format!("drawn after {plies} half-moves"));
-    [clock].into_iter().chain(names).chain([cap]).flatten().collect::<Vec<_>>().join(" · ")
+    [clock]
+        .into_iter()
+        .chain(names)
+        .chain([cap, values.get(CHESS960).map(|_| "Chess960".into())])
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ")
 }

@@ -11,7 +11,9 @@ use super::Values;
 use crate::viewer::{actions::Form, words};
 
 pub const SEED: &str = "seed";
+pub const POSITION: &str = "position";
 // The inputs that are no field of the API.
+pub const CHESS960: &str = "chess960";
 pub const MINUTES: &str = "minutes";
 pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
@@ -92,6 +94,9 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
         (minutes, increment) => json!({"initial": minutes * 60.0, "increment": increment}),
     };
     fields.insert("clock".into(), clock);
+    if fields.remove(CHESS960).is_some() {
+        fields.insert("variant".into(), CHESS960.into());
+    }
     if let Some(Value::String(text)) = fields.remove(BEGINNING) {
         fields.insert(if looks_like_fen(&text) { "fen" } else { "pgn" }.into(), text.into());
     }

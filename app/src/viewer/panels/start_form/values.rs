@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{FormData, HtmlFormElement};
 use wire::{EngineSetting, GameId, Head, Sides};
 
-use super::request::{BEGINNING, INCREMENT, MINUTES, SEED, hint_input};
+use super::request::{BEGINNING, CHESS960, INCREMENT, MINUTES, POSITION, SEED, hint_input};
 use crate::viewer::storage::{Keep, Storage};
 
 const LAST_STARTED: &str = "start-form";
@@ -38,7 +38,7 @@ impl Values {
 
     /// A position or a seed is meant for one game only.
     pub fn remember(&self, storage: Storage, started: &GameId) {
-        let lasting = self.0.iter().filter(|(name, _)| ![BEGINNING, SEED].contains(&name.as_str()));
+        let lasting = self.0.iter().filter(|(name, _)| ![BEGINNING, POSITION, SEED].contains(&name.as_str()));
         let text = form_urlencoded::Serializer::new(String::new())
             .extend_pairs(lasting)
             .append_pair(GAME, started)
@@ -92,6 +92,9 @@ impl Values {
         }
         for hint in Hint::ALL {
             values.set(&hint_input(hint), &head.phone_a_friend.limit(hint));
+        }
+        if !head.fixed.variant.is_standard() {
+            values.set(CHESS960, &"on");
         }
         if let Some(clock) = head.fixed.time_control {
             values.set(MINUTES, &(clock.initial / 60.0));

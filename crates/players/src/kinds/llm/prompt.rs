@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use game::{
-    BadMove, Log, color_name, keywords,
+    BadMove, Log, Variant, color_name, keywords,
     notation::{MoveError, numbered_line},
     write_fen,
 };
@@ -13,6 +13,8 @@ use shakmaty::{Chess, Position, san::San};
 
 /// Part of a model's identity: raise it with any change to these words.
 pub const VERSION: u32 = 1;
+
+const CHESS960: &str = "This is Chess960. Castling is O-O or O-O-O, and leaves king and rook on the same squares as in standard chess.";
 
 keywords! {
     #[derive(Default)]
@@ -34,6 +36,9 @@ impl Style {
         let position = log.position();
         let mut parts =
             vec![format!("You are playing chess as {}, and it is your move.", color_name(position.turn()))];
+        if !Variant::of(position).is_standard() {
+            parts.push(CHESS960.into());
+        }
         if self != Self::Blind {
             parts.push(format!("The position in FEN: {}", write_fen(position)));
             parts.push(format!("The board, with White's pieces in capitals:\n{}", diagram(position)));
@@ -80,6 +85,7 @@ pub fn render(template: &str, log: &Log) -> Result<String, minijinja::Error> {
     let position = log.position();
     let variables = BTreeMap::from([
         ("color", Value::from(color_name(position.turn()))),
+        ("variant", Variant::of(position).as_str().into()),
         ("fen", write_fen(position).into()),
         ("start_fen", write_fen(log.start()).into()),
         ("board", diagram(position).into()),

@@ -1,0 +1,57 @@
+//! Chess960 in games and runs. `tests/kit` compares its rules with python-chess.
+
+use serde_json::json;
+
+use crate::harness::{Server, has, text};
+
+#[test]
+fn castling_is_read_in_any_usual_form_and_written_as_king_takes_rook() {
+    let mut server = Server::start();
+    let fen = "1r3k1r/8/8/8/8/8/8/1R3K1R w HBhb - 0 1";
+    assert!(
+        server.api.post("/api/games", json!({"fen": fen})).refused(400, "invalid_fen").contains("chess960")
+    );
+    let mut games = Vec::new();
+    for (typed, uci, rank) in [
+        ("O-O", "f1h1", "1R3RK1"),
+        ("f1h1", "f1h1", "1R3RK1"),
+        ("f1c1", "f1b1", "2KR3R"),
+        ("0-0-0", "f1b1", "2KR3R"),
+        ("f1g1", "f1g1", "1R4KR"),
+    ] {
+        let game = server.side_game(json!({"variant": "chess960", "fen": fen}));
+        let state = game.play(typed);
+        assert!(
+            state["last_move"]["uci"] == uci && text(&state["fen"]).contains(&format!("/{rank} b kq")),
+            "{typed}: {state}"
+        );
+        games.push((game.prefix.clone(), game.state()));
+    }
+    server.crash_and_restart();
+    for (path, state) in games {
+        assert_eq!(server.api.get(&path).ok(), state);
+    }
+}
+
+#[test]
+fn gnu_chess_is_refused_by_name_and_the_others_play() {
+    let server = Server::start();
+    assert!(
+        server
+            .api
+            .post("/api/games", json!({"position": 3}))
+            .refused(400, "invalid_field")
+            .contains("GNU Chess cannot play Chess960")
+    );
+    for player in ["stockfish:3", "jev", "sparring:9"] {
+        let game = server.side_game(json!({"position": 3, "white_player": player}));
+        has(
+            &game.state(),
+            json!({"variant": "chess960", "turn": "black", "start_fen": "bqnnrkrb/pppppppp/8/8/8/8/PPPPPPPP/BQNNRKRB w KQkq - 0 1"}),
+        );
+    }
+    let game = server.side_game(json!({"position": 3, "black_player": "stockfish:3"}));
+    game.post("/engine", json!({"engine": "gnuchess"})).refused(400, "invalid_field");
+    game.post("/phone-a-friend", json!({"level": 10})).refused(400, "invalid_field");
+    game.post("/phone-a-friend", json!({"level": 10, "engine": "stockfish"})).ok();
+}
