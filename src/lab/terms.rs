@@ -29,6 +29,9 @@ pub struct Flags {
     /// How long a player may overstep its clock [default: 0]
     #[arg(long, value_name = "MS")]
     time_margin: Option<u64>,
+    /// One start of Chess960 for all games, 0 to 959
+    #[arg(long, value_name = "N")]
+    position: Option<u64>,
     /// A game is drawn at this length, its opening included [default: 300]
     #[arg(long, value_name = "N")]
     max_plies: Option<u64>,
@@ -95,7 +98,7 @@ impl Flags {
     pub fn request<T: DeserializeOwned>(&self, own: Value) -> anyhow::Result<T> {
         let shared = json!({
             "seed": self.seed, "concurrency": self.concurrency, "limit": self.limits.fields(), "clock": self.clock,
-            "time_margin_ms": self.time_margin,
+            "time_margin_ms": self.time_margin, "position": self.position,
             "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score, "hints": self.hints,
         });
         request([own, shared, self.conduct.fields()])

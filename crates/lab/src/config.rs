@@ -2,12 +2,12 @@
 
 use std::{fmt, num::NonZeroU32, str::FromStr, time::Duration};
 
-use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, Timing};
+use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, Timing, Variant};
 use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 use wire::{
-    ApiError, ClockRequest,
+    ApiError, ClockRequest, chosen_variant,
     lab::{Both, Budget, BuiltInBook, Entrant, Holder, LADDER, Limits, NewMatch, NewRating, SprtTerms},
 };
 
@@ -44,6 +44,9 @@ pub struct RunConfig {
     pub book: Option<String>,
     #[serde(default = "before_format_8")]
     pub openings: BuiltInBook,
+    #[serde(default)]
+    pub variant: Variant,
+    pub position: Option<u16>,
     pub shard: Shard,
     pub budget: Option<Budget>,
     /// A chat model plays, and `deadline` was asked for.
@@ -83,8 +86,19 @@ impl RunConfig {
     }
 
     pub fn of_rating(request: NewRating, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
-        let NewRating { player, games, margin, seed, book, deadline, tries, aids, concurrency, budget } =
-            request;
+        let NewRating {
+            player,
+            games,
+            margin,
+            seed,
+            book,
+            variant,
+            deadline,
+            tries,
+            aids,
+            concurrency,
+            budget,
+        } = request;
         let between = NewMatch::between(
             resolve("player", &player, players, origin)?,
             PlayerSpec::new(LADDER, "", Vec::new()),
@@ -96,7 +110,18 @@ impl RunConfig {
         Ok(Self {
             margin,
             ..Self::settle(
-                NewMatch { games, seed, book, concurrency, deadline, tries, aids, budget, ..between },
+                NewMatch {
+                    games,
+                    seed,
+                    book,
+                    variant,
+                    concurrency,
+                    deadline,
+                    tries,
+                    aids,
+                    budget,
+                    ..between
+                },
                 players,
             )?
         })
@@ -163,7 +188,13 @@ impl RunConfig {
             book: None,
             measures: None,
             pairing: None,
-            openings: request.book.unwrap_or(BuiltInBook::Named),
+            openings: request.book.unwrap_or(if request.position.is_some() {
+                BuiltInBook::Generated
+            } else {
+                BuiltInBook::Named
+            }),
+            variant: chosen_variant(request.variant, request.position)?,
+            position: request.position,
             time_margin_ms: request.time_margin_ms.unwrap_or(0),
             shard: Shard::WHOLE,
             players,
@@ -233,6 +264,7 @@ impl RunConfig {
                 .map(|moves| format!("{moves} moves"))
                 .unwrap_or_default(),
             if self.time_margin_ms > 0 { format!("margin {}", self.time_margin_ms) } else { String::new() },
+            if self.variant.is_standard() { String::new() } else { json((self.variant, self.position)) },
         ];
         digest(&text.concat())[..12].into()
     }

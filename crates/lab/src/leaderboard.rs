@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use game::{GameId, PlayerSpec, Round, Rung, excerpt};
+use game::{GameId, Round, Rung, excerpt};
 use players::{label, needs_stockfish, program_in, quick_hash, rung_in, shown};
 use store::{Peek, RunRecord, ScoredGame};
 use wire::{
@@ -69,20 +69,14 @@ impl FinishedRuns {
 
     fn add(&mut self, home: &Path, run: FinishedRun, seen: &mut HashSet<u64>) {
         let FinishedRun { folder, config, identities, games, .. } = run;
-        let (names, before) = (config.names(), self.games.len());
+        let before = self.games.len();
         let mut known = [None; Rung::COUNT];
         for (ScoredGame { round, id: game, end, .. }, outcome) in games {
             let players = *known[outcome.rung.unwrap_or_default().index()].get_or_insert_with(|| {
                 let entries = Both::new_with(|entrant| {
                     let rung =
                         outcome.rung.filter(|_| entrant == Entrant::B).or(rung_in(&identities[entrant]));
-                    match rung {
-                        Some(rung) => as_rung(rung, &identities[entrant]),
-                        None => (
-                            given_name(&config.players[entrant], &names[entrant]),
-                            identities[entrant].clone(),
-                        ),
-                    }
+                    entry(&config, &identities, entrant, rung)
                 });
                 // Games against itself say nothing of where a player stands.
                 (entries.a.1 != entries.b.1).then(|| {
@@ -154,12 +148,22 @@ impl FinishedRuns {
     }
 }
 
-/// Without what a match adds to tell two of a name apart.
-fn given_name(spec: &PlayerSpec, in_the_run: &str) -> String {
-    game::Name::new(&label(spec)).as_deref().unwrap_or(in_the_run).into()
+/// A name and an identity. The name is without what a match adds to tell two apart.
+fn entry(
+    config: &RunConfig,
+    identities: &Both<String>,
+    entrant: Entrant,
+    rung: Option<Rung>,
+) -> (String, String) {
+    if let Some(rung) = rung {
+        return as_rung(rung, &identities[entrant]);
+    }
+    let name = game::Name::new(&label(&config.players[entrant]))
+        .map_or_else(|| config.names()[entrant].clone(), |name| name.to_string());
+    (if config.variant.is_standard() { name } else { format!("{name} (960)") }, identities[entrant].clone())
 }
 
-/// A name and an identity. A rung is the same player under any clock, and under any build of one Stockfish.
+/// A rung is the same player under any clock, and under any build of one Stockfish.
 fn as_rung(rung: Rung, identity: &str) -> (String, String) {
     let spec = rung.spec().to_string();
     match program_in(identity).filter(|&name| needs_stockfish(rung) && name != ladder::measured().stockfish) {

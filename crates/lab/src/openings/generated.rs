@@ -16,19 +16,19 @@ const LEVEL_CP: i32 = 40;
 const CHECK_DEPTH: u8 = 6;
 
 /// It depends on nothing but its arguments, so any shard can make any pair's opening.
-pub fn generate(seed: u64, pair: u32) -> Imported {
-    let (start, mut rng) = (Chess::default(), seeded_rng(&format!("opening {seed} {pair}")));
+pub fn generate(start: Chess, seed: u64, pair: u32) -> Imported {
+    let mut rng = seeded_rng(&format!("opening {seed} {pair}"));
     loop {
         let mut moves = Vec::new();
         (0..PLIES).for_each(|_| moves.extend(plausible_move(&start, &moves, SLACK_CP, &mut rng)));
-        if is_level(&moves, CHECK_DEPTH) {
+        if is_level(&start, &moves, CHECK_DEPTH) {
             return Imported { start, moves, ..Imported::default() };
         }
     }
 }
 
-pub fn is_level(moves: &[Move], depth: u8) -> bool {
-    let verdict = Request { depth, ..Request::new(&Chess::default(), moves) }.run(&|| false);
+pub fn is_level(start: &Chess, moves: &[Move], depth: u8) -> bool {
+    let verdict = Request { depth, ..Request::new(start, moves) }.run(&|| false);
     verdict.best.first().is_some_and(|best| best.score.centipawns().abs() <= LEVEL_CP)
 }
 

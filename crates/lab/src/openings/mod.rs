@@ -7,9 +7,12 @@ mod named;
 use std::sync::{Mutex, PoisonError};
 
 pub use book::{Book, unplayed};
-use game::pgn::Imported;
+use game::{Variant, chess960_start, pgn::Imported};
 pub use generated::plausible_move;
+use jev::play::seeded_rng;
 pub use named::name_of;
+use rand::seq::SliceRandom;
+use shakmaty::Chess;
 use wire::lab::BuiltInBook;
 
 use crate::RunConfig;
@@ -20,16 +23,37 @@ const PLIES: usize = 8;
 pub enum Openings {
     File(Book),
     Named(Mutex<named::Sequence>),
-    Generated { seed: u64 },
-    Start,
+    Generated { starts: Starts, seed: u64 },
+    Start(Starts),
+}
+
+/// The numbers of Chess960's starting positions, in the order of their use. There are none in standard chess.
+pub struct Starts(Vec<u16>);
+
+impl Starts {
+    fn new(RunConfig { variant, position, seed, .. }: &RunConfig) -> Self {
+        let mut numbers: Vec<_> = (0..Variant::STARTS)
+            .filter(|&number| !variant.is_standard() && position.is_none_or(|only| only == number))
+            .collect();
+        numbers.shuffle(&mut seeded_rng(&format!("starts {seed}")));
+        Self(numbers)
+    }
+
+    fn of_pair(&self, pair: u32) -> Chess {
+        (pair as usize - 1)
+            .checked_rem(self.0.len())
+            .map_or(Chess::default(), |index| chess960_start(self.0[index]))
+    }
 }
 
 impl Openings {
     pub fn new(config: &RunConfig, file: Option<Book>) -> Self {
         file.map(Self::File).unwrap_or_else(|| match config.openings {
-            BuiltInBook::Named => Self::Named(named::Sequence::new(config.seed, config.max_plies - 1).into()),
-            BuiltInBook::Generated => Self::Generated { seed: config.seed },
-            BuiltInBook::Start => Self::Start,
+            BuiltInBook::Named if config.variant.is_standard() => {
+                Self::Named(named::Sequence::new(config.seed, config.max_plies - 1).into())
+            }
+            BuiltInBook::Generated => Self::Generated { starts: Starts::new(config), seed: config.seed },
+            BuiltInBook::Named | BuiltInBook::Start => Self::Start(Starts::new(config)),
         })
     }
 
@@ -38,7 +62,7 @@ impl Openings {
         match self {
             Self::File(book) => book.most_plies(),
             Self::Named(_) | Self::Generated { .. } => PLIES,
-            Self::Start => 0,
+            Self::Start(_) => 0,
         }
     }
 
@@ -51,8 +75,8 @@ impl Openings {
                     sequence.lock().unwrap_or_else(PoisonError::into_inner).opening(pair, is_cancelled)?;
                 Imported { moves, ..Imported::default() }
             }
-            Self::Generated { seed } => generated::generate(*seed, pair),
-            Self::Start => Imported::default(),
+            Self::Generated { starts, seed } => generated::generate(starts.of_pair(pair), *seed, pair),
+            Self::Start(starts) => Imported { start: starts.of_pair(pair), ..Imported::default() },
         })
     }
 

@@ -67,8 +67,9 @@ impl Sequence {
             }
             moves
         };
-        let is_fit =
-            |moves: &Vec<Move>| !self.reached.contains(&end_of(moves)) && is_level(moves, CHECK_DEPTH);
+        let is_fit = |moves: &Vec<Move>| {
+            !self.reached.contains(&end_of(moves)) && is_level(&start, moves, CHECK_DEPTH)
+        };
         (0..MOST_TRIES).map(attempt).find(is_fit).unwrap_or_else(|| line(0).clone())
     }
 }

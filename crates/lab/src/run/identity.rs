@@ -32,7 +32,8 @@ impl Identities {
                 .then(|| format!(", with {} hints", config.hints));
             let aids = (config.is_agent(entrant) && config.unaided).then(|| ", without aids".into());
             let clock = config.clock_of(entrant).map(|clock| format!(", at {clock}"));
-            Ok::<_, ApiError>([Some(identity), hints, aids, clock].into_iter().flatten().collect())
+            let variant = (!config.variant.is_standard()).then(|| ", in Chess960".into());
+            Ok::<_, ApiError>([Some(identity), hints, aids, clock, variant].into_iter().flatten().collect())
         };
         let (a, b) = futures::try_join!(identity(Entrant::A), identity(Entrant::B))?;
         Ok(Self { players: Both { a, b }, is_older })
@@ -42,7 +43,7 @@ impl Identities {
     pub async fn of_new_run(config: &RunConfig, registry: &Registry) -> Result<Self, ApiError> {
         for entrant in Entrant::BOTH {
             if let Ok(player) = registry.machine(&config.player(entrant, Rung::TOP)) {
-                player.vet(game::Variant::Standard).await?;
+                player.vet(config.variant).await?;
             }
         }
         Self::find(config, registry, false).await

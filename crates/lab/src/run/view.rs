@@ -74,7 +74,16 @@ impl Run {
         let terms = [
             (
                 "Openings",
-                Some(if config.book.is_some() { "From a file" } else { config.openings.in_words() }.into()),
+                Some(
+                    if config.book.is_some() {
+                        "From a file"
+                    } else if !config.variant.is_standard() && config.openings != BuiltInBook::Generated {
+                        "None: the starts of Chess960"
+                    } else {
+                        config.openings.in_words()
+                    }
+                    .into(),
+                ),
             ),
             ("Seed", Some(if is_over { config.seed.to_string() } else { "Secret until the end".into() })),
             ("Ends", config.margin.map(|margin| format!("Once the rating is known to ±{margin}"))),
@@ -88,6 +97,7 @@ impl Run {
                 })),
             ),
             ("Time margin", (config.time_margin_ms > 0).then(|| format!("{} ms", config.time_margin_ms))),
+            ("Variant", (!config.variant.is_standard()).then(|| "Chess960".into())),
             ("Deadline", deadline.then(|| format!("{} s for each move", config.deadline))),
             ("Tries", Some(format!("An agent or a model loses by {} bad answers in one turn", config.tries))),
             ("Hints", config.has_agent().then(|| format!("{} of each kind in a game", config.hints))),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use game::{Limit, PlayerSpec, Setup, SpecError, keywords};
+use game::{Limit, PlayerSpec, Setup, SpecError, Variant, keywords};
 use serde::{Deserialize, Serialize};
 use stats::{Model, Sprt};
 use utoipa::ToSchema;
@@ -40,6 +40,11 @@ pub struct NewMatch {
     /// Milliseconds that a player may overstep its clock, up to 60000. Default 0.
     #[serde(default, deserialize_with = "within::<_, _, 0, 60_000>")]
     pub time_margin_ms: Option<u64>,
+    /// Default `standard`. In `chess960` each pair has another start, in an order that the seed fixes.
+    pub variant: Option<Variant>,
+    /// One start of Chess960 for all games, 0 to 959. The openings are then `generated` by default.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 959>")]
+    pub position: Option<u16>,
     /// A game is drawn at this length, its opening included. Default 300.
     #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
     pub max_plies: Option<usize>,
@@ -90,6 +95,8 @@ pub struct NewRating {
     pub aids: Option<bool>,
     /// As in a match.
     pub book: Option<BuiltInBook>,
+    /// As in a match. The ladder was measured in standard chess.
+    pub variant: Option<Variant>,
     /// The most games at a time; fewer are played at first. Default: 1 with an agent, 8 with a model, or else 2.
     #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
     pub concurrency: Option<u32>,
@@ -126,6 +133,11 @@ pub struct NewTournament {
     #[serde(default, deserialize_with = "within::<_, _, 0, 60_000>")]
     pub time_margin_ms: Option<u64>,
     /// As in a match.
+    pub variant: Option<Variant>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 959>")]
+    pub position: Option<u16>,
+    /// As in a match.
     #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
     pub max_plies: Option<usize>,
     /// As in a match.
@@ -158,6 +170,8 @@ impl NewTournament {
             limit,
             clock,
             time_margin_ms,
+            variant,
+            position,
             max_plies,
             deadline,
             tries,
@@ -178,6 +192,8 @@ impl NewTournament {
             limit,
             clock,
             time_margin_ms,
+            variant,
+            position,
             max_plies,
             deadline,
             tries,
@@ -302,6 +318,8 @@ impl NewMatch {
             limit: Limits::default(),
             clock: None,
             time_margin_ms: None,
+            variant: None,
+            position: None,
             max_plies: None,
             deadline: None,
             tries: None,
