@@ -1,23 +1,41 @@
-//! The `--book` flag.
+//! The flags that say where a run's games begin.
 
-use std::path::{Path, PathBuf};
+use std::{num::NonZeroUsize, path::PathBuf};
 
-use lab::{Book, RunConfig};
+use anyhow::ensure;
+use game::Variant;
+use lab::{Book, BookTerms, RunConfig};
 use wire::lab::BuiltInBook;
 
 use super::input;
 use crate::output::say;
 
-const NAMED_SKIPS: usize = 20;
-
 #[derive(Clone, clap::Args)]
 #[group(id = "openings")]
 pub struct Flags {
-    /// The openings: named, generated, start, or a PGN or EPD file, in its order [default: named]
+    /// The openings: named, generated, start, or a PGN or EPD file [default: named]
     #[arg(long, value_name = "BOOK")]
     book: Option<PathBuf>,
+    /// Of a file's openings; random is fixed by the seed [default: sequential]
+    #[arg(long, value_name = "ORDER")]
+    book_order: Option<Order>,
+    /// Cut a file's openings to this length
+    #[arg(long, value_name = "N")]
+    book_plies: Option<usize>,
+    /// Begin with this opening of a file, counting from 1
+    #[arg(long, value_name = "N")]
+    book_start: Option<NonZeroUsize>,
+    /// standard or chess960, in which each pair has another start [default: standard]
+    #[arg(long, value_name = "VARIANT")]
+    pub variant: Option<Variant>,
     #[command(flatten)]
     input: input::Flags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Order {
+    Sequential,
+    Random,
 }
 
 #[derive(Clone)]
@@ -29,11 +47,32 @@ pub enum Choice {
 }
 
 impl Flags {
-    pub fn open(&self) -> anyhow::Result<Choice> {
-        let Some(path) = &self.book else { return Ok(Choice::Unstated) };
-        match path.to_string_lossy().parse() {
-            Ok(built_in) if !path.is_file() => Ok(Choice::BuiltIn(built_in)),
-            _ => read_book(path, self.input).map(Choice::File),
+    pub fn open(&self, seed: u64) -> anyhow::Result<Choice> {
+        let built_in = match &self.book {
+            None => Choice::Unstated,
+            Some(path) => match path.to_string_lossy().parse() {
+                Ok(built_in) if !path.is_file() => Choice::BuiltIn(built_in),
+                _ => {
+                    return self
+                        .input
+                        .read_entries(path, |text, skipped| Book::read(text, self.terms(seed), skipped))
+                        .map(Choice::File);
+                }
+            },
+        };
+        ensure!(
+            self.book_order.is_none() && self.book_plies.is_none() && self.book_start.is_none(),
+            "--book-order, --book-plies and --book-start go with --book FILE; the seed orders the built-in openings"
+        );
+        Ok(built_in)
+    }
+
+    fn terms(&self, seed: u64) -> BookTerms {
+        BookTerms {
+            variant: self.variant.unwrap_or_default(),
+            shuffled_by: (self.book_order == Some(Order::Random)).then_some(seed),
+            plies: self.book_plies,
+            skipped: self.book_start.map_or(0, |start| start.get() - 1),
         }
     }
 }
@@ -59,23 +98,9 @@ impl Choice {
         };
         if games as usize > 2 * size {
             say(format!(
-                "The book has only {size} openings, so they will repeat; deterministic players then repeat their games."
+                "The book has only {size} opening{}, so the games will repeat if the players are deterministic.",
+                if size == 1 { "" } else { "s" }
             ));
         }
     }
-}
-
-fn read_book(path: &Path, input: input::Flags) -> anyhow::Result<Book> {
-    let mut skipped = 0;
-    let note = |fault| {
-        skipped += 1;
-        if skipped <= NAMED_SKIPS {
-            say(format!("Left out of the book {}, {fault}", path.display()));
-        }
-    };
-    let book = input.read(path, |text| Ok(Book::read(text, note)?));
-    if skipped > NAMED_SKIPS {
-        say(format!("In all, {skipped} entries were left out."));
-    }
-    book
 }

@@ -12,6 +12,9 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use zip::ZipArchive;
 
+use crate::output::say;
+
+const NAMED_SKIPS: usize = 20;
 const UNREAD_FORMATS: [(&[&str], &str); 4] = [
     (&["bin"], "a Polyglot book"),
     (&["cbh", "cbv", "ctg", "2cbh"], "a ChessBase file"),
@@ -33,6 +36,26 @@ fn encoding(name: &str) -> anyhow::Result<&'static Encoding> {
 }
 
 impl Flags {
+    /// `work` also gets a way to tell of each entry that it leaves out.
+    pub fn read_entries<T>(
+        self,
+        path: &Path,
+        work: impl FnOnce(&mut dyn Read, &mut dyn FnMut(String)) -> io::Result<T>,
+    ) -> anyhow::Result<T> {
+        let mut skipped = 0;
+        let mut note = |fault| {
+            skipped += 1;
+            if skipped <= NAMED_SKIPS {
+                say(format!("Left out of {}, {fault}", path.display()));
+            }
+        };
+        let entries = self.read(path, |text| Ok(work(text, &mut note)?));
+        if skipped > NAMED_SKIPS {
+            say(format!("In all, {skipped} entries were left out."));
+        }
+        entries
+    }
+
     /// `work` gets the file's text as UTF-8.
     pub fn read<T>(
         self,

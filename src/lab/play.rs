@@ -39,7 +39,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
-    let book = flags.terms.book.open()?;
+    let book = flags.terms.open_book()?;
     let settings = settings(&flags.sweep)?;
     process::run(async |stop| {
         let (mut host, mut rows) = (Host::new(flags.host.clone(), stop)?, Vec::new());

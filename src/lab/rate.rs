@@ -43,10 +43,9 @@ pub struct Flags {
 pub fn run(
     Flags { player, games, margin, seed, book, concurrency, conduct, output, host }: Flags,
 ) -> anyhow::Result<()> {
-    let own =
-        json!({"player": player, "games": games, "margin": margin, "seed": seed, "concurrency": concurrency});
+    let own = json!({"player": player, "games": games, "margin": margin, "seed": seed, "concurrency": concurrency, "variant": book.variant});
     let asked: NewRating = request([own, conduct.fields()])?;
-    let book = book.open()?;
+    let book = book.open(seed)?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;
         let played =

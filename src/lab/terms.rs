@@ -14,7 +14,7 @@ pub struct Flags {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    pub book: book::Flags,
+    book: book::Flags,
     /// Games at a time [default: 1 with an agent, 8 with a model, else one for each core]
     #[arg(long, value_name = "N")]
     concurrency: Option<u64>,
@@ -30,7 +30,7 @@ pub struct Flags {
     #[arg(long, value_name = "MS")]
     time_margin: Option<u64>,
     /// One start of Chess960 for all games, 0 to 959
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", requires = "variant")]
     position: Option<u64>,
     /// A game is drawn at this length, its opening included [default: 300]
     #[arg(long, value_name = "N")]
@@ -90,6 +90,10 @@ impl Conduct {
 }
 
 impl Flags {
+    pub fn open_book(&self) -> anyhow::Result<book::Choice> {
+        self.book.open(self.seed)
+    }
+
     pub fn shard(&self) -> Shard {
         self.shard.unwrap_or(Shard::WHOLE)
     }
@@ -98,7 +102,7 @@ impl Flags {
     pub fn request<T: DeserializeOwned>(&self, own: Value) -> anyhow::Result<T> {
         let shared = json!({
             "seed": self.seed, "concurrency": self.concurrency, "limit": self.limits.fields(), "clock": self.clock,
-            "time_margin_ms": self.time_margin, "position": self.position,
+            "time_margin_ms": self.time_margin, "variant": self.book.variant, "position": self.position,
             "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score, "hints": self.hints,
         });
         request([own, shared, self.conduct.fields()])

@@ -31,7 +31,7 @@ pub struct Flags {
 
 pub fn run(Flags { players, games, gauntlet, terms, output, host }: Flags) -> anyhow::Result<()> {
     let asked = terms.request(json!({"players": players, "games": games, "gauntlet": gauntlet}))?;
-    let book = terms.book.open()?;
+    let book = terms.open_book()?;
     process::run(async |stop| {
         let mut host = Host::new(host, stop)?;
         let pairings = lab::pairings(asked, &host.players, Origin::Operator)?;

@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use crate::harness::{Server, has, text};
+use crate::{
+    harness::{Server, has, script, text},
+    lab::Desk,
+};
 
 #[test]
 fn castling_is_read_in_any_usual_form_and_written_as_king_takes_rook() {
@@ -54,4 +57,39 @@ fn gnu_chess_is_refused_by_name_and_the_others_play() {
     game.post("/engine", json!({"engine": "gnuchess"})).refused(400, "invalid_field");
     game.post("/phone-a-friend", json!({"level": 10})).refused(400, "invalid_field");
     game.post("/phone-a-friend", json!({"level": 10, "engine": "stockfish"})).ok();
+}
+
+#[test]
+fn a_run_takes_starts_or_a_book_and_its_games_can_be_reviewed() {
+    let desk = Desk::new();
+    let line = "match stockfish:20 sparring:0 --depth 2 --games 4 --max-plies 6 --pgn games.pgn";
+    let report = desk.json(&format!("{line} --variant chess960"));
+    assert!(
+        text(&report["identities"]["a"]).ends_with("in Chess960") && report["endings"]["max_plies"] == 4,
+        "{report}"
+    );
+    let fens: Vec<_> =
+        desk.read("games.pgn").lines().filter(|line| line.starts_with("[FEN")).map(String::from).collect();
+    assert!(fens[0] == fens[1] && fens[1] != fens[2], "{fens:?}");
+
+    desk.write("book.epd", "1r3k1r/pppppppp/8/8/8/8/PPPPPPPP/1R3K1R w HBhb -\n");
+    assert!(
+        desk.refused(&format!("{line} --book book.epd"))
+            .contains("a book of Chess960, which takes --variant chess960")
+    );
+    has(
+        &desk.json(&format!("{line} --book book.epd --variant chess960")),
+        json!({"endings": {"max_plies": 4}}),
+    );
+    has(&desk.json("review games.pgn --game 1"), json!({"book_plies": 0}));
+
+    let plain = script(
+        desk.0.path(),
+        "plain",
+        "while read -r line; do case $line in uci) echo uciok;; isready) echo readyok;; esac; done",
+    );
+    assert!(
+        desk.refused(&format!("match uci:{plain},name=Old sparring:0 --variant chess960"))
+            .contains("Old cannot play Chess960")
+    );
 }

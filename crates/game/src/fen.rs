@@ -38,7 +38,7 @@ pub fn read_fen_as(text: &str, variant: Variant) -> Result<Chess, FenError> {
 }
 
 /// Reads a line of an EPD file, where operations stand in place of a FEN's two counters.
-pub fn read_epd(line: &str) -> Result<Chess, FenError> {
+pub fn read_epd(line: &str, variant: Variant) -> Result<Chess, FenError> {
     let fields: Vec<_> = line.split([' ', '\t', ';']).filter(|field| !field.is_empty()).take(6).collect();
     let counters = fields.iter().skip(4).take_while(|field| field.parse::<u32>().is_ok()).count();
     let operand = |opcode| {
@@ -48,7 +48,7 @@ pub fn read_epd(line: &str) -> Result<Chess, FenError> {
     };
     let stated = [operand("hmvc").unwrap_or("0"), operand("fmvn").unwrap_or("1")];
     let missing = if fields.len() < 4 { &[] } else { &stated[counters..] };
-    read_fen(&[&fields[..fields.len().min(4 + counters)], missing].concat().join(" "))
+    read_fen_as(&[&fields[..fields.len().min(4 + counters)], missing].concat().join(" "), variant)
 }
 
 fn reasons(faults: Fault) -> String {

@@ -14,6 +14,8 @@ mod review;
 mod run;
 mod runner;
 mod runs;
+mod selection;
+mod text_file;
 mod threads;
 
 use std::{
@@ -27,7 +29,7 @@ pub use format::tournament::pairings;
 use game::MatchId;
 use games::Games;
 pub use leaderboard::{CountedGame, FinishedRuns};
-pub use openings::Book;
+pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::{review_game, review_imported};

@@ -137,3 +137,27 @@ fn cutechess_comments_give_the_movers_score() {
     desk.json("match stockfish:20 stockfish:20 --depth 3 --games 2 --book book.pgn --pgn games.pgn --pgn-format cutechess");
     assert!(desk.read("games.pgn").contains("g4 {book} 2... Qh4# {+M1/3 "), "{}", desk.read("games.pgn"));
 }
+
+#[test]
+fn a_book_is_taken_in_the_order_to_the_depth_and_from_the_start_that_are_asked_for() {
+    let desk = Desk::new();
+    desk.write(
+        "book.pgn",
+        ["a", "b", "c", "d", "e", "f", "g", "h"]
+            .map(|file| format!("1. {file}3 e5 2. Nc3 Nc6 *\n\n"))
+            .concat()
+            .replace("c3 e5 2. Nc3", "c3 e5 2. Nf3"),
+    );
+    let files = |flags: &str| -> String {
+        desk.json(&format!("match sparring:0 sparring:0 --games 16 --max-plies 2 --book book.pgn --pgn games.pgn --book-plies 1 {flags}"));
+        desk.games("games.pgn").iter().step_by(2).map(|(_, moves)| &moves[3..4]).collect()
+    };
+    assert_eq!(files("--book-start 7"), "ghabcdef");
+    let shuffled = files("--book-order random");
+    assert!(shuffled != "abcdefgh" && ('a'..='h').all(|file| shuffled.contains(file)), "{shuffled}");
+    assert_eq!(files("--book-order random --book-start 2"), format!("{}{}", &shuffled[1..], &shuffled[..1]));
+    assert!(
+        desk.refused("match sparring:0 sparring:0 --book book.pgn --book-start 9")
+            .contains("only 8 openings")
+    );
+}

@@ -1,15 +1,22 @@
 //! Openings from a file.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::{
+    io::{self, Read},
+    sync::Arc,
+};
 
 use game::{
-    Game, Moment, Seat, Setup,
+    FenError, Game, Moment, Seat, Setup, Variant,
     notation::uci,
-    pgn::{Entry, Imported, LineFeeds, Reader},
+    pgn::{Entry, Imported, PgnError, Reader},
     read_epd, write_fen,
 };
+use jev::play::seeded_rng;
 use players::LineDigest;
-use shakmaty::ByColor;
+use rand::Rng;
+use shakmaty::{ByColor, Chess, Move};
+
+use crate::{selection::Selection, text_file::TextFile};
 
 /// The longest match has as many pairs.
 const MOST_KEPT: usize = 50_000;
@@ -17,72 +24,112 @@ const MOST_KEPT: usize = 50_000;
 /// Never empty.
 #[derive(Debug, Clone)]
 pub struct Book {
-    openings: Vec<Imported>,
+    openings: Arc<[(Chess, Vec<Move>)]>,
     size: usize,
     digest: String,
 }
 
+/// How a file's openings are to be taken.
+#[derive(Debug, Clone, Copy)]
+pub struct BookTerms {
+    pub variant: Variant,
+    /// A seed. Without one, they come in the file's order.
+    pub shuffled_by: Option<u64>,
+    pub plies: Option<usize>,
+    /// So many at the beginning come last instead.
+    pub skipped: usize,
+}
+
 /// Where it stands, and the opening or what is wrong with it.
-type Found = io::Result<(String, Result<Imported, String>)>;
+type Found = io::Result<(String, Result<Imported, Fault>)>;
+
+enum Fault {
+    Chess960,
+    Other(String),
+}
+
+impl From<PgnError> for Fault {
+    fn from(error: PgnError) -> Self {
+        match error {
+            PgnError::Fen(FenError::Chess960) => Self::Chess960,
+            PgnError::Fen(error) => Self::Other(error.to_string()),
+            error => Self::Other(error.to_string()),
+        }
+    }
+}
+
+const NEEDS_VARIANT: &str = "of Chess960, which takes --variant chess960";
 
 impl Book {
     /// EPD or FEN, a position to a line, or else PGN. `skipped` hears of each entry that cannot be played.
-    pub fn read(source: impl Read, skipped: impl FnMut(String)) -> io::Result<Self> {
-        let (mut source, mut head) = (BufReader::new(LineFeeds::new(source)), String::new());
-        let is_remark = |line: &str| line.trim().is_empty() || line.trim_start().starts_with('#');
-        while head.lines().next_back().is_none_or(is_remark) && source.read_line(&mut head)? > 0 {}
-        let first_word =
-            head.lines().next_back().and_then(|line| line.split_whitespace().next()).unwrap_or_default();
-        let (is_epd, source) = (
-            first_word.matches('/').count() > 2 && !first_word.starts_with('['),
-            head.as_bytes().chain(source),
-        );
-        if is_epd {
-            let position = |(number, line): (usize, io::Result<String>)| {
-                let start = read_epd(line?.trim()).map_err(|error| error.to_string());
-                Ok((format!("line {number}"), start.map(|start| Imported { start, ..Imported::default() })))
+    pub fn read(source: impl Read, terms: BookTerms, skipped: impl FnMut(String)) -> io::Result<Self> {
+        let file = TextFile::new(source)?;
+        if file.is_epd() {
+            let position = |(number, line): (usize, String)| {
+                let start = read_epd(line.trim(), terms.variant).map_err(|error| PgnError::Fen(error).into());
+                (format!("line {number}"), start.map(|start| Imported { start, ..Imported::default() }))
             };
-            let lines = (1..).zip(source.lines()).filter(|(_, line)| !line.as_deref().is_ok_and(is_remark));
-            return Self::new(lines.map(position), skipped);
+            return Self::new(file.lines().map(|line| line.map(position)), terms, skipped);
         }
         let game = |Entry { number, line, sheet }| {
             (
                 format!("game {number}, line {line}"),
-                sheet.and_then(|sheet| sheet.play()).map_err(|error| error.to_string()),
+                sheet.and_then(|sheet| sheet.play_as(terms.variant)).map_err(Fault::from),
             )
         };
-        Self::new(Reader::new(source).map(|entry| entry.map(game)), skipped)
+        Self::new(Reader::new(file.whole()).map(|entry| entry.map(game)), terms, skipped)
     }
 
-    fn new(entries: impl Iterator<Item = Found>, mut skipped: impl FnMut(String)) -> io::Result<Self> {
-        let playable = |opening: Imported| match unplayed(&opening).finished() {
-            Some(finished) => Err(format!("the game is already over ({})", finished.cause())),
-            None => Ok(Imported { comments: Vec::new(), tags: Vec::new(), ..opening }),
-        };
-        let (mut openings, mut size, mut digest) = (Vec::new(), 0, LineDigest::default());
+    fn new(
+        entries: impl Iterator<Item = Found>,
+        terms: BookTerms,
+        mut skipped: impl FnMut(String),
+    ) -> io::Result<Self> {
+        let (mut kept, mut digest, mut size, mut of_chess960) =
+            (Selection::new(MOST_KEPT), LineDigest::default(), 0, 0);
+        let mut rng = terms.shuffled_by.map(|seed| seeded_rng(&format!("book {seed}")));
         for entry in entries {
             let (place, opening) = entry?;
-            match opening.and_then(playable) {
-                Ok(opening) => {
+            match opening.and_then(|opening| terms.playable(opening)) {
+                Ok(Imported { start, moves, .. }) => {
                     digest.add(
-                        &(write_fen(&opening.start)
-                            + &opening
-                                .moves
-                                .iter()
-                                .map(|&played| uci(&opening.start, played))
-                                .collect::<String>()),
+                        &(write_fen(&start)
+                            + &moves.iter().map(|&played| uci(&start, played)).collect::<String>()),
                     );
+                    let lot = rng.as_mut().map_or(u64::from(size < terms.skipped), Rng::random);
+                    kept.offer((lot, size), Box::new((start, moves)));
                     size += 1;
-                    openings.extend((size <= MOST_KEPT).then_some(opening));
                 }
-                Err(fault) => skipped(format!("{place}: {fault}")),
+                Err(Fault::Chess960) => {
+                    of_chess960 += 1;
+                    skipped(format!("{place}: its castling is that {NEEDS_VARIANT}"));
+                }
+                Err(Fault::Other(fault)) => skipped(format!("{place}: {fault}")),
             }
         }
-        if size == 0 {
-            Err(io::Error::other("it holds no opening"))
-        } else {
-            Ok(Self { openings, size, digest: digest.finish() })
+        match size {
+            _ if of_chess960 > size => return Err(io::Error::other(format!("it is a book {NEEDS_VARIANT}"))),
+            0 => return Err(io::Error::other("it holds no opening")),
+            _ if terms.skipped >= size => {
+                return Err(io::Error::other(format!(
+                    "it has only {size} openings, so --book-start lies beyond its end"
+                )));
+            }
+            _ => {}
         }
+        let mut openings = kept.into_items();
+        if rng.is_some() {
+            let turn = terms.skipped % openings.len();
+            openings.rotate_left(turn);
+        }
+        if terms.shuffled_by.is_some() || terms.skipped > 0 {
+            digest.add(&crate::json(&(terms.shuffled_by, terms.skipped)));
+        }
+        Ok(Self {
+            openings: openings.into_iter().map(|opening| *opening).collect(),
+            size,
+            digest: digest.finish(),
+        })
     }
 
     pub fn size(&self) -> usize {
@@ -95,12 +142,24 @@ impl Book {
     }
 
     pub(super) fn most_plies(&self) -> usize {
-        self.openings.iter().map(|opening| opening.moves.len()).max().unwrap_or(0)
+        self.openings.iter().map(|(_, moves)| moves.len()).max().unwrap_or(0)
     }
 
-    /// In the file's order, and round again when it runs out.
+    /// In order, and round again when it runs out.
     pub(super) fn opening(&self, pair: u32) -> Imported {
-        self.openings[(pair as usize - 1) % self.openings.len()].clone()
+        let (start, moves) = self.openings[(pair as usize - 1) % self.openings.len()].clone();
+        Imported { start, moves, ..Imported::default() }
+    }
+}
+
+impl BookTerms {
+    fn playable(self, mut opening: Imported) -> Result<Imported, Fault> {
+        opening.moves.truncate(self.plies.unwrap_or(usize::MAX));
+        match unplayed(&opening).finished() {
+            _ if Variant::of(&opening.start) != self.variant => Err(Fault::Chess960),
+            Some(finished) => Err(Fault::Other(format!("the game is already over ({})", finished.cause()))),
+            None => Ok(opening),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ mod named;
 
 use std::sync::{Mutex, PoisonError};
 
-pub use book::{Book, unplayed};
+pub use book::{Book, BookTerms, unplayed};
 use game::{Variant, chess960_start, pgn::Imported};
 pub use generated::plausible_move;
 use jev::play::seeded_rng;

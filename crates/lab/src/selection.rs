@@ -1,0 +1,26 @@
+//! Keeping the first few of a stream that is too long to hold, in an order of the reader's.
+
+use std::collections::BTreeMap;
+
+pub struct Selection<K, T> {
+    most: usize,
+    kept: BTreeMap<K, T>,
+}
+
+impl<K: Ord, T> Selection<K, T> {
+    pub fn new(most: usize) -> Self {
+        Self { most, kept: BTreeMap::new() }
+    }
+
+    pub fn offer(&mut self, key: K, item: T) {
+        self.kept.insert(key, item);
+        if self.kept.len() > self.most {
+            self.kept.pop_last();
+        }
+    }
+
+    /// The smallest key first.
+    pub fn into_items(self) -> Vec<T> {
+        self.kept.into_values().collect()
+    }
+}
