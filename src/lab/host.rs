@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use game::{MatchId, Round};
+use game::{MatchId, Round, pgn::Format};
 use lab::{Book, Lab, Run, RunConfig, RunGroup, Shard, operator};
 use players::{Registry, digest};
 use serde::Serialize;
@@ -34,6 +34,9 @@ pub struct Flags {
     /// Write the games here as standard PGN, in place of what the file holds
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
+    /// standard, or cutechess for comments as {+0.31/12 0.52s}
+    #[arg(long, value_name = "FORMAT", default_value_t = Format::Standard, requires = "pgn")]
+    pgn_format: Format,
     /// Go on with the last run that had the same players, seed and limits
     #[arg(long)]
     resume: bool,
@@ -77,9 +80,11 @@ impl<R: fmt::Display> fmt::Display for Played<R> {
 }
 
 impl Host {
-    pub fn new(Flags { pgn, resume, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
-        let (config, pgn) =
-            (server.giving_way().into_config()?, pgn.as_deref().map(PgnFile::open).transpose()?);
+    pub fn new(Flags { pgn, pgn_format, resume, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
+        let (config, pgn) = (
+            server.giving_way().into_config()?,
+            pgn.as_deref().map(|path| PgnFile::open(path, pgn_format)).transpose()?,
+        );
         Ok(Self { players: config.registry()?, config, resume, pgn, stop, interrupted: false, stopped: None })
     }
 
@@ -158,7 +163,7 @@ impl Host {
         let complete = run.status() == MatchStatus::Finished;
         if let Some(file) = &mut self.pgn {
             for (run, round) in unwritten {
-                run.pgn(&lab, round).await?.iter().try_for_each(|game| file.write(game))?;
+                run.pgn(&lab, round, file.format).await?.iter().try_for_each(|game| file.write(game))?;
             }
             // A shard with no games must not leave those of an earlier match in its file.
             if complete {
@@ -256,7 +261,7 @@ async fn watch(
     loop {
         progress.show(&group.view());
         while let (Some(file), Some((run, round))) = (&mut pgn, unwritten.front())
-            && let Some(game) = run.pgn(lab, *round).await?
+            && let Some(game) = run.pgn(lab, *round, file.format).await?
         {
             file.write(&game)?;
             unwritten.pop_front();

@@ -7,8 +7,10 @@ use std::{
 };
 
 use anyhow::Context;
+use game::pgn::Format;
 
 pub struct PgnFile {
+    pub format: Format,
     path: PathBuf,
     file: File,
     has_old_text: bool,
@@ -16,9 +18,9 @@ pub struct PgnFile {
 
 impl PgnFile {
     /// What the file holds stays until the first game is written, so a match that is refused loses nothing.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
+    pub fn open(path: &Path, format: Format) -> anyhow::Result<Self> {
         let file = File::options().create(true).append(true).open(path).with_context(|| unwritable(path))?;
-        Ok(Self { path: path.into(), has_old_text: file.metadata()?.len() > 0, file })
+        Ok(Self { format, path: path.into(), has_old_text: file.metadata()?.len() > 0, file })
     }
 
     pub fn write(&mut self, game: &str) -> anyhow::Result<()> {

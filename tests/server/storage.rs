@@ -170,6 +170,14 @@ fn fixture(format: u32) -> TempDir {
     folder
 }
 
+/// The words of a PGN, less the marks of book moves and the opening's name.
+fn without_later_additions(pgn: &str) -> Vec<&str> {
+    let lines = pgn.lines().filter(|line| !line.starts_with("[ECO ") && !line.starts_with("[Opening "));
+    let is_number =
+        |word: &str| word.ends_with("...") && word.starts_with(|first: char| first.is_ascii_digit());
+    lines.flat_map(str::split_whitespace).filter(|&word| word != "{book}" && !is_number(word)).collect()
+}
+
 /// Opens the fixture, and checks every answer that was recorded with it.
 fn open_whole(format: u32) -> (Server, Value) {
     let recorded = fs::read(format!("{FIXTURES}/format-{format}.json")).expect("the answers");
@@ -177,7 +185,10 @@ fn open_whole(format: u32) -> (Server, Value) {
     let server = Server::in_folder(fixture(format), &[]);
     for (path, answer) in expected["answers"].as_object().expect("answers") {
         let reply = server.api.get(path);
-        has(&if answer.is_string() { reply.text.into() } else { reply.ok() }, answer.clone());
+        match answer.as_str() {
+            Some(pgn) => assert_eq!(without_later_additions(&reply.text), without_later_additions(pgn)),
+            None => has(&reply.ok(), answer.clone()),
+        }
     }
     (server, expected)
 }

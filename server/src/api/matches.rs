@@ -14,7 +14,7 @@ use wire::{
     ErrorCode, MatchId, Nothing, Patience,
     lab::{
         ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys,
-        NewMatch, NewRating, NewTournament, Next, Resumption, RunView, Slot,
+        NewMatch, NewRating, NewTournament, Next, PgnQuery, Resumption, RunView, Slot,
     },
 };
 
@@ -110,9 +110,13 @@ pub async fn resume_match(
 }
 
 /// The games of a match that count, as standard PGN.
-#[utoipa::path(get, path = "/api/matches/{id}/pgn", responses((status = OK, body = String, content_type = "application/x-chess-pgn")))]
-pub async fn match_pgn(State(lab): State<Arc<Lab>>, Chosen(run, _): Chosen) -> Response {
-    http::match_pgn(lab, run)
+#[utoipa::path(get, path = "/api/matches/{id}/pgn", params(PgnQuery), responses((status = OK, body = String, content_type = "application/x-chess-pgn")))]
+pub async fn match_pgn(
+    State(lab): State<Arc<Lab>>,
+    Chosen(run, _): Chosen,
+    Query(query): Query<PgnQuery>,
+) -> Response {
+    http::match_pgn(lab, run, query)
 }
 
 /// The games of a match that count, as JSON Lines with a row for each move.

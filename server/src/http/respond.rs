@@ -9,9 +9,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use futures::{StreamExt, stream};
+use game::pgn::Format;
 use lab::{Lab, RunGroup};
 use serde::Serialize;
-use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
+use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery, lab::PgnQuery};
 
 pub type Answer<T> = Result<Reply<T>, Failure>;
 
@@ -71,11 +72,13 @@ pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Respons
 }
 
 /// A game at a time, so that a long match is never in memory whole.
-pub fn match_pgn(lab: Arc<Lab>, group: Arc<RunGroup>) -> Response {
+pub fn match_pgn(lab: Arc<Lab>, group: Arc<RunGroup>, PgnQuery { format }: PgnQuery) -> Response {
     let (id, rounds) = (group.id.clone(), stream::iter(group.schedule()));
     let games = rounds.then(move |(run, round)| {
         let lab = lab.clone();
-        async move { run.pgn(&lab, round).await.map(Option::unwrap_or_default) }
+        async move {
+            run.pgn(&lab, round, format.unwrap_or(Format::Standard)).await.map(Option::unwrap_or_default)
+        }
     });
     download(&id, Body::from_stream(games))
 }

@@ -188,7 +188,7 @@ fn back_to(site: &Site, run: &RunGroup, outcome: Result<(), ApiError>) -> Respon
 }
 
 pub async fn pgn(State(site): State<Site>, Opened { run, .. }: Opened) -> Response {
-    http::match_pgn(site.lab, run)
+    http::match_pgn(site.lab, run, Default::default())
 }
 
 /// A refused anchor comes back as it was typed, above the usual table.

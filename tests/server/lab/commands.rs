@@ -161,7 +161,11 @@ fn a_book_gives_the_openings_however_it_was_saved() {
     desk.write("book.PGN", "1. e4 {best} e5 (1... c5) 2. Nf3\n\n1.d4 d5 *");
     desk.json("match sparring:0 sparring:1 --games 4 --book book.PGN --max-plies 6 --pgn games.pgn");
     let games = desk.games("games.pgn");
-    assert!(games[1].1.starts_with("1. e4 e5 2. Nf3") && games[2].1.starts_with("1. d4 d5"), "{games:?}");
+    assert!(
+        games[1].1.starts_with("1. e4 {book} 1... e5 {book} 2. Nf3 {book}")
+            && games[2].1.starts_with("1. d4 {book} 1... d5 {book}"),
+        "{games:?}"
+    );
 }
 
 #[test]

@@ -3,12 +3,8 @@
 use shakmaty::{Color, Position};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{
-    Asked, Dialogue, Finished, Game, Incident, MoveReport, Notes, Ply, Reasoning, Score, Status, color_name,
-    keywords, shortened,
-};
-
-use std::time::Duration;
+use super::comments::comment;
+use crate::{Finished, Game, Incident, MoveReport, Status, color_name, keywords};
 
 const LINE_BYTES: usize = 79;
 const LISTED_EVAL_READS: usize = 20;
@@ -32,6 +28,8 @@ keywords! {
         Readable = "readable",
         /// `[%eval]`, `[%clk]` and the PGN standard's Termination values, for other tools.
         Standard = "standard",
+        /// The standard tags, and a machine's score, depth and time as `{+0.31/12 0.52s}`.
+        Cutechess = "cutechess",
     }
 }
 
@@ -131,7 +129,7 @@ fn termination(status: Status, format: Format) -> &'static str {
         Status::Aborted => ("aborted", "abandoned"),
         Status::NotStarted | Status::InProgress => ("unterminated", "unterminated"),
     };
-    if format == Format::Standard { standard } else { readable }
+    if format == Format::Readable { readable } else { standard }
 }
 
 /// The pieces of the movetext; a line may break between any two.
@@ -150,7 +148,7 @@ fn movetext(finished: Finished, include: Include, format: Format, more: &Additio
         words.push(ply.san.to_string());
         let mut comment =
             if include == Include::All { comment(finished, ply, format, more) } else { Vec::new() };
-        black_needs_number = format == Format::Standard && !comment.is_empty();
+        black_needs_number = format != Format::Readable && !comment.is_empty();
         comment.first_mut().into_iter().for_each(|first| first.insert(0, '{'));
         comment.last_mut().into_iter().for_each(|last| last.push('}'));
         words.append(&mut comment);
@@ -159,54 +157,8 @@ fn movetext(finished: Finished, include: Include, format: Format, more: &Additio
     words
 }
 
-fn comment(finished: Finished, ply: &Ply, format: Format, more: &Additions) -> Vec<String> {
-    let mut commands = Vec::new();
-    let mut parts = labelled(finished.notes(ply), ["Chat", "Tactical", "Strategic"]);
-    parts.extend(ply.agent_chat.iter().map(|chat| format!("Agent's chat: {chat}")));
-    if let Some(proposal) = finished.overridden(ply) {
-        parts.push(format!("Overridden suggestion: {}", proposal.san));
-        parts.extend(labelled(&proposal.notes, ["Its chat", "Its tactics", "Its strategy"]));
-    }
-    parts.extend(finished.game().tries_for(ply.number).flat_map(|asked| account(finished, asked)));
-    parts.extend(finished.game().report(ply).into_iter().flat_map(more.remarks));
-    match (format, finished.eval(ply)) {
-        (Format::Readable, Some(score)) => parts.push(format!("Eval: {score}")),
-        (_, None | Some(Score::Mate { moves: 0, .. })) => {}
-        (Format::Standard, Some(score)) => {
-            commands.push(format!("[%eval {}]", score.to_string().trim_start_matches('+')));
-        }
-    }
-    commands.extend(ply.time_left.filter(|_| format == Format::Standard).map(clock_command));
-    // Players' words must neither close the comment nor pass for a command.
-    let prose = parts.join(" / ").replace('{', "(").replace('}', ")").replace("[%", "[ %");
-    commands.into_iter().chain(prose.split_whitespace().flat_map(break_word)).collect()
-}
-
-/// A model's words are cut to the length of an agent's.
-fn account(finished: Finished, asked: &Asked) -> Vec<String> {
-    let Dialogue { thinking, reply, .. } = finished.dialogue(asked);
-    let cut = |text| shortened(text, Reasoning::LIMIT).replace(char::is_control, " ");
-    match asked.exchange.refused {
-        Some(fault) => vec![format!("Refused ({fault}): {}", cut(reply))],
-        None => {
-            let thought = (!thinking.is_empty()).then(|| format!("Thinking: {}", cut(thinking)));
-            thought.into_iter().chain([format!("Reply: {}", cut(reply))]).collect()
-        }
-    }
-}
-
-fn labelled(notes: &Notes, labels: [&str; 3]) -> Vec<String> {
-    let texts = [notes.chat.as_deref(), notes.tactical.as_deref(), notes.strategic.as_deref()];
-    labels.into_iter().zip(texts).filter_map(|(label, text)| Some(format!("{label}: {}", text?))).collect()
-}
-
-fn clock_command(left: Duration) -> String {
-    let seconds = left.as_secs();
-    format!("[%clk {}:{:02}:{:02}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
-}
-
 /// Cuts a word that would not fit on a line with a brace and an indent.
-fn break_word(word: &str) -> Vec<String> {
+pub(super) fn break_word(word: &str) -> Vec<String> {
     const ROOM: usize = LINE_BYTES - 2;
     let mut pieces: Vec<String> = Vec::new();
     let whole_if_it_fits = |symbol| str::split_inclusive(symbol, move |_| str::len(symbol) > ROOM);

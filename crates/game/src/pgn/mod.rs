@@ -1,5 +1,6 @@
 //! Games as PGN.
 
+mod comments;
 mod export;
 mod import;
 mod line_ends;

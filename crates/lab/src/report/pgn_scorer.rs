@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use game::{Incident, Reasoning, Round, color_name, excerpt, pgn::Imported};
-use players::quick_hash;
+use players::{program_in, quick_hash, shown};
 use shakmaty::Color;
 use stats::Anchor;
 use wire::lab::{Both, Entrant, Report, SprtTerms};
@@ -43,6 +43,26 @@ pub fn tags(
     tags.extend((config.shard != Shard::WHOLE).then(|| (MATCH_GAMES.into(), config.games.to_string())));
     let identity = |color| Some((identity_tag(color), identities?[Entrant::playing(color, round)].clone()));
     tags.extend([Color::White, Color::Black].into_iter().filter_map(identity));
+    for color in [Color::White, Color::Black] {
+        let entrant = Entrant::playing(color, round);
+        let name = identities
+            .and_then(|identities| program_in(&identities[entrant]))
+            .filter(|name| !name.is_empty());
+        let spec = shown(&config.players[entrant]);
+        let options =
+            spec.settings().filter_map(|(key, value)| Some(format!("{}={value}", key.split_once('.')?.1)));
+        let facts = [
+            ("EngineName", name.map(String::from)),
+            ("EngineOptions", options.reduce(|all, option| format!("{all}, {option}"))),
+        ];
+        let is_engine = entrant == Entrant::A || outcome.rung.is_none();
+        tags.extend(
+            facts
+                .into_iter()
+                .filter(|_| is_engine)
+                .filter_map(|(tag, value)| Some((format!("{}{tag}", color_name(color)), value?))),
+        );
+    }
     tags
 }
 

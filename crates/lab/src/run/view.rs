@@ -136,7 +136,7 @@ impl Run {
     }
 
     /// `None` until the game has been scored. It gives the game no table.
-    pub async fn pgn(&self, lab: &Lab, round: Round) -> Result<Option<String>, ApiError> {
+    pub async fn pgn(&self, lab: &Lab, round: Round, format: Format) -> Result<Option<String>, ApiError> {
         let scored = |standing: &Standing| {
             let identities = self.identities(standing);
             let tags = report::tags(
@@ -153,7 +153,7 @@ impl Run {
         let is_named = self.config.book.is_none() && self.config.openings == BuiltInBook::Named;
         let opening = finished.and_then(|finished| openings::name_of(&finished.game().setup().opening));
         tags.extend(opening.filter(|_| is_named).map(|name| ("Opening".into(), name.into())));
-        Ok(finished.map(|finished| wire::transcript(finished, Include::All, Format::Standard, tags) + "\n"))
+        Ok(finished.map(|finished| wire::transcript(finished, Include::All, format, tags) + "\n"))
     }
 
     /// None until the game has been scored.

@@ -1,6 +1,6 @@
 //! A run's games, a row for each move.
 
-use game::{Finished, GameId, Usage, write_fen};
+use game::{Finished, GameId, Usage, pgn::Format, write_fen};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use utoipa::{IntoParams, ToSchema};
@@ -43,6 +43,14 @@ pub struct MoveRow {
 pub struct ExportQuery {
     /// `1` has Stockfish review each game, for `loss_cp`. That takes seconds for each.
     pub review: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct PgnQuery {
+    /// Default `standard`.
+    #[param(inline)]
+    pub format: Option<Format>,
 }
 
 impl MoveRow {

@@ -11,7 +11,7 @@ mod side;
 mod text;
 
 pub use conduct::{Conduct, EngineFault, Impact};
-pub use export::{ExportQuery, MoveRow};
+pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use ranking::{
     Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,
