@@ -1,7 +1,7 @@
-//! Elo and its interval, game by game.
+//! Elo with its interval, and a sequential test, game by game.
 
 use leptos::{either::Either, prelude::*};
-use wire::lab::{Estimate, elo_in_words};
+use wire::lab::{Estimate, SprtStanding, elo_in_words};
 
 use super::axis::Axis;
 
@@ -54,4 +54,39 @@ pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use
             <text x=RIGHT y={HEIGHT - 6.0} text-anchor="end">{last.to_string()}</text>
         </svg>
     })
+}
+
+/// The test ends where the path leaves the two bounds.
+pub fn llr_plot(
+    path: &[(u32, f64)],
+    &SprtStanding { llr, lower, upper, .. }: &SprtStanding,
+) -> Option<AnyView> {
+    let (last, ratios) = (path.last()?.0, path.iter().map(|&(_, llr)| llr));
+    let (least, most) = (ratios.clone().fold(lower, f64::min), ratios.fold(upper, f64::max));
+    let y = |llr: f64| BOTTOM - (BOTTOM - TOP) * (llr - least) / (most - least);
+    let point = |&(games, llr): &(u32, f64)| {
+        format!("{:.1},{:.1} ", LEFT + (RIGHT - LEFT) * f64::from(games) / f64::from(last), y(llr))
+    };
+    let line: String = [(0, 0.0)].iter().chain(path).map(point).collect();
+    let level = |(llr, class, meaning, offset): (f64, &'static str, &'static str, f64)| {
+        view! {
+            <line class=class x1=LEFT x2=RIGHT y1=y(llr) y2=y(llr)></line>
+            <text x={LEFT - 6.0} y={y(llr) + 4.0} text-anchor="end">{format!("{llr:.2}")}</text>
+            <text x={LEFT + 4.0} y={y(llr) + offset}>{meaning}</text>
+        }
+    };
+    let levels = [
+        (upper, "zero", "H1 is accepted", 14.0),
+        (0.0, "grid", "", 0.0),
+        (lower, "zero", "H0 is accepted", -5.0),
+    ];
+    let plot = view! {
+        <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label=format!("The log-likelihood ratio; after {last} games it is {llr:.2}")>
+            {levels.into_iter().map(level).collect_view()}
+            <polyline points=line></polyline>
+            <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"The log-likelihood ratio, by games played"</text>
+            <text x=RIGHT y={HEIGHT - 6.0} text-anchor="end">{last}</text>
+        </svg>
+    };
+    Some(plot.into_any())
 }

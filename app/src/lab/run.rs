@@ -7,7 +7,11 @@ use wire::{
     lab::{Entrant, Estimate, MatchStatus, MatchView, RunView, Score, ways_to_connect},
 };
 
-use super::{each, facts, plot::plot, standings, words};
+use super::{
+    each, facts,
+    plot::{llr_plot, plot},
+    standings, words,
+};
 use crate::viewer::{listed_board, mock_label, words::sentence};
 
 const SHOWN_BOARDS: usize = 12;
@@ -18,6 +22,7 @@ pub struct Standing {
     pub boards: Vec<Summary>,
     /// Of a match: the estimate after so many games.
     pub history: Vec<(u32, Estimate)>,
+    pub llr_path: Vec<(u32, f64)>,
     /// Of a match: the latest, newest first.
     pub games: Vec<ListedGame>,
     pub terms: Vec<(String, String)>,
@@ -84,12 +89,13 @@ pub fn page(standing: Standing, Keys { agents, stop, is_trusted, api }: Keys) ->
     .into_any()
 }
 
-pub fn live(Standing { view, boards, history, games, terms }: Standing) -> AnyView {
+pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing) -> AnyView {
     let state = view.state();
     let (is_mock, details, results) = match &view {
         RunView::Match(run) => {
+            let llr = run.report.sprt.as_ref().and_then(|sprt| llr_plot(&llr_path, sprt));
             let plot = plot(&history, run.report.players.b == wire::lab::LADDER);
-            let results = view! { <section class="card" aria-label="Elo">{plot}</section> }.into_any();
+            let results = view! { <section class="card" aria-label="Elo">{plot} {llr}</section> }.into_any();
             (run.report.mock, (state.played_games > 0).then(|| facts(words::facts(&run.report))), results)
         }
         RunView::Tournament(run) => {

@@ -73,6 +73,13 @@ impl Difference {
     }
 }
 
+/// Near equality, how many normalised Elo one logistic Elo is for players whose pairs scatter like these.
+pub fn normalised_per_elo(pentanomial: [u32; 5]) -> Option<f64> {
+    let mut scores = Moments::default();
+    (0..).zip(pentanomial).for_each(|(halves, count)| scores.add(f64::from(halves) / 4.0, count.into()));
+    Some(0.5 / (2.0 * scores.variance()?).sqrt())
+}
+
 /// The share of the points that goes to a player who is `lead` Elo stronger.
 pub fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead * LN_10 / 400.0).exp())

@@ -7,7 +7,7 @@ mod ranking;
 mod rating;
 mod sprt;
 
-pub use elo::{Difference, Estimate, expected_score};
+pub use elo::{Difference, Estimate, expected_score, normalised_per_elo};
 pub use fit::{Meeting, fit};
 pub use moments::{Moments, spearman};
 pub use ranking::{Anchor, Ranking};

@@ -153,6 +153,7 @@ fn standing(group: &RunGroup) -> Standing {
         view,
         boards: boards.map(|snapshot| Summary::of(&snapshot.id, &snapshot.game)).collect(),
         history: group.as_match().map(|run| run.history(PLOTTED_POINTS)).unwrap_or_default(),
+        llr_path: group.as_match().map(|run| run.llr_path(PLOTTED_POINTS)).unwrap_or_default(),
         games: latest
             .map(|(round, id, outcome)| ListedGame {
                 round,

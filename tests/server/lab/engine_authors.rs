@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Desk, commands::fake_engine, printed, tag};
-use crate::harness::{has, script, text};
+use super::{Desk, commands::fake_engine, number, printed, tag};
+use crate::harness::{Server, has, script, text};
 
 const SHORT: &str = "--games 2 --concurrency 1 --book start";
 
@@ -159,5 +159,22 @@ fn a_book_is_taken_in_the_order_to_the_depth_and_from_the_start_that_are_asked_f
     assert!(
         desk.refused("match sparring:0 sparring:0 --book book.pgn --book-start 9")
             .contains("only 8 openings")
+    );
+}
+
+#[test]
+fn a_sequential_test_names_fastchesss_scale_and_its_page_plots_the_path() {
+    let server = Server::start();
+    let body = json!({"a": "sparring:3", "b": "sparring:1", "games": 12, "sprt": {"elo0": 0, "elo1": 10}});
+    let path = format!("/matches/{}", text(&server.api.post("/api/matches", body).created()["id"]));
+    let view: Value = crate::harness::eventually("the end", || {
+        Some(server.api.get(&format!("/api{path}")).ok()).filter(|view| view["complete"] == true)
+    });
+    assert!(number(&view["report"]["sprt"]["upper"]) > 2.9);
+    let page = server.viewer.get(&path).text;
+    assert!(
+        page.contains("default is model=normalized")
+            && page.contains("The log-likelihood ratio; after 12 games"),
+        "{page}"
     );
 }

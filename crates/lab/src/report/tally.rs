@@ -153,7 +153,14 @@ impl Tally {
         let (llr, (lower, upper)) = (test.llr(self.all.pentanomial), test.bounds());
         let accepted =
             test.accepted(llr).map(|accepted| if accepted == Hypothesis::H0 { "H0" } else { "H1" });
-        SprtStanding { terms, llr, lower, upper, accepted }
+        SprtStanding {
+            terms,
+            llr,
+            lower,
+            upper,
+            accepted,
+            normalized_per_elo: stats::normalised_per_elo(self.all.pentanomial),
+        }
     }
 
     fn basis(&self) -> Basis {

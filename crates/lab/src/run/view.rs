@@ -126,11 +126,20 @@ impl Run {
 
     /// The estimate after so many games, at about `most` points along the way.
     pub fn history(&self, most: usize) -> Vec<(u32, Estimate)> {
+        self.path(most, Tally::estimate)
+    }
+
+    /// Likewise the log-likelihood ratio, in a sequential test.
+    pub fn llr_path(&self, most: usize) -> Vec<(u32, f64)> {
+        self.config.sprt.map(|terms| self.path(most, |tally| tally.sprt(terms).llr)).unwrap_or_default()
+    }
+
+    fn path<T>(&self, most: usize, measure: impl Fn(&Tally) -> T) -> Vec<(u32, T)> {
         let (results, mut tally) = (self.results(), Tally::default());
         let stride = 2 * results.len().div_ceil(2 * most).max(1);
         let after = |games: &[(Round, GameId, Outcome)]| {
             games.iter().for_each(|(round, _, outcome)| tally.add(round.pair, outcome));
-            (tally.games(), tally.estimate())
+            (tally.games(), measure(&tally))
         };
         results.chunks(stride).map(after).collect()
     }

@@ -114,6 +114,8 @@ pub struct SprtStanding {
     pub upper: f64,
     /// `H0`, `H1`, or null while undecided.
     pub accepted: Option<&'static str>,
+    /// In these games, about how many normalized Elo one logistic Elo is. fastchess's bounds are normalized by default.
+    pub normalized_per_elo: Option<f64>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]

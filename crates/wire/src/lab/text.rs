@@ -5,7 +5,9 @@ use std::{collections::BTreeMap, fmt};
 use game::{Dollars, Usage};
 use stats::Estimate;
 
-use super::{Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, conduct::Impact};
+use super::{
+    Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, conduct::Impact, requests::EloScale,
+};
 
 /// "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.
 pub fn elo_in_words(Estimate { elo, elo_low, elo_high }: Estimate, signed: bool) -> String {
@@ -52,16 +54,17 @@ impl Report {
             ("Pairs", (self.basis == Basis::Games).then(|| "too few can be told, so single games are counted".into())),
             ("Against", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
             ("SPRT", self.sprt.as_ref().map(ToString::to_string)),
-            (
-                "Aids",
-                self.aids.map(|aids| if aids { "the analysis and the legal moves" } else { "none" }.into()),
-            ),
+            ("Scale", self.sprt.as_ref().map(SprtStanding::scale_in_words)),
             ("Endings", listed(&self.endings, ending)),
             (
                 "Without forfeits",
                 self.without_forfeits.as_ref().map(|skill| {
                     format!("{}, from {} games", elo_in_words(skill.estimate, !is_rating), skill.games)
                 }),
+            ),
+            (
+                "Aids",
+                self.aids.map(|aids| if aids { "the analysis and the legal moves" } else { "none" }.into()),
             ),
             (
                 "Mock",
@@ -102,12 +105,31 @@ impl fmt::Display for Score {
 
 impl fmt::Display for SprtStanding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { terms, llr, lower, upper, accepted } = self;
+        let Self { terms, llr, lower, upper, accepted, .. } = self;
         let verdict = accepted.map_or("undecided".into(), |accepted| format!("{accepted} accepted"));
         write!(
             f,
             "{verdict}; LLR {llr:.2} in ({lower:.2}, {upper:.2}), H0 {} and H1 {} {} Elo",
             terms.elo0, terms.elo1, terms.model
+        )
+    }
+}
+
+impl SprtStanding {
+    fn scale_in_words(&self) -> String {
+        if self.terms.model == EloScale::Normalized {
+            return "these bounds are in normalized Elo, as fastchess's are by default; the Elo above is logistic".into();
+        }
+        let here = self.normalized_per_elo.map(|ratio| {
+            format!(
+                ", in which they are about {:.1} and {:.1} here",
+                self.terms.elo0 * ratio,
+                self.terms.elo1 * ratio
+            )
+        });
+        format!(
+            "these bounds are in logistic Elo; fastchess's default is model=normalized{}",
+            here.unwrap_or_default()
         )
     }
 }
