@@ -20,7 +20,7 @@ impl Progress {
         Self { bar: progress_bar(0), last_line: Instant::now(), measured_rung: None }
     }
 
-    /// Spending and a long wait must not go unseen just because the output is piped.
+    /// Where the output is piped, a line now and then takes the place of the bar.
     pub fn show(&mut self, view: &RunView) {
         let (state, spending) = (view.state(), view.state().spending());
         let (done, all, message) = match &state.measuring {
@@ -31,10 +31,9 @@ impl Progress {
         self.bar.set_position(done.into());
         self.bar.set_message(message);
         let rung = state.measuring.as_ref().map(|measuring| measuring.rung);
-        let has_news =
-            rung > self.measured_rung || spending.is_some() && self.last_line.elapsed() >= NEWS_INTERVAL;
+        let has_news = rung > self.measured_rung || self.last_line.elapsed() >= NEWS_INTERVAL;
         if self.bar.is_hidden() && has_news {
-            say(self.bar.message());
+            say(format!("{done}/{all}  {}", self.bar.message()));
             (self.last_line, self.measured_rung) = (Instant::now(), rung.max(self.measured_rung));
         }
     }
@@ -50,11 +49,7 @@ fn standing(view: &RunView, spending: Option<&str>) -> String {
         }
         RunView::Tournament(view) => {
             let leader = view.report.standings.first().filter(|first| first.score.games > 0);
-            format!(
-                "{} games{cost}{}",
-                view.state.played_games,
-                leader.map(|first| format!("  {} leads", first.player)).unwrap_or_default()
-            )
+            leader.map(|first| format!("{} leads{cost}", first.player)).unwrap_or(cost)
         }
     }
 }
