@@ -1,6 +1,7 @@
 //! The `computer-chess` command.
 
 mod bench;
+mod engine;
 mod key;
 mod lab;
 mod mcp;
@@ -37,6 +38,8 @@ enum Command {
     Serve(serve::Flags),
     /// Speak MCP on standard input and output, joining the server that these flags describe or else starting it
     Mcp(serve::Flags),
+    /// Speak UCI for a model, Jev or a rung, so that any GUI or match runner can use it
+    Uci(engine::Flags),
     /// Play a match between two players, and report the difference in Elo
     Match(Box<lab::play::Flags>),
     /// Rate a player on the ladder
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
         Command::Mcp(flags) => mcp::run(flags),
+        Command::Uci(flags) => engine::run(flags),
         Command::Match(flags) => lab::play::run(*flags),
         Command::Rate(flags) => lab::rate::run(*flags),
         Command::Tournament(flags) => lab::tournament::run(*flags),

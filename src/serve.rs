@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
-use players::{EngineConfig, EngineLog, Supervision};
+use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Server};
 
 use crate::{models::Sources, process};
@@ -75,6 +75,12 @@ impl PlayerFlags {
         let log = self.engine_log.as_deref().map(engine_log).transpose()?;
         let supervision = Supervision { start_up: Duration::from_secs(self.startup), log };
         Ok(EngineConfig { gnuchess: self.gnuchess.clone(), stockfish: self.stockfish.clone(), supervision })
+    }
+
+    /// For a command that has one search at a time.
+    pub fn registry(self) -> anyhow::Result<Registry> {
+        let resources = Resources::new(self.engines()?, Sources::read().models()?, 1);
+        Registry::new(resources, &players_file(self.players)?).context("the file of players cannot be used")
     }
 }
 

@@ -51,7 +51,7 @@ fn dollars(typed: &str) -> anyhow::Result<f64> {
         .context("it is a number, as 5 or 0.25")
 }
 
-fn player_help() -> String {
+pub fn player_help() -> String {
     format!(
         "{}, then any \",KEY=VALUE\"; or a name from players.toml",
         players::patterns(players::Origin::Operator)

@@ -97,6 +97,7 @@ def stand_in(answer):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if (reply := answer(self.path, self.headers, json.loads(body or "null"))) is not None:
                 self.send_response(reply if isinstance(reply, int) else 200)
+                self.send_header("Content-Type", "application/json")
                 self.end_headers()
                 self.wfile.write(json.dumps(reply).encode())
 

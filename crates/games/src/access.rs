@@ -13,10 +13,7 @@ use wire::{
     State, StrategyRequest,
 };
 
-use crate::{
-    Table, date, keys, now,
-    table::{Committed, USUAL_PATIENCE},
-};
+use crate::{Table, date, keys, now, table::Committed};
 
 pub struct GameAccess {
     pub table: Arc<Table>,
@@ -193,16 +190,7 @@ impl GameAccess {
                 return Ok((None, self.table.run(vec![command]).await?.snapshot));
             };
             game.decide(command.clone(), now())?;
-            let (id, priority, patience) = (id.clone(), Priority::Attended, USUAL_PATIENCE);
-            let turn = Turn {
-                id,
-                game: game.clone(),
-                now: now(),
-                priority,
-                patience,
-                deadline: None,
-                keeper: Weak::new(),
-            };
+            let turn = Turn::new(id.clone(), game.clone(), now(), Priority::Attended);
             let DrawAnswer { accepts, grounds } = self
                 .players
                 .machine(machine)?

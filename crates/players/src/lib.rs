@@ -1,5 +1,6 @@
 //! The machines that take seats. Each kind is one file in `kinds/`, and nothing outside this crate tells them apart.
 
+mod consult;
 mod cores;
 mod engine;
 mod hash;
@@ -14,6 +15,7 @@ use std::{
     time::Duration,
 };
 
+pub use consult::consult;
 pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
 use game::{
@@ -145,6 +147,14 @@ pub enum Fault {
 }
 
 impl Turn {
+    /// For an engine that is told no time, outside a run.
+    pub const USUAL_PATIENCE: Duration = Duration::from_secs(120);
+
+    /// Outside a run.
+    pub fn new(id: GameId, game: Game, now: Moment, priority: Priority) -> Self {
+        Self { id, game, now, priority, patience: Self::USUAL_PATIENCE, deadline: None, keeper: Weak::new() }
+    }
+
     /// How long `color` may think about one move, if it has a clock: a slice of its time, and never most of it.
     fn allowance(&self, color: Color) -> Option<Duration> {
         const HANDOVER: Duration = Duration::from_millis(100);

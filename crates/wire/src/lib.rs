@@ -42,7 +42,9 @@ pub use game::{EngineSetting, GameId, MatchId};
 pub use moves::{LegalMoves, LogEntry, MoveList, Recorded, Suggestion, SuggestionFate};
 pub use new_game::{NewGame, Resolve, TierKey, chosen_variant};
 pub use numbers::{finite, within};
-pub use original::{SeatChoice, judgement, judgement_in_words, strategy_of, transcript};
+pub use original::{
+    SeatChoice, judgement, judgement_in_words, read_judgement, remarks, strategy_of, transcript,
+};
 pub use players::{ArgumentInfo, KindInfo, NamedPlayer, OptionInfo, PlayerList};
 pub use read::{Read, read, read_object, read_options};
 pub use replies::*;

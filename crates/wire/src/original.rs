@@ -151,7 +151,7 @@ pub fn judgement(game: &Game, ply: &Ply) -> Option<Judgement> {
     read_judgement(game.report(ply)?)
 }
 
-fn read_judgement(report: &MoveReport) -> Option<Judgement> {
+pub fn read_judgement(report: &MoveReport) -> Option<Judgement> {
     serde_json::from_str(report.detail.as_ref()?).ok()
 }
 
@@ -163,8 +163,12 @@ pub fn transcript(
     closing_tags: Vec<(String, String)>,
 ) -> String {
     let seat_tags = Color::ALL.into_iter().flat_map(|color| seat_tags(finished.game(), color)).collect();
-    let remarks = |report: &MoveReport| read_judgement(report).iter().flat_map(judgement_in_words).collect();
     pgn::write(finished, include, format, &Additions { seat_tags, closing_tags, remarks })
+}
+
+/// What a machine says of its move, beyond its score.
+pub fn remarks(report: &MoveReport) -> Vec<String> {
+    read_judgement(report).iter().flat_map(judgement_in_words).collect()
 }
 
 fn seat_tags(game: &Game, color: Color) -> impl Iterator<Item = (String, String)> + use<> {

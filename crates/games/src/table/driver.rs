@@ -12,7 +12,7 @@ use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
 use wire::{GameId, lab::Entrant};
 
-use super::{Refereeing, Table, USUAL_PATIENCE, Work, outcome};
+use super::{Refereeing, Table, Work, outcome};
 use crate::{account::Commitment, date, now};
 
 /// A search that fails is made again at once this often, before anyone is told.
@@ -216,7 +216,7 @@ impl Driver {
             game: game.clone(),
             now: now(),
             priority,
-            patience: self.refereeing.as_ref().map_or(USUAL_PATIENCE, |refereeing| refereeing.deadline),
+            patience: self.refereeing.as_ref().map_or(Turn::USUAL_PATIENCE, |refereeing| refereeing.deadline),
             deadline: self
                 .refereeing
                 .as_ref()

@@ -19,9 +19,6 @@ use wire::{ApiError, ErrorCode, GameId, Quality, Snapshot};
 
 use crate::account::{Account, Commitment};
 
-/// For an engine that is told no time, outside a run.
-pub const USUAL_PATIENCE: Duration = Duration::from_secs(120);
-
 /// The rules that a run adds to a game. Without them a game of a run stands still, and so does its clock.
 #[derive(Debug, Clone)]
 pub struct Refereeing {

@@ -1,0 +1,231 @@
+//! `computer-chess uci`: any machine player as a UCI engine.
+
+mod commands;
+mod search;
+
+use std::{
+    collections::HashMap,
+    fmt::Display,
+    io::{self, Write},
+    time::Duration,
+};
+
+use anyhow::ensure;
+use commands::{Go, Line};
+use game::{Event, Game, GameId, Moment, MoveReport, Occupant, PlayerSpec, Seat, Setup, Timing, Variant};
+use players::{Origin, Priority, Registry, Turn};
+use search::Order;
+use shakmaty::{ByColor, Move};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    sync::watch,
+    task::JoinHandle,
+};
+use wire::lab::Limits;
+
+use crate::{lab::player_help, process, serve};
+
+const USUAL_OVERHEAD_MS: u64 = 30;
+const MOST_OVERHEAD_MS: u64 = 10_000;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(help = player_help())]
+    player: PlayerSpec,
+    #[command(flatten)]
+    players: serve::PlayerFlags,
+}
+
+struct Engine {
+    registry: Registry,
+    spec: PlayerSpec,
+    plays_chess960: bool,
+    variant: Variant,
+    overhead: Duration,
+    game: GameId,
+    /// `None` after a position that could not be read.
+    line: Option<Line>,
+    /// Its own moves in this game, by the plies before them. Jev's planner goes by its earlier judgements.
+    own_moves: HashMap<usize, (Move, MoveReport)>,
+    search: Option<Search>,
+}
+
+struct Search {
+    plies: usize,
+    orders: watch::Sender<Order>,
+    task: JoinHandle<Option<(Move, MoveReport)>>,
+}
+
+pub fn run(Flags { player, players }: Flags) -> anyhow::Result<()> {
+    let registry = players.registry()?;
+    let spec = registry.resolve(&player, Origin::Operator)?;
+    ensure!(spec.kind() != Occupant::AGENT, "an agent plays through the API, and cannot be made an engine");
+    process::run(async |stop| {
+        let resources = registry.resources.clone();
+        let served = tokio::select! {
+            served = async { Engine::new(registry, spec).await?.serve().await } => served,
+            () = stop => Ok(()),
+        };
+        resources.dismiss_all().await;
+        served
+    })
+}
+
+fn send(line: impl Display) {
+    writeln!(io::stdout(), "{line}").ok();
+}
+
+/// On one line, so that no part of a model's text can pass for a command.
+fn tell(text: impl ToString) {
+    let text = text.to_string();
+    let words: Vec<_> = text
+        .split(|symbol: char| symbol.is_whitespace() || symbol.is_control())
+        .filter(|word| !word.is_empty())
+        .collect();
+    send(format!("info string {}", words.join(" ")));
+}
+
+impl Engine {
+    /// It fails at once if the player cannot play, and leaves its program started.
+    async fn new(registry: Registry, spec: PlayerSpec) -> anyhow::Result<Self> {
+        let player = registry.machine(&spec)?;
+        player.vet(Variant::Standard).await?;
+        player.identity().await?;
+        Ok(Self {
+            plays_chess960: player.vet(Variant::Chess960).await.is_ok(),
+            registry,
+            spec,
+            variant: Variant::Standard,
+            overhead: Duration::from_millis(USUAL_OVERHEAD_MS),
+            game: GameId::from_random_bits(rand::random()),
+            line: Some(Line::default()),
+            own_moves: HashMap::new(),
+            search: None,
+        })
+    }
+
+    async fn serve(mut self) -> anyhow::Result<()> {
+        let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
+        while let Some(line) = lines.next_segment().await? {
+            match String::from_utf8_lossy(&line).split_whitespace().collect::<Vec<_>>().as_slice() {
+                ["uci"] => self.introduce(),
+                ["isready"] => send("readyok"),
+                ["setoption", "name", setting @ ..] => self.set(&setting.join(" ")),
+                ["ucinewgame"] => {
+                    self.finish_search().await;
+                    (self.game, self.own_moves) = (GameId::from_random_bits(rand::random()), HashMap::new());
+                }
+                ["position", words @ ..] => {
+                    self.line = Line::read(words, self.variant)
+                        .inspect_err(|fault| tell(format!("position: {fault:#}")))
+                        .ok();
+                }
+                ["go", words @ ..] => {
+                    self.finish_search().await;
+                    self.begin_search(Go::read(words))?;
+                }
+                ["ponderhit"] => self.order(Order::Answer),
+                ["stop"] => self.order(Order::Stop),
+                ["quit"] => return Ok(()),
+                _ => {}
+            }
+        }
+        self.finish_search().await;
+        Ok(())
+    }
+
+    fn introduce(&self) {
+        send(format!(
+            "id name {}\nid author computer-chess {}",
+            players::label(&self.spec),
+            env!("CARGO_PKG_VERSION")
+        ));
+        send(format!(
+            "option name Move Overhead type spin default {USUAL_OVERHEAD_MS} min 0 max {MOST_OVERHEAD_MS}"
+        ));
+        if self.plays_chess960 {
+            send("option name UCI_Chess960 type check default false");
+        }
+        send("uciok");
+    }
+
+    fn set(&mut self, setting: &str) {
+        match setting.to_ascii_lowercase().split_once(" value ") {
+            Some(("uci_chess960", "true")) if self.plays_chess960 => self.variant = Variant::Chess960,
+            Some(("uci_chess960", "false")) => self.variant = Variant::Standard,
+            Some(("move overhead", typed)) if let Ok(millis @ 0..=MOST_OVERHEAD_MS) = typed.parse() => {
+                self.overhead = Duration::from_millis(millis)
+            }
+            _ => tell(format!("this setting is ignored: {setting}")),
+        }
+    }
+
+    fn order(&self, order: Order) {
+        if let Some(search) = &self.search {
+            search.orders.send_replace(order);
+        }
+    }
+
+    async fn finish_search(&mut self) {
+        if let Some(Search { plies, orders, task }) = self.search.take() {
+            orders.send_modify(|order| *order = if *order == Order::Hold { Order::Stop } else { *order });
+            self.own_moves.extend(task.await.ok().flatten().map(|own| (plies, own)));
+        }
+    }
+
+    fn begin_search(&mut self, go: Go) -> anyhow::Result<()> {
+        let Some(line) = &self.line else {
+            send("bestmove 0000");
+            return Ok(());
+        };
+        let game = self.replay(line, &go);
+        let movetime = go.limits.movetime().map(|time| time.saturating_sub(self.overhead.min(time / 2)));
+        // A model cannot be hurried, so it is cut short early enough to leave time for the next move.
+        let share = if self.registry.cost(&self.spec).is_chat_model() { 1.0 / 3.0 } else { 0.9 };
+        let by_clock = game
+            .clock()
+            .and_then(|clock| clock.left(game.turn(), Moment::default()))
+            .map(|left| left.mul_f64(share));
+        let limits = Limits {
+            movetime_ms: movetime.map(|time| (time.as_millis() as u64 * 3 / 4).clamp(1, 60_000)),
+            ..go.limits
+        };
+        let spec = self.registry.limited(&self.spec, limits).unwrap_or_else(|fault| {
+            tell(fault);
+            self.spec.clone()
+        });
+        let (orders, ordered) = watch::channel(if go.is_open_ended { Order::Hold } else { Order::Answer });
+        let turn = Turn::new(self.game.clone(), game, Moment::default(), Priority::Lab);
+        let answering = search::answer(
+            self.registry.machine(&spec)?,
+            turn,
+            movetime.into_iter().chain(by_clock).min(),
+            ordered,
+        );
+        self.search = Some(Search { plies: line.moves.len(), orders, task: tokio::spawn(answering) });
+        Ok(())
+    }
+
+    fn replay(&self, Line { start, moves }: &Line, go: &Go) -> Game {
+        let timing = Timing { controls: go.controls(moves.len() / 2, self.overhead), ..Timing::default() };
+        let setup =
+            Setup { start: start.clone(), timing, ..Setup::new(ByColor::new_with(|_| Seat::agent())) };
+        let mut game = Game::new(setup, Moment::default());
+        for (plies, &played) in moves.iter().enumerate() {
+            let report = self
+                .own_moves
+                .get(&plies)
+                .filter(|(own, _)| *own == played)
+                .map(|(_, report)| report.clone());
+            game.apply(&Event::Moved {
+                played,
+                notes: Default::default(),
+                at: Moment::default(),
+                time_left: None,
+                thought: None,
+                report,
+            });
+        }
+        game
+    }
+}
