@@ -9,6 +9,7 @@ mod leaderboard;
 mod openings;
 pub mod operator;
 mod outcome;
+mod positions;
 mod report;
 mod review;
 mod run;

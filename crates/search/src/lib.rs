@@ -11,6 +11,7 @@
 mod eval;
 mod exchange;
 mod forcing;
+mod mate;
 mod node;
 mod order;
 mod root;
@@ -19,6 +20,7 @@ mod table;
 mod tree;
 
 pub use exchange::exchange;
+pub use mate::mates_by_checks;
 pub use root::{Rated, Report, Request};
 pub use score::Score;
 

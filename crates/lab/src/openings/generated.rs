@@ -34,7 +34,11 @@ pub fn is_level(start: &Chess, moves: &[Move], depth: u8) -> bool {
 
 /// One that a shallow search puts within `slack_cp` of its best.
 pub fn plausible_move(start: &Chess, moves: &[Move], slack_cp: i32, rng: &mut impl Rng) -> Option<Move> {
-    let leaders = Request { top: CHOICES, depth: 2, ..Request::new(start, moves) }.run(&|| false).best;
+    move_near_best(Request { depth: 2, ..Request::new(start, moves) }, slack_cp, rng)
+}
+
+pub fn move_near_best(search: Request, slack_cp: i32, rng: &mut impl Rng) -> Option<Move> {
+    let leaders = Request { top: CHOICES, ..search }.run(&|| false).best;
     let floor = leaders.first()?.score.centipawns() - slack_cp;
     Some(leaders.iter().filter(|rated| rated.score.centipawns() >= floor).choose(rng)?.played)
 }

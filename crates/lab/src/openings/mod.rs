@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 pub use book::{Book, BookTerms, unplayed};
 use game::{Variant, chess960_start, pgn::Imported};
-pub use generated::plausible_move;
+pub use generated::move_near_best;
 use jev::play::seeded_rng;
 pub use named::name_of;
 use rand::seq::SliceRandom;
