@@ -13,6 +13,7 @@ pub fn outcome(status: Status, winner: Option<Side>) -> String {
         (Status::NotStarted, _) => return "No game yet".into(),
         (Status::InProgress, _) => return "In progress".into(),
         (Status::Aborted, _) => return "Game aborted".into(),
+        (Status::Solved | Status::Missed, _) => return self::status(status).into(),
         (Status::Checkmate, _) => "by checkmate",
         (Status::Resigned, _) => "by resignation",
         (Status::Forfeited, _) => "by forfeit",
@@ -44,6 +45,8 @@ pub fn status(status: Status) -> &'static str {
         Status::Forfeited => "Forfeit",
         Status::Timeout => "Out of time",
         Status::Aborted => "Aborted",
+        Status::Solved => "Puzzle solved",
+        Status::Missed => "Puzzle missed",
     }
 }
 

@@ -151,16 +151,28 @@ impl Game {
         Some(left + increment.unwrap_or_default() + next_period.unwrap_or_default())
     }
 
-    /// `event`, then what the turn that it leaves brings: the end, or the start of a player's clock.
+    /// `event`, then what the turn that it leaves brings: the end, a puzzle's reply, or the start of a clock.
     fn and_then_turn(&self, event: Event, now: Moment) -> Vec<Event> {
         let mut next = self.clone();
         next.apply(&event);
         let sequel = match next.verdict() {
             Some(ending) if matches!(event, Event::Moved { .. }) => Some(Event::Ended(ending)),
-            _ if next.seats()[next.turn()].kind().is_machine() => None,
+            _ if next.seats()[next.turn()].kind().is_machine() => next.given_reply(now),
             _ => next.start_clock(now),
         };
         [event].into_iter().chain(sequel).collect()
+    }
+
+    fn given_reply(&self, at: Moment) -> Option<Event> {
+        let played = self.setup().solution.as_ref()?.move_due(self.plies_played(), self.position())?;
+        Some(Event::Moved {
+            played,
+            notes: Notes::default(),
+            at,
+            time_left: None,
+            thought: None,
+            report: None,
+        })
     }
 
     fn suggest(&self, text: &str, notes: Notes, guard: Guard, at: Moment) -> Decision {

@@ -19,6 +19,9 @@ keywords! {
         Forfeited = "forfeited",
         Timeout = "timeout",
         Aborted = "aborted",
+        /// Only a puzzle ends in these two ways.
+        Solved = "solved",
+        Missed = "missed",
     }
 }
 

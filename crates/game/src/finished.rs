@@ -1,5 +1,7 @@
 //! A game that is over: the only way to its secrets.
 
+use shakmaty::Move;
+
 use super::{Asked, Dialogue, Ending, Game, Incident, Notes, Ply, Proposal, Score, Status};
 
 #[derive(Debug, Clone, Copy)]
@@ -29,6 +31,20 @@ impl<'a> Finished<'a> {
 
     pub fn incident(self) -> Option<&'a Incident> {
         self.game.incident.as_deref()
+    }
+
+    /// A puzzle's, in words.
+    pub fn solution(self) -> Option<String> {
+        let setup = self.game.setup();
+        Some(setup.solution.as_ref()?.in_words(&self.game.log().position_after(setup.opening.len())))
+    }
+
+    /// What a puzzle asked for where its solver went wrong.
+    pub fn missed_move(self) -> Option<Move> {
+        let (setup, log) = (self.game.setup(), self.game.log());
+        let plies = log.len() - usize::from(self.ending.status == Status::Missed);
+        let solution = setup.solution.as_ref().filter(|_| self.ending.status != Status::Solved)?;
+        solution.move_due(plies - setup.opening.len(), &log.position_after(plies))
     }
 
     pub fn notes(self, ply: &'a Ply) -> &'a Notes {

@@ -129,6 +129,8 @@ impl SeatKind {
     pub const JEV: Self = Self::machine("jev");
     pub const SPARRING: Self = Self::machine("sparring");
     pub const LLM: Self = Self::machine("llm");
+    /// It gives a puzzle's replies, and is no player.
+    pub const PUZZLES: Self = Self::machine("puzzles");
     pub const UCI: Self = Self::machine("uci");
 
     /// Both engines go by one word.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::{ByColor, Chess, Move};
 
-use super::{Hint, Limit, Pairing, PerHint, Seat, Timing, Variant, write_fen};
+use super::{Hint, Limit, Pairing, PerHint, Seat, Solution, Timing, Variant, write_fen};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
@@ -22,6 +22,8 @@ pub struct Setup {
     pub private: bool,
     /// The match that the game belongs to, whose referee then moves for its machines.
     pub pairing: Option<Pairing>,
+    /// In a puzzle, what must follow the opening.
+    pub solution: Option<Solution>,
 }
 
 impl Setup {
@@ -43,6 +45,7 @@ impl Setup {
             max_plies: Self::DEFAULT_MAX_PLIES,
             private: false,
             pairing: None,
+            solution: None,
         }
     }
 

@@ -207,6 +207,9 @@ impl Game {
     }
 
     pub(super) fn verdict(&self) -> Option<Ending> {
+        if let Some(solution) = &self.setup.solution {
+            return solution.verdict(&self.log, self.given_plies);
+        }
         let too_long = self.log.len() >= self.setup.max_plies;
         self.log.verdict().or(too_long.then_some(Ending::level(Status::Adjudicated)))
     }

@@ -117,7 +117,9 @@ impl GameAccess {
                 .map_err(|error| lost_try(error, &snapshot.game))?;
         }
         let ply = if changed {
-            snapshot.game.forfeit_reasons().is_empty().then(|| snapshot.game.log().len())
+            // A puzzle's reply is in the log already.
+            let own = snapshot.game.log().after(0).rev().find(|ply| !ply.by.is_machine());
+            own.filter(|_| snapshot.game.forfeit_reasons().is_empty()).map(|ply| ply.number)
         } else {
             guard.ply
         };

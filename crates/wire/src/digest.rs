@@ -91,7 +91,8 @@ impl<'a> Digest<'a> {
 
     /// What only some games have.
     fn notices(&self) -> impl Iterator<Item = String> {
-        let Progress { clock, draw_offer, undo_request, paused, engine_error, forfeit, .. } = &self.progress;
+        let Progress { clock, draw_offer, undo_request, paused, engine_error, forfeit, solution, .. } =
+            &self.progress;
         let minutes =
             |ms: Option<u64>| ms.map_or("none".into(), |ms| format!("{}:{:02}", ms / 60_000, ms / 1000 % 60));
         let on_move = self.reader == Some(self.game.turn());
@@ -114,6 +115,7 @@ impl<'a> Digest<'a> {
             undo_request.map(|side| format!("{side} asks to undo")),
             forfeit.map(|reason| format!("forfeit: {reason}")),
             (!self.game.variant().is_standard()).then(|| CHESS960.into()),
+            solution.as_ref().map(|solution| format!("solution: {}", solution.text)),
             paused.then(|| "the game is paused".into()),
             engine_error.as_ref().map(|error| format!("engine error: {error}")),
         ]

@@ -165,6 +165,7 @@ impl NewGame {
             max_plies,
             private: self.private,
             pairing: None,
+            solution: None,
         })
     }
 

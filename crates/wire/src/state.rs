@@ -1,6 +1,6 @@
 //! A game's state as API callers see it.
 
-use game::{ForfeitReason, Game, Moment, Seat, SeatKind, Setup, Status, Variant, write_fen};
+use game::{ForfeitReason, Game, Moment, Seat, SeatKind, Setup, Status, Variant, uci, write_fen};
 use jev::DrawVerdict;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, ByColor, Chess, File, Piece, Position, Rank, Square};
@@ -88,6 +88,9 @@ pub struct Progress {
     /// Of an engine that lost by its own fault: its last line, its exit status and the last of its stderr.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incident: Option<String>,
+    /// Of a puzzle, once it is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<ShownSolution>,
     /// False where a match withholds the analysis and the legal moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aids: Option<bool>,
@@ -105,6 +108,14 @@ pub struct Progress {
     /// Why the engine on move has not moved. The server keeps trying.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine_error: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ShownSolution {
+    /// As `19... Rxe3 20. fxe3 Qxa1+`.
+    pub text: String,
+    /// In UCI, what was to be played where the solver went wrong.
+    pub missed: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -203,6 +214,12 @@ impl Progress {
                 .filter(|_| game.seats()[game.turn()].kind() != SeatKind::ApiTrainee),
             hint_owed: game.owes_hint(),
             incident: game.finished().and_then(|finished| Some(finished.incident()?.to_string())),
+            solution: game.finished().and_then(|finished| {
+                Some(ShownSolution {
+                    text: finished.solution()?,
+                    missed: finished.missed_move().map(|missed| uci(position, missed)),
+                })
+            }),
             aids: (!game.shows_aids()).then_some(false),
             clock: game.clock().map(|clock| {
                 let Sides { white, black } =

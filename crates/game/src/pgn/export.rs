@@ -99,6 +99,9 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
             );
         }
     }
+    if let Some(solution) = finished.solution() {
+        tag("Solution", &solution);
+    }
     tag("Termination", termination(ending.status, format));
     for (name, value) in finished.incident().into_iter().flat_map(Incident::tags) {
         tag(name, &value);
@@ -124,6 +127,8 @@ fn termination(status: Status, format: Format) -> &'static str {
         Status::DrawAgreed => ("draw by agreement", "normal"),
         Status::Resigned => ("resignation", "normal"),
         Status::Adjudicated => ("adjudication", "adjudication"),
+        Status::Solved => ("puzzle solved", "adjudication"),
+        Status::Missed => ("puzzle missed", "adjudication"),
         Status::Forfeited => ("forfeit", "rules infraction"),
         Status::Timeout => ("timeout", "time forfeit"),
         Status::Aborted => ("aborted", "abandoned"),

@@ -38,6 +38,8 @@ pub struct StoredSetup {
     token_hashes: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pairing: Option<StoredPairing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solution: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -171,6 +173,7 @@ impl From<&Record> for StoredSetup {
                 number: round.number(),
                 tries,
             }),
+            solution: setup.solution.as_ref().map(ToString::to_string),
             token_hashes: token_hashes.clone(),
         }
     }
@@ -206,6 +209,7 @@ impl StoredSetup {
             seed: self.seed,
             max_plies: self.max_plies,
             private: self.private,
+            solution: self.solution.as_deref().map(word).transpose()?,
             pairing: self.pairing.map(|StoredPairing { match_id, number, tries, unaided }| Pairing {
                 aids: !unaided,
                 match_id,
