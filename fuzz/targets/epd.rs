@@ -2,12 +2,13 @@
 
 #![no_main]
 
-use game::{notation::san, read_epd, read_fen, write_fen};
+use game::{Variant, epd_operands, notation::san, read_epd, read_fen_as, write_fen};
 use shakmaty::Position;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
-    if let Ok(position) = read_epd(line) {
-        assert_eq!(read_fen(&write_fen(&position)).expect("our own FEN"), position);
+    epd_operands(line, "bm");
+    if let Ok(position) = read_epd(line, Variant::Chess960) {
+        assert_eq!(read_fen_as(&write_fen(&position), Variant::Chess960).expect("our own FEN"), position);
         position.legal_moves().into_iter().for_each(|played| assert!(!san(&position, played).is_empty()));
     }
 });

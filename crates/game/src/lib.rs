@@ -42,7 +42,7 @@ pub use command::{Command, Door, DrawAction, Guard, Offer};
 pub use ending::{Ending, ForfeitReason, Status};
 pub use event::{Event, Notes, Proposal};
 pub use exchange::{Asked, Dialogue, Exchange, shortened};
-pub use fen::{FenError, read_epd, read_fen, read_fen_as};
+pub use fen::{FenError, epd_operands, read_epd, read_fen, read_fen_as};
 pub use finished::Finished;
 pub use hints::{Budget, Hint, Limit, PerHint, Tier};
 pub use id::{GameId, MatchId};

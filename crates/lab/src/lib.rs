@@ -10,6 +10,7 @@ mod openings;
 pub mod operator;
 mod outcome;
 mod positions;
+pub mod puzzles;
 mod report;
 mod review;
 mod run;

@@ -12,6 +12,11 @@ impl<K: Ord, T> Selection<K, T> {
         Self { most, kept: BTreeMap::new() }
     }
 
+    /// Whether an item with this key would be kept for now.
+    pub fn has_room_for(&self, key: &K) -> bool {
+        self.kept.len() < self.most || self.kept.last_key_value().is_some_and(|(last, _)| key < last)
+    }
+
     pub fn offer(&mut self, key: K, item: T) {
         self.kept.insert(key, item);
         if self.kept.len() > self.most {

@@ -9,7 +9,7 @@ mod sprt;
 
 pub use elo::{Difference, Estimate, expected_score, normalised_per_elo};
 pub use fit::{Meeting, fit};
-pub use moments::{Moments, spearman};
+pub use moments::{Moments, share_interval, spearman};
 pub use ranking::{Anchor, Ranking};
 pub use rating::Results;
 pub use sprt::{Hypothesis, Model, Sprt};

@@ -45,6 +45,14 @@ impl FromIterator<f64> for Moments {
     }
 }
 
+/// Wilson's 95% interval for a share, which stays within 0 and 1. `None` before the first trial.
+pub fn share_interval(successes: u32, trials: u32) -> Option<(f64, f64)> {
+    let (hits, all) = (f64::from(successes), f64::from(trials));
+    let (middle, reach) = (hits + Z * Z / 2.0, Z * (hits * (all - hits) / all + Z * Z / 4.0).sqrt());
+    (trials > 0)
+        .then(|| (((middle - reach) / (all + Z * Z)).max(0.0), ((middle + reach) / (all + Z * Z)).min(1.0)))
+}
+
 /// Ties share their mean rank. `None` if either side is all ties.
 pub fn spearman(points: &[(f64, f64)]) -> Option<f64> {
     let ranks = |value: fn(&(f64, f64)) -> f64| -> Vec<f64> {

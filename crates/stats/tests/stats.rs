@@ -257,3 +257,25 @@ fn tied_ranks_are_averaged() {
     near(spearman(&[(1.0, 1.0), (2.0, 1.0), (3.0, 2.0), (4.0, 2.0)]), 0.894);
     assert_eq!(spearman(&[(1.0, 5.0), (2.0, 5.0)]), None);
 }
+
+#[test]
+fn a_puzzle_ratings_interval_covers_the_truth() {
+    let mut rng = ChaCha8Rng::seed_from_u64(5);
+    // Lichess knows a puzzle's rating to about 75, which is the spread of this error.
+    for error in [0.0, 130.0] {
+        let covers = |_: &u32| {
+            let (truth, mut results) = (rng.random_range(600.0..2600.0), Results::default());
+            for _ in 0..100 {
+                let listed = f64::from(rng.random_range(400..2900));
+                let real = listed + rng.random_range(-error..=error);
+                results.add(listed, rng.random_bool(expected_score(truth - real)).into());
+            }
+            let Estimate { elo_low, elo_high, .. } = results.estimate();
+            elo_low.is_none_or(|low| low <= truth) && elo_high.is_none_or(|high| truth <= high)
+        };
+        let covered = (0..1500).filter(covers).count() as f64 / 1500.0;
+        println!("puzzle ratings out by up to {error}: {covered:.3} covered");
+        assert!((0.93..=0.98).contains(&covered), "{covered}");
+    }
+    near(stats::share_interval(0, 10).map(|(_, high)| high * 100.0), 27.753);
+}

@@ -3,6 +3,7 @@
 mod conduct;
 mod export;
 mod ladder;
+mod puzzles;
 mod ranking;
 mod report;
 mod requests;
@@ -13,6 +14,7 @@ mod text;
 pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use ladder::{LADDER, Ladder, RatedRung};
+pub use puzzles::{FRESH, NewPuzzles, PuzzleReport, PuzzleScore, RATED, Solved};
 pub use ranking::{
     Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,
     scale_in_words, tables,

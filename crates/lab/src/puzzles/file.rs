@@ -1,0 +1,130 @@
+//! Puzzles from the Lichess database's CSV, or from an EPD suite.
+
+use std::{
+    error::Error,
+    io::{self, Read},
+};
+
+use csv::{ReaderBuilder, StringRecord};
+use game::{Demand, Solution, Variant, epd_operands, excerpt, notation::read_move, read_epd, read_fen};
+use jev::play::seeded_rng;
+use rand::Rng;
+use shakmaty::{Move, Position};
+use wire::lab::NewPuzzles;
+
+use super::{Puzzle, PuzzleFacts};
+use crate::{selection::Selection, text_file::TextFile};
+
+/// With their places in a file that has no header.
+const COLUMNS: [(&str, usize); 5] = [("PuzzleId", 0), ("FEN", 1), ("Moves", 2), ("Rating", 3), ("Themes", 7)];
+const HIGHEST_RATING: f64 = 4000.0;
+const MOST_THEMES: usize = 20;
+
+type Found = Result<Puzzle, Box<dyn Error>>;
+
+/// A sample of `count`, which `seed` fixes. By default a suite is taken whole. `skipped` hears of each entry that would
+/// have been drawn and cannot be played.
+pub fn read(
+    source: impl Read,
+    count: Option<u32>,
+    seed: u64,
+    mut skipped: impl FnMut(String),
+) -> io::Result<Vec<Puzzle>> {
+    let (file, mut rng) = (TextFile::new(source)?, seeded_rng(&format!("puzzles {seed}")));
+    let is_suite = file.is_epd();
+    let usual = if is_suite { NewPuzzles::MOST } else { NewPuzzles::USUAL };
+    let mut sample = Selection::new(count.unwrap_or(usual) as usize);
+    // Of millions of rows, only the few thousand that enter the sample have their moves checked.
+    let mut offer = |line: usize, read: &dyn Fn() -> Found| {
+        let lot = (rng.random::<u64>(), line);
+        match sample.has_room_for(&lot).then(read) {
+            Some(Ok(puzzle)) => sample.offer(lot, (line, puzzle)),
+            Some(Err(fault)) => skipped(format!("line {line}: {fault}")),
+            None => {}
+        }
+    };
+    if is_suite {
+        for line in file.lines() {
+            let (number, line) = line?;
+            offer(number, &|| of_a_suite(line.trim(), number));
+        }
+    } else {
+        read_rows(file, offer)?;
+    }
+    let mut drawn = sample.into_items();
+    if is_suite {
+        drawn.sort_by_key(|&(line, _)| line);
+    }
+    if drawn.is_empty() {
+        let expected = "Lichess's CSV, with its columns FEN, Moves and Rating, or EPD with bm or am";
+        return Err(io::Error::other(format!("it holds no puzzle; it must be {expected}")));
+    }
+    Ok(drawn.into_iter().map(|(_, puzzle)| puzzle).collect())
+}
+
+fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -> Found)) -> io::Result<()> {
+    // Spreadsheets separate by what their language does not use for decimals.
+    let separator = [b'\t', b';', b',']
+        .into_iter()
+        .max_by_key(|&symbol| file.first_line().matches(char::from(symbol)).count());
+    let mut rows = ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator.unwrap_or(b','))
+        .from_reader(file.whole());
+    let (mut row, mut places) = (StringRecord::new(), COLUMNS.map(|(_, place)| Some(place)));
+    while rows.read_record(&mut row).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))? {
+        let place = |name: &str| row.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
+        if place("FEN").is_some() {
+            places = COLUMNS.map(|(name, _)| place(name));
+        } else if row.iter().any(|cell| !cell.trim().is_empty()) {
+            let cells =
+                || places.map(|place| place.and_then(|place| row.get(place)).unwrap_or_default().trim());
+            offer(row.position().map_or(0, |position| position.line() as usize), &|| of_lichess(cells()));
+        }
+    }
+    Ok(())
+}
+
+/// The first of the moves is the opponent's.
+fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
+    let start = read_fen(fen)?;
+    let mut position = start.clone();
+    let play = |typed| read_move(&position, typed).inspect(|&played| position.play_unchecked(played));
+    let moves: Vec<_> = moves.split_whitespace().map(play).collect::<Result<_, _>>()?;
+    let (&lead, line) = moves
+        .split_first()
+        .filter(|(_, line)| line.len() % 2 == 1)
+        .ok_or("its Moves must begin with the opponent's move and end with the solver's")?;
+    let number = rating.parse().ok().filter(|number| (100.0..=HIGHEST_RATING).contains(number));
+    let rating: f64 = number.ok_or_else(|| {
+        format!("its Rating must be a number from 100 to {HIGHEST_RATING}, not {:?}", excerpt(rating))
+    })?;
+    let facts = PuzzleFacts {
+        id: name(id).unwrap_or_else(|| players::digest(fen)[..8].into()),
+        rating: Some(rating.round() as u16),
+        themes: themes.split_whitespace().filter_map(name).take(MOST_THEMES).collect(),
+    };
+    Ok(Puzzle { facts, start, lead: Some(lead), solution: Solution::new(Demand::Line, line) })
+}
+
+fn of_a_suite(line: &str, number: usize) -> Found {
+    let start = read_epd(line, Variant::Standard)?;
+    let moves = |opcode| -> Result<Vec<Move>, _> {
+        let typed = epd_operands(line, opcode).unwrap_or_default().split([' ', '\t', ',']);
+        typed.filter(|word| !word.is_empty()).map(|word| read_move(&start, word)).collect()
+    };
+    let solution = match (moves("bm")?, moves("am")?) {
+        (best, _) if !best.is_empty() => Solution::new(Demand::AnyOf, &best),
+        (_, avoided) if !avoided.is_empty() => Solution::new(Demand::NoneOf, &avoided),
+        _ => return Err("it has neither bm nor am".into()),
+    };
+    let id = epd_operands(line, "id").and_then(|id| name(id.trim_matches('"')));
+    let facts =
+        PuzzleFacts { id: id.unwrap_or_else(|| format!("line {number}")), rating: None, themes: Vec::new() };
+    Ok(Puzzle { facts, start, lead: None, solution })
+}
+
+fn name(text: &str) -> Option<String> {
+    game::Name::new(text).map(|name| name.to_string())
+}

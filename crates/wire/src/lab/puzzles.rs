@@ -1,0 +1,132 @@
+//! A set of puzzles as it is asked for, and how it was solved.
+
+use std::{collections::BTreeMap, fmt};
+
+use game::PlayerSpec;
+use serde::{Deserialize, Serialize};
+use stats::{Estimate, share_interval};
+use utoipa::ToSchema;
+
+use super::{Budget, Limits, elo_in_words};
+use crate::within;
+
+/// The names of the two sets that are no suite.
+pub const FRESH: &str = "fresh";
+pub const RATED: &str = "rated";
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct NewPuzzles {
+    /// As `a` of a match.
+    #[schema(value_type = String)]
+    pub player: PlayerSpec,
+    /// Rows of the Lichess database's CSV, or an EPD suite with `bm` or `am`. Default: fresh puzzles, made from the seed.
+    pub text: Option<String>,
+    /// Up to 5000, drawn by the seed. Default 100, or all of a suite.
+    #[serde(default, deserialize_with = "within::<_, _, 1, { NewPuzzles::MOST as u64 }>")]
+    pub count: Option<u32>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    pub seed: Option<u64>,
+    /// As in a match.
+    #[serde(default)]
+    pub limit: Limits,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    pub deadline: Option<u64>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    pub tries: Option<u32>,
+    /// As in a match.
+    pub aids: Option<bool>,
+    /// As in a match.
+    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    pub concurrency: Option<u32>,
+    /// As in a match.
+    pub budget: Option<Budget>,
+}
+
+impl NewPuzzles {
+    pub const USUAL: u32 = 100;
+    pub const MOST: u32 = 5000;
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, ToSchema)]
+pub struct Solved {
+    pub puzzles: u32,
+    pub solved: u32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
+pub struct PuzzleScore {
+    #[serde(flatten)]
+    pub count: Solved,
+    /// On Lichess's puzzle scale, with its 95% interval. It is no game rating. Null for puzzles without ratings, and where
+    /// the results put no bound on it.
+    pub rating: Option<f64>,
+    pub rating_low: Option<f64>,
+    pub rating_high: Option<f64>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct PuzzleReport {
+    #[serde(flatten)]
+    pub score: PuzzleScore,
+    pub themes: BTreeMap<String, Solved>,
+}
+
+impl Solved {
+    pub fn add(&mut self, is_solved: bool) {
+        self.puzzles += 1;
+        self.solved += u32::from(is_solved);
+    }
+}
+
+/// `41/100`
+impl fmt::Display for Solved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.solved, self.puzzles)
+    }
+}
+
+impl PuzzleScore {
+    /// `None` for puzzles without ratings.
+    pub fn rating_in_words(self) -> Option<String> {
+        let estimate = Estimate { elo: self.rating, elo_low: self.rating_low, elo_high: self.rating_high };
+        (estimate != Estimate::default()).then(|| elo_in_words(estimate, false))
+    }
+
+    /// For a table: `1520 ±90`, or else `41/100`.
+    pub fn in_brief(self) -> String {
+        match (self.rating, self.rating_low, self.rating_high) {
+            (Some(rating), Some(low), Some(high)) => format!("{rating:.0} ±{:.0}", (high - low) / 2.0),
+            _ => self.rating_in_words().unwrap_or_else(|| self.count.to_string()),
+        }
+    }
+}
+
+impl PuzzleReport {
+    pub(super) fn facts(&self) -> [(&'static str, Option<String>); 3] {
+        let Solved { puzzles, solved } = self.score.count;
+        let share = share_interval(solved, puzzles).map(|(low, high)| {
+            format!(" (95% interval: {:.0}% to {:.0}%)", (low * 100.0).floor(), (high * 100.0).ceil())
+        });
+        let mut themes: Vec<_> = self.themes.iter().collect();
+        themes.sort_by_key(|(_, count)| std::cmp::Reverse(count.puzzles));
+        [
+            ("Solved", Some(format!("{solved} of {puzzles}{}", share.unwrap_or_default()))),
+            (
+                "Puzzle rating",
+                self.score
+                    .rating_in_words()
+                    .map(|rating| format!("{rating} on Lichess's scale; it is not a game rating")),
+            ),
+            (
+                "Themes",
+                themes
+                    .iter()
+                    .map(|(theme, count)| format!("{theme} {count}"))
+                    .reduce(|all, theme| format!("{all}, {theme}")),
+            ),
+        ]
+    }
+}
