@@ -53,7 +53,8 @@ fn row(run: &RunView) -> AnyView {
     let (is_mock, elo) = match run {
         RunView::Match(view) => (
             view.report.mock,
-            (view.report.basis != Basis::Ladder && state.played_games > 0).then(|| view.report.elo()),
+            (matches!(view.report.basis, Basis::Pairs | Basis::Games) && state.played_games > 0)
+                .then(|| view.report.elo()),
         ),
         RunView::Tournament(view) => (view.report.standings.iter().any(|ranked| ranked.mock), None),
     };

@@ -2,14 +2,19 @@
 
 use std::{fmt, num::NonZeroU32, str::FromStr, time::Duration};
 
-use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, Timing, Variant};
+use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, SeatKind, Timing, Variant};
 use players::{Cost, Origin, Registry, digest, essence};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 use wire::{
     ApiError, ClockRequest, chosen_variant,
-    lab::{Both, Budget, BuiltInBook, Entrant, Holder, LADDER, Limits, NewMatch, NewRating, SprtTerms},
+    lab::{
+        Both, Budget, BuiltInBook, Entrant, Holder, LADDER, Limits, NewMatch, NewPuzzles, NewRating,
+        SprtTerms,
+    },
 };
+
+use crate::puzzles::{self, Puzzle, PuzzleSet};
 
 const USUAL_GAMES: u32 = 20;
 const SPRT_GAMES: u32 = 20_000;
@@ -59,6 +64,8 @@ pub struct RunConfig {
     pub measures: Option<Rung>,
     /// In a tournament. `concurrency` and `budget` are then those of all its pairings together.
     pub pairing: Option<TournamentPairing>,
+    /// They take B's place, and `games` counts them.
+    pub puzzles: Option<PuzzleSet>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -70,6 +77,11 @@ pub struct TournamentPairing {
     /// They differ from those of all its other players.
     pub names: Both<String>,
     pub gauntlet: bool,
+}
+
+/// Small enough for any JSON reader to hold exactly.
+fn random_seed() -> u64 {
+    rand::random::<u64>() >> 11
 }
 
 fn before_format_8() -> BuiltInBook {
@@ -127,6 +139,46 @@ impl RunConfig {
         })
     }
 
+    /// A request can be sent again, so an entry of its text that cannot be played refuses it.
+    pub fn of_puzzles(request: NewPuzzles, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
+        let (seed, mut fault) = (request.seed.unwrap_or_else(random_seed), None);
+        let read = |text: &str| {
+            puzzles::read(text.trim_start_matches('\u{feff}').as_bytes(), request.count, seed, |first| {
+                _ = fault.get_or_insert(first)
+            })
+        };
+        let given = request.text.as_deref().filter(|text| !text.trim().is_empty()).map(read).transpose();
+        let given = given.map_err(|error| error.to_string());
+        let given = fault.map_or(given, Err).map_err(|fault| ApiError::field("text", fault))?;
+        Self::of_read_puzzles(NewPuzzles { seed: Some(seed), ..request }, given, players, origin)
+    }
+
+    /// Without any that are `given`, they are fresh.
+    pub fn of_read_puzzles(
+        request: NewPuzzles,
+        given: Option<Vec<Puzzle>>,
+        players: &Registry,
+        origin: Origin,
+    ) -> Result<Self, ApiError> {
+        let NewPuzzles { player, count, seed, limit, deadline, tries, aids, concurrency, budget, text: _ } =
+            request;
+        let between = NewMatch::between(
+            resolve("player", &player, players, origin)?,
+            PlayerSpec::new(SeatKind::PUZZLES.as_str(), "", Vec::new()),
+        );
+        let count = given.as_ref().map_or(count.unwrap_or(NewPuzzles::USUAL), |given| given.len() as u32);
+        let (games, book) = (Some(count.next_multiple_of(2)), Some(BuiltInBook::Start));
+        let config = Self::settle(
+            NewMatch { games, seed, book, limit, concurrency, deadline, tries, aids, budget, ..between },
+            players,
+        )?;
+        Ok(Self {
+            games: count,
+            puzzles: Some(given.map_or(PuzzleSet::Fresh, |given| PuzzleSet::Given(given.into()))),
+            ..config
+        })
+    }
+
     pub(crate) fn of_rung(rung: Rung, players: &Registry) -> Result<Self, ApiError> {
         let between = NewMatch::between(rung.spec(), PlayerSpec::new(LADDER, "", Vec::new()));
         let (games, seed, book) = (Some(RUNG_GAMES), Some(rung.get().into()), Some(BuiltInBook::Generated));
@@ -169,8 +221,7 @@ impl RunConfig {
         request.clock.map(ClockRequest::time_control).transpose()?;
         Ok(Self {
             games,
-            // Small enough for any JSON reader to hold exactly.
-            seed: request.seed.unwrap_or_else(|| rand::random::<u64>() >> 11),
+            seed: request.seed.unwrap_or_else(random_seed),
             concurrency: request.concurrency.unwrap_or(usual_concurrency(&players, registry)).min(games),
             limit: request.limit,
             clock: request.clock,
@@ -188,6 +239,7 @@ impl RunConfig {
             book: None,
             measures: None,
             pairing: None,
+            puzzles: None,
             openings: request.book.unwrap_or(if request.position.is_some() {
                 BuiltInBook::Generated
             } else {
@@ -265,6 +317,7 @@ impl RunConfig {
                 .unwrap_or_default(),
             if self.time_margin_ms > 0 { format!("margin {}", self.time_margin_ms) } else { String::new() },
             if self.variant.is_standard() { String::new() } else { json((self.variant, self.position)) },
+            self.puzzles.as_ref().map(json).unwrap_or_default(),
         ];
         digest(&text.concat())[..12].into()
     }
@@ -286,9 +339,13 @@ impl RunConfig {
     pub fn schedule(&self) -> impl Iterator<Item = Round> + use<> {
         // Each pairing begins with another shard, so that short ones are shared out too.
         let (shard, offset) = (self.shard, self.pairing.as_ref().map_or(0, |pairing| pairing.number));
-        (1..=self.games)
-            .map(Round::numbered)
-            .filter(move |round| (round.pair + offset) % shard.count == shard.index)
+        let puzzles = self.puzzles.clone();
+        // A puzzle is half of a pair: the half in which A has the solver's colour.
+        let round = move |number| match &puzzles {
+            Some(set) => Round { pair: number, is_return: set.solver(number).is_black() },
+            None => Round::numbered(number),
+        };
+        (1..=self.games).map(round).filter(move |round| (round.pair + offset) % shard.count == shard.index)
     }
 
     /// What its key is called, for each that there is.

@@ -68,12 +68,15 @@ pub struct Lab {
     measuring: tokio::sync::Mutex<()>,
     /// Held while the leaderboard is fitted, so that many readers take one core.
     ranking: tokio::sync::Mutex<()>,
+    /// One for each core, however many puzzles a run has in play.
+    puzzle_makers: Semaphore,
     reviews: review::Queue,
     threads: threads::Threads,
 }
 
 impl Lab {
     pub fn new(games: Arc<Games>, settings: Settings) -> Arc<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Arc::new(Self {
             games,
             running: Mutex::default(),
@@ -83,7 +86,8 @@ impl Lab {
             measuring: Default::default(),
             ranking: Default::default(),
             reviews: review::Queue::default(),
-            threads: threads::Threads::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            threads: threads::Threads::new(cores),
+            puzzle_makers: Semaphore::new(cores),
             settings,
         })
     }

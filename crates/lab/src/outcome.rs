@@ -8,7 +8,7 @@ use shakmaty::Color;
 use stats::Anchor;
 use wire::lab::{Both, Entrant, Score};
 
-use crate::ladder;
+use crate::{ladder, puzzles::PuzzleFacts};
 
 keywords! {
     /// From A's side, worst first.
@@ -152,6 +152,8 @@ pub struct Outcome {
     /// That rung's rating, where it is not the table's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured_rung: Option<Anchor>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub puzzle: Option<PuzzleFacts>,
     /// With its round, as `3.2`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incident: Option<Box<(String, Incident)>>,
@@ -168,6 +170,7 @@ impl Outcome {
                 .and_then(|spec| spec.rung())
                 .filter(|_| is_rating),
             measured_rung: None,
+            puzzle: None,
             incident: finished.incident().map(|incident| (round.to_string(), incident.clone()).into()),
         }
     }

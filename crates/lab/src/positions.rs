@@ -4,7 +4,7 @@ use std::{iter, ops::Range};
 
 use rand::Rng;
 use search::{Rated, Request};
-use shakmaty::{Chess, Position};
+use shakmaty::{Chess, Move, Position};
 
 use crate::openings::move_near_best;
 
@@ -38,4 +38,10 @@ pub fn is_undecided(position: &Chess) -> bool {
 /// Whether the best of these moves is far ahead of the next.
 pub fn has_one_best(moves: &[Rated]) -> bool {
     matches!(moves, [best, second, ..] if best.score.centipawns() - second.score.centipawns() >= WINNING_LEAD_CP)
+}
+
+pub fn after(position: &Chess, played: Move) -> Chess {
+    let mut after = position.clone();
+    after.play_unchecked(played);
+    after
 }

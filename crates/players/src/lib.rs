@@ -9,6 +9,7 @@ mod naming;
 mod own_search;
 mod registry;
 mod resources;
+mod variations;
 
 use std::{
     sync::{Arc, Weak},
@@ -30,6 +31,7 @@ pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, Finding, Question, Resources};
 use shakmaty::{Color, Move};
 pub use uci::{Log as EngineLog, Supervision};
+pub use variations::Variation;
 use wire::{ApiError, ErrorCode, KindInfo};
 
 trait PlayerKind: Send + Sync {

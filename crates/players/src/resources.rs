@@ -45,9 +45,9 @@ pub struct Resources {
 
 /// A search that is no seat's move: a hint, the eval bar's reading, a review.
 pub struct Question {
-    engine: Engine,
-    level: Level,
-    job: Job,
+    pub(crate) engine: Engine,
+    pub(crate) level: Level,
+    pub(crate) job: Job,
 }
 
 #[derive(Debug, Clone)]
@@ -71,6 +71,12 @@ impl Question {
     /// To Stockfish at full strength.
     pub fn for_time(game: &Game, time: Duration) -> Self {
         Self { engine: Engine::Stockfish, level: Level::STRONGEST, job: job(game, Time::Move(time)) }
+    }
+
+    /// Likewise, but it also ends at `depth`.
+    pub fn for_time_or_depth(game: &Game, time: Duration, depth: u8) -> Self {
+        let question = Self::for_time(game, time);
+        Self { job: Job { depth: Some(depth), ..question.job }, ..question }
     }
 
     /// Likewise, but a busy machine changes nothing.

@@ -106,6 +106,7 @@ pub mod examples {
             counts: Default::default(),
             rung,
             measured_rung: None,
+            puzzle: None,
             incident: None,
         }
     }

@@ -1,6 +1,7 @@
 //! Puzzles, from a file or from a seed. A run plays each as a short game.
 
 mod file;
+mod fresh;
 
 use std::{fmt, sync::Arc};
 
@@ -47,6 +48,14 @@ struct StoredPuzzle {
 }
 
 impl PuzzleSet {
+    /// `number` counts from 1.
+    pub(crate) fn solver(&self, number: u32) -> Color {
+        match self {
+            Self::Fresh => fresh::solver(number),
+            Self::Given(puzzles) => puzzles.get(number as usize - 1).map_or(Color::White, Puzzle::solver),
+        }
+    }
+
     /// Results on sets of one name can be added up.
     pub(crate) fn name(&self) -> String {
         match self {

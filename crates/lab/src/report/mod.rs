@@ -4,11 +4,13 @@ mod conduct;
 mod field;
 mod pgn_scorer;
 mod pgn_table;
+mod puzzle_tally;
 mod sheet;
 mod tally;
 
 pub use field::{Field, Origin, unused_name};
 pub use pgn_scorer::{PgnScorer, book_plies, tags};
 pub use pgn_table::PgnTable;
+pub use puzzle_tally::PuzzleTally;
 pub use sheet::{Scorer, Sheet, Skip, Skips};
 pub use tally::Tally;

@@ -14,6 +14,7 @@ use crate::{
     outcome::{Count, Counts, Points},
 };
 
+const PUZZLE: &str = "Puzzle";
 const MATCH: &str = "Match";
 pub(super) const ENDING: &str = "Ending";
 pub(super) const LADDER_RUNG: &str = "LadderRung";
@@ -38,6 +39,7 @@ pub fn tags(
     tags.extend(
         outcome.measured_rung.map(|Anchor { elo, margin }| (RUNG_RATING.into(), format!("{elo} {margin}"))),
     );
+    tags.extend(outcome.puzzle.as_ref().map(|puzzle| (PUZZLE.into(), puzzle.id.clone())));
     let counts = |color| (counts_tag(color), outcome.counts[Entrant::playing(color, round)].to_tag());
     tags.extend([Color::White, Color::Black].map(counts));
     tags.extend((config.shard != Shard::WHOLE).then(|| (MATCH_GAMES.into(), config.games.to_string())));
@@ -129,6 +131,9 @@ impl Scorer for PgnScorer {
     }
 
     fn count(&mut self, sheet: &Sheet) -> Result<(), String> {
+        if sheet.tag(PUZZLE).and(sheet.tag(ENDING)).is_some() {
+            return Err("it is a puzzle, and no game".into());
+        }
         let winner = sheet.winner()?;
         let color = self.color_of_a(sheet)?;
         let round = sheet.tag("Round").unwrap_or_default();
@@ -159,6 +164,7 @@ impl Scorer for PgnScorer {
                 .tag(LADDER_RUNG)
                 .filter(|_| ours.is_some())
                 .and_then(|rung| serde_json::from_str(rung).ok()),
+            puzzle: None,
             incident: Incident::from_tags(|name| Some(Reasoning::new(sheet.tag(name)?)?.to_string()))
                 .map(|incident| (excerpt(round), incident).into()),
             measured_rung: sheet.tag(RUNG_RATING).filter(|_| ours.is_some()).and_then(|tag| {

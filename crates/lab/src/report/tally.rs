@@ -8,7 +8,7 @@ use wire::lab::{
     Basis, Both, EngineFault, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms,
 };
 
-use super::conduct::conduct;
+use super::{PuzzleTally, conduct::conduct};
 use crate::{
     Outcome, ladder,
     outcome::{Count, Counts, Points},
@@ -33,6 +33,7 @@ pub struct Tally {
     counts: Both<Counts>,
     forfeits: Both<BTreeMap<String, u32>>,
     rungs: BTreeMap<Rung, RungScore>,
+    puzzles: Option<PuzzleTally>,
     /// Their `player` is filled in by the report.
     incidents: Vec<(Entrant, EngineFault)>,
 }
@@ -68,6 +69,7 @@ impl Scores {
                 let Difference { estimate, los, .. } = Difference::of(&[losses, draws, wins]);
                 unpaired(estimate, los)
             }
+            Basis::Puzzles => unpaired(Estimate::default(), None),
             Basis::Ladder => {
                 unpaired(self.rated.estimate().widened(self.rung_margins / f64::from(self.games.games)), None)
             }
@@ -76,6 +78,10 @@ impl Scores {
 }
 
 impl Tally {
+    pub fn of_puzzles() -> Self {
+        Self { puzzles: Some(PuzzleTally::default()), ..Self::default() }
+    }
+
     /// A game of our own pair number `pair`.
     pub fn add(&mut self, pair: u32, outcome: &Outcome) {
         let half = self.add_game(outcome);
@@ -87,6 +93,9 @@ impl Tally {
 
     pub(super) fn add_game(&mut self, outcome: &Outcome) -> Half {
         self.all.add(outcome);
+        if let Some((puzzles, facts)) = self.puzzles.as_mut().zip(outcome.puzzle.as_ref()) {
+            puzzles.add(facts, outcome.points == Points::Win);
+        }
         match outcome.forfeiter() {
             Some(loser) => self.add_forfeit(loser, outcome),
             None => self.played_out.add(outcome),
@@ -164,7 +173,9 @@ impl Tally {
     }
 
     fn basis(&self) -> Basis {
-        if !self.rungs.is_empty() {
+        if self.puzzles.is_some() {
+            Basis::Puzzles
+        } else if !self.rungs.is_empty() {
             Basis::Ladder
         } else if 2 * self.all.paired_games() >= self.games() {
             Basis::Pairs
@@ -187,13 +198,14 @@ impl Tally {
             identities: None,
             aids: None,
             score: self.all.games,
+            puzzles: self.puzzles.as_ref().map(PuzzleTally::report),
             pentanomial: self.all.pentanomial,
             basis,
             estimate,
             los,
             normalized_elo: normalised.elo,
             endings: self.endings.clone(),
-            without_forfeits: (clean.games.games < self.games()).then(|| Skill {
+            without_forfeits: (clean.games.games < self.games() && basis != Basis::Puzzles).then(|| Skill {
                 games: if basis == Basis::Pairs { clean.paired_games() } else { clean.games.games },
                 estimate: clean.difference(basis).estimate,
             }),

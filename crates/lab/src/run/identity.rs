@@ -1,6 +1,6 @@
 //! Who exactly plays a run, so that a result is never credited to someone else.
 
-use game::{Amendment, PlayerSpec, Rung};
+use game::{Amendment, Engine, PlayerSpec, Rung};
 use players::Registry;
 use serde::{Deserialize, Serialize};
 use wire::{
@@ -8,7 +8,7 @@ use wire::{
     lab::{Both, Entrant},
 };
 
-use crate::RunConfig;
+use crate::{RunConfig, puzzles::PuzzleSet};
 
 /// This JSON is stored, so a released name never changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -22,6 +22,12 @@ impl Identities {
     /// Starts each engine, and so finds out before the first game whether it can play.
     async fn find(config: &RunConfig, registry: &Registry, is_older: bool) -> Result<Self, ApiError> {
         let identity = async |entrant| {
+            if let Some(set) = config.puzzles.as_ref().filter(|_| entrant == Entrant::B) {
+                if matches!(set, PuzzleSet::Fresh) {
+                    registry.resources.check(Engine::Stockfish)?;
+                }
+                return Ok(format!("puzzles: {}", set.name()));
+            }
             // The top rung stands for the ladder, since it needs all that any rung does.
             let mut identity =
                 registry.identity(&machine(config, registry, entrant, Rung::TOP, is_older)?).await?;

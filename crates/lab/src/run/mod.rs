@@ -26,6 +26,7 @@ use crate::{
     Lab, RunConfig,
     format::{self, Format, Results},
     openings::Openings,
+    report::Tally,
 };
 
 pub struct Run {
@@ -105,6 +106,9 @@ impl Run {
             error: None,
             measuring: None,
         };
+        if config.puzzles.is_some() {
+            standing.results.tally = Tally::of_puzzles();
+        }
         standing.take_up(lab.games.store().games_of_run(id.clone()).await.map_err(storage_error)?)?;
         let (format, standing) = (format::of(&config), watch::Sender::new(standing));
         Ok(Self { id, created, config, tournament, format, key_hashes, shared, account, standing })

@@ -23,6 +23,7 @@ use crate::{
     Lab, Outcome,
     format::{Next, Trial},
     impact,
+    puzzles::Puzzle,
     runner::{self, Host},
     threads::Place,
 };
@@ -193,6 +194,10 @@ impl<'a> Playing<'a> {
     async fn play_game(&self, trial: Trial) -> Result<(GameId, Outcome), ApiError> {
         let (Self { run, lab, .. }, round) = (self, trial.round);
         let measured_rung = run.measured_rung(lab, trial.rung).await?;
+        let puzzle = match &run.config.puzzles {
+            Some(set) => Some(lab.puzzle(set, run.config.seed, round.pair).await?),
+            None => None,
+        };
         if run.config.has_agent() {
             self.take_slot(round).await;
         }
@@ -202,7 +207,7 @@ impl<'a> Playing<'a> {
         let (players, place) = (self.players(trial)?, lab.threads.place());
         let table = match earlier {
             Some(table) => table,
-            None => self.begin(round, players.clone(), &place).await?,
+            None => self.begin(round, players.clone(), puzzle.clone(), &place).await?,
         };
         table.token_hashes.send_replace(run.token_hashes(round));
         let can_spend = players.iter().any(|player| lab.games.players().cost(player) != Cost::Free);
@@ -222,7 +227,7 @@ impl<'a> Playing<'a> {
         };
         let mut outcome =
             Outcome::of(last.game.finished().ok_or_else(held_up)?, round, run.config.is_rating());
-        outcome.measured_rung = measured_rung;
+        (outcome.measured_rung, outcome.puzzle) = (measured_rung, puzzle.map(|puzzle| puzzle.facts));
         for entrant in Entrant::BOTH {
             outcome.counts[entrant].absorb(
                 &impact::measure(&lab.games.players().resources, &last.game, entrant.color(round)).await,
@@ -267,11 +272,17 @@ impl<'a> Playing<'a> {
         &self,
         round: Round,
         players: ByColor<PlayerSpec>,
+        puzzle: Option<Puzzle>,
         place: &Place,
     ) -> Result<Arc<Table>, ApiError> {
         let Self { run, lab, .. } = self;
         let (config, seed, names) = (&run.config, run.config.seed, run.config.names());
-        let opening = self.opening(round.pair).await?;
+        let (opening, solution) = match puzzle {
+            Some(Puzzle { start, lead, solution, .. }) => {
+                (Imported { start, moves: Vec::from_iter(lead), ..Imported::default() }, Some(solution))
+            }
+            None => (self.opening(round.pair).await?, None),
+        };
         let pairing =
             config.pairing.as_ref().map(|pairing| format!(" of {}", pairing.number)).unwrap_or_default();
         let seats = ByColor::new_with(|color| Seat {
@@ -281,6 +292,7 @@ impl<'a> Playing<'a> {
         let setup = Setup {
             start: opening.start,
             opening: opening.moves,
+            solution,
             hint_limits: PerHint::new_with(|_| Limit::AtMost(config.hints)),
             timing: config.timing(round)?,
             pace: Duration::ZERO,

@@ -107,7 +107,10 @@ impl Run {
             ("Games at a time", Some(format!("Up to {}", config.concurrency))),
             ("Budget", config.budget.map(|budget| format!("${}", budget.0))),
         ];
-        terms.into_iter().filter_map(|(label, text)| Some((label.to_owned(), text?))).collect()
+        let of_games = ["Openings", "Clock", "Hints", "Longest game"];
+        let terms =
+            terms.into_iter().filter(|(label, _)| config.puzzles.is_none() || !of_games.contains(label));
+        terms.filter_map(|(label, text)| Some((label.to_owned(), text?))).collect()
     }
 
     pub fn boards(&self) -> Vec<Arc<Snapshot>> {

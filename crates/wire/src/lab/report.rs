@@ -7,7 +7,7 @@ use serde::Serialize;
 use stats::Estimate;
 use utoipa::ToSchema;
 
-use super::{Both, Conduct, EngineFault, SprtTerms};
+use super::{Both, Conduct, EngineFault, PuzzleReport, SprtTerms};
 
 /// All from A's side.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -20,6 +20,9 @@ pub struct Report {
     pub aids: Option<bool>,
     #[serde(flatten)]
     pub score: Score,
+    /// Only for a set of puzzles, in which each is a game that A wins by solving it.
+    #[serde(flatten)]
+    pub puzzles: Option<PuzzleReport>,
     /// The pairs in which A scored 0, ½, 1, 1½ and 2.
     pub pentanomial: [u32; 5],
     pub basis: Basis,
@@ -61,6 +64,8 @@ keywords! {
         Games = "games",
         /// It is a rating on the ladder, and no difference.
         Ladder = "ladder",
+        /// Nothing: puzzles give no Elo.
+        Puzzles = "puzzles",
     }
 }
 

@@ -35,7 +35,7 @@ impl Report {
         let against =
             |rung: &super::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
         let pairs = self.pentanomial.map(|count| count.to_string()).join(", ");
-        let common = [
+        let of_games = [
             ("Score", Some(format!("{} in {} games", self.score, self.score.games))),
             (if is_rating { "Rating" } else { "Elo" }, Some(self.elo())),
             ("Stands", self.landmarks.clone()),
@@ -62,6 +62,8 @@ impl Report {
                     format!("{}, from {} games", elo_in_words(skill.estimate, !is_rating), skill.games)
                 }),
             ),
+            ];
+        let common = [
             (
                 "Aids",
                 self.aids.map(|aids| if aids { "the analysis and the legal moves" } else { "none" }.into()),
@@ -72,7 +74,9 @@ impl Report {
                     .then(|| "a mock stood in for Jev's model, so this says nothing of the real one".into()),
             ),
         ];
-        let own = Entrant::BOTH.into_iter().flat_map(|entrant| {
+        let players =
+            Entrant::BOTH.into_iter().filter(|&entrant| entrant == Entrant::A || self.puzzles.is_none());
+        let own = players.flat_map(|entrant| {
             let (name, conduct) = (&self.players[entrant], &self.conduct[entrant]);
             [
                 (name.clone(), conduct.in_words(ending)),
@@ -80,7 +84,8 @@ impl Report {
                 (format!("Judge of {name}"), conduct.impact.as_ref().map(ToString::to_string)),
             ]
         });
-        let all = common.into_iter().map(|(label, text)| (label.to_owned(), text)).chain(own);
+        let results = self.puzzles.as_ref().map_or(of_games.to_vec(), |puzzles| puzzles.facts().to_vec());
+        let all = results.into_iter().chain(common).map(|(label, text)| (label.to_owned(), text)).chain(own);
         all.filter_map(|(label, text)| Some((label, text?)))
             .chain(self.incidents.iter().map(|fault| fault.fact(ending)))
             .collect()

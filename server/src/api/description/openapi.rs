@@ -44,6 +44,10 @@ pub fn complete(handlers: OpenApi) -> Value {
     // A flattened option comes out as "this or null", where it means "all of these fields or none".
     document["components"]["schemas"]["State"]["allOf"][0] =
         json!({"oneOf": [{"$ref": "#/components/schemas/Fixed"}, {"not": {"required": ["started"]}}]});
+    let parts = document["components"]["schemas"]["Report"]["allOf"].as_array_mut().into_iter().flatten();
+    for optional in parts.filter(|part| part["oneOf"].is_array()) {
+        *optional = json!({"oneOf": [{"$ref": "#/components/schemas/PuzzleReport"}, {"not": {"required": ["solved"]}}]});
+    }
     for (name, example) in examples::by_schema() {
         document["components"]["schemas"][name]["examples"] = json!([example]);
     }
