@@ -44,6 +44,8 @@ enum Command {
     Match(Box<lab::play::Flags>),
     /// Rate a player on the ladder
     Rate(Box<lab::rate::Flags>),
+    /// Have a player solve puzzles: rated ones, a test suite, or fresh ones
+    Puzzles(Box<lab::puzzles::Flags>),
     /// Rank several players by a round robin or a gauntlet
     Tournament(Box<lab::tournament::Flags>),
     /// Rank all players of the finished runs in the data folder, and publish that
@@ -79,6 +81,7 @@ fn main() -> ExitCode {
         Command::Uci(flags) => engine::run(flags),
         Command::Match(flags) => lab::play::run(*flags),
         Command::Rate(flags) => lab::rate::run(*flags),
+        Command::Puzzles(flags) => lab::puzzles::run(*flags),
         Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Leaderboard(flags) => lab::leaderboard::run(flags),
         Command::Runs(flags) => lab::runs::run(flags),

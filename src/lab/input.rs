@@ -76,7 +76,7 @@ impl Flags {
             Some(io::ErrorKind::InvalidData) => {
                 let unread = UNREAD_FORMATS.iter().find(|(endings, _)| has_ending(path, endings));
                 let cause = unread.map_or("if its text is not UTF-8, name its encoding, as --encoding latin1".into(), |(_, format)| {
-                    format!("by its name it is {format}, and only PGN and EPD are read, plain or in gzip, zstd or zip")
+                    format!("by its name it is {format}, and only PGN, EPD and CSV are read, plain or in gzip, zstd or zip")
                 });
                 error.context(format!("cannot read {}: {cause}", path.display()))
             }
@@ -110,11 +110,13 @@ fn unzip<T>(
 ) -> anyhow::Result<T> {
     let mut archive = ZipArchive::new(file)?;
     let is_chess =
-        |name: &&str| has_ending(Path::new(name), &["pgn", "epd"]) && !name.starts_with("__MACOSX");
+        |name: &&str| has_ending(Path::new(name), &["pgn", "epd", "csv"]) && !name.starts_with("__MACOSX");
     let names: Vec<_> = archive.file_names().filter(is_chess).map(String::from).collect();
     match names.as_slice() {
         [name] => work(&mut archive.by_name(name)?),
         [] if archive.len() == 1 => work(&mut archive.by_index(0)?),
-        _ => bail!("there are {} PGN or EPD files; unpack it, and name those that you mean", names.len()),
+        _ => {
+            bail!("there are {} PGN, EPD or CSV files; unpack it, and name those that you mean", names.len())
+        }
     }
 }

@@ -10,6 +10,7 @@ pub mod leaderboard;
 mod pgn_file;
 pub mod play;
 mod progress;
+pub mod puzzles;
 pub mod rate;
 pub mod report;
 pub mod review;

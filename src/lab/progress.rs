@@ -42,6 +42,9 @@ impl Progress {
 fn standing(view: &RunView, spending: Option<&str>) -> String {
     let cost = spending.map(|spending| format!("  {spending}")).unwrap_or_default();
     match view {
+        RunView::Match(view) if let Some(puzzles) = &view.report.puzzles => {
+            format!("{} solved{cost}", puzzles.score.count)
+        }
         RunView::Match(view) => {
             let llr =
                 view.report.sprt.as_ref().map(|sprt| format!("  LLR {:.2}", sprt.llr)).unwrap_or_default();

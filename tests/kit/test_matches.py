@@ -63,6 +63,18 @@ def test_mcp_plays_a_match(server):
     over_http(server, scenario)
 
 
+def test_mcp_solves_puzzles(server):
+    async def scenario(tools):
+        suite = "7k/6pp/8/8/8/8/8/1R4K1 w - - bm Rb8#;"
+        started = await tools.use("start_puzzles", player="agent,name=Me", text=suite)
+        ticket = dict(zip(["match", "token"], re.findall(r": (\w+)", started), strict=False))
+        place = {"game": (await tools.use("next_match_game", **ticket)).split()[1], "token": ticket["token"]}
+        assert "solution: Rb8#" in await tools.use("make_move", color="white", move="Rb7", **place)
+        assert "0 of 1" in await tools.use("next_match_game", **ticket)
+
+    over_http(server, scenario)
+
+
 def test_a_model_that_cannot_name_a_move_loses_for_that_and_not_for_its_chess(server):
     started = server.call("/api/matches", {"a": "agent", "b": "sparring:0", "games": 2, "tries": 4})
     with stand_in(lambda *_: {"choices": [{"message": {"content": "Hmm."}}]}) as url:

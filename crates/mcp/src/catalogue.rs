@@ -26,6 +26,7 @@ keywords! {
         Transcript = "transcript",
         Review = "review",
         StartMatch = "start_match",
+        StartPuzzles = "start_puzzles",
         NextMatchGame = "next_match_game",
     }
 }
@@ -113,6 +114,11 @@ impl ToolName {
                     field("deadline", "integer", "Seconds for each of your moves. Default 120"),
                 ],
             ),
+            Self::StartPuzzles => (
+                "Start a match of puzzles. Each is a short game, which a wrong move ends. Then call next_match_game.",
+                vec![field("player", "string", "agent,name=NAME is you")],
+                vec![field("count", "integer", "Default 100")],
+            ),
             Self::NextMatchGame => (
                 "Get your next game of a match, or its report. Play that game to its end, then call this again.",
                 vec![field("match", "string", "The match's id"), field("token", "string", "Your key")],
@@ -122,7 +128,7 @@ impl ToolName {
                 ],
             ),
         };
-        if !matches!(self, Self::StartGame | Self::StartMatch | Self::NextMatchGame) {
+        if !matches!(self, Self::StartGame | Self::StartMatch | Self::StartPuzzles | Self::NextMatchGame) {
             optional.push(field("game", "string", "A game's id. Default: the main table"));
             optional.push(field("token", "string", "Your seat's token in a private game"));
         }

@@ -22,7 +22,15 @@ pub async fn start(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
         arguments.rename("a", "player");
         RunConfig::of_rating(arguments.read()?, lab.games.players(), Origin::Request)
     };
-    let NewKeys { keys, view } = lab.start_run(vec![config?]).await?;
+    start_run(lab, config?).await
+}
+
+pub async fn start_puzzles(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
+    start_run(lab, RunConfig::of_puzzles(arguments.read()?, lab.games.players(), Origin::Request)?).await
+}
+
+async fn start_run(lab: &Arc<Lab>, config: RunConfig) -> Lines {
+    let NewKeys { keys, view } = lab.start_run(vec![config]).await?;
     let keys = keys.into_iter().map(|(holder, key)| format!("{holder} key: {key}"));
     Ok([format!("match: {}", view.state().id)].into_iter().chain(keys).collect())
 }

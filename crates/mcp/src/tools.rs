@@ -33,6 +33,7 @@ pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Resu
         ToolName::Transcript => Call::new(games, &mut arguments).await?.transcript(),
         ToolName::Review => Call::new(games, &mut arguments).await?.review(lab).await,
         ToolName::StartMatch => matches::start(lab, &mut arguments).await,
+        ToolName::StartPuzzles => matches::start_puzzles(lab, &mut arguments).await,
         ToolName::NextMatchGame => matches::next_game(lab, &mut arguments).await,
     };
     Ok([lines?, arguments.into_warnings()].concat().join("\n"))

@@ -14,7 +14,7 @@ use wire::{
     ErrorCode, MatchId, Nothing, Patience,
     lab::{
         ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys,
-        NewMatch, NewRating, NewTournament, Next, PgnQuery, Resumption, RunView, Slot,
+        NewMatch, NewPuzzles, NewRating, NewTournament, Next, PgnQuery, Resumption, RunView, Slot,
     },
 };
 
@@ -46,6 +46,16 @@ pub async fn start_match(State(lab): State<Arc<Lab>>, Body(request, warnings): B
 #[utoipa::path(post, path = "/api/ratings", request_body = NewRating, responses((status = CREATED, body = NewKeys)))]
 pub async fn start_rating(State(lab): State<Arc<Lab>>, Body(request, warnings): Body<NewRating>) -> Created {
     let config = RunConfig::of_rating(request, lab.games.players(), Origin::Request)?;
+    Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
+}
+
+/// Have a player solve puzzles. This starts a match in which each is a short game, which a wrong move ends.
+#[utoipa::path(post, path = "/api/puzzles", request_body = NewPuzzles, responses((status = CREATED, body = NewKeys)))]
+pub async fn start_puzzles(
+    State(lab): State<Arc<Lab>>,
+    Body(request, warnings): Body<NewPuzzles>,
+) -> Created {
+    let config = RunConfig::of_puzzles(request, lab.games.players(), Origin::Request)?;
     Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
 }
 

@@ -16,6 +16,7 @@ pub fn by_schema() -> impl Iterator<Item = (&'static str, Value)> {
         ),
         ("NewMatch", json!({"a": "agent,name=Mine", "b": "sparring:2", "games": 20})),
         ("NewRating", json!({"player": "agent,name=Mine"})),
+        ("NewPuzzles", json!({"player": "agent,name=Mine", "count": 20})),
         ("NewTournament", json!({"players": ["agent,name=Mine", "sparring:1", "sparring:2"], "games": 10})),
         ("HintRequest", json!({"level": 10, "engine": "stockfish"})),
         ("PlayerRequest", json!({"player": "white"})),
