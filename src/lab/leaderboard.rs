@@ -33,6 +33,15 @@ const CSV_COLUMNS: [&str; 18] = [
     "identity",
 ];
 
+/// Each with its place in a player's JSON.
+const PUZZLE_COLUMNS: [(&str, &str); 5] = [
+    ("puzzle_rating", "/puzzles/rated/rating"),
+    ("puzzle_rating_low", "/puzzles/rated/rating_low"),
+    ("puzzle_rating_high", "/puzzles/rated/rating_high"),
+    ("fresh_puzzles", "/puzzles/fresh/puzzles"),
+    ("fresh_solved", "/puzzles/fresh/solved"),
+];
+
 #[derive(clap::Args)]
 pub struct Flags {
     /// Move the table so that this player, landmark or rung has this rating
@@ -65,9 +74,10 @@ pub fn run(Flags { anchor, csv, html, data_dir, output }: Flags) -> anyhow::Resu
 
 fn write_csv(players: &[Ranked]) -> anyhow::Result<()> {
     let mut file = csv::Writer::from_writer(io::stdout());
-    file.write_record(CSV_COLUMNS)?;
+    file.write_record(CSV_COLUMNS.into_iter().chain(PUZZLE_COLUMNS.map(|(column, _)| column)))?;
     for row in players.iter().map(|player| json!(player)) {
-        file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])))?;
+        let puzzles = PUZZLE_COLUMNS.map(|(_, place)| row.pointer(place).map(cell).unwrap_or_default());
+        file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])).into_iter().chain(puzzles))?;
     }
     Ok(file.flush()?)
 }

@@ -25,18 +25,21 @@ pub fn tables(players: &[Ranked], anchor: Option<&str>, links: Links) -> AnyView
                     <th>"#"</th> <th>"Player"</th>
                     {each(Ranked::COLUMNS.into_iter().take(2), |column| view! { <th>{column}</th> })}
                     <td class="drawn"></td>
-                    {each(Ranked::COLUMNS.into_iter().skip(2), |column| view! { <th>{column}</th> })}
+                    {each(Ranked::COLUMNS.into_iter().skip(2).chain(Ranked::puzzle_column(group)), |column| view! { <th>{column}</th> })}
                 </tr></thead>
-                <tbody>{each((1..).zip(group), |(place, ranked)| row(place, ranked, axis, links(ranked)))}</tbody>
+                <tbody>{each((1..).zip(group), |(place, ranked)| row(place, ranked, group, axis, links(ranked)))}</tbody>
             </table>
         };
-        let scale = [Some(scale_in_words(group[0].group, anchor)), ladder_error_in_words(group)];
+        let scale = [Some(scale_in_words(&group[0], anchor)), ladder_error_in_words(group)];
         view! { <div class="group"><p class="muted">{Vec::from_iter(scale.into_iter().flatten()).join(" ")}</p> {scrolling("Standings", table)}</div> }
     })
 }
 
-fn row(place: usize, ranked: &Ranked, axis: Option<Axis>, link: Option<String>) -> AnyView {
-    let (mut cells, cell) = (ranked.cells().into_iter(), |text: String| view! { <td>{text}</td> });
+fn row(place: usize, ranked: &Ranked, group: &[Ranked], axis: Option<Axis>, link: Option<String>) -> AnyView {
+    let (mut cells, cell) = (
+        ranked.cells().into_iter().chain(ranked.puzzle_cell(group)),
+        |text: String| view! { <td>{text}</td> },
+    );
     let name = view! { <bdi title=ranked.identity.clone()>{ranked.player.clone()}</bdi> };
     let name = match link {
         Some(link) => view! { <a href=link>{name}</a> }.into_any(),
@@ -65,14 +68,15 @@ fn interval(Ranked { estimate, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
 /// One player's row, as a list.
 pub fn figures(ranked: &Ranked, anchor: Option<&str>) -> AnyView {
     let cells = Ranked::COLUMNS.map(String::from).into_iter().zip(ranked.cells());
-    facts(cells.chain([("Scale".into(), scale_in_words(ranked.group, anchor))]).collect())
+    let puzzles = ranked.puzzle_cell(std::slice::from_ref(ranked)).map(|cell| ("Puzzles".into(), cell));
+    facts(cells.chain(puzzles).chain([("Scale".into(), scale_in_words(ranked, anchor))]).collect())
 }
 
 pub fn legend() -> AnyView {
     view! {
         <p class="muted">
             "“Above next” is the chance that a player is stronger than the one below it; two intervals can overlap and that still be high. "
-            "“Score” counts wins, draws and losses, and “Legal” the answers that held a legal move. The last two are the mean time for a move and the cost of a game."
+            "“Score” counts wins, draws and losses, and “Legal” the answers that held a legal move. “A move” is the mean time for one, and “A game” its cost. Puzzles have no part in Elo."
         </p>
     }
     .into_any()

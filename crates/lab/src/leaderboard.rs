@@ -70,6 +70,12 @@ impl FinishedRuns {
     fn add(&mut self, home: &Path, run: FinishedRun, seen: &mut HashSet<u64>) {
         let FinishedRun { folder, config, identities, games, .. } = run;
         let before = self.games.len();
+        // The oldest run comes last, so that trying a puzzle again gains nothing.
+        if let Some(set) = &config.puzzles {
+            let (name, identity) = entry(&config, &identities, Entrant::A, rung_in(&identities.a));
+            let player = self.field.enter(&identity, &name, Some(&identity), Some(home));
+            return self.field.add_puzzles(player, set.name(), games.into_iter().map(|(_, outcome)| outcome));
+        }
         let mut known = [None; Rung::COUNT];
         for (ScoredGame { round, id: game, end, .. }, outcome) in games {
             let players = *known[outcome.rung.unwrap_or_default().index()].get_or_insert_with(|| {

@@ -10,10 +10,14 @@ use players::rung_in;
 use stats::{Anchor, Estimate, Meeting, Ranking};
 use wire::lab::{Both, Ranked, Score};
 
-use super::conduct::{conduct, legal_share};
+use super::{
+    PuzzleTally,
+    conduct::{conduct, legal_share},
+};
 use crate::{
     ladder::{self, Scale},
-    outcome::{Count, Counts},
+    outcome::{Count, Counts, Outcome, Points},
+    puzzles::PuzzleFacts,
 };
 
 #[derive(Default)]
@@ -29,6 +33,9 @@ struct Entry {
     rung: Option<(Rung, Anchor)>,
     score: Score,
     counts: Counts,
+    /// By the set's name, and then by id: whether each was solved.
+    puzzles: BTreeMap<String, BTreeMap<String, (PuzzleFacts, bool)>>,
+    has_mock_puzzles: bool,
 }
 
 /// A player whose rating is to be `elo`, or else a move of the whole ladder.
@@ -62,6 +69,8 @@ impl Field {
             rung: identity.and_then(anchored),
             score: Score::default(),
             counts: Counts::default(),
+            puzzles: BTreeMap::new(),
+            has_mock_puzzles: false,
         });
         self.entries.len() - 1
     }
@@ -82,6 +91,16 @@ impl Field {
         }
         if score.games > 0 {
             *self.meetings.entry((a, b)).or_default() += score;
+        }
+    }
+
+    /// A puzzle counts once, by the attempt that is added last.
+    pub fn add_puzzles(&mut self, player: usize, set: String, outcomes: impl Iterator<Item = Outcome>) {
+        let Entry { puzzles, has_mock_puzzles, .. } = &mut self.entries[player];
+        let attempts = puzzles.entry(set).or_default();
+        for Outcome { puzzle, points, counts, .. } in outcomes {
+            *has_mock_puzzles |= counts.a.get(Count::MockMoves) > 0;
+            attempts.extend(puzzle.map(|facts| (facts.id.clone(), (facts, points == Points::Win))));
         }
     }
 
@@ -136,7 +155,12 @@ impl Entry {
     fn row(&self, group: usize, estimate: Estimate) -> Ranked {
         let conduct = conduct(&self.counts, BTreeMap::new());
         let cost = conduct.usage.cost_usd.filter(|_| conduct.usage.requests > 0 && self.score.games > 0);
-        let mock = self.counts.get(Count::MockMoves) > 0;
+        let mock = self.counts.get(Count::MockMoves) > 0 || self.has_mock_puzzles;
+        let score = |attempts: &BTreeMap<_, (PuzzleFacts, bool)>| {
+            let mut tally = PuzzleTally::default();
+            attempts.values().for_each(|(facts, is_solved)| tally.add(facts, *is_solved));
+            tally.score()
+        };
         Ranked {
             player: self.name.clone(),
             identity: self.identity.clone(),
@@ -150,6 +174,7 @@ impl Entry {
             rung: self.rung.map(|(rung, _)| rung.get()),
             landmarks: None,
             ladder_error: None,
+            puzzles: self.puzzles.iter().map(|(set, attempts)| (set.clone(), score(attempts))).collect(),
             mock,
         }
     }

@@ -1,13 +1,13 @@
 //! Many players on one scale: a tournament's standings, and the leaderboard.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use game::{Dollars, MatchId, Usage};
 use serde::{Deserialize, Serialize};
 use stats::Estimate;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Report, Score, text::bill};
+use super::{PuzzleScore, Report, Score, text::bill};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Ranked {
@@ -35,6 +35,9 @@ pub struct Ranked {
     pub landmarks: Option<String>,
     /// How far the ladder itself may be out at this rating, either way. The interval does not include it.
     pub ladder_error: Option<f64>,
+    /// On the leaderboard, by set: `rated`, `fresh`, or `suite` and a hash. They have no part in `elo`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub puzzles: BTreeMap<String, PuzzleScore>,
     /// A mock stood in for its model, so the figures say nothing of the real one.
     pub mock: bool,
 }
@@ -103,9 +106,10 @@ impl fmt::Display for Leaderboard {
     }
 }
 
-/// The words for the scale of a group.
-pub fn scale_in_words(group: usize, anchor: Option<&str>) -> String {
-    match (group, anchor) {
+/// The words for the scale of the group that begins with `first`.
+pub fn scale_in_words(first: &Ranked, anchor: Option<&str>) -> String {
+    match (first.group, anchor) {
+        _ if first.estimate.elo.is_none() => "None of these players has a game rating yet.".into(),
         (0, None) => "Elo above random moves, on the ladder. It is not a human rating.".into(),
         (0, Some(anchor)) => format!("Elo on a scale on which {anchor}."),
         _ => "Elo above the mean of these players. No chain of games ties them to the ladder or to any other table.".into(),
@@ -119,6 +123,17 @@ pub fn groups(players: &[Ranked]) -> impl Iterator<Item = &[Ranked]> {
 impl Ranked {
     pub const COLUMNS: [&str; 7] =
         ["Elo", "95% interval", "Above next", "Score", "Legal", "A move", "A game"];
+
+    /// `None` unless some player of its `group` has tried puzzles.
+    pub fn puzzle_cell(&self, group: &[Self]) -> Option<String> {
+        let scores = self.puzzles.iter().map(|(set, score)| format!("{set} {}", score.in_brief()));
+        Self::puzzle_column(group)
+            .map(|_| scores.reduce(|all, score| format!("{all}, {score}")).unwrap_or("–".into()))
+    }
+
+    pub fn puzzle_column(group: &[Self]) -> Option<&'static str> {
+        group.iter().any(|ranked| !ranked.puzzles.is_empty()).then_some("Puzzles")
+    }
 
     /// One for each of [`Self::COLUMNS`].
     pub fn cells(&self) -> [String; 7] {
@@ -160,12 +175,17 @@ pub fn tables(players: &[Ranked], anchor: Option<&str>) -> String {
     let table = |group: &[Ranked]| {
         let row = |(place, ranked): (usize, &Ranked)| {
             let name = format!("{place:>2} {}{}", ranked.player, if ranked.mock { " (mock)" } else { "" });
-            [name].into_iter().chain(ranked.cells()).collect()
+            [name].into_iter().chain(ranked.cells()).chain(ranked.puzzle_cell(group)).collect()
         };
-        let head = ["   Player"].into_iter().chain(Ranked::COLUMNS).map(String::from).collect();
+        let head = ["   Player"]
+            .into_iter()
+            .chain(Ranked::COLUMNS)
+            .chain(Ranked::puzzle_column(group))
+            .map(String::from)
+            .collect();
         let rows = [head].into_iter().chain((1..).zip(group).map(row)).collect();
         let error = ladder_error_in_words(group).map(|error| format!(" {error}")).unwrap_or_default();
-        format!("{}\n{}{error}", aligned(rows), scale_in_words(group[0].group, anchor))
+        format!("{}\n{}{error}", aligned(rows), scale_in_words(&group[0], anchor))
     };
     groups(players).map(table).collect::<Vec<_>>().join("\n\n")
 }
