@@ -132,11 +132,11 @@ fn in_words(number: usize, game: &Imported, review: &Review) -> String {
         ));
         lines.extend(Reasoning::new(comment).map(|comment| format!("      {comment}")));
     }
-    for (color, Marks { accuracy, mean_loss_cp }) in
+    for (color, Marks { game_accuracy, mean_loss_cp, .. }) in
         [(Color::White, review.white), (Color::Black, review.black)]
     {
         lines.extend(
-            accuracy.zip(mean_loss_cp).map(|(accuracy, loss)| {
+            game_accuracy.zip(mean_loss_cp).map(|(accuracy, loss)| {
                 format!("{}: accuracy {accuracy}%, mean loss {loss} cp", name(color))
             }),
         );

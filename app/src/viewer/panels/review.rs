@@ -62,7 +62,7 @@ fn follow(session: Session, first: &'static str) {
 }
 
 fn marks(color: Color, marks: Marks) -> impl IntoView {
-    let text = marks.accuracy.zip(marks.mean_loss_cp).map_or("no moves".into(), |(accuracy, loss)| {
+    let text = marks.game_accuracy.zip(marks.mean_loss_cp).map_or("no moves".into(), |(accuracy, loss)| {
         format!("accuracy {}%, centipawn loss {}", accuracy.round() as u32, loss.round() as u32)
     });
     view! { <p data-color=color.to_string()><span class="swatch"></span>{format!("{}: {text}", color_name(color))}</p> }

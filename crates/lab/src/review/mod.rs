@@ -1,5 +1,6 @@
 //! Reviewing a finished game, once.
 
+mod accuracy;
 mod marks;
 mod reference_engine;
 
@@ -113,7 +114,8 @@ impl Lab {
     async fn stored_review(&self, snapshot: &Snapshot) -> Result<Option<Review>, ApiError> {
         let json = self.games.store().load_review(snapshot.id.clone()).await.map_err(storage_error)?;
         let review = json.and_then(|json| serde_json::from_str::<Review>(&json).ok());
-        Ok(review.filter(|review| review.book_plies == book_plies(&snapshot.game)))
+        let review = review.filter(|review| review.book_plies == book_plies(&snapshot.game));
+        Ok(review.map(|review| marks::brought_up_to_date(review, snapshot.game.log())))
     }
 
     pub async fn await_review(self: &Arc<Self>, snapshot: Arc<Snapshot>) -> Result<Review, ApiError> {

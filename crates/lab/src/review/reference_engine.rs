@@ -17,11 +17,11 @@ pub struct ReferenceEngine {
     keeper: Arc<()>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Reading {
     pub score: Score,
-    /// `None` if the position has no move.
-    pub best: Option<Move>,
+    /// The best line, which is empty if the position has no move.
+    pub line: Vec<Move>,
 }
 
 /// How far `color` is ahead. Beyond the cap, and in a mate, one lead is as good as another.
@@ -49,12 +49,12 @@ impl ReferenceEngine {
         if let Some(winner) = on_board {
             return Ok(Reading {
                 score: winner.map_or(Score::Centipawns(0), |winner| Score::Mate { winner, moves: 0 }),
-                best: None,
+                line: Vec::new(),
             });
         }
         let question = Question::for_nodes(start, moves, self.nodes);
         let found =
             self.resources.ask(question, Priority::Lab, self.purpose, Arc::downgrade(&self.keeper)).await?;
-        Ok(Reading { score: found.reading()?, best: Some(found.best) })
+        Ok(Reading { score: found.reading()?, line: found.line })
     }
 }
