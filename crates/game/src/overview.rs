@@ -2,7 +2,7 @@
 
 use shakmaty::{ByColor, Color};
 
-use super::{Game, GameId, Moment, Seat, Status, write_fen};
+use super::{Game, GameId, Moment, Opening, Seat, Status, write_fen};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Overview {
@@ -16,6 +16,8 @@ pub struct Overview {
     pub created: Moment,
     pub private: bool,
     pub mock: bool,
+    /// Of a game that is over.
+    pub opening: Option<Opening>,
 }
 
 impl Overview {
@@ -25,6 +27,7 @@ impl Overview {
             status: game.status(),
             winner: game.winner(),
             seats: game.seats().clone(),
+            opening: game.finished().and_then(|_| Opening::of(game.log())),
             plies: game.log().len(),
             fen: write_fen(game.position()),
             last_uci: game.log().last().map(|ply| ply.uci.to_string()),

@@ -24,6 +24,7 @@ pub const MIGRATIONS: &[&str] = &[
     include_str!("migrations/6.sql"),
     include_str!("migrations/7.sql"),
     include_str!("migrations/8.sql"),
+    include_str!("migrations/9.sql"),
 ];
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;

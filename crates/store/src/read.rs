@@ -75,7 +75,9 @@ pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Ve
         "SELECT * FROM games WHERE seq < ? AND status {test} ? AND {origin} AND instr({players}, ?)
          ORDER BY seq DESC LIMIT ?"
     ))?;
-    let rows =
-        page.query_and_then(params![before, status.as_str(), player, selection.limit as i64], summary::read)?;
+    let rows = page
+        .query_and_then(params![before, status.as_str(), player, selection.limit as i64], |row| {
+            summary::read(database, row)
+        })?;
     rows.collect::<Result<_, _>>().map(Some)
 }

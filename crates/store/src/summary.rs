@@ -1,6 +1,6 @@
 //! A game's row in `games`, which serves the list of games.
 
-use game::{Engine, EngineSetting, Event, Game, GameId, Moment, Name, Overview, PlayerSpec, Seat};
+use game::{Engine, EngineSetting, Event, Game, GameId, Moment, Name, Opening, Overview, PlayerSpec, Seat};
 use rusqlite::{Connection, Row, params};
 use shakmaty::{ByColor, Color};
 
@@ -28,7 +28,7 @@ pub fn update(database: &Connection, id: &GameId, game: &Game, events: &[Event])
 }
 
 pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Fault> {
-    let Overview { status, winner, plies, fen, last_uci, private, mock, created, seats, .. } =
+    let Overview { status, winner, plies, fen, last_uci, private, mock, created, seats, opening, .. } =
         Overview::of(id, game);
     let terms = |seat: &Seat| {
         let (title, kind) = (seat.title(), seat.kind());
@@ -44,12 +44,12 @@ pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Faul
     let mut upsert = database.prepare_cached(
         "INSERT INTO games (id, created_ms, private, in_run, white_type, black_type, white_name, black_name, white_engine,
              black_engine, white_level, black_level, white_player, black_player, players, status, winner, plies, fen,
-             last_uci, active, mock)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22)
+             last_uci, active, mock, opening)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23)
          ON CONFLICT (id) DO UPDATE SET
              white_name = ?7, black_name = ?8, white_engine = ?9, black_engine = ?10, white_level = ?11, black_level = ?12,
              white_player = ?13, black_player = ?14, players = ?15, status = ?16, winner = ?17, plies = ?18, fen = ?19,
-             last_uci = ?20, active = ?21, mock = ?22",
+             last_uci = ?20, active = ?21, mock = ?22, opening = ?23",
     )?;
     upsert.execute(params![
         &**id,
@@ -74,13 +74,24 @@ pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Faul
         last_uci,
         game.runs_by_itself(),
         mock,
+        opening.map(|opening| opening.to_string()).unwrap_or_default(),
     ])?;
     Ok(())
 }
 
-pub fn read(row: &Row) -> Result<Overview, Fault> {
+pub fn read(database: &Connection, row: &Row) -> Result<Overview, Fault> {
+    let id = GameId::from(row.get::<_, String>("id")?);
+    let opening = match row.get::<_, Option<String>>("opening")? {
+        Some(text) => text.split_once(' ').map(|(eco, name)| Opening { eco: eco.into(), name: name.into() }),
+        // A damaged game must not cost the whole list.
+        None => super::read::game(database, id.clone())
+            .ok()
+            .flatten()
+            .and_then(|record| Overview::of(&id, &record.game).opening),
+    };
     Ok(Overview {
-        id: row.get::<_, String>("id")?.into(),
+        id,
+        opening,
         status: word(&row.get::<_, String>("status")?)?,
         winner: row.get::<_, Option<String>>("winner")?.as_deref().map(word).transpose()?,
         seats: ByColor { white: seat(row, Color::White)?, black: seat(row, Color::Black)? },

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use game::{Game, Overview, Status, UnknownKeyword, keywords};
+use game::{Game, Opening, Overview, Status, UnknownKeyword, keywords};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use utoipa::{IntoParams, ToSchema};
 
@@ -135,6 +135,9 @@ pub struct Summary {
     /// A mock has stood in for a Jev seat's judge or planner.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub mock: bool,
+    /// Of a game that is over, if it has a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
 }
 
 impl Summary {
@@ -145,7 +148,7 @@ impl Summary {
 
 impl From<Overview> for Summary {
     fn from(
-        Overview { id, status, winner, seats, plies, fen, last_uci, created, private, mock }: Overview,
+        Overview { id, status, winner, seats, plies, fen, last_uci, created, private, mock, opening }: Overview,
     ) -> Self {
         let (winner, roster, created) = (winner.map(Side::from), Roster::of(&seats), created.to_string());
         Self {
@@ -160,6 +163,7 @@ impl From<Overview> for Summary {
             created,
             private,
             mock,
+            opening,
         }
     }
 }

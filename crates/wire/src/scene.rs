@@ -1,6 +1,6 @@
 //! A game as the viewer sees it: the state, the whole log and the eval bar.
 
-use game::{Offer, read_fen_as};
+use game::{Offer, Opening, read_fen_as};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
@@ -25,6 +25,8 @@ pub struct Head {
     pub progress: Progress,
     pub phone_a_friend: Ledger,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub eval: Option<EvalBar>,
     /// When the machine on move began to think, on the scale of `server_time`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +50,7 @@ impl Head {
             fixed: Fixed::of(snapshot),
             progress: Progress::of(&snapshot.game, snapshot.engine_error.clone(), audience),
             phone_a_friend: Ledger::of(&snapshot.game),
+            opening: Opening::of(snapshot.game.log()),
             eval: EvalBar::of(snapshot),
             thinking_since: snapshot.thinking_since.map(|since| since.0),
             server_time: audience.date.0,

@@ -1,6 +1,6 @@
 //! A game's state as API callers see it.
 
-use game::{ForfeitReason, Game, Moment, Seat, SeatKind, Setup, Status, Variant, uci, write_fen};
+use game::{ForfeitReason, Game, Moment, Opening, Seat, SeatKind, Setup, Status, Variant, uci, write_fen};
 use jev::DrawVerdict;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, ByColor, Chess, File, Piece, Position, Rank, Square};
@@ -29,6 +29,9 @@ pub struct State {
     #[serde(flatten)]
     progress: Progress,
     phone_a_friend: Budgets,
+    /// With `verbose`, once the game has reached a position that has a name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<Opening>,
     /// Rank 8 first.
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<Vec<Vec<Option<Cell>>>>,
@@ -148,6 +151,7 @@ impl State {
             fixed: (detail != Detail::Lean).then(|| Fixed::of(snapshot)),
             progress: Progress::of(game, snapshot.engine_error.clone(), audience),
             phone_a_friend: if verbose { Budgets::Expanded(Ledger::of(game).into()) } else { compact(game) },
+            opening: verbose.then(|| Opening::of(game.log())).flatten(),
             board: verbose.then(|| grid(game.position().board())),
         }
     }
@@ -160,7 +164,7 @@ impl State {
             status: Status::NotStarted,
             ..Progress::of(&blank, None, Audience { role: None, now, date: now })
         };
-        Self { fixed: None, progress, phone_a_friend: compact(&blank), board: None }
+        Self { fixed: None, progress, phone_a_friend: compact(&blank), opening: None, board: None }
     }
 }
 

@@ -76,6 +76,7 @@ fn cells(game: &Summary) -> impl IntoView + use<> {
             <a href=format!("/games/{}", game.id)>
                 <b>{words::score(game.status, game.winner)}</b> " " {words::outcome(game.status, game.winner)}
             </a>
+            <small class="opening">{game.opening.as_ref().map(ToString::to_string).unwrap_or_default()}</small>
         </td>
         <td class="minor">{game.plies.div_ceil(2).to_string()}</td>
         <td class="minor">{words::minute(&game.created)}</td>

@@ -39,17 +39,29 @@ pub fn MoveSheet(session: Session) -> impl IntoView {
             </li>
         }
     };
+    let name = Signal::derive(move || {
+        let variant = session
+            .read(|head| head.fixed.variant)
+            .filter(|variant| !variant.is_standard())
+            .map(|_| "Chess960".into());
+        session
+            .read(|head| head.opening.as_ref().map(ToString::to_string))
+            .flatten()
+            .or(variant)
+            .unwrap_or_default()
+    });
     let reveal = move || request_animation_frame(move || _ = reveal_current(sheet));
     let current = Memo::new(move |_| session.looking_at());
     Effect::watch(move || current.get(), move |_, _, _| reveal(), true);
     // A prompt takes room from the list, and remarks lengthen it.
     sheet.on_load(move |sheet| {
         on_resize(&sheet, reveal);
-        sheet.first_element_child().inspect(|list| on_resize(list, reveal));
+        sheet.query_selector("ol").ok().flatten().inspect(|list| on_resize(list, reveal));
     });
 
     view! {
         <div class="moves" node_ref=sheet tabindex="0" role="region" aria-label="Moves">
+            <p class="opening" title=name>{name}</p>
             <ol><For each=rows key=|row| *row children=row /></ol>
             <Show when=move || session.plies.get() == 0 && session.in_progress()>
                 <p class="empty">"Moves and chat will appear here."</p>

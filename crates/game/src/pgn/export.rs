@@ -4,7 +4,7 @@ use shakmaty::{Color, Position};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::comments::comment;
-use crate::{Finished, Game, Incident, MoveReport, Status, color_name, keywords};
+use crate::{Finished, Game, Incident, MoveReport, Opening, Status, color_name, keywords};
 
 const LINE_BYTES: usize = 79;
 const LISTED_EVAL_READS: usize = 20;
@@ -87,6 +87,13 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
     if let Some(start) = game.setup().unusual_start() {
         tag("SetUp", "1");
         tag("FEN", &start);
+    }
+    if let Some(Opening { eco, name }) = Opening::of(game.log()).filter(|_| format != Format::Readable) {
+        tag("ECO", &eco);
+        // A run gives the name of the line that it imposed.
+        if more.closing_tags.iter().all(|(given, _)| given != "Opening") {
+            tag("Opening", &name);
+        }
     }
     let timing = game.setup().timing;
     if let Some(control) = timing.shared() {
