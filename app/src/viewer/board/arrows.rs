@@ -5,14 +5,12 @@ use leptos::{either::Either, prelude::*};
 use shakmaty::{Color, Position, Square};
 use web_sys::PointerEvent;
 
-use super::geometry::Point;
+use super::{Ends, Source, geometry::Point};
 use crate::viewer::{
     appearance::Appearance,
     scope::{Scope, Scoped},
-    session::{Session, Shown},
 };
 
-const LAST_MOVE_LIFE_MS: f64 = 60_000.0;
 /// In squares.
 const SHAFT: f64 = 10.0 / 64.0;
 
@@ -48,9 +46,6 @@ impl Brush {
     }
 }
 
-/// A ring if both ends are the same square.
-type Ends = (Square, Square);
-
 /// What the person has drawn. It lasts as long as the position.
 #[derive(Clone, Copy)]
 pub struct Sketch {
@@ -59,8 +54,9 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(session: Session) -> Self {
-        let position = Scope::new(move || (session.id.get(), session.shown.read().position.board().clone()));
+    pub fn new(source: Source) -> Self {
+        let position =
+            Scope::new(move || (source.subject.current(), source.shown.read().position.board().clone()));
         Self { shapes: Scoped::new(position), stroke: RwSignal::default() }
     }
 
@@ -94,30 +90,23 @@ impl Sketch {
 }
 
 #[component]
-pub fn Arrows(session: Session, sketch: Sketch) -> impl IntoView {
+pub fn Arrows(source: Source, sketch: Sketch) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
-    let draw = move |ends, class| shape(ends, class, session.bottom.get());
-    let faded = Memo::new(move |_| {
-        let last = session.read(|head| {
-            head.progress.last_move.as_ref().map(|entry| (entry.ts, Shown::squares_of(&entry.uci)))
-        });
-        last.flatten().is_some_and(|(seconds, ends)| {
-            let is_on_show = !session.is_looking_back() && ends == session.shown.read().last_move;
-            is_on_show && session.now.get() as f64 - seconds * 1000.0 > LAST_MOVE_LIFE_MS
-        })
-    });
+    let draw = move |ends, class| shape(ends, class, source.bottom.get());
     let threatened = move || {
-        let position = &session.shown.read().position;
+        let position = &source.shown.read().position;
         let attackers = Color::ALL.into_iter().filter(|_| appearance.choices.read().threats);
         let arrows = attackers.flat_map(|attacker| {
-            let class = if attacker == session.bottom.get() { "threat ours" } else { "threat" };
+            let class = if attacker == source.bottom.get() { "threat ours" } else { "threat" };
             threats(position, attacker).into_iter().map(move |capture| draw(endpoints(capture), class))
         });
         arrows.collect_view()
     };
-    let suggested = move || {
-        let ends = Shown::squares_of(&session.suggestion.get().filter(|_| !session.is_looking_back())?.uci)?;
-        Some(draw(ends, "suggestion"))
+    let given = move || {
+        let state = source.state.read();
+        let arrows =
+            state.suggested.map(|ends| (ends, "suggestion")).into_iter().chain(state.arrows.iter().copied());
+        arrows.map(|(ends, class)| draw(ends, class)).collect_view()
     };
     let drawn = move || {
         sketch
@@ -131,10 +120,10 @@ pub fn Arrows(session: Session, sketch: Sketch) -> impl IntoView {
 
     view! {
         <svg class="arrows" viewBox="0 0 8 8" aria-hidden="true">
-            <g class="fading" class:faded=faded>
-                {move || session.shown.read().last_move.map(|ends| draw(ends, "last-move"))}
+            <g class="fading" class:faded=move || source.state.read().hides_last_arrow>
+                {move || source.shown.read().last_move.map(|ends| draw(ends, "last-move"))}
             </g>
-            <g class="marks">{threatened} {suggested} {drawn}</g>
+            <g class="marks">{threatened} {given} {drawn}</g>
         </svg>
     }
 }

@@ -4,15 +4,12 @@ use game::notation::{MoveError, endpoints, moves_between, read_move};
 use leptos::prelude::*;
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
-use super::geometry::premove_targets;
-use crate::viewer::{
-    scope::{Scope, Scoped},
-    session::Session,
-};
+use super::{Source, geometry::premove_targets};
+use crate::viewer::scope::Scoped;
 
 #[derive(Clone, Copy)]
 pub struct Hand {
-    session: Session,
+    source: Source,
     /// The pieces that may be picked up.
     pub own: Memo<Bitboard>,
     picked: Scoped<Option<Square>>,
@@ -52,29 +49,28 @@ impl Premove {
 }
 
 impl Hand {
-    pub fn new(session: Session) -> Self {
-        let own_move = session.own_move_scope();
-        let at_board = Scope::new(move || (own_move.current(), session.is_looking_back()));
+    pub fn new(source: Source) -> Self {
+        let at_board = source.turn;
         let picked = Scoped::new(at_board);
         let own = Memo::new(move |_| {
-            let side = session.own_side().filter(|_| !session.is_looking_back());
-            side.map_or(Bitboard::EMPTY, |color| session.shown.read().position.board().by_color(color))
+            let side = source.state.read().own_side;
+            side.map_or(Bitboard::EMPTY, |color| source.shown.read().position.board().by_color(color))
         });
         let targets = Memo::new(move |_| {
-            selected(picked, own).map_or(Bitboard::EMPTY, |from| targets_of(session, from))
+            selected(picked, own).map_or(Bitboard::EMPTY, |from| targets_of(source, from))
         });
         let (premove, promotions) = (Scoped::new(at_board), Scoped::new(at_board));
         let hand =
-            Self { session, own, picked, targets, premove, promotions, dropped: StoredValue::default() };
+            Self { source, own, picked, targets, premove, promotions, dropped: StoredValue::default() };
         Effect::new(move || hand.play_premove());
         hand
     }
 
     fn play_premove(self) {
-        if let Some((premove, position)) = self.premove.get().zip(self.session.playable()) {
+        if let Some((premove, position)) = self.premove.get().zip(self.source.playable()) {
             self.premove.clear();
             if let Some(played) = premove.meaning_in(&position) {
-                self.session.play(played);
+                self.source.play(played);
             }
         }
     }
@@ -90,10 +86,10 @@ impl Hand {
     /// Plays a typed move, or out of turn makes it the premove.
     pub fn enter(self, text: &str) -> Result<(), MoveError> {
         self.let_go();
-        if let Some(position) = self.session.playable() {
-            return read_move(&position, text).map(|played| self.session.play(played));
+        if let Some(position) = self.source.playable() {
+            return read_move(&position, text).map(|played| self.source.play(played));
         }
-        let position = self.session.shown.read().position.clone();
+        let position = self.source.shown.read().position.clone();
         if let Err(error @ MoveError::Unreadable(_)) = read_move(&position, text) {
             return Err(error);
         }
@@ -106,7 +102,7 @@ impl Hand {
     pub fn press(self, square: Square) -> bool {
         let own = self.own.get().contains(square);
         // The one own piece that can be a target is the rook in castling.
-        let meant_as_target = !own || self.session.playable().is_some();
+        let meant_as_target = !own || self.source.playable().is_some();
         if meant_as_target && self.put(square, false) {
             return false;
         }
@@ -130,11 +126,11 @@ impl Hand {
             return false;
         };
         self.deselect();
-        match self.session.playable().map(|position| moves_between(&position, from, to)).as_deref() {
+        match self.source.playable().map(|position| moves_between(&position, from, to)).as_deref() {
             None => self.premove.set(Some(Premove::Carried(from, to))),
             Some(&[only]) => {
                 self.dropped.set_value(dropped.then_some(to));
-                self.session.play(only);
+                self.source.play(only);
             }
             Some(choices) => self.promotions.set(choices.to_vec()),
         }
@@ -157,12 +153,12 @@ fn selected(picked: Scoped<Option<Square>>, own: Memo<Bitboard>) -> Option<Squar
     picked.get().filter(|&square| own.get().contains(square))
 }
 
-fn targets_of(session: Session, from: Square) -> Bitboard {
-    if let Some(position) = session.playable() {
+fn targets_of(source: Source, from: Square) -> Bitboard {
+    if let Some(position) = source.playable() {
         let moves = position.legal_moves().into_iter().filter(|legal| legal.from() == Some(from));
         return moves.flat_map(|legal| [legal.to(), endpoints(legal).1]).collect();
     }
-    let position = &session.shown.read().position;
+    let position = &source.shown.read().position;
     let rooks = position.castles().castling_rights();
     position.board().piece_at(from).map_or(Bitboard::EMPTY, |piece| premove_targets(piece, from, rooks))
 }

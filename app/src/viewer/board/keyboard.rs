@@ -5,25 +5,24 @@ use shakmaty::Square;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::{Hand, geometry::Point};
-use crate::viewer::session::Session;
+use super::{Hand, Source, geometry::Point};
 
 /// The one square that the Tab key reaches.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     pub focused: RwSignal<Option<Square>>,
-    session: Session,
+    source: Source,
     hand: Hand,
     board: NodeRef<Div>,
 }
 
 impl Cursor {
-    pub fn new(session: Session, hand: Hand, board: NodeRef<Div>) -> Self {
-        Self { focused: RwSignal::default(), session, hand, board }
+    pub fn new(source: Source, hand: Hand, board: NodeRef<Div>) -> Self {
+        Self { focused: RwSignal::default(), source, hand, board }
     }
 
     pub fn square(self) -> Square {
-        self.focused.get().unwrap_or_else(|| self.session.bottom.get().fold_wb(Square::E2, Square::E7))
+        self.focused.get().unwrap_or_else(|| self.source.bottom.get().fold_wb(Square::E2, Square::E7))
     }
 
     pub fn key(self, event: &KeyboardEvent) {
@@ -40,7 +39,7 @@ impl Cursor {
     }
 
     fn step(self, right: f64, down: f64) {
-        let bottom = self.session.bottom.get();
+        let bottom = self.source.bottom.get();
         let Point { x, y } = Point::centre_of(self.square(), bottom);
         if let Some(next) = (Point { x: x + right, y: y + down }).square(bottom) {
             self.focus(next);

@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use shakmaty::Position;
 
 use super::{
+    Shown,
     geometry::ROWS,
     square::{on_board, plain_class},
 };
-use crate::viewer::session::Shown;
 
 #[component]
 pub fn MiniBoard(shown: Shown) -> impl IntoView {

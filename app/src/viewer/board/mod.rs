@@ -8,9 +8,12 @@ mod mini;
 mod motion;
 mod pointer;
 mod promotion;
+mod shown;
+mod source;
 mod square;
 
 use arrows::{Arrows, Sketch};
+pub use geometry::ROWS;
 pub use hand::{Hand, Premove};
 use keyboard::Cursor;
 use leptos::{html::Div, prelude::*};
@@ -19,22 +22,24 @@ use motion::Frame;
 use pointer::Pointer;
 use promotion::PromotionPicker;
 use shakmaty::{Color, Position};
+pub use shown::Shown;
+pub use source::{BoardState, Ends, Source};
 use square::Cell;
 pub use square::Figure;
 
-use super::{browser::on_resize, session::Session};
+use super::browser::on_resize;
 
 #[component]
-pub fn Board(session: Session, hand: Hand) -> impl IntoView {
+pub fn Board(source: Source, hand: Hand) -> impl IntoView {
     let (frame_element, element) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
-    let sketch = Sketch::new(session);
-    let pointer = Pointer::new(session, hand, sketch, element);
-    let cursor = Cursor::new(session, hand, element);
-    let pieces = Memo::new(move |_| session.shown.read().position.board().clone());
+    let sketch = Sketch::new(source);
+    let pointer = Pointer::new(source, hand, sketch, element);
+    let cursor = Cursor::new(source, hand, element);
+    let pieces = Memo::new(move |_| source.shown.read().position.board().clone());
     let frame = Memo::new(move |before| Frame::after(before, pieces.get(), hand.take_dropped()));
     let width = crisp_width(frame_element);
-    let rows = geometry::ROWS.map(|squares| {
-        let cells = squares.map(|square| view! { <Cell square session hand pointer cursor frame /> });
+    let rows = ROWS.map(|squares| {
+        let cells = squares.map(|square| view! { <Cell square source hand pointer cursor frame /> });
         view! { <div class="rank" role="row">{Vec::from(cells)}</div> }
     });
 
@@ -42,10 +47,10 @@ pub fn Board(session: Session, hand: Hand) -> impl IntoView {
         <div class="board-frame" node_ref=frame_element>
             <div
                 class="board"
-                class:flipped=move || session.bottom.get() == Color::Black
+                class:flipped=move || source.bottom.get() == Color::Black
                 class:selecting=move || hand.selected().is_some()
-                class:sending=move || session.sent.get().is_some() && !session.is_looking_back()
-                class:past=move || session.is_looking_back()
+                class:sending=move || source.state.read().is_sending
+                class:past=move || source.state.read().is_past
                 style:width=move || width.get().map_or("100%".into(), |width| format!("{width}px"))
             >
                 <div
@@ -63,9 +68,9 @@ pub fn Board(session: Session, hand: Hand) -> impl IntoView {
                 >
                     {Vec::from(rows)}
                 </div>
-                <Arrows session sketch />
+                <Arrows source sketch />
                 {move || pointer.held_piece()}
-                <PromotionPicker session hand cursor />
+                <PromotionPicker source hand cursor />
             </div>
         </div>
     }

@@ -6,11 +6,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, PointerEvent};
 
 use super::{
-    Figure, Hand,
+    Figure, Hand, Source,
     arrows::{Brush, Sketch},
     geometry::{Point, snap},
 };
-use crate::viewer::session::Session;
 
 /// In CSS pixels; a smaller slip is still a click.
 const DRAG_THRESHOLD: f64 = 3.0;
@@ -18,7 +17,7 @@ const RIGHT_BUTTON: i16 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Pointer {
-    session: Session,
+    source: Source,
     hand: Hand,
     sketch: Sketch,
     board: NodeRef<Div>,
@@ -39,14 +38,14 @@ struct Grip {
 }
 
 impl Pointer {
-    pub fn new(session: Session, hand: Hand, sketch: Sketch, board: NodeRef<Div>) -> Self {
+    pub fn new(source: Source, hand: Hand, sketch: Sketch, board: NodeRef<Div>) -> Self {
         let grip = RwSignal::new(None::<Grip>);
         // The selection ends when the piece is captured, and the drag with it.
         let drag =
             move || grip.get().filter(|grip| grip.dragged_to.is_some() && hand.selected() == Some(grip.from));
         let lifted = Memo::new(move |_| Some(drag()?.from));
-        let hovered = Memo::new(move |_| drag()?.dragged_to?.square(session.bottom.get()));
-        Self { session, hand, sketch, board, grip, lifted, hovered }
+        let hovered = Memo::new(move |_| drag()?.dragged_to?.square(source.bottom.get()));
+        Self { source, hand, sketch, board, grip, lifted, hovered }
     }
 
     /// The event's place on the board, and the size of a square in pixels.
@@ -60,7 +59,7 @@ impl Pointer {
 
     pub fn press(self, event: &PointerEvent) {
         let Some((pressed, _)) = self.locate(event) else { return };
-        let Some((square, board)) = pressed.square(self.session.bottom.get()).zip(self.board.get()) else {
+        let Some((square, board)) = pressed.square(self.source.bottom.get()).zip(self.board.get()) else {
             return;
         };
         board.set_pointer_capture(event.pointer_id()).ok();
@@ -82,7 +81,7 @@ impl Pointer {
 
     pub fn glide(self, event: &PointerEvent) {
         let Some((point, square_size)) = self.locate(event) else { return };
-        let bottom = self.session.bottom.get();
+        let bottom = self.source.bottom.get();
         self.sketch.extend(|from| snap(from, point, bottom));
         let Some(grip) = self.grip.get() else { return };
         // A second button during a drag arrives as a move, not as a press.
@@ -99,7 +98,7 @@ impl Pointer {
         let Some((point, _)) = self.locate(event) else { return };
         self.sketch.finish();
         let Some(grip) = self.grip.try_update(Option::take).flatten() else { return };
-        let stays_selected = match point.square(self.session.bottom.get()) {
+        let stays_selected = match point.square(self.source.bottom.get()) {
             Some(square) if square == grip.from => !grip.was_selected && !grip.left_home,
             Some(square) => self.hand.put(square, true),
             None => false,
@@ -115,7 +114,7 @@ impl Pointer {
     }
 
     pub fn held_piece(self) -> Option<impl IntoView + use<>> {
-        let piece = self.session.shown.read().position.board().piece_at(self.lifted.get()?)?;
+        let piece = self.source.shown.read().position.board().piece_at(self.lifted.get()?)?;
         let place = move || {
             let Point { x, y } = self.grip.get()?.dragged_to?;
             Some(format!("transform:translate({:.1}%,{:.1}%)", x * 100.0 - 50.0, y * 100.0 - 50.0))

@@ -6,17 +6,16 @@ use shakmaty::{Move, Position, Role};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
 
-use super::{Figure, Hand, geometry::Point, keyboard::Cursor};
-use crate::viewer::session::Session;
+use super::{Figure, Hand, Source, geometry::Point, keyboard::Cursor};
 
 const ORDER: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
 
 #[component]
-pub fn PromotionPicker(session: Session, hand: Hand, cursor: Cursor) -> impl IntoView {
+pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoView {
     let choice = move |(place, played): (u8, Move)| {
-        let (color, role) = (session.shown.read().position.turn(), played.promotion()?);
+        let (color, role) = (source.shown.read().position.turn(), played.promotion()?);
         // The choices hang from the promotion square toward the middle of the board.
-        let Point { x, y } = Point::centre_of(played.to(), session.bottom.get());
+        let Point { x, y } = Point::centre_of(played.to(), source.bottom.get());
         let y = if y < 4.0 { y + f64::from(place) } else { y - f64::from(place) };
         let button = NodeRef::<Button>::new();
         if place == 0 {
@@ -27,7 +26,7 @@ pub fn PromotionPicker(session: Session, hand: Hand, cursor: Cursor) -> impl Int
             // A touch that opened the picker ends in a click on whatever now lies under the finger.
             if by_key || button.get().is_some_and(|button| button.has_attribute("data-pressed")) {
                 hand.let_go();
-                session.play(played);
+                source.play(played);
             }
             if by_key {
                 cursor.focus(played.to());
@@ -70,7 +69,7 @@ pub fn PromotionPicker(session: Session, hand: Hand, cursor: Cursor) -> impl Int
                         }
                         key if key.starts_with("Arrow") => {
                             // Away from the board's edge is toward the later choices.
-                            let hangs_down = Point::centre_of(to, session.bottom.get()).y < 4.0;
+                            let hangs_down = Point::centre_of(to, source.bottom.get()).y < 4.0;
                             focus_neighbour(&event, matches!(key, "ArrowDown" | "ArrowRight") == hangs_down);
                         }
                         "Home" | "End" => {}

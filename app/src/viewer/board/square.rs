@@ -6,17 +6,16 @@ use shakmaty::{Piece, Position, Square};
 use wire::piece_code;
 
 use super::{
-    Hand,
+    Hand, Shown, Source,
     keyboard::Cursor,
     motion::{Frame, Occupant},
     pointer::Pointer,
 };
-use crate::viewer::session::{Session, Shown};
 
 #[component]
 pub fn Cell(
     square: Square,
-    session: Session,
+    source: Source,
     hand: Hand,
     pointer: Pointer,
     cursor: Cursor,
@@ -25,20 +24,19 @@ pub fn Cell(
     let occupant = Memo::new(move |before| frame.read().occupant(square, before));
     let is_target = move || hand.targets.get().contains(square);
     let class = move || {
-        let suggested =
-            session.suggestion.read().as_ref().and_then(|suggestion| Shown::squares_of(&suggestion.uci));
+        let suggested = source.state.read().suggested;
         let marks = [
             (hand.own.get().contains(square), " own"),
             (hand.selected() == Some(square), " selected"),
             (is_target(), " target"),
-            (is_target() && session.playable().is_none(), " early"),
+            (is_target() && source.playable().is_none(), " early"),
             (touches(hand.premove.get().and_then(|premove| premove.squares()), square), " premove"),
-            (touches(suggested, square) && !session.is_looking_back(), " suggested"),
+            (touches(suggested, square), " suggested"),
             (pointer.lifted.get() == Some(square), " lifted"),
             (pointer.hovered.get() == Some(square), " hovered"),
         ];
         let marks = marks.into_iter().filter_map(|(on, mark)| on.then_some(mark));
-        plain_class(square, &session.shown.read()) + &marks.collect::<String>()
+        plain_class(square, &source.shown.read()) + &marks.collect::<String>()
     };
     let label = move || {
         let holds = occupant

@@ -10,13 +10,12 @@ use wire::{GameId, Lists, Search, Summary};
 use super::archive::ArchiveSection;
 use crate::viewer::{
     actions::{Receipt, Venue},
-    board::MiniBoard,
+    board::{MiniBoard, Shown},
     browser::{bring_into_view, on_mount, single_click, sleep},
     feed::Link,
     keyring::Keyring,
     network::fetch,
     panels::{Invitations, LINKS_FRAGMENT, StartForm, Values, mock_label},
-    session::Shown,
     words,
 };
 

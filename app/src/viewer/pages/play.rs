@@ -19,7 +19,8 @@ use crate::viewer::{
 #[component]
 pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> impl IntoView {
     let session = Session::new(feed);
-    let hand = Hand::new(session);
+    let source = session.board();
+    let hand = Hand::new(source);
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
     let has_reasons = Memo::new(move |_| has_jev.get() || session.read(has_model) == Some(true));
     let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0);
@@ -46,7 +47,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
             <main class="play" class:vacant=move || session.id.read().is_none()>
                 <PlayerCard session at_bottom=false />
                 <EvalGauge session />
-                <Board session hand />
+                <Board source hand />
                 <PlayerCard session at_bottom=true />
                 <div class="panel">
                     <StatusLine session hand />

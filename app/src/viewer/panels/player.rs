@@ -7,9 +7,9 @@ use wire::Head;
 
 use super::mock_label;
 use crate::viewer::{
-    board::Figure,
+    board::{Figure, Shown},
     feed::Link,
-    session::{Session, Shown},
+    session::Session,
     words,
 };
 

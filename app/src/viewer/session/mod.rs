@@ -1,8 +1,8 @@
 //! One browser's view of one game: what it shows, and what it may do.
 
 mod access;
+mod board;
 mod draft;
-mod shown;
 mod time;
 
 use std::{pin::Pin, sync::Arc, time::Duration};
@@ -12,11 +12,11 @@ pub use draft::Draft;
 use game::notation::uci;
 use leptos::{prelude::*, task::spawn_local};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
-pub use shown::Shown;
 use wire::{ApiError, GameId, GameRef, Head, MoveRequest, ReviewStage, ReviewedPly, Sides, Suggestion};
 
 use super::{
     actions::{Action, Receipt},
+    board::Shown,
     feed::Feed,
     keyring::Stance,
     scope::{Scope, Scoped},

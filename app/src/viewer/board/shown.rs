@@ -1,12 +1,13 @@
 //! The position on the board, which may be behind the game or one move ahead of it.
 
-use game::{notation::endpoints, read_fen};
+use game::{Variant, notation::endpoints, read_fen_as};
 use shakmaty::{ByColor, ByRole, Chess, Move, Position, Square, uci::UciMove};
 use wire::Scene;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Shown {
     pub position: Chess,
+    pub played: Option<Move>,
     pub last_move: Option<(Square, Square)>,
     /// What each side has taken on the way here.
     pub captures: ByColor<ByRole<u8>>,
@@ -14,7 +15,7 @@ pub struct Shown {
 
 impl Shown {
     /// The first `plies` of the log, and then `more`.
-    pub(super) fn of(scene: &Scene, plies: usize, more: Option<UciMove>) -> Self {
+    pub fn of(scene: &Scene, plies: usize, more: Option<UciMove>) -> Self {
         let mut shown = Self { position: scene.start(), ..Self::default() };
         let logged = scene.move_log.iter().take(plies).filter_map(|recorded| recorded.entry.uci.parse().ok());
         for uci in logged.chain(more) {
@@ -25,8 +26,9 @@ impl Shown {
         shown
     }
 
+    /// Only to look at, so the rules that allow the most will do.
     pub fn at(fen: &str, last_uci: Option<&str>) -> Self {
-        let position = read_fen(fen).unwrap_or_default();
+        let position = read_fen_as(fen, Variant::Chess960).unwrap_or_default();
         Self { position, last_move: last_uci.and_then(Self::squares_of), ..Self::default() }
     }
 
@@ -40,7 +42,7 @@ impl Shown {
             self.captures[self.position.turn()][taken] += 1;
         }
         self.position.play_unchecked(played);
-        self.last_move = Some(endpoints(played));
+        (self.played, self.last_move) = (Some(played), Some(endpoints(played)));
     }
 
     /// The king that is in check.
