@@ -1,4 +1,4 @@
-//! The forms that start a match, a rating or a tournament. An input named `clock.initial` fills that field of `clock`.
+//! The forms that start a run. An input named `clock.initial` fills that field of `clock`.
 
 use leptos::prelude::*;
 use serde_json::{Map, Value, json};
@@ -25,6 +25,7 @@ pub enum Kind {
     Match,
     Rating,
     Tournament,
+    Puzzles,
 }
 
 impl Typed {
@@ -38,6 +39,7 @@ impl Typed {
 
     pub fn kind(&self) -> Kind {
         match (self.get("player"), self.get(MORE_PLAYERS)) {
+            (Some(_), _) if self.get("text").is_some() => Kind::Puzzles,
             (Some(_), _) => Kind::Rating,
             (_, Some(_)) => Kind::Tournament,
             _ => Kind::Match,
@@ -105,7 +107,9 @@ pub(super) fn all(players: &PlayerList, refused: Option<Refused>) -> AnyView {
         refused: refused.as_ref().filter(|refused| refused.typed.kind() == kind),
     };
     let open = refused.as_ref().map_or(Kind::Rating, |refused| refused.typed.kind());
-    each([Kind::Rating, Kind::Match, Kind::Tournament], |kind| form(kind).view(kind, kind == open))
+    each([Kind::Rating, Kind::Puzzles, Kind::Match, Kind::Tournament], |kind| {
+        form(kind).view(kind, kind == open)
+    })
 }
 
 fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<String>)> {
@@ -132,6 +136,17 @@ impl Form<'_> {
                 let fields = vec![self.player("Player", "player", "agent"), self.inputs(&extent)];
                 ("Rate a player", "Rate", fields, &[&FOR_ANY_RUN])
             }
+            Kind::Puzzles => {
+                let text = view! {
+                    <label>"Rows of Lichess's CSV, or an EPD suite" <textarea name="text" rows="2" spellcheck="false" placeholder="None: fresh puzzles">{self.value("text", "")}</textarea></label>
+                };
+                let fields = vec![
+                    self.player("Solver", "player", "agent"),
+                    self.inputs(&[("Puzzles", "count", "", "100, or all of a suite")]),
+                    text.into_any(),
+                ];
+                ("Solve puzzles", "Start puzzles", fields, &[&FOR_ANY_RUN, &LIMITS[..2]])
+            }
             Kind::Match => {
                 let players =
                     [self.player("Player A", "a", "agent"), self.player("Player B", "b", "sparring:2")];
@@ -156,8 +171,9 @@ impl Form<'_> {
                         {main}
                         {self.inputs(&[BUDGET])}
                         <details open=self.refused.is_some()>
-                            <summary>"Openings, limits and more"</summary>
-                            <label>"Openings" <select name="book">{each(BuiltInBook::ALL, book)}</select></label>
+                            <summary>{if kind == Kind::Puzzles { "Seed and limits" } else { "Openings, limits and more" }}</summary>
+                            {(kind != Kind::Puzzles).then(|| view! { <label>"Openings" <select name="book">{each(BuiltInBook::ALL, book)}</select></label>
+                            <label class="check"><input type="checkbox" name="variant" value="chess960" checked={self.value("variant", "") == "chess960"} /> "Chess960"</label> })}
                             {self.inputs(&more.concat())}
                         </details>
                     </div>

@@ -33,6 +33,8 @@ pub struct ListedGame {
     pub id: GameId,
     pub score: Score,
     pub rung: Option<game::Rung>,
+    /// Which it was, in words.
+    pub puzzle: Option<String>,
     pub ending: String,
 }
 
@@ -95,7 +97,12 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
         RunView::Match(run) => {
             let llr = run.report.sprt.as_ref().and_then(|sprt| llr_plot(&llr_path, sprt));
             let plot = plot(&history, run.report.players.b == wire::lab::LADDER);
-            let results = view! { <section class="card" aria-label="Elo">{plot} {llr}</section> }.into_any();
+            let results = run
+                .report
+                .puzzles
+                .is_none()
+                .then(|| view! { <section class="card" aria-label="Elo">{plot} {llr}</section> })
+                .into_any();
             (run.report.mock, (state.played_games > 0).then(|| facts(words::facts(&run.report))), results)
         }
         RunView::Tournament(run) => {
@@ -121,7 +128,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
     let games = if let RunView::Match(run) = &view { game_list(run, games) } else { None };
     view! {
         <div class="standing-of-match" data-refresh=refresh data-slow={state.status == MatchStatus::Stopped} data-status=state.status.as_str()>
-            <section class="card score" class:wide=matches!(view, RunView::Tournament(_)) aria-label="Result">
+            <section class="card score" class:wide={!matches!(&view, RunView::Match(run) if run.report.puzzles.is_none())} aria-label="Result">
                 <p class="answer"><bdi>{words::answer(&view)}</bdi> {is_mock.then(mock_label)}</p>
                 <p class="muted progress">{words::progress(state)}</p>
                 {(state.status == MatchStatus::Running).then(|| view! { <progress aria-label="Games played" value=state.played_games max=state.planned_games></progress> })}
@@ -140,12 +147,19 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
 
 fn game_list(run: &MatchView, games: Vec<ListedGame>) -> Option<AnyView> {
     let earlier = (run.state.played_games as usize).saturating_sub(games.len());
-    let row = |ListedGame { round, id, score, rung, ending }| {
+    let row = |ListedGame { round, id, score, rung, puzzle, ending }| {
         let against = rung.map(|rung| format!(" against rung {rung}")).unwrap_or_default();
+        let (title, about) = match puzzle {
+            Some(puzzle) => (format!("Puzzle {}", round.pair), puzzle),
+            None => (
+                format!("Game {round}"),
+                format!("{} with {}{against}", words::verb(score), Entrant::A.color(round)),
+            ),
+        };
         view! {
             <tr>
-                <td><a href=format!("/games/{id}")>{format!("Game {round}")}</a></td>
-                <td>{format!("{} with {}{against}", words::verb(score), Entrant::A.color(round))}</td>
+                <td><a href=format!("/games/{id}")>{title}</a></td>
+                <td>{about}</td>
                 <td>{words::ending(&ending)}</td>
             </tr>
         }
@@ -154,7 +168,7 @@ fn game_list(run: &MatchView, games: Vec<ListedGame>) -> Option<AnyView> {
         view! {
             <section class="archive wide" aria-label="Games">
                 <table class="card">
-                    <thead><tr><th>"Round"</th><th><bdi>{run.report.players.a.clone()}</bdi></th><th>"Ending"</th></tr></thead>
+                    <thead><tr><th>"Round"</th><th><bdi>{run.report.puzzles.as_ref().map_or(run.report.players.a.clone(), |_| "Which".into())}</bdi></th><th>"Ending"</th></tr></thead>
                     <tbody>{each(games, row)}</tbody>
                 </table>
                 <p class="muted">{(earlier > 0).then(|| format!("And {earlier} earlier games, which the PGN holds."))}</p>

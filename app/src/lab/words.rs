@@ -1,7 +1,7 @@
 //! A run in a reader's words.
 
 use game::{ForfeitReason, Status};
-use wire::lab::{Basis, MatchStatus, Report, RunState, RunView, Score, elo_in_words};
+use wire::lab::{Basis, MatchStatus, PuzzleReport, Report, RunState, RunView, Score, elo_in_words};
 
 use crate::viewer::words::{plain, sentence, status};
 
@@ -30,6 +30,9 @@ pub fn title(view: &RunView) -> String {
     match view {
         RunView::Match(view) if view.report.players.b == wire::lab::LADDER => {
             format!("Rating of {}", view.report.players.a)
+        }
+        RunView::Match(view) if view.report.puzzles.is_some() => {
+            format!("Puzzles for {}", view.report.players.a)
         }
         RunView::Match(view) => format!("{} vs {}", view.report.players.a, view.report.players.b),
         RunView::Tournament(view) => {
@@ -61,6 +64,10 @@ pub fn answer(view: &RunView) -> String {
 
 fn of_a_match(report: &Report) -> String {
     match (report.basis, report.los.unwrap_or(0.5)) {
+        _ if let Some(PuzzleReport { score, .. }) = &report.puzzles => {
+            let rating = score.rating_in_words().map(|rating| format!(", for a puzzle rating of {rating}"));
+            format!("Solved {} of {}{}", score.count.solved, score.count.puzzles, rating.unwrap_or_default())
+        }
         (Basis::Ladder, _) => format!("Rated {}", report.elo()),
         (_, los) if los >= CONVINCING => format!("{} is stronger", report.players.a),
         (_, los) if los <= 1.0 - CONVINCING => format!("{} is stronger", report.players.b),

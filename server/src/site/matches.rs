@@ -116,6 +116,7 @@ fn configs(typed: &Typed, players: &Registry) -> Result<Vec<RunConfig>, ApiError
     Ok(match typed.kind() {
         Kind::Match => vec![RunConfig::of_match(read(fields)?.request, players, origin)?],
         Kind::Rating => vec![RunConfig::of_rating(read(fields)?.request, players, origin)?],
+        Kind::Puzzles => vec![RunConfig::of_puzzles(read(fields)?.request, players, origin)?],
         Kind::Tournament => lab::pairings(read(fields)?.request, players, origin)?,
     })
 }
@@ -160,6 +161,7 @@ fn standing(group: &RunGroup) -> Standing {
                 id,
                 score: outcome.points.score(),
                 rung: outcome.rung,
+                puzzle: outcome.puzzle.map(|facts| facts.to_string()),
                 ending: outcome.ending,
             })
             .collect(),

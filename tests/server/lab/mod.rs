@@ -10,6 +10,7 @@ mod ladder;
 mod leaderboard;
 mod openings;
 mod operator;
+mod puzzles;
 mod reports;
 mod reviews;
 mod scale;

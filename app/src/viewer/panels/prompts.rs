@@ -20,6 +20,9 @@ pub fn Prompts(session: Session) -> impl IntoView {
     let draw_answer = Memo::new(move |_| {
         session.read(|head| Some(words::draw_answer(&head.progress.draw_answer.as_ref()?.verdict))).flatten()
     });
+    let solution = Memo::new(move |_| {
+        session.read(|head| Some(format!("Solution: {}", head.progress.solution.as_ref()?.text))).flatten()
+    });
     let fault = Memo::new(move |_| {
         let link_fault = match session.access.invitation.get() {
             Some(Invitation::Refused) => Some("This link does not fit the game. It may have been cut short."),
@@ -52,6 +55,7 @@ pub fn Prompts(session: Session) -> impl IntoView {
             {pending(Offer::Draw, draw_offer)}
             {pending(Offer::Undo, undo_request)}
             {move || session.suggestion.get().map(|suggestion| advice(session, suggestion))}
+            {plain("prompt solution", solution)}
             {plain("prompt", draw_answer)}
             {plain("prompt", agents_link)}
         </div>

@@ -9,7 +9,7 @@ use std::{pin::Pin, sync::Arc, time::Duration};
 
 pub use access::{Access, Invitation};
 pub use draft::Draft;
-use game::notation::uci;
+use game::{SeatKind, notation::uci};
 use leptos::{prelude::*, task::spawn_local};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 use wire::{ApiError, GameId, GameRef, Head, MoveRequest, ReviewStage, ReviewedPly, Sides, Suggestion};
@@ -97,7 +97,9 @@ impl Session {
             feed.scene.read().as_ref().map(|scene| Shown::of(scene, plies, tried)).unwrap_or_default()
         });
         let bottom = Memo::new(move |_| {
-            let is_black = access.stance.get().color() == Some(Color::Black);
+            let sets_a_puzzle =
+                head.read().as_ref().is_some_and(|head| head.fixed.roster.players.white == SeatKind::PUZZLES);
+            let is_black = sets_a_puzzle || access.stance.get().color() == Some(Color::Black);
             Color::from_white(is_black == storage.get(Keep::ForTab, &flip_key(id)).is_some())
         });
         Self {
