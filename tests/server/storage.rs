@@ -194,6 +194,11 @@ fn open_whole(format: u32) -> (Server, Value) {
 }
 
 #[test]
+fn a_database_of_format_9_opens_whole() {
+    open_whole(9);
+}
+
+#[test]
 fn a_database_of_format_8_opens_whole() {
     open_whole(8);
 }

@@ -61,7 +61,7 @@ fn it_reads_folders_of_every_format_and_names_one_that_it_cannot() {
         fs::create_dir_all(desk.0.path().join(format!("data/matches/{name}/1"))).expect("a folder");
         desk.write(&format!("data/matches/{name}/1/games.sqlite"), bytes);
     };
-    for format in 1..=8 {
+    for format in 1..=9 {
         put(
             &format.to_string(),
             fs::read(format!("{}/tests/fixtures/format-{format}.sqlite", env!("CARGO_MANIFEST_DIR")))
