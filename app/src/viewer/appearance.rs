@@ -24,6 +24,7 @@ pub struct Choices {
     pub split_board: bool,
     pub split_pieces: bool,
     pub threats: bool,
+    pub muted: bool,
 }
 
 #[derive(Clone, Copy)]

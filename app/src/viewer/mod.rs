@@ -11,6 +11,7 @@ mod pages;
 mod panels;
 mod scope;
 mod session;
+mod sound;
 mod storage;
 pub mod words;
 

@@ -13,6 +13,7 @@ use crate::viewer::{
         ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model, hints,
     },
     session::Session,
+    sound,
     storage::Storage,
 };
 
@@ -21,6 +22,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
     let session = Session::new(feed);
     let source = session.board();
     let hand = Hand::new(source);
+    sound::accompany(session);
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
     let has_reasons = Memo::new(move |_| has_jev.get() || session.read(has_model) == Some(true));
     let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0);

@@ -10,6 +10,7 @@ use crate::viewer::{
     board::{Figure, Shown},
     feed::Link,
     session::Session,
+    sound::Sound,
     words,
 };
 
@@ -35,6 +36,19 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
     let time =
         Memo::new(move |_| session.read(|head| time_left(head, color.get(), session.now.get())).flatten());
 
+    let (appearance, is_low) = (
+        expect_context(),
+        Memo::new(move |_| time.get().map(|left| (session.id.get(), color.get(), left < LOW_TIME_MS))),
+    );
+    let warn = move |now: &Option<(_, Color, bool)>, before: Option<&Option<(_, _, bool)>>, _| {
+        if let (Some((id, color, true)), Some(Some((earlier_id, earlier_color, false)))) = (now, before)
+            && (id, color) == (earlier_id, earlier_color)
+            && session.seats.get_untracked()[*color]
+        {
+            Sound::LowTime.play(appearance);
+        }
+    };
+    Effect::watch(move || is_low.get(), warn, false);
     view! {
         <section
             class="player"

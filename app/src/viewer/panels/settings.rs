@@ -1,4 +1,4 @@
-//! The settings dialog: board, pieces and the eval bar.
+//! The settings dialog: board, pieces, sounds and the eval bar.
 
 use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
@@ -21,8 +21,14 @@ pub fn Settings(session: Session, quality: Quality) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
     let modal = Modal::new();
     let contents = move || {
-        let choices =
-            || (board_choices(appearance), piece_choices(appearance), quality_choices(session, saved));
+        let choices = || {
+            (
+                board_choices(appearance),
+                piece_choices(appearance),
+                sound_switch(appearance),
+                quality_choices(session, saved),
+            )
+        };
         modal.was_opened.get().then(|| untrack(choices))
     };
 
@@ -64,18 +70,24 @@ fn swatches(
     view! { <fieldset class="swatches"><legend>{legend}</legend> {options.into_iter().map(option).collect_view()}</fieldset> }
 }
 
-fn split_switch(label: &'static str, split: Memo<bool>, set: fn(&mut Choices, bool)) -> impl IntoView {
+fn switch(label: &'static str, is_on: Memo<bool>, set: fn(&mut Choices, bool)) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
     view! {
         <label class="check">
             <input
                 type="checkbox"
-                prop:checked=split
+                prop:checked=is_on
                 on:change=move |event| appearance.choose(|choices| set(choices, event_target_checked(&event)))
             />
             {label}
         </label>
     }
+}
+
+pub fn sound_switch(appearance: Appearance) -> impl IntoView {
+    switch("Sounds", Memo::new(move |_| !appearance.choices.read().muted), |choices, is_on| {
+        choices.muted = !is_on
+    })
 }
 
 fn board_choices(appearance: Appearance) -> impl IntoView {
@@ -107,7 +119,7 @@ fn board_choices(appearance: Appearance) -> impl IntoView {
             })]
         }
     };
-    let switch = split_switch("Choose dark and light squares separately", split, |choices, split| {
+    let switch = switch("Choose dark and light squares separately", split, |choices, split| {
         choices.split_board = split;
         choices.light.clone_from(&choices.dark);
     });
@@ -143,7 +155,7 @@ fn piece_choices(appearance: Appearance) -> impl IntoView {
             })]
         }
     };
-    let switch = split_switch("Choose each side's pieces separately", split, |choices, split| {
+    let switch = switch("Choose each side's pieces separately", split, |choices, split| {
         choices.split_pieces = split;
         choices.pieces.black = choices.pieces.white.clone();
     });
