@@ -9,6 +9,12 @@ use game::{
 use shakmaty::ByColor;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(tree) = pgn::Tree::read(text) {
+        // Its tags go out as they came in, however odd.
+        if let Ok(again) = pgn::Tree::read(&tree.write()) {
+            assert_eq!(again.in_order().count(), tree.in_order().count());
+        }
+    }
     for line in pgn::Reader::new(text.as_bytes())
         .map_while(Result::ok)
         .filter_map(|entry| entry.sheet.ok()?.play().ok())

@@ -50,12 +50,15 @@ impl Default for Additions {
 }
 
 pub fn write(finished: Finished, include: Include, format: Format, more: &Additions) -> String {
-    let escape = |value: String| value.replace('\\', "\\\\").replace('"', "\\\"");
-    let tags = tags(finished, format, more)
-        .into_iter()
-        .chain(more.closing_tags.iter().cloned())
-        .map(|(name, value)| format!("[{name} \"{}\"]\n", escape(value)));
-    tags.collect::<String>() + "\n" + &wrap(&movetext(finished, include, format, more))
+    let tags = [tags(finished, format, more), more.closing_tags.clone()].concat();
+    tag_section(&tags) + &wrap(&movetext(finished, include, format, more))
+}
+
+pub(super) fn tag_section(tags: &[(String, String)]) -> String {
+    let line = |(name, value): &(String, String)| {
+        format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""))
+    };
+    tags.iter().map(line).collect::<String>() + "\n"
 }
 
 fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, String)> {
@@ -183,7 +186,7 @@ pub(super) fn break_word(word: &str) -> Vec<String> {
     pieces
 }
 
-fn wrap(words: &[String]) -> String {
+pub(super) fn wrap(words: &[String]) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in words {
         match lines.last_mut() {

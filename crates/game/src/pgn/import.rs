@@ -33,6 +33,8 @@ pub enum PgnError {
     SeveralGames,
     #[error("it has a {0:?} without its partner")]
     Unbalanced(char),
+    #[error("a variation follows no move, or lies within more than {} others", super::tree::DEEPEST)]
+    Variation,
     #[error("its Variant tag says {0:?}, and only standard chess and Chess960 are played here")]
     Variant(String),
     #[error("in its FEN tag, {0}")]

@@ -21,7 +21,8 @@ impl Sheet {
         let mut sheets = Vec::<Self>::new();
         for token in tokens {
             let begins = match (&token, sheets.last()) {
-                (Token::Comment(_), _) | (Token::Result(_), Some(_)) => false,
+                (Token::Comment(_) | Token::Glyph(_) | Token::VariationBegins | Token::VariationEnds, _)
+                | (Token::Result(_), Some(_)) => false,
                 (_, None) => true,
                 (Token::Tag { .. }, Some(last)) => last.result.is_some() || !last.moves.is_empty(),
                 (Token::MoveOne, Some(last)) => last.result.is_some() || last.moves.len() >= 2,
@@ -35,7 +36,7 @@ impl Sheet {
         sheets
     }
 
-    fn add(&mut self, token: Token) {
+    pub(super) fn add(&mut self, token: Token) {
         match token {
             Token::Tag { name, value } => self.tags.push((name.into(), unescape(value))),
             Token::Move(typed) => {
@@ -44,7 +45,7 @@ impl Sheet {
             }
             Token::Comment(comment) => self.text.extend([comment, " "]),
             Token::Result(result) => self.result = Some(result),
-            Token::MoveOne => {}
+            Token::MoveOne | Token::Glyph(_) | Token::VariationBegins | Token::VariationEnds => {}
         }
     }
 

@@ -1,4 +1,4 @@
-//! Splitting PGN into what matters for the main line.
+//! Splitting PGN into its parts.
 
 use super::PgnError;
 
@@ -16,10 +16,22 @@ pub enum Token<'a> {
     /// The move number 1.
     MoveOne,
     Result(&'static str),
+    /// As `$14` or `!?`.
+    Glyph(&'a str),
+    VariationBegins,
+    VariationEnds,
 }
 
 /// The main line of `text`. Variations and annotations are passed over.
 pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
+    scan(text, false)
+}
+
+pub fn tokenize_with_variations(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
+    scan(text, true)
+}
+
+fn scan(text: &str, is_whole: bool) -> Result<Vec<Token<'_>>, PgnError> {
     let mut tokens = Vec::new();
     let mut variations = 0_usize;
     let mut rest = text;
@@ -37,16 +49,18 @@ pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
             '[' => tag(rest).map(|(tag, length)| (Some(tag), length)).ok_or(PgnError::Unbalanced('['))?,
             '(' => {
                 variations += 1;
-                (None, 1)
+                (Some(Token::VariationBegins), 1)
             }
             ')' => {
                 variations = variations.checked_sub(1).ok_or(PgnError::Unbalanced(')'))?;
-                (None, 1)
+                (Some(Token::VariationEnds), 1)
             }
             '}' => return Err(PgnError::Unbalanced('}')),
             _ => word(rest),
         };
-        tokens.extend(token.filter(|_| variations == 0));
+        tokens.extend(token.filter(|token| {
+            is_whole || variations == 0 && !matches!(token, Token::Glyph(_) | Token::VariationEnds)
+        }));
         rest = &rest[length..];
     }
 }
@@ -97,7 +111,8 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
         mark if let Some(result) = result(mark) => Some(Token::Result(result)),
         "--" | "0000" => Some(Token::Move(word)),
         "e.p" | "ep" | "N" | "TN" => None,
-        mark if mark.starts_with('$') || word.bytes().all(|byte| byte.is_ascii_digit()) => None,
+        mark if mark.starts_with(['$', '!', '?']) => Some(Token::Glyph(mark)),
+        _ if word.bytes().all(|byte| byte.is_ascii_digit()) => None,
         mark if !mark.contains(|c: char| c.is_alphanumeric()) => None,
         _ => Some(Token::Move(word.trim_start_matches(',').trim_end_matches(GLYPHS))),
     };

@@ -1,0 +1,261 @@
+//! A game with its variations, comments and glyphs.
+
+use std::{iter, ops::Index};
+
+use shakmaty::{Chess, Move, Position, san::SanPlus};
+
+use super::{
+    LONGEST, PgnError, Sheet,
+    export::{tag_section, wrap},
+    import::read_written_move,
+    tokens::{Token, tokenize_with_variations},
+};
+use crate::{Variant, notation::move_number, write_fen};
+
+pub(super) const DEEPEST: usize = 100;
+/// The glyphs `$1` to `$6`.
+const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+/// It stays valid for as long as its tree, even once its move is deleted. The default is the start.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct NodeId(usize);
+
+#[derive(Debug, Clone, Default)]
+pub struct Node {
+    /// The move that led here, and where it was played.
+    pub step: Option<(NodeId, Move)>,
+    pub position: Chess,
+    /// The main line's first.
+    pub children: Vec<NodeId>,
+    pub comment: String,
+    /// It opens a variation, before this move.
+    preface: String,
+    glyphs: Vec<u8>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Tree {
+    tags: Vec<(String, String)>,
+    result: &'static str,
+    nodes: Vec<Node>,
+}
+
+/// In the order in which PGN writes them.
+#[derive(Debug, Clone, Copy)]
+pub enum Part {
+    Move { node: NodeId, needs_number: bool },
+    VariationBegins,
+    VariationEnds,
+}
+
+impl Node {
+    /// Such as `??`.
+    pub fn mark(&self) -> &'static str {
+        self.glyphs.iter().find_map(|&glyph| MARKS.get(usize::from(glyph).checked_sub(1)?)).unwrap_or(&"")
+    }
+
+    /// `text` is a glyph's number or its mark. Any other is passed over.
+    pub fn annotate(&mut self, text: &str) {
+        let by_mark = (1..).zip(MARKS).find(|&(_, mark)| mark == text).map(|(glyph, _)| glyph);
+        self.glyphs.extend(by_mark.or_else(|| text.strip_prefix('$')?.parse().ok()));
+    }
+}
+
+impl Index<NodeId> for Tree {
+    type Output = Node;
+
+    fn index(&self, NodeId(index): NodeId) -> &Node {
+        &self.nodes[index]
+    }
+}
+
+impl Tree {
+    pub fn new(start: Chess) -> Self {
+        let is_chess960 = !Variant::of(&start).is_standard();
+        let is_set_up = is_chess960 || write_fen(&start) != write_fen(&Chess::default());
+        let tags = [
+            (is_chess960, "Variant", "Chess960".into()),
+            (is_set_up, "SetUp", "1".into()),
+            (is_set_up, "FEN", write_fen(&start)),
+        ];
+        let tags = tags.into_iter().filter(|tag| tag.0).map(|(_, name, value)| (name.into(), value));
+        let tags = [("Event".into(), "Analysis".into())].into_iter().chain(tags).collect();
+        Self { tags, result: "*", nodes: vec![Node { position: start, ..Node::default() }] }
+    }
+
+    /// The one game of `text`.
+    pub fn read(text: &str) -> Result<Self, PgnError> {
+        if text.len() > LONGEST {
+            return Err(PgnError::TooLong);
+        }
+        let (mut tokens, mut head) =
+            (tokenize_with_variations(text)?.into_iter().peekable(), Sheet::default());
+        tokens.peek().ok_or(PgnError::Empty)?;
+        while let Some(tag) = tokens.next_if(|token| matches!(token, Token::Tag { .. })) {
+            head.add(tag);
+        }
+        let mut tree = Self::new(head.start(Variant::Standard)?);
+        tree.tags = if head.tags.is_empty() { tree.tags } else { head.tags };
+        // `preface` is there from the beginning of a variation until its first move.
+        let (mut at, mut forks, mut preface, mut has_ended) =
+            (NodeId::default(), Vec::new(), None::<String>, false);
+        for token in tokens {
+            match token {
+                Token::Tag { .. } => return Err(PgnError::SeveralGames),
+                Token::Move(_) if has_ended => return Err(PgnError::SeveralGames),
+                Token::Move(typed) => {
+                    at = tree.append(at, read_written_move(&tree[at].position, typed)?);
+                    let node = tree.node_mut(at);
+                    node.preface = preface.take().unwrap_or_default();
+                    node.annotate(&typed[typed.trim_end_matches(['!', '?']).len()..]);
+                }
+                Token::Comment(more) => {
+                    let text = preface.as_mut().unwrap_or(&mut tree.node_mut(at).comment);
+                    text.extend([if text.is_empty() { "" } else { " " }, more.trim()]);
+                }
+                Token::Glyph(glyph) => tree.node_mut(at).annotate(glyph),
+                Token::VariationBegins => {
+                    forks.push(at);
+                    (at, preface) = (
+                        tree.parent(at).filter(|_| forks.len() <= DEEPEST).ok_or(PgnError::Variation)?,
+                        Some(String::new()),
+                    );
+                }
+                Token::VariationEnds => (at, preface) = (forks.pop().unwrap_or_default(), None),
+                Token::Result(result) if forks.is_empty() => (tree.result, has_ended) = (result, true),
+                Token::Result(_) | Token::MoveOne => {}
+            }
+        }
+        Ok(tree)
+    }
+
+    pub fn write(&self) -> String {
+        let braced =
+            |text: &str| (!text.trim().is_empty()).then(|| format!("{{{}}}", text.trim().replace('}', ")")));
+        let mut words = Vec::from_iter(braced(&self[NodeId::default()].comment));
+        for part in self.parts() {
+            match part {
+                Part::VariationBegins => words.push("(".into()),
+                Part::VariationEnds => words.push(")".into()),
+                Part::Move { node, needs_number } => {
+                    let Node { comment, preface, glyphs, .. } = &self[node];
+                    words.extend(braced(preface));
+                    words.push(self.move_text(node, needs_number));
+                    words.extend(glyphs.iter().map(|glyph| format!("${glyph}")).chain(braced(comment)));
+                }
+            }
+        }
+        words.push(self.result.into());
+        tag_section(&self.tags) + &wrap(&words)
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        let mut parts = Vec::new();
+        self.add_continuation(NodeId::default(), true, &mut parts);
+        parts
+    }
+
+    fn add_continuation(&self, mut at: NodeId, mut is_interrupted: bool, parts: &mut Vec<Part>) {
+        while let Some((&main, others)) = self[at].children.split_first() {
+            parts.push(Part::Move {
+                node: main,
+                needs_number: is_interrupted || self[at].position.turn().is_white(),
+            });
+            for &node in others {
+                parts.extend([Part::VariationBegins, Part::Move { node, needs_number: true }]);
+                self.add_continuation(node, !self[node].comment.is_empty(), parts);
+                parts.push(Part::VariationEnds);
+            }
+            (at, is_interrupted) = (main, !others.is_empty() || !self[main].comment.is_empty());
+        }
+    }
+
+    /// The start, and then every move as it is written. Writing and reading keep this order.
+    pub fn in_order(&self) -> impl Iterator<Item = NodeId> {
+        let moves = self
+            .parts()
+            .into_iter()
+            .filter_map(|part| if let Part::Move { node, .. } = part { Some(node) } else { None });
+        [NodeId::default()].into_iter().chain(moves)
+    }
+
+    /// `12... Nf6`, or without its number.
+    pub fn move_text(&self, node: NodeId, with_number: bool) -> String {
+        let Some((parent, played)) = self[node].step else { return String::new() };
+        let (before, san) =
+            (&self[parent].position, SanPlus::from_move(self[parent].position.clone(), played));
+        if with_number { format!("{} {san}", move_number(before)) } else { san.to_string() }
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn node_mut(&mut self, NodeId(index): NodeId) -> &mut Node {
+        &mut self.nodes[index]
+    }
+
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        Some(self[node].step?.0)
+    }
+
+    /// `from`, and the main line after it.
+    pub fn onwards(&self, from: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(from), |&node| self[node].children.first().copied())
+    }
+
+    /// `from`, and all before it.
+    pub fn backwards(&self, from: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(from), |&node| self.parent(node))
+    }
+
+    pub fn moves_to(&self, node: NodeId) -> Vec<Move> {
+        let mut moves: Vec<_> = self.backwards(node).filter_map(|node| Some(self[node].step?.1)).collect();
+        moves.reverse();
+        moves
+    }
+
+    /// Follows `line`, which must be legal, and adds what is new of it. Gives the node of its first move.
+    pub fn play(&mut self, from: NodeId, line: &[Move]) -> NodeId {
+        let (mut at, mut first) = (from, None);
+        for &played in line {
+            let known =
+                self[at].children.iter().copied().find(|&child| self[child].step == Some((at, played)));
+            at = known.unwrap_or_else(|| self.append(at, played));
+            first.get_or_insert(at);
+        }
+        first.unwrap_or(from)
+    }
+
+    fn append(&mut self, parent: NodeId, played: Move) -> NodeId {
+        let (node, mut position) = (NodeId(self.nodes.len()), self[parent].position.clone());
+        position.play_unchecked(played);
+        self.nodes.push(Node { step: Some((parent, played)), position, ..Node::default() });
+        self.node_mut(parent).children.push(node);
+        node
+    }
+
+    /// The first move of the innermost variation that holds `node`. `None` on the main line.
+    pub fn variation_of(&self, node: NodeId) -> Option<NodeId> {
+        self.backwards(node).find(|&node| {
+            self.parent(node).is_some_and(|parent| self[parent].children.first() != Some(&node))
+        })
+    }
+
+    /// Its variation takes the place of the line that it branches from.
+    pub fn promote(&mut self, node: NodeId) {
+        if let Some((first, parent)) =
+            self.variation_of(node).and_then(|first| Some((first, self.parent(first)?)))
+        {
+            self.delete(first);
+            self.node_mut(parent).children.insert(0, first);
+        }
+    }
+
+    /// With all that follows it. Gives the node before it.
+    pub fn delete(&mut self, node: NodeId) -> NodeId {
+        let parent = self.parent(node).unwrap_or_default();
+        self.node_mut(parent).children.retain(|&child| child != node);
+        parent
+    }
+}
