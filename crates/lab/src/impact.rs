@@ -3,7 +3,7 @@
 use std::sync::{Arc, Once};
 
 use game::{Engine, Game, notation::read_move};
-use players::Resources;
+use players::{Priority, Resources};
 use shakmaty::Color;
 
 use crate::{
@@ -17,7 +17,8 @@ const SAME_CP: i32 = 20;
 /// A departure that Stockfish cannot judge is left out.
 pub async fn measure(resources: &Arc<Resources>, game: &Game, color: Color) -> Counts {
     static WARNING: Once = Once::new();
-    let (mut counts, reference) = (Counts::default(), ReferenceEngine::new(resources.clone(), NODES));
+    let (mut counts, reference) =
+        (Counts::default(), ReferenceEngine::new(resources.clone(), NODES, Priority::Lab));
     for ply in game.log().after(0).filter(|ply| ply.color == color) {
         let departed = wire::judgement(game, ply).filter(|judgement| judgement.departure_cp().is_some());
         let Some(first) = departed.and_then(|judgement| judgement.candidates.into_iter().next()) else {

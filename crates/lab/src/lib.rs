@@ -17,6 +17,7 @@ mod run;
 mod runner;
 mod runs;
 mod selection;
+mod study;
 mod text_file;
 mod threads;
 

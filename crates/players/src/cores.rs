@@ -17,6 +17,8 @@ pub enum Priority {
     /// Runs between machines, and reviews.
     Lab,
     EvalBar,
+    /// The analysis board, whose engines give way to every other program.
+    Analysis,
 }
 
 pub struct Share {

@@ -75,7 +75,7 @@ impl UciEngine {
         let options = self.options.iter().cloned().chain(chess960).collect();
         let share = self.resources.share(priority);
         let core = share.core().await?;
-        let program = self.locate()?;
+        let program = Program { is_background: priority == Priority::Analysis, ..self.locate()? };
         let session = Session { id: purpose, program, options, keeper, is_exclusive: self.restarts };
         share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
     }

@@ -40,7 +40,7 @@ pub struct Resources {
     pub(crate) models: Models,
     files: Mutex<HashMap<String, Arc<str>>>,
     /// By priority.
-    shares: [Share; 4],
+    shares: [Share; 5],
 }
 
 /// A search that is no seat's move: a hint, the eval bar's reading, a review.
@@ -103,8 +103,8 @@ impl Resources {
     pub fn new(engines: EngineConfig, models: Models, lab_cores: usize) -> Arc<Self> {
         // More than there are cores, so that one long search does not hold up every other game.
         let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
-        let shares =
-            [2 * at_once, at_once, lab_cores, 1].map(|cores| Share::new(cores, engines.supervision.clone()));
+        let shares = [2 * at_once, at_once, lab_cores, 1, at_once / 2]
+            .map(|cores| Share::new(cores, engines.supervision.clone()));
         Arc::new(Self { engines, found: Mutex::default(), files: Mutex::default(), models, shares })
     }
 

@@ -22,7 +22,7 @@ pub use open::OpenError;
 pub use peek::{Peek, ScoredGame, is_in_use};
 pub use runs::{RunChange, RunGame, RunRecord};
 use rusqlite::Connection;
-use shakmaty::ByColor;
+use shakmaty::{ByColor, Chess, Position};
 pub use spending::Spending;
 
 /// A write that succeeded this lately answers for the disk.
@@ -167,6 +167,12 @@ impl Store {
     /// Newest first. `None` if the selection's `before` names no game.
     pub async fn list(&self, selection: Selection) -> Result<Option<Vec<Overview>>, Error> {
         self.read(move |database| read::archive(database, &selection)).await
+    }
+
+    /// Up to `most` games in progress that have these pieces and this side to move: private ones first, and whether each is.
+    pub async fn games_standing_at(&self, position: &Chess, most: u32) -> Result<Vec<(GameId, bool)>, Error> {
+        let placement = format!("{} {}", position.board(), position.turn().char());
+        self.read(move |database| read::games_standing_at(database, &placement, most)).await
     }
 
     async fn read<T: Send + 'static>(

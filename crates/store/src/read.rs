@@ -48,6 +48,19 @@ pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> 
     Ok(Some(record))
 }
 
+/// Private ones first, and whether each is. `placement` is the first two fields of a FEN.
+pub fn games_standing_at(
+    database: &Connection,
+    placement: &str,
+    most: u32,
+) -> Result<Vec<(GameId, bool)>, Fault> {
+    let mut select = database.prepare_cached("SELECT id, private FROM games WHERE status = ? AND instr(fen, ?) = 1 ORDER BY private DESC, seq DESC LIMIT ?")?;
+    let rows = select.query_map(params![Status::InProgress.as_str(), placement, most], |row| {
+        Ok((row.get::<_, String>(0)?.into(), row.get(1)?))
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
 pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Vec<Overview>>, Fault> {
     let seq_of =
         |id: &GameId| database.query_row("SELECT seq FROM games WHERE id = ?", [&**id], |row| row.get(0));

@@ -25,6 +25,7 @@ mod side;
 mod snapshot;
 mod state;
 mod strategy;
+pub mod study;
 mod tries;
 
 pub use access::{GameRef, Role};

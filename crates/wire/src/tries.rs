@@ -1,7 +1,8 @@
 //! The requests to a seat's model.
 
-use game::{Asked, Game, Usage};
+use game::{Asked, Dialogue, Exchange, Game, Usage};
 use serde::Serialize;
+use shakmaty::Color;
 use utoipa::ToSchema;
 
 use super::Side;
@@ -27,11 +28,13 @@ pub struct Try {
 
 impl Try {
     pub fn of(game: &Game, asked: &Asked) -> Self {
-        let (exchange, dialogue) =
-            (&asked.exchange, game.finished().map(|finished| finished.dialogue(asked)));
+        Self::new(asked.color, &asked.exchange, game.finished().map(|finished| finished.dialogue(asked)))
+    }
+
+    pub fn new(color: Color, exchange: &Exchange, dialogue: Option<&Dialogue>) -> Self {
         Self {
             ply: exchange.ply,
-            color: asked.color.into(),
+            color: color.into(),
             verdict: exchange.refused.map_or("legal", |fault| fault.as_str()),
             model: exchange.model.clone(),
             think_ms: exchange.took.as_millis() as u64,

@@ -8,7 +8,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use game::{Engine, Game, Log, pgn::Imported};
 use games::storage_error;
-use players::Resources;
+use players::{Priority, Resources};
 pub use reference_engine::{ReferenceEngine, capped};
 use store::RunChange;
 use tokio::sync::{Mutex, Semaphore, watch};
@@ -39,20 +39,21 @@ pub async fn review_imported(
     game: &Imported,
     progress: impl Fn(usize),
 ) -> Result<Review, ApiError> {
-    review(resources, unplayed(game).log(), report::book_plies(game), progress).await
+    review(resources, Priority::Lab, unplayed(game).log(), report::book_plies(game), progress).await
 }
 
 pub async fn review_game(resources: &Arc<Resources>, game: &Game) -> Result<Review, ApiError> {
-    review(resources, game.log(), book_plies(game), drop).await
+    review(resources, Priority::Lab, game.log(), book_plies(game), drop).await
 }
 
-async fn review(
+pub(crate) async fn review(
     resources: &Arc<Resources>,
+    priority: Priority,
     log: &Log,
     book_plies: usize,
     progress: impl Fn(usize),
 ) -> Result<Review, ApiError> {
-    let (reference, mut readings) = (ReferenceEngine::new(resources.clone(), NODES), Vec::new());
+    let (reference, mut readings) = (ReferenceEngine::new(resources.clone(), NODES, priority), Vec::new());
     // From the end backwards, so that each search profits from knowing what followed.
     for plies in (0..=log.len()).rev() {
         readings.push(reference.after(log, plies, None).await?);
@@ -141,6 +142,7 @@ impl Lab {
         let progress = |searched| publisher.send_modify(|stage| *stage = Ok(ReviewStage::Working(searched)));
         let review = review(
             &self.games.players().resources,
+            Priority::Lab,
             snapshot.game.log(),
             book_plies(&snapshot.game),
             progress,

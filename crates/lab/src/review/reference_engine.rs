@@ -12,6 +12,7 @@ const CAP_CP: i32 = 1000;
 pub struct ReferenceEngine {
     resources: Arc<Resources>,
     nodes: u64,
+    priority: Priority,
     purpose: u64,
     /// Keeps its process, whose hash table is part of what makes the readings repeatable.
     keeper: Arc<()>,
@@ -30,8 +31,8 @@ pub fn capped(score: Score, color: Color) -> i32 {
 }
 
 impl ReferenceEngine {
-    pub fn new(resources: Arc<Resources>, nodes: u64) -> Self {
-        Self { resources, nodes, purpose: rand::random(), keeper: Arc::default() }
+    pub fn new(resources: Arc<Resources>, nodes: u64, priority: Priority) -> Self {
+        Self { resources, nodes, priority, purpose: rand::random(), keeper: Arc::default() }
     }
 
     /// Reads the position after the first `plies` of `log`, and then `instead` if there is one.
@@ -54,7 +55,7 @@ impl ReferenceEngine {
         }
         let question = Question::for_nodes(start, moves, self.nodes);
         let found =
-            self.resources.ask(question, Priority::Lab, self.purpose, Arc::downgrade(&self.keeper)).await?;
+            self.resources.ask(question, self.priority, self.purpose, Arc::downgrade(&self.keeper)).await?;
         Ok(Reading { score: found.reading()?, line: found.line })
     }
 }

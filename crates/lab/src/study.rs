@@ -1,0 +1,127 @@
+//! The analysis board's questions: Stockfish's best lines, and any player's move.
+
+use std::{
+    sync::{Arc, mpsc},
+    time::Duration,
+};
+
+use game::{
+    Command, Event, Game, GameId, PlayerSpec,
+    notation::{numbered_line, san, uci},
+    pgn::Imported,
+};
+use games::{now, storage_error};
+use players::{Fault, Origin, Priority, Question, Turn, Variation, consult, label};
+use shakmaty::{Chess, Move, Position};
+use wire::{
+    ApiError, ErrorCode, ReviewedPly, Try,
+    study::{EngineLine, EngineNews, Opinion},
+};
+
+use crate::{Lab, openings::unplayed, review::review};
+
+const LINES: usize = 3;
+const LINE_PLIES: usize = 10;
+/// Then the engine goes to whoever is waiting.
+const LONGEST_LOOK: Duration = Duration::from_secs(15);
+const DEEPEST: u8 = 30;
+const MOST_NOTED_GAMES: u32 = 50;
+
+impl Lab {
+    /// `deepened` hears the lines at each depth. Dropping the future stops the search.
+    pub async fn best_lines(
+        &self,
+        line: &Imported,
+        mut deepened: impl FnMut(EngineNews),
+    ) -> Result<(), ApiError> {
+        let game = unplayed(line);
+        self.admit(game.position()).await?;
+        let question = Question::for_time_or_depth(&game, LONGEST_LOOK, DEEPEST);
+        let tell = |variations: &[Variation]| deepened(news(game.position(), variations));
+        self.games.players().resources.best_lines(question, LINES, Priority::Analysis, tell).await?;
+        Ok(())
+    }
+
+    /// What was paid for is told even if no move came of it.
+    pub async fn opinion(&self, typed: &PlayerSpec, line: &Imported) -> Result<Opinion, ApiError> {
+        let (registry, game) = (self.games.players(), unplayed(line));
+        let (spec, position) = (registry.resolve(typed, Origin::Request)?, game.position().clone());
+        let player = registry.machine(&spec)?;
+        player.check()?;
+        player.vet(game.variant()).await?;
+        self.admit(&position).await?;
+        if position.legal_moves().is_empty() {
+            return Err(ErrorCode::GameOver.saying("there is no move to find here"));
+        }
+        let (turn, (record, events)) = (turn(game), mpsc::channel());
+        let choice =
+            consult(&*player, turn, Arc::new(move |event: &Event| drop(record.send(event.clone())))).await;
+        let mut opinion = Opinion { player: label(&spec), ..Opinion::default() };
+        for event in events.try_iter() {
+            opinion.usage += event.spending().map(|(_, usage)| usage).unwrap_or_default();
+            if let Event::Asked(color, exchange, dialogue) = &event {
+                opinion.tries.push(Try::new(*color, exchange, Some(dialogue)));
+            }
+        }
+        match choice {
+            Ok((played, report)) => {
+                opinion.played = Some((san(&position, played), uci(&position, played)));
+                opinion.search = report.score.map(|score| score.to_string()).zip(report.depth);
+                opinion.judgement = wire::read_judgement(&report);
+                let verdict = self.verdict(position, played).await;
+                (opinion.fault, opinion.verdict) =
+                    (verdict.as_ref().err().map(ToString::to_string), verdict.ok());
+            }
+            Err(Fault::BadAnswer(_)) => opinion.fault = Some("it gave no legal move within its tries".into()),
+            Err(fault) => opinion.fault = Some(fault.to_string()),
+        }
+        Ok(opinion)
+    }
+
+    /// On the last move of `line`.
+    pub async fn judge_last_move(&self, line: &Imported) -> Result<ReviewedPly, ApiError> {
+        let game = unplayed(line);
+        let log = game.log();
+        let last = log.last().ok_or_else(|| ApiError::field("moves", "there is none to judge"))?;
+        let before = log.position_after(last.number - 1);
+        self.admit(&before).await?;
+        self.verdict(before, last.played).await
+    }
+
+    async fn verdict(&self, start: Chess, played: Move) -> Result<ReviewedPly, ApiError> {
+        let game = unplayed(&Imported { start, moves: vec![played], ..Imported::default() });
+        self.admit(game.position()).await?;
+        let mut review =
+            review(&self.games.players().resources, Priority::Analysis, game.log(), 0, drop).await?;
+        review.plies.pop().ok_or_else(|| ErrorCode::Internal.saying("the move was not judged"))
+    }
+
+    /// The board must be no way round a game's own rules on engines.
+    async fn admit(&self, position: &Chess) -> Result<(), ApiError> {
+        let games =
+            self.games.store().games_standing_at(position, MOST_NOTED_GAMES).await.map_err(storage_error)?;
+        for (id, is_private) in games {
+            if is_private {
+                return Err(ErrorCode::GameInProgress.saying(
+                    "a private game stands at this position, so it is not analysed until that has moved on",
+                ));
+            }
+            self.games.cache.find(&id).await?.run(vec![Command::NoteEvalRead]).await.ok();
+        }
+        Ok(())
+    }
+}
+
+fn turn(game: Game) -> Turn {
+    Turn::new(GameId::from_random_bits(rand::random()), game, now(), Priority::Analysis)
+}
+
+fn news(position: &Chess, variations: &[Variation]) -> EngineNews {
+    let line = |Variation { score, moves, .. }: &Variation| {
+        let moves = moves.iter().copied().take(LINE_PLIES);
+        let uci = moves.clone().map(|played| uci(position, played)).collect::<Vec<_>>().join(" ");
+        EngineLine { score: score.to_string(), text: numbered_line(position, moves), uci }
+    };
+    let depth = variations.iter().map(|variation| variation.depth).min().unwrap_or(0);
+    EngineNews { depth, lines: variations.iter().map(line).collect(), ..EngineNews::default() }
+}
