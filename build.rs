@@ -18,6 +18,7 @@ fn main() -> anyhow::Result<()> {
     if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
         fs::write(out_dir.join("viewer.js"), [])?;
         fs::write(out_dir.join("viewer_bg.wasm"), [])?;
+        fs::write(out_dir.join("viewer_bg.wasm.br"), [])?;
     } else {
         compile(&out_dir)?;
     }
@@ -72,5 +73,10 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
         .omit_default_module_path(false)
         .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(out_dir)
+        .generate(out_dir)?;
+    // Brotli's best takes seconds, which is too long for a first request.
+    let bound = out_dir.join("viewer_bg.wasm");
+    let mut packed = fs::File::create(bound.with_extension("wasm.br"))?;
+    brotli::BrotliCompress(&mut fs::File::open(bound)?, &mut packed, &Default::default())?;
+    Ok(())
 }

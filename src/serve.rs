@@ -12,14 +12,21 @@ use std::{
 use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
 use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
-use server::{AccessToken, Bundle, Config, Durability, Limits, Server};
+use server::{AccessToken, Bundle, Config, Durability, Limits, Program, Server};
 
 use crate::{models::Sources, process};
 
-const VIEWER: Bundle = Bundle {
-    script: include_bytes!(concat!(env!("OUT_DIR"), "/viewer.js")),
-    wasm: include_bytes!(concat!(env!("OUT_DIR"), "/viewer_bg.wasm")),
-};
+macro_rules! embedded {
+    ($name:literal) => {
+        Program {
+            script: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".js")),
+            wasm: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_bg.wasm")),
+            brotli_wasm: Some(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_bg.wasm.br"))),
+        }
+    };
+}
+
+const VIEWER: Bundle = Bundle { viewer: embedded!("viewer") };
 
 const USUAL_PORTS: (u16, u16) = (5003, 5004);
 
@@ -153,7 +160,8 @@ fn viewer() -> anyhow::Result<Bundle> {
         let missing = || format!("cannot read {}; set LEPTOS_SITE_ROOT to this build's site", path.display());
         fs::read(&path).map(|bytes| &*bytes.leak()).with_context(missing)
     };
-    Ok(Bundle { script: read("js")?, wasm: read("wasm")? })
+    let whole = Program { script: read("js")?, wasm: read("wasm")?, brotli_wasm: None };
+    Ok(Bundle { viewer: whole })
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {

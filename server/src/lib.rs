@@ -20,7 +20,7 @@ use hyper_util::server::graceful::GracefulShutdown;
 use jev::services::Models;
 use lab::Lab;
 use players::{EngineConfig, Registry, Resources};
-pub use site::{Bundle, publish};
+pub use site::{Bundle, Program, publish};
 use socket2::SockRef;
 pub use store::Durability;
 use store::Store;

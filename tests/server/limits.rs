@@ -29,7 +29,7 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         limits,
         boards: 1,
         lab_cores: 1,
-        bundle: Bundle { script: b"", wasm: b"" },
+        bundle: Bundle::default(),
     };
     let server = runtime.block_on(Server::bind(config)).expect("a server");
     let (api, viewer) = (Client::of(server.api_address()), Client::of(server.viewer_address()));

@@ -9,7 +9,7 @@ use std::{
 use axum::{
     body::{Bytes, to_bytes},
     extract::State,
-    http::{Uri, header},
+    http::{HeaderMap, Uri, header},
     response::{IntoResponse, Response},
 };
 use players::quick_hash;
@@ -20,11 +20,17 @@ use wire::{Catalogue, ErrorCode};
 use super::{Site, art};
 use crate::{StartError, http::Failure};
 
-/// The viewer, compiled for the browser.
-#[derive(Debug, Clone, Copy)]
+/// The pages, compiled for the browser.
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Bundle {
+    pub viewer: Program,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Program {
     pub script: &'static [u8],
     pub wasm: &'static [u8],
+    pub brotli_wasm: Option<&'static [u8]>,
 }
 
 #[derive(Embed)]
@@ -51,11 +57,17 @@ struct BuiltIn {
 
 impl Assets {
     pub fn load(bundle: Bundle, art_dir: Option<&Path>) -> Result<Self, StartError> {
-        let compiled = [("style.css", style_sheet()), ("viewer.js", bundle.script.into())];
         let mut files: BTreeMap<String, Bytes> =
-            public_files().chain(compiled.map(|(name, bytes)| (name.into(), bytes))).collect();
-        let prefix = format!("/pkg/{:016x}", quick_hash((&files, bundle.wasm)));
-        files.insert("viewer_bg.wasm".into(), bundle.wasm.into());
+            public_files().chain([("style.css".into(), style_sheet())]).collect();
+        let programs = [("viewer", bundle.viewer)];
+        // The packed WASM tells builds apart too, and is a quarter as much to read at start-up.
+        let contents =
+            programs.map(|(_, program)| (program.script, program.brotli_wasm.unwrap_or(program.wasm)));
+        let prefix = format!("/pkg/{:016x}", quick_hash((&files, contents)));
+        for (name, Program { script, wasm, brotli_wasm }) in programs {
+            files.extend([(format!("{name}.js"), script.into()), (format!("{name}_bg.wasm"), wasm.into())]);
+            files.extend(brotli_wasm.map(|packed| (format!("{name}_bg.wasm.br"), packed.into())));
+        }
 
         let added = art_dir.map(|folder| {
             art::scan(folder).map_err(|reason| StartError::Art { folder: folder.into(), reason })
@@ -86,9 +98,14 @@ pub fn style_sheet() -> Bytes {
     Style::iter().filter_map(|name| Style::get(&name)).flat_map(|sheet| sheet.data.into_owned()).collect()
 }
 
-pub async fn serve(State(Site { assets, .. }): State<Site>, uri: Uri) -> Result<Response, Failure> {
+pub async fn serve(
+    State(Site { assets, .. }): State<Site>,
+    uri: Uri,
+    request: HeaderMap,
+) -> Result<Response, Failure> {
     let missing = || ErrorCode::NotFound.saying("there is no such file; reload the page");
-    let (bytes, caching) = match assets.built_in.get(uri.path()) {
+    let brotli = assets.built_in.get(&format!("{}.br", uri.path())).filter(|_| accepts_brotli(&request));
+    let (bytes, caching) = match brotli.or(assets.built_in.get(uri.path())) {
         Some(file) => (file.plain.clone(), "public, max-age=31536000, immutable"),
         None => {
             let path = assets.on_disk.get(uri.path()).ok_or_else(missing)?;
@@ -102,7 +119,13 @@ pub async fn serve(State(Site { assets, .. }): State<Site>, uri: Uri) -> Result<
         // An SVG that is opened by itself could otherwise run a script in our origin.
         (header::CONTENT_SECURITY_POLICY, "sandbox"),
     ];
-    Ok((headers, bytes).into_response())
+    let coding = brotli.map(|_| [(header::CONTENT_ENCODING, "br"), (header::VARY, "accept-encoding")]);
+    Ok((headers, coding, bytes).into_response())
+}
+
+fn accepts_brotli(request: &HeaderMap) -> bool {
+    let codings = request.get(header::ACCEPT_ENCODING).and_then(|codings| codings.to_str().ok());
+    codings.is_some_and(|codings| codings.split(',').any(|coding| coding.trim() == "br"))
 }
 
 /// Gzipping the WASM keeps a core busy for over 100 ms. A body is compressed only as it is read, so after the first

@@ -11,7 +11,7 @@ mod streams;
 
 use std::{sync::Arc, time::Duration};
 
-pub use assets::{Assets, Bundle};
+pub use assets::{Assets, Bundle, Program};
 use axum::{
     Json, Router,
     extract::{FromRequestParts, State},
