@@ -1,18 +1,71 @@
 //! The eval bar and its number.
 
 use leptos::prelude::*;
-use shakmaty::Color;
-use wire::{EvalBar, Quality};
+use shakmaty::{Color, Position};
+use wire::{EvalBar, Quality, Side};
 
-use crate::viewer::session::Session;
+use crate::viewer::{board::Shown, session::Session};
 
+/// It follows the move on the board, where a review or the game has a reading of it.
 #[component]
 pub fn EvalGauge(session: Session) -> impl IntoView {
-    let eval = Memo::new(move |_| {
-        session.read(|head| head.eval.clone()).flatten().filter(|eval| eval.quality != Quality::Off)
+    let of_the_move = Memo::new(move |_| {
+        let ply =
+            Some(session.looking_at()).filter(|_| session.trial().is_none() && !session.in_progress())?;
+        let reviewed = session.reviewed(ply).map(|reviewed| bar(reviewed.score_cp, reviewed.mate));
+        let recorded = || {
+            bar_of(
+                session
+                    .feed
+                    .scene
+                    .read()
+                    .as_ref()?
+                    .move_log
+                    .get(ply.checked_sub(1)?)?
+                    .hindsight
+                    .score
+                    .as_deref()?,
+            )
+        };
+        reviewed.or_else(|| recorded().filter(|_| session.is_looking_back()))
     });
+    let eval = Memo::new(move |_| {
+        let latest =
+            session.read(|head| head.eval.clone()).flatten().filter(|eval| eval.quality != Quality::Off);
+        of_the_move.get().or(latest)
+    });
+    let is_stale = Memo::new(move |_| session.is_looking_back() && of_the_move.read().is_none());
+    gauge(eval, is_stale, session.shown, session.bottom)
+}
+
+fn bar(score_cp: Option<i32>, mate: Option<i64>) -> EvalBar {
+    EvalBar {
+        score_cp,
+        mate,
+        pov: Side::White,
+        quality: Quality::default(),
+        pending: false,
+        error: None,
+        source: None,
+    }
+}
+
+/// From `+0.34` or `#-2`.
+pub fn bar_of(score: &str) -> Option<EvalBar> {
+    Some(match score.strip_prefix('#') {
+        Some(moves) => bar(None, Some(moves.parse().ok()?)),
+        None => bar(Some(score.replace('.', "").parse().ok()?), None),
+    })
+}
+
+pub fn gauge(
+    eval: Memo<Option<EvalBar>>,
+    is_stale: Memo<bool>,
+    shown: Memo<Shown>,
+    bottom: Memo<Color>,
+) -> impl IntoView {
     let reading = Memo::new(move |_| {
-        let winner = session.read(|head| head.progress.winner).flatten().map(|side| side.color());
+        let winner = Some(!shown.read().position.turn()).filter(|_| !is_stale.get());
         eval.get().and_then(|eval| read(&eval, winner)).unwrap_or((0.5, "–".into()))
     });
     let by_search = move || eval.read().as_ref().is_some_and(|eval| eval.source.is_some());
@@ -32,8 +85,8 @@ pub fn EvalGauge(session: Session) -> impl IntoView {
             aria-label=label
             title=label
             class:off=move || eval.read().is_none()
-            class:stale=move || session.is_looking_back()
-            class:flipped=move || session.bottom.get() == Color::Black
+            class:stale=move || is_stale.get()
+            class:flipped=move || bottom.get() == Color::Black
         >
             <div class="gauge" style=move || format!("--white:{:.1}%", reading.get().0 * 100.0)></div>
             <span class="number">{Signal::derive(move || reading.get().1)}</span>
