@@ -1,24 +1,29 @@
-//! Compiles `frontend/` to WASM and leaves `viewer.js` and `viewer_bg.wasm` in `OUT_DIR`, for the binary to embed.
+//! Compiles `frontend/` to WASM and leaves each program's files in `OUT_DIR`, for the binary to embed.
 
 use std::{
     env, fs,
     path::{Path, PathBuf},
     process::Command,
+    thread,
 };
 
 use anyhow::{Context, ensure};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "wasm-release";
+/// Each one's package, and the name that it is served under.
+const PROGRAMS: [(&str, &str); 2] = [("frontend", "viewer"), ("frontend-analysis", "analysis")];
 
 fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     // cargo-leptos builds the viewer itself.
     if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
-        fs::write(out_dir.join("viewer.js"), [])?;
-        fs::write(out_dir.join("viewer_bg.wasm"), [])?;
-        fs::write(out_dir.join("viewer_bg.wasm.br"), [])?;
+        for (_, name) in PROGRAMS {
+            for ending in [".js", "_bg.wasm", "_bg.wasm.br"] {
+                fs::write(out_dir.join(format!("{name}{ending}")), [])?;
+            }
+        }
     } else {
         compile(&out_dir)?;
     }
@@ -45,18 +50,9 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
         out_dir.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("frontend");
 
     let status = Command::new(env::var("CARGO")?)
-        .args([
-            "build",
-            "--locked",
-            "--package",
-            "frontend",
-            "--target",
-            TARGET,
-            "--profile",
-            PROFILE,
-            "--target-dir",
-        ])
+        .args(["build", "--locked", "--target", TARGET, "--profile", PROFILE, "--target-dir"])
         .arg(&target_dir)
+        .args(PROGRAMS.into_iter().flat_map(|(package, _)| ["--package", package]))
         // These are meant for the host's build, or for clippy.
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -66,16 +62,27 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
         "the viewer did not compile; if the target is missing, run: rustup target add {TARGET}"
     );
 
+    let built = target_dir.join(TARGET).join(PROFILE);
+    thread::scope(|scope| {
+        let bindings = PROGRAMS.map(|(package, name)| {
+            let wasm = built.join(package.replace('-', "_") + ".wasm");
+            scope.spawn(move || bind(&wasm, name, out_dir))
+        });
+        bindings.into_iter().try_for_each(|binding| binding.join().ok().context("wasm-bindgen panicked")?)
+    })
+}
+
+fn bind(wasm: &Path, name: &str, out_dir: &Path) -> anyhow::Result<()> {
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(target_dir.join(TARGET).join(PROFILE).join("frontend.wasm"))
-        .out_name("viewer")
+        .input_path(wasm)
+        .out_name(name)
         .web(true)?
         .omit_default_module_path(false)
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(out_dir)?;
     // Brotli's best takes seconds, which is too long for a first request.
-    let bound = out_dir.join("viewer_bg.wasm");
+    let bound = out_dir.join(format!("{name}_bg.wasm"));
     let mut packed = fs::File::create(bound.with_extension("wasm.br"))?;
     brotli::BrotliCompress(&mut fs::File::open(bound)?, &mut packed, &Default::default())?;
     Ok(())

@@ -98,7 +98,7 @@ test_all() {
   check npm --prefix end2end ci --no-audit --no-fund
   check cargo fmt --all --check
   check cargo clippy --locked --workspace --all-targets -- -D warnings
-  check cargo clippy --locked --package frontend --target $WASM -- -D warnings
+  check cargo clippy --locked --package frontend --package frontend-analysis --target $WASM -- -D warnings
   check cargo fmt --manifest-path fuzz/Cargo.toml --check
   check cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir "$TARGET" -- -D warnings
   check npm --prefix end2end run lint

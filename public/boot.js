@@ -1,3 +1,5 @@
-import start from "./viewer.js";
+const script = document.querySelector("link[rel=modulepreload]").href;
+const wasm = fetch(script.replace(/\.js$/, "_bg.wasm"));
+const { default: start } = await import(script);
 
-start({ module_or_path: new URL("viewer_bg.wasm", import.meta.url) });
+start({ module_or_path: wasm });

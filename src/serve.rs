@@ -26,7 +26,7 @@ macro_rules! embedded {
     };
 }
 
-const VIEWER: Bundle = Bundle { viewer: embedded!("viewer") };
+const VIEWER: Bundle = Bundle { viewer: embedded!("viewer"), analysis: embedded!("analysis") };
 
 const USUAL_PORTS: (u16, u16) = (5003, 5004);
 
@@ -161,7 +161,7 @@ fn viewer() -> anyhow::Result<Bundle> {
         fs::read(&path).map(|bytes| &*bytes.leak()).with_context(missing)
     };
     let whole = Program { script: read("js")?, wasm: read("wasm")?, brotli_wasm: None };
-    Ok(Bundle { viewer: whole })
+    Ok(Bundle { viewer: whole, analysis: whole })
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {

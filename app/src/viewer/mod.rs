@@ -1,6 +1,7 @@
 //! The pages of port 5004: rendered on the server, then brought to life in the browser.
 
 pub mod actions;
+mod analysis;
 mod appearance;
 mod board;
 mod browser;
@@ -15,11 +16,12 @@ mod sound;
 mod storage;
 pub mod words;
 
-use leptos::prelude::*;
+pub use analysis::StudyStart;
+use leptos::{either::Either, prelude::*};
 pub use pages::listed_board;
-pub use panels::mock_label;
 #[cfg(feature = "ssr")]
 pub use panels::model::account::{html as model_account, one_try as model_try};
+pub use panels::{mock_label, remark};
 use serde::{Deserialize, Serialize};
 use wire::{Catalogue, EngineSetting, GameId, Lists, ModelModes, Quality, Scene, Search, Sides};
 
@@ -50,6 +52,7 @@ pub enum Page {
         lists: Lists,
         search: Search,
     },
+    Analysis(StudyStart),
     /// The server has rendered it whole.
     Lab {
         is_leaderboard: bool,
@@ -61,6 +64,13 @@ pub enum Page {
     },
 }
 
+impl Boot {
+    /// That page has a WASM of its own.
+    fn is_analysis(&self) -> bool {
+        matches!(self.page, Page::Analysis(_))
+    }
+}
+
 #[derive(Clone)]
 struct NamedPlayers(Vec<String>);
 
@@ -70,7 +80,8 @@ pub fn render(boot: Boot) -> String {
     let json = serde_json::to_string(&boot).unwrap_or_default().replace('<', "\\u003c");
     let file = |name: &str| format!("{}/{name}", boot.assets);
     let (style, icon, loader) = (file("style.css"), file("icon.svg"), file("boot.js"));
-    let script = file("viewer.js");
+    let is_analysis = boot.is_analysis();
+    let script = file(if is_analysis { "analysis.js" } else { "viewer.js" });
     Owner::new().with(|| {
         let document = view! {
             <!DOCTYPE html>
@@ -87,7 +98,7 @@ pub fn render(boot: Boot) -> String {
                     <script type="module" src=loader></script>
                 </head>
                 <body>
-                    <pages::App boot />
+                    {if is_analysis { Either::Left(pages::analysis_app(boot)) } else { Either::Right(pages::app(boot)) }}
                 </body>
             </html>
         };
@@ -95,12 +106,25 @@ pub fn render(boot: Boot) -> String {
     })
 }
 
-/// Takes over the document that [`render`] made.
+/// Takes over a document that [`render`] made, unless it is the analysis board.
 #[cfg(feature = "hydrate")]
 pub fn hydrate() {
-    let json = document().get_element_by_id(BOOT_ELEMENT).and_then(|element| element.text_content());
-    match network::parse::<Boot>(&json.unwrap_or_default()) {
-        Ok(boot) => leptos::mount::hydrate_body(move || view! { <pages::App boot /> }),
-        Err(error) => leptos::logging::error!("the page's data cannot be read: {error}"),
+    if let Some(boot) = embedded_boot().filter(|boot| !boot.is_analysis()) {
+        leptos::mount::hydrate_body(move || pages::app(boot));
     }
+}
+
+#[cfg(feature = "hydrate")]
+pub fn hydrate_analysis() {
+    if let Some(boot) = embedded_boot().filter(Boot::is_analysis) {
+        leptos::mount::hydrate_body(move || pages::analysis_app(boot));
+    }
+}
+
+#[cfg(feature = "hydrate")]
+fn embedded_boot() -> Option<Boot> {
+    let json = document().get_element_by_id(BOOT_ELEMENT).and_then(|element| element.text_content());
+    network::parse(&json.unwrap_or_default())
+        .inspect_err(|error| leptos::logging::error!("the page's data cannot be read: {error}"))
+        .ok()
 }

@@ -24,6 +24,7 @@ use crate::{StartError, http::Failure};
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Bundle {
     pub viewer: Program,
+    pub analysis: Program,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -59,7 +60,7 @@ impl Assets {
     pub fn load(bundle: Bundle, art_dir: Option<&Path>) -> Result<Self, StartError> {
         let mut files: BTreeMap<String, Bytes> =
             public_files().chain([("style.css".into(), style_sheet())]).collect();
-        let programs = [("viewer", bundle.viewer)];
+        let programs = [("viewer", bundle.viewer), ("analysis", bundle.analysis)];
         // The packed WASM tells builds apart too, and is a quarter as much to read at start-up.
         let contents =
             programs.map(|(_, program)| (program.script, program.brotli_wasm.unwrap_or(program.wasm)));

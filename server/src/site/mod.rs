@@ -1,6 +1,7 @@
 //! The viewer's port: its pages, their files, their streams and their actions.
 
 mod actions;
+mod analysis;
 mod art;
 mod assets;
 mod audit;
@@ -47,6 +48,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/", get(pages::main_table))
         .route("/games", get(pages::games))
         .route("/games/{id}", get(pages::game))
+        .route("/analysis", get(analysis::page))
         .route("/matches", get(matches::all).post(matches::start))
         .route("/matches/list", get(matches::fresh_list))
         .route("/matches/{id}", get(matches::one))
@@ -63,6 +65,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/state", get(streams::state))
         .route("/events", get(streams::events))
         .route("/stream", get(streams::changes))
+        .route("/analysis/opening", get(analysis::opening))
         .route("/api/catalogue", get(catalogue))
         .route("/game/lists", get(pages::fresh_lists))
         .route("/game/legal-moves", get(legal_moves))

@@ -102,8 +102,9 @@ pub async fn unknown(State(site): State<Site>, headers: HeaderMap, uri: Uri) -> 
     if !accepted.contains("text/html") {
         return http::not_found(uri).await.into_response();
     }
-    let is_ours =
-        |path: &&str| ["/games", "/matches", "/leaderboard"].iter().any(|page| path.starts_with(page));
+    let is_ours = |path: &&str| {
+        ["/games", "/matches", "/leaderboard", "/analysis"].iter().any(|page| path.starts_with(page))
+    };
     match uri.path().strip_suffix('/').filter(is_ours) {
         Some(path) => {
             Redirect::to(&uri.query().map_or(path.into(), |query| format!("{path}?{query}"))).into_response()

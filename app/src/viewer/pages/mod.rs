@@ -13,6 +13,7 @@ use web_sys::PageTransitionEvent;
 
 use super::{
     Boot, NamedPlayers, Page,
+    analysis::AnalysisPage,
     appearance::Appearance,
     browser::{listen, on_mount},
     feed::{Feed, Link},
@@ -20,8 +21,42 @@ use super::{
     words,
 };
 
-#[component]
-pub fn App(boot: Boot) -> impl IntoView {
+/// Every page but the analysis board.
+pub fn app(boot: Boot) -> impl IntoView {
+    // No `into_any` here or below: an erased view keeps a second, async copy of its hydration in the WASM.
+    frame(boot, |page, assets| {
+        let link = RwSignal::new(Link::Connecting);
+        match page {
+            Page::Play { game, scene, sticky, quality } => {
+                let feed = Feed::new(game, scene.map(|scene| *scene), assets);
+                (Some(feed.link), Some(EitherOf4::A(view! { <PlayPage feed sticky quality /> })))
+            }
+            Page::Games { lists, search } => {
+                (Some(link), Some(EitherOf4::B(view! { <GamesPage lists search link /> })))
+            }
+            Page::Lab { html, .. } => (Some(link), Some(EitherOf4::C(rendered::page(html, link)))),
+            Page::Trouble { message } => {
+                let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
+                (None, Some(EitherOf4::D(page)))
+            }
+            Page::Analysis(_) => (None, None),
+        }
+    })
+}
+
+pub fn analysis_app(boot: Boot) -> impl IntoView {
+    frame(boot, |page, _| {
+        let (Page::Analysis(start), link) = (page, RwSignal::new(Link::Connecting)) else {
+            return (None, None);
+        };
+        (Some(link), Some(view! { <AnalysisPage start link /> }))
+    })
+}
+
+/// From a page and the address of the build's files, to its link to the server and its view.
+type Content<V> = fn(Page, String) -> (Option<RwSignal<Link>>, V);
+
+fn frame<V: IntoView + 'static>(boot: Boot, content: Content<V>) -> impl IntoView {
     let Boot { assets, catalogue, models, named, page } = boot;
     provide_context(Storage::new());
     let appearance = Appearance::new(catalogue);
@@ -42,25 +77,8 @@ pub fn App(boot: Boot) -> impl IntoView {
         (here(matches!(page, Page::Play { game: None, .. })), here(matches!(page, Page::Games { .. })));
     let on_matches = here(matches!(page, Page::Lab { is_leaderboard: false, .. }));
     let on_leaderboard = here(matches!(page, Page::Lab { is_leaderboard: true, .. }));
-    // No `into_any` here or below: an erased view keeps a second, async copy of its hydration in the WASM.
-    let (link, content) = match page {
-        Page::Play { game, scene, sticky, quality } => {
-            let feed = Feed::new(game, scene.map(|scene| *scene), assets);
-            (Some(feed.link), EitherOf4::A(view! { <PlayPage feed sticky quality /> }))
-        }
-        Page::Games { lists, search } => {
-            let link = RwSignal::new(Link::Connecting);
-            (Some(link), EitherOf4::B(view! { <GamesPage lists search link /> }))
-        }
-        Page::Lab { html, .. } => {
-            let link = RwSignal::new(Link::Connecting);
-            (Some(link), EitherOf4::D(rendered::page(html, link)))
-        }
-        Page::Trouble { message } => {
-            let page = view! { <main class="trouble"><p>{words::sentence(&message)}</p> <a href="/games">"See all games"</a></main> };
-            (None, EitherOf4::C(page))
-        }
-    };
+    let on_analysis = here(matches!(page, Page::Analysis(_)));
+    let (link, content) = content(page, assets);
 
     view! {
         <div class="app" class:glyphs=move || appearance.needs_glyphs() style=move || appearance.style()>
@@ -69,6 +87,7 @@ pub fn App(boot: Boot) -> impl IntoView {
                 <nav aria-label="Pages">
                     <a href="/" aria-current=on_main>"Main table"</a>
                     <a href="/games" aria-current=on_games>"Games"</a>
+                    <a href="/analysis" aria-current=on_analysis>"Analysis"</a>
                     <a href="/matches" aria-current=on_matches>"Matches"</a>
                     <a href="/leaderboard" aria-current=on_leaderboard>"Leaderboard"</a>
                 </nav>

@@ -77,7 +77,7 @@ pub fn Navigation(session: Session, hand: Hand, quality: Quality) -> impl IntoVi
 }
 
 /// The board and the promotion picker mark the keys that they use; the browser's own controls do not.
-fn is_meant_elsewhere(event: &KeyboardEvent) -> bool {
+pub fn is_meant_elsewhere(event: &KeyboardEvent) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     let is_in =
         |selector| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));

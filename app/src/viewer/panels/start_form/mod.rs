@@ -10,6 +10,7 @@ use fields::{HintLimits, SeatRow};
 use game::{SeatKind, Setup, color_name};
 use inputs::Inputs;
 use leptos::{html::Form, prelude::*, task::spawn_local};
+pub use request::looks_like_fen;
 use request::{CHESS960, Fault, INCREMENT, MINUTES, POSITION, SEED};
 use shakmaty::Color;
 pub use values::Values;

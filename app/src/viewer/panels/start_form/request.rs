@@ -104,7 +104,7 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
 }
 
 /// Only a FEN opens with ranks between slashes.
-fn looks_like_fen(text: &str) -> bool {
+pub fn looks_like_fen(text: &str) -> bool {
     text.split_whitespace()
         .next()
         .is_some_and(|word| word.matches('/').count() > 2 && !word.starts_with(['{', '[']))

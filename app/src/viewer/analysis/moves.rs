@@ -1,0 +1,193 @@
+//! The tree of moves, and the ways to walk and to change it.
+
+use game::pgn::{NodeId, Part, Tree};
+use leptos::{ev, html::Div, prelude::*};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, SubmitEvent};
+
+use super::Study;
+use crate::viewer::{
+    board::Hand,
+    browser::{on_mount, single_click},
+    panels::{
+        icons::{self, IconButton},
+        is_meant_elsewhere,
+    },
+    scope::Scoped,
+};
+
+/// In characters. The whole comment of the move on the board is shown below the list.
+const LONGEST_GIST: usize = 60;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Item {
+    node: NodeId,
+    text: String,
+    gist: String,
+    depth: usize,
+    begins_a_row: bool,
+}
+
+fn items(tree: &Tree) -> Vec<Item> {
+    let (mut items, mut depth, mut begins_a_row, mut opening) = (Vec::<Item>::new(), 0, false, "");
+    for part in tree.parts() {
+        match part {
+            // The main line's own variations have rows of their own, and deeper ones brackets.
+            Part::VariationBegins => {
+                depth += 1;
+                (begins_a_row, opening) = if depth == 1 { (true, "") } else { (false, "(") };
+            }
+            Part::VariationEnds => {
+                depth -= 1;
+                begins_a_row = depth == 0;
+                items.last_mut().filter(|_| depth > 0).into_iter().for_each(|last| last.text.push(')'));
+            }
+            Part::Move { node, needs_number } => {
+                let text = format!("{opening}{}{}", tree.move_text(node, needs_number), tree[node].mark());
+                items.push(Item { node, text, gist: gist(&tree[node].comment), depth, begins_a_row });
+                (begins_a_row, opening) = (false, "");
+            }
+        }
+    }
+    items
+}
+
+/// Without commands such as `[%clk 0:01:00]`.
+fn gist(comment: &str) -> String {
+    let mut parts = comment.split("[%");
+    let prose: String =
+        parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(']')?.1))).collect();
+    let mut symbols = prose.trim().chars();
+    symbols.by_ref().take(LONGEST_GIST).collect::<String>()
+        + if symbols.next().is_some() { "…" } else { "" }
+}
+
+#[component]
+pub fn MoveTree(study: Study) -> impl IntoView {
+    let list = NodeRef::<Div>::new();
+    let item = move |Item { node, text, gist, depth, begins_a_row }| {
+        view! {
+            <span class="row-break" hidden=!begins_a_row></span>
+            <button class="node" class:aside={depth > 0} tabindex="-1" aria-current=move || (study.at.get() == node).then_some("step") on:click=move |_| study.go(|_, _| Some(node))>{text}</button>
+            <bdi class="gist">{gist}</bdi>
+        }
+    };
+    Effect::new(move || {
+        study.place.current();
+        request_animation_frame(move || _ = reveal_current(list));
+    });
+    view! {
+        <div class="tree" node_ref=list tabindex="0" role="region" aria-label="Moves">
+            <For each=move || items(&study.tree.read()) key=Clone::clone children=item />
+        </div>
+        <textarea
+            class="comment"
+            aria-label="Comment on this move"
+            placeholder="Comment on this move"
+            dir="auto"
+            prop:value=move || study.tree.read()[study.at.get()].comment.clone()
+            on:input=move |event| study.tree.write().node_mut(study.at.get()).comment = event_target_value(&event)
+        ></textarea>
+    }
+}
+
+/// Scrolls the list, and never the page.
+fn reveal_current(list: NodeRef<Div>) -> Option<()> {
+    let list = list.get_untracked()?;
+    let current = list
+        .query_selector("[aria-current]")
+        .ok()?
+        .and_then(|current| current.dyn_into::<HtmlElement>().ok());
+    list.set_scroll_top(current.map_or(0, |current| current.offset_top() - list.client_height() / 2));
+    Some(())
+}
+
+type Step = fn(&Tree, NodeId) -> Option<NodeId>;
+
+const FIRST: Step = |_, _| Some(NodeId::default());
+const BACK: Step = |tree, at| tree.parent(at);
+const FORWARD: Step = |tree, at| tree.onwards(at).nth(1);
+const LAST: Step = |tree, at| tree.onwards(at).last();
+const NEXT_MISTAKE: Step = |tree, at| {
+    tree.onwards(at)
+        .skip(1)
+        .chain(tree.onwards(NodeId::default()))
+        .find(|&node| matches!(tree[node].mark(), "?" | "??"))
+};
+
+/// Another move in the same position.
+fn sibling(tree: &Tree, at: NodeId, offset: isize) -> Option<NodeId> {
+    let siblings = &tree[tree.parent(at)?].children;
+    siblings.get(siblings.iter().position(|&node| node == at)?.checked_add_signed(offset)?).copied()
+}
+
+#[component]
+pub fn Steps(study: Study, hand: Hand) -> impl IntoView {
+    let go = move |step: Step| study.go(|tree, at| step(tree, at).filter(|_| study.exercise.get().is_none()));
+    let flip = move || study.is_flipped.update(|is_flipped| *is_flipped = !*is_flipped);
+    on_mount(move || {
+        window_event_listener(ev::keydown, move |event| {
+            match event.key().as_str() {
+                "Escape" => return hand.let_go(),
+                _ if is_meant_elsewhere(&event) => return,
+                "ArrowLeft" => go(BACK),
+                "ArrowRight" => go(FORWARD),
+                "ArrowUp" => go(|tree, at| sibling(tree, at, -1)),
+                "ArrowDown" => go(|tree, at| sibling(tree, at, 1)),
+                "Home" => go(FIRST),
+                "End" => go(LAST),
+                "m" => go(NEXT_MISTAKE),
+                "f" => flip(),
+                _ => return,
+            }
+            event.prevent_default();
+        });
+    });
+    let button = move |(icon, label, step): (&'static str, &'static str, Step)| {
+        let is_spent = move || {
+            (study.exercise.get().is_some()
+                || step(&study.tree.read(), study.at.get()).is_none_or(|node| node == study.at.get()))
+            .to_string()
+        };
+        view! { <IconButton icon label attr:aria-disabled=is_spent on:click=move |_| go(step) /> }
+    };
+    let steps = [
+        (icons::FIRST, "First position", FIRST),
+        (icons::BACK, "Previous move", BACK),
+        (icons::FORWARD, "Next move", FORWARD),
+        (icons::LAST, "End of the line", LAST),
+    ];
+    view! {
+        <div class="navigation" role="group" aria-label="View">
+            {Vec::from(steps.map(button))}
+            <IconButton icon=icons::FLIP label="Flip board" on:click=move |_| flip() />
+        </div>
+    }
+}
+
+#[component]
+pub fn Edits(study: Study, hand: Hand) -> impl IntoView {
+    let typed = Scoped::<String>::new(study.place);
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        if let Err(error) = hand.enter(&typed.get()) {
+            study.complain(&error.to_string());
+        }
+    };
+    let delete = move || {
+        let before = study.tree.write().delete(study.at.get());
+        study.at.set(before);
+    };
+    let is_fixed = move || study.exercise.get().is_some();
+    view! {
+        <form class="edits" on:submit=submit>
+            <input aria-label="Type a move" placeholder="Type a move" autocomplete="off" autocapitalize="off" spellcheck="false"
+                prop:value=move || typed.get() on:input=move |event| typed.set(event_target_value(&event)) />
+            <button type="button" title="Put this variation in the place of the line that it leaves"
+                disabled=move || is_fixed() || study.tree.read().variation_of(study.at.get()).is_none()
+                on:click=move |_| study.tree.write().promote(study.at.get())>"Promote"</button>
+            <button type="button" class="danger" title="Delete this move, and all that follows it"
+                disabled=move || is_fixed() || study.at.get() == NodeId::default() on:click=single_click(delete)>"Delete"</button>
+        </form>
+    }
+}

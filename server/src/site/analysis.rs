@@ -1,0 +1,103 @@
+//! The analysis board: the tree that it opens with, and its questions.
+
+use app::viewer::{Page, StudyStart};
+use axum::{extract::State, response::Response};
+use game::{
+    FenError, Finished, Opening, Variant,
+    notation::legal_line,
+    pgn::{Format, Include, NodeId, Tree},
+    read_fen_as,
+};
+use serde::Deserialize;
+use wire::{ApiError, ErrorCode, GameId, Review, ReviewStage, Side, is_on, study::StudyLine, within};
+
+use super::{Site, pages::render};
+use crate::http::{Failure, Query};
+
+#[derive(Deserialize)]
+pub struct Subject {
+    game: Option<GameId>,
+    /// Of the game. Default: its end.
+    #[serde(default, deserialize_with = "within::<_, _, 0, 1_000_000>")]
+    ply: Option<usize>,
+    fen: Option<String>,
+    #[serde(default)]
+    variant: Variant,
+    bottom: Option<Side>,
+    /// The person is to find a better move than the one that followed.
+    r#try: Option<String>,
+}
+
+pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Failure>) -> Response {
+    let page = async {
+        let Query(Subject { game, ply, fen, variant, bottom, r#try }) =
+            subject.map_err(|failure| failure.0)?;
+        let tree = match (&game, &fen) {
+            (Some(id), _) => of_a_game(&site, id).await?,
+            (None, Some(fen)) => of_a_position(fen, variant)?,
+            (None, None) => Tree::new(variant.usual_start()),
+        };
+        Ok(Page::Analysis(StudyStart {
+            pgn: tree.write(),
+            ply: ply.unwrap_or(tree.onwards(NodeId::default()).count()),
+            is_flipped: bottom == Some(Side::Black),
+            is_exercise: is_on(r#try.as_deref()),
+            has_subject: game.is_some() || fen.is_some(),
+        }))
+    };
+    render(&site, page.await)
+}
+
+/// As on lichess, underscores may stand for a FEN's spaces.
+fn of_a_position(fen: &str, variant: Variant) -> Result<Tree, ApiError> {
+    let start = match read_fen_as(&fen.replace('_', " "), variant) {
+        Err(FenError::Chess960) => return of_a_position(fen, Variant::Chess960),
+        start => start.map_err(|error| ErrorCode::InvalidFen.saying(error))?,
+    };
+    Ok(Tree::new(start))
+}
+
+async fn of_a_game(site: &Site, id: &GameId) -> Result<Tree, ApiError> {
+    let snapshot = site.lab.games.cache.find(id).await?.snapshot();
+    let too_early =
+        || ErrorCode::GameInProgress.saying("the game is in progress; it can be analysed once it is over");
+    let finished = snapshot.game.finished().ok_or_else(too_early)?;
+    // With all its reasoning, a very long game is more than a tree takes.
+    let written = |include| Tree::read(&wire::transcript(finished, include, Format::Readable, Vec::new()));
+    let mut tree = written(Include::All)
+        .or_else(|_| written(Include::Moves))
+        .map_err(|error| ErrorCode::TooLarge.saying(format!("the game cannot be analysed: {error}")))?;
+    let review = if let Some(ReviewStage::Done(review)) = site.lab.review_so_far(&snapshot).await? {
+        Some(review)
+    } else {
+        None
+    };
+    add_better_lines(&mut tree, finished, review);
+    Ok(tree)
+}
+
+fn add_better_lines(tree: &mut Tree, finished: Finished, review: Option<Review>) {
+    let (main_line, setup): (Vec<_>, _) =
+        (tree.onwards(NodeId::default()).collect(), finished.game().setup());
+    if let Some((solution, &from)) = setup.solution.as_ref().zip(main_line.get(setup.opening.len())) {
+        tree.play(from, &solution.line(&tree[from].position));
+    }
+    for (reviewed, &[before, after]) in
+        review.iter().flat_map(|review| &review.plies).zip(main_line.array_windows())
+    {
+        if let Some(glyph) = reviewed.verdict.glyph() {
+            tree.node_mut(after).annotate(glyph);
+            tree.play(
+                before,
+                &legal_line(&tree[before].position, reviewed.line_uci.split(' ').flat_map(str::parse)),
+            );
+        }
+    }
+}
+
+pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, Failure> {
+    let line = line.read()?;
+    Ok(Opening::after(&line.start, line.moves.into_iter())
+        .map(|opening| opening.to_string())
+        .unwrap_or_default())
+}
