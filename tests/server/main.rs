@@ -3,6 +3,7 @@
 mod harness;
 mod stand_in;
 
+mod analysis;
 mod bad_requests;
 mod bargaining;
 mod chess960;

@@ -1,7 +1,13 @@
 //! The analysis board: the tree that it opens with, and its questions.
 
+use std::convert::Infallible;
+
 use app::viewer::{Page, StudyStart};
-use axum::{extract::State, response::Response};
+use axum::{
+    extract::State,
+    response::{IntoResponse, Response, Sse, sse::Event},
+};
+use futures::{FutureExt, StreamExt, stream};
 use game::{
     FenError, Finished, Opening, Variant,
     notation::legal_line,
@@ -9,10 +15,15 @@ use game::{
     read_fen_as,
 };
 use serde::Deserialize;
-use wire::{ApiError, ErrorCode, GameId, Review, ReviewStage, Side, is_on, study::StudyLine, within};
+use tokio::sync::watch;
+use wire::{
+    ApiError, ErrorCode, GameId, Review, ReviewStage, Side, is_on,
+    study::{EngineNews, StudyLine},
+    within,
+};
 
 use super::{Site, pages::render};
-use crate::http::{Failure, Query};
+use crate::http::{Failure, Query, json_text};
 
 #[derive(Deserialize)]
 pub struct Subject {
@@ -93,6 +104,25 @@ fn add_better_lines(tree: &mut Tree, finished: Finished, review: Option<Review>)
             );
         }
     }
+}
+
+/// The search lives in the stream, so it stops when its reader leaves. A page cannot read the body of a stream that is
+/// refused, so a refusal is an event too.
+pub async fn lines(State(site): State<Site>, Query(line): Query<StudyLine>) -> Result<Response, Failure> {
+    let (permit, line) = (site.lab.games.streams.admit()?, line.read()?);
+    let (sender, receiver) = watch::channel(EngineNews::default());
+    let search = async move {
+        let refusal = site.lab.best_lines(&line, |news| drop(sender.send_replace(news))).await.err();
+        sender
+            .send_modify(|news| (news.is_last, news.refusal) = (true, refusal.map(|refusal| refusal.error)));
+    };
+    let news = stream::unfold(receiver, async |mut receiver| {
+        receiver.changed().await.ok()?;
+        let event = Event::default().data(json_text(&*receiver.borrow_and_update()));
+        Some((Ok::<_, Infallible>(event), receiver))
+    });
+    let events = stream::select(news, search.into_stream().filter_map(|()| async { None }));
+    Ok(([("x-accel-buffering", "no")], Sse::new(permit.carry(events))).into_response())
 }
 
 pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, Failure> {

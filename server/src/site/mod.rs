@@ -65,6 +65,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/state", get(streams::state))
         .route("/events", get(streams::events))
         .route("/stream", get(streams::changes))
+        .route("/analysis/lines", get(analysis::lines))
         .route("/analysis/opening", get(analysis::opening))
         .route("/api/catalogue", get(catalogue))
         .route("/game/lists", get(pages::fresh_lists))

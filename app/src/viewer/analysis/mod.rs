@@ -1,8 +1,10 @@
 //! The analysis board. Its tree lives in the browser; the server only answers questions about positions.
 
+mod engine;
 mod moves;
 mod study;
 
+use engine::{Engine, EngineLines};
 use game::{Opening, Variant};
 use leptos::prelude::*;
 use moves::{Edits, MoveTree, Steps};
@@ -11,29 +13,46 @@ use study::Study;
 pub use study::StudyStart;
 
 use super::{
-    board::{Board, BoardState, Hand, Source},
+    board::{Board, BoardState, Hand, Shown, Source},
     browser::on_mount,
     feed::Link,
     network::{Question, keep_asking},
+    panels::{bar_of, gauge},
     words,
 };
 
 #[component]
 pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     let study = Study::new(start);
-    let source = board(study);
+    let engine = Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none()));
+    let source = board(study, engine);
     let hand = Hand::new(source);
     on_mount(move || {
         link.set(Link::Streaming);
         document().set_title(&format!("Analysis · {}", words::PRODUCT));
     });
+    // Until the engine has looked at a new position, the bar stays where it was.
+    let eval = Memo::new(move |before: Option<&Option<_>>| {
+        let news = engine.news.read();
+        let latest = if study.shown.read().position.is_checkmate() {
+            bar_of("#0")
+        } else {
+            news.lines.first().and_then(|best| bar_of(&best.score))
+        };
+        latest.or(before.cloned().flatten().filter(|_| !news.is_last && study.exercise.get().is_none()))
+    });
+    let is_stale = Memo::new(move |_| {
+        engine.news.read().lines.is_empty() && !study.shown.read().position.is_checkmate()
+    });
     view! {
-        <div class="stage studying" class:exercising=move || study.exercise.get().is_some()>
+        <div class="stage judged studying" class:exercising=move || study.exercise.get().is_some()>
             <main class="play analysis">
+                {gauge(eval, is_stale, source.shown, source.bottom)}
                 <Board source hand />
                 <div class="panel">
                     {heading(study)}
                     <Steps study hand />
+                    <EngineLines study engine />
                     <MoveTree study />
                     <Edits study hand />
                 </div>
@@ -42,13 +61,20 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     }
 }
 
-fn board(study: Study) -> Source {
+fn board(study: Study, engine: Engine) -> Source {
     let state = Memo::new(move |_| {
-        let here = study.at.get();
+        let first_move = |uci: &str| Shown::squares_of(uci.split(' ').next()?);
+        let (news, here) = (engine.news.read(), study.at.get());
+        let lines = news
+            .lines
+            .iter()
+            .zip(["best", "line", "line"])
+            .filter_map(|(line, class)| Some((first_move(&line.uci)?, class)));
         let can_move = study.exercise.get().is_none_or(|from| from == here);
         BoardState {
             own_side: can_move.then(|| study.shown.read().position.turn()),
             can_move,
+            arrows: lines.collect(),
             hides_last_arrow: true,
             ..BoardState::default()
         }

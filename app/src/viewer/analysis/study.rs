@@ -2,6 +2,7 @@
 
 use game::{
     Variant, endpoints,
+    notation::legal_line,
     pgn::{NodeId, Tree},
     uci, write_fen,
 };
@@ -152,6 +153,10 @@ impl Study {
     pub fn play(self, line: &[Move]) {
         let first = self.tree.write().play(self.at.get(), line);
         self.go(|_, _| Some(first));
+    }
+
+    pub fn play_uci(self, moves: &str) {
+        self.play(&legal_line(&self.shown.get().position, moves.split(' ').flat_map(str::parse)));
     }
 
     pub fn complain(self, text: &str) {

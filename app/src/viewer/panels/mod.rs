@@ -22,7 +22,7 @@ mod status;
 
 pub use controls::Controls;
 pub use entry::Entry;
-pub use eval_bar::EvalGauge;
+pub use eval_bar::{EvalGauge, bar_of, gauge};
 pub use invitations::Invitations;
 pub use model::{ModelAccount, has_model};
 pub use move_list::MoveSheet;

@@ -1,0 +1,69 @@
+//! The analysis board's questions, and the names of openings.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Server, eventually, has, items, text};
+
+const START: &str = "fen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR+w+KQkq+-+0+1";
+const BEFORE_THE_MATE: &str = "moves=e2e4+e7e5+f1c4+b8c6+d1h5+g8f6";
+
+fn first_news(server: &Server, query: &str) -> Value {
+    server.viewer.events(&format!("/analysis/lines?{START}&{query}")).next().expect("an event")
+}
+
+#[test]
+fn three_lines_deepen() {
+    let server = Server::start();
+    let mut news = server.viewer.events(&format!("/analysis/lines?{START}&{BEFORE_THE_MATE}"));
+    let deep = news.find(|news| news["depth"].as_u64() >= Some(6)).unwrap();
+    assert_eq!(items(&deep["lines"]).len(), 3);
+    has(&deep["lines"][0], json!({"score": "#1", "text": "4. Qxf7#", "uci": "h5f7"}));
+    assert!(
+        server
+            .viewer
+            .get(&format!("/analysis/lines?{START}&moves=e2e5"))
+            .refused(400, "illegal_move")
+            .contains("move 1")
+    );
+}
+
+#[test]
+fn a_private_games_position_is_refused_however_it_is_reached_and_an_open_one_is_noted() {
+    let server = Server::start();
+    let private = server
+        .api
+        .post("/api/games", json!({"private": true, "black": "api-user", "pgn": "d4 d5"}))
+        .created();
+    let white = server.api.with(("authorization", &format!("Bearer {}", text(&private["tokens"]["white"]))));
+    white.under(&format!("/api/games/{}", text(&private["id"]))).play("Nf3");
+    let transposed = "moves=g1f3+d7d5+d2d4";
+    let news = first_news(&server, transposed);
+    assert!(text(&news["refusal"]).contains("private game") && items(&news["lines"]).is_empty());
+    let asked =
+        server.viewer.post(&format!("/analysis/ask?{START}&{transposed}"), json!({"player": "stockfish:5"}));
+    asked.refused(400, "game_in_progress");
+
+    let open = server.side_game(json!({"pgn": "c4"}));
+    let unseen = server.side_game(json!({"pgn": "b3"}));
+    assert!(!items(&first_news(&server, "moves=c2c4")["lines"]).is_empty());
+    for (game, was_read) in [(open, true), (unseen, false)] {
+        game.post("/resign", json!({"player": "black"})).ok();
+        assert_eq!(game.get("/transcript").text.contains("EvalBar"), was_read);
+    }
+}
+
+#[test]
+fn an_opening_is_named_by_any_order_of_its_moves() {
+    let server = Server::start();
+    for moves in ["d4 Nf6 c4 e6 Nc3 Bb4 h4", "c4 e6 Nc3 Bb4 d4 Nf6 h4"] {
+        let game = server.side_game(json!({}));
+        game.play(moves);
+        game.post("/resign", json!({"player": "black"})).ok();
+        let pgn = game.get("/transcript?format=standard").text;
+        assert!(pgn.contains("[ECO \"E20\"]") && pgn.contains("[Opening \"Nimzo-Indian Defense\"]"), "{pgn}");
+    }
+    eventually("both are in the archive", || {
+        let archive = server.viewer.get("/game/lists").ok()["archive"].to_string();
+        (archive.matches("Nimzo-Indian").count() == 2).then_some(())
+    });
+}
