@@ -53,6 +53,20 @@ fn a_private_games_position_is_refused_however_it_is_reached_and_an_open_one_is_
 }
 
 #[test]
+fn a_player_answers_beside_a_verdict_but_no_program_can_be_named() {
+    let server = Server::start();
+    let ask = |player| {
+        server.viewer.post(&format!("/analysis/ask?{START}&{BEFORE_THE_MATE}"), json!({"player": player}))
+    };
+    for player in ["stockfish:20", "jev"] {
+        has(&ask(player).ok(), json!({"uci": "h5f7", "is_good": true}));
+    }
+    assert!(ask("uci:/bin/true").status >= 400);
+    let verdict = server.viewer.post(&format!("/analysis/ask?{START}&{BEFORE_THE_MATE}"), json!({})).ok();
+    assert!(verdict["is_good"] == false && text(&verdict["html"]).contains("Nf6 gives away"), "{verdict}");
+}
+
+#[test]
 fn an_opening_is_named_by_any_order_of_its_moves() {
     let server = Server::start();
     for moves in ["d4 Nf6 c4 e6 Nc3 Bb4 h4", "c4 e6 Nc3 Bb4 d4 Nf6 h4"] {

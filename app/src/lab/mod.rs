@@ -5,6 +5,7 @@ mod axis;
 pub mod forms;
 pub mod leaderboard;
 pub mod list;
+pub mod opinion;
 mod plot;
 pub mod run;
 pub mod site;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloo_net::http::Request;
+use gloo_net::http::{Request, Response};
 use leptos::{prelude::*, task::spawn_local};
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
@@ -11,6 +11,7 @@ use wire::{ApiError, ErrorCode};
 use super::browser::sleep;
 
 pub const TIMEOUT: Duration = Duration::from_secs(5);
+const LONGEST_THOUGHT: Duration = Duration::from_secs(3600);
 pub const RETRY_AFTER: Duration = Duration::from_secs(1);
 
 pub fn unreachable<E>(_cause: E) -> ApiError {
@@ -23,7 +24,17 @@ pub async fn fetch_text(url: &str, token: Option<&str>) -> Result<String, ApiErr
     if let Some(token) = token {
         request = request.header("Authorization", &format!("Bearer {token}"));
     }
-    let response = request.send().await.map_err(unreachable)?;
+    read(request.send().await.map_err(unreachable)?).await
+}
+
+/// For an answer that a model may think about.
+pub async fn post_and_wait<T: DeserializeOwned>(url: &str, body: String) -> Result<T, ApiError> {
+    let timeout = AbortSignal::timeout_with_u32(LONGEST_THOUGHT.as_millis() as u32);
+    let request = Request::post(url).abort_signal(Some(&timeout)).body(body).map_err(unreachable)?;
+    parse(&read(request.send().await.map_err(unreachable)?).await?)
+}
+
+async fn read(response: Response) -> Result<String, ApiError> {
     let body = response.text().await.map_err(unreachable)?;
     if response.ok() { Ok(body) } else { Err(parse(&body)?) }
 }

@@ -2,8 +2,13 @@
 
 use std::convert::Infallible;
 
-use app::viewer::{Page, StudyStart};
+use app::{
+    lab::{html, opinion},
+    viewer::{Page, StudyStart},
+};
 use axum::{
+    Json,
+    body::Bytes,
     extract::State,
     response::{IntoResponse, Response, Sse, sse::Event},
 };
@@ -17,8 +22,8 @@ use game::{
 use serde::Deserialize;
 use tokio::sync::watch;
 use wire::{
-    ApiError, ErrorCode, GameId, Review, ReviewStage, Side, is_on,
-    study::{EngineNews, StudyLine},
+    ApiError, ErrorCode, GameId, Review, ReviewStage, Side, is_on, read, read_object,
+    study::{Consultation, Consulted, EngineNews, StudyLine},
     within,
 };
 
@@ -130,4 +135,30 @@ pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, Failure> {
     Ok(Opening::after(&line.start, line.moves.into_iter())
         .map(|opening| opening.to_string())
         .unwrap_or_default())
+}
+
+pub async fn ask(
+    State(site): State<Site>,
+    Query(line): Query<StudyLine>,
+    body: Bytes,
+) -> Result<Json<Consultation>, Failure> {
+    let (Consulted { player }, line) = (read(read_object(&body)?)?.request, line.read()?);
+    let answer = async {
+        let Some(player) = player else {
+            let verdict = site.lab.judge_last_move(&line).await?;
+            return Ok(Consultation {
+                html: html(|| opinion::of_a_try(&verdict)),
+                uci: None,
+                is_good: verdict.verdict.glyph().is_none(),
+            });
+        };
+        let opinion = site.lab.opinion(&player, &line).await?;
+        let (uci, is_good) = (
+            opinion.played.clone().map(|(_, uci)| uci),
+            opinion.verdict.as_ref().is_some_and(|ply| ply.verdict.glyph().is_none()),
+        );
+        Ok::<_, ApiError>(Consultation { html: html(|| opinion::of_a_player(opinion)), uci, is_good })
+    };
+    let stopping = || ErrorCode::EngineUnavailable.saying("the server is stopping; ask again later");
+    Ok(Json(site.lab.games.streams.admit()?.wait_for(answer).await.ok_or_else(stopping)??))
 }

@@ -67,6 +67,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/stream", get(streams::changes))
         .route("/analysis/lines", get(analysis::lines))
         .route("/analysis/opening", get(analysis::opening))
+        .route("/analysis/ask", post(analysis::ask))
         .route("/api/catalogue", get(catalogue))
         .route("/game/lists", get(pages::fresh_lists))
         .route("/game/legal-moves", get(legal_moves))

@@ -1,9 +1,11 @@
 //! The analysis board. Its tree lives in the browser; the server only answers questions about positions.
 
+mod asking;
 mod engine;
 mod moves;
 mod study;
 
+use asking::{Answers, Asking, Exercise};
 use engine::{Engine, EngineLines};
 use game::{Opening, Variant};
 use leptos::prelude::*;
@@ -25,7 +27,8 @@ use super::{
 pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     let study = Study::new(start);
     let engine = Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none()));
-    let source = board(study, engine);
+    let answers = Answers::new(study.subject);
+    let source = board(study, engine, answers);
     let hand = Hand::new(source);
     on_mount(move || {
         link.set(Link::Streaming);
@@ -51,17 +54,21 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
                 <Board source hand />
                 <div class="panel">
                     {heading(study)}
+                    <Exercise study />
                     <Steps study hand />
                     <EngineLines study engine />
                     <MoveTree study />
                     <Edits study hand />
                 </div>
             </main>
+            <aside class="why" aria-label="Players, import and export">
+                <div class="judgement" tabindex="0" role="group" aria-label="The players' answers"><Asking study answers /></div>
+            </aside>
         </div>
     }
 }
 
-fn board(study: Study, engine: Engine) -> Source {
+fn board(study: Study, engine: Engine, answers: Answers) -> Source {
     let state = Memo::new(move |_| {
         let first_move = |uci: &str| Shown::squares_of(uci.split(' ').next()?);
         let (news, here) = (engine.news.read(), study.at.get());
@@ -70,11 +77,16 @@ fn board(study: Study, engine: Engine) -> Source {
             .iter()
             .zip(["best", "line", "line"])
             .filter_map(|(line, class)| Some((first_move(&line.uci)?, class)));
+        let asked = answers
+            .get()
+            .into_iter()
+            .rfind(|(node, _)| *node == here)
+            .and_then(|(_, answer)| first_move(&answer.uci?));
         let can_move = study.exercise.get().is_none_or(|from| from == here);
         BoardState {
             own_side: can_move.then(|| study.shown.read().position.turn()),
             can_move,
-            arrows: lines.collect(),
+            arrows: lines.chain(asked.map(|ends| (ends, "suggestion"))).collect(),
             hides_last_arrow: true,
             ..BoardState::default()
         }

@@ -1,0 +1,164 @@
+//! Asking a player for its move, and Stockfish for its verdict on the person's.
+
+use game::{Variant, pgn::NodeId, write_fen};
+use jev::Preset;
+use leptos::{prelude::*, task::spawn_local};
+use serde_json::json;
+use shakmaty::Position;
+use wire::{ApiError, GameRef, SeatChoice, study::Consultation};
+
+use super::Study;
+use crate::viewer::{
+    NamedPlayers, actions::Action, browser::single_click, network::post_and_wait, scope::Scoped, words,
+};
+
+const BUILT_IN: [&str; 4] = ["stockfish:20", "stockfish:5", "gnuchess:5", "sparring:3"];
+
+/// The players' answers, oldest first, each with its position.
+pub type Answers = Scoped<Vec<(NodeId, Consultation)>>;
+
+async fn ask(url: String, player: Option<String>) -> Result<Consultation, ApiError> {
+    post_and_wait(&url, json!({"player": player}).to_string()).await
+}
+
+#[component]
+pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
+    let jevs = Preset::ALL.iter().map(|preset| format!("jev:{preset}"));
+    let players: Vec<_> = expect_context::<NamedPlayers>()
+        .0
+        .into_iter()
+        .chain(BUILT_IN.map(String::from))
+        .chain(jevs)
+        .collect();
+    let (chosen, asked, fault) = (
+        RwSignal::new(players[0].clone()),
+        RwSignal::new(None::<String>),
+        Scoped::<String>::new(study.place),
+    );
+    let consult = move || {
+        if asked.get().is_some() {
+            return;
+        }
+        let (node, subject, answering) = (
+            study.at.get(),
+            study.subject.current(),
+            ask(study.url("/analysis/ask", usize::MAX), Some(chosen.get())),
+        );
+        asked.set(Some(chosen.get()));
+        fault.clear();
+        spawn_local(async move {
+            match answering.await {
+                Ok(answer) if study.subject.current() == subject => {
+                    answers.set([answers.get(), vec![(node, answer)]].concat())
+                }
+                Ok(_) => {}
+                Err(refusal) => fault.set(words::refusal(&refusal)),
+            }
+            asked.set(None);
+        });
+    };
+    let play_from_here = move || {
+        let position = study.shown.get().position;
+        let fields = [
+            ("fen".into(), write_fen(&position)),
+            ("variant".into(), Variant::of(&position).to_string()),
+            (position.turn().to_string(), SeatChoice::WebUser.to_string()),
+            (format!("{}_player", !position.turn()), chosen.get()),
+        ];
+        let starting =
+            Action::StartBeside(fields.into_iter().map(|(name, value)| (name, value.into())).collect())
+                .send(GameRef::default());
+        spawn_local(async move {
+            match starting.await {
+                Ok(receipt) => drop(
+                    receipt.started.map(|game| window().location().assign(&format!("/games/{}", game.id))),
+                ),
+                Err(refusal) => fault.set(words::refusal(&refusal)),
+            }
+        });
+    };
+    let here = move || {
+        answers
+            .get()
+            .into_iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, (node, _))| *node == study.at.get())
+            .collect::<Vec<_>>()
+    };
+    let answer = move |(_, (_, Consultation { html, uci, .. })): (usize, (NodeId, Consultation))| {
+        let has_move = uci.is_some();
+        view! {
+            <div class="opinion">
+                <div inner_html=html></div>
+                <button hidden=!has_move on:click=move |_| study.play_uci(uci.as_deref().unwrap_or_default())>"Play it on the board"</button>
+            </div>
+        }
+    };
+    let has_no_move = move || study.shown.read().position.legal_moves().is_empty();
+    view! {
+        <section class="asking" aria-label="Ask a player">
+            <h2>"Ask a player"</h2>
+            <div class="choice">
+                <select aria-label="Player" autocomplete="off" on:change=move |event| chosen.set(event_target_value(&event))>
+                    {players.into_iter().map(|player| view! { <option>{player}</option> }).collect_view()}
+                </select>
+                <button class="primary" disabled=has_no_move on:click=single_click(consult)>"Ask"</button>
+                <button disabled=has_no_move title="You play the side to move, against this player" on:click=single_click(play_from_here)>"Play from here"</button>
+            </div>
+            <div aria-live="polite">
+                <p class="muted">{Signal::derive(move || asked.get().map(|player| format!("{player} is thinking…")).unwrap_or_default())}</p>
+                <p class="form-error">{Signal::derive(move || fault.get())}</p>
+                <For each=here key=|(number, _)| *number children=answer />
+            </div>
+        </section>
+    }
+}
+
+#[component]
+pub fn Exercise(study: Study) -> impl IntoView {
+    let (verdict, is_away) = (
+        Scoped::<String>::new(study.place),
+        Memo::new(move |_| study.exercise.get().is_some_and(|from| from != study.at.get())),
+    );
+    let judge = move |_: &_, _: Option<&_>, _| {
+        if !is_away.get_untracked() {
+            return;
+        }
+        let (place, judging) =
+            untrack(|| (study.place.current(), ask(study.url("/analysis/ask", usize::MAX), None)));
+        spawn_local(async move {
+            match judging.await {
+                _ if study.place.current() != place => {}
+                Ok(Consultation { html, is_good, .. }) => {
+                    verdict.set(html);
+                    study.exercise.update(|exercise| *exercise = exercise.filter(|_| !is_good));
+                }
+                Err(refusal) => study.complain(&words::refusal(&refusal)),
+            }
+        });
+    };
+    Effect::watch(move || study.place.current(), judge, false);
+    let back = move || study.go(|_, _| study.exercise.get());
+    let give_up = move |_| {
+        back();
+        study.exercise.set(None);
+    };
+    let task = move || {
+        let (tree, from) = (study.tree.read(), study.exercise.get().filter(|_| verdict.get().is_empty())?);
+        let played =
+            tree[from].children.first().map(|&played| tree.move_text(played, true)).unwrap_or_default();
+        Some(if is_away.get() {
+            "Stockfish is looking at your move…".into()
+        } else {
+            format!("{played} was played. Find a better move.")
+        })
+    };
+    view! {
+        <div class="prompt exercise" hidden=move || study.exercise.get().is_none() && verdict.get().is_empty()>
+            <p role="status"><span inner_html=move || verdict.get()></span> {Signal::derive(move || task().unwrap_or_default())}</p>
+            <button hidden=move || !is_away.get() on:click=move |_| back()>"Try again"</button>
+            <button hidden=move || study.exercise.get().is_none() on:click=give_up>"Show the answer"</button>
+        </div>
+    }
+}
