@@ -1,12 +1,16 @@
 //! The analysis board. Its tree lives in the browser; the server only answers questions about positions.
 
 mod asking;
+mod editor;
 mod engine;
+mod exchange;
 mod moves;
 mod study;
 
 use asking::{Answers, Asking, Exercise};
+use editor::Editor;
 use engine::{Engine, EngineLines};
+use exchange::Exchange;
 use game::{Opening, Variant};
 use leptos::prelude::*;
 use moves::{Edits, MoveTree, Steps};
@@ -25,8 +29,9 @@ use super::{
 
 #[component]
 pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
-    let study = Study::new(start);
-    let engine = Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none()));
+    let (study, is_editing) = (Study::new(start), RwSignal::new(false));
+    let engine =
+        Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get()));
     let answers = Answers::new(study.subject);
     let source = board(study, engine, answers);
     let hand = Hand::new(source);
@@ -48,7 +53,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
         engine.news.read().lines.is_empty() && !study.shown.read().position.is_checkmate()
     });
     view! {
-        <div class="stage judged studying" class:exercising=move || study.exercise.get().is_some()>
+        <div class="stage judged studying" class:exercising=move || study.exercise.get().is_some() hidden=move || is_editing.get()>
             <main class="play analysis">
                 {gauge(eval, is_stale, source.shown, source.bottom)}
                 <Board source hand />
@@ -63,8 +68,10 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
             </main>
             <aside class="why" aria-label="Players, import and export">
                 <div class="judgement" tabindex="0" role="group" aria-label="The players' answers"><Asking study answers /></div>
+                <Exchange study is_editing />
             </aside>
         </div>
+        <Show when=move || is_editing.get()><Editor study is_open=is_editing /></Show>
     }
 }
 

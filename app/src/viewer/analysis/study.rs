@@ -1,10 +1,10 @@
 //! The tree on the analysis board, and the place in it.
 
 use game::{
-    Variant, endpoints,
+    FenError, Variant, endpoints,
     notation::legal_line,
     pgn::{NodeId, Tree},
-    uci, write_fen,
+    read_fen, read_fen_as, uci, write_fen,
 };
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,7 @@ use crate::viewer::{
     appearance::Appearance,
     board::Shown,
     browser::on_mount,
+    panels::looks_like_fen,
     scope::{Scope, Scoped},
     session::Notice,
     sound::Sound,
@@ -136,6 +137,20 @@ impl Study {
         self.exercise.set(None);
         self.tree.set(tree);
         *self.loads.write() += 1;
+    }
+
+    /// A FEN or a PGN. What cannot be read changes nothing.
+    pub fn load_text(self, text: &str) -> Result<(), String> {
+        let tree = match read_fen(text) {
+            _ if !looks_like_fen(text) => {
+                Tree::read(text).map_err(|error| format!("this PGN cannot be read: {error}"))
+            }
+            Err(FenError::Chess960) => {
+                read_fen_as(text, Variant::Chess960).map(Tree::new).map_err(|error| error.to_string())
+            }
+            start => start.map(Tree::new).map_err(|error| error.to_string()),
+        };
+        tree.map(|tree| self.load(tree))
     }
 
     /// `find` gives the node to show, from the one on the board.

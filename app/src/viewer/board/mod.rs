@@ -13,7 +13,7 @@ mod source;
 mod square;
 
 use arrows::{Arrows, Sketch};
-pub use geometry::ROWS;
+pub use geometry::{Point, ROWS};
 pub use hand::{Hand, Premove};
 use keyboard::Cursor;
 use leptos::{html::Div, prelude::*};

@@ -32,6 +32,7 @@ pub use prompts::Prompts;
 pub use remark::remark;
 pub use review::ReviewPanel;
 pub use role::{LINKS_FRAGMENT, RoleBar};
+pub use settings::sound_switch;
 pub use start_form::{StartForm, Values, looks_like_fen};
 pub use status::StatusLine;
 
