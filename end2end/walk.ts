@@ -17,6 +17,11 @@ interface Step {
 
 const step = (name: string, weight: number | false, take: () => Promise<unknown>): Step => ({ name, weight, take });
 
+/** Numbers from 0 to 1, by a linear congruential generator. */
+export function seeded(seed: number): () => number {
+  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
 /** A person at White's side of a page, and agents on the API, who act at random and keep their own record. */
 export class Walk {
   /** The moves that were meant, in UCI. */
@@ -38,7 +43,7 @@ export class Walk {
     private readonly board: Board,
     private readonly server: Server,
     private readonly terms: Terms,
-    private seed: number,
+    private readonly random: () => number,
   ) {}
 
   /** Takes one step, and names it. */
@@ -202,12 +207,6 @@ export class Walk {
 
   private async until(fields: Record<string, unknown>): Promise<void> {
     await expect.poll(async () => ({ draw_offer: null, undo_request: null, ...(await this.state()) })).toMatchObject(fields);
-  }
-
-  /** From 0 to 1, by a linear congruential generator. */
-  private random(): number {
-    this.seed = (Math.imul(this.seed, 1664525) + 1013904223) >>> 0;
-    return this.seed / 2 ** 32;
   }
 
   private pick<T>(choices: T[]): T {

@@ -1,22 +1,9 @@
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
-
 import { expect, expectAccessible, test } from "../fixtures.js";
+import { useModels } from "../model.js";
 
 test("a person plays a named model, and reads its tries once the game is over", async ({ server, board }, info) => {
   const replies = ["Final answer: Ke3", "I will play <b>e5</b>.", "Nc6"];
-  const service = createServer((_, response) => {
-    const message = { content: replies.shift(), reasoning: "A secret plan." };
-    response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify({ choices: [{ message }], usage: { prompt_tokens: 1000, completion_tokens: 100 } }));
-  });
-  await once(service.listen(0, "127.0.0.1").unref(), "listening");
-  const [url, players] = [`http://127.0.0.1:${(service.address() as AddressInfo).port}`, info.outputPath("players.toml")];
-  writeFileSync(players, `[players]\nstand-in = "llm:openai/any,base_url=${url},price_in=1,price_out=10"`);
-  await server.stop();
-  await server.start("--players", players);
+  await useModels(server, info.outputPath("players.toml"), { "stand-in": replies }, "A secret plan.");
 
   const { page } = board;
   await board.open();

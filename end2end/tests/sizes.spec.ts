@@ -45,6 +45,17 @@ for (const [width, height] of SIZES) {
       await board.button("Review with Stockfish").click();
       await expect(page.getByRole("img", { name: "Evaluation graph" })).toBeVisible();
       await check("reviewed");
+      await page.getByRole("link", { name: "Analyse" }).click();
+      await expect(page.locator(".arrow.best")).toBeAttached();
+      await check("analysis", grid);
+      await page.getByLabel("Paste a FEN or a PGN").fill(`[White "${LONG_NAMES.white_name}"]\n[Black "${LONG_NAMES.black_name}"]\n\n${LONG_GAME}`);
+      await board.button("Load").click();
+      await board.button("Ask").click();
+      await expect(board.button("Play it on the board")).toBeVisible();
+      await check("asked");
+      await board.button("Edit position").click();
+      await check("editor", grid);
+      await board.open();
 
       await server.newGame({ ...LONG_NAMES, black: "jev" });
       await server.play("e4");

@@ -1,8 +1,9 @@
 // After each of many random steps, the live page shows what a fresh one does, and only the moves that were meant are played.
 
+import type { Locator } from "@playwright/test";
 import { Board } from "../board.js";
 import { expect, test } from "../fixtures.js";
-import { type Terms, Walk } from "../walk.js";
+import { type Terms, Walk, seeded } from "../walk.js";
 
 const STEPS = 100;
 const NEEDED = ["a move", "a premove", "an undo", "a refusal", "a resignation", "a new game", "a dropped connection"];
@@ -37,7 +38,7 @@ for (const [name, terms, seed] of WALKS) {
     // In a browser of its own, or its arrival would renew the live page's stream.
     const elsewhere = await browser.newContext({ viewport });
     const fresh = new Board(await elsewhere.newPage(), server.viewer);
-    const walk = new Walk(board, server, terms, Number(process.env.WALK_SEED ?? seed));
+    const walk = new Walk(board, server, terms, seeded(Number(process.env.WALK_SEED ?? seed)));
     await walk.newGame();
     await board.open(walk.address);
 
@@ -64,3 +65,40 @@ for (const [name, terms, seed] of WALKS) {
     expect(longest).toBeGreaterThan(64);
   });
 }
+
+test(`${STEPS} random steps on the analysis board, which a reload shows alike`, async ({ board }) => {
+  test.setTimeout(600_000);
+  const { page } = await board.open("/analysis");
+  const random = seeded(Number(process.env.WALK_SEED ?? 4));
+  const press = async (control: Locator) => {
+    if (await control.isEnabled()) await control.click();
+  };
+  const any = async (controls: Locator) => controls.nth(Math.floor(random() * (await controls.count())));
+  const move = async () => {
+    await (await any(page.locator(".square.own"))).click();
+    const targets = page.locator(".square.target:not([data-rank='1'], [data-rank='8'])");
+    await ((await targets.count()) ? (await any(targets)).click() : page.keyboard.press("Escape"));
+  };
+  const steps = [
+    ...Array<typeof move>(8).fill(move),
+    ...["Previous move", "Previous move", "Next move", "End of the line", "Flip board", "Promote", "Delete"].map((name) => () => press(board.button(name))),
+    () => page.getByLabel("Comment on this move").fill(`A thought, ${random()}`),
+  ];
+  const seen = async () => ({
+    ...(await page.evaluate(view)),
+    // Stockfish's lines and arrows differ with its depth.
+    arrows: [],
+    texts: [await board.moves.innerText(), await page.getByLabel("Comment on this move").inputValue(), await board.moves.locator("[aria-current]").allInnerTexts()],
+  });
+  let variations = 0;
+  for (let step = 1; step <= STEPS; step++) {
+    await steps[Math.floor(random() * steps.length)]();
+    variations = Math.max(variations, await page.locator(".node.aside").count());
+    if (step % 4) continue;
+    const live = await seen();
+    await page.reload();
+    await expect.poll(seen, `step ${step}`).toEqual(live);
+    await expect(board.link).toHaveText(/^Live/);
+  }
+  expect(variations).toBeGreaterThan(0);
+});

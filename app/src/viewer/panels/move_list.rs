@@ -100,7 +100,16 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
             "verdict",
             verdict,
             blamed.map(|blamed| {
-                format!("{} gave away {}; {} was best.", entry.san, words::pawns(blamed.loss_cp), blamed.best)
+                let refutation =
+                    session.reviewed(entry.ply + 1).map(|next| format!(" It allows {}.", next.line));
+                format!(
+                    "{} gave away {}; {} was best: {}.{}",
+                    entry.san,
+                    words::pawns(blamed.loss_cp),
+                    blamed.best,
+                    blamed.line,
+                    refutation.unwrap_or_default()
+                )
             }),
         ),
         ("chat", format!("{speaker}'s agent"), entry.agent_chat),

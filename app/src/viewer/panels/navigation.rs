@@ -43,6 +43,7 @@ pub fn Navigation(session: Session, hand: Hand, quality: Quality) -> impl IntoVi
                 "Home" | "ArrowUp" => first(),
                 "End" | "ArrowDown" => live(),
                 "f" => flip(),
+                "m" => session.look_at_next_mistake(),
                 _ => return,
             }
             event.prevent_default();

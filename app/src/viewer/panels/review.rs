@@ -32,7 +32,26 @@ pub fn ReviewPanel(session: Session) -> impl IntoView {
             {graph(session, review)} {marks(Color::White, review.white)} {marks(Color::Black, review.black)}
         }),
     };
-    view! { <section class="review" aria-label="Review">{content}</section> }
+    let address = move |ply: usize, bottom: Color| {
+        format!(
+            "/analysis?game={}&ply={ply}&bottom={bottom}",
+            session.id.get().as_deref().unwrap_or_default()
+        )
+    };
+    let exercise = move || {
+        let blamed = session.reviewed(session.looking_at()).filter(|ply| ply.verdict.glyph().is_some())?;
+        Some(address(blamed.ply - 1, blamed.color.color()) + "&try=1")
+    };
+    view! {
+        <section class="review" aria-label="Review">
+            {content}
+            <div class="buttons">
+                <button hidden=move || session.reviewed(1).is_none() title="Or press M" on:click=move |_| session.look_at_next_mistake()>"Next mistake"</button>
+                <a class="button" hidden=move || exercise().is_none() href=exercise title="Find the better move yourself">"Try again"</a>
+                <a class="button" href=move || Some(address(session.looking_at(), session.bottom.get())) title="Open this position on the analysis board">"Analyse"</a>
+            </div>
+        </section>
+    }
 }
 
 /// Asks `first`, and then follows the review until it is done or the page has another game.

@@ -12,7 +12,9 @@ pub use draft::Draft;
 use game::{SeatKind, notation::uci};
 use leptos::{prelude::*, task::spawn_local};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
-use wire::{ApiError, GameId, GameRef, Head, MoveRequest, ReviewStage, ReviewedPly, Sides, Suggestion};
+use wire::{
+    ApiError, GameId, GameRef, Head, MoveRequest, ReviewStage, ReviewedPly, Sides, Suggestion, Verdict,
+};
 
 use super::{
     actions::{Action, Receipt},
@@ -141,6 +143,19 @@ impl Session {
     pub fn reviewed(self, ply: usize) -> Option<ReviewedPly> {
         let ReviewStage::Done(review) = &*self.review.get()? else { return None };
         review.plies.get(ply.checked_sub(1)?).cloned()
+    }
+
+    /// Shows the next mistake or blunder, or after the last the first. Where there is none, an inaccuracy will do.
+    pub fn look_at_next_mistake(self) {
+        let Some(ReviewStage::Done(review)) = self.review.get().as_deref().cloned() else { return };
+        let blamed = review.plies.iter().skip(review.book_plies).filter(|ply| ply.verdict.glyph().is_some());
+        let has_worse = blamed.clone().any(|ply| ply.verdict != Verdict::Inaccuracy);
+        let mut plies =
+            blamed.filter(|ply| !has_worse || ply.verdict != Verdict::Inaccuracy).map(|ply| ply.ply);
+        match plies.clone().find(|&ply| ply > self.looking_at()).or(plies.next()) {
+            Some(ply) => self.look_at(ply),
+            None => self.mention("The review finds no mistake."),
+        }
     }
 
     pub fn plays_both_sides(self) -> bool {
