@@ -16,6 +16,7 @@ const PROGRAMS: [(&str, &str); 2] = [("frontend", "viewer"), ("frontend-analysis
 
 fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
+    widen_main_stack()?;
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     // cargo-leptos builds the viewer itself.
     if env::var_os("LEPTOS_OUTPUT_NAME").is_some() {
@@ -26,6 +27,15 @@ fn main() -> anyhow::Result<()> {
         }
     } else {
         compile(&out_dir)?;
+    }
+    Ok(())
+}
+
+/// Windows gives the main thread 1 MiB, where Linux and macOS give it 8.
+fn widen_main_stack() -> anyhow::Result<()> {
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        let flag = if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
     }
     Ok(())
 }
@@ -44,10 +54,11 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
     ] {
         println!("cargo::rerun-if-changed={input}");
     }
-    // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out. The outer cargo holds the lock on its own folder, so the
+    // OUT_DIR is TARGET_DIR/[TRIPLE/]PROFILE/build/PACKAGE/out. The outer cargo holds the lock on its own folder, so the
     // inner one gets another, which check, test and release builds share.
+    let levels = if env::var("TARGET")? == env::var("HOST")? { 4 } else { 5 };
     let target_dir =
-        out_dir.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("frontend");
+        out_dir.ancestors().nth(levels).context("OUT_DIR is not inside a target folder")?.join("frontend");
 
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--locked", "--target", TARGET, "--profile", PROFILE, "--target-dir"])

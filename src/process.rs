@@ -1,12 +1,8 @@
 //! The runtime, limits and signals of a command that runs for long.
 
-use std::{pin::Pin, time::Duration};
+use std::{io, pin::Pin, time::Duration};
 
-use rustix::process::{Resource, Rlimit, Signal, getrlimit, setrlimit};
-use tokio::{
-    runtime::Builder,
-    signal::unix::{SignalKind, signal},
-};
+use tokio::runtime::Builder;
 
 /// How long a thread that is blocked, as on standard input, may hold up the exit.
 const LAST_WAIT: Duration = Duration::from_millis(500);
@@ -14,7 +10,7 @@ const LAST_WAIT: Duration = Duration::from_millis(500);
 /// A page is rendered from one nested value, which a debug build copies at every level.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Ready once the process is asked to end, by Ctrl-C or SIGTERM.
+/// Ready once the process is asked to end, as by Ctrl-C or SIGTERM.
 pub type Stop = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// A command was asked to end before its work was done.
@@ -29,23 +25,52 @@ impl Interrupted {
 
 /// When `work` is done every task is dropped, which ends the engines and closes the database.
 pub fn run<T>(work: impl AsyncFnOnce(Stop) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    // Each stream holds a socket, and the usual soft limit of 1024 is below our own.
-    let files = getrlimit(Resource::Nofile);
-    setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).ok();
+    #[cfg(unix)]
+    allow_more_files();
     let runtime = Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
-    let outcome = runtime.block_on(async {
-        // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
-        let _file_too_large = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?;
-        let (mut terminate, mut interrupt) =
-            (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-        work(Box::pin(async move {
-            tokio::select! {
-                _ = terminate.recv() => {}
-                _ = interrupt.recv() => {}
-            }
-        }))
-        .await
-    });
+    let outcome = runtime.block_on(async { work(stop_signals()?).await });
     runtime.shutdown_timeout(LAST_WAIT);
     outcome
+}
+
+/// Each stream holds a socket, and the usual soft limit is below our own.
+#[cfg(unix)]
+fn allow_more_files() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    /// macOS has no hard limit, and yet refuses more than this.
+    const OPEN_MAX: u64 = 10_240;
+    let files = getrlimit(Resource::Nofile);
+    let most = files.maximum.or(files.current.map(|current| current.max(OPEN_MAX)));
+    setrlimit(Resource::Nofile, Rlimit { current: most, ..files }).ok();
+}
+
+#[cfg(unix)]
+fn stop_signals() -> io::Result<Stop> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
+    // Its handler stays for the life of the process.
+    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(Box::pin(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    }))
+}
+
+#[cfg(windows)]
+fn stop_signals() -> io::Result<Stop> {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+
+    let (mut interrupt, mut pause_key, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
+    Ok(Box::pin(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = pause_key.recv() => {}
+            _ = close.recv() => {}
+        }
+    }))
 }

@@ -27,7 +27,7 @@ pub struct Flags {
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
-    /// The Stockfish program [default: on PATH, then in /usr/games]
+    /// The Stockfish program [default: on PATH, beside this program, or in /usr/games]
     #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
     stockfish: Option<PathBuf>,
 }

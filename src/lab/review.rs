@@ -30,7 +30,7 @@ pub struct Flags {
     /// Only this game of the file, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<usize>,
-    /// The Stockfish program [default: on PATH, then in /usr/games]
+    /// The Stockfish program [default: on PATH, beside this program, or in /usr/games]
     #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
     stockfish: Option<PathBuf>,
     #[command(flatten)]

@@ -20,8 +20,8 @@ use crate::{
     own_search,
 };
 
-/// Where Debian puts both engines; often missing from PATH.
-const GAMES_FOLDER: &str = "/usr/games";
+/// Where Debian and Homebrew put both engines. A service's or a desktop program's PATH often lacks them.
+const PACKAGE_FOLDERS: [&str; 3] = ["/usr/games", "/opt/homebrew/bin", "/usr/local/bin"];
 const IDLE_PROCESS_LIFE: Duration = Duration::from_secs(120);
 const READING_PATIENCE: Duration = Duration::from_secs(30);
 
@@ -125,12 +125,13 @@ impl Resources {
         let (name, mut found) = (engine.as_str(), self.found.lock().unwrap_or_else(PoisonError::into_inner));
         let search = || match given {
             Some(path) => which::which(path).ok(),
-            None => which::which(name).or_else(|_| which::which_in(name, Some(GAMES_FOLDER), "/")).ok(),
+            None => find_program(name),
         };
         let path = found.remove(&engine).filter(|path| path.exists()).or_else(search).ok_or_else(|| {
             Fault::Infrastructure(format!(
-                "{} was not found on the server; install it (on Debian: apt-get install {name}) or give its path with --{name}",
-                engine.label()
+                "{} was not found on the server; install it ({}) or give its path with --{name}",
+                engine.label(),
+                how_to_install(engine)
             ))
         })?;
         found.insert(engine, path.clone());
@@ -191,5 +192,21 @@ impl Resources {
 
     pub fn dismiss_idle(&self) {
         self.shares.iter().for_each(|share| share.pool.dismiss_idle(IDLE_PROCESS_LIFE));
+    }
+}
+
+/// On PATH, beside this program, or where a package manager puts it.
+fn find_program(name: &str) -> Option<PathBuf> {
+    let beside = std::env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
+    let folders = beside.into_iter().chain(PACKAGE_FOLDERS.map(PathBuf::from));
+    [PathBuf::new()].into_iter().chain(folders).find_map(|folder| which::which(folder.join(name)).ok())
+}
+
+fn how_to_install(engine: Engine) -> String {
+    match (std::env::consts::OS, engine) {
+        ("windows", _) => format!("put it beside this program, as {engine}.exe"),
+        ("macos", Engine::GnuChess) => "brew install gnu-chess".into(),
+        ("macos", _) => format!("brew install {engine}"),
+        _ => format!("on Debian: apt-get install {engine}"),
     }
 }

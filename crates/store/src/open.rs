@@ -117,6 +117,8 @@ fn migrate(path: &Path, durability: Durability) -> rusqlite_migration::Result<Co
         "synchronous",
         if durability == Durability::PowerCut { "FULL" } else { "NORMAL" },
     )?;
+    // On macOS a plain sync leaves the data in the drive's cache. Elsewhere this changes nothing.
+    database.pragma_update(None, "fullfsync", durability == Durability::PowerCut)?;
     // Filing events would otherwise need a writable temporary folder.
     database.pragma_update(None, "temp_store", "MEMORY")?;
     let stamped = |sql| {
