@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # ./run.sh [FLAGS]   install what is missing, build, and serve; FLAGS go to `computer-chess`
 # ./run.sh test      install what is missing, and run every check
-# ./run.sh package   build a .deb and a tarball in target/package
+# ./run.sh package   build a wheel, a .deb and a tarball in target/package
 set -euo pipefail
 
 readonly WASM=wasm32-unknown-unknown
@@ -69,6 +69,7 @@ build() {
 
 package() {
   install_rust
+  install_programs python3:python3
   build
   "$ROOT/packaging/package.sh" "$TARGET/release/computer-chess" "$TARGET/package"
 }

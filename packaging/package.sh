@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# packaging/package.sh BINARY FOLDER   put a tarball and, where dpkg is at hand, a .deb of BINARY into FOLDER
+# packaging/package.sh BINARY FOLDER   put a tarball, a wheel and, where dpkg is at hand, a .deb of BINARY into FOLDER
 set -euo pipefail
 umask 022
 
@@ -21,6 +21,7 @@ cp -R "$root"/{README.md,LICENSE,docs,examples} "$share/doc/computer-chess/"
 tarball="$out/$name-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m).tar.gz"
 tar -czf "$tarball" -C "$stage" "$name"
 echo "$tarball"
+python3 "$root/packaging/wheel.py" "$binary" "$out"
 
 command -v dpkg-deb >/dev/null || { echo "No .deb was made: it needs dpkg-deb." >&2; exit; }
 architecture="$(dpkg --print-architecture)"
