@@ -1,13 +1,19 @@
-//! `cargo bench --bench soak`: hundreds of games, watchers that come and go, engines killed, and then the server.
-//! It fails if an acknowledged move is lost, and prints memory and open files for each wave.
+//! `cargo bench --bench soak`: hundreds of games, watchers that come and go, tournaments of models whose service keeps
+//! failing, engines killed, and then the server. It fails if an acknowledged move or a run's game is lost, or a bill is
+//! wrong, and prints memory and open files for each wave.
 
 #[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/server/harness.rs"]
+#[path = "../../tests/server/harness.rs"]
 mod harness;
+mod models;
+#[expect(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/server/stand_in.rs"]
+mod stand_in;
 
 use std::{fs, thread, time::Duration};
 
 use harness::{BROWSER, Server, items, text};
+use models::Models;
 use rustix::process::{Signal, kill_process};
 use serde_json::{Value, json};
 
@@ -20,10 +26,12 @@ const TURNS: usize = 12;
 const REST: Duration = Duration::from_secs(6);
 
 fn main() {
-    let mut server = Server::start();
+    let mut models = Models::start();
+    let mut server = models.server();
     let mut acknowledged = Vec::new();
     for life in 1..=LIVES {
         for wave in 1..=WAVES {
+            models.start_tournament(&server);
             thread::scope(|scope| {
                 let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(|| play(&server))).collect();
                 while !clients.iter().all(thread::ScopedJoinHandle::is_finished) {
@@ -37,13 +45,14 @@ fn main() {
             }
             println!("life {life}, wave {wave}: {}", footprint(&server));
         }
-        server.crash_and_restart();
+        models.crash_in_a_tournament(&mut server);
         for (path, moves) in &acknowledged {
             let stored = server.api.get(&format!("{path}/moves")).ok();
             let log: Vec<_> = items(&stored["moves"]).iter().map(landmark).collect();
             assert!(moves.iter().all(|played| log.contains(played)), "{path}");
         }
         println!("after kill -9, all {} games hold every acknowledged move", acknowledged.len());
+        models.check(&server);
     }
 }
 
