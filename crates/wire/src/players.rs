@@ -23,7 +23,7 @@ pub struct KindInfo {
     pub label: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub argument: Option<ArgumentInfo>,
-    /// Every kind also takes `name`.
+    /// Every kind also takes `name`, and `clock` for a clock of its own.
     pub options: Vec<OptionInfo>,
     /// Each of its moves comes with a score, so a match of it can be adjudicated.
     pub gives_scores: bool,
