@@ -1,11 +1,15 @@
 //! What is fixed when a run begins.
 
-use std::{fmt, num::NonZeroU32, str::FromStr, time::Duration};
+mod fingerprint;
+mod shard;
+
+use std::time::Duration;
 
 use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, SeatKind, Timing, Variant};
-use players::{Cost, Origin, Registry, digest, essence};
+use players::{Cost, Origin, Registry};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
+pub use shard::Shard;
 use wire::{
     ApiError, ClockRequest, chosen_variant,
     lab::{
@@ -281,47 +285,6 @@ impl RunConfig {
         if entrant == Entrant::B && self.is_rating() { rung.spec() } else { self.players[entrant].clone() }
     }
 
-    /// Names all that decides the games. Shards of one match share it, and so does the same match made longer. Runs on
-    /// disk are found by it, so its text never changes; a new field joins it only where it differs from its default.
-    pub fn fingerprint(&self) -> String {
-        fn json(value: impl Serialize) -> String {
-            serde_json::to_string(&value).unwrap_or_default()
-        }
-        let Self { seed, max_plies, deadline, tries, hints, .. } = self;
-        let [a, b, book] = [json(essence(&self.players.a)), json(essence(&self.players.b)), json(&self.book)];
-        let [depth, nodes, movetime] = self.limit.options().map(|(_, limit)| json(limit));
-        let clock = self.clock.map_or("null".into(), |clock| {
-            format!(r#"{{"initial":{},"increment":{}}}"#, json(clock.initial), json(clock.increment))
-        });
-        let [win, draw] = [self.win_score, self.draw_score].map(json);
-        let text = [
-            format!(r#"{{"players":{{"a":{a},"b":{b}}},"games":0,"seed":{seed},"concurrency":0,"#),
-            format!(
-                r#""limit":{{"depth":{depth},"nodes":{nodes},"movetime_ms":{movetime}}},"clock":{clock},"#
-            ),
-            format!(r#""max_plies":{max_plies},"deadline":{deadline},"tries":{tries},"hints":{hints},"#),
-            format!(r#""win_score":{win},"draw_score":{draw},"sprt":null,"margin":null,"book":{book},"#),
-            r#""shard":{"index":0,"count":1}}"#.into(),
-            if self.unaided { "unaided" } else { "" }.into(),
-            if self.models_have_deadline { "models have the deadline" } else { "" }.into(),
-            if self.book.is_none() && self.openings != before_format_8() {
-                self.openings.as_str()
-            } else {
-                ""
-            }
-            .into(),
-            self.pairing.as_ref().map(|pairing| json(pairing.places)).unwrap_or_default(),
-            self.clock
-                .and_then(|clock| clock.moves)
-                .map(|moves| format!("{moves} moves"))
-                .unwrap_or_default(),
-            if self.time_margin_ms > 0 { format!("margin {}", self.time_margin_ms) } else { String::new() },
-            if self.variant.is_standard() { String::new() } else { json((self.variant, self.position)) },
-            self.puzzles.as_ref().map(json).unwrap_or_default(),
-        ];
-        digest(&text.concat())[..12].into()
-    }
-
     /// They fit a seat's name, and always differ.
     pub fn names(&self) -> Both<String> {
         if let Some(pairing) = &self.pairing {
@@ -389,35 +352,4 @@ pub(crate) fn resolve(
         ));
     }
     players.resolve(spec, origin).map_err(|fault| ApiError::field(field, fault))
-}
-
-/// Every `count`th pair. Both 0 and `count` name the last slice, so schedulers may count from either 0 or 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    index: u32,
-    count: NonZeroU32,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 0, count: NonZeroU32::MIN };
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let read =
-            |(index, count): (&str, &str)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?));
-        let parts: Option<(u32, NonZeroU32)> = text.split_once('/').and_then(read);
-        let (index, count) = parts
-            .filter(|(index, count)| *index <= count.get())
-            .ok_or("a shard is K/N with K at most N, as 2/8")?;
-        Ok(Self { index: index % count, count })
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-of-{}", self.index, self.count)
-    }
 }

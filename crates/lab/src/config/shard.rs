@@ -1,0 +1,36 @@
+//! The slice of a run that one machine plays.
+
+use std::{fmt, num::NonZeroU32, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// Every `count`th pair. Both 0 and `count` name the last slice, so schedulers may count from either 0 or 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub(super) index: u32,
+    pub(super) count: NonZeroU32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: NonZeroU32::MIN };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read =
+            |(index, count): (&str, &str)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?));
+        let parts: Option<(u32, NonZeroU32)> = text.split_once('/').and_then(read);
+        let (index, count) = parts
+            .filter(|(index, count)| *index <= count.get())
+            .ok_or("a shard is K/N with K at most N, as 2/8")?;
+        Ok(Self { index: index % count, count })
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-of-{}", self.index, self.count)
+    }
+}
