@@ -108,13 +108,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
         RunView::Tournament(run) => {
             let tables = standings::tables(&run.report.standings, None, &|_| None);
             let results = view! { <div class="ranking wide">{tables} {standings::legend()} {standings::crosstable(&run.report)}</div> };
-            let faults: Vec<_> = run
-                .report
-                .pairings
-                .iter()
-                .flat_map(|pairing| &pairing.report.incidents)
-                .map(|fault| fault.fact(words::ending))
-                .collect();
+            let faults = run.report.incident_facts(words::ending);
             (
                 run.report.standings.iter().any(|ranked| ranked.mock),
                 (!faults.is_empty()).then(|| facts(faults)),

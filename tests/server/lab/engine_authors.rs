@@ -45,6 +45,18 @@ fn a_forfeit_tells_the_line_the_position_the_exit_status_and_stderr() {
 }
 
 #[test]
+fn a_tournaments_forfeit_names_its_pairing() {
+    let desk = Desk::new();
+    let engine = script(desk.0.path(), "engine", &fake_engine("exit 3"));
+    let report =
+        printed(&mut desk.command(&format!("tournament uci:{engine} sparring:0 sparring:1 {SHORT}")));
+    for opponent in ["sparring:0", "sparring:1"] {
+        let line = format!("Game 1.1 of uci:engine vs {opponent}: uci:engine lost (crash)");
+        assert!(report.contains(&line), "{report}");
+    }
+}
+
+#[test]
 fn an_engine_that_hangs_on_the_clock_leaves_its_last_words_and_a_margin_spares_a_slow_one() {
     let desk = Desk::new();
     let on_go = "n=$((n+1)); [ $n = 1 ] && echo bestmove g1f3 && continue; echo thinking >&2; sleep 2; echo bestmove f3g1";

@@ -237,12 +237,7 @@ impl fmt::Display for TournamentReport {
         let rows =
             [head.collect()].into_iter().chain((1..).zip(&self.standings).zip(self.crosstable()).map(row));
         write!(f, "{}\n\n{}", tables(&self.standings, None), aligned(rows.collect()))?;
-        for (game, text) in self
-            .pairings
-            .iter()
-            .flat_map(|pairing| &pairing.report.incidents)
-            .map(|fault| fault.fact(str::to_owned))
-        {
+        for (game, text) in self.incident_facts(str::to_owned) {
             write!(f, "\n{game}: {text}")?;
         }
         let mut usage = Usage::default();

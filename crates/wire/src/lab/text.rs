@@ -6,7 +6,8 @@ use game::{Dollars, Usage};
 use stats::Estimate;
 
 use super::{
-    Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, conduct::Impact, requests::EloScale,
+    Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, TournamentReport, conduct::Impact,
+    requests::EloScale,
 };
 
 /// "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.
@@ -62,7 +63,7 @@ impl Report {
                     format!("{}, from {} games", elo_in_words(skill.estimate, !is_rating), skill.games)
                 }),
             ),
-            ];
+        ];
         let common = [
             (
                 "Aids",
@@ -170,8 +171,21 @@ impl Conduct {
     }
 }
 
+impl TournamentReport {
+    /// Each label with its text. Every pairing has the same rounds, so a label names its pairing.
+    pub fn incident_facts(&self, ending: fn(&str) -> String) -> Vec<(String, String)> {
+        let mut facts = Vec::new();
+        for Report { players, incidents, .. } in self.pairings.iter().map(|pairing| &pairing.report) {
+            for (game, text) in incidents.iter().map(|fault| fault.fact(ending)) {
+                facts.push((format!("{game} of {} vs {}", players.a, players.b), text));
+            }
+        }
+        facts
+    }
+}
+
 impl EngineFault {
-    pub fn fact(&self, ending: fn(&str) -> String) -> (String, String) {
+    fn fact(&self, ending: fn(&str) -> String) -> (String, String) {
         let Self { round, player, reason, incident } = self;
         (format!("Game {round}"), format!("{player} lost ({}): {incident}", ending(reason)))
     }
