@@ -111,6 +111,22 @@ impl Host {
         self.play(pairings, book.file(), |group| group.as_tournament().report).await
     }
 
+    /// Games with a model or an agent are many at once because they mostly wait, which is no reason to crowd the engines.
+    /// Between engines the operator's word holds, since they may search on other machines.
+    fn searches_at_once(&self, configs: &[RunConfig]) -> usize {
+        let (cores, games) = (self.config.lab_cores, configs[0].concurrency as usize);
+        let mostly_waits = |config: &RunConfig| {
+            config.has_agent() || config.players.iter().any(|spec| self.players.cost(spec).is_chat_model())
+        };
+        if games <= cores || configs.iter().any(mostly_waits) {
+            return cores;
+        }
+        say(format!(
+            "{games} games at a time are more than this machine has cores ({cores}), so a player that searches here for a time will be weaker, and may lose on time."
+        ));
+        games
+    }
+
     async fn play<R>(
         &mut self,
         configs: Vec<RunConfig>,
@@ -122,12 +138,7 @@ impl Host {
         let durability =
             if configs.iter().any(RunConfig::has_agent) { Durability::PowerCut } else { Durability::Crash };
         let boards = self.config.boards.max(at_once);
-        // Games with a model are many at once because they mostly wait, which is no reason to crowd the engines.
-        let has_model = configs
-            .iter()
-            .flat_map(|config| config.players.iter())
-            .any(|spec| self.players.cost(spec).is_chat_model());
-        let lab_cores = if has_model { self.config.lab_cores } else { self.config.lab_cores.max(at_once) };
+        let lab_cores = self.searches_at_once(&configs);
         let config = Config { data_dir, durability, boards, lab_cores, ..self.config.clone() };
         let opened = tokio::select! {
             opened = open(&config, configs, book) => opened,

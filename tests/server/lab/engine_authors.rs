@@ -79,6 +79,18 @@ fn an_engine_with_a_thread_for_every_core_searches_alone() {
 }
 
 #[test]
+fn more_games_at_a_time_than_cores_bring_a_warning() {
+    for (concurrency, is_warned) in [(server::cores(), false), (server::cores() + 1, true)] {
+        let line =
+            format!("match sparring:0 sparring:0 --games {} --concurrency {concurrency}", 2 * concurrency);
+        let output =
+            Desk::new().command(&format!("{line} --book start --max-plies 2")).output().expect("the binary");
+        assert!(output.status.success(), "{output:?}");
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("may lose on time"), is_warned);
+    }
+}
+
+#[test]
 fn an_engine_that_cannot_start_says_why() {
     let desk = Desk::new();
     let engine = script(desk.0.path(), "engine", "echo no net found >&2; exit 2");

@@ -1,7 +1,7 @@
 //! Matches, ratings, reviews and experiments.
 
 pub mod agents;
-mod commands;
+pub mod commands;
 mod engine_authors;
 mod fairness;
 mod files;

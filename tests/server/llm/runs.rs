@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::{PRICES, first_legal, saying, serving, spec};
 use crate::{
-    harness::{ABSENT, eventually, has, merged, text},
-    lab::{Desk, number},
+    harness::{ABSENT, eventually, has, merged, script, text},
+    lab::{Desk, commands::fake_engine, number},
     stand_in::{Answer, StandIn},
 };
 
@@ -135,4 +135,16 @@ fn a_deadline_binds_a_model_only_when_it_is_given() {
         json!({"endings": {"missed_deadline": 2}, "conduct": {"a": {"usage": {"requests": 2}}}}),
     );
     assert!(number(&desk.json(&line)["conduct"]["a"]["mean_think_ms"]) >= 3000.0);
+}
+
+#[test]
+fn an_engine_that_plays_a_model_in_many_games_searches_in_no_more_than_there_are_cores() {
+    let (service, desk) = (StandIn::start(first_legal), Desk::new());
+    let on_go = "touch searching.$$; ls searching.* | wc -l >> counts; sleep 0.3; rm searching.$$; echo bestmove 0000";
+    let engine = script(desk.0.path(), "engine", &fake_engine(on_go));
+    let (model, games) = (spec(&service, "prompt=legal"), (2 * server::cores() + 2).min(256));
+    desk.json(&format!("match uci:{engine} {model} --games {games} --concurrency {games} --book start"));
+    let counts: Vec<usize> = desk.read("counts").lines().flat_map(|count| count.trim().parse()).collect();
+    assert_eq!(counts.len(), games);
+    assert!(counts.iter().all(|&count| count <= server::cores()), "{counts:?}");
 }
