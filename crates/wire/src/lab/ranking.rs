@@ -192,7 +192,7 @@ pub fn tables(players: &[Ranked], anchor: Option<&str>) -> String {
 
 pub fn ladder_error_in_words(group: &[Ranked]) -> Option<String> {
     let most = group.iter().filter_map(|ranked| ranked.ladder_error).reduce(f64::max)?;
-    Some(format!("Besides these intervals, the ladder itself may be out by up to {most}."))
+    (most > 0.0).then(|| format!("Besides these intervals, the ladder itself may be out by up to {most}."))
 }
 
 /// The first column is set to the left, and the others to the right.
