@@ -107,13 +107,12 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
         }
         RunView::Tournament(run) => {
             let tables = standings::tables(&run.report.standings, None, &|_| None);
-            let results = view! { <div class="ranking wide">{tables} {standings::legend()} {standings::crosstable(&run.report)}</div> };
             let faults = run.report.incident_facts(words::ending);
-            (
-                run.report.standings.iter().any(|ranked| ranked.mock),
-                (!faults.is_empty()).then(|| facts(faults)),
-                results.into_any(),
-            )
+            let results = view! {
+                <div class="ranking wide">{tables} {standings::legend()} {standings::crosstable(&run.report)}</div>
+                {(!faults.is_empty()).then(|| view! { <section class="card wide"><h3>"Engines' forfeits"</h3> {facts(faults)}</section> })}
+            };
+            (run.report.standings.iter().any(|ranked| ranked.mock), None, results.into_any())
         }
     };
     let board =

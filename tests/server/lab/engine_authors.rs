@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{Desk, commands::fake_engine, number, printed, tag};
-use crate::harness::{Server, has, script, text};
+use crate::harness::{Server, eventually, has, script, text};
 
 const SHORT: &str = "--games 2 --concurrency 1 --book start";
 
@@ -54,6 +54,23 @@ fn a_tournaments_forfeit_names_its_pairing() {
         let line = format!("Game 1.1 of uci:engine vs {opponent}: uci:engine lost (crash)");
         assert!(report.contains(&line), "{report}");
     }
+    assert!(!report.contains("out by up to 0"), "{report}");
+}
+
+#[test]
+fn a_tournaments_page_lists_forfeits_below_its_tables() {
+    let desk = Desk::new();
+    let engine = script(desk.0.path(), "engine", &fake_engine("exit 3"));
+    desk.write("players.toml", format!("[players]\nbroken = 'uci:{engine}'"));
+    let server = Server::in_folder(desk.0, &["--players", "players.toml"]);
+    let body = json!({"players": ["broken", "sparring:0", "sparring:1"], "games": 2, "max_plies": 20});
+    let path = format!("/matches/{}", text(&server.api.post("/api/tournaments", body).created()["id"]));
+    eventually("a forfeit below the tables", || {
+        let page = server.viewer.get(&path).text;
+        let (tables, forfeit) =
+            (page.find("Points against")?, page.find("Game 1.1 of broken vs sparring:1")?);
+        (tables < forfeit).then_some(())
+    });
 }
 
 #[test]
