@@ -93,3 +93,13 @@ fn a_run_takes_starts_or_a_book_and_its_games_can_be_reviewed() {
             .contains("Old cannot play Chess960")
     );
 }
+
+#[test]
+fn an_engine_whose_spec_turns_chess960_on_still_reads_standard_castling() {
+    let desk = Desk::new();
+    desk.write("castled.pgn", "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. O-O *");
+    let engine = script(desk.0.path(), "fish", "PATH=$PATH:/usr/games exec stockfish");
+    let players = format!("uci:{engine},option.uci_chess960=true,depth=1 sparring:0");
+    let report = desk.json(&format!("match {players} --book castled.pgn --games 2 --max-plies 9"));
+    assert_eq!(report["endings"], json!({"max_plies": 2}));
+}

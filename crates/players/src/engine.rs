@@ -72,7 +72,9 @@ impl UciEngine {
     ) -> Result<Lease, Fault> {
         self.check_variant(variant)?;
         let chess960 = (!variant.is_standard()).then(|| (CHESS960.into(), "true".into()));
-        let options = self.options.iter().cloned().chain(chess960).collect();
+        // The game decides this one: an engine that is told otherwise misreads castling.
+        let given = self.options.iter().filter(|(name, _)| !name.eq_ignore_ascii_case(CHESS960));
+        let options = given.cloned().chain(chess960).collect();
         let share = self.resources.share(priority);
         let core = share.core().await?;
         let program = Program { is_background: priority == Priority::Analysis, ..self.locate()? };
