@@ -59,6 +59,20 @@ fn a_file_reads_the_same_however_it_is_packed_or_encoded() {
 }
 
 #[test]
+fn a_download_that_was_cut_short_is_not_blamed_on_its_encoding() {
+    let desk = Desk::new();
+    let rows: String = (0..20_000).map(|number| format!("{number},no puzzle\n")).collect();
+    let whole = packed(Format::Gzip, &rows);
+    desk.write("cut.gz", &whole[..whole.len() / 2]);
+    for command in ["puzzles sparring:0 --file", "match sparring:0 sparring:0 --book", "report"] {
+        let refusal = desk.refused(&format!("{command} cut.gz"));
+        assert!(refusal.contains("cannot read cut.gz: incomplete"), "{command}: {refusal}");
+    }
+    desk.write("old.csv", b"PuzzleId,FEN\nZo\xeb,\n");
+    assert!(desk.refused("puzzles sparring:0 --file old.csv").contains("--encoding"));
+}
+
+#[test]
 fn a_damaged_or_empty_game_costs_only_itself() {
     let desk = Desk::new();
     let games = [

@@ -73,7 +73,7 @@ fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -
         .delimiter(separator.unwrap_or(b','))
         .from_reader(file.whole());
     let (mut row, mut places) = (StringRecord::new(), COLUMNS.map(|(_, place)| Some(place)));
-    while rows.read_record(&mut row).map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))? {
+    while rows.read_record(&mut row).map_err(as_io_error)? {
         let place = |name: &str| row.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
         if place("FEN").is_some() {
             places = COLUMNS.map(|(name, _)| place(name));
@@ -84,6 +84,14 @@ fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -
         }
     }
     Ok(())
+}
+
+/// `InvalidData` stands for text that is not UTF-8, so a failed read keeps its own kind.
+fn as_io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => io::Error::new(io::ErrorKind::InvalidData, error),
+    }
 }
 
 /// The first of the moves is the opponent's.
