@@ -97,6 +97,10 @@ fn unpack<T>(path: &Path, work: impl FnOnce(&mut dyn Read) -> anyhow::Result<T>)
     if has_ending(path, &["zip"]) {
         return unzip(file, work).with_context(|| format!("in {}", path.display()));
     }
+    // What pzstd packs begins with a skippable frame, by which niffler does not know it.
+    if has_ending(path, &["zst"]) {
+        return work(&mut zstd::Decoder::new(file)?);
+    }
     match niffler::get_reader(Box::new(file)) {
         Ok((mut bytes, _)) => work(&mut bytes),
         Err(niffler::Error::FileTooShort) => work(&mut File::open(path)?),

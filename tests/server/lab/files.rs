@@ -24,6 +24,15 @@ fn packed(format: Format, text: &str) -> Vec<u8> {
     bytes
 }
 
+/// In two parts, each after a skippable frame that holds its size.
+fn packed_as_by_pzstd(text: &str) -> Vec<u8> {
+    let (tags, moves) = text.split_at(text.find("\n\n").expect("a blank line"));
+    let frames = [tags, moves].map(|part| packed(Format::Zstd, part));
+    let announced =
+        |frame: Vec<u8>| [[0x184D_2A50, 4, frame.len() as u32].map(u32::to_le_bytes).concat(), frame];
+    frames.map(announced).concat().concat()
+}
+
 fn zipped(text: &str) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in [("README.txt", "Games."), ("games.pgn", text)] {
@@ -46,6 +55,7 @@ fn a_file_reads_the_same_however_it_is_packed_or_encoded() {
         ("b", packed(Format::Zstd, &pgn)),
         ("c.zip", zipped(&pgn)),
         ("d.txt", wide),
+        ("e.pgn.zst", packed_as_by_pzstd(&pgn)),
     ] {
         desk.write(name, bytes);
         assert_eq!(desk.json(&format!("report {name}")), report, "{name}");
