@@ -58,6 +58,15 @@ fn a_suite_counts_best_moves_and_moves_to_avoid_and_names_a_bad_line() {
 }
 
 #[test]
+fn a_suite_may_write_en_passant_apart_but_holds_no_chess960() {
+    let desk = Desk::new();
+    desk.write("passing.epd", "4k3/8/8/3pP3/8/8/8/4K3 w - d6 bm exd6 e.p.;");
+    has(&desk.json("puzzles sparring:0 --file passing.epd"), json!({"puzzles": 1}));
+    desk.write("shuffled.epd", "5kr1/8/8/8/8/8/4P3/5KR1 w Gg - bm e4;");
+    assert!(desk.refused("puzzles sparring:0 --file shuffled.epd").contains("puzzles are of standard chess"));
+}
+
+#[test]
 fn fresh_puzzles_are_sound_and_kept_and_never_a_game_rating() {
     let desk = Desk::new();
     let line = "--count 5 --seed 4 --data-dir data";

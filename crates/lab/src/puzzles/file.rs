@@ -6,7 +6,9 @@ use std::{
 };
 
 use csv::{ReaderBuilder, StringRecord};
-use game::{Demand, Solution, Variant, epd_operands, excerpt, notation::read_move, read_epd, read_fen};
+use game::{
+    Demand, FenError, Solution, Variant, epd_operands, excerpt, notation::read_move, read_epd, read_fen,
+};
 use jev::play::seeded_rng;
 use rand::Rng;
 use shakmaty::{Move, Position};
@@ -96,7 +98,7 @@ fn as_io_error(error: csv::Error) -> io::Error {
 
 /// The first of the moves is the opponent's.
 fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
-    let start = read_fen(fen)?;
+    let start = read_fen(fen).map_err(fen_fault)?;
     let mut position = start.clone();
     let play = |typed| read_move(&position, typed).inspect(|&played| position.play_unchecked(played));
     let moves: Vec<_> = moves.split_whitespace().map(play).collect::<Result<_, _>>()?;
@@ -117,10 +119,10 @@ fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
 }
 
 fn of_a_suite(line: &str, number: usize) -> Found {
-    let start = read_epd(line, Variant::Standard)?;
+    let start = read_epd(line, Variant::Standard).map_err(fen_fault)?;
     let moves = |opcode| -> Result<Vec<Move>, _> {
         let typed = epd_operands(line, opcode).unwrap_or_default().split([' ', '\t', ',']);
-        typed.filter(|word| !word.is_empty()).map(|word| read_move(&start, word)).collect()
+        typed.filter(|word| !["", "e.p."].contains(word)).map(|word| read_move(&start, word)).collect()
     };
     let solution = match (moves("bm")?, moves("am")?) {
         (best, _) if !best.is_empty() => Solution::new(Demand::AnyOf, &best),
@@ -131,6 +133,14 @@ fn of_a_suite(line: &str, number: usize) -> Found {
     let facts =
         PuzzleFacts { id: id.unwrap_or_else(|| format!("line {number}")), rating: None, themes: Vec::new() };
     Ok(Puzzle { facts, start, lead: None, solution })
+}
+
+/// The usual advice names a flag that puzzles lack.
+fn fen_fault(error: FenError) -> Box<dyn Error> {
+    match error {
+        FenError::Chess960 => "its castling is that of Chess960, and puzzles are of standard chess".into(),
+        error => error.into(),
+    }
 }
 
 fn name(text: &str) -> Option<String> {
