@@ -46,9 +46,7 @@ impl Declared {
 
 /// Fails with what is wrong, in words that follow the engine's name. As the protocol has it, case does not matter.
 pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<(), String> {
-    let Some(Declared { name, values, .. }) =
-        declared.iter().find(|option| option.name.eq_ignore_ascii_case(name))
-    else {
+    let Some(Declared { name, values, .. }) = find(declared, name) else {
         return Err(format!("has no option {name:?}; {}", advice(declared, name)));
     };
     match values {
@@ -62,12 +60,27 @@ pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<()
     }
 }
 
+/// The command, in the engine's own spelling: in silence, Ethereal ignores `hash`, and Stockfish ignores `True`.
+pub(crate) fn setoption(declared: &[Declared], name: &str, value: &str) -> String {
+    let option = find(declared, name);
+    let choice = option.and_then(|option| match &option.values {
+        Values::OneOf(choices) => choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)),
+        Values::Range(_) | Values::Any => None,
+    });
+    let (name, value) = (option.map_or(name, |option| &option.name), choice.map_or(value, String::as_str));
+    format!("setoption name {name} value {value}\n")
+}
+
 /// How many threads an engine searches with, once it has been sent `settings`.
 pub(crate) fn threads(declared: &[Declared], settings: &[(String, String)]) -> usize {
     let is_threads = |name: &str| THREADS.iter().any(|known| known.eq_ignore_ascii_case(name));
     let set = settings.iter().rfind(|(name, _)| is_threads(name)).and_then(|(_, value)| value.parse().ok());
     let default = || declared.iter().find(|option| is_threads(&option.name))?.default_number?.try_into().ok();
     set.or_else(default).unwrap_or(1)
+}
+
+fn find<'a>(declared: &'a [Declared], name: &str) -> Option<&'a Declared> {
+    declared.iter().find(|option| option.name.eq_ignore_ascii_case(name))
 }
 
 fn advice(declared: &[Declared], typed: &str) -> String {

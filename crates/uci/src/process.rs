@@ -14,6 +14,7 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 use crate::{
     Answer, Declared, Job, LastWords, Line, Log, Output, Trace,
     child::{Running, Supervised},
+    options::setoption,
     system,
 };
 
@@ -169,7 +170,7 @@ impl Process {
     /// Sets the options, and clears what the engine has learnt.
     pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), Failure> {
         let set: String =
-            options.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
+            options.iter().map(|(name, value)| setoption(&self.declared, name, value)).collect();
         let ready =
             within(self.start_up, self.exchange(&format!("{set}ucinewgame\nisready\n"), Output::ReadyOk))
                 .await;

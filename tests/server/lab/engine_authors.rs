@@ -133,6 +133,15 @@ fn options_are_checked_against_what_the_engine_declares() {
 }
 
 #[test]
+fn an_option_takes_effect_in_whatever_case_it_is_typed() {
+    let desk = Desk::new();
+    let player = format!("uci:{},depth=1,option.uci_showwdl=True", stockfish(&desk));
+    desk.json(&format!("match {player} sparring:0 --games 2 --book start --max-plies 2 --engine-log log"));
+    assert!(logged(&desk, "< ").contains(&"setoption name UCI_ShowWDL value true".into()));
+    assert!(logged(&desk, "> ").iter().any(|line| line.contains(" wdl ")));
+}
+
+#[test]
 fn the_log_shows_each_players_clock_its_restarts_and_its_quit() {
     let desk = Desk::new();
     fs::create_dir(desk.0.path().join("home")).unwrap();
