@@ -58,9 +58,13 @@ fn a_player_answers_beside_a_verdict_but_no_program_can_be_named() {
     let ask = |player| {
         server.viewer.post(&format!("/analysis/ask?{START}&{BEFORE_THE_MATE}"), json!({"player": player}))
     };
-    for player in ["stockfish:20", "jev"] {
+    for player in ["stockfish:20", "jev:code-only"] {
         has(&ask(player).ok(), json!({"uci": "h5f7", "is_good": true}));
     }
+    // The mock judge answers at random, so it may pass the mate by.
+    let judged = ask("jev").ok();
+    assert_eq!(judged["is_good"], judged["uci"] == "h5f7", "{judged}");
+    assert!(text(&judged["html"]).contains("Jev (mock)"), "{judged}");
     assert!(ask("uci:/bin/true").status >= 400);
     let verdict = server.viewer.post(&format!("/analysis/ask?{START}&{BEFORE_THE_MATE}"), json!({})).ok();
     assert!(verdict["is_good"] == false && text(&verdict["html"]).contains("Nf6 gives away"), "{verdict}");
