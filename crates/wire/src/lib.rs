@@ -15,6 +15,7 @@ mod moves;
 mod new_game;
 mod original;
 mod players;
+mod ranges;
 mod read;
 mod replies;
 mod requests;

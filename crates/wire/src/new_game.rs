@@ -15,6 +15,7 @@ use utoipa::ToSchema;
 
 use super::{
     ApiError, ClockRequest, ErrorCode, JudgeSettings, SearchSettings, SeatChoice, Weights, numbers::within,
+    ranges,
 };
 
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
@@ -91,7 +92,7 @@ pub struct NewGame {
     /// Default `standard`.
     pub variant: Option<Variant>,
     /// Chess960's starting position, 0 to 959. Default: one by lot.
-    #[serde(deserialize_with = "within::<_, _, 0, 959>")]
+    #[serde(deserialize_with = "ranges::position")]
     pub position: Option<u16>,
     /// Start from this position.
     pub fen: Option<String>,
@@ -103,10 +104,10 @@ pub struct NewGame {
     #[serde(deserialize_with = "within::<_, _, 0, 60_000>")]
     pub pace_ms: Option<u64>,
     /// Kept with the game, to fix the server's own random choices. An engine's own are beyond it.
-    #[serde(deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    #[serde(deserialize_with = "ranges::seed")]
     pub seed: Option<u64>,
     /// The game is drawn as `adjudicated` at this length, up to 20000. Default 2000.
-    #[serde(deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
+    #[serde(deserialize_with = "ranges::max_plies")]
     pub max_plies: Option<usize>,
     /// Gives each seat a token. Not on the main table.
     pub private: bool,

@@ -10,11 +10,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use utoipa::ToSchema;
 
-use super::{
-    Side,
-    numbers::{Fraction, within},
-    original::jev_strategy,
-};
+use super::{Side, numbers::Fraction, original::jev_strategy, ranges};
 
 /// By signal, each from 0 to 1, as `{"search": 0.6}`. A signal that is left out keeps its weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -37,11 +33,11 @@ impl From<PerSignal> for Weights {
 #[serde(default)]
 pub struct SearchSettings {
     /// In plies, 1 to 64. Default: the preset's.
-    #[serde(deserialize_with = "within::<_, _, 1, 64>")]
+    #[serde(deserialize_with = "ranges::depth")]
     #[schema(minimum = 1, maximum = 64)]
     pub depth: Option<u8>,
     /// The longest that the search takes, 1 to 60000. Default 1400.
-    #[serde(deserialize_with = "within::<_, _, 1, 60_000>")]
+    #[serde(deserialize_with = "ranges::search_ms")]
     #[schema(minimum = 1, maximum = 60_000)]
     pub budget_ms: Option<u64>,
     /// The move is drawn from the candidates whose composite is this close to the best. Default: the preset's.

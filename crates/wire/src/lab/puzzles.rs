@@ -8,7 +8,7 @@ use stats::{Estimate, share_interval};
 use utoipa::ToSchema;
 
 use super::{Budget, Limits, elo_in_words};
-use crate::within;
+use crate::{ranges, within};
 
 /// The names of the two sets that are no suite.
 pub const FRESH: &str = "fresh";
@@ -25,21 +25,21 @@ pub struct NewPuzzles {
     #[serde(default, deserialize_with = "within::<_, _, 1, { NewPuzzles::MOST as u64 }>")]
     pub count: Option<u32>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    #[serde(default, deserialize_with = "ranges::seed")]
     pub seed: Option<u64>,
     /// As in a match.
     #[serde(default)]
     pub limit: Limits,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    #[serde(default, deserialize_with = "ranges::deadline")]
     pub deadline: Option<u64>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    #[serde(default, deserialize_with = "ranges::tries")]
     pub tries: Option<u32>,
     /// As in a match.
     pub aids: Option<bool>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    #[serde(default, deserialize_with = "ranges::concurrency")]
     pub concurrency: Option<u32>,
     /// As in a match.
     pub budget: Option<Budget>,

@@ -2,14 +2,12 @@
 
 use std::time::Duration;
 
-use game::{Limit, PlayerSpec, Setup, SpecError, Variant, keywords};
+use game::{PlayerSpec, SpecError, Variant, keywords};
 use serde::{Deserialize, Serialize};
 use stats::{Model, Sprt};
 use utoipa::ToSchema;
 
-use crate::{ApiError, ClockRequest, finite, read_options, within};
-
-const MOST_GAMES: u64 = 100_000;
+use crate::{ApiError, ClockRequest, finite, ranges, read_options, within};
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct NewMatch {
@@ -21,16 +19,16 @@ pub struct NewMatch {
     #[schema(value_type = String)]
     pub b: PlayerSpec,
     /// An even number up to 100000: each opening is played with both colours. Default 20, or 20000 with `sprt`.
-    #[serde(default, deserialize_with = "within::<_, _, 2, MOST_GAMES>")]
+    #[serde(default, deserialize_with = "ranges::games")]
     pub games: Option<u32>,
     /// Fixes the openings and the server's own random choices. It is secret until the end. Default: a random one.
-    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    #[serde(default, deserialize_with = "ranges::seed")]
     pub seed: Option<u64>,
     /// The openings. Default `named`.
     pub book: Option<BuiltInBook>,
     /// Games at a time; an agent plays them by asking `next` with a `slot`. Default: 1 with an agent, 8 with a model, or
     /// else one for each core.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    #[serde(default, deserialize_with = "ranges::concurrency")]
     pub concurrency: Option<u32>,
     /// `{"depth": 8}`, `{"nodes": 5000}` or `{"movetime_ms": 100}`, for each engine or Jev that has no limit of its own.
     #[serde(default)]
@@ -38,32 +36,32 @@ pub struct NewMatch {
     /// `{"initial": 10, "increment": 0.1}`, in seconds.
     pub clock: Option<ClockRequest>,
     /// Milliseconds that a player may overstep its clock, up to 60000. Default 0.
-    #[serde(default, deserialize_with = "within::<_, _, 0, 60_000>")]
+    #[serde(default, deserialize_with = "ranges::time_margin_ms")]
     pub time_margin_ms: Option<u64>,
     /// Default `standard`. In `chess960` each pair has another start, in an order that the seed fixes.
     pub variant: Option<Variant>,
     /// One start of Chess960 for all games, 0 to 959. The openings are then `generated` by default.
-    #[serde(default, deserialize_with = "within::<_, _, 0, 959>")]
+    #[serde(default, deserialize_with = "ranges::position")]
     pub position: Option<u16>,
     /// A game is drawn at this length, its opening included. Default 300.
-    #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
+    #[serde(default, deserialize_with = "ranges::max_plies")]
     pub max_plies: Option<usize>,
     /// Seconds for each move of an agent, which loses the game by missing them. Default 120, and none for a model.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    #[serde(default, deserialize_with = "ranges::deadline")]
     pub deadline: Option<u64>,
     /// An agent or a model that sends this many bad moves in one turn loses the game. Default 3.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    #[serde(default, deserialize_with = "ranges::tries")]
     pub tries: Option<u32>,
     /// How many hints of each kind an agent has in each game. Default 0.
-    #[serde(default, deserialize_with = "within::<_, _, 0, { Limit::LARGEST as u64 }>")]
+    #[serde(default, deserialize_with = "ranges::hints")]
     pub hints: Option<u32>,
     /// `false` withholds the analysis and the legal moves from an agent.
     pub aids: Option<bool>,
     /// A game is won once both players have seen a lead of this many centipawns for three moves.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 20_000>")]
+    #[serde(default, deserialize_with = "ranges::win_score")]
     pub win_score: Option<i32>,
     /// After ply 80, a game is drawn once both have seen no larger lead than this for eight moves.
-    #[serde(default, deserialize_with = "within::<_, _, 0, 1000>")]
+    #[serde(default, deserialize_with = "ranges::draw_score")]
     pub draw_score: Option<i32>,
     /// `{"elo0": 0, "elo1": 10}` stops the match once the games tell which is nearer to the truth.
     pub sprt: Option<SprtTerms>,
@@ -77,19 +75,19 @@ pub struct NewRating {
     #[schema(value_type = String)]
     pub player: PlayerSpec,
     /// The most games to play, an even number. Default 200.
-    #[serde(default, deserialize_with = "within::<_, _, 2, MOST_GAMES>")]
+    #[serde(default, deserialize_with = "ranges::games")]
     pub games: Option<u32>,
     /// Stop once the interval reaches no further than this either way. Default 100, unless `games` is given.
     #[serde(default, deserialize_with = "within::<_, _, 1, 2000>")]
     pub margin: Option<u32>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    #[serde(default, deserialize_with = "ranges::seed")]
     pub seed: Option<u64>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    #[serde(default, deserialize_with = "ranges::deadline")]
     pub deadline: Option<u64>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    #[serde(default, deserialize_with = "ranges::tries")]
     pub tries: Option<u32>,
     /// As in a match.
     pub aids: Option<bool>,
@@ -98,7 +96,7 @@ pub struct NewRating {
     /// As in a match. The ladder was measured in standard chess.
     pub variant: Option<Variant>,
     /// The most games at a time; fewer are played at first. Default: 1 with an agent, 8 with a model, or else 2.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    #[serde(default, deserialize_with = "ranges::concurrency")]
     pub concurrency: Option<u32>,
     /// As in a match.
     pub budget: Option<Budget>,
@@ -112,15 +110,15 @@ pub struct NewTournament {
     /// `true` has the first player meet each of the others, and those not meet each other.
     pub gauntlet: Option<bool>,
     /// For each pairing, an even number. Default 20.
-    #[serde(default, deserialize_with = "within::<_, _, 2, MOST_GAMES>")]
+    #[serde(default, deserialize_with = "ranges::games")]
     pub games: Option<u32>,
     /// Over all pairings. Default as in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 256>")]
+    #[serde(default, deserialize_with = "ranges::concurrency")]
     pub concurrency: Option<u32>,
     /// In dollars, over all pairings.
     pub budget: Option<Budget>,
     /// As in a match. Every pairing has the same openings.
-    #[serde(default, deserialize_with = "within::<_, _, 0, { u64::MAX }>")]
+    #[serde(default, deserialize_with = "ranges::seed")]
     pub seed: Option<u64>,
     /// As in a match.
     pub book: Option<BuiltInBook>,
@@ -130,32 +128,32 @@ pub struct NewTournament {
     /// As in a match.
     pub clock: Option<ClockRequest>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 0, 60_000>")]
+    #[serde(default, deserialize_with = "ranges::time_margin_ms")]
     pub time_margin_ms: Option<u64>,
     /// As in a match.
     pub variant: Option<Variant>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 0, 959>")]
+    #[serde(default, deserialize_with = "ranges::position")]
     pub position: Option<u16>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, { Setup::MOST_PLIES as u64 }>")]
+    #[serde(default, deserialize_with = "ranges::max_plies")]
     pub max_plies: Option<usize>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 86_400>")]
+    #[serde(default, deserialize_with = "ranges::deadline")]
     pub deadline: Option<u64>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 100>")]
+    #[serde(default, deserialize_with = "ranges::tries")]
     pub tries: Option<u32>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 0, { Limit::LARGEST as u64 }>")]
+    #[serde(default, deserialize_with = "ranges::hints")]
     pub hints: Option<u32>,
     /// As in a match.
     pub aids: Option<bool>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 1, 20_000>")]
+    #[serde(default, deserialize_with = "ranges::win_score")]
     pub win_score: Option<i32>,
     /// As in a match.
-    #[serde(default, deserialize_with = "within::<_, _, 0, 1000>")]
+    #[serde(default, deserialize_with = "ranges::draw_score")]
     pub draw_score: Option<i32>,
 }
 
@@ -338,13 +336,13 @@ impl NewMatch {
 #[serde(default)]
 pub struct Limits {
     /// Engines and Jev search this many plies, 1 to 64.
-    #[serde(deserialize_with = "within::<_, _, 1, 64>")]
+    #[serde(deserialize_with = "ranges::depth")]
     pub depth: Option<u8>,
     /// Stockfish searches this many nodes.
     #[serde(deserialize_with = "within::<_, _, 1, 1_000_000_000>")]
     pub nodes: Option<u64>,
     /// Engines and Jev search this long, up to 60000.
-    #[serde(deserialize_with = "within::<_, _, 1, 60_000>")]
+    #[serde(deserialize_with = "ranges::search_ms")]
     pub movetime_ms: Option<u64>,
 }
 
