@@ -123,7 +123,7 @@ test("a person tries again until the better move is found", async ({ board, serv
   await expect(board.moves).toBeHidden();
   await expect(page.locator(".marks [data-arrow]")).toHaveCount(0);
   await board.drag("a7", "a6");
-  await expect(task).toContainText("a6 gives away");
+  await expect(task).toContainText("a6 runs into mate in 1");
   await expectAccessible(page);
   await board.button("Try again").click();
   await board.drag("g7", "g6");

@@ -97,7 +97,7 @@ test("a review shows a blunder beside the note that was written for it", async (
   await (await heldReview()).continue();
 
   const row = page.getByRole("listitem").filter({ hasText: "This chases the queen away." });
-  await expect(row).toContainText(/Blunder Nf6 gave away \d+\.\d\d pawns/, { timeout: 30_000 });
+  await expect(row).toContainText("Blunder Nf6 runs into mate in 1", { timeout: 30_000 });
   await expect(row.getByRole("button", { name: "Nf6??" })).toBeVisible();
   await expect(page.getByText(/Black: accuracy \d+%, centipawn loss \d+/)).toBeVisible();
   await page.reload();

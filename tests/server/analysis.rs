@@ -66,8 +66,20 @@ fn a_player_answers_beside_a_verdict_but_no_program_can_be_named() {
     assert_eq!(judged["is_good"], judged["uci"] == "h5f7", "{judged}");
     assert!(text(&judged["html"]).contains("Jev (mock)"), "{judged}");
     assert!(ask("uci:/bin/true").status >= 400);
-    let verdict = server.viewer.post(&format!("/analysis/ask?{START}&{BEFORE_THE_MATE}"), json!({})).ok();
-    assert!(verdict["is_good"] == false && text(&verdict["html"]).contains("Nf6 gives away"), "{verdict}");
+}
+
+#[test]
+fn a_verdict_tells_a_mate_as_a_mate_and_any_other_loss_in_pawns() {
+    let server = Server::start();
+    for (moves, harm) in [
+        (BEFORE_THE_MATE, "Nf6 runs into mate in 1."),
+        ("moves=f2f3+e7e5+g2g4", "g4 runs into mate in 1."),
+        ("moves=f2f3+e7e5+g2g4+a7a6", "a6 misses a mate."),
+        ("moves=e2e4+e7e5+f1a6", "Ba6 gives away "),
+    ] {
+        let verdict = server.viewer.post(&format!("/analysis/ask?{START}&{moves}"), json!({})).ok();
+        assert!(verdict["is_good"] == false && text(&verdict["html"]).contains(harm), "{verdict}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use wire::{ReviewedPly, Verdict, study::Opinion};
 use super::each;
 use crate::viewer::{
     mock_label, model_try, remark,
-    words::{pawns, sentence},
+    words::{harm, sentence},
 };
 
 const LISTED_CANDIDATES: usize = 5;
@@ -45,11 +45,11 @@ pub fn of_a_player(
     .into_any()
 }
 
-fn verdict_in_words(ReviewedPly { verdict, loss_cp, line, .. }: &ReviewedPly) -> String {
+fn verdict_in_words(ply @ ReviewedPly { verdict, line, .. }: &ReviewedPly) -> String {
     match verdict {
         Verdict::Best => format!("The best move: {line}"),
         Verdict::Good => format!("A good move. It prefers {line}"),
-        _ => format!("{}: it gives away {}. Better is {line}", sentence(verdict.as_str()), pawns(*loss_cp)),
+        _ => format!("{}: it {}. Better is {line}", sentence(verdict.as_str()), harm(ply)),
     }
 }
 
@@ -64,11 +64,11 @@ fn candidates(judgement: &Judgement) -> String {
 }
 
 /// It does not give the better move away.
-pub fn of_a_try(ReviewedPly { san, verdict, loss_cp, .. }: &ReviewedPly) -> AnyView {
+pub fn of_a_try(ply @ ReviewedPly { san, verdict, .. }: &ReviewedPly) -> AnyView {
     let text = match verdict {
         Verdict::Best => format!("Yes: {san} is the best move."),
         Verdict::Good => format!("Yes: {san} is good enough."),
-        _ => format!("{san} gives away {}. There is a better move.", pawns(*loss_cp)),
+        _ => format!("{san} {}. There is a better move.", harm(ply)),
     };
     view! { <b>{text}</b> }.into_any()
 }

@@ -103,9 +103,9 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
                 let refutation =
                     session.reviewed(entry.ply + 1).map(|next| format!(" It allows {}.", next.line));
                 format!(
-                    "{} gave away {}; {} was best: {}.{}",
+                    "{} {}; {} was best: {}.{}",
                     entry.san,
-                    words::pawns(blamed.loss_cp),
+                    words::harm(&blamed),
                     blamed.best,
                     blamed.line,
                     refutation.unwrap_or_default()
