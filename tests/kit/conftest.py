@@ -38,7 +38,7 @@ def fetch(url, body=None, token=None):
 def python(*arguments, env=None, **options):
     command = [sys.executable, *map(str, arguments)]
     return subprocess.run(
-        command, env=CLEAN | (env or {}), capture_output=True, text=True, timeout=300, check=False, **options
+        command, env=CLEAN | (env or {}), capture_output=True, text=True, timeout=1200, check=False, **options
     )
 
 

@@ -5,6 +5,7 @@ import re
 from conftest import python
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+REVIEWING = r"/review$|/matches/[^/]+/moves$"
 REASONS = {"tactical_reasoning": "t", "strategic_reasoning": "s"}
 
 
@@ -16,6 +17,7 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
         {"white": "api-trainee", "private": True},
         {"pgn": "f3 e5 g4 Qh4#"},
     ]
+    server.call("/api/game", bodies[-1])
     ids = [server.call("/api/games", body)["id"] for body in bodies]
     server.call(f"/api/games/{ids[0]}/move", {"move": "e4"})
     server.call(f"/api/games/{ids[1]}/suggest", {"move": "a4", **REASONS})
@@ -29,9 +31,12 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
     """)
     flags = ["--checks", CHECKS, "--seed", "1", "--max-examples", "15", "--request-timeout", "60", "--no-color"]
     flags += ["--phases", "examples,coverage,fuzzing"]
-    done = python("-m", "schemathesis.cli", "run", f"{server.url}/api/openapi.json", *flags, cwd=tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert int(re.search(r"(\d+) generated", done.stdout)[1]) > 1000
+    command = ["-m", "schemathesis.cli", "run", f"{server.url}/api/openapi.json", *flags]
+    # Reviews go first: the other requests start hundreds of matches, and a long game of theirs takes minutes to review.
+    for selection, least in [("--include-path-regex", 30), ("--exclude-path-regex", 1000)]:
+        done = python(*command, selection, REVIEWING, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert int(re.search(r"(\d+) generated", done.stdout)[1]) > least
 
 
 def test_the_document_is_whole(server):
