@@ -10,7 +10,10 @@ use rustix::process::{Signal, kill_process};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::harness::{Client, Server, eventually, parent_of};
+use crate::{
+    harness::{Client, Server, eventually, parent_of},
+    stand_in::{Asked, StandIn},
+};
 
 const TOKEN: &str = "open-sesame";
 
@@ -215,4 +218,32 @@ fn off_loopback_a_browser_is_refused_under_an_unknown_public_name_and_a_program_
     }
     let page = server.api.with(("host", "rebound.example")).with(("origin", "http://rebound.example"));
     page.post("/api/games", json!({})).refused(403, "unknown_host");
+}
+
+#[test]
+fn an_open_server_lets_no_request_spend_the_keys_of_jevs_services() {
+    let service = StandIn::start(Asked::first_options);
+    for variables in [service.as_judge(), service.as_planner()] {
+        let open = Server::configured(TempDir::new().unwrap(), |command| {
+            command.args(["--host", "0.0.0.0"]).envs(variables)
+        });
+        for (path, body) in [
+            ("/api/game", json!({"white": "jev", "strategy": "strategist"})),
+            ("/api/games", json!({"white_player": "jev:strategist"})),
+            ("/api/matches", json!({"a": "jev:strategist", "b": "sparring:0"})),
+            ("/api/ratings", json!({"player": "jev:strategist"})),
+            ("/api/tournaments", json!({"players": ["sparring:0", "jev:strategist"]})),
+        ] {
+            let refusal = open.api.post(path, body).refused(400, "invalid_field");
+            assert!(refusal.contains("access token"), "{path}: {refusal}");
+        }
+
+        let free = open.side_game(json!({"black": "jev", "strategy": "code-only"}));
+        free.post("/strategy", json!({"strategy": "strategist"})).refused(400, "invalid_field");
+        free.play("e4");
+    }
+    assert!(service.asked().is_empty());
+
+    let with_mocks = Server::with_flags(&["--host", "0.0.0.0"]);
+    with_mocks.side_game(json!({"black": "jev", "strategy": "balanced"}));
 }

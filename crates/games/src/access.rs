@@ -227,7 +227,16 @@ impl GameAccess {
 
     pub async fn set_strategy(&self, request: StrategyRequest) -> Result<Arc<Snapshot>, ApiError> {
         self.require(Role::Owner)?;
-        let adjustments = request.adjustments(&self.table.snapshot().game)?;
+        let game = &self.table.snapshot().game;
+        let adjustments = request.adjustments(game)?;
+        // Another preset may call a service that the seat's first one did not.
+        for (color, adjustment) in &adjustments {
+            let mut seat = game.seats()[*color].clone();
+            seat.adjust(adjustment.clone());
+            if let Some(spec) = seat.spec() {
+                self.players.check_spending(spec)?;
+            }
+        }
         let commands = adjustments.into_iter().map(|(color, adjustment)| Command::Adjust(color, adjustment));
         Ok(self.table.run(commands.collect()).await?.snapshot)
     }

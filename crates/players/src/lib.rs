@@ -74,6 +74,8 @@ pub trait Player: Send + Sync {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cost {
     Free,
+    /// Only mocks answer for its models. Their requests are counted, and cost nothing.
+    Mocked,
     /// A service that the operator has set up for every game.
     Metered,
     /// A chat model that its spec names. Its moves are slow, and take none of our cores.
@@ -83,6 +85,10 @@ pub enum Cost {
 }
 
 impl Cost {
+    pub fn is_paid(self) -> bool {
+        !matches!(self, Self::Free | Self::Mocked)
+    }
+
     pub fn is_chat_model(self) -> bool {
         matches!(self, Self::ChatModel { .. })
     }

@@ -17,7 +17,7 @@ pub struct Registry {
     pub resources: Arc<Resources>,
     /// By name in lower case. Each spec has its name as an option.
     named: BTreeMap<String, PlayerSpec>,
-    /// Whether a request may seat a chat model, and so spend the operator's money.
+    /// Whether a request may seat a player that calls a paid service, and so spend the operator's money.
     pub requests_may_spend: bool,
 }
 
@@ -128,7 +128,7 @@ impl Registry {
 
     /// Whether a request may have this player play.
     pub fn check_spending(&self, spec: &PlayerSpec) -> Result<(), SpecError> {
-        if self.cost(spec).is_chat_model() && !self.requests_may_spend {
+        if self.cost(spec).is_paid() && !self.requests_may_spend {
             let fault = "it could spend the operator's money, and this server is open to a network with no access token";
             return Err(shown(spec).error(fault));
         }

@@ -91,6 +91,15 @@ impl Judged {
     fn has_judge(&self) -> bool {
         self.strategy.pipeline() != Pipeline::CodeOnly
     }
+
+    fn has_planner(&self) -> bool {
+        self.strategy.preset.recipe().planning != Planning::None
+    }
+
+    fn calls_a_service(&self) -> bool {
+        let Models { judge, planner, .. } = &self.models;
+        judge.mode() == Mode::Live || self.has_planner() && planner.mode() == Mode::Live
+    }
 }
 
 impl Player for Judged {
@@ -102,8 +111,8 @@ impl Player for Judged {
         let models = &self.models;
         let judge =
             if models.judge.mode() == Mode::Mock { Mode::Mock.as_str() } else { models.judge.model() };
-        let plans = self.strategy.preset.recipe().planning != Planning::None;
-        let planner = if plans { format!(", planner {}", models.planner.model()) } else { String::new() };
+        let planner =
+            if self.has_planner() { format!(", planner {}", models.planner.model()) } else { String::new() };
         let chosen: String = self.chosen.iter().map(|model| format!("; {model}")).collect();
         std::future::ready(
             self.check().map(|()| self.has_judge().then(|| format!("judge {judge}{planner}{chosen}"))),
@@ -114,7 +123,8 @@ impl Player for Judged {
     fn cost(&self) -> Cost {
         match (self.has_judge(), self.chosen.is_empty()) {
             (false, _) => Cost::Free,
-            (true, true) => Cost::Metered,
+            (true, true) if self.calls_a_service() => Cost::Metered,
+            (true, true) => Cost::Mocked,
             (true, false) => {
                 Cost::ChatModel { may_be_priced: self.models.chat_models().all(ChatModel::may_be_priced) }
             }
