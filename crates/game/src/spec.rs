@@ -93,15 +93,26 @@ impl PlayerSpec {
     }
 
     pub fn error(&self, fault: impl fmt::Display) -> SpecError {
-        SpecError { spec: excerpt(&self.0.text), fault: fault.to_string() }
+        SpecError::new(&self.0.text, fault)
     }
 }
 
 impl SpecError {
+    /// The options of `typed` are not quoted, since one may hold a secret.
+    fn new(typed: &str, fault: impl fmt::Display) -> Self {
+        Self { spec: excerpt(&typed[..options_begin(typed)]), fault: fault.to_string() }
+    }
+
     /// The same fault, told of the text that led to the spec.
     pub fn about(self, typed: &PlayerSpec) -> Self {
         typed.error(self.fault)
     }
+}
+
+/// A path may hold commas, so the options begin at the first comma that has a `=` after it.
+fn options_begin(text: &str) -> usize {
+    let begins_option = |&at: &usize| text[at + 1..].split(',').next().is_some_and(|part| part.contains('='));
+    text.match_indices(',').map(|(at, _)| at).find(begins_option).unwrap_or(text.len())
 }
 
 impl FromStr for PlayerSpec {
@@ -109,26 +120,26 @@ impl FromStr for PlayerSpec {
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let text = text.trim();
-        let error = |fault| SpecError { spec: excerpt(text), fault };
+        let error = |fault| SpecError::new(text, fault);
         if text.len() > LONGEST || text.contains(char::is_control) {
             return Err(error(format!("it must be one line of at most {LONGEST} bytes")));
         }
-        // A path may hold commas, so the options begin at the first comma that has a `=` after it.
-        let begins_option =
-            |&at: &usize| text[at + 1..].split(',').next().is_some_and(|part| part.contains('='));
-        let end = text.match_indices(',').map(|(at, _)| at).find(begins_option).unwrap_or(text.len());
-        let options = text[end..].split(',').filter(|part| !part.trim().is_empty()).map(|part| {
-            let (key, value) =
-                part.split_once('=').ok_or_else(|| error(format!("{:?} is not KEY=VALUE", excerpt(part))))?;
-            Ok((key.trim().into(), value.trim().into()))
-        });
+        let end = options_begin(text);
+        let mut options: Vec<(String, String)> = Vec::new();
+        for part in text[end..].split(',').filter(|part| !part.trim().is_empty()) {
+            let Some((key, value)) = part.split_once('=') else {
+                let before = options.last().map_or("", |(key, _)| key);
+                return Err(error(format!("what follows {:?} is not KEY=VALUE", excerpt(before))));
+            };
+            options.push((key.trim().into(), value.trim().into()));
+        }
         let head = text[..end].trim_end_matches([',', ' ']);
         let (kind, argument) = head.split_once(':').unwrap_or((head, ""));
         Ok(Self(Arc::new(Parts {
             text: text.into(),
             kind: kind.trim().to_ascii_lowercase(),
             argument: argument.trim().into(),
-            options: options.collect::<Result<_, _>>()?,
+            options,
         })))
     }
 }

@@ -1,4 +1,4 @@
-//! How a spec is shown and compared. What is shown holds no path and no URL.
+//! How a spec is shown and compared. What is shown holds no path, no URL and no secret.
 
 use std::path::Path;
 
@@ -23,17 +23,25 @@ pub fn essence(spec: &PlayerSpec) -> PlayerSpec {
     without(spec, |option| option.is_incidental)
 }
 
-/// Its essence without its name. Of a program's path only the file's name is left, and of any other only a hash.
+/// A spec's essence without its name. Of a program's path only the file's name is left. Any text that only the
+/// operator may give could be a path or a token, so it becomes a hash.
 pub fn shown(spec: &PlayerSpec) -> PlayerSpec {
     let argument = match Path::new(spec.argument()).file_name() {
         Some(file) if info(spec).is_some_and(KindInfo::names_a_path) => file.to_string_lossy(),
         _ => spec.argument().into(),
     };
     let hidden = |(key, value): &(String, String)| {
-        let is_private = value.contains(['/', '\\']) && has(spec, key, |option| option.operator_only);
+        let is_private = has(spec, key, |option| option.operator_only) && !is_plain_setting(value);
         (key.clone(), if is_private { format!("#{}", &digest(value)[..8]) } else { value.clone() })
     };
     PlayerSpec::new(spec.kind(), &argument, essence(spec).settings().map(hidden).collect())
+}
+
+/// A switch, or a number too short to be a password: `option.Hash=64` is what a reader wants to see.
+fn is_plain_setting(value: &str) -> bool {
+    const LONGEST_NUMBER: usize = 6;
+    let is_number = value.len() <= LONGEST_NUMBER && value.parse::<f64>().is_ok();
+    is_number || value.is_empty() || value.to_ascii_lowercase().parse::<bool>().is_ok()
 }
 
 /// The `id name` of the engine in an identity, if it has one.

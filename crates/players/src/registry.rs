@@ -45,7 +45,8 @@ pub enum FileError {
 #[serde(deny_unknown_fields)]
 struct PlayersFile {
     #[serde(default)]
-    players: BTreeMap<String, PlayerSpec>,
+    /// As text, since the TOML reader would quote the whole line of a spec that is refused.
+    players: BTreeMap<String, String>,
 }
 
 impl Registry {
@@ -59,6 +60,7 @@ impl Registry {
             if name.is_empty() || !is_word || find(&key).is_some() || named.contains_key(&key) {
                 return Err(FileError::Name(name));
             }
+            let spec: PlayerSpec = spec.parse().map_err(|fault| FileError::Spec(name.clone(), fault))?;
             named.insert(key, if spec.name().is_some() { spec } else { spec.with("name", name) });
         }
         // Only now, since an option of one may name another.

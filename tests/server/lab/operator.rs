@@ -143,3 +143,26 @@ fn a_persons_opponent_replies_while_engines_between_machines_hang() {
         json!({"engine_move": {"ply": 2}}),
     );
 }
+
+#[test]
+fn a_secret_in_a_spec_reaches_no_report_file_or_refusal() {
+    let desk = Desk::new();
+    let engine = script(desk.0.path(), "engine", &fake_engine("exit"));
+    let player = format!("uci:{engine},arg=--token=hunter2,option.Password=hunter2,option.Hash=8");
+    let mut shown =
+        vec![desk.json(&format!("match {player} sparring:0 --games 2 --pgn games.pgn")).to_string()];
+    for line in ["leaderboard --csv --html site", "leaderboard --json", "runs --json"] {
+        shown.push(super::printed(&mut desk.command(line)));
+    }
+    shown.extend(["games.pgn", "site/index.html"].map(|file| desk.read(file)));
+    for url in ["http://u:hunter2@localhost", "http://u:hun,hunter2@localhost"] {
+        let file = format!("[players]\nmodel = 'llm:openai/m,base_url={url}'");
+        desk.write("players.toml", file);
+        shown.push(desk.refused("rate model --players players.toml"));
+    }
+    shown.push(desk.refused("rate llm:openai/m,base_url=http://u:hunter2@localhost"));
+    for text in &shown {
+        assert!(!text.contains("hunter") && !text.contains("http://u:"), "{text}");
+    }
+    assert!(shown[0].contains("option.Hash=8"), "{}", shown[0]);
+}
