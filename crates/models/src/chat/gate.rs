@@ -1,7 +1,8 @@
-//! The waits that all the callers of one model share: its rate limit, and the pause after trouble.
+//! The waits before a request to a model: its player's rate limit, and the pause that all share after trouble.
 
 use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -16,17 +17,20 @@ const PATIENCE_WITH_A_RATE_LIMIT: Duration = Duration::from_secs(900);
 
 #[derive(Debug, Default)]
 pub struct Gate {
-    /// Callers go through in the order in which they came.
-    queue: tokio::sync::Mutex<()>,
     state: Mutex<State>,
 }
 
 #[derive(Debug, Default)]
 struct State {
     opens: Option<Instant>,
+    /// By the time between two requests, so that a slow rate holds up only those who asked for it.
+    queues: HashMap<Duration, Queue>,
     has_answered: bool,
     outage: Option<Outage>,
 }
+
+/// When its next caller may go. Callers go through in the order in which they came.
+type Queue = Arc<tokio::sync::Mutex<Instant>>;
 
 /// The time since the last answer.
 #[derive(Debug, Clone, Copy)]
@@ -52,19 +56,31 @@ pub enum Outlook {
 }
 
 impl Gate {
-    /// `spacing` is kept to the next caller.
+    /// `spacing` is kept to the next caller that has the same.
     pub async fn pass(&self, spacing: Duration) {
-        let _first_in_line = self.queue.lock().await;
-        loop {
-            let opens = {
-                let mut state = self.state();
-                match state.opens {
-                    Some(opens) if opens > Instant::now() => opens,
-                    _ => return state.opens = Some(Instant::now() + spacing),
-                }
-            };
+        let queue = self.queue(spacing);
+        let mut next_turn = queue.lock().await;
+        if *next_turn > Instant::now() {
+            sleep_until(*next_turn).await;
+        }
+        while let Some(opens) = self.shut_until() {
             sleep_until(opens).await;
         }
+        *next_turn = Instant::now() + spacing;
+    }
+
+    fn shut_until(&self) -> Option<Instant> {
+        self.state().opens.filter(|&opens| opens > Instant::now())
+    }
+
+    fn queue(&self, spacing: Duration) -> Queue {
+        let now = Instant::now();
+        let is_idle = |queue: &Queue| {
+            Arc::strong_count(queue) == 1 && queue.try_lock().is_ok_and(|next_turn| *next_turn <= now)
+        };
+        let queues = &mut self.state().queues;
+        queues.retain(|_, queue| !is_idle(queue));
+        queues.entry(spacing).or_insert_with(|| Arc::new(now.into())).clone()
     }
 
     pub fn note_answer(&self) {
@@ -145,5 +161,16 @@ mod tests {
             start.elapsed().as_secs()
         };
         assert_eq!(join_all([pass(), pass(), pass()]).await, [7, 9, 11]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_slow_rate_holds_up_no_other_caller() {
+        let gate = Gate::default();
+        let start = Instant::now();
+        let pass = async |spacing| {
+            gate.pass(Duration::from_secs(spacing)).await;
+            start.elapsed().as_secs()
+        };
+        assert_eq!(join_all([6000, 6000, 0, 1, 1].map(pass)).await, [0, 6000, 0, 0, 1]);
     }
 }

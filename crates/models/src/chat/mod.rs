@@ -32,7 +32,7 @@ pub struct Settings {
     pub temperature: Option<f64>,
     pub max_tokens: Option<u32>,
     pub prices: Option<Prices>,
-    /// The least time between two requests, of any callers.
+    /// The least time between two requests of the callers that have this same spacing.
     pub spacing: Duration,
 }
 
