@@ -46,7 +46,6 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
         "app/Cargo.toml",
         "crates/game/src",
         "crates/jev/src",
-        "crates/stats/src",
         "crates/wire/src",
         "frontend",
         "Cargo.toml",

@@ -5,7 +5,7 @@ use std::{num::NonZeroU32, time::Duration};
 use anyhow::{Context, bail};
 use game::{TimeControl, Variant, notation::read_move, read_fen_as};
 use shakmaty::{ByColor, Chess, Move, Position};
-use wire::lab::Limits;
+use wire::Limits;
 
 #[derive(Clone, Default)]
 pub struct Line {

@@ -21,7 +21,7 @@ use tokio::{
     sync::watch,
     task::JoinHandle,
 };
-use wire::lab::Limits;
+use wire::Limits;
 
 use crate::{lab::player_help, process, serve};
 

@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf};
 use anyhow::ensure;
 use game::Variant;
 use lab::{Book, BookTerms, RunConfig};
-use wire::lab::BuiltInBook;
+use lab_wire::BuiltInBook;
 
 use super::input;
 use crate::output::say;

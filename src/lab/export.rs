@@ -8,8 +8,8 @@ use std::{
 use anyhow::Context;
 use game::Engine;
 use lab::{operator, review_game};
+use lab_wire::MoveRow;
 use players::{EngineConfig, Resources};
-use wire::lab::MoveRow;
 
 use crate::{
     output::progress_bar,

@@ -12,10 +12,10 @@ use std::{
 use anyhow::{Context, bail};
 use game::{MatchId, Round, pgn::Format};
 use lab::{Book, Lab, Run, RunConfig, RunGroup, Shard, operator};
+use lab_wire::{BuiltInBook, MatchKeys, MatchStatus, Report, TournamentReport, ways_to_connect};
 use players::{Registry, digest};
 use serde::Serialize;
 use server::{Config, Durability, Server};
-use wire::lab::{BuiltInBook, MatchKeys, MatchStatus, Report, TournamentReport, ways_to_connect};
 
 use super::{book::Choice, pgn_file::PgnFile, progress::Progress};
 use crate::{

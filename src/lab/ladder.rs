@@ -3,7 +3,7 @@
 use anyhow::Context;
 use game::Engine;
 use lab::ladder::{self, Scale};
-use wire::lab::{Ladder, RatedRung, elo_in_words};
+use lab_wire::{Ladder, RatedRung, elo_in_words};
 
 use super::{
     book::Choice,

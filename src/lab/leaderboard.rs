@@ -4,8 +4,8 @@ use std::{io, path::PathBuf};
 
 use anyhow::Context;
 use lab::FinishedRuns;
+use lab_wire::Ranked;
 use serde_json::{Value, json};
-use wire::lab::Ranked;
 
 use crate::{
     output::{Output, say},

@@ -19,9 +19,10 @@ mod terms;
 pub mod tournament;
 
 use anyhow::{Context, anyhow};
+use lab_wire::SprtTerms;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use wire::{lab::SprtTerms, read};
+use wire::read;
 
 /// Flags go through the API's own reader, so each limit and default stands once.
 fn request<T: DeserializeOwned>(objects: impl IntoIterator<Item = Value>) -> anyhow::Result<T> {

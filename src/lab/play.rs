@@ -3,9 +3,9 @@
 use anyhow::{Context, ensure};
 use game::PlayerSpec;
 use lab::{RunConfig, Shard};
+use lab_wire::{NewMatch, SprtTerms};
 use players::{Origin, Registry};
 use serde_json::{Value, json};
-use wire::lab::{NewMatch, SprtTerms};
 
 use super::{
     host::{self, Host, Played},

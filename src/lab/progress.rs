@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use wire::lab::RunView;
+use lab_wire::RunView;
 
 use crate::output::{progress_bar, say};
 

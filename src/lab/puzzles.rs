@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use game::PlayerSpec;
 use lab::{RunConfig, puzzles};
+use lab_wire::NewPuzzles;
 use players::Origin;
 use serde_json::json;
-use wire::lab::NewPuzzles;
 
 use super::{
     book::Choice,

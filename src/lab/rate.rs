@@ -2,9 +2,9 @@
 
 use game::PlayerSpec;
 use lab::RunConfig;
+use lab_wire::NewRating;
 use players::Origin;
 use serde_json::json;
-use wire::lab::NewRating;
 
 use super::{
     book,

@@ -4,8 +4,8 @@ use std::{fmt::Display, path::PathBuf};
 
 use anyhow::Context;
 use lab::{PgnScorer, PgnTable, Scorer, Skip, Skips};
+use lab_wire::SprtTerms;
 use serde::Serialize;
-use wire::lab::SprtTerms;
 
 use super::{input, sprt};
 use crate::output::{Output, say};

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use lab::operator::{self, ListedRun};
+use lab_wire::MatchStatus;
 use server::Config;
-use wire::lab::MatchStatus;
 
 use crate::{
     output::{Output, say},

@@ -1,8 +1,9 @@
 //! The forms that start a run. An input named `clock.initial` fills that field of `clock`.
 
+use lab_wire::BuiltInBook;
 use leptos::prelude::*;
 use serde_json::{Map, Value, json};
-use wire::{KindInfo, PlayerList, lab::BuiltInBook};
+use wire::{KindInfo, PlayerList};
 
 use super::each;
 use crate::viewer::words::sentence;

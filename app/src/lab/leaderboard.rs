@@ -1,7 +1,7 @@
 //! The leaderboard, as the viewer and the static site show it.
 
+use lab_wire::{Leaderboard, Ranked, groups};
 use leptos::prelude::*;
-use wire::lab::{Leaderboard, Ranked, groups};
 
 use super::{
     axis::Axis,

@@ -1,10 +1,8 @@
 //! All runs, beside the forms that start one.
 
+use lab_wire::{Basis, MatchList, RunView};
 use leptos::prelude::*;
-use wire::{
-    PlayerList,
-    lab::{Basis, MatchList, RunView},
-};
+use wire::PlayerList;
 
 use super::{
     each,

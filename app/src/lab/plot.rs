@@ -1,7 +1,7 @@
 //! Elo with its interval, and a sequential test, game by game.
 
+use lab_wire::{Estimate, SprtStanding, elo_in_words};
 use leptos::{either::Either, prelude::*};
-use wire::lab::{Estimate, SprtStanding, elo_in_words};
 
 use super::axis::Axis;
 

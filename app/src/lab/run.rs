@@ -1,11 +1,9 @@
 //! One run: its answer, its boards, its games and its terms.
 
 use game::Round;
+use lab_wire::{Entrant, Estimate, MatchStatus, MatchView, RunView, Score, ways_to_connect};
 use leptos::prelude::*;
-use wire::{
-    GameId, Summary,
-    lab::{Entrant, Estimate, MatchStatus, MatchView, RunView, Score, ways_to_connect},
-};
+use wire::{GameId, Summary};
 
 use super::{
     each, facts,
@@ -96,7 +94,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
     let (is_mock, details, results) = match &view {
         RunView::Match(run) => {
             let llr = run.report.sprt.as_ref().and_then(|sprt| llr_plot(&llr_path, sprt));
-            let plot = plot(&history, run.report.players.b == wire::lab::LADDER);
+            let plot = plot(&history, run.report.players.b == lab_wire::LADDER);
             let results = run
                 .report
                 .puzzles

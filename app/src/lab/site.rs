@@ -1,12 +1,10 @@
 //! The pages of the static site. Every address in them is relative, so they work from a file or any web host.
 
 use game::{Finished, GameId, color_name, write_fen};
+use lab_wire::{Leaderboard, MoveRow, Ranked, Score};
 use leptos::prelude::*;
 use shakmaty::Color;
-use wire::{
-    Roster,
-    lab::{Leaderboard, MoveRow, Ranked, Score},
-};
+use wire::Roster;
 
 use super::{each, facts, html, leaderboard, standings, words};
 use crate::viewer::{mock_label, model_try, words::PRODUCT};

@@ -1,9 +1,9 @@
 //! Tables of many players.
 
-use leptos::prelude::*;
-use wire::lab::{
+use lab_wire::{
     PairingReport, Ranked, Score, TournamentReport, groups, ladder_error_in_words, scale_in_words,
 };
+use leptos::prelude::*;
 
 use super::{axis::Axis, each, facts, scrolling};
 use crate::viewer::mock_label;

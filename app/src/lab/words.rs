@@ -1,7 +1,7 @@
 //! A run in a reader's words.
 
 use game::{ForfeitReason, Status};
-use wire::lab::{Basis, MatchStatus, PuzzleReport, Report, RunState, RunView, Score, elo_in_words};
+use lab_wire::{Basis, MatchStatus, PuzzleReport, Report, RunState, RunView, Score, elo_in_words};
 
 use crate::viewer::words::{plain, sentence, status};
 
@@ -28,7 +28,7 @@ pub fn verb(score: Score) -> &'static str {
 
 pub fn title(view: &RunView) -> String {
     match view {
-        RunView::Match(view) if view.report.players.b == wire::lab::LADDER => {
+        RunView::Match(view) if view.report.players.b == lab_wire::LADDER => {
             format!("Rating of {}", view.report.players.a)
         }
         RunView::Match(view) if view.report.puzzles.is_some() => {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use game::{Dollars, Event};
+use game::{Both, Dollars, Entrant, Event};
 use players::Failure;
 use store::Spending;
 use tokio::sync::watch;
-use wire::lab::{Both, Entrant};
 
 /// One match's. The pairings of a tournament share a budget.
 #[derive(Debug)]

@@ -7,12 +7,10 @@ use std::{
 };
 
 use game::{GameId, Round, Rung, excerpt};
+use lab_wire::{Both, Entrant, Leaderboard, MatchStatus};
 use players::{label, needs_stockfish, program_in, quick_hash, rung_in, shown};
 use store::{Peek, RunRecord, ScoredGame};
-use wire::{
-    ApiError, ErrorCode,
-    lab::{Both, Entrant, Leaderboard, MatchStatus},
-};
+use wire::{ApiError, ErrorCode};
 
 use crate::{
     Lab, Outcome, Points, RunConfig, ladder,

@@ -31,6 +31,7 @@ pub use config::{RunConfig, Shard};
 pub use format::tournament::pairings;
 use game::MatchId;
 use games::Games;
+use lab_wire::RunView;
 pub use leaderboard::{CountedGame, FinishedRuns};
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
@@ -38,7 +39,6 @@ pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::{review_game, review_imported};
 pub use run::{Run, RunGroup};
 use tokio::sync::Semaphore;
-use wire::lab::RunView;
 
 #[derive(Debug, Clone)]
 pub struct Settings {

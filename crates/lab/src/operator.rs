@@ -8,9 +8,9 @@ use std::{
 };
 
 use game::{GameId, MatchId};
+use lab_wire::{Both, MatchStatus};
 use serde::{Serialize, de::DeserializeOwned};
 use store::{Peek, RunRecord};
-use wire::lab::{Both, MatchStatus};
 
 use crate::RunConfig;
 

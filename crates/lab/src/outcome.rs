@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use game::{BadMove, Finished, ForfeitReason, Hint, Incident, Round, Rung, keywords};
+use lab_wire::{Both, Entrant, Score};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use stats::Anchor;
-use wire::lab::{Both, Entrant, Score};
 
 use crate::{ladder, puzzles::PuzzleFacts};
 

@@ -8,11 +8,9 @@ use std::{
 
 use game::{MatchId, excerpt};
 use games::{date, keys, storage_error};
+use lab_wire::{Budget, Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, NewKeys, RunView};
 use store::{RunChange, RunRecord};
-use wire::{
-    ApiError, ErrorCode,
-    lab::{Budget, Holder, MatchKeys, MatchList, MatchListQuery, MatchStatus, NewKeys, RunView},
-};
+use wire::{ApiError, ErrorCode};
 
 use crate::{
     Book, Lab, RunConfig, RunGroup, json,

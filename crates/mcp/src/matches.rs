@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use lab::{Lab, RunConfig};
+use lab_wire::{NewKeys, Next};
 use players::Origin;
 use serde::Deserialize;
-use wire::{
-    GameRef, MatchId,
-    lab::{NewKeys, Next},
-};
+use wire::{GameRef, MatchId};
 
 use super::{
     arguments::Arguments,

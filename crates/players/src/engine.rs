@@ -8,7 +8,7 @@ use std::{
 use game::{Engine, ForfeitReason, Game, Level, MoveReport, Score, Variant};
 use shakmaty::Color;
 use uci::{CHESS960, Job, Lease, Program, Session, Time, check_option};
-use wire::lab::Limits;
+use wire::Limits;
 
 use crate::{DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use game::{Amendment, Occupant, PlayerSpec, SpecError, excerpt};
 use models::chat::ChatModel;
 use serde::Deserialize;
-use wire::{ClockRequest, NamedPlayer, PlayerList, lab::Limits};
+use wire::{ClockRequest, Limits, NamedPlayer, PlayerList};
 
 use crate::{
     Cost, Fault, Player, Resources,

@@ -116,15 +116,15 @@ impl Recorded {
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MoveList {
-    pub(crate) moves: Vec<Explained>,
+    pub moves: Vec<Explained>,
     /// A model's tries that led to no move of the log: those of this turn, of a forfeit, or of a move taken back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) other_tries: Vec<Try>,
+    pub other_tries: Vec<Try>,
 }
 
 /// A judgement is too large to ride along with every state, so only the list of moves has it.
 #[derive(Debug, Clone, Serialize, ToSchema)]
-pub(crate) struct Explained {
+pub struct Explained {
     #[serde(flatten)]
     pub recorded: Recorded,
     #[serde(skip_serializing_if = "Option::is_none")]

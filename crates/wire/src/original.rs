@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use shakmaty::Color;
 
 use super::{
-    ApiError, EngineSetting, ErrorCode, JudgeSettings, NewGame, SearchSettings, StrategyRequest, Weights,
-    lab::Limits, read_options,
+    ApiError, EngineSetting, ErrorCode, JudgeSettings, Limits, NewGame, SearchSettings, StrategyRequest,
+    Weights, read_options,
 };
 
 /// With a time for each move and no depth, only the time ends the search.

@@ -9,14 +9,12 @@ use axum::{
     response::Response,
 };
 use lab::{Lab, RunConfig, RunGroup, ladder};
-use players::Origin;
-use wire::{
-    ErrorCode, MatchId, Nothing, Patience,
-    lab::{
-        ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys,
-        NewMatch, NewPuzzles, NewRating, NewTournament, Next, PgnQuery, Resumption, RunView, Slot,
-    },
+use lab_wire::{
+    ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys,
+    NewMatch, NewPuzzles, NewRating, NewTournament, Next, PgnQuery, Resumption, RunView, Slot,
 };
+use players::Origin;
+use wire::{ErrorCode, MatchId, Nothing, Patience};
 
 use crate::http::{self, Answer, Body, Failure, Query, Reply, bearer_token};
 

@@ -11,8 +11,9 @@ use axum::{
 use futures::{StreamExt, stream};
 use game::pgn::Format;
 use lab::{Lab, RunGroup};
+use lab_wire::PgnQuery;
 use serde::Serialize;
-use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery, lab::PgnQuery};
+use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 
 pub type Answer<T> = Result<Reply<T>, Failure>;
 
@@ -89,7 +90,7 @@ pub fn match_moves(lab: Arc<Lab>, group: Arc<RunGroup>, with_review: bool) -> Re
     }
     let games = stream::iter(group.schedule()).then(move |(run, round)| {
         let lab = lab.clone();
-        async move { run.rows(&lab, round, with_review).await.map(|rows| wire::lab::MoveRow::lines(&rows)) }
+        async move { run.rows(&lab, round, with_review).await.map(|rows| lab_wire::MoveRow::lines(&rows)) }
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(games)).into_response())
 }

@@ -17,12 +17,9 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 use lab::{RunConfig, RunGroup};
+use lab_wire::{LeaderboardQuery, MatchListQuery, MatchStatus, NewKeys, Resumption};
 use players::{Origin, Registry};
-use wire::{
-    ApiError, ErrorCode, MatchId, Summary,
-    lab::{LeaderboardQuery, MatchListQuery, MatchStatus, NewKeys, Resumption},
-    read,
-};
+use wire::{ApiError, ErrorCode, MatchId, Summary, read};
 
 use super::{Site, pages::render};
 use crate::http::{self, Failure, Query, cookie};

@@ -8,8 +8,8 @@ use std::{
 
 use app::lab::site::{self, OwnGame};
 use lab::{CountedGame, FinishedRuns};
+use lab_wire::{Entrant, Leaderboard};
 use store::Peek;
-use wire::lab::{Entrant, Leaderboard};
 
 use super::assets::{public_files, style_sheet};
 

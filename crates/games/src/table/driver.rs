@@ -6,11 +6,11 @@ use std::{
 };
 
 use futures::FutureExt;
-use game::{Command, Game, Moment, MoveReport, PlayerSpec};
+use game::{Command, Entrant, Game, Moment, MoveReport, PlayerSpec};
 use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
-use wire::{GameId, lab::Entrant};
+use wire::GameId;
 
 use super::{Refereeing, Table, Work, outcome};
 use crate::{account::Commitment, date, now};

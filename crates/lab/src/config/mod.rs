@@ -6,17 +6,14 @@ mod shard;
 use std::time::Duration;
 
 use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, SeatKind, Timing, Variant};
+use lab_wire::{
+    Both, Budget, BuiltInBook, Entrant, Holder, LADDER, NewMatch, NewPuzzles, NewRating, SprtTerms,
+};
 use players::{Cost, Origin, Registry};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 pub use shard::Shard;
-use wire::{
-    ApiError, ClockRequest, chosen_variant,
-    lab::{
-        Both, Budget, BuiltInBook, Entrant, Holder, LADDER, Limits, NewMatch, NewPuzzles, NewRating,
-        SprtTerms,
-    },
-};
+use wire::{ApiError, ClockRequest, Limits, chosen_variant};
 
 use crate::puzzles::{self, Puzzle, PuzzleSet};
 

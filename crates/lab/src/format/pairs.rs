@@ -1,7 +1,7 @@
 //! A match: each opening with both colours, to the end of the schedule or of a sequential test.
 
 use game::Rung;
-use wire::lab::SprtTerms;
+use lab_wire::SprtTerms;
 
 use super::{Format, Next, Results, Trial};
 

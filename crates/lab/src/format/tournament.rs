@@ -1,11 +1,9 @@
 //! A tournament: a match for each two players who are to meet.
 
 use game::Name;
+use lab_wire::{Both, NewTournament};
 use players::{Origin, Registry, label};
-use wire::{
-    ApiError,
-    lab::{Both, NewTournament},
-};
+use wire::ApiError;
 
 use crate::{
     RunConfig,

@@ -6,14 +6,12 @@ mod scale;
 use std::sync::LazyLock;
 
 use game::Rung;
+use lab_wire::{BuiltInBook, Ladder, NewMatch, RatedRung, Report};
 pub use landmarks::{LANDMARKS, landmark, place_in_words};
 use players::{Origin, Registry, describe_rung};
 pub use scale::Scale;
 use stats::{Estimate, Meeting};
-use wire::{
-    ApiError,
-    lab::{BuiltInBook, Ladder, NewMatch, RatedRung, Report},
-};
+use wire::ApiError;
 
 use crate::RunConfig;
 

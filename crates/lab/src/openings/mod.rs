@@ -10,10 +10,10 @@ pub use book::{Book, BookTerms, unplayed};
 use game::{Variant, chess960_start, pgn::Imported};
 pub use generated::move_near_best;
 use jev::play::seeded_rng;
+use lab_wire::BuiltInBook;
 pub use named::name_of;
 use rand::seq::SliceRandom;
 use shakmaty::Chess;
-use wire::lab::BuiltInBook;
 
 use crate::RunConfig;
 

@@ -10,9 +10,9 @@ use game::{
     Demand, FenError, Solution, Variant, epd_operands, excerpt, notation::read_move, read_epd, read_fen,
 };
 use jev::play::seeded_rng;
+use lab_wire::NewPuzzles;
 use rand::Rng;
 use shakmaty::{Move, Position};
-use wire::lab::NewPuzzles;
 
 use super::{Puzzle, PuzzleFacts};
 use crate::{selection::Selection, text_file::TextFile};

@@ -59,9 +59,9 @@ impl PuzzleSet {
     /// Results on sets of one name can be added up.
     pub(crate) fn name(&self) -> String {
         match self {
-            Self::Fresh => wire::lab::FRESH.into(),
+            Self::Fresh => lab_wire::FRESH.into(),
             Self::Given(puzzles) if puzzles.iter().all(|puzzle| puzzle.facts.rating.is_some()) => {
-                wire::lab::RATED.into()
+                lab_wire::RATED.into()
             }
             Self::Given(_) => format!("suite {}", &players::digest(&crate::json(self))[..6]),
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use game::Usage;
+use lab_wire::{Conduct, Impact};
 use stats::Moments;
-use wire::lab::{Conduct, Impact};
 
 use crate::{
     outcome::{Count, Counts},

@@ -6,9 +6,9 @@ use std::{
 };
 
 use game::Rung;
+use lab_wire::{Both, Ranked, Score};
 use players::rung_in;
 use stats::{Anchor, Estimate, Meeting, Ranking};
-use wire::lab::{Both, Ranked, Score};
 
 use super::{
     PuzzleTally,

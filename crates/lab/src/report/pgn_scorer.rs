@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use game::{Incident, Reasoning, Round, color_name, excerpt, pgn::Imported};
+use lab_wire::{Both, Entrant, Report, SprtTerms};
 use players::{program_in, quick_hash, shown};
 use shakmaty::Color;
 use stats::Anchor;
-use wire::lab::{Both, Entrant, Report, SprtTerms};
 
 use super::{Scorer, Sheet, Tally, tally::Half};
 use crate::{

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wire::lab::{Both, Entrant, PairingReport, TournamentReport};
+use lab_wire::{Both, Entrant, PairingReport, TournamentReport};
 
 use super::{Field, Origin, PgnScorer, Scorer, Sheet, pgn_scorer::LADDER_RUNG};
 

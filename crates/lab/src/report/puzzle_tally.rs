@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use lab_wire::{PuzzleReport, PuzzleScore, Solved};
 use stats::{Estimate, Results};
-use wire::lab::{PuzzleReport, PuzzleScore, Solved};
 
 use crate::{puzzles::PuzzleFacts, tenths};
 

@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use game::Rung;
+use lab_wire::{Basis, Both, EngineFault, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms};
 use stats::{Anchor, Difference, Estimate, Hypothesis, Results};
-use wire::lab::{
-    Basis, Both, EngineFault, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms,
-};
 
 use super::{PuzzleTally, conduct::conduct};
 use crate::{

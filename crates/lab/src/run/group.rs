@@ -5,15 +5,12 @@ use std::{future::pending, path::PathBuf, sync::Arc};
 use futures::future::join_all;
 use game::{MatchId, Round, Usage};
 use games::{Account, storage_error};
+use lab_wire::{
+    Both, Budget, MatchStatus, Next, PairingReport, RunState, RunView, Slot, TournamentReport, TournamentView,
+};
 use store::RunRecord;
 use tokio::sync::Semaphore;
-use wire::{
-    ApiError, ErrorCode, Patience,
-    lab::{
-        Both, Budget, MatchStatus, Next, PairingReport, RunState, RunView, Slot, TournamentReport,
-        TournamentView,
-    },
-};
+use wire::{ApiError, ErrorCode, Patience};
 
 use super::{Run, Shared, stored};
 use crate::{

@@ -1,12 +1,10 @@
 //! Who exactly plays a run, so that a result is never credited to someone else.
 
 use game::{Amendment, Engine, PlayerSpec, Rung};
+use lab_wire::{Both, Entrant};
 use players::Registry;
 use serde::{Deserialize, Serialize};
-use wire::{
-    ApiError, ClockRequest, ErrorCode,
-    lab::{Both, Entrant},
-};
+use wire::{ApiError, ClockRequest, ErrorCode};
 
 use crate::{RunConfig, puzzles::PuzzleSet};
 

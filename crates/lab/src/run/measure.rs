@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use game::{MatchId, Rung};
+use lab_wire::Measuring;
 use players::digest;
 use stats::Anchor;
-use wire::{ApiError, ErrorCode, lab::Measuring};
+use wire::{ApiError, ErrorCode};
 
 use super::Run;
 use crate::{Lab, RunConfig, ladder::Scale};

@@ -13,14 +13,12 @@ use game::{GameId, MatchId, Moment, Round, Usage};
 use games::{Account, Table, keys, storage_error};
 pub use group::{Keeper, RunGroup};
 pub use identity::{Identities, with_model};
+use lab_wire::{Both, Entrant, Holder, MatchStatus, Report};
 use serde::de::DeserializeOwned;
 use slots::Slots;
 use store::{Hashes, RunGame, RunRecord};
 use tokio::sync::{Semaphore, watch};
-use wire::{
-    ApiError, ErrorCode,
-    lab::{Both, Entrant, Holder, MatchStatus, Report},
-};
+use wire::{ApiError, ErrorCode};
 
 use crate::{
     Lab, RunConfig,

@@ -9,14 +9,12 @@ use game::{
 };
 use games::{Refereeing, Table, date, storage_error};
 use jev::play::seeded_rng;
+use lab_wire::{Entrant, Holder, MatchStatus};
 use players::{Cost, Priority};
 use rand::Rng;
 use shakmaty::{ByColor, Color};
 use store::{Change, Hashes, Record, RunChange, RunGame};
-use wire::{
-    ApiError, ErrorCode, Role,
-    lab::{Entrant, Holder, MatchStatus},
-};
+use wire::{ApiError, ErrorCode, Role};
 
 use super::{Identities, Run, Standing, identity::machine};
 use crate::{

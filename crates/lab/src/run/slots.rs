@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use game::Round;
-use wire::lab::{Both, Entrant};
+use lab_wire::{Both, Entrant};
 
 use crate::RunConfig;
 

@@ -7,11 +7,9 @@ use game::{
     pgn::{Format, Include},
 };
 use games::storage_error;
+use lab_wire::{BuiltInBook, Entrant, MatchStatus, MatchView, MoveRow, Next, Report, RunState, Slot};
 use stats::Estimate;
-use wire::{
-    ApiError, ErrorCode, Snapshot,
-    lab::{BuiltInBook, Entrant, MatchStatus, MatchView, MoveRow, Next, Report, RunState, Slot},
-};
+use wire::{ApiError, ErrorCode, Snapshot};
 
 use super::{Run, Standing};
 use crate::{

@@ -6,7 +6,7 @@ use futures::{FutureExt, future::BoxFuture};
 use game::{Engine, Level, PlayerSpec, SpecError, Variant};
 use shakmaty::Color;
 use uci::{Job, Time};
-use wire::{ArgumentInfo, KindInfo, lab::Limits};
+use wire::{ArgumentInfo, KindInfo, Limits};
 
 use super::{DEPTH, MOVETIME, NODES, limits_without_nodes, number};
 use crate::{

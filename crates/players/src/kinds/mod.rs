@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use game::{Engine, Occupant, PlayerSpec, SpecError};
 pub use sparring::{describe_rung, needs_stockfish};
-use wire::{KindInfo, OptionInfo, lab::Limits};
+use wire::{KindInfo, Limits, OptionInfo};
 
 use crate::{Origin, PlayerKind};
 

@@ -6,7 +6,7 @@ use futures::{FutureExt, future::BoxFuture};
 use game::{PlayerSpec, SpecError, Variant};
 use shakmaty::{ByColor, Color};
 use uci::{Program, Time};
-use wire::{ArgumentInfo, KindInfo, OptionInfo, lab::Limits};
+use wire::{ArgumentInfo, KindInfo, Limits, OptionInfo};
 
 use super::{DEPTH, MOVETIME, NODES};
 use crate::{

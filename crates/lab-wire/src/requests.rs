@@ -1,13 +1,11 @@
 //! A match as it is asked for, by a request or by a command's flags.
 
-use std::time::Duration;
-
-use game::{PlayerSpec, SpecError, Variant, keywords};
+use game::{PlayerSpec, Variant, keywords};
 use serde::{Deserialize, Serialize};
 use stats::{Model, Sprt};
 use utoipa::ToSchema;
 
-use crate::{ApiError, ClockRequest, finite, ranges, read_options, within};
+use wire::{ApiError, ClockRequest, Limits, finite, ranges, within};
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct NewMatch {
@@ -328,39 +326,5 @@ impl NewMatch {
             sprt: None,
             budget: None,
         }
-    }
-}
-
-/// Limits on each search. Any of them takes the place of a level's own depth and time.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default)]
-pub struct Limits {
-    /// Engines and Jev search this many plies, 1 to 64.
-    #[serde(deserialize_with = "ranges::depth")]
-    pub depth: Option<u8>,
-    /// Stockfish searches this many nodes.
-    #[serde(deserialize_with = "within::<_, _, 1, 1_000_000_000>")]
-    pub nodes: Option<u64>,
-    /// Engines and Jev search this long, up to 60000.
-    #[serde(deserialize_with = "ranges::search_ms")]
-    pub movetime_ms: Option<u64>,
-}
-
-impl Limits {
-    pub fn of(spec: &PlayerSpec) -> Result<Self, SpecError> {
-        read_options(spec, |key| Self::default().options().iter().any(|&(known, _)| known == key))
-    }
-
-    /// As a spec has them.
-    pub fn options(self) -> [(&'static str, Option<u64>); 3] {
-        [("depth", self.depth.map(u64::from)), ("nodes", self.nodes), ("movetime_ms", self.movetime_ms)]
-    }
-
-    pub fn is_none(self) -> bool {
-        self == Self::default()
-    }
-
-    pub fn movetime(self) -> Option<Duration> {
-        self.movetime_ms.map(Duration::from_millis)
     }
 }

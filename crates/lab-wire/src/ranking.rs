@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use stats::Estimate;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{PuzzleScore, Report, Score, text::bill};
+use crate::{PuzzleScore, Report, Score, text::bill};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Ranked {

@@ -6,8 +6,8 @@ use game::{Dollars, GameId, MatchId, Usage, keywords};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Report, TournamentReport};
-use crate::{Side, within};
+use crate::{Report, TournamentReport};
+use wire::{Side, within};
 
 keywords! {
     pub enum MatchStatus {

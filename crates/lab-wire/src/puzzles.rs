@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use stats::{Estimate, share_interval};
 use utoipa::ToSchema;
 
-use super::{Budget, Limits, elo_in_words};
-use crate::{ranges, within};
+use crate::{Budget, elo_in_words};
+use wire::{Limits, ranges, within};
 
 /// The names of the two sets that are no suite.
 pub const FRESH: &str = "fresh";

@@ -2,10 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
-use game::{Round, keywords};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use utoipa::ToSchema;
+
+use super::Round;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Entrant {
@@ -52,26 +53,5 @@ impl<T> Index<Entrant> for Both<T> {
 impl<T> IndexMut<Entrant> for Both<T> {
     fn index_mut(&mut self, entrant: Entrant) -> &mut T {
         if entrant == Entrant::A { &mut self.a } else { &mut self.b }
-    }
-}
-
-keywords! {
-    /// Whom a match's key stands for.
-    #[derive(PartialOrd, Ord)]
-    pub enum Holder {
-        A = "a",
-        B = "b",
-        /// Whoever may stop the match.
-        Stop = "stop",
-    }
-}
-
-impl Holder {
-    pub fn entrant(self) -> Option<Entrant> {
-        match self {
-            Self::A => Some(Entrant::A),
-            Self::B => Some(Entrant::B),
-            Self::Stop => None,
-        }
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use stats::Estimate;
 use utoipa::ToSchema;
 
-use super::{Both, Conduct, EngineFault, PuzzleReport, SprtTerms};
+use crate::{Both, Conduct, EngineFault, PuzzleReport, SprtTerms};
 
 /// All from A's side.
 #[derive(Debug, Clone, Serialize, ToSchema)]

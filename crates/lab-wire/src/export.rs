@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{MoveList, Review, Side, Try, moves::Explained};
+use wire::{Explained, MoveList, Review, Side, Try};
 
 /// Every row has every field, so that a table can be made of them.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -71,7 +71,7 @@ impl MoveRow {
                 ply: number,
                 fen,
                 color: color.into(),
-                player: crate::Roster::of(game.seats()).title(color),
+                player: wire::Roster::of(game.seats()).title(color),
                 uci: None,
                 san: None,
                 book: number <= game.setup().opening.len(),

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt};
 use game::{Dollars, Usage};
 use stats::Estimate;
 
-use super::{
+use crate::{
     Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, TournamentReport, conduct::Impact,
     requests::EloScale,
 };
@@ -34,7 +34,7 @@ impl Report {
     pub fn facts(&self, ending: fn(&str) -> String) -> Vec<(String, String)> {
         let is_rating = self.basis == Basis::Ladder;
         let against =
-            |rung: &super::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
+            |rung: &crate::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
         let pairs = self.pentanomial.map(|count| count.to_string()).join(", ");
         let of_games = [
             ("Score", Some(format!("{} in {} games", self.score, self.score.games))),
