@@ -18,8 +18,7 @@ pub mod runs;
 mod terms;
 pub mod tournament;
 
-use anyhow::{Context, anyhow};
-use lab_wire::SprtTerms;
+use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use wire::read;
@@ -28,20 +27,6 @@ use wire::read;
 fn request<T: DeserializeOwned>(objects: impl IntoIterator<Item = Value>) -> anyhow::Result<T> {
     let fields = objects.into_iter().filter_map(|object| object.as_object().cloned()).flatten();
     Ok(read(fields.collect())?.request)
-}
-
-/// `ELO0,ELO1`, then any of `alpha=`, `beta=` and `model=`.
-fn sprt(typed: &str) -> anyhow::Result<SprtTerms> {
-    let mut unnamed = ["elo0", "elo1"].into_iter();
-    let field = |part: &str| {
-        let (name, value) = part.split_once('=').or_else(|| Some((unnamed.next()?, part)))?;
-        Some((name.to_owned(), value.into()))
-    };
-    let fields = typed.split([',', ' ']).filter(|part| !part.is_empty()).map(field).collect::<Option<_>>();
-    let read = read::<SprtTerms>(fields.context("it is ELO0,ELO1, as 0,10")?)?;
-    read.warnings.first().map_or(Ok(read.request.checked()?), |warning| {
-        Err(anyhow!("{}", warning.replace(" was ignored", "")))
-    })
 }
 
 fn dollars(typed: &str) -> anyhow::Result<f64> {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{
     host::{self, Host, Played},
-    player_help, sprt, terms,
+    player_help, terms,
 };
 use crate::{output::Output, process};
 
@@ -25,7 +25,7 @@ pub struct Flags {
     #[arg(long, value_name = "N")]
     games: Option<u64>,
     /// Stop once the games tell which is nearer to A's lead; it also takes alpha=, beta= and model=normalized
-    #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true, num_args = 0..=1, default_missing_value = "0,10")]
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, num_args = 0..=1, default_missing_value = "0,10")]
     sprt: Option<SprtTerms>,
     /// Play a match for each value of this option of A, and print a table; repeat it for a grid
     #[arg(long, value_name = "KEY=VALUE,VALUE,...")]

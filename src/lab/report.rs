@@ -7,7 +7,7 @@ use lab::{PgnScorer, PgnTable, Scorer, Skip, Skips};
 use lab_wire::SprtTerms;
 use serde::Serialize;
 
-use super::{input, sprt};
+use super::input;
 use crate::output::{Output, say};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Flags {
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Also test which is nearer to that player's lead, as in `match`
-    #[arg(long, value_name = "ELO0,ELO1", value_parser = sprt, allow_hyphen_values = true)]
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<SprtTerms>,
     #[command(flatten)]
     input: input::Flags,

@@ -13,6 +13,8 @@ use wire::{Limits, ranges, within};
 /// The names of the two sets that are no suite.
 pub const FRESH: &str = "fresh";
 pub const RATED: &str = "rated";
+/// In one run.
+pub const MOST_PUZZLES: u32 = 5000;
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct NewPuzzles {

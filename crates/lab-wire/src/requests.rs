@@ -1,11 +1,11 @@
 //! A match as it is asked for, by a request or by a command's flags.
 
-use game::{PlayerSpec, Variant, keywords};
-use serde::{Deserialize, Serialize};
-use stats::{Model, Sprt};
+use game::{PlayerSpec, Variant};
+use serde::Deserialize;
 use utoipa::ToSchema;
+use wire::{ClockRequest, Limits, ranges, within};
 
-use wire::{ApiError, ClockRequest, Limits, finite, ranges, within};
+use crate::{Budget, BuiltInBook, SprtTerms};
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct NewMatch {
@@ -206,99 +206,6 @@ impl NewTournament {
 pub struct Resumption {
     /// In dollars, all that has been spent included. Default: as it was.
     pub budget: Option<Budget>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
-#[schema(as = RunBudget)]
-pub struct Budget(pub f64);
-
-impl<'de> Deserialize<'de> for Budget {
-    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let dollars = finite(input)?;
-        if dollars > 0.0 {
-            Ok(Self(dollars))
-        } else {
-            Err(serde::de::Error::custom("must be above 0 dollars"))
-        }
-    }
-}
-
-keywords! {
-    pub enum BuiltInBook {
-        /// Openings that people play.
-        Named = "named",
-        /// Eight plies, drawn from the seed.
-        Generated = "generated",
-        /// No opening.
-        Start = "start",
-    }
-}
-
-impl BuiltInBook {
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Named => "Named openings that people play",
-            Self::Generated => "Eight plies drawn from the seed",
-            Self::Start => "None: the starting position",
-        }
-    }
-}
-
-keywords! {
-    #[derive(Default)]
-    pub enum EloScale {
-        #[default]
-        Logistic = "logistic",
-        Normalized = "normalized",
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct SprtTerms {
-    #[serde(deserialize_with = "finite")]
-    pub elo0: f64,
-    #[serde(deserialize_with = "finite")]
-    pub elo1: f64,
-    /// The chance of wrongly accepting `elo1`. Default 0.05.
-    #[serde(default = "usual_risk", deserialize_with = "finite")]
-    pub alpha: f64,
-    /// The chance of wrongly accepting `elo0`. Default 0.05.
-    #[serde(default = "usual_risk", deserialize_with = "finite")]
-    pub beta: f64,
-    /// Default `logistic`, the scale of the report's `elo`.
-    #[serde(default)]
-    pub model: EloScale,
-}
-
-fn usual_risk() -> f64 {
-    0.05
-}
-
-impl SprtTerms {
-    pub fn test(self) -> Sprt {
-        let Self { elo0, elo1, alpha, beta, model } = self;
-        Sprt {
-            elo0,
-            elo1,
-            alpha,
-            beta,
-            model: if model == EloScale::Logistic { Model::Logistic } else { Model::Normalised },
-        }
-    }
-
-    pub fn checked(self) -> Result<Self, ApiError> {
-        let reach = if self.model == EloScale::Logistic { 1000.0 } else { 200.0 };
-        if !(-reach <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= reach) {
-            return Err(ApiError::field(
-                "sprt",
-                format!("elo0 must be below elo1, and both within ±{reach}"),
-            ));
-        }
-        if ![self.alpha, self.beta].iter().all(|risk| (1e-6..0.5).contains(risk)) {
-            return Err(ApiError::field("sprt", "alpha and beta must be above 0 and below 0.5"));
-        }
-        Ok(self)
-    }
 }
 
 impl NewMatch {

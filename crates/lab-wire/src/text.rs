@@ -7,7 +7,7 @@ use stats::Estimate;
 
 use crate::{
     Basis, Conduct, EngineFault, Entrant, Report, Score, SprtStanding, TournamentReport, conduct::Impact,
-    requests::EloScale,
+    terms::EloScale,
 };
 
 /// "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.

@@ -16,6 +16,12 @@ pub struct Read<T> {
     pub warnings: Vec<String>,
 }
 
+impl<T> Read<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Read<U> {
+        Read { request: change(self.request), warnings: self.warnings }
+    }
+}
+
 /// An empty body is an empty object.
 pub fn read_object(body: &[u8]) -> Result<Map<String, Value>, ApiError> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);

@@ -1,0 +1,109 @@
+//! A run as it is asked for, by a request, a tool, a form or a command.
+
+use game::{PlayerSpec, keywords};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use wire::{ApiError, Read, read};
+
+use crate::{Term, Terms};
+
+const ANY_PLAYER: &str = "A spec such as `stockfish:5`, `agent,name=Mine` or `jev:balanced,search=0.6`, or a name; \
+    `GET /api/players` lists both.";
+
+keywords! {
+    pub enum RunKind {
+        Match = "match",
+        Rating = "rating",
+        Tournament = "tournament",
+        Puzzles = "puzzles",
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct NewRun {
+    pub kind: RunKind,
+    pub players: Vec<PlayerSpec>,
+    pub terms: Terms,
+    /// The text of a file of puzzles, if a request brings one.
+    pub puzzle_text: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct TwoPlayers {
+    a: PlayerSpec,
+    b: PlayerSpec,
+}
+
+#[derive(Deserialize)]
+struct OnePlayer {
+    player: PlayerSpec,
+}
+
+#[derive(Deserialize)]
+struct ManyPlayers {
+    players: Vec<PlayerSpec>,
+}
+
+#[derive(Deserialize)]
+struct Solver {
+    player: PlayerSpec,
+    text: Option<String>,
+}
+
+impl NewRun {
+    pub fn new(kind: RunKind, players: Vec<PlayerSpec>, terms: Terms) -> Self {
+        Self { kind, players, terms, puzzle_text: None }
+    }
+
+    pub fn read(kind: RunKind, mut fields: Map<String, Value>) -> Result<Read<Self>, ApiError> {
+        let Read { request: terms, mut warnings } = Terms::take(kind, &mut fields)?;
+        let of = |players| Self::new(kind, players, terms);
+        let rest = match kind {
+            RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
+            RunKind::Rating => read(fields)?.map(|OnePlayer { player }| of(vec![player])),
+            RunKind::Tournament => read(fields)?.map(|ManyPlayers { players }| of(players)),
+            RunKind::Puzzles => {
+                read(fields)?.map(|Solver { player, text }| Self { puzzle_text: text, ..of(vec![player]) })
+            }
+        };
+        warnings.extend(rest.warnings);
+        Ok(Read { request: rest.request, warnings })
+    }
+}
+
+impl RunKind {
+    /// The field of a request that names the player at this place, from 0.
+    pub fn player_field(self, place: usize) -> &'static str {
+        match self {
+            Self::Match if place == 0 => "a",
+            Self::Match => "b",
+            Self::Rating | Self::Puzzles => "player",
+            Self::Tournament => "players",
+        }
+    }
+
+    /// The JSON Schema of a request for this kind of run.
+    pub fn request_schema(self) -> Value {
+        let text = |description: &str| json!({"type": "string", "description": description});
+        let mut properties = match self {
+            Self::Match => {
+                json!({"a": text(ANY_PLAYER), "b": text("The other player. The score is from a's side.")})
+            }
+            Self::Rating | Self::Puzzles => json!({"player": text(ANY_PLAYER)}),
+            Self::Tournament => {
+                let description = "From 2 to 32, each as `a` of a match.";
+                json!({"players": {"type": "array", "items": {"type": "string"}, "description": description}})
+            }
+        };
+        let required: Vec<_> = properties.as_object().into_iter().flat_map(Map::keys).cloned().collect();
+        if self == Self::Puzzles {
+            properties["text"] = text(
+                "Rows of the Lichess database's CSV, or an EPD suite with `bm` or `am`. Default: fresh puzzles.",
+            );
+        }
+        for term in Terms::declared(self) {
+            properties[term.name] = term.schema(Term::help);
+        }
+        json!({"type": "object", "required": required, "properties": properties})
+    }
+}

@@ -1,0 +1,73 @@
+//! The terms on which a run is played.
+
+mod declared;
+mod shorthand;
+mod sprt;
+mod term;
+mod values;
+
+pub use declared::{ExtentTerms, GameTerms, ScheduleTerms, TaskTerms};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+pub use sprt::{EloScale, SprtTerms};
+pub use term::{Input, Term};
+pub use values::{Budget, BuiltInBook};
+use wire::{ApiError, Read, read};
+
+use crate::RunKind;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    pub game: GameTerms,
+    pub task: TaskTerms,
+    pub schedule: ScheduleTerms,
+    pub extent: ExtentTerms,
+}
+
+impl Terms {
+    /// The terms that this kind of run takes.
+    pub fn declared(kind: RunKind) -> Vec<Term> {
+        let groups = [
+            ExtentTerms::declared(),
+            ScheduleTerms::declared(),
+            GameTerms::declared(),
+            TaskTerms::declared(),
+        ];
+        groups.into_iter().flatten().filter_map(|term| term.in_kind(kind)).collect()
+    }
+
+    /// Takes out of `fields` those that are terms of this kind of run, and leaves the rest.
+    pub fn take(kind: RunKind, fields: &mut Map<String, Value>) -> Result<Read<Self>, ApiError> {
+        let mut reader = GroupReader { kind, fields, warnings: Vec::new() };
+        let request = Self {
+            game: reader.take(GameTerms::declared())?,
+            task: reader.take(TaskTerms::declared())?,
+            schedule: reader.take(ScheduleTerms::declared())?,
+            extent: reader.take(ExtentTerms::declared())?,
+        };
+        Ok(Read { request, warnings: reader.warnings })
+    }
+
+    /// The fields of a request that would ask for these terms.
+    pub fn fields(&self) -> Map<String, Value> {
+        let Ok(Value::Object(groups)) = serde_json::to_value(self) else { return Map::new() };
+        groups.values().filter_map(Value::as_object).flat_map(Map::clone).collect()
+    }
+}
+
+/// Serde's `flatten` would lose the name of a field that is at fault, so each group is read by itself.
+struct GroupReader<'a> {
+    kind: RunKind,
+    fields: &'a mut Map<String, Value>,
+    warnings: Vec<String>,
+}
+
+impl GroupReader<'_> {
+    fn take<T: DeserializeOwned>(&mut self, declared: Vec<Term>) -> Result<T, ApiError> {
+        let taken = declared.into_iter().filter_map(|term| term.in_kind(self.kind));
+        let own = taken.filter_map(|term| self.fields.remove_entry(term.name)).collect();
+        let Read { request, warnings } = read(own)?;
+        self.warnings.extend(warnings);
+        Ok(request)
+    }
+}
