@@ -10,13 +10,13 @@ use axum::{
 };
 use lab::{Lab, RunConfig, RunGroup, ladder};
 use lab_wire::{
-    ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys,
-    NewMatch, NewPuzzles, NewRating, NewTournament, Next, PgnQuery, Resumption, RunView, Slot,
+    ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys, NewRun,
+    Next, PgnQuery, Resumption, RunKind, RunView, Slot,
 };
 use players::Origin;
-use wire::{ErrorCode, MatchId, Nothing, Patience};
+use wire::{ErrorCode, MatchId, Nothing, Patience, Read};
 
-use crate::http::{self, Answer, Body, Failure, Query, Reply, bearer_token};
+use crate::http::{self, Answer, Body, Failure, Fields, Query, Reply, Warnings, bearer_token};
 
 type Created = Result<(StatusCode, Reply<NewKeys>), Failure>;
 
@@ -33,38 +33,34 @@ impl FromRequestParts<Arc<Lab>> for Chosen {
     }
 }
 
+async fn start(lab: Arc<Lab>, kind: RunKind, Fields(fields): Fields) -> Created {
+    let Read { request, warnings } = NewRun::read(kind, fields)?;
+    let started = lab.start_run(RunConfig::of(request, lab.games.players(), Origin::Request)?).await?;
+    Ok((StatusCode::CREATED, Warnings(warnings).on(started)))
+}
+
 /// Start a match. An agent then takes its key to `/api/matches/{id}/next`.
-#[utoipa::path(post, path = "/api/matches", request_body = NewMatch, responses((status = CREATED, body = NewKeys)))]
-pub async fn start_match(State(lab): State<Arc<Lab>>, Body(request, warnings): Body<NewMatch>) -> Created {
-    let config = RunConfig::of_match(request, lab.games.players(), Origin::Request)?;
-    Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
+#[utoipa::path(post, path = "/api/matches", request_body = ref("#/components/schemas/NewMatch"), responses((status = CREATED, body = NewKeys)))]
+pub async fn start_match(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+    start(lab, RunKind::Match, fields).await
 }
 
-/// Rate a player on the ladder. This starts a match in which it is `a`, and whose report's `elo` is its rating.
-#[utoipa::path(post, path = "/api/ratings", request_body = NewRating, responses((status = CREATED, body = NewKeys)))]
-pub async fn start_rating(State(lab): State<Arc<Lab>>, Body(request, warnings): Body<NewRating>) -> Created {
-    let config = RunConfig::of_rating(request, lab.games.players(), Origin::Request)?;
-    Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
+/// Rate a player on the ladder. It is `a` of the report, whose `elo` is its rating.
+#[utoipa::path(post, path = "/api/ratings", request_body = ref("#/components/schemas/NewRating"), responses((status = CREATED, body = NewKeys)))]
+pub async fn start_rating(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+    start(lab, RunKind::Rating, fields).await
 }
 
-/// Have a player solve puzzles. This starts a match in which each is a short game, which a wrong move ends.
-#[utoipa::path(post, path = "/api/puzzles", request_body = NewPuzzles, responses((status = CREATED, body = NewKeys)))]
-pub async fn start_puzzles(
-    State(lab): State<Arc<Lab>>,
-    Body(request, warnings): Body<NewPuzzles>,
-) -> Created {
-    let config = RunConfig::of_puzzles(request, lab.games.players(), Origin::Request)?;
-    Ok((StatusCode::CREATED, warnings.on(lab.start_run(vec![config]).await?)))
+/// Have a player solve puzzles. Each is a short game, which a wrong move ends.
+#[utoipa::path(post, path = "/api/puzzles", request_body = ref("#/components/schemas/NewPuzzles"), responses((status = CREATED, body = NewKeys)))]
+pub async fn start_puzzles(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+    start(lab, RunKind::Puzzles, fields).await
 }
 
 /// Start a round robin or a gauntlet. Its id fits every route under `/api/matches/{id}`, as does that of each pairing.
-#[utoipa::path(post, path = "/api/tournaments", request_body = NewTournament, responses((status = CREATED, body = NewKeys)))]
-pub async fn start_tournament(
-    State(lab): State<Arc<Lab>>,
-    Body(request, warnings): Body<NewTournament>,
-) -> Created {
-    let pairings = lab::pairings(request, lab.games.players(), Origin::Request)?;
-    Ok((StatusCode::CREATED, warnings.on(lab.start_run(pairings).await?)))
+#[utoipa::path(post, path = "/api/tournaments", request_body = ref("#/components/schemas/NewTournament"), responses((status = CREATED, body = NewKeys)))]
+pub async fn start_tournament(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+    start(lab, RunKind::Tournament, fields).await
 }
 
 /// List matches, ratings and tournaments, newest first.

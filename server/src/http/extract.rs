@@ -14,7 +14,10 @@ use super::{Failure, Reply};
 /// A JSON body, whatever its Content-Type says.
 pub struct Body<T>(pub T, pub Warnings);
 
-pub struct Warnings(Vec<String>);
+/// A JSON body whose fields are yet to be read.
+pub struct Fields(pub Map<String, Value>);
+
+pub struct Warnings(pub Vec<String>);
 
 impl Warnings {
     pub fn on<T>(self, answer: T) -> Reply<T> {
@@ -26,11 +29,18 @@ impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
-        let bytes = Bytes::from_request(request, state)
-            .await
-            .map_err(|error| ErrorCode::MalformedJson.saying(error))?;
-        let Read { request, warnings } = read(read_object(&bytes)?)?;
+        let Fields(fields) = Fields::from_request(request, state).await?;
+        let Read { request, warnings } = read(fields)?;
         Ok(Self(request, Warnings(warnings)))
+    }
+}
+
+impl<S: Sync + Send> FromRequest<S> for Fields {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        let bytes = Bytes::from_request(request, state).await;
+        Ok(Self(read_object(&bytes.map_err(|error| ErrorCode::MalformedJson.saying(error))?)?))
     }
 }
 

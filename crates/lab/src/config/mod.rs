@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use game::{Adjudication, Name, Occupant, Pairing, PlayerSpec, Round, Rung, SeatKind, Timing, Variant};
 use lab_wire::{
-    Both, Budget, BuiltInBook, Entrant, Holder, LADDER, NewMatch, NewPuzzles, NewRating, SprtTerms,
+    Both, Budget, BuiltInBook, Entrant, Holder, LADDER, NewMatch, NewPuzzles, NewRating, NewRun, RunKind,
+    SprtTerms,
 };
 use players::{Cost, Origin, Registry};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 pub use shard::Shard;
-use wire::{ApiError, ClockRequest, Limits, chosen_variant};
+use wire::{ApiError, ClockRequest, Limits, chosen_variant, read};
 
 use crate::puzzles::{self, Puzzle, PuzzleSet};
 
@@ -92,6 +93,22 @@ fn before_format_8() -> BuiltInBook {
 impl RunConfig {
     /// The ladder is measured with it.
     pub const USUAL_MAX_PLIES: usize = 300;
+
+    /// One for each of the run's pairings.
+    pub fn of(run: NewRun, registry: &Registry, origin: Origin) -> Result<Vec<Self>, ApiError> {
+        let mut fields = run.terms.fields();
+        for (place, spec) in run.players.iter().enumerate() {
+            fields.insert(run.kind.player_field(place).into(), spec.to_string().into());
+        }
+        fields.insert("players".into(), run.players.iter().map(ToString::to_string).collect());
+        fields.insert("text".into(), run.puzzle_text.into());
+        Ok(match run.kind {
+            RunKind::Match => vec![Self::of_match(read(fields)?.request, registry, origin)?],
+            RunKind::Rating => vec![Self::of_rating(read(fields)?.request, registry, origin)?],
+            RunKind::Puzzles => vec![Self::of_puzzles(read(fields)?.request, registry, origin)?],
+            RunKind::Tournament => crate::pairings(read(fields)?.request, registry, origin)?,
+        })
+    }
 
     pub fn of_match(request: NewMatch, players: &Registry, origin: Origin) -> Result<Self, ApiError> {
         let (a, b) = (resolve("a", &request.a, players, origin)?, resolve("b", &request.b, players, origin)?);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
+use lab_wire::RunKind;
 use serde_json::{Map, Value, json};
 use utoipa::{OpenApi as _, openapi::OpenApi};
 use wire::{ApiError, ErrorCode};
@@ -47,6 +48,9 @@ pub fn complete(handlers: OpenApi) -> Value {
     let parts = document["components"]["schemas"]["Report"]["allOf"].as_array_mut().into_iter().flatten();
     for optional in parts.filter(|part| part["oneOf"].is_array()) {
         *optional = json!({"oneOf": [{"$ref": "#/components/schemas/PuzzleReport"}, {"not": {"required": ["solved"]}}]});
+    }
+    for kind in RunKind::ALL {
+        document["components"]["schemas"][format!("New{kind:?}")] = kind.request_schema();
     }
     for (name, example) in examples::by_schema() {
         document["components"]["schemas"][name]["examples"] = json!([example]);
