@@ -167,3 +167,13 @@ def test_a_review_is_the_scripts_and_no_schema_has_an_enum_of_numbers(server):
         assert {field["type"] for field in fields if "enum" in field} == {"string"}
 
     over_http(server, scenario)
+
+
+def test_a_tool_starts_a_gauntlet_on_any_terms(server):
+    async def scenario(tools):
+        players = ["sparring:1", "sparring:0", "sparring:2"]
+        started = await tools.use("start_tournament", players=players, gauntlet=True, games=2, clock="60+1", tries=5)
+        view = server.call("/api/matches/" + re.search(r"match: (\S+)", started)[1])
+        assert (view["gauntlet"], view["planned_games"], view["tries"]) == (True, 4, 5)
+
+    over_http(server, scenario)

@@ -18,6 +18,13 @@ impl Arguments {
     }
 
     pub fn read<T: DeserializeOwned>(&mut self) -> Result<T, ApiError> {
+        self.read_with(read)
+    }
+
+    pub fn read_with<T>(
+        &mut self,
+        read: impl FnOnce(JsonObject) -> Result<Read<T>, ApiError>,
+    ) -> Result<T, ApiError> {
         let Read { request, mut warnings } = read(self.fields.clone()).map_err(without_warnings)?;
         warnings.retain(|warning| self.warnings.as_ref().is_none_or(|earlier| earlier.contains(warning)));
         self.warnings = Some(warnings);

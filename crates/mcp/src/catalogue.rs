@@ -2,6 +2,7 @@
 
 use game::{DrawAction, Engine, Rung, Variant, keywords, pgn::Include};
 use jev::Preset;
+use lab_wire::{Input, RunKind, Term, Terms};
 use players::{Origin, patterns};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde::Serialize;
@@ -27,6 +28,7 @@ keywords! {
         Review = "review",
         StartMatch = "start_match",
         StartPuzzles = "start_puzzles",
+        StartTournament = "start_tournament",
         NextMatchGame = "next_match_game",
     }
 }
@@ -108,16 +110,25 @@ impl ToolName {
             Self::StartMatch => (
                 "Start a match of many games, or with no opponent get a rating. Then call next_match_game.",
                 vec![field("a", "string", "agent,name=NAME is you")],
-                vec![
-                    field("b", "string", &patterns(Origin::Request)),
-                    field("games", "integer", "An even number"),
-                    field("deadline", "integer", "Seconds for each of your moves. Default 120"),
-                ],
+                [
+                    vec![field("b", "string", &patterns(Origin::Request))],
+                    terms(RunKind::Rating),
+                    terms(RunKind::Match),
+                ]
+                .concat(),
             ),
             Self::StartPuzzles => (
                 "Start a match of puzzles. Each is a short game, which a wrong move ends. Then call next_match_game.",
                 vec![field("player", "string", "agent,name=NAME is you")],
-                vec![field("count", "integer", "Default 100")],
+                terms(RunKind::Puzzles),
+            ),
+            Self::StartTournament => (
+                "Start a round robin. An agent's key is named by its place, from 1. Then call next_match_game.",
+                vec![(
+                    "players",
+                    json!({"type": "array", "items": {"type": "string"}, "description": "Each as in start_match"}),
+                )],
+                terms(RunKind::Tournament),
             ),
             Self::NextMatchGame => (
                 "Get your next game of a match, or its report. Play that game to its end, then call this again.",
@@ -128,7 +139,9 @@ impl ToolName {
                 ],
             ),
         };
-        if !matches!(self, Self::StartGame | Self::StartMatch | Self::StartPuzzles | Self::NextMatchGame) {
+        let starts =
+            matches!(self, Self::StartGame | Self::StartMatch | Self::StartPuzzles | Self::StartTournament);
+        if !starts && self != Self::NextMatchGame {
             optional.push(field("game", "string", "A game's id. Default: the main table"));
             optional.push(field("token", "string", "Your seat's token in a private game"));
         }
@@ -162,6 +175,19 @@ fn new_game_fields() -> Vec<Field> {
         field("beside", "boolean", "Leave the main table alone; then pass the game's id to every call"),
         field("private", "boolean", "Beside the main table, with a token for each seat"),
     ]
+}
+
+/// A term's label stands in for its help, and its shorthand for its object.
+fn terms(kind: RunKind) -> Vec<Field> {
+    let in_brief = |term: &Term| match term.input {
+        Input::Switch(value) => format!("{value}: {}", term.label),
+        _ => term.label.to_owned(),
+    };
+    let as_field = |term: Term| match term.input {
+        Input::Shorthand { pattern, .. } => field(term.name, "string", pattern),
+        _ => (term.name, term.schema(in_brief)),
+    };
+    Terms::declared(kind).into_iter().map(as_field).collect()
 }
 
 fn field(name: &'static str, kind: &str, description: &str) -> Field {

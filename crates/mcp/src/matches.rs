@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lab::{Lab, RunConfig};
-use lab_wire::{NewKeys, Next};
+use lab_wire::{NewKeys, NewRun, Next, RunKind};
 use players::Origin;
 use serde::Deserialize;
 use wire::{GameRef, MatchId};
@@ -13,22 +13,19 @@ use super::{
     tools::{Lines, digest},
 };
 
-pub async fn start(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
-    let config = if arguments.has("b") {
-        RunConfig::of_match(arguments.read()?, lab.games.players(), Origin::Request)
-    } else {
-        arguments.rename("a", "player");
-        RunConfig::of_rating(arguments.read()?, lab.games.players(), Origin::Request)
-    };
-    start_run(lab, config?).await
+/// With no opponent it is a rating.
+pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
+    if arguments.has("b") {
+        return start(lab, RunKind::Match, arguments).await;
+    }
+    arguments.rename("a", "player");
+    start(lab, RunKind::Rating, arguments).await
 }
 
-pub async fn start_puzzles(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
-    start_run(lab, RunConfig::of_puzzles(arguments.read()?, lab.games.players(), Origin::Request)?).await
-}
-
-async fn start_run(lab: &Arc<Lab>, config: RunConfig) -> Lines {
-    let NewKeys { keys, view } = lab.start_run(vec![config]).await?;
+pub async fn start(lab: &Arc<Lab>, kind: RunKind, arguments: &mut Arguments) -> Lines {
+    let request = arguments.read_with(|fields| NewRun::read(kind, fields))?;
+    let NewKeys { keys, view } =
+        lab.start_run(RunConfig::of(request, lab.games.players(), Origin::Request)?).await?;
     let keys = keys.into_iter().map(|(holder, key)| format!("{holder} key: {key}"));
     Ok([format!("match: {}", view.state().id)].into_iter().chain(keys).collect())
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use game::{Adjustment, Command, Door, DrawAction, ForfeitReason, Name, SeatKind};
 use games::{GameAccess, Games};
 use lab::Lab;
+use lab_wire::RunKind;
 use rmcp::model::JsonObject;
 use serde::Deserialize;
 use shakmaty::Color;
@@ -32,8 +33,9 @@ pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Resu
         ToolName::Resign => Call::new(games, &mut arguments).await?.resign().await,
         ToolName::Transcript => Call::new(games, &mut arguments).await?.transcript(),
         ToolName::Review => Call::new(games, &mut arguments).await?.review(lab).await,
-        ToolName::StartMatch => matches::start(lab, &mut arguments).await,
-        ToolName::StartPuzzles => matches::start_puzzles(lab, &mut arguments).await,
+        ToolName::StartMatch => matches::start_match(lab, &mut arguments).await,
+        ToolName::StartPuzzles => matches::start(lab, RunKind::Puzzles, &mut arguments).await,
+        ToolName::StartTournament => matches::start(lab, RunKind::Tournament, &mut arguments).await,
         ToolName::NextMatchGame => matches::next_game(lab, &mut arguments).await,
     };
     Ok([lines?, arguments.into_warnings()].concat().join("\n"))
