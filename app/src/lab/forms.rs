@@ -1,98 +1,19 @@
-//! The forms that start a run. An input named `clock.initial` fills that field of `clock`.
+//! The forms that start a run.
 
-use lab_wire::BuiltInBook;
+use lab_wire::{Input, RunKind, Term, Terms};
 use leptos::prelude::*;
-use serde_json::{Map, Value, json};
 use wire::{KindInfo, PlayerList};
 
-use super::each;
+use super::{
+    each,
+    typed::{KIND, MORE_PLAYERS, OPTIONS, Typed},
+};
 use crate::viewer::words::sentence;
-
-/// Added to a player's field for the one beside it, which takes options, or a spec that no list has.
-const OPTIONS: &str = "_options";
-const MORE_PLAYERS: &str = "more_players";
-
-/// A form as it was sent.
-#[derive(Debug, Clone, Default)]
-pub struct Typed(pub Vec<(String, String)>);
 
 pub struct Refused {
     pub typed: Typed,
     pub reason: String,
 }
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Match,
-    Rating,
-    Tournament,
-    Puzzles,
-}
-
-impl Typed {
-    fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.trim())
-    }
-
-    pub fn get(&self, name: &str) -> Option<String> {
-        self.all(name).next().map(String::from)
-    }
-
-    pub fn kind(&self) -> Kind {
-        match (self.get("player"), self.get(MORE_PLAYERS)) {
-            (Some(_), _) if self.get("text").is_some() => Kind::Puzzles,
-            (Some(_), _) => Kind::Rating,
-            (_, Some(_)) => Kind::Tournament,
-            _ => Kind::Match,
-        }
-    }
-
-    /// As the API takes them.
-    pub fn fields(&self) -> Map<String, Value> {
-        let mut fields = Map::new();
-        for (name, value) in self.0.iter().filter(|(_, value)| !value.trim().is_empty()) {
-            match name
-                .split_once('.')
-                .map(|(group, member)| (fields.entry(group).or_insert(json!({})), member))
-            {
-                Some((Value::Object(group), member)) => drop(group.insert(member.into(), json!(value))),
-                _ => drop(fields.insert(name.clone(), json!(value))),
-            }
-        }
-        for name in ["a", "b", "player"] {
-            let parts = [self.get(name), self.get(&format!("{name}{OPTIONS}"))].into_iter().flatten();
-            let spec =
-                parts.filter(|part| !part.is_empty()).reduce(|spec, options| format!("{spec},{options}"));
-            fields.extend(spec.map(|spec| (name.into(), spec.into())));
-        }
-        let more = self.all(MORE_PLAYERS).flat_map(str::lines).filter(|line| !line.trim().is_empty());
-        fields.insert("players".into(), self.all("players").chain(more).collect());
-        fields
-    }
-}
-
-/// A label, a field, its first value, and what it means when it is empty.
-type Input = (&'static str, &'static str, &'static str, &'static str);
-
-const BUDGET: Input = ("Budget, dollars", "budget", "", "No limit");
-const FOR_ANY_RUN: [Input; 4] = [
-    ("Seed", "seed", "", "Random"),
-    ("Games at a time", "concurrency", "", "As suits the players"),
-    ("Agent's seconds a move", "deadline", "", "120"),
-    ("Tries a move", "tries", "", "3"),
-];
-const LIMITS: [Input; 8] = [
-    ("Search depth", "limit.depth", "", "The level's"),
-    ("Search nodes", "limit.nodes", "", "No limit"),
-    ("Clock, seconds", "clock.initial", "", "No clock"),
-    ("Increment, seconds", "clock.increment", "", "0"),
-    ("Clock again after moves", "clock.moves", "", "Never"),
-    ("Time margin, ms", "time_margin_ms", "", "0"),
-    ("Draw after plies", "max_plies", "", "300"),
-    ("Agent's hints", "hints", "", "0"),
-];
-const SPRT: [Input; 2] =
-    [("SPRT: H0, Elo", "sprt.elo0", "", "No test"), ("SPRT: H1, Elo", "sprt.elo1", "", "No test")];
 
 struct Form<'a> {
     /// Each heading with its specs.
@@ -107,10 +28,34 @@ pub(super) fn all(players: &PlayerList, refused: Option<Refused>) -> AnyView {
         choices: &choices,
         refused: refused.as_ref().filter(|refused| refused.typed.kind() == kind),
     };
-    let open = refused.as_ref().map_or(Kind::Rating, |refused| refused.typed.kind());
-    each([Kind::Rating, Kind::Puzzles, Kind::Match, Kind::Tournament], |kind| {
+    let open = refused.as_ref().map_or(RunKind::Rating, |refused| refused.typed.kind());
+    each([RunKind::Rating, RunKind::Puzzles, RunKind::Match, RunKind::Tournament], |kind| {
         form(kind).view(kind, kind == open)
     })
+}
+
+/// The input of a term that has no parts.
+pub(super) fn input(term: &Term, value: String) -> AnyView {
+    let Term { name, label, .. } = *term;
+    match &term.input {
+        Input::Switch(_) => {
+            view! { <label class="check" title=term.help()><input type="checkbox" name=name checked=!value.is_empty() /> " " {label}</label> }.into_any()
+        }
+        Input::Choice(choices) => {
+            // The default is sent as no value, since it may depend on another term.
+            let option = |&(word, label): &(&'static str, &'static str)| {
+                view! { <option value={if word == term.usual { "" } else { word }} selected={word == value}>{label}</option> }
+            };
+            view! { <label title=term.help()>{label} <select name=name>{each(choices, option)}</select></label> }.into_any()
+        }
+        other => {
+            let (mode, placeholder) = match other {
+                Input::Shorthand { pattern, .. } => ("text", sentence(&pattern.to_lowercase())),
+                _ => ("decimal", sentence(&term.usual)),
+            };
+            view! { <label title=term.help()>{label} <input name=name value=value placeholder=placeholder inputmode=mode autocomplete="off" /></label> }.into_any()
+        }
+    }
 }
 
 fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<String>)> {
@@ -127,55 +72,33 @@ fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<S
 }
 
 impl Form<'_> {
-    fn view(&self, kind: Kind, is_open: bool) -> AnyView {
-        let (title, action, main, more): (_, _, _, &[&[Input]]) = match kind {
-            Kind::Rating => {
-                let extent = [
-                    ("Until within ± Elo", "margin", "100", "Play every game"),
-                    ("At most this many games", "games", "200", ""),
-                ];
-                let fields = vec![self.player("Player", "player", "agent"), self.inputs(&extent)];
-                ("Rate a player", "Rate", fields, &[&FOR_ANY_RUN])
-            }
-            Kind::Puzzles => {
-                let text = view! {
-                    <label>"Rows of Lichess's CSV, or an EPD suite" <textarea name="text" rows="2" spellcheck="false" placeholder="None: fresh puzzles">{self.value("text", "")}</textarea></label>
-                };
-                let fields = vec![
-                    self.player("Solver", "player", "agent"),
-                    self.inputs(&[("Puzzles", "count", "", "100, or all of a suite")]),
-                    text.into_any(),
-                ];
-                ("Solve puzzles", "Start puzzles", fields, &[&FOR_ANY_RUN, &LIMITS[..2]])
-            }
-            Kind::Match => {
+    fn view(&self, kind: RunKind, is_open: bool) -> AnyView {
+        let (title, action, players) = match kind {
+            RunKind::Rating => ("Rate a player", "Rate", vec![self.player("Player", "player", "agent")]),
+            RunKind::Puzzles => (
+                "Solve puzzles",
+                "Start puzzles",
+                vec![self.player("Solver", "player", "agent"), self.puzzle_text()],
+            ),
+            RunKind::Match => {
                 let players =
-                    [self.player("Player A", "a", "agent"), self.player("Player B", "b", "sparring:2")];
-                let fields =
-                    players.into_iter().chain([self.inputs(&[("Games", "games", "20", "")])]).collect();
-                ("New match", "Start match", fields, &[&FOR_ANY_RUN, &LIMITS, &SPRT])
+                    vec![self.player("Player A", "a", "agent"), self.player("Player B", "b", "sparring:2")];
+                ("New match", "Start match", players)
             }
-            Kind::Tournament => {
-                let fields =
-                    vec![self.players(), self.inputs(&[("Games for each pairing", "games", "20", "")])];
-                ("New tournament", "Start tournament", fields, &[&FOR_ANY_RUN, &LIMITS])
-            }
+            RunKind::Tournament => ("New tournament", "Start tournament", vec![self.players()]),
         };
-        let book = |book: &BuiltInBook| {
-            view! { <option value=book.as_str() selected={self.value("book", "") == book.as_str()}>{book.in_words()}</option> }
-        };
+        let (main, more): (Vec<_>, _) = Terms::declared(kind).into_iter().partition(|term| term.is_main);
         view! {
             <details class="card new-run" name="new-run" open=is_open>
                 <summary><h2>{title}</h2></summary>
                 <form class="start" method="post" action="/matches" aria-label=title>
+                    <input type="hidden" name=KIND value=kind.as_str() />
                     <div class="fields">
-                        {main}
-                        {self.inputs(&[BUDGET])}
+                        {players}
+                        {self.inputs(&main)}
                         <details open=self.refused.is_some()>
-                            <summary>{if kind == Kind::Puzzles { "Seed and limits" } else { "Openings, limits and more" }}</summary>
-                            {(kind != Kind::Puzzles).then(|| view! { <label>"Openings" <select name="book">{each(BuiltInBook::ALL, book)}</select></label>
-                            <label class="check"><input type="checkbox" name="variant" value="chess960" checked={self.value("variant", "") == "chess960"} /> "Chess960"</label> })}
-                            {self.inputs(&more.concat())}
+                            <summary>{if kind == RunKind::Puzzles { "Seed and limits" } else { "Openings, limits and more" }}</summary>
+                            {self.inputs(&more)}
                         </details>
                     </div>
                     {self.refused.map(|refused| view! { <p class="form-error" role="alert">{sentence(&refused.reason)}</p> })}
@@ -187,14 +110,22 @@ impl Form<'_> {
     }
 
     fn value(&self, name: &str, first: &str) -> String {
-        self.refused.and_then(|refused| refused.typed.get(name)).unwrap_or(first.into())
+        self.refused.map_or(first.into(), |refused| refused.typed.get(name).unwrap_or_default())
     }
 
-    fn inputs(&self, inputs: &[Input]) -> AnyView {
-        let input = |&(label, name, first, when_empty): &Input| {
-            view! { <label>{label} <input name=name value=self.value(name, first) placeholder=when_empty required=when_empty.is_empty() inputmode="decimal" autocomplete="off" /></label> }
-        };
-        view! { <div class:pairs={inputs.len() > 1}>{each(inputs, input)}</div> }.into_any()
+    /// Boxes to type in stand two abreast, and checkboxes below them.
+    fn inputs(&self, terms: &[Term]) -> AnyView {
+        let leaves = terms.iter().flat_map(Term::leaves);
+        let (switches, others): (Vec<_>, _) = leaves.partition(|term| matches!(term.input, Input::Switch(_)));
+        let filled = |term: &Term| input(term, self.value(term.name, ""));
+        view! { <div class="pairs">{each(others, filled)}</div> {each(switches, filled)} }.into_any()
+    }
+
+    fn puzzle_text(&self) -> AnyView {
+        view! {
+            <label>"Rows of Lichess's CSV, or an EPD suite" <textarea name="text" rows="2" spellcheck="false" placeholder="None: fresh puzzles">{self.value("text", "")}</textarea></label>
+        }
+        .into_any()
     }
 
     fn player(&self, label: &'static str, name: &'static str, first: &str) -> AnyView {
@@ -203,7 +134,7 @@ impl Form<'_> {
         let group = |(heading, specs): &(&'static str, Vec<String>)| view! { <optgroup label=*heading>{each(specs, option)}</optgroup> };
         view! {
             <div class="pairs">
-                <label>{label} <select name=name>{each(self.choices, group)} <option value="" selected=chosen.is_empty()>"Another, typed beside"</option></select></label>
+                <label>{label} <select name=name>{each(self.choices, group)} <option value="" selected=chosen.is_empty()>"Other"</option></select></label>
                 <label>"Its options, as name=Mine" <input value=self.value(&options, "") name=options placeholder="None" autocomplete="off" /></label>
             </div>
         }
@@ -221,7 +152,6 @@ impl Form<'_> {
         view! {
             <div class="choices">{each(self.choices, group)}</div>
             <label>"More players, one a line" <textarea name=MORE_PLAYERS rows="2" placeholder="None, or as stockfish:3">{self.value(MORE_PLAYERS, "")}</textarea></label>
-            <label class="check"><input type="checkbox" name="gauntlet" value="true" checked=is_ticked("gauntlet", "true") /> "Gauntlet: only the topmost player meets the others"</label>
         }
         .into_any()
     }

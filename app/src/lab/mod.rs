@@ -10,6 +10,7 @@ mod plot;
 pub mod run;
 pub mod site;
 mod standings;
+pub mod typed;
 mod words;
 
 use leptos::prelude::*;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use app::{
     lab::{
-        forms::{Kind, Refused, Typed},
+        forms::Refused,
         html, leaderboard, list,
         run::{self, Keys, ListedGame, Standing},
+        typed::Typed,
     },
     viewer::Page,
 };
@@ -17,7 +18,7 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 use lab::{RunConfig, RunGroup};
-use lab_wire::{LeaderboardQuery, MatchListQuery, MatchStatus, NewKeys, Resumption};
+use lab_wire::{LeaderboardQuery, MatchListQuery, MatchStatus, NewKeys, NewRun, Resumption, RunKind};
 use players::{Origin, Registry};
 use wire::{ApiError, ErrorCode, MatchId, Summary, read};
 
@@ -109,13 +110,7 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
 }
 
 fn configs(typed: &Typed, players: &Registry) -> Result<Vec<RunConfig>, ApiError> {
-    let (fields, origin) = (typed.fields(), Origin::Request);
-    Ok(match typed.kind() {
-        Kind::Match => vec![RunConfig::of_match(read(fields)?.request, players, origin)?],
-        Kind::Rating => vec![RunConfig::of_rating(read(fields)?.request, players, origin)?],
-        Kind::Puzzles => vec![RunConfig::of_puzzles(read(fields)?.request, players, origin)?],
-        Kind::Tournament => lab::pairings(read(fields)?.request, players, origin)?,
-    })
+    RunConfig::of(NewRun::read(typed.kind(), typed.fields())?.request, players, Origin::Request)
 }
 
 pub async fn one(
@@ -174,7 +169,7 @@ pub async fn stop(State(site): State<Site>, Opened { run, stop_key, .. }: Opened
 pub async fn resume(State(site): State<Site>, Opened { run, stop_key, .. }: Opened, body: Bytes) -> Response {
     let typed = typed(&body);
     let resuming = async {
-        let Resumption { budget } = read(typed.fields())?.request;
+        let Resumption { budget } = read(typed.terms(RunKind::Match))?.request;
         site.lab.resume_run(&run, typed.get("key").or(stop_key).as_deref(), budget).await.map(drop)
     };
     back_to(&site, &run, resuming.await)

@@ -122,3 +122,14 @@ fn a_tournament_that_cannot_be_played_is_refused_at_once() {
     }
     has(&server.api.get("/api/matches").ok(), json!({"matches": []}));
 }
+
+#[test]
+fn the_form_starts_a_gauntlet() {
+    let server = Server::start();
+    let form = "kind=tournament&players=agent&more_players=sparring:0%0D%0Asparring:1&gauntlet=on&games=2&clock=60%2B1";
+    assert!(server.viewer.send("POST", "/matches", form.as_bytes()).text.contains("Gauntlet of 3 players"));
+    has(
+        &server.api.get("/api/matches").ok(),
+        json!({"tournaments": [{"gauntlet": true, "planned_games": 4}]}),
+    );
+}
