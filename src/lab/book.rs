@@ -1,21 +1,18 @@
 //! The flags that say where a run's games begin.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, path::Path};
 
 use anyhow::ensure;
-use game::Variant;
 use lab::{Book, BookTerms, RunConfig};
-use lab_wire::BuiltInBook;
+use lab_wire::{BuiltInBook, Terms};
+use wire::chosen_variant;
 
-use super::input;
+use super::{input, terms::USUAL_SEED};
 use crate::output::say;
 
 #[derive(Clone, clap::Args)]
 #[group(id = "openings")]
 pub struct Flags {
-    /// The openings: named, generated, start, or a PGN or EPD file [default: named]
-    #[arg(long, value_name = "BOOK")]
-    book: Option<PathBuf>,
     /// Of a file's openings; random is fixed by the seed [default: sequential]
     #[arg(long, value_name = "ORDER")]
     book_order: Option<Order>,
@@ -25,9 +22,6 @@ pub struct Flags {
     /// Begin with this opening of a file, counting from 1
     #[arg(long, value_name = "N")]
     book_start: Option<NonZeroUsize>,
-    /// standard or chess960, in which each pair has another start [default: standard]
-    #[arg(long, value_name = "VARIANT")]
-    pub variant: Option<Variant>,
     #[command(flatten)]
     input: input::Flags,
 }
@@ -47,19 +41,15 @@ pub enum Choice {
 }
 
 impl Flags {
-    pub fn open(&self, seed: u64) -> anyhow::Result<Choice> {
-        let built_in = match &self.book {
-            None => Choice::Unstated,
-            Some(path) => match path.to_string_lossy().parse() {
-                Ok(built_in) if !path.is_file() => Choice::BuiltIn(built_in),
-                _ => {
-                    return self
-                        .input
-                        .read_entries(path, |text, skipped| Book::read(text, self.terms(seed), skipped))
-                        .map(Choice::File);
-                }
-            },
-        };
+    pub fn open(&self, file: Option<&Path>, terms: &Terms) -> anyhow::Result<Choice> {
+        if let Some(path) = file {
+            let terms = self.terms(terms)?;
+            return self
+                .input
+                .read_entries(path, |text, skipped| Book::read(text, terms, skipped))
+                .map(Choice::File);
+        }
+        let built_in = terms.game.book.map_or(Choice::Unstated, Choice::BuiltIn);
         ensure!(
             self.book_order.is_none() && self.book_plies.is_none() && self.book_start.is_none(),
             "--book-order, --book-plies and --book-start go with --book FILE; the seed orders the built-in openings"
@@ -67,13 +57,14 @@ impl Flags {
         Ok(built_in)
     }
 
-    fn terms(&self, seed: u64) -> BookTerms {
-        BookTerms {
-            variant: self.variant.unwrap_or_default(),
-            shuffled_by: (self.book_order == Some(Order::Random)).then_some(seed),
+    fn terms(&self, Terms { game, schedule, .. }: &Terms) -> anyhow::Result<BookTerms> {
+        Ok(BookTerms {
+            variant: chosen_variant(game.variant, game.position)?,
+            shuffled_by: (self.book_order == Some(Order::Random))
+                .then(|| schedule.seed.unwrap_or(USUAL_SEED)),
             plies: self.book_plies,
             skipped: self.book_start.map_or(0, |start| start.get() - 1),
-        }
+        })
     }
 }
 

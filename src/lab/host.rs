@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, bail};
 use game::{MatchId, Round, pgn::Format};
 use lab::{Book, Lab, Run, RunConfig, RunGroup, Shard, operator};
-use lab_wire::{BuiltInBook, MatchKeys, MatchStatus, Report, TournamentReport, ways_to_connect};
+use lab_wire::{BuiltInBook, MatchKeys, MatchStatus, NewRun, Report, TournamentReport, ways_to_connect};
 use players::{Registry, digest};
 use serde::Serialize;
 use server::{Config, Durability, Server};
@@ -86,6 +86,14 @@ impl Host {
             pgn.as_deref().map(|path| PgnFile::open(path, pgn_format)).transpose()?,
         );
         Ok(Self { players: config.registry()?, config, resume, pgn, stop, interrupted: false, stopped: None })
+    }
+
+    /// One for each of the run's pairings.
+    pub fn configs(&self, mut run: NewRun, shard: Option<Shard>) -> anyhow::Result<Vec<RunConfig>> {
+        run.terms.schedule.seed.get_or_insert(super::terms::USUAL_SEED);
+        let shard = shard.unwrap_or(Shard::WHOLE);
+        let configs = RunConfig::of(run, &self.players, players::Origin::Operator)?;
+        Ok(configs.into_iter().map(|config| RunConfig { shard, ..config }).collect())
     }
 
     /// An error once a run has been cut short. Call it after printing what is finished.

@@ -3,11 +3,11 @@
 use anyhow::{Context, ensure};
 use game::PlayerSpec;
 use lab::{RunConfig, Shard};
-use lab_wire::{NewMatch, SprtTerms};
-use players::{Origin, Registry};
+use lab_wire::{NewRun, RunKind};
 use serde_json::{Value, json};
 
 use super::{
+    book,
     host::{self, Host, Played},
     player_help, terms,
 };
@@ -21,17 +21,16 @@ pub struct Flags {
     a: PlayerSpec,
     /// The other player; the score is from A's side
     b: PlayerSpec,
-    /// An even number: each opening is played with both colours [default: 20, or 20000 with --sprt]
-    #[arg(long, value_name = "N")]
-    games: Option<u64>,
-    /// Stop once the games tell which is nearer to A's lead; it also takes alpha=, beta= and model=normalized
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, num_args = 0..=1, default_missing_value = "0,10")]
-    sprt: Option<SprtTerms>,
     /// Play a match for each value of this option of A, and print a table; repeat it for a grid
     #[arg(long, value_name = "KEY=VALUE,VALUE,...")]
     sweep: Vec<String>,
     #[command(flatten)]
-    terms: terms::Flags,
+    terms: terms::Flags<{ RunKind::Match as usize }>,
+    #[command(flatten)]
+    book: book::Flags,
+    /// Play only the Kth of N slices; `import` or `report` joins them
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -39,11 +38,11 @@ pub struct Flags {
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
-    let book = flags.terms.open_book()?;
+    let book = flags.book.open(flags.terms.book_file.as_deref(), &flags.terms.read()?)?;
     let settings = settings(&flags.sweep)?;
     process::run(async |stop| {
         let (mut host, mut rows) = (Host::new(flags.host.clone(), stop)?, Vec::new());
-        let configs = settings.iter().map(|setting| flags.config(setting, &host.players));
+        let configs = settings.iter().map(|setting| flags.config(setting, &host));
         let configs: Vec<_> = configs.collect::<anyhow::Result<_>>()?;
         book.warn_of_repeats(configs.first().map_or(0, |config| config.games));
         for (setting, config) in settings.into_iter().zip(configs) {
@@ -60,16 +59,14 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
 }
 
 impl Flags {
-    fn config(&self, setting: &str, players: &Registry) -> anyhow::Result<RunConfig> {
+    fn config(&self, setting: &str, host: &Host) -> anyhow::Result<RunConfig> {
         let a = if setting.is_empty() { self.a.clone() } else { format!("{},{setting}", self.a).parse()? };
-        let asked: NewMatch =
-            self.terms.request(json!({"a": a, "b": self.b, "games": self.games, "sprt": self.sprt}))?;
-        let shard = self.terms.shard();
+        let terms = self.terms.read()?;
         ensure!(
-            self.sprt.is_none() || shard == Shard::WHOLE,
+            terms.extent.sprt.is_none() || self.shard.is_none_or(|shard| shard == Shard::WHOLE),
             "a shard sees too few of the games to stop the test; give --sprt to `report` instead"
         );
-        Ok(RunConfig { shard, ..RunConfig::of_match(asked, players, Origin::Operator)? })
+        Ok(host.configs(NewRun::new(RunKind::Match, vec![a, self.b.clone()], terms), self.shard)?.remove(0))
     }
 }
 

@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use game::PlayerSpec;
 use lab::{RunConfig, puzzles};
-use lab_wire::NewPuzzles;
+use lab_wire::{NewPuzzles, RunKind};
 use players::Origin;
-use serde_json::json;
 
 use super::{
     book::Choice,
     host::{self, Host},
-    input, player_help, request,
-    terms::{Conduct, Limits},
+    input, player_help,
+    terms::{self, USUAL_SEED},
 };
 use crate::{
     output::{Output, say},
@@ -26,19 +25,8 @@ pub struct Flags {
     /// The Lichess database's CSV, or an EPD suite with bm or am [default: fresh puzzles, made from the seed]
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
-    /// How many, up to 5000 [default: 100, or all of a suite]
-    #[arg(long, value_name = "N")]
-    count: Option<u64>,
-    /// Fixes which puzzles are drawn or made
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Puzzles at a time [default: 1 for an agent, 8 for a model, else one for each core]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<u64>,
     #[command(flatten)]
-    limits: Limits,
-    #[command(flatten)]
-    conduct: Conduct,
+    terms: terms::Flags<{ RunKind::Puzzles as usize }>,
     #[command(flatten)]
     input: input::Flags,
     #[command(flatten)]
@@ -47,16 +35,18 @@ pub struct Flags {
     host: host::Flags,
 }
 
-pub fn run(
-    Flags { player, file, count, seed, concurrency, limits, conduct, input, output, host }: Flags,
-) -> anyhow::Result<()> {
-    let own = json!({"player": player, "count": count, "seed": seed, "concurrency": concurrency, "limit": limits.fields()});
-    let asked: NewPuzzles = request([own, conduct.fields()])?;
+pub fn run(Flags { player, file, terms, input, output, host }: Flags) -> anyhow::Result<()> {
+    let mut terms = terms.read()?;
+    let seed = *terms.schedule.seed.get_or_insert(USUAL_SEED);
+    let count = terms.extent.count;
+    let mut fields = terms.fields();
+    fields.insert("player".into(), player.to_string().into());
+    let asked: NewPuzzles = wire::read(fields)?.request;
     let read = |path: PathBuf| {
         input.read_entries(&path, |text, skipped| puzzles::read(text, asked.count, seed, skipped))
     };
     let given = file.map(read).transpose()?;
-    if let Some(found) = given.as_ref().map(Vec::len).filter(|&found| Some(found as u64) < count) {
+    if let Some(found) = given.as_ref().map(Vec::len).filter(|&found| Some(found as u32) < count) {
         say(format!("The file has only {found} puzzles."));
     }
     process::run(async |stop| {

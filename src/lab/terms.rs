@@ -1,110 +1,84 @@
-//! The flags that several kinds of run share.
+//! The flags of a run's terms, made from their declaration.
 
-use lab::Shard;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
-use wire::ClockRequest;
+use std::path::{Path, PathBuf};
 
-use super::{book, dollars, request};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use lab_wire::{BuiltInBook, Input, RunKind, Term, Terms};
+use serde_json::{Map, Value};
 
-#[derive(clap::Args)]
-#[group(id = "terms")]
-pub struct Flags {
-    /// Fixes the openings and our own random choices
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    #[command(flatten)]
-    book: book::Flags,
-    /// Games at a time [default: 1 with an agent, 8 with a model, else one for each core]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<u64>,
-    /// Play only the Kth of N slices; `report` merges them
-    #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
-    #[command(flatten)]
-    limits: Limits,
-    /// For each player with no clock= of its own: 10+0.1, 1:30+1 or 40/60+0.6
-    #[arg(long, value_name = "MOVES/SECONDS+INCREMENT")]
-    clock: Option<ClockRequest>,
-    /// How long a player may overstep its clock [default: 0]
-    #[arg(long, value_name = "MS")]
-    time_margin: Option<u64>,
-    /// One start of Chess960 for all games, 0 to 959
-    #[arg(long, value_name = "N", requires = "variant")]
-    position: Option<u64>,
-    /// A game is drawn at this length, its opening included [default: 300]
-    #[arg(long, value_name = "N")]
-    max_plies: Option<u64>,
-    /// A game is won once both players have seen this lead for three moves
-    #[arg(long, value_name = "CP")]
-    win_score: Option<u64>,
-    /// After ply 80, a game is drawn once both have seen no larger lead for eight moves
-    #[arg(long, value_name = "CP")]
-    draw_score: Option<u64>,
-    /// An agent's hints of each kind in each game [default: 0]
-    #[arg(long, value_name = "N")]
-    hints: Option<u64>,
-    #[command(flatten)]
-    conduct: Conduct,
+/// A command plays the same games each time, unless it is told otherwise.
+pub const USUAL_SEED: u64 = 1;
+const BOOK: &str = "book";
+
+/// `KIND` is a [`RunKind`], as a number.
+#[derive(Clone)]
+pub struct Flags<const KIND: usize> {
+    fields: Map<String, Value>,
+    /// Only a command may read a file, so this value of `--book` is no term.
+    pub book_file: Option<PathBuf>,
 }
 
-#[derive(clap::Args)]
-pub struct Limits {
-    /// Plies to search, for each engine or Jev with no limit of its own
-    #[arg(long, value_name = "N")]
-    depth: Option<u64>,
-    /// Nodes to search, likewise
-    #[arg(long, value_name = "N")]
-    nodes: Option<u64>,
-    /// Milliseconds to search, likewise
-    #[arg(long, value_name = "MS")]
-    movetime_ms: Option<u64>,
-}
-
-#[derive(clap::Args)]
-pub struct Conduct {
-    /// For each move of an agent, or of an engine with no time limit [default: 120]; a model has none unless it is given
-    #[arg(long, value_name = "SECONDS")]
-    deadline: Option<u64>,
-    /// An agent or a model that sends this many bad moves in one turn loses [default: 3]
-    #[arg(long, value_name = "N")]
-    tries: Option<u64>,
-    /// Withhold the analysis and the legal moves from an agent
-    #[arg(long)]
-    no_aids: bool,
-    /// Start no request to a model once the run has cost this much
-    #[arg(long, value_name = "DOLLARS", value_parser = dollars)]
-    budget: Option<f64>,
-}
-
-impl Limits {
-    pub fn fields(&self) -> Value {
-        json!({"depth": self.depth, "nodes": self.nodes, "movetime_ms": self.movetime_ms})
+impl<const KIND: usize> Flags<KIND> {
+    /// The flags go through the API's own reader, so each range and default stands once.
+    pub fn read(&self) -> anyhow::Result<Terms> {
+        Ok(Terms::take(RunKind::ALL[KIND], &mut self.fields.clone())?.request)
     }
 }
 
-impl Conduct {
-    pub fn fields(&self) -> Value {
-        json!({"deadline": self.deadline, "tries": self.tries, "aids": !self.no_aids, "budget": self.budget})
+impl<const KIND: usize> Args for Flags<KIND> {
+    fn augment_args(command: Command) -> Command {
+        with_flags(command, &Terms::declared(RunKind::ALL[KIND]))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
     }
 }
 
-impl Flags {
-    pub fn open_book(&self) -> anyhow::Result<book::Choice> {
-        self.book.open(self.seed)
+impl<const KIND: usize> FromArgMatches for Flags<KIND> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut fields = given(matches, &Terms::declared(RunKind::ALL[KIND]));
+        let book = fields.get(BOOK).and_then(Value::as_str);
+        let book_file = book.filter(|book| names_a_file(book)).map(PathBuf::from);
+        if book_file.is_some() {
+            fields.remove(BOOK);
+        }
+        Ok(Self { fields, book_file })
     }
 
-    pub fn shard(&self) -> Shard {
-        self.shard.unwrap_or(Shard::WHOLE)
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
+}
 
-    /// `own` has the fields that only this kind of run takes.
-    pub fn request<T: DeserializeOwned>(&self, own: Value) -> anyhow::Result<T> {
-        let shared = json!({
-            "seed": self.seed, "concurrency": self.concurrency, "limit": self.limits.fields(), "clock": self.clock,
-            "time_margin_ms": self.time_margin, "variant": self.book.variant, "position": self.position,
-            "max_plies": self.max_plies, "win_score": self.win_score, "draw_score": self.draw_score, "hints": self.hints,
-        });
-        request([own, shared, self.conduct.fields()])
+fn names_a_file(book: &str) -> bool {
+    book.parse::<BuiltInBook>().is_err() || Path::new(book).is_file()
+}
+
+fn with_flags(command: Command, terms: &[Term]) -> Command {
+    command.args(terms.iter().flat_map(Term::leaves).map(flag))
+}
+
+fn flag(term: &Term) -> Arg {
+    let flag = Arg::new(term.name).long(&*term.flag().leak()).help(term.help());
+    match &term.input {
+        Input::Whole(unit) => flag.value_name(unit),
+        Input::Dollars => flag.value_name("DOLLARS"),
+        Input::Choice(choices) => {
+            let words: Vec<_> = choices.iter().map(|&(word, _)| word).collect();
+            flag.value_name(&*words.join("|").leak())
+        }
+        Input::Switch(_) | Input::Parts(_) => {
+            flag.action(ArgAction::Set).num_args(0).default_missing_value("on")
+        }
+        Input::Shorthand { pattern, bare: None, .. } => flag.value_name(pattern),
+        Input::Shorthand { pattern, bare: Some(bare), .. } => {
+            flag.value_name(pattern).allow_hyphen_values(true).num_args(0..=1).default_missing_value(bare)
+        }
     }
+}
+
+fn given(matches: &ArgMatches, terms: &[Term]) -> Map<String, Value> {
+    Term::gather(terms, &|term| matches.get_one::<String>(term.name).cloned())
 }

@@ -1,11 +1,11 @@
 //! `computer-chess tournament`
 
 use game::PlayerSpec;
-use lab::RunConfig;
-use players::Origin;
-use serde_json::json;
+use lab::Shard;
+use lab_wire::{NewRun, RunKind};
 
 use super::{
+    book,
     host::{self, Host},
     player_help, terms,
 };
@@ -15,30 +15,28 @@ use crate::{output::Output, process};
 pub struct Flags {
     #[arg(id = "entrants", required = true, num_args = 2.., value_name = "PLAYER", help = player_help())]
     players: Vec<PlayerSpec>,
-    /// For each pairing, an even number [default: 20]
-    #[arg(long, value_name = "N")]
-    games: Option<u64>,
-    /// The first player meets each of the others, and those do not meet each other
-    #[arg(long)]
-    gauntlet: bool,
     #[command(flatten)]
-    terms: terms::Flags,
+    terms: terms::Flags<{ RunKind::Tournament as usize }>,
+    #[command(flatten)]
+    book: book::Flags,
+    /// Play only the Kth of N slices; `import` or `report` joins them
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
     host: host::Flags,
 }
 
-pub fn run(Flags { players, games, gauntlet, terms, output, host }: Flags) -> anyhow::Result<()> {
-    let asked = terms.request(json!({"players": players, "games": games, "gauntlet": gauntlet}))?;
-    let book = terms.open_book()?;
+pub fn run(flags: Flags) -> anyhow::Result<()> {
+    let terms = flags.terms.read()?;
+    let book = flags.book.open(flags.terms.book_file.as_deref(), &terms)?;
     process::run(async |stop| {
-        let mut host = Host::new(host, stop)?;
-        let pairings = lab::pairings(asked, &host.players, Origin::Operator)?;
+        let mut host = Host::new(flags.host, stop)?;
+        let pairings = host.configs(NewRun::new(RunKind::Tournament, flags.players, terms), flags.shard)?;
         book.warn_of_repeats(pairings.first().map_or(0, |config| config.games));
-        let sharded = pairings.into_iter().map(|config| RunConfig { shard: terms.shard(), ..config });
-        let played = host.play_tournament(sharded.collect(), &book).await?;
-        output.print(&played, &played)?;
+        let played = host.play_tournament(pairings, &book).await?;
+        flags.output.print(&played, &played)?;
         host.check()
     })
 }
