@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 use super::{
     Asked, BadMove, Budget, Clock, Dialogue, DrawVerdict, Ending, Event, Exchange, Finished, ForfeitReason,
     Hint, Incident, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind,
-    Setup, Status, Variant, log::Circumstances,
+    Setup, Status, Variant, log::Circumstances, notation::read_reply,
 };
 
 /// Cloning costs the same however long the game is.
@@ -36,6 +36,8 @@ pub struct Game {
     draw_verdict: Option<(Color, DrawVerdict)>,
     model_use: ByColor<ModelUse>,
     asked: Vector<Arc<Asked>>,
+    /// The answer of the model on move, until it has become a move or has spent a try.
+    unused_answer: Option<Arc<Asked>>,
     pace: Pace,
     evals: OrdMap<usize, Score>,
     pub(super) eval_reads: Vector<usize>,
@@ -80,6 +82,7 @@ impl Game {
             draw_verdict: None,
             model_use: ByColor::default(),
             asked: Vector::new(),
+            unused_answer: None,
             pace: Pace::Running,
             evals: OrdMap::new(),
             eval_reads: Vector::new(),
@@ -132,7 +135,11 @@ impl Game {
             Event::Spent(color, usage) => self.model_use[color].usage += usage,
             Event::Asked(color, exchange, dialogue) => {
                 self.model_use[color].usage += exchange.usage;
-                self.asked.push_back(Arc::new(Asked { color, exchange, dialogue }));
+                let asked = Arc::new(Asked { color, exchange, dialogue });
+                if asked.exchange.turn == self.position_changes {
+                    self.unused_answer = Some(asked.clone());
+                }
+                self.asked.push_back(asked);
             }
             Event::DrawDeclined => {
                 if let Some(offerer) = self.draw_offer.take() {
@@ -149,6 +156,7 @@ impl Game {
             Event::TrySpent(bad_move) => {
                 self.bad_moves[turn][bad_move as usize] += 1;
                 self.tries_spent += 1;
+                self.unused_answer = None;
             }
             Event::Explained(incident) => self.incident = Some(incident),
             Event::Forfeited(reason) => self.forfeit_reasons.push(reason),
@@ -203,6 +211,7 @@ impl Game {
     fn begin_turn(&mut self) {
         self.position_changes += 1;
         self.tries_spent = 0;
+        self.unused_answer = None;
         (self.hinted, self.proposal, self.undo_request) = (false, None, None);
     }
 
@@ -335,6 +344,16 @@ impl Game {
         let is_refusal =
             |asked: &&Asked| asked.exchange.turn == self.position_changes && asked.exchange.refused.is_some();
         self.asked().filter(is_refusal).map(|asked| (&asked.exchange, &*asked.dialogue))
+    }
+
+    /// An answer that was paid for and never acted on, as after a crash, with the move that it gives.
+    pub fn unused_answer(&self) -> Option<(&Exchange, Result<Move, BadMove>)> {
+        let Asked { exchange, dialogue, .. } = self.unused_answer.as_deref()?;
+        let reading = match exchange.refused {
+            Some(bad_move) => Err(bad_move),
+            None => Ok(read_reply(&self.log, &dialogue.reply).ok()?),
+        };
+        Some((exchange, reading))
     }
 
     pub fn is_paused(&self) -> bool {

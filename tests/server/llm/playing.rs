@@ -157,3 +157,25 @@ fn a_request_names_no_url_and_spends_nothing_on_an_open_server() {
     }
     assert!(service.asked().is_empty());
 }
+
+#[test]
+fn an_answer_that_came_too_late_to_be_played_is_not_bought_again() {
+    let (release, held) = std::sync::mpsc::channel::<()>();
+    let held = std::sync::Mutex::new(held);
+    let service = StandIn::start(move |_| {
+        held.lock().unwrap().recv().ok();
+        saying("e4")
+    });
+    let mut server = serving(&service, "");
+    let game = server.side_game(json!({"white_player": "model", "black": "sparring", "pace_ms": 0}));
+    eventually("the request", || service.asked().pop());
+    game.post("/pause", json!({})).ok();
+    drop(release);
+    eventually("its answer", || game.get("/moves").text.contains("stand-in-1").then_some(()));
+    server.crash_and_restart();
+
+    let game = server.api.under(&game.prefix);
+    game.post("/step", json!({})).ok();
+    eventually("the move", || (game.state()["last_move"]["san"] == "e4").then_some(()));
+    assert_eq!(service.asked().len(), 1);
+}

@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures::FutureExt;
-use game::{Command, Entrant, Game, Moment, MoveReport, PlayerSpec};
+use game::{Command, Entrant, ForfeitReason, Game, Moment, MoveReport, PlayerSpec};
 use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
@@ -224,13 +224,43 @@ impl Driver {
             keeper: self.keeper.as_ref().map(Arc::downgrade).unwrap_or_default(),
         };
         let player = self.players.machine(spec);
-        let ready = async move {
+        let unused_answer = self.unused_answer(game, turn.deadline);
+        let step = async move {
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
             }
-            player?.prepare(turn).await
+            if let Some(step) = unused_answer {
+                return step;
+            }
+            let ready = async { player?.prepare(turn).await };
+            ready.await.map_or_else(Step::CannotStart, Step::Ready)
         };
         self.since = Some(date() + delay);
-        self.work = Some(ready.map(|ready| ready.map_or_else(Step::CannotStart, Step::Ready)).boxed());
+        self.work = Some(step.boxed());
+    }
+
+    /// What comes of an answer that the game holds already, so that it is not bought a second time.
+    fn unused_answer(&self, game: &Game, deadline: Option<Duration>) -> Option<Step> {
+        let (exchange, reading) = game.unused_answer()?;
+        if !self.accepts_version(game, &exchange.model) {
+            return None;
+        }
+        let thought = game.tries_for(exchange.ply).map(|asked| asked.exchange.took).sum();
+        let late = ForfeitReason::Deadline;
+        Some(match reading {
+            _ if deadline.is_some_and(|deadline| thought > deadline) => {
+                Step::Failed(Fault::Player(late, late.reason().into()))
+            }
+            Ok(played) => Step::Chosen(Chosen { played, report: MoveReport::default(), thought, at: now() }),
+            Err(bad_move) => Step::Failed(Fault::BadAnswer(bad_move)),
+        })
+    }
+
+    /// A run takes answers only from the version of a model that answered first.
+    fn accepts_version(&self, game: &Game, version: &str) -> bool {
+        let account = self.refereeing.as_ref().and_then(|refereeing| refereeing.account.as_ref());
+        let Some((account, pairing)) = account.zip(game.setup().pairing.as_ref()) else { return true };
+        let payer = Entrant::playing(game.turn(), pairing.round);
+        account.spending()[payer].model.as_ref().is_none_or(|first| first == version)
     }
 }
