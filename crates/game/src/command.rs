@@ -39,6 +39,10 @@ pub enum Command {
     Adjust(Color, Adjustment),
     Resign(Color),
     Abort,
+    /// Aborts a game of a run that has stopped, and keeps its secrets, since it may go on.
+    Adjourn,
+    /// Lets an aborted game of a run go on from the same move.
+    Reopen,
     /// A match's referee finds against the side to move, unless it has moved since.
     Forfeit(ForfeitReason, Guard),
     /// Records what is known of an engine that is about to lose by its own fault.

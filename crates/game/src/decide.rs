@@ -20,6 +20,10 @@ impl Game {
         if self.repeats_logged_move(&command) {
             return Ok(Vec::new());
         }
+        if matches!(command, Command::Reopen) {
+            let is_halted = self.status() == Status::Aborted && self.setup().pairing.is_some();
+            return Ok(Vec::from_iter(is_halted.then_some(Event::Reopened)));
+        }
         if self.is_over() {
             return Err(Refusal::GameOver(self.status()));
         }
@@ -44,6 +48,10 @@ impl Game {
             Command::Adjust(color, adjustment) => Ok(vec![Event::Adjusted(color, adjustment)]),
             Command::Resign(color) => Ok(self.end(Ending::won(Status::Resigned, !color), now)),
             Command::Abort => Ok(self.end(Ending::level(Status::Aborted), now)),
+            Command::Adjourn => {
+                Ok([self.end(Ending::level(Status::Aborted), now), vec![Event::Adjourned]].concat())
+            }
+            Command::Reopen => Ok(Vec::new()),
             Command::Forfeit(reason, guard) => self.admit(guard).map(|_| self.forfeit([reason], now)),
             Command::Explain(incident) => Ok(vec![Event::Explained(incident.into())]),
             Command::Adjudicate(winner) => Ok(self.end(Ending { status: Status::Adjudicated, winner }, now)),

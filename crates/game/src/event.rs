@@ -51,6 +51,9 @@ pub enum Event {
     Explained(Arc<Incident>),
     Forfeited(ForfeitReason),
     Ended(Ending),
+    /// It follows the end of a game that may be reopened.
+    Adjourned,
+    Reopened,
 }
 
 impl Event {

@@ -47,6 +47,7 @@ pub struct Game {
     forfeit_reasons: Vec<ForfeitReason>,
     pub(super) incident: Option<Arc<Incident>>,
     ending: Option<Ending>,
+    is_adjourned: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -91,6 +92,7 @@ impl Game {
             forfeit_reasons: Vec::new(),
             incident: None,
             ending: None,
+            is_adjourned: false,
             setup: Arc::new(setup),
         };
         game.ending = game.verdict();
@@ -165,6 +167,11 @@ impl Game {
                 (self.proposal, self.undo_request, self.draw_offer) = (None, None, None);
                 self.declined = ByColor::default();
                 self.pace = Pace::Running;
+            }
+            Event::Adjourned => self.is_adjourned = true,
+            Event::Reopened => {
+                self.ending = None;
+                self.is_adjourned = false;
             }
         }
     }
@@ -306,12 +313,12 @@ impl Game {
 
     /// Whether the analysis and the legal moves are shown.
     pub fn shows_aids(&self) -> bool {
-        self.setup.pairing.as_ref().is_none_or(|pairing| pairing.aids) || self.is_over()
+        self.setup.pairing.as_ref().is_none_or(|pairing| pairing.aids) || self.finished().is_some()
     }
 
     /// A private game shows no machine's opinion of the position until it is over.
     pub fn shows_opinions(&self) -> bool {
-        !self.setup.private || self.is_over()
+        !self.setup.private || self.finished().is_some()
     }
 
     pub fn report<'a>(&self, ply: &'a Ply) -> Option<&'a MoveReport> {
@@ -430,7 +437,8 @@ impl Game {
         self.ending?.winner
     }
 
+    /// An adjourned game is over for now, but not finished.
     pub fn finished(&self) -> Option<Finished<'_>> {
-        self.ending.map(|ending| Finished { game: self, ending })
+        self.ending.filter(|_| !self.is_adjourned).map(|ending| Finished { game: self, ending })
     }
 }

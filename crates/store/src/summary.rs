@@ -16,7 +16,10 @@ pub fn player_term(player: &str) -> String {
 
 /// `game` is the result of `events`. Most leave the players and the status alone, and with them the index on status.
 pub fn update(database: &Connection, id: &GameId, game: &Game, events: &[Event]) -> Result<(), Fault> {
-    if events.iter().any(|event| matches!(event, Event::Adjusted(..) | Event::Ended(_))) {
+    if events.contains(&Event::Reopened) {
+        database.execute("DELETE FROM reviews WHERE game = ?", [&**id])?;
+    }
+    if events.iter().any(|event| matches!(event, Event::Adjusted(..) | Event::Ended(_) | Event::Reopened)) {
         return write(database, id, game);
     }
     let Overview { plies, fen, last_uci, mock, .. } = Overview::of(id, game);

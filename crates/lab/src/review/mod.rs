@@ -73,7 +73,7 @@ impl Lab {
         self: &Arc<Self>,
         snapshot: Arc<Snapshot>,
     ) -> Result<watch::Receiver<Stage>, ApiError> {
-        if !snapshot.game.is_over() {
+        if snapshot.game.finished().is_none() {
             return Err(
                 ErrorCode::GameInProgress.saying("the game is in progress; its review comes when it ends")
             );

@@ -113,6 +113,8 @@ pub enum StoredEvent {
         status: String,
         winner: Option<String>,
     },
+    Adjourned,
+    Reopened,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -226,6 +228,8 @@ impl From<&Event> for StoredEvent {
             Event::ClockStopped(at) => Self::ClockStopped { at_ms: at.0 },
             Event::Evaluated(Score::Centipawns(centipawns)) => Self::Evaluated { centipawns },
             Event::Evaluated(Score::Mate { winner, moves }) => Self::MateSeen { winner: side(winner), moves },
+            Event::Adjourned => Self::Adjourned,
+            Event::Reopened => Self::Reopened,
             Event::EvalRead => Self::EvalRead,
             Event::Forfeited(ForfeitReason::NoHint) => Self::HintSkipped,
             Event::Forfeited(ForfeitReason::NoReasoning) => Self::ReasoningSkipped,
@@ -308,6 +312,8 @@ impl StoredEvent {
             Self::MateSeen { winner, moves } => {
                 Event::Evaluated(Score::Mate { winner: word(&winner)?, moves })
             }
+            Self::Adjourned => Event::Adjourned,
+            Self::Reopened => Event::Reopened,
             Self::EvalRead => Event::EvalRead,
             Self::HintSkipped => Event::Forfeited(ForfeitReason::NoHint),
             Self::ReasoningSkipped => Event::Forfeited(ForfeitReason::NoReasoning),
