@@ -1,6 +1,7 @@
 //! SQLite: an append-only log of events, and a summary row for each game.
 
 mod format;
+mod locks;
 mod open;
 mod peek;
 mod read;
@@ -18,6 +19,7 @@ use std::{
 };
 
 use game::{EngineSetting, Event, Game, GameId, Moment, Overview, Status};
+pub use locks::RunLock;
 pub use open::OpenError;
 pub use peek::{Peek, ScoredGame, is_in_use};
 pub use runs::{RunChange, RunGame, RunRecord};

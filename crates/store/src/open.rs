@@ -1,17 +1,17 @@
 //! Taking hold of the database, or leaving it untouched with a reason.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
-use super::{Durability, Fault, RecoveredState, read};
+use super::{Durability, Fault, RecoveredState, locks, read};
 
 pub const DATABASE: &str = "games.sqlite";
-pub const LOCK: &str = "games.lock";
 /// "CChs" in the file's header tells our databases from other programs'.
 const APPLICATION_ID: i32 = 0x4343_6873;
 /// A format's number is its place in this list. A released entry never changes.
@@ -28,6 +28,9 @@ pub const MIGRATIONS: &[&str] = &[
 ];
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;
+
+/// How long a write waits for those of other processes. Only one that was suspended in a commit takes so long.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -60,13 +63,8 @@ pub fn open(folder: &Path, durability: Durability) -> Result<Opened, OpenError> 
     let path = folder.join(DATABASE);
     let unusable =
         |reason: &dyn ToString| OpenError::Unusable { path: folder.into(), reason: reason.to_string() };
-    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK)));
-    let lock = lock.map_err(|error| unusable(&error))?;
-    match lock.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::WouldBlock) => return Err(OpenError::InUse(folder.into())),
-        Err(TryLockError::Error(error)) => return Err(unusable(&error)),
-    }
+    let lock = fs::create_dir_all(folder).and_then(|()| locks::try_take(&folder.join(locks::SERVER)));
+    let lock = lock.map_err(|error| unusable(&error))?.ok_or_else(|| OpenError::InUse(folder.into()))?;
     let recovered = match path.metadata() {
         Ok(file) => inspect(&path, file.len() <= WHOLLY_CHECKED_BYTES)?,
         Err(_) => RecoveredState::default(),
@@ -77,7 +75,9 @@ pub fn open(folder: &Path, durability: Durability) -> Result<Opened, OpenError> 
 }
 
 pub fn read_only(path: &Path) -> rusqlite::Result<Connection> {
-    Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    database.busy_timeout(LONGEST_WAIT)?;
+    Ok(database)
 }
 
 fn damaged(path: &Path, reason: &dyn ToString) -> OpenError {
@@ -111,6 +111,9 @@ fn inspect(path: &Path, wholly: bool) -> Result<RecoveredState, OpenError> {
 
 fn migrate(path: &Path, durability: Durability) -> rusqlite_migration::Result<Connection> {
     let mut database = Connection::open(path)?;
+    database.busy_timeout(LONGEST_WAIT)?;
+    // A transaction that began by reading could not wait for another process's write, and would fail at once.
+    database.set_transaction_behavior(TransactionBehavior::Immediate);
     database.pragma_update(None, "journal_mode", "WAL")?;
     database.pragma_update(
         None,

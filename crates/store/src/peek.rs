@@ -1,9 +1,6 @@
 //! Reading a data folder of any format, beside whatever has it open. It changes nothing.
 
-use std::{
-    fs::{File, TryLockError},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use game::{Game, GameId, MatchId, Round};
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -97,6 +94,5 @@ fn unreadable(path: &Path, fault: Fault) -> Error {
 
 /// Whether a server or a command has the folder open.
 pub fn is_in_use(folder: &Path) -> bool {
-    File::open(folder.join(open::LOCK))
-        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    super::locks::is_held(&folder.join(super::locks::SERVER))
 }
