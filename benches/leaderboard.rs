@@ -13,11 +13,12 @@ use serde_json::json;
 /// Copies one real match into 1,000 of 100 games: each player meets five others, and the results are drawn by lot.
 const COPY: &str = "
     CREATE TEMP TABLE numbers AS WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < 99999) SELECT n FROM up;
-    INSERT INTO matches (id, created_ms, status, terms, key_hashes, identities)
+    INSERT INTO runs (id, created_ms, status, config, versions, key_hashes, keeper, listing)
     SELECT 'copy' || n, created_ms, status,
-        json_set(terms, '$.players.a', 'agent,name=' || (n % 200), '$.players.b', 'agent,name=' || ((n + 1 + n / 200 * 7) % 200)), '{}',
-        json_set(identities, '$.players.a', 'agent ' || (n % 200), '$.players.b', 'agent ' || ((n + 1 + n / 200 * 7) % 200))
-    FROM numbers, (SELECT * FROM matches LIMIT 1) WHERE n < 1000;
+        json_set(config, '$.players[0]', 'agent,name=' || (n % 200), '$.players[1]', 'agent,name=' || ((n + 1 + n / 200 * 7) % 200)),
+        versions, '{}', keeper, listing
+    FROM numbers, (SELECT * FROM runs LIMIT 1) WHERE n < 1000;
+    INSERT INTO pairings (id, run) SELECT id, id FROM runs WHERE id LIKE 'copy%';
     CREATE TEMP TABLE copies AS SELECT games.*, n FROM numbers, games WHERE seq = 1;
     UPDATE copies SET seq = n + 100, id = lower(hex(randomblob(5)));
     INSERT INTO match_games SELECT 'copy' || (n / 100), n % 100 + 1, id,

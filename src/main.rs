@@ -7,6 +7,7 @@ mod lab;
 mod mcp;
 mod models;
 mod output;
+mod paid_moves;
 mod process;
 mod serve;
 mod skill;
@@ -50,8 +51,8 @@ enum Command {
     Tournament(Box<lab::tournament::Flags>),
     /// Rank all players of the finished runs in the data folder, and publish that
     Leaderboard(lab::leaderboard::Flags),
-    /// List the runs in the data folder, or stop or remove one
-    Runs(lab::runs::Flags),
+    /// List the runs in the data folder, or stop, resume or remove one
+    Runs(Box<lab::runs::Flags>),
     /// Print a run's games as JSON Lines, a row for each move
     Export(lab::export::Flags),
     /// Score PGN files: the shards of a match, or a match from another tool
@@ -84,7 +85,7 @@ fn main() -> ExitCode {
         Command::Puzzles(flags) => lab::puzzles::run(*flags),
         Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Leaderboard(flags) => lab::leaderboard::run(flags),
-        Command::Runs(flags) => lab::runs::run(flags),
+        Command::Runs(flags) => lab::runs::run(*flags),
         Command::Export(flags) => lab::export::run(flags),
         Command::Report(flags) => lab::report::run(flags),
         Command::Review(flags) => lab::review::run(flags),

@@ -14,9 +14,9 @@ const STACK_BYTES: usize = 8 << 20;
 pub type Stop = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// A command was asked to end before its work was done.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Default, thiserror::Error)]
 #[error("interrupted{0}")]
-pub struct Interrupted(pub &'static str);
+pub struct Interrupted(pub String);
 
 impl Interrupted {
     /// What a shell gives for Ctrl-C.
@@ -46,7 +46,7 @@ fn allow_more_files() {
 }
 
 #[cfg(unix)]
-fn stop_signals() -> io::Result<Stop> {
+pub fn stop_signals() -> io::Result<Stop> {
     use tokio::signal::unix::{SignalKind, signal};
 
     // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
@@ -62,7 +62,7 @@ fn stop_signals() -> io::Result<Stop> {
 }
 
 #[cfg(windows)]
-fn stop_signals() -> io::Result<Stop> {
+pub fn stop_signals() -> io::Result<Stop> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 
     let (mut interrupt, mut pause_key, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);

@@ -14,7 +14,7 @@ use directories::ProjectDirs;
 use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Program, Server};
 
-use crate::{models::Sources, process};
+use crate::{models::Sources, paid_moves, process};
 
 macro_rules! embedded {
     ($name:literal) => {
@@ -100,7 +100,6 @@ impl Flags {
     }
 
     pub fn into_config(self) -> anyhow::Result<Config> {
-        let home_dir = data_dir(self.data_dir)?;
         Ok(Config {
             host: self.host,
             api_port: self.api_port.unwrap_or(USUAL_PORTS.0),
@@ -109,8 +108,7 @@ impl Flags {
             access_token: self.access_token.map(|token| AccessToken::new(&token)).transpose().map_err(
                 |_| anyhow!("the access token must be one word of plain letters, digits and signs"),
             )?,
-            data_dir: home_dir.clone(),
-            home_dir,
+            data_dir: data_dir(self.data_dir)?,
             durability: Durability::PowerCut,
             art_dir: self.art_dir,
             engines: self.players.engines()?,
@@ -169,7 +167,12 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         let server = Server::bind(flags.into_config()?).await?;
         let (api, viewer) = (server.api_address(), server.viewer_address());
         writeln!(io::stdout(), "REST API  http://{api}/api\nViewer    http://{viewer}/").ok();
-        server.run(stop).await;
+        let games = server.games();
+        let stopping = async {
+            stop.await;
+            paid_moves::finish(&games).await;
+        };
+        server.run(stopping).await;
         Ok(())
     })
 }

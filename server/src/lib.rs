@@ -23,7 +23,7 @@ use players::{EngineConfig, Registry, Resources};
 pub use site::{Bundle, Program, publish};
 use socket2::SockRef;
 pub use store::Durability;
-use store::Store;
+use store::{Role, Store};
 use tokio::net::TcpListener;
 
 pub use crate::http::access::HEADER as ACCESS_HEADER;
@@ -40,8 +40,6 @@ pub struct Config {
     pub allowed_hosts: Vec<String>,
     pub access_token: Option<AccessToken>,
     pub data_dir: PathBuf,
-    /// The data folder as it was given. A command's run has a `data_dir` of its own inside it.
-    pub home_dir: PathBuf,
     pub durability: Durability,
     pub art_dir: Option<PathBuf>,
     pub engines: EngineConfig,
@@ -99,22 +97,17 @@ impl Config {
     }
 
     /// The games, the runs and the database, with no port.
-    pub async fn open_lab(&self) -> Result<Arc<Lab>, StartError> {
+    pub async fn open_lab(&self, role: Role) -> Result<Arc<Lab>, StartError> {
         let players = self.registry()?.into();
-        let (store, recovered) = Store::open(&self.data_dir, self.durability)?;
-        let settings = lab::Settings {
-            boards: self.boards,
-            data_dir: self.data_dir.clone(),
-            home_dir: self.home_dir.clone(),
-            trusts_callers: self.access_token.is_some(),
-        };
+        let (store, recovered) = Store::open(&self.data_dir, role, self.durability)?;
+        let settings = lab::Settings { boards: self.boards, trusts_callers: self.access_token.is_some() };
         Ok(Lab::new(Games::open(store, recovered, players, self.limits).await, settings))
     }
 }
 
 impl Server {
     pub async fn bind(config: Config) -> Result<Self, StartError> {
-        let lab = config.open_lab().await?;
+        let lab = config.open_lab(Role::Server).await?;
         let server = Self::around(lab.clone(), config).await?;
         for missing in
             Engine::ALL.iter().filter_map(|&engine| lab.games.players().resources.check(engine).err())
@@ -156,6 +149,10 @@ impl Server {
             viewer: port(viewer, site::router(lab.clone(), assets, api_port)),
             games: lab.games.clone(),
         })
+    }
+
+    pub fn games(&self) -> Arc<Games> {
+        self.games.clone()
     }
 
     pub fn api_address(&self) -> SocketAddr {

@@ -36,7 +36,7 @@ pub fn run(Flags { shrink, output }: Flags) -> anyhow::Result<()> {
     let figures = process::run(async |stop| {
         tokio::select! {
             figures = measure(shrink.into()) => figures,
-            () = stop => Err(Interrupted("").into()),
+            () = stop => Err(Interrupted::default().into()),
         }
     })?;
     let line = |Figure { work, size, text, .. }: &Figure| format!("{work:<18}{size:>9}  {text}");

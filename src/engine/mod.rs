@@ -90,7 +90,7 @@ impl Engine {
     async fn new(registry: Registry, spec: PlayerSpec) -> anyhow::Result<Self> {
         let player = registry.machine(&spec)?;
         player.vet(Variant::Standard).await?;
-        player.identity().await?;
+        player.version().await?;
         Ok(Self {
             plays_chess960: player.vet(Variant::Chess960).await.is_ok(),
             registry,
@@ -190,7 +190,9 @@ impl Engine {
             movetime_ms: movetime.map(|time| (time.as_millis() as u64 * 3 / 4).clamp(1, 60_000)),
             ..go.limits
         };
-        let spec = self.registry.limited(&self.spec, limits).unwrap_or_else(|fault| {
+        let limited =
+            self.registry.check_limits(&self.spec, limits).map(|()| players::limited(&self.spec, limits));
+        let spec = limited.unwrap_or_else(|fault| {
             tell(fault);
             self.spec.clone()
         });

@@ -3,11 +3,11 @@
 use std::{num::NonZeroUsize, path::Path};
 
 use anyhow::ensure;
-use lab::{Book, BookTerms, RunConfig};
+use lab::{Book, BookTerms};
 use lab_wire::{BuiltInBook, Terms};
 use wire::chosen_variant;
 
-use super::{input, terms::USUAL_SEED};
+use super::{host::Wish, input, terms::USUAL_SEED};
 use crate::output::say;
 
 #[derive(Clone, clap::Args)]
@@ -32,29 +32,17 @@ enum Order {
     Random,
 }
 
-#[derive(Clone)]
-pub enum Choice {
-    /// A run that is resumed keeps the openings that it began with.
-    Unstated,
-    BuiltIn(BuiltInBook),
-    File(Book),
-}
-
 impl Flags {
-    pub fn open(&self, file: Option<&Path>, terms: &Terms) -> anyhow::Result<Choice> {
+    pub fn open(&self, file: Option<&Path>, terms: &Terms) -> anyhow::Result<Option<Book>> {
         if let Some(path) = file {
             let terms = self.terms(terms)?;
-            return self
-                .input
-                .read_entries(path, |text, skipped| Book::read(text, terms, skipped))
-                .map(Choice::File);
+            return self.input.read_entries(path, |text, skipped| Book::read(text, terms, skipped)).map(Some);
         }
-        let built_in = terms.game.book.map_or(Choice::Unstated, Choice::BuiltIn);
         ensure!(
             self.book_order.is_none() && self.book_plies.is_none() && self.book_start.is_none(),
             "--book-order, --book-plies and --book-start go with --book FILE; the seed orders the built-in openings"
         );
-        Ok(built_in)
+        Ok(None)
     }
 
     fn terms(&self, Terms { game, schedule, .. }: &Terms) -> anyhow::Result<BookTerms> {
@@ -68,30 +56,16 @@ impl Flags {
     }
 }
 
-impl Choice {
-    pub fn apply(&self, config: RunConfig) -> RunConfig {
-        match self {
-            Self::Unstated => config,
-            &Self::BuiltIn(openings) => RunConfig { openings, ..config },
-            Self::File(book) => RunConfig { book: Some(book.digest()), ..config },
-        }
-    }
-
-    pub fn file(&self) -> Option<Book> {
-        if let Self::File(book) = self { Some(book.clone()) } else { None }
-    }
-
-    pub fn warn_of_repeats(&self, games: u32) {
-        let size = match self {
-            Self::File(book) => book.size(),
-            Self::BuiltIn(BuiltInBook::Start) => 1,
-            _ => return,
-        };
-        if games as usize > 2 * size {
-            say(format!(
-                "The book has only {size} opening{}, so the games will repeat if the players are deterministic.",
-                if size == 1 { "" } else { "s" }
-            ));
-        }
+pub fn warn_of_repeats(Wish { config, book, .. }: &Wish) {
+    let size = match book {
+        Some(book) => book.size(),
+        None if config.terms.game.book() == BuiltInBook::Start => 1,
+        None => return,
+    };
+    if config.games_of_a_pairing() > 2 * size {
+        say(format!(
+            "The book has only {size} opening{}, so the games will repeat if the players are deterministic.",
+            if size == 1 { "" } else { "s" }
+        ));
     }
 }

@@ -5,11 +5,11 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Context;
 use game::Engine;
-use lab::{operator, review_game};
+use lab::review_game;
 use lab_wire::MoveRow;
 use players::{EngineConfig, Resources};
+use store::Reader;
 
 use crate::{
     output::progress_bar,
@@ -33,17 +33,17 @@ pub struct Flags {
 }
 
 pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<()> {
-    let home = serve::data_dir(data_dir)?;
-    let unknown =
-        || format!("no run in {} has the id {id:?}; `computer-chess runs` lists them", home.display());
-    let (folder, games) = operator::scored_games(&home, id.trim())?.with_context(unknown)?;
+    let reader = Reader::open(&serve::data_dir(data_dir)?)?;
+    let part = super::runs::find(&reader, &id)?;
+    let games: Vec<_> =
+        part.schedule().into_iter().filter_map(|fixture| part.run.scored_game(fixture)).collect();
     let reviewer = review.then(|| {
         Resources::new(EngineConfig { stockfish, ..EngineConfig::default() }, Default::default(), 1)
     });
     reviewer.iter().try_for_each(|resources| resources.check(Engine::Stockfish))?;
     process::run(async |mut stop| {
         for id in progress_bar(games.len()).wrap_iter(games.iter()) {
-            let game = folder.game(id)?;
+            let game = reader.game(id)?;
             let reviewing = async {
                 tokio::task::yield_now().await;
                 let Some(resources) = &reviewer else { return Ok(None) };
@@ -51,7 +51,7 @@ pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<(
             };
             let review = tokio::select! {
                 review = reviewing => review?,
-                () = &mut stop => return Err(Interrupted("").into()),
+                () = &mut stop => return Err(Interrupted::default().into()),
             };
             let rows = game
                 .finished()

@@ -1,25 +1,24 @@
-//! Playing a match in this process, with a database of its own.
+//! Playing a run in this process, beside any server or other command that uses the data folder.
 
-use std::{
-    collections::VecDeque,
-    fmt, fs, io,
-    path::{Path, PathBuf},
-    slice,
-    sync::Arc,
-    time::Duration,
+use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
+
+use anyhow::{Context, anyhow, bail};
+use game::{MatchId, MatchStatus, pgn::Format};
+use games::Closure;
+use lab::{
+    Book, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
+    operator::{self, Earlier},
 };
-
-use anyhow::{Context, bail};
-use game::{MatchId, Round, pgn::Format};
-use lab::{Book, Lab, Run, RunConfig, RunGroup, Shard, operator};
-use lab_wire::{BuiltInBook, MatchKeys, MatchStatus, NewRun, Report, TournamentReport, ways_to_connect};
-use players::{Registry, digest};
+use lab_wire::{ExtentTerms, MatchKeys, NewRun, RunReport, ways_to_connect};
+use players::{Origin, Registry};
 use serde::Serialize;
 use server::{Config, Durability, Server};
+use store::{Reader, Role};
 
-use super::{book::Choice, pgn_file::PgnFile, progress::Progress};
+use super::{pgn_file::PgnFile, progress::Progress, terms::USUAL_SEED};
 use crate::{
     output::say,
+    paid_moves,
     process::{Interrupted, Stop},
     serve,
 };
@@ -27,6 +26,8 @@ use crate::{
 const TICK: Duration = Duration::from_millis(250);
 /// How long the server stays up for an agent to fetch the report.
 const FAREWELL: Duration = Duration::from_secs(10);
+/// Enough for an owner that has stored a run's stop to let go of it.
+const HANDOVER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, clap::Args)]
 #[group(id = "hosting")]
@@ -37,34 +38,48 @@ pub struct Flags {
     /// standard, or cutechess for comments as {+0.31/12 0.52s}
     #[arg(long, value_name = "FORMAT", default_value_t = Format::Standard, requires = "pgn")]
     pgn_format: Format,
-    /// Go on with the last run that had the same players, seed and limits
-    #[arg(long)]
-    resume: bool,
     #[command(flatten, next_help_heading = "Engines, storage, and the server for agents")]
-    server: serve::Flags,
+    pub server: serve::Flags,
 }
 
-impl Flags {
-    pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
-        serve::data_dir(self.server.data_dir.clone())
-    }
+/// The flags of a command that begins a run.
+#[derive(Clone, clap::Args)]
+#[group(id = "starting")]
+pub struct StartFlags {
+    /// Go on with the last run that had the same players and terms
+    #[arg(long)]
+    pub resume: bool,
+    #[command(flatten)]
+    pub host: Flags,
 }
 
 pub struct Host {
     config: Config,
     pub players: Registry,
-    resume: bool,
     pgn: Option<PgnFile>,
     stop: Stop,
-    interrupted: bool,
-    /// Why the last run has not finished, if it was not interrupted.
-    stopped: Option<String>,
+    /// Why the last run was cut short, or its file was not written.
+    failure: Option<anyhow::Error>,
+}
+
+/// A run as a command asks for it.
+pub struct Wish {
+    pub config: RunConfig,
+    pub book: Option<Book>,
+    pub unstated: Unstated,
+}
+
+enum Start {
+    New(RunConfig),
+    /// The command of this run has been typed again.
+    Repeat(MatchId, RunConfig),
+    Resume(MatchId, ExtentTerms),
 }
 
 #[derive(Serialize)]
-pub struct Played<R = Report> {
+pub struct Played {
     #[serde(flatten)]
-    pub report: R,
+    pub report: RunReport,
     id: MatchId,
     seed: u64,
     /// False after Ctrl-C, and with `stopped`.
@@ -73,60 +88,105 @@ pub struct Played<R = Report> {
     stopped: Option<String>,
 }
 
-impl<R: fmt::Display> fmt::Display for Played<R> {
+impl fmt::Display for Played {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", if self.complete { "" } else { "Incomplete: " }, self.report)
     }
 }
 
 impl Host {
-    pub fn new(Flags { pgn, pgn_format, resume, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
-        let (config, pgn) = (
-            server.giving_way().into_config()?,
-            pgn.as_deref().map(|path| PgnFile::open(path, pgn_format)).transpose()?,
-        );
-        Ok(Self { players: config.registry()?, config, resume, pgn, stop, interrupted: false, stopped: None })
+    pub fn new(Flags { pgn, pgn_format, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
+        let config = server.giving_way().into_config()?;
+        let pgn = pgn.as_deref().map(|path| PgnFile::open(path, pgn_format)).transpose()?;
+        Ok(Self { players: config.registry()?, config, pgn, stop, failure: None })
     }
 
-    /// One for each of the run's pairings.
-    pub fn configs(&self, mut run: NewRun, shard: Option<Shard>) -> anyhow::Result<Vec<RunConfig>> {
-        run.terms.schedule.seed.get_or_insert(super::terms::USUAL_SEED);
-        let shard = shard.unwrap_or(Shard::WHOLE);
-        let configs = RunConfig::of(run, &self.players, players::Origin::Operator)?;
-        Ok(configs.into_iter().map(|config| RunConfig { shard, ..config }).collect())
+    pub fn wish(&self, mut run: NewRun, book: Option<Book>) -> anyhow::Result<Wish> {
+        let unstated = Unstated {
+            seed: run.terms.schedule.seed.is_none(),
+            book: run.terms.game.book.is_none() && book.is_none(),
+        };
+        run.terms.schedule.seed.get_or_insert(USUAL_SEED);
+        let config = RunConfig::new(run, &self.players, Origin::Operator)?;
+        let config = match &book {
+            Some(book) => config.with_book(book),
+            None => config,
+        };
+        Ok(Wish { config, book, unstated })
     }
 
-    /// An error once a run has been cut short. Call it after printing what is finished.
-    pub fn check(&self) -> anyhow::Result<()> {
-        const ADVICE: &str = "; add --resume to the same command to go on";
-        match &self.stopped {
-            _ if self.interrupted => Err(Interrupted(ADVICE).into()),
-            Some(cause) => bail!("the run is incomplete: {cause}{ADVICE}"),
-            None => Ok(()),
-        }
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
     }
 
-    pub async fn play_match(&mut self, config: RunConfig, book: &Choice) -> anyhow::Result<Played> {
-        self.play(vec![self.with_openings(config, book)], book.file(), |group| group.first().report()).await
+    /// An error if a run was cut short. Call it after printing what is finished.
+    pub fn check(&mut self) -> anyhow::Result<()> {
+        self.failure.take().map_or(Ok(()), Err)
     }
 
-    pub async fn play_tournament(
+    pub fn reader(&self) -> anyhow::Result<Reader> {
+        Ok(Reader::open(&self.config.data_dir)?)
+    }
+
+    /// With `resume`, it goes on with the same run if there is one.
+    pub async fn play(
         &mut self,
-        pairings: Vec<RunConfig>,
-        book: &Choice,
-    ) -> anyhow::Result<Played<TournamentReport>> {
-        let pairings = pairings.into_iter().map(|config| book.apply(config)).collect();
-        self.play(pairings, book.file(), |group| group.as_tournament().report).await
+        Wish { config, book, unstated }: Wish,
+        resume: bool,
+    ) -> anyhow::Result<Played> {
+        let is_paid = config.players.iter().any(|spec| self.players.cost(spec).is_paid());
+        let earlier = if resume || is_paid {
+            operator::earlier(&self.reader()?, &config, unstated, &self.players)?
+        } else {
+            Earlier::Nothing
+        };
+        let start = match earlier {
+            Earlier::Same { id, config, .. } if resume => Start::Repeat(id, *config),
+            Earlier::Unfinished(id) if resume => bail!(
+                "no run has these players and terms, but run {id} of the same player is unfinished; go on with it by \
+                 `computer-chess runs resume {id}`, or leave out --resume to begin a new one"
+            ),
+            Earlier::Same { id, is_finished: false, .. } => {
+                say(format!(
+                    "Run {id} has the same players and terms, and is unfinished; --resume would go on with it."
+                ));
+                Start::New(config.clone())
+            }
+            _ => {
+                if resume {
+                    say("No earlier run had these players and terms, so this one begins afresh.");
+                }
+                Start::New(config.clone())
+            }
+        };
+        self.see_through(start, &config, book).await
+    }
+
+    pub async fn resume(&mut self, run: &Run, extent: ExtentTerms) -> anyhow::Result<Played> {
+        let config = run.extended(extent.clone(), &self.players)?;
+        self.see_through(Start::Resume(run.id.clone(), extent), &config, None).await
+    }
+
+    /// The server's config, fitted to this run.
+    fn fitted_to(&self, run: &RunConfig) -> Config {
+        let is_replayable =
+            !run.has_agent() && run.players.iter().all(|spec| !self.players.cost(spec).is_paid());
+        Config {
+            durability: if is_replayable { Durability::Crash } else { Durability::PowerCut },
+            boards: self.config.boards.max(run.concurrency() as usize),
+            lab_cores: self.searches_at_once(run),
+            ..self.config.clone()
+        }
     }
 
     /// Games with a model or an agent are many at once because they mostly wait, which is no reason to crowd the engines.
     /// Between engines the operator's word holds, since they may search on other machines.
-    fn searches_at_once(&self, configs: &[RunConfig]) -> usize {
-        let (cores, games) = (self.config.lab_cores, configs[0].concurrency as usize);
-        let mostly_waits = |config: &RunConfig| {
-            config.has_agent() || config.players.iter().any(|spec| self.players.cost(spec).is_chat_model())
-        };
-        if games <= cores || configs.iter().any(mostly_waits) {
+    fn searches_at_once(&self, run: &RunConfig) -> usize {
+        let cores = self.config.lab_cores;
+        let games = run.most_games().min(run.concurrency() as usize);
+        let mostly_waits =
+            run.has_agent() || run.players.iter().any(|spec| self.players.cost(spec).is_chat_model());
+        if games <= cores || mostly_waits {
             return cores;
         }
         say(format!(
@@ -135,156 +195,173 @@ impl Host {
         games
     }
 
-    async fn play<R>(
+    async fn see_through(
         &mut self,
-        configs: Vec<RunConfig>,
+        start: Start,
+        run: &RunConfig,
         book: Option<Book>,
-        report: fn(&RunGroup) -> R,
-    ) -> anyhow::Result<Played<R>> {
-        let (data_dir, is_new) = self.folder(&configs)?;
-        let at_once = configs[0].concurrency as usize;
-        let durability =
-            if configs.iter().any(RunConfig::has_agent) { Durability::PowerCut } else { Durability::Crash };
-        let boards = self.config.boards.max(at_once);
-        let lab_cores = self.searches_at_once(&configs);
-        let config = Config { data_dir, durability, boards, lab_cores, ..self.config.clone() };
-        let opened = tokio::select! {
-            opened = open(&config, configs, book) => opened,
-            () = &mut self.stop => Err(Interrupted("").into()),
+    ) -> anyhow::Result<Played> {
+        let config = self.fitted_to(run);
+        let serves = run.has_agent();
+        let opening = async {
+            let lab = config.open_lab(Role::Command).await?;
+            let server = if serves { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
+            let (owned, keys) = take_up(&lab, start, book).await?;
+            anyhow::Ok((lab, server, owned, keys))
         };
-        let (lab, run, keys, server) = match opened {
-            // Left there, an empty run would hide the one before it from --resume.
-            Err(error) if is_new => {
-                return Err(error).inspect_err(|_| drop(fs::remove_dir_all(&config.data_dir)));
+        let (lab, server, owned, keys) = tokio::select! {
+            opened = opening => opened?,
+            () = &mut self.stop => return Err(Interrupted::default().into()),
+        };
+        let part = RunPart::whole(owned.run.clone());
+        announce(server.as_ref(), &part.run, &keys);
+
+        let mut unwritten = self.pgn.as_mut().map(|file| file.of_run(&part));
+        let watching = async {
+            let mut progress = Progress::new();
+            loop {
+                progress.show(&part.view());
+                if let Some(unwritten) = &mut unwritten {
+                    unwritten.write_leading(&lab).await;
+                }
+                tokio::time::sleep(TICK).await;
             }
-            opened => opened?,
         };
-        server.iter().for_each(|server| invite(server, &run, &keys));
-        let playing = async {
-            let fault = lab.play_hosted(&run).await.err();
-            if fault.is_none() {
-                tokio::time::timeout(FAREWELL, run.until_agents_know()).await.ok();
-            }
-            fault.map(|fault| fault.error).or(run.view().state().stopped.clone())
-        };
-        let mut unwritten = run.schedule().collect();
-        let until_interrupted = async {
+        let working = async {
             tokio::select! {
-                stopped = playing => Ok((false, stopped)),
-                watched = watch(&lab, &run, self.pgn.as_mut(), &mut unwritten) => watched.map(|()| (false, None)),
-                () = &mut self.stop => Ok((true, None)),
+                ending = play_out(&lab, owned, &mut self.stop) => ending,
+                never = watching => never,
             }
         };
-        (self.interrupted, self.stopped) = match server {
-            Some(server) => server.run(until_interrupted).await?,
-            None => lab.games.keep_up_during(until_interrupted).await?,
+        let ending = match server {
+            Some(server) => server.run(working).await,
+            None => lab.games.keep_up_during(working).await,
         };
+        let written = match unwritten {
+            Some(unwritten) => unwritten.finish(&lab).await,
+            None => Ok(()),
+        };
+
+        let run = &part.run;
         let complete = run.status() == MatchStatus::Finished;
-        if let Some(file) = &mut self.pgn {
-            for (run, round) in unwritten {
-                run.pgn(&lab, round, file.format).await?.iter().try_for_each(|game| file.write(game))?;
+        let stopped = ending.disk_fault.or(run.stopped()).filter(|_| !complete);
+        self.failure = match (&stopped, written) {
+            (Some(_), _) if ending.was_interrupted => Some(Interrupted(advice(run)).into()),
+            (Some(cause), _) => Some(anyhow!("the run is incomplete: {cause}{}", advice(run))),
+            (None, Err(error)) => {
+                let advice = format!("`computer-chess runs resume {} --pgn FILE` writes its games", run.id);
+                Some(anyhow!("{error:#}; the run is stored, and {advice}"))
             }
-            // A shard with no games must not leave those of an earlier match in its file.
-            if complete {
-                file.write("")?;
-            }
-        }
+            (None, Ok(())) => ending.was_interrupted.then(|| Interrupted::default().into()),
+        };
         Ok(Played {
-            report: report(&run),
+            report: part.view().into_report(),
             id: run.id.clone(),
-            seed: run.first().config.seed,
+            seed: run.config.seed(),
             complete,
-            stopped: self.stopped.clone(),
+            stopped,
         })
     }
+}
 
-    /// Before the openings were named, the same command played generated ones.
-    fn with_openings(&self, config: RunConfig, book: &Choice) -> RunConfig {
-        let (config, older) =
-            (book.apply(config.clone()), RunConfig { openings: BuiltInBook::Generated, ..config });
-        let has_run = |config| matches!(last_run(&self.runs_like(slice::from_ref(config))), Ok(Some(_)));
-        if self.resume && matches!(book, Choice::Unstated) && !has_run(&config) && has_run(&older) {
-            older
-        } else {
-            config
+async fn take_up(lab: &Arc<Lab>, start: Start, book: Option<Book>) -> anyhow::Result<(OwnedRun, MatchKeys)> {
+    let registry = lab.games.players();
+    let (owned, config) = match start {
+        Start::New(config) => return Ok(lab.begin(config, book).await?),
+        Start::Repeat(id, typed) => {
+            let owned = take_over(lab, &id).await?;
+            let config = owned.run.repeated(typed, registry)?;
+            (owned, config)
+        }
+        Start::Resume(id, extent) => {
+            let owned = take_over(lab, &id).await?;
+            let config = owned.run.extended(extent, registry)?;
+            (owned, config)
+        }
+    };
+    Ok(lab.go_on(owned.with_book(book), config).await?)
+}
+
+async fn take_over(lab: &Lab, id: &MatchId) -> anyhow::Result<OwnedRun> {
+    let mut has_told = false;
+    loop {
+        if let Some(owned) = lab.take_over(id, HANDOVER).await? {
+            return Ok(owned);
+        }
+        let part = lab.find_run(id).await.context("the run has been removed")?;
+        if part.run.status() == MatchStatus::Running {
+            bail!(
+                "run {id} is being played by another process; watch it at /matches/{id} of a server on this data \
+                 folder, or stop it first: computer-chess runs stop {id}"
+            );
+        }
+        if !std::mem::replace(&mut has_told, true) {
+            say(format!(
+                "Run {id} has stopped, and still waits for answers that are paid for. It goes on after those."
+            ));
         }
     }
+}
 
-    fn runs_like(&self, configs: &[RunConfig]) -> PathBuf {
-        let RunConfig { shard, pairing, .. } = &configs[0];
-        let fingerprints: String = configs.iter().map(RunConfig::fingerprint).collect();
-        let name = if pairing.is_some() { digest(&fingerprints)[..12].into() } else { fingerprints };
-        let shard = if *shard == Shard::WHOLE { String::new() } else { format!("-{shard}") };
-        self.config.data_dir.join(operator::COMMAND_RUNS).join(name + &shard)
-    }
+struct Ending {
+    was_interrupted: bool,
+    /// Set if the run could not even store its stop.
+    disk_fault: Option<String>,
+}
 
-    /// Each run of a match has a numbered folder, so that starting afresh destroys nothing. Tells whether it is new.
-    fn folder(&self, configs: &[RunConfig]) -> anyhow::Result<(PathBuf, bool)> {
-        let runs = self.runs_like(configs);
-        let is_removed =
-            |last: u32| operator::is_folder_removed(&self.config.home_dir, &runs.join(last.to_string()));
-        let found = fs::create_dir_all(&runs).and_then(|()| match last_run(&runs)? {
-            Some(last) if self.resume && !is_removed(last) => Ok((runs.join(last.to_string()), false)),
-            last => new_run(&runs, last.unwrap_or(0)).map(|folder| (folder, true)),
-        });
-        if self.resume && matches!(found, Ok((_, true))) {
-            say("No earlier run had these players, seed and limits, so this one begins afresh.");
+async fn play_out(lab: &Lab, owned: OwnedRun, stop: &mut Stop) -> Ending {
+    let run = owned.run.clone();
+    let mut was_interrupted = false;
+    let interruption = async {
+        stop.await;
+        was_interrupted = true;
+        paid_moves::finish(&lab.games).await;
+        run.ask_to_stop("it was interrupted");
+        std::future::pending().await
+    };
+    let played = tokio::select! {
+        played = owned.play(lab) => played,
+        never = interruption => never,
+    };
+    drop(owned);
+    if !was_interrupted {
+        paid_moves::finish(&lab.games).await;
+        if played.is_ok() {
+            tokio::time::timeout(FAREWELL, run.until_agents_know()).await.ok();
         }
-        found.with_context(|| format!("cannot use {}; choose another --data-dir", runs.display()))
+    }
+    Ending { was_interrupted, disk_fault: played.err().map(|fault| fault.error) }
+}
+
+/// How to go on with a run that was cut short, as the end of a sentence.
+fn advice(run: &Run) -> String {
+    let command = format!("computer-chess runs resume {}", run.id);
+    match run.account.closure() {
+        _ if run.account.has_new_version() => String::new(),
+        Some(Closure::Spent { .. }) => format!("; to go on from the same move: {command} --budget DOLLARS"),
+        Some(Closure::Unpriced) => "; for the first, repeat the command with --resume and no --budget".into(),
+        None => format!("; to go on from the same move, add --resume to the same command, or run: {command}"),
     }
 }
 
-fn last_run(runs: &Path) -> io::Result<Option<u32>> {
-    Ok(fs::read_dir(runs)?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).max())
-}
-
-fn new_run(runs: &Path, last: u32) -> io::Result<PathBuf> {
-    let folder = runs.join((last + 1).to_string());
-    match fs::create_dir(&folder) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => new_run(runs, last + 1),
-        made => made.map(|()| folder),
-    }
-}
-
-type Opened = (Arc<Lab>, Arc<RunGroup>, MatchKeys, Option<Server>);
-
-async fn open(config: &Config, configs: Vec<RunConfig>, book: Option<Book>) -> anyhow::Result<Opened> {
-    let (lab, has_agent) = (config.open_lab().await?, configs.iter().any(RunConfig::has_agent));
-    let (run, keys) = lab.host_run(configs, book).await?;
-    let server = if has_agent { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
-    Ok((lab, run, keys, server))
-}
-
-fn invite(server: &Server, run: &RunGroup, keys: &MatchKeys) {
-    let (api, slots) = (format!("http://{}", server.api_address()), run.first().config.concurrency);
-    for (name, key) in keys.values().filter_map(|key| Some((run.owner_of(Some(key)).ok()??, key))) {
+fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
+    let Some(server) = server else {
+        return say(format!("Run {}. A server on this data folder shows it at /matches.", run.id));
+    };
+    let api = format!("http://{}", server.api_address());
+    for key in keys.values() {
+        let Ok(Some(name)) = run.owner_of(key) else {
+            say(format!("To stop or resume it from its page, keep its stop key: {key}"));
+            continue;
+        };
         say(format!("Connect {name} in any of these ways:"));
-        ways_to_connect(&api, &run.id, key)
-            .iter()
-            .for_each(|(label, way)| say(format!("  {label:<15}{way}")));
+        for (label, way) in ways_to_connect(&api, &run.id, key) {
+            say(format!("  {label:<15}{way}"));
+        }
     }
-    if slots > 1 {
+    let slots = run.config.concurrency();
+    if run.config.has_agent() && slots > 1 {
         say(format!("For several games at once, ask for each with a slot, from 0 to {}.", slots - 1));
     }
     say(format!("Watch at http://{}/matches/{}", server.viewer_address(), run.id));
-}
-
-/// Shows the progress, and writes the games in the order of the schedule. It returns only on an error.
-async fn watch(
-    lab: &Lab,
-    group: &RunGroup,
-    mut pgn: Option<&mut PgnFile>,
-    unwritten: &mut VecDeque<(Arc<Run>, Round)>,
-) -> anyhow::Result<()> {
-    let mut progress = Progress::new();
-    loop {
-        progress.show(&group.view());
-        while let (Some(file), Some((run, round))) = (&mut pgn, unwritten.front())
-            && let Some(game) = run.pgn(lab, *round, file.format).await?
-        {
-            file.write(&game)?;
-            unwritten.pop_front();
-        }
-        tokio::time::sleep(TICK).await;
-    }
 }

@@ -2,16 +2,17 @@
 
 use anyhow::Context;
 use game::Engine;
-use lab::ladder::{self, Scale};
-use lab_wire::{Ladder, RatedRung, elo_in_words};
-
-use super::{
-    book::Choice,
-    host::{self, Host},
+use lab::{
+    Unstated,
+    ladder::{self, Scales},
 };
+use lab_wire::{Ladder, RatedRung, elo_in_words};
+use store::Reader;
+
+use super::host::{self, Host, Wish};
 use crate::{
     output::{Output, say},
-    process,
+    process, serve,
 };
 
 #[derive(clap::Args)]
@@ -25,13 +26,15 @@ pub struct Flags {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    host: host::Flags,
+    start: host::StartFlags,
 }
 
-pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
-    let others = host.data_dir().map(|home| Scale::kept(&home)).unwrap_or_default();
+pub fn run(Flags { measure, seed, output, start }: Flags) -> anyhow::Result<()> {
+    let others = Scales::read(&Reader::open(&serve::data_dir(start.host.server.data_dir.clone())?)?)?;
     let ladder = match measure {
-        Some(games) => process::run(async |stop| measure_again(Host::new(host, stop)?, games, seed).await)?,
+        Some(games) => process::run(async |stop| {
+            measure_again(Host::new(start.host, stop)?, games, seed, start.resume).await
+        })?,
         None => ladder::measured().clone(),
     };
     let line = |RatedRung { rung, estimate, plays }: &RatedRung| {
@@ -42,7 +45,7 @@ pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
         "Elo above random moves, measured with {}. It is not a human rating.",
         ladder.stockfish
     ));
-    for scale in others {
+    for scale in others.0 {
         lines.push(format!("\nAs {} plays them:", scale.stockfish));
         lines.extend(
             scale.measured_rungs().map(|(rung, at)| format!("{:>2}  {} ±{}", rung.get(), at.elo, at.margin)),
@@ -55,11 +58,14 @@ pub fn run(Flags { measure, seed, output, host }: Flags) -> anyhow::Result<()> {
     output.print(lines.join("\n"), &ladder)
 }
 
-async fn measure_again(mut host: Host, games: u32, seed: u64) -> anyhow::Result<Ladder> {
+async fn measure_again(mut host: Host, games: u32, seed: u64, resume: bool) -> anyhow::Result<Ladder> {
     let (stockfish, mut results) = (host.players.resources.name_of(Engine::Stockfish).await?, Vec::new());
     for measurement in ladder::measurements(games, seed, &host.players)? {
-        let report = host.play_match(measurement.config.clone(), &Choice::Unstated).await?.report;
+        let unstated = Unstated { seed: false, book: false };
+        let played =
+            host.play(Wish { config: measurement.config.clone(), book: None, unstated }, resume).await?;
         host.check()?;
+        let report = played.report.of_a_match().context("a measurement is a match")?.clone();
         say(format!("{} vs {}: {}, Elo {}", report.players.a, report.players.b, report.score, report.elo()));
         results.push((measurement, report));
     }

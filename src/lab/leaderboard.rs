@@ -6,6 +6,7 @@ use anyhow::Context;
 use lab::FinishedRuns;
 use lab_wire::Ranked;
 use serde_json::{Value, json};
+use store::Reader;
 
 use crate::{
     output::{Output, say},
@@ -61,11 +62,11 @@ pub struct Flags {
 }
 
 pub fn run(Flags { anchor, csv, html, data_dir, output }: Flags) -> anyhow::Result<()> {
-    let runs = FinishedRuns::read(&serve::data_dir(data_dir)?);
-    runs.faults.iter().for_each(|fault| say(format!("A folder was skipped: {fault}")));
+    let reader = Reader::open(&serve::data_dir(data_dir)?)?;
+    let runs = FinishedRuns::read(&reader)?;
     let board = runs.leaderboard(anchor.as_deref())?;
     if let Some(folder) = html {
-        server::publish(&folder, &runs, &board)
+        server::publish(&folder, &reader, &runs, &board)
             .with_context(|| format!("cannot write the site in {}", folder.display()))?;
         say(format!("Open {}", folder.join("index.html").display()));
     }

@@ -2,13 +2,13 @@
 
 use anyhow::{Context, ensure};
 use game::PlayerSpec;
-use lab::{RunConfig, Shard};
-use lab_wire::{NewRun, RunKind};
+use lab::{Book, Shard};
+use lab_wire::{NewRun, Report, RunKind};
 use serde_json::{Value, json};
 
 use super::{
     book,
-    host::{self, Host, Played},
+    host::{self, Host, Played, Wish},
     player_help, terms,
 };
 use crate::{output::Output, process};
@@ -34,20 +34,23 @@ pub struct Flags {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    host: host::Flags,
+    start: host::StartFlags,
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
     let book = flags.book.open(flags.terms.book_file.as_deref(), &flags.terms.read()?)?;
     let settings = settings(&flags.sweep)?;
     process::run(async |stop| {
-        let (mut host, mut rows) = (Host::new(flags.host.clone(), stop)?, Vec::new());
-        let configs = settings.iter().map(|setting| flags.config(setting, &host));
-        let configs: Vec<_> = configs.collect::<anyhow::Result<_>>()?;
-        book.warn_of_repeats(configs.first().map_or(0, |config| config.games));
-        for (setting, config) in settings.into_iter().zip(configs) {
-            if host.check().is_ok() {
-                rows.push((setting, host.play_match(config, &book).await?));
+        let mut host = Host::new(flags.start.host.clone(), stop)?;
+        let wishes = settings.iter().map(|setting| flags.wish(setting, &host, book.clone()));
+        let wishes: Vec<_> = wishes.collect::<anyhow::Result<_>>()?;
+        if let Some(first) = wishes.first() {
+            book::warn_of_repeats(first);
+        }
+        let mut rows = Vec::new();
+        for (setting, wish) in settings.into_iter().zip(wishes) {
+            if !host.has_failed() {
+                rows.push((setting, host.play(wish, flags.start.resume).await?));
             }
         }
         match rows.as_slice() {
@@ -59,14 +62,16 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
 }
 
 impl Flags {
-    fn config(&self, setting: &str, host: &Host) -> anyhow::Result<RunConfig> {
+    fn wish(&self, setting: &str, host: &Host, book: Option<Book>) -> anyhow::Result<Wish> {
         let a = if setting.is_empty() { self.a.clone() } else { format!("{},{setting}", self.a).parse()? };
         let terms = self.terms.read()?;
         ensure!(
             terms.extent.sprt.is_none() || self.shard.is_none_or(|shard| shard == Shard::WHOLE),
             "a shard sees too few of the games to stop the test; give --sprt to `report` instead"
         );
-        Ok(host.configs(NewRun::new(RunKind::Match, vec![a, self.b.clone()], terms), self.shard)?.remove(0))
+        let mut wish = host.wish(NewRun::new(RunKind::Match, vec![a, self.b.clone()], terms), book)?;
+        wish.config.shard = self.shard.unwrap_or(Shard::WHOLE);
+        Ok(wish)
     }
 }
 
@@ -98,7 +103,9 @@ fn table(rows: &[(String, Played)]) -> String {
     let line = |[setting, score, elo, cost]: [&str; 4]| {
         format!("{setting:<width$}  {score:<16}{elo:<42}{cost}").trim_end().to_owned()
     };
-    let row = |(setting, Played { report, .. }): &(String, Played)| {
+    let reports: Vec<_> =
+        rows.iter().filter_map(|(setting, played)| Some((setting, played.report.of_a_match()?))).collect();
+    let row = |&(setting, report): &(&String, &Report)| {
         let cost = report.conduct.a.impact.as_ref().and_then(|impact| impact.mean_cost()).unwrap_or_default();
         line([
             setting,
@@ -107,10 +114,10 @@ fn table(rows: &[(String, Played)]) -> String {
             &(cost + if report.mock { "  (mock)" } else { "" }),
         ])
     };
-    let against = format!("Elo against {}", rows.first().map_or("", |(_, played)| &played.report.players.b));
+    let against = format!("Elo against {}", reports.first().map_or("", |(_, report)| &report.players.b));
     [line(["Setting", "Score", &against, "A departure's mean cost"])]
         .into_iter()
-        .chain(rows.iter().map(row))
+        .chain(reports.iter().map(row))
         .collect::<Vec<_>>()
         .join("\n")
 }

@@ -1,14 +1,12 @@
 //! `computer-chess puzzles`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use game::PlayerSpec;
-use lab::{RunConfig, puzzles};
-use lab_wire::{NewPuzzles, RunKind};
-use players::Origin;
+use lab::puzzles;
+use lab_wire::{NewRun, RunKind};
 
 use super::{
-    book::Choice,
     host::{self, Host},
     input, player_help,
     terms::{self, USUAL_SEED},
@@ -32,28 +30,28 @@ pub struct Flags {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    host: host::Flags,
+    start: host::StartFlags,
 }
 
-pub fn run(Flags { player, file, terms, input, output, host }: Flags) -> anyhow::Result<()> {
-    let mut terms = terms.read()?;
-    let seed = *terms.schedule.seed.get_or_insert(USUAL_SEED);
+pub fn run(flags: Flags) -> anyhow::Result<()> {
+    let terms = flags.terms.read()?;
     let count = terms.extent.count;
-    let mut fields = terms.fields();
-    fields.insert("player".into(), player.to_string().into());
-    let asked: NewPuzzles = wire::read(fields)?.request;
-    let read = |path: PathBuf| {
-        input.read_entries(&path, |text, skipped| puzzles::read(text, asked.count, seed, skipped))
+    let seed = terms.schedule.seed.unwrap_or(USUAL_SEED);
+    let read = |path: &Path| {
+        flags.input.read_entries(path, |text, skipped| puzzles::read(text, count, seed, skipped))
     };
-    let given = file.map(read).transpose()?;
+    let given = flags.file.as_deref().map(read).transpose()?;
     if let Some(found) = given.as_ref().map(Vec::len).filter(|&found| Some(found as u32) < count) {
         say(format!("The file has only {found} puzzles."));
     }
     process::run(async |stop| {
-        let mut host = Host::new(host, stop)?;
-        let config = RunConfig::of_read_puzzles(asked, given, &host.players, Origin::Operator)?;
-        let played = host.play_match(config, &Choice::Unstated).await?;
-        output.print(&played, &played)?;
+        let mut host = Host::new(flags.start.host, stop)?;
+        let mut wish = host.wish(NewRun::new(RunKind::Puzzles, vec![flags.player], terms), None)?;
+        if let Some(given) = given {
+            wish.config = wish.config.with_puzzles(given);
+        }
+        let played = host.play(wish, flags.start.resume).await?;
+        flags.output.print(&played, &played)?;
         host.check()
     })
 }

@@ -21,16 +21,16 @@ pub struct Flags {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    host: host::Flags,
+    start: host::StartFlags,
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
     let terms = flags.terms.read()?;
     let book = flags.book.open(flags.terms.book_file.as_deref(), &terms)?;
     process::run(async |stop| {
-        let mut host = Host::new(flags.host, stop)?;
-        let config = host.configs(NewRun::new(RunKind::Rating, vec![flags.player], terms), None)?.remove(0);
-        let played = host.play_match(config, &book).await?;
+        let mut host = Host::new(flags.start.host, stop)?;
+        let wish = host.wish(NewRun::new(RunKind::Rating, vec![flags.player], terms), book)?;
+        let played = host.play(wish, flags.start.resume).await?;
         flags.output.print(&played, &played)?;
         host.check()
     })

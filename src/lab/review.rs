@@ -62,7 +62,7 @@ pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyho
                 let bar = progress_bar(game.moves.len() + 1).with_message(format!("game {number}"));
                 let review = tokio::select! {
                     review = review_imported(&resources, &game, |searched| bar.set_position(searched as u64)) => review?,
-                    () = &mut stop => return Err(Interrupted("").into()),
+                    () = &mut stop => return Err(Interrupted::default().into()),
                 };
                 drop(bar);
                 printed.add(number, &game, &review)?;

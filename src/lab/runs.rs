@@ -1,19 +1,24 @@
 //! `computer-chess runs`
 
-use std::time::Duration;
+use std::io::{self, IsTerminal};
 
 use anyhow::{Context, bail, ensure};
-use lab::operator::{self, ListedRun};
-use lab_wire::MatchStatus;
-use server::Config;
+use game::{MatchId, MatchStatus};
+use lab::{Run, RunPart, operator::ListedRun};
+use lab_wire::{ExtentTerms, RunKind};
+use store::{Keeper, Listing, Reader, Role, RunChange};
 
+use super::{
+    host::{self, Host},
+    terms::ExtentFlags,
+};
 use crate::{
     output::{Output, say},
     process, serve,
 };
 
-const STOP_PATIENCE: Duration = Duration::from_secs(30);
-const LOOK_INTERVAL: Duration = Duration::from_millis(100);
+/// More would only scroll away.
+const USUAL_LINES: u32 = 200;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -22,38 +27,118 @@ pub struct Flags {
     action: Option<Action>,
     /// The run's id
     id: Option<String>,
+    /// List only this many [default: 200, or all with --json]
+    #[arg(long, value_name = "N", conflicts_with = "action")]
+    limit: Option<u32>,
     #[command(flatten)]
     output: Output,
-    #[command(flatten, next_help_heading = "Storage, as the server has it")]
-    server: serve::Flags,
+    #[command(flatten, next_help_heading = "For resume")]
+    extent: ExtentFlags,
+    #[command(flatten)]
+    host: host::Flags,
 }
 
-#[derive(Clone, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Action {
+    /// Go on with a run from the same move, whoever began it, or extend one that has finished
+    Resume,
     /// Stop a run, whether a server, a command or nothing is playing it
     Stop,
     /// Take a run out of every list, and of the leaderboard; nothing is deleted
     Remove,
+    /// Bring back a run that was removed
+    Restore,
 }
 
-pub fn run(Flags { action, id, output, server }: Flags) -> anyhow::Result<()> {
-    let config = server.into_config()?;
-    let (mut runs, faults) = operator::list(&config.data_dir);
-    faults.iter().for_each(|fault| say(format!("A folder was skipped: {fault}")));
-    if let (Some(action), Some(id)) = (action, id) {
-        let run = runs.into_iter().find(|run| *run.id == *id.trim());
-        let (home, is_running) =
-            (config.home_dir.clone(), run.as_ref().is_some_and(|run| run.status == MatchStatus::Running));
-        let run = run.with_context(|| format!("no run in {} has the id {id:?}", home.display()))?;
-        ensure!(is_running || action == Action::Remove, "that run has {} already", run.status);
-        let run = if is_running { process::run(async |_| stop(run, config).await)? } else { run };
-        if action == Action::Remove {
-            let mark = operator::remove(&home, &run.id)
-                .with_context(|| format!("cannot write in {}", home.display()))?;
-            say(format!("This run is removed. To bring it back, delete {}", mark.display()));
-        }
-        runs = vec![run];
+pub fn run(Flags { action, id, limit, output, extent, host }: Flags) -> anyhow::Result<()> {
+    let extent = extent.read()?;
+    let reader = Reader::open(&serve::data_dir(host.server.data_dir.clone())?)?;
+    ensure!(
+        action == Some(Action::Resume) || extent == ExtentTerms::default(),
+        "the flags of a run's terms go with `runs resume ID`"
+    );
+    let Some((action, id)) = action.zip(id) else { return list(&reader, limit, output) };
+    if action == Action::Resume {
+        return resume(&find(&reader, &id)?.run, extent, host, output);
     }
+
+    let id = MatchId::from(id.trim().to_owned());
+    let record = reader.run(&id)?.filter(|record| record.listing != Listing::Aside);
+    let record = record.with_context(|| unknown(&reader, &id))?;
+    ensure!(record.id == id, "{id} is a pairing of the tournament {}", record.id);
+    ensure!(
+        action != Action::Stop || record.status == MatchStatus::Running,
+        "that run has {} already",
+        record.status
+    );
+    let config = host.server.into_config()?;
+    process::run(async |_| {
+        let lab = config.open_lab(Role::Command).await?;
+        if action != Action::Restore {
+            lab.stop(&id, "the operator stopped it").await?;
+        }
+        if action != Action::Stop {
+            let listing = if action == Action::Remove { Listing::Removed } else { Listing::Shown };
+            lab.games.commit(vec![RunChange::List(id.clone(), listing).into()]).await?;
+        }
+        Ok(())
+    })?;
+    if action == Action::Remove {
+        say(format!("This run is removed. To bring it back: computer-chess runs restore {id}"));
+    }
+    let record = reader.run(&id)?.with_context(|| unknown(&reader, &id))?;
+    print(&[ListedRun::of(&reader, record)?], output)
+}
+
+/// The run or the pairing with this id.
+pub fn find(reader: &Reader, id: &str) -> anyhow::Result<RunPart> {
+    let id = MatchId::from(id.trim().to_owned());
+    let run = Run::read(reader, &id)?.with_context(|| unknown(reader, &id))?;
+    match run.listing {
+        Listing::Shown => Ok(RunPart::named(run.into(), &id)),
+        Listing::Removed => {
+            bail!("that run was removed; to bring it back: computer-chess runs restore {}", run.id)
+        }
+        Listing::Aside => bail!(unknown(reader, &id)),
+    }
+}
+
+fn unknown(reader: &Reader, id: &str) -> String {
+    format!("no run in {} has the id {id:?}; `computer-chess runs` lists them", reader.folder().display())
+}
+
+fn resume(run: &Run, extent: ExtentTerms, flags: host::Flags, output: Output) -> anyhow::Result<()> {
+    if run.keeper == Keeper::Elsewhere && run.config.players.iter().any(players::needs_the_operator) {
+        say(
+            "This run was imported. Resuming it runs these programs, or sends requests and keys to these addresses:",
+        );
+        run.config.players.iter().for_each(|spec| say(format!("  {spec}")));
+        if io::stdin().is_terminal() {
+            say("Press Enter to go on, or Ctrl-C to stop.");
+            ensure!(io::stdin().read_line(&mut String::new())? > 0, "nothing was started");
+        }
+    }
+    process::run(async |stop| {
+        let mut host = Host::new(flags, stop)?;
+        let played = host.resume(run, extent).await?;
+        output.print(&played, &played)?;
+        host.check()
+    })
+}
+
+fn list(reader: &Reader, limit: Option<u32>, output: Output) -> anyhow::Result<()> {
+    let limit = limit.unwrap_or(if output.is_json() { u32::MAX } else { USUAL_LINES });
+    let mut records = reader.shown_runs(None, limit.saturating_add(1))?;
+    if records.len() > limit as usize {
+        records.pop();
+        say(format!("These are the newest {limit} runs; --limit N lists more."));
+    }
+    let runs: Vec<_> =
+        records.into_iter().map(|record| ListedRun::of(reader, record)).collect::<Result<_, _>>()?;
+    print(&runs, output)
+}
+
+fn print(runs: &[ListedRun], output: Output) -> anyhow::Result<()> {
     let text = if runs.is_empty() {
         "No match or rating has been run here.".into()
     } else {
@@ -62,34 +147,16 @@ pub fn run(Flags { action, id, output, server }: Flags) -> anyhow::Result<()> {
     output.print(text, &serde_json::json!({"runs": runs}))
 }
 
-async fn stop(ListedRun { id, live, folder, .. }: ListedRun, config: Config) -> anyhow::Result<ListedRun> {
-    if live {
-        operator::request_stop(&folder, &id)
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
-    } else {
-        Config { data_dir: folder.clone(), ..config.clone() }.open_lab().await?.stop_dormant(&id).await?;
-    }
-    for _ in 0..STOP_PATIENCE.div_duration_f32(LOOK_INTERVAL) as u32 {
-        let ended = operator::in_folder(&config.home_dir, &folder)?
-            .into_iter()
-            .find(|run| run.id == id && run.status != MatchStatus::Running);
-        if let Some(ended) = ended {
-            return Ok(ended);
-        }
-        tokio::time::sleep(LOOK_INTERVAL).await;
-    }
-    bail!("it has been asked to stop, and has not yet; the log of its server may say why")
-}
-
-fn line(
-    ListedRun { id, status, live, created, players, tournament, games, planned_games, stopped, .. }: &ListedRun,
-) -> String {
-    let status = if *status == MatchStatus::Running && !live { "unfinished" } else { status.as_str() };
-    let cause = stopped.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
-    let who = if tournament.is_empty() {
-        format!("{} vs {}", players.a, players.b)
-    } else {
-        format!("tournament of {}", tournament.join(", "))
+fn line(run: &ListedRun) -> String {
+    let ListedRun { id, created, players, games, planned_games, .. } = run;
+    let status =
+        if run.status == MatchStatus::Running && !run.live { "unfinished" } else { run.status.as_str() };
+    let cause = run.stopped.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
+    let who = match run.kind {
+        RunKind::Match => format!("{} vs {}", players.a, players.b),
+        RunKind::Rating => format!("rating of {}", players.a),
+        RunKind::Puzzles => format!("puzzles for {}", players.a),
+        RunKind::Tournament => format!("tournament of {}", run.tournament.join(", ")),
     };
     format!("{id}  {created:.16}  {status:<10}  {:>11}  {who}{cause}", format!("{games}/{planned_games}"))
 }

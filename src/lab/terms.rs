@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use lab_wire::{BuiltInBook, Input, RunKind, Term, Terms};
+use lab_wire::{BuiltInBook, ExtentTerms, Input, RunKind, Term, Terms};
 use serde_json::{Map, Value};
 
 /// A command plays the same games each time, unless it is told otherwise.
@@ -44,6 +44,37 @@ impl<const KIND: usize> FromArgMatches for Flags<KIND> {
             fields.remove(BOOK);
         }
         Ok(Self { fields, book_file })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// The flags with which a run of any kind can be resumed.
+#[derive(Clone)]
+pub struct ExtentFlags(Map<String, Value>);
+
+impl ExtentFlags {
+    pub fn read(self) -> anyhow::Result<ExtentTerms> {
+        Ok(wire::read(self.0)?.request)
+    }
+}
+
+impl Args for ExtentFlags {
+    fn augment_args(command: Command) -> Command {
+        with_flags(command, &ExtentTerms::for_resuming())
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for ExtentFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(given(matches, &ExtentTerms::for_resuming())))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -25,17 +25,18 @@ pub struct Flags {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    host: host::Flags,
+    start: host::StartFlags,
 }
 
 pub fn run(flags: Flags) -> anyhow::Result<()> {
     let terms = flags.terms.read()?;
     let book = flags.book.open(flags.terms.book_file.as_deref(), &terms)?;
     process::run(async |stop| {
-        let mut host = Host::new(flags.host, stop)?;
-        let pairings = host.configs(NewRun::new(RunKind::Tournament, flags.players, terms), flags.shard)?;
-        book.warn_of_repeats(pairings.first().map_or(0, |config| config.games));
-        let played = host.play_tournament(pairings, &book).await?;
+        let mut host = Host::new(flags.start.host, stop)?;
+        let mut wish = host.wish(NewRun::new(RunKind::Tournament, flags.players, terms), book)?;
+        wish.config.shard = flags.shard.unwrap_or(Shard::WHOLE);
+        book::warn_of_repeats(&wish);
+        let played = host.play(wish, flags.start.resume).await?;
         flags.output.print(&played, &played)?;
         host.check()
     })

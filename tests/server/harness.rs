@@ -77,6 +77,11 @@ impl Server {
         Pid::from_child(&self.child)
     }
 
+    /// What a command needs to share the server's data folder.
+    pub fn data_dir_flag(&self) -> String {
+        format!("--data-dir {}", self.folder.path().join("data").display())
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).expect("a log")
     }

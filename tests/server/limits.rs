@@ -21,7 +21,6 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         allowed_hosts: Vec::new(),
         access_token: None,
         data_dir: folder.path().into(),
-        home_dir: folder.path().into(),
         durability: server::Durability::PowerCut,
         art_dir: None,
         engines: EngineConfig::default(),

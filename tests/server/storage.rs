@@ -170,9 +170,10 @@ fn fixture(format: u32) -> TempDir {
     folder
 }
 
-/// The words of a PGN, less the marks of book moves and the opening's name.
+/// The words of a PGN, less the marks of book moves, the tags that later versions add, and the hash of the run's terms.
 fn without_later_additions(pgn: &str) -> Vec<&str> {
-    let lines = pgn.lines().filter(|line| !line.starts_with("[ECO ") && !line.starts_with("[Opening "));
+    const TAGS: [&str; 5] = ["[ECO ", "[Opening ", "[WhiteIdentity ", "[BlackIdentity ", "[Match "];
+    let lines = pgn.lines().filter(|line| !TAGS.iter().any(|tag| line.starts_with(tag)));
     let is_number =
         |word: &str| word.ends_with("...") && word.starts_with(|first: char| first.is_ascii_digit());
     lines.flat_map(str::split_whitespace).filter(|&word| word != "{book}" && !is_number(word)).collect()
@@ -187,7 +188,11 @@ fn open_whole(format: u32) -> (Server, Value) {
         let reply = server.api.get(path);
         match answer.as_str() {
             Some(pgn) => assert_eq!(without_later_additions(&reply.text), without_later_additions(pgn)),
-            None => has(&reply.ok(), answer.clone()),
+            None => {
+                // Identities name the time margin from format 10 on.
+                let plain = reply.ok().to_string().replace(", with a margin of 50 ms", "");
+                has(&serde_json::from_str(&plain).expect("JSON"), answer.clone());
+            }
         }
     }
     (server, expected)

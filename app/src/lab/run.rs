@@ -1,18 +1,20 @@
 //! One run: its answer, its boards, its games and its terms.
 
 use game::Round;
-use lab_wire::{Entrant, Estimate, MatchStatus, MatchView, RunView, Score, ways_to_connect};
+use lab_wire::{
+    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, RunState, RunView, Score, Term,
+    ways_to_connect,
+};
 use leptos::prelude::*;
 use wire::{GameId, Summary};
 
 use super::{
     each, facts,
+    forms::{self, Refused},
     plot::{llr_plot, plot},
     standings, words,
 };
 use crate::viewer::{listed_board, mock_label, words::sentence};
-
-const SHOWN_BOARDS: usize = 12;
 
 /// All that changes while the run is played.
 pub struct Standing {
@@ -36,35 +38,40 @@ pub struct ListedGame {
     pub ending: String,
 }
 
-/// What this reader may do.
-pub struct Keys {
+/// What this reader may do with the run.
+pub struct Controls {
     /// Each agent's name and key.
     pub agents: Vec<(String, String)>,
-    pub stop: Option<String>,
-    /// The access token stands in for the stop key.
-    pub is_trusted: bool,
+    pub stop_key: Option<String>,
+    /// The reader must type the stop key.
+    pub needs_key: bool,
     pub api: String,
+    /// The run could be given more games.
+    pub can_grow: bool,
+    /// The reader's last stop or resumption, if it was refused.
+    pub refused: Option<Refused>,
 }
 
-pub fn page(standing: Standing, Keys { agents, stop, is_trusted, api }: Keys) -> AnyView {
-    let (id, budget) = (standing.view.state().id.clone(), standing.view.state().budget);
+pub fn page(standing: Standing, controls: Controls) -> AnyView {
+    let Controls { agents, stop_key, needs_key, api, can_grow, refused } = controls;
+    let state = standing.view.state().clone();
+    let id = &state.id;
     let tournament = if let RunView::Match(view) = &standing.view { view.tournament.clone() } else { None };
     let invitation = |(name, key): (String, String)| {
         let way = |(label, command)| view! { <dt>{label}</dt> <dd><code>{command}</code></dd> };
         view! {
             <section class="card connect while-running">
                 <h3>"Connect " <bdi>{name}</bdi></h3>
-                <dl>{each(ways_to_connect(&api, &id, &key), way)}</dl>
+                <dl>{each(ways_to_connect(&api, id, &key), way)}</dl>
             </section>
         }
     };
-    let needs_key = !is_trusted && stop.is_none();
     let key_field = || {
         needs_key.then(|| view! { <input type="password" name="key" aria-label="Stop key" placeholder="Stop key" required autocomplete="off" /> })
     };
-    let key_note = match stop {
+    let key_note = match stop_key {
         Some(key) => view! { "To stop or resume it from another browser, keep its stop key: " <code>{key}</code> }.into_any(),
-        None => needs_key.then_some("Whoever started it was shown its stop key. The server's operator can also stop it, with the runs command.").into_any(),
+        None => needs_key.then_some("Whoever started it was shown its stop key. The server's operator can also stop or resume it, with the runs command.").into_any(),
     };
     view! {
         <div class="match">
@@ -73,18 +80,38 @@ pub fn page(standing: Standing, Keys { agents, stop, is_trusted, api }: Keys) ->
                 {tournament.as_ref().map(|id| view! { <a class="button" href=format!("/matches/{id}")>"Its tournament"</a> })}
                 <a class="button" href=format!("/matches/{id}/pgn") download>"Download PGN"</a>
                 <form class="while-running" method="post" action=format!("/matches/{id}/stop")>{key_field()} <button class="danger">"Stop match"</button></form>
-                {tournament.is_none().then(|| view! {
-                    <form class="once-stopped" method="post" action=format!("/matches/{id}/resume")>
-                        {key_field()}
-                        {budget.map(|budget| view! { <input name="budget" aria-label="Budget, dollars" title="Budget, dollars" value=budget.to_string() inputmode="decimal" size="6" /> })}
-                        <button>"Resume"</button>
-                    </form>
-                })}
             </div>
+            {refused.as_ref().map(|refused| view! { <p class="form-error" role="alert">{sentence(&refused.reason)}</p> })}
+            {tournament.is_none().then(|| resumption(&state, can_grow, refused.as_ref(), key_field().into_any()))}
             {each(agents, invitation)}
             {live(standing)}
             <p class="muted unless-finished">{key_note}</p>
         </div>
+    }
+    .into_any()
+}
+
+/// The form that goes on with a run that has stopped, or extends one that has finished.
+fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_field: AnyView) -> AnyView {
+    let is_offered = |term: &Term| {
+        let is_budget = matches!(term.input, Input::Dollars);
+        term.is_main && if is_budget { state.budget.is_some() || state.usage.requests > 0 } else { can_grow }
+    };
+    let terms =
+        ExtentTerms::declared().into_iter().filter_map(|term| term.in_kind(state.kind)).filter(is_offered);
+    let input = |term: Term| {
+        let budget =
+            state.budget.filter(|_| matches!(term.input, Input::Dollars)).map(|budget| budget.to_string());
+        let value = refused.and_then(|refused| refused.typed.get(term.name)).or(budget).unwrap_or_default();
+        forms::input(&term.usually("as it was"), value)
+    };
+    view! {
+        <form class="card resumption once-ended" class:fixed=!can_grow method="post" action=format!("/matches/{}/resume", state.id) aria-label="Go on with this run">
+            {each(terms, input)}
+            {key_field}
+            <button class="primary once-stopped">"Resume"</button>
+            <button class="once-finished">"Play more"</button>
+        </form>
     }
     .into_any()
 }
@@ -94,7 +121,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
     let (is_mock, details, results) = match &view {
         RunView::Match(run) => {
             let llr = run.report.sprt.as_ref().and_then(|sprt| llr_plot(&llr_path, sprt));
-            let plot = plot(&history, run.report.players.b == lab_wire::LADDER);
+            let plot = plot(&history, state.kind == lab_wire::RunKind::Rating);
             let results = run
                 .report
                 .puzzles
@@ -128,7 +155,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
                 {details}
             </section>
             {results}
-            <section class="live wide" aria-label="Games in play" hidden=boards.is_empty()><ul>{each(boards.iter().take(SHOWN_BOARDS), board)}</ul></section>
+            <section class="live wide" aria-label={if state.status == MatchStatus::Running { "Games in play" } else { "Unfinished games" }} hidden=boards.is_empty()><ul>{each(&boards, board)}</ul></section>
             <section class="card wide"><h3>"Terms"</h3> {facts(terms)}</section>
             {games}
         </div>

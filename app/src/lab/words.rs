@@ -1,7 +1,7 @@
 //! A run in a reader's words.
 
 use game::{ForfeitReason, Status};
-use lab_wire::{Basis, MatchStatus, PuzzleReport, Report, RunState, RunView, Score, elo_in_words};
+use lab_wire::{Basis, MatchStatus, PuzzleReport, Report, RunKind, RunState, RunView, Score, elo_in_words};
 
 use crate::viewer::words::{plain, sentence, status};
 
@@ -28,7 +28,7 @@ pub fn verb(score: Score) -> &'static str {
 
 pub fn title(view: &RunView) -> String {
     match view {
-        RunView::Match(view) if view.report.players.b == lab_wire::LADDER => {
+        RunView::Match(view) if view.state.kind == RunKind::Rating => {
             format!("Rating of {}", view.report.players.a)
         }
         RunView::Match(view) if view.report.puzzles.is_some() => {
@@ -89,7 +89,7 @@ pub fn why_it_ended(view: &RunView) -> Option<String> {
     let cause = match (state.status, view) {
         (MatchStatus::Running, _) => return None,
         (MatchStatus::Stopped, _) => format!(
-            "{}. The games that were in play do not count",
+            "{}. Its unfinished games go on from the same move when it is resumed",
             state.stopped.as_deref().unwrap_or("it was stopped")
         ),
         (_, RunView::Match(view)) if (state.played_games as usize) < state.planned_games => {

@@ -74,3 +74,12 @@ impl From<&MoveError> for BadMove {
         }
     }
 }
+
+keywords! {
+    pub enum MatchStatus {
+        Running = "running",
+        /// Every game was played, or the question was settled sooner.
+        Finished = "finished",
+        Stopped = "stopped",
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
     time::{Duration, Instant},
 };
 
@@ -10,10 +10,10 @@ use game::{Clock, excerpt};
 use store::Record;
 use wire::{ApiError, ErrorCode, GameId};
 
-use crate::{Limits, Services, Table, storage_error};
+use crate::{Custody, Limits, Services, Table, storage_error};
 
 /// Long enough to serve a page and its stream from one reading of the store.
-const FINISHED_GAME_STAY: Duration = Duration::from_secs(5);
+const SHORT_STAY: Duration = Duration::from_secs(5);
 
 pub struct GameCache {
     services: Arc<Services>,
@@ -33,11 +33,17 @@ impl GameCache {
         Self { services, limits, tables: Mutex::default(), loading: tokio::sync::Mutex::default() }
     }
 
-    /// Gives a stored game its table.
+    /// Gives a game that has just been stored its table.
     pub fn admit(&self, record: Record) -> Arc<Table> {
+        let custody = self.services.custody_of(&record.game);
+        self.seat(record, custody)
+    }
+
+    /// `custody` is that under which the record is known to be whole.
+    fn seat(&self, record: Record, custody: Weak<Custody>) -> Arc<Table> {
         let mut tables = self.tables();
         let resident = tables.entry(record.id.clone()).or_insert_with(|| Resident {
-            table: Table::open(record, self.services.clone()),
+            table: Table::open(record, custody, self.services.clone()),
             last_used: Instant::now(),
         });
         resident.table.clone()
@@ -46,6 +52,10 @@ impl GameCache {
     /// Wakes the game if it has left memory.
     pub async fn find(&self, id: &GameId) -> Result<Arc<Table>, ApiError> {
         if let Some(table) = self.resident(id) {
+            // Another process may have played on since the table last looked.
+            if self.services.is_played_elsewhere(&table.snapshot().game) {
+                table.run(Vec::new()).await?;
+            }
             return Ok(table);
         }
         let _one_at_a_time = self.loading.lock().await;
@@ -56,8 +66,8 @@ impl GameCache {
             ErrorCode::NoGame
                 .saying(format!("no game has the id {:?}; GET /api/games lists them", excerpt(id)))
         };
-        Ok(self
-            .admit(self.services.store.load(id.clone()).await.map_err(storage_error)?.ok_or_else(unknown)?))
+        let record = self.services.store.load(id.clone()).await.map_err(storage_error)?;
+        Ok(self.seat(record.ok_or_else(unknown)?, Weak::new()))
     }
 
     pub fn check_room(&self) -> Result<(), ApiError> {
@@ -70,17 +80,20 @@ impl GameCache {
         Ok(())
     }
 
-    /// Lets go of the games that no one needs. Tells whether any clock is running.
+    /// Lets go of the games that no one needs. Tells whether any clock outside a run is running.
     pub fn sweep(&self) -> bool {
         let mut clock_runs = false;
         self.tables().retain(|_, resident| {
             let game = &resident.table.snapshot().game;
-            clock_runs |= game.clock().is_some_and(Clock::is_running);
-            if Arc::strong_count(&resident.table) > 1 || game.runs_by_itself() {
+            let is_in_run = game.setup().pairing.is_some();
+            clock_runs |= !is_in_run && game.clock().is_some_and(Clock::is_running);
+            if Arc::strong_count(&resident.table) > 1 || !is_in_run && game.runs_by_itself() {
                 resident.last_used = Instant::now();
                 return true;
             }
-            resident.last_used.elapsed() < if game.is_over() { FINISHED_GAME_STAY } else { self.limits.idle }
+            // A run holds the tables of the games that it is playing.
+            resident.last_used.elapsed()
+                < if game.is_over() || is_in_run { SHORT_STAY } else { self.limits.idle }
         });
         clock_runs
     }

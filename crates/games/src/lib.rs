@@ -3,6 +3,7 @@
 mod access;
 mod account;
 mod cache;
+mod custody;
 mod follow;
 pub mod keys;
 mod main_table;
@@ -13,8 +14,9 @@ mod time;
 use std::{sync::Arc, time::Duration};
 
 pub use access::{GameAccess, Played, machine_move};
-pub use account::Account;
+pub use account::{Account, Closure, Entry as AccountEntry};
 use cache::GameCache;
+pub use custody::{Custodies, Custody};
 pub use follow::Follower;
 use futures::future::join_all;
 use game::{Game, Seat, Setup, Variant};
@@ -27,7 +29,7 @@ use store::{Change, Record, RecoveredState, Selection, StatusTest, Store};
 use streams::StreamLimiter;
 pub use streams::StreamPermit;
 use table::Services;
-pub use table::{Refereeing, SnapshotKey, Table, Watcher};
+pub use table::{Halt, Refereeing, SnapshotKey, Table, Watcher};
 pub use time::{date, now};
 use tokio::sync::watch;
 use wire::{
@@ -76,7 +78,8 @@ impl Games {
         let RecoveredState { settings, last_alive, games } = recovered;
         let settings = Settings::from(settings);
         let quality = watch::Sender::new(settings.quality);
-        let services = Arc::new(Services { store, players, quality, last_alive });
+        let services =
+            Arc::new(Services { store, players, quality, last_alive, custodies: Custodies::default() });
         let cache = GameCache::new(services.clone(), limits);
         let tables: Vec<_> = games.into_iter().map(|record| cache.admit(record)).collect();
         join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
@@ -104,13 +107,17 @@ impl Games {
 
     async fn tidy(&self) {
         self.players().resources.dismiss_idle();
-        if self.cache.sweep() {
+        if self.cache.sweep() && self.store().role == store::Role::Server {
             self.commit(vec![Change::Alive(now())]).await.ok();
         }
     }
 
     pub fn players(&self) -> &Registry {
         &self.services.players
+    }
+
+    pub fn custodies(&self) -> &Custodies {
+        &self.services.custodies
     }
 
     pub fn store(&self) -> &Store {
@@ -158,7 +165,17 @@ impl Games {
         request.into_setup(last, rand::random(), &|spec| self.players().resolve_seat(spec))
     }
 
+    /// A command's own server offers nothing but the command's run.
+    pub fn check_is_server(&self) -> Result<(), ApiError> {
+        if self.store().role == store::Role::Command {
+            return Err(ErrorCode::MatchRules
+                .saying("this server belongs to a command, and offers only its run; `computer-chess serve` offers the rest"));
+        }
+        Ok(())
+    }
+
     async fn new_record(&self, setup: Setup) -> Result<(Record, Tokens), ApiError> {
+        self.check_is_server()?;
         for spec in setup.seats.iter().filter_map(Seat::spec) {
             self.players().check_spending(spec)?;
             let machine = self.players().machine(spec)?;
@@ -167,7 +184,10 @@ impl Games {
         }
         let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));
         let id = GameId::from_random_bits(rand::random());
-        Ok((Record { id, game: Game::new(setup, date()), revision: 0, token_hashes }, tokens))
+        Ok((
+            Record { id, game: Game::new(setup, date()), revision: 0, token_hashes, is_imported: false },
+            tokens,
+        ))
     }
 
     /// `in_run` leaves only the games of runs, or only the others.

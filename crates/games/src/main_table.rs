@@ -114,6 +114,9 @@ impl Games {
         place: &GameRef,
         changes: Vec<(Color, Adjustment)>,
     ) -> Result<ByColor<Seat>, ApiError> {
+        if place.game.is_none() {
+            self.check_is_server()?;
+        }
         let mut memory = if place.game.is_none() { Some(self.main.memory.lock().await) } else { None };
         let access = self.find(place).await?;
         let commands = changes.iter().map(|(color, adjustment)| {
@@ -134,6 +137,7 @@ impl Games {
 
     /// One setting for every game's eval bar.
     pub async fn set_quality(&self, quality: Quality) -> Result<(), ApiError> {
+        self.check_is_server()?;
         let mut memory = self.main.memory.lock().await;
         let settings = Settings { quality, ..memory.settings.clone() };
         self.commit(vec![settings.change()]).await?;

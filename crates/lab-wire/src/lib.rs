@@ -2,33 +2,29 @@
 
 mod conduct;
 mod export;
-mod holder;
 mod ladder;
 mod new_run;
 mod puzzles;
 mod ranking;
 mod report;
-mod requests;
 mod runs;
 mod terms;
 mod text;
 
 pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
-pub use game::{Both, Entrant};
-pub use holder::Holder;
+pub use game::{Both, Entrant, MatchStatus};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use new_run::{NewRun, RunKind};
-pub use puzzles::{FRESH, MOST_PUZZLES, NewPuzzles, PuzzleReport, PuzzleScore, RATED, Solved};
+pub use puzzles::{FRESH, MOST_PUZZLES, PuzzleReport, PuzzleScore, RATED, Solved, USUAL_PUZZLES};
 pub use ranking::{
     Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,
     scale_in_words, tables,
 };
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
-pub use requests::{NewMatch, NewRating, NewTournament, Resumption};
 pub use runs::{
-    MatchKeys, MatchList, MatchListQuery, MatchStatus, MatchView, Measuring, NewKeys, Next, RunState,
-    RunView, Slot, TournamentView, ways_to_connect,
+    MatchKeys, MatchList, MatchListQuery, MatchView, Measuring, NewKeys, Next, RunReport, RunState, RunView,
+    Slot, TournamentView, ways_to_connect,
 };
 pub use stats::Estimate;
 pub use terms::{

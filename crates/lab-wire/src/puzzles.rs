@@ -1,56 +1,19 @@
-//! A set of puzzles as it is asked for, and how it was solved.
+//! How a set of puzzles was solved.
 
 use std::{collections::BTreeMap, fmt};
 
-use game::PlayerSpec;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use stats::{Estimate, share_interval};
 use utoipa::ToSchema;
 
-use crate::{Budget, elo_in_words};
-use wire::{Limits, ranges, within};
+use crate::elo_in_words;
 
 /// The names of the two sets that are no suite.
 pub const FRESH: &str = "fresh";
 pub const RATED: &str = "rated";
+pub const USUAL_PUZZLES: u32 = 100;
 /// In one run.
 pub const MOST_PUZZLES: u32 = 5000;
-
-#[derive(Debug, Clone, Deserialize, ToSchema)]
-pub struct NewPuzzles {
-    /// As `a` of a match.
-    #[schema(value_type = String)]
-    pub player: PlayerSpec,
-    /// Rows of the Lichess database's CSV, or an EPD suite with `bm` or `am`. Default: fresh puzzles, made from the seed.
-    pub text: Option<String>,
-    /// Up to 5000, drawn by the seed. Default 100, or all of a suite.
-    #[serde(default, deserialize_with = "within::<_, _, 1, { NewPuzzles::MOST as u64 }>")]
-    pub count: Option<u32>,
-    /// As in a match.
-    #[serde(default, deserialize_with = "ranges::seed")]
-    pub seed: Option<u64>,
-    /// As in a match.
-    #[serde(default)]
-    pub limit: Limits,
-    /// As in a match.
-    #[serde(default, deserialize_with = "ranges::deadline")]
-    pub deadline: Option<u64>,
-    /// As in a match.
-    #[serde(default, deserialize_with = "ranges::tries")]
-    pub tries: Option<u32>,
-    /// As in a match.
-    pub aids: Option<bool>,
-    /// As in a match.
-    #[serde(default, deserialize_with = "ranges::concurrency")]
-    pub concurrency: Option<u32>,
-    /// As in a match.
-    pub budget: Option<Budget>,
-}
-
-impl NewPuzzles {
-    pub const USUAL: u32 = 100;
-    pub const MOST: u32 = 5000;
-}
 
 #[derive(Debug, Clone, Copy, Default, Serialize, ToSchema)]
 pub struct Solved {

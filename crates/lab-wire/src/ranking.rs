@@ -66,8 +66,6 @@ pub struct Leaderboard {
     pub games: usize,
     /// Games that the same players had played before, in another run with the same seed. They count once.
     pub repeated_games: usize,
-    /// Folders of runs that could not be read, and are missing from it.
-    pub unreadable_folders: usize,
     /// As `gnuchess:2 is 1500`, if one was asked for.
     pub anchor: Option<String>,
 }
@@ -81,13 +79,11 @@ pub struct LeaderboardQuery {
 
 impl Leaderboard {
     pub fn basis(&self) -> String {
-        let Self { runs, games, repeated_games, unreadable_folders, .. } = self;
+        let Self { runs, games, repeated_games, .. } = self;
         let notes = [
             Some(format!("From {games} games of {runs} finished matches.")),
             (*repeated_games > 0)
                 .then(|| format!(" {repeated_games} more only repeated a game of another run.")),
-            (*unreadable_folders > 0)
-                .then(|| format!(" {unreadable_folders} folders of runs could not be read.")),
         ];
         notes.into_iter().flatten().collect()
     }

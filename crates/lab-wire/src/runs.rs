@@ -2,31 +2,12 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use game::{Dollars, GameId, MatchId, Usage, keywords};
+use game::{Dollars, GameId, MatchId, MatchStatus, Usage};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Report, TournamentReport};
+use crate::{Report, RunKind, TournamentReport};
 use wire::{Side, within};
-
-keywords! {
-    pub enum MatchStatus {
-        Running = "running",
-        /// Every game was played, or the question was settled sooner.
-        Finished = "finished",
-        Stopped = "stopped",
-    }
-}
-
-impl MatchStatus {
-    /// A tournament's, from those of its pairings.
-    pub fn of_all(parts: impl Iterator<Item = Self> + Clone) -> Self {
-        [Self::Running, Self::Stopped]
-            .into_iter()
-            .find(|&status| parts.clone().any(|part| part == status))
-            .unwrap_or(Self::Finished)
-    }
-}
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MatchView {
@@ -54,7 +35,37 @@ pub enum RunView {
     Tournament(Box<TournamentView>),
 }
 
+/// A run's result, without its state.
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub enum RunReport {
+    Match(Box<Report>),
+    Tournament(TournamentReport),
+}
+
+impl RunReport {
+    pub fn of_a_match(&self) -> Option<&Report> {
+        if let Self::Match(report) = self { Some(report) } else { None }
+    }
+}
+
+impl fmt::Display for RunReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Match(report) => report.fmt(f),
+            Self::Tournament(report) => report.fmt(f),
+        }
+    }
+}
+
 impl RunView {
+    pub fn into_report(self) -> RunReport {
+        match self {
+            Self::Match(view) => RunReport::Match(view.report.into()),
+            Self::Tournament(view) => RunReport::Tournament(view.report),
+        }
+    }
+
     pub fn state(&self) -> &RunState {
         match self {
             Self::Match(view) => &view.state,
@@ -66,6 +77,7 @@ impl RunView {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct RunState {
     pub id: MatchId,
+    pub kind: RunKind,
     pub status: MatchStatus,
     /// As `2026-08-08T14:03:27Z`.
     pub created: String,

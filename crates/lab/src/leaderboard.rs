@@ -1,37 +1,36 @@
 //! Every finished run of a data folder, fitted together by the players' identities.
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::collections::HashSet;
 
-use game::{GameId, Round, Rung, excerpt};
-use lab_wire::{Both, Entrant, Leaderboard, MatchStatus};
-use players::{label, needs_stockfish, program_in, quick_hash, rung_in, shown};
-use store::{Peek, RunRecord, ScoredGame};
+use game::{Both, Entrant, GameId, MatchStatus, Name, Round, Rung, excerpt};
+use games::storage_error;
+use lab_wire::Leaderboard;
+use players::{label, needs_stockfish, quick_hash};
+use store::{Reader, RunRecord, ScoredGame};
 use wire::{ApiError, ErrorCode};
 
 use crate::{
-    Lab, Outcome, Points, RunConfig, ladder,
-    operator::{self, read_json},
+    Lab, Outcome, Points, RunConfig,
+    format::{self, Lineup},
+    identity::Identity,
+    ladder::{self, Scales},
+    read_json,
     report::{Field, Origin},
-    run::{Identities, with_model},
+    run::read_design,
 };
 
 #[derive(Default)]
 pub struct FinishedRuns {
     field: Field,
+    scales: Scales,
     /// Newest run first.
     pub games: Vec<CountedGame>,
+    seen: HashSet<u64>,
     runs: usize,
     repeated_games: usize,
-    /// Why some folders are missing.
-    pub faults: Vec<store::Error>,
 }
 
 pub struct CountedGame {
-    pub folder: Arc<Path>,
     pub id: GameId,
     pub round: Round,
     players: Both<usize>,
@@ -40,70 +39,81 @@ pub struct CountedGame {
     pub ending: String,
 }
 
-struct FinishedRun {
-    folder: Arc<Path>,
-    record: RunRecord,
-    config: RunConfig,
-    identities: Both<String>,
-    games: Vec<(ScoredGame, Outcome)>,
-}
+/// A name and an identity.
+type Contender = (String, Identity);
 
 impl FinishedRuns {
-    pub fn read(home: &Path) -> Self {
-        let (mut all, mut runs, mut seen) = (Self::default(), Vec::new(), HashSet::new());
-        for folder in operator::folders(home) {
-            match finished_runs(home, folder) {
-                Ok(found) => runs.extend(found),
-                Err(fault) => all.faults.push(fault),
+    pub fn read(reader: &Reader) -> Result<Self, store::Error> {
+        reader.at_one_moment(|| {
+            let mut all = Self { scales: Scales::read(reader)?, ..Self::default() };
+            // A player goes by the name that it had last.
+            for record in reader.shown_runs(None, u32::MAX)? {
+                if record.status == MatchStatus::Finished {
+                    all.add_run(reader, &record)?;
+                }
             }
-        }
-        // A player goes by the name that it had last.
-        runs.sort_by(|one, other| {
-            (other.record.created, &other.record.id).cmp(&(one.record.created, &one.record.id))
-        });
-        runs.into_iter().for_each(|run| all.add(home, run, &mut seen));
-        all
+            Ok(all)
+        })
     }
 
-    fn add(&mut self, home: &Path, run: FinishedRun, seen: &mut HashSet<u64>) {
-        let FinishedRun { folder, config, identities, games, .. } = run;
-        let before = self.games.len();
-        // The oldest run comes last, so that trying a puzzle again gains nothing.
-        if let Some(set) = &config.puzzles {
-            let (name, identity) = entry(&config, &identities, Entrant::A, rung_in(&identities.a));
-            let player = self.field.enter(&identity, &name, Some(&identity), Some(home));
-            return self.field.add_puzzles(player, set.name(), games.into_iter().map(|(_, outcome)| outcome));
-        }
-        let mut known = [None; Rung::COUNT];
-        for (ScoredGame { round, id: game, end, .. }, outcome) in games {
-            let players = *known[outcome.rung.unwrap_or_default().index()].get_or_insert_with(|| {
-                let entries = Both::new_with(|entrant| {
-                    let rung =
-                        outcome.rung.filter(|_| entrant == Entrant::B).or(rung_in(&identities[entrant]));
-                    entry(&config, &identities, entrant, rung)
-                });
-                // Games against itself say nothing of where a player stands.
-                (entries.a.1 != entries.b.1).then(|| {
-                    Both::new_with(|entrant| {
-                        let (name, identity) = &entries[entrant];
-                        self.field.enter(identity, name, Some(identity), Some(home))
-                    })
-                })
-            });
-            let Some(players) = players else { continue };
-            let by_color = if round.is_return { (players.b, players.a) } else { (players.a, players.b) };
-            let (seed, score) = (config.book.is_none().then_some(config.seed), outcome.points.score());
-            let whites_wins = if round.is_return { score.losses } else { score.wins };
-            // The same seed or book gives deterministic players the same games, which are no new evidence.
-            if !seen.insert(quick_hash((by_color, seed, round.pair, end, whites_wins, score.draws))) {
-                self.repeated_games += 1;
+    fn add_run(&mut self, reader: &Reader, record: &RunRecord) -> Result<(), store::Error> {
+        let (config, versions) = read_design(record)?;
+        for (id, Lineup { player, rival }) in record.pairings.iter().zip(format::of(&config).lineups()) {
+            let contender = |player: usize, side| -> Result<Contender, store::Error> {
+                let identity = Identity::of(&config, &versions, player, reader.spending(id, side)?.model);
+                Ok((label(&config.players[player]), identity))
+            };
+            let a = contender(player, Entrant::A)?;
+            let b = rival.player().map(|rival| contender(rival, Entrant::B)).transpose()?;
+            let with_outcome =
+                |game: ScoredGame| read_json::<Outcome>(&game.outcome).map(|outcome| (game, outcome));
+            let games: Vec<_> =
+                reader.scored_games(id)?.into_iter().map(with_outcome).collect::<Result<_, _>>()?;
+
+            // The oldest run comes last, so that trying a puzzle again gains nothing.
+            if let Some(set) = &config.puzzles {
+                let player = self.enter(&a);
+                self.field.add_puzzles(player, set.name(), games.into_iter().map(|(_, outcome)| outcome));
                 continue;
             }
-            self.field.add(players, score, &outcome.counts);
-            let Outcome { points, ending, .. } = outcome;
-            self.games.push(CountedGame { folder: folder.clone(), id: game, round, players, points, ending });
+            let before = self.games.len();
+            let mut known = [None; Rung::COUNT];
+            for (game, outcome) in games {
+                let rung = outcome.rung.unwrap_or_default();
+                let players = *known[rung.index()].get_or_insert_with(|| {
+                    let b = b
+                        .clone()
+                        .unwrap_or_else(|| (String::new(), Identity::of_rung(&config, &versions, rung)));
+                    // Games against itself say nothing of where a player stands.
+                    (row_of(&a).1 != row_of(&b).1).then(|| Both { a: self.enter(&a), b: self.enter(&b) })
+                });
+                if let Some(players) = players {
+                    self.add_game(&config, players, game, outcome);
+                }
+            }
+            self.runs += usize::from(self.games.len() > before);
         }
-        self.runs += usize::from(self.games.len() > before);
+        Ok(())
+    }
+
+    fn enter(&mut self, contender: &Contender) -> usize {
+        let (name, identity) = row_of(contender);
+        self.field.enter(&identity.clone(), &name, Some(identity), self.scales.anchor_of(&contender.1))
+    }
+
+    fn add_game(&mut self, config: &RunConfig, players: Both<usize>, game: ScoredGame, outcome: Outcome) {
+        let ScoredGame { round, id, end, .. } = game;
+        let by_color = if round.is_return { (players.b, players.a) } else { (players.a, players.b) };
+        let seed = config.book.is_none().then(|| config.seed());
+        let score = outcome.points.score();
+        let whites_wins = if round.is_return { score.losses } else { score.wins };
+        // The same seed or book gives deterministic players the same games, which are no new evidence.
+        if !self.seen.insert(quick_hash((by_color, seed, round.pair, end, whites_wins, score.draws))) {
+            self.repeated_games += 1;
+            return;
+        }
+        self.field.add(players, score, &outcome.counts);
+        self.games.push(CountedGame { id, round, players, points: outcome.points, ending: outcome.ending });
     }
 
     pub fn players_of(&self, game: &CountedGame) -> Both<&str> {
@@ -127,7 +137,6 @@ impl FinishedRuns {
             runs: self.runs,
             games: self.games.len(),
             repeated_games: self.repeated_games,
-            unreadable_folders: self.faults.len(),
             anchor,
         })
     }
@@ -152,69 +161,35 @@ impl FinishedRuns {
     }
 }
 
-/// A name and an identity. The name is without what a match adds to tell two apart.
-fn entry(
-    config: &RunConfig,
-    identities: &Both<String>,
-    entrant: Entrant,
-    rung: Option<Rung>,
-) -> (String, String) {
-    if let Some(rung) = rung {
-        return as_rung(rung, &identities[entrant]);
-    }
-    let name = game::Name::new(&label(&config.players[entrant]))
-        .map_or_else(|| config.names()[entrant].clone(), |name| name.to_string());
-    (if config.variant.is_standard() { name } else { format!("{name} (960)") }, identities[entrant].clone())
-}
-
-/// A rung is the same player under any clock, and under any build of one Stockfish.
-fn as_rung(rung: Rung, identity: &str) -> (String, String) {
+/// The name and the identity of a player's row. A rung is the same player under any clock, and under any build of one
+/// Stockfish.
+fn row_of((name, identity): &Contender) -> (String, String) {
+    let fitted = |name: &str| Name::new(name).as_deref().unwrap_or_default().to_owned();
+    let Some(rung) = identity.spec.rung() else {
+        let name =
+            if identity.variant.is_standard() { fitted(name) } else { format!("{} (960)", fitted(name)) };
+        return (name, identity.to_string());
+    };
     let spec = rung.spec().to_string();
-    match program_in(identity).filter(|&name| needs_stockfish(rung) && name != ladder::measured().stockfish) {
+    match identity
+        .version
+        .program()
+        .filter(|&name| needs_stockfish(rung) && name != ladder::measured().stockfish)
+    {
         Some(stockfish) => {
-            let name = game::Name::new(&format!("{spec}, {stockfish}")).as_deref().unwrap_or(&spec).into();
-            (name, format!("{spec} ({stockfish}, sha256 any)"))
+            (fitted(&format!("{spec}, {stockfish}")), format!("{spec} ({stockfish}, sha256 any)"))
         }
         None => (spec.clone(), spec),
     }
 }
 
-fn finished_runs(home: &Path, folder: PathBuf) -> Result<Vec<FinishedRun>, store::Error> {
-    let (Some(peek), folder) = (Peek::open(&folder)?, Arc::<Path>::from(folder)) else {
-        return Ok(Vec::new());
-    };
-    let read = |(record, config): (RunRecord, RunConfig)| {
-        let known = match &record.identities {
-            Some(json) => read_json::<Identities>(json)?.players,
-            None => Both::new_with(|entrant| older_identity(&config, entrant)),
-        };
-        let identity = |entrant| {
-            Ok(with_model(&known[entrant], peek.model(&record.id, entrant == Entrant::A)?.as_deref()))
-        };
-        let identities = Both { a: identity(Entrant::A)?, b: identity(Entrant::B)? };
-        let with_outcome = |game: ScoredGame| read_json(&game.outcome).map(|outcome| (game, outcome));
-        let games = peek.scored_games(&record.id)?.into_iter().map(with_outcome).collect::<Result<_, _>>()?;
-        Ok(FinishedRun { folder: folder.clone(), record, config, identities, games })
-    };
-    let runs = operator::listed_runs(home, &peek)?.into_iter();
-    runs.filter(|(record, _)| record.status == MatchStatus::Finished.as_str()).map(read).collect()
-}
-
-/// All that a run from before format 6 tells of a player.
-fn older_identity(config: &RunConfig, entrant: Entrant) -> String {
-    let spec = &config.players[entrant];
-    let who = if config.is_agent(entrant) { label(spec) } else { shown(spec).to_string() };
-    let limits =
-        config.limit.options().into_iter().filter_map(|(key, value)| Some(format!(", {key} {}", value?)));
-    let clock = config.clock.map(|clock| format!(", at {clock}"));
-    format!("{who}{}, of unknown version", String::from_iter(limits.chain(clock)))
-}
-
 impl Lab {
     pub async fn leaderboard(&self, anchor: Option<String>) -> Result<Leaderboard, ApiError> {
-        let (_alone, home) = (self.ranking.lock().await, self.settings.home_dir.clone());
-        let work =
-            tokio::task::spawn_blocking(move || FinishedRuns::read(&home).leaderboard(anchor.as_deref()));
+        let _alone = self.ranking.lock().await;
+        let reader = self.games.store().another_reader().map_err(storage_error)?;
+        let work = tokio::task::spawn_blocking(move || {
+            FinishedRuns::read(&reader).map_err(storage_error)?.leaderboard(anchor.as_deref())
+        });
         work.await.map_err(|error| ErrorCode::Internal.saying(error))?
     }
 }

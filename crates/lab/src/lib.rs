@@ -3,18 +3,19 @@
 mod config;
 pub mod experiment;
 mod format;
+mod identity;
 mod impact;
 pub mod ladder;
 mod leaderboard;
 mod openings;
 pub mod operator;
 mod outcome;
+mod ownership;
 mod positions;
 pub mod puzzles;
 mod report;
 mod review;
 mod run;
-mod runner;
 mod runs;
 mod selection;
 mod study;
@@ -23,12 +24,11 @@ mod threads;
 
 use std::{
     collections::HashMap,
-    path::PathBuf,
     sync::{Arc, Mutex},
 };
 
-pub use config::{RunConfig, Shard};
-pub use format::tournament::pairings;
+pub use config::{RunConfig, Shard, Unstated};
+pub use format::Fixture;
 use game::MatchId;
 use games::Games;
 use lab_wire::RunView;
@@ -37,17 +37,13 @@ pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::{review_game, review_imported};
-pub use run::{Run, RunGroup};
+pub use run::{OwnedRun, Run, RunPart};
 use tokio::sync::Semaphore;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
     /// The games that runs between machines may have in play together, and as many again for runs with agents.
     pub boards: usize,
-    /// Where the operator leaves a request to stop a run.
-    pub data_dir: PathBuf,
-    /// The data folder that a server and all commands share. For a server it is `data_dir`.
-    pub home_dir: PathBuf,
     /// Every caller has shown the access token, which is enough to stop any run.
     pub trusts_callers: bool,
 }
@@ -59,10 +55,10 @@ impl Settings {
 pub struct Lab {
     pub games: Arc<Games>,
     pub settings: Settings,
-    /// By their ids, and by those of their pairings.
-    running: Mutex<HashMap<MatchId, Arc<RunGroup>>>,
-    /// Of runs that have ended, so that listing them reads none of their games again.
-    final_views: Mutex<HashMap<MatchId, RunView>>,
+    /// The runs that this process is playing.
+    playing: Mutex<HashMap<MatchId, Arc<Run>>>,
+    /// The views of runs that have ended, each with its run's revision, so that listing them reads no game again.
+    final_views: Mutex<HashMap<MatchId, (i64, RunView)>>,
     machine_boards: Semaphore,
     agent_boards: Semaphore,
     /// Held while a rung is measured.
@@ -78,9 +74,9 @@ pub struct Lab {
 impl Lab {
     pub fn new(games: Arc<Games>, settings: Settings) -> Arc<Self> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Arc::new(Self {
+        let lab = Arc::new(Self {
             games,
-            running: Mutex::default(),
+            playing: Mutex::default(),
             final_views: Mutex::default(),
             machine_boards: Semaphore::new(settings.boards),
             agent_boards: Semaphore::new(settings.boards),
@@ -90,7 +86,9 @@ impl Lab {
             threads: threads::Threads::new(cores),
             puzzle_makers: Semaphore::new(cores),
             settings,
-        })
+        });
+        tokio::spawn(Self::heed_stop_requests(Arc::downgrade(&lab)));
+        lab
     }
 }
 
@@ -101,4 +99,8 @@ fn tenths(number: f64) -> f64 {
 
 fn json(stored: &impl serde::Serialize) -> String {
     serde_json::to_string(stored).unwrap_or_default()
+}
+
+fn read_json<T: serde::de::DeserializeOwned>(stored: &str) -> Result<T, store::Error> {
+    serde_json::from_str(stored).map_err(|fault| store::Error::Unreadable(fault.to_string()))
 }

@@ -160,15 +160,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(finished: Finished, round: Round, is_rating: bool) -> Self {
+    pub fn of(finished: Finished, round: Round, rung: Option<Rung>) -> Self {
         Self {
             points: Points::of(Entrant::A.color(round), finished.ending().winner),
             ending: finished.cause().into(),
             counts: Both::new_with(|entrant| Counts::of(finished, entrant.color(round))),
-            rung: finished.game().seats()[Entrant::B.color(round)]
-                .spec()
-                .and_then(|spec| spec.rung())
-                .filter(|_| is_rating),
+            rung,
             measured_rung: None,
             puzzle: None,
             incident: finished.incident().map(|incident| (round.to_string(), incident.clone()).into()),

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use lab::{Lab, RunConfig};
+use lab::Lab;
 use lab_wire::{NewKeys, NewRun, Next, RunKind};
-use players::Origin;
 use serde::Deserialize;
 use wire::{GameRef, MatchId};
 
@@ -24,8 +23,7 @@ pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
 
 pub async fn start(lab: &Arc<Lab>, kind: RunKind, arguments: &mut Arguments) -> Lines {
     let request = arguments.read_with(|fields| NewRun::read(kind, fields))?;
-    let NewKeys { keys, view } =
-        lab.start_run(RunConfig::of(request, lab.games.players(), Origin::Request)?).await?;
+    let NewKeys { keys, view } = lab.start_run(request).await?;
     let keys = keys.into_iter().map(|(holder, key)| format!("{holder} key: {key}"));
     Ok([format!("match: {}", view.state().id)].into_iter().chain(keys).collect())
 }

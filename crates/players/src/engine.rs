@@ -10,7 +10,7 @@ use shakmaty::Color;
 use uci::{CHESS960, Job, Lease, Program, Session, Time, check_option};
 use wire::Limits;
 
-use crate::{DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, hash, quick_hash};
+use crate::{DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, Version, hash, quick_hash};
 
 pub const DRAW_DELIBERATION: Duration = Duration::from_millis(300);
 
@@ -118,13 +118,13 @@ impl UciEngine {
         self.lease(Variant::Standard, priority, rand::random(), Arc::downgrade(&Arc::new(()))).await
     }
 
-    pub async fn identity(&self) -> Result<Option<String>, Fault> {
+    pub async fn version(&self) -> Result<Version, Fault> {
         let path = self.locate()?.path;
         let hashing = tokio::task::spawn_blocking(move || hash::of_file(&path));
         let name = self.greet(Priority::Lab).await?.name().to_owned();
         let hash = hashing.await.map_err(std::io::Error::from).flatten();
         let hash = hash.map_err(|error| Fault::Infrastructure(self.failure(error)))?;
-        Ok(Some(format!("{name}, sha256 {hash}").trim_start_matches([',', ' ']).into()))
+        Ok(Version::Program { name, sha256: hash })
     }
 
     pub async fn prepare(&self, turn: &Turn, job: Job) -> Result<Ready, Fault> {

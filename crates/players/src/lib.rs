@@ -10,8 +10,10 @@ mod own_search;
 mod registry;
 mod resources;
 mod variations;
+mod version;
 
 use std::{
+    path::Path,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -26,12 +28,13 @@ use game::{
 pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
 pub use models::{Expense, Failure, Meter};
-pub use naming::{essence, label, program_in, rung_in, shown};
+pub use naming::{essence, has_tries, label, limited, needs_the_operator, shown};
 pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, Finding, Question, Resources};
 use shakmaty::{Color, Move};
 pub use uci::{Log as EngineLog, Supervision};
 pub use variations::Variation;
+pub use version::Version;
 use wire::{ApiError, ErrorCode, KindInfo};
 
 trait PlayerKind: Send + Sync {
@@ -40,8 +43,8 @@ trait PlayerKind: Send + Sync {
     /// Every option of `spec` is one that [`Self::describe`] lists.
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError>;
 
-    /// Says in today's terms what `spec` meant in a run that began before format 6.
-    fn upgrade(&self, spec: PlayerSpec) -> PlayerSpec {
+    /// What `spec` means if it was typed in `folder`, and this process works in another.
+    fn typed_in(&self, spec: PlayerSpec, _folder: &Path) -> PlayerSpec {
         spec
     }
 }
@@ -50,8 +53,8 @@ pub trait Player: Send + Sync {
     /// Whether what it needs is installed. It starts nothing.
     fn check(&self) -> Result<(), Fault>;
 
-    /// What its spec leaves unsaid about who it is, such as its program's name and hash. Finding out proves that it starts.
-    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>>;
+    /// Finding out proves that the player starts.
+    fn version(&self) -> BoxFuture<'_, Result<Version, Fault>>;
 
     /// Whether it can play this variant, with its options. It may start its program to find out.
     fn vet(&self, _variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use game::{Amendment, PlayerSpec, Rung};
-use wire::{KindInfo, OptionInfo};
+use game::{Amendment, Occupant, PlayerSpec};
+use wire::{KindInfo, Limits, OptionInfo};
 
-use crate::{digest, kinds::info};
+use crate::{
+    digest,
+    kinds::{info, llm},
+};
 
 /// What a run calls a player.
 pub fn label(spec: &PlayerSpec) -> String {
@@ -44,14 +47,26 @@ fn is_plain_setting(value: &str) -> bool {
     is_number || value.is_empty() || value.to_ascii_lowercase().parse::<bool>().is_ok()
 }
 
-/// The `id name` of the engine in an identity, if it has one.
-pub fn program_in(identity: &str) -> Option<&str> {
-    Some(identity.split_once(" (")?.1.rsplit_once("sha256 ")?.0.trim_end_matches([',', ' ']))
+/// Whether the spec names a program, a file, an address or a key.
+pub fn needs_the_operator(spec: &PlayerSpec) -> bool {
+    info(spec).is_some_and(KindInfo::names_a_path)
+        || spec.settings().any(|(key, _)| has(spec, key, |option| option.operator_only))
 }
 
-/// The rung whose identity this is.
-pub fn rung_in(identity: &str) -> Option<Rung> {
-    identity.split([' ', ',']).next()?.parse::<PlayerSpec>().ok()?.rung()
+/// Whether the player answers in text, which may hold no legal move, and so has tries.
+pub fn has_tries(spec: &PlayerSpec) -> bool {
+    [Occupant::AGENT, llm::ID].contains(&spec.kind())
+}
+
+/// `spec` under a run's limits. A player's own limits stand whole, and some kinds take none.
+pub fn limited(spec: &PlayerSpec, shared: Limits) -> PlayerSpec {
+    let keys = shared.options().map(|(key, _)| key);
+    let has_its_own = keys.iter().any(|key| spec.option(key).is_some_and(|limit| !limit.is_empty()));
+    if has_its_own || !keys.iter().any(|key| has(spec, key, |_| true)) {
+        return spec.clone();
+    }
+    let given = shared.options().into_iter().filter_map(|(key, value)| Some((key, value?)));
+    given.fold(spec.clone(), |spec, (key, value)| spec.with(key, value))
 }
 
 /// With nothing to leave out, it stays as it was typed.

@@ -1,16 +1,16 @@
 //! From a spec or a name to a player.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use game::{Amendment, Occupant, PlayerSpec, SpecError, excerpt};
+use game::{Amendment, PlayerSpec, SpecError, excerpt};
 use models::chat::ChatModel;
 use serde::Deserialize;
 use wire::{ClockRequest, Limits, NamedPlayer, PlayerList};
 
 use crate::{
-    Cost, Fault, Player, Resources,
+    Cost, Fault, Player, Resources, Version,
     kinds::{self, find, info, llm},
-    naming::{label, shown},
+    naming::{label, limited, shown},
 };
 
 pub struct Registry {
@@ -166,22 +166,15 @@ impl Registry {
         built.ok_or_else(|| Fault::Infrastructure(format!("{} cannot play here", label(spec))))
     }
 
-    /// `spec` under a run's limits. A player's own limits stand whole, and some kinds take none.
-    pub fn limited(&self, spec: &PlayerSpec, shared: Limits) -> Result<PlayerSpec, SpecError> {
-        let takes = |key| info(spec).is_some_and(|info| info.option(key).is_some());
-        if !Limits::of(spec)?.is_none() || !shared.options().iter().any(|&(key, _)| takes(key)) {
-            return Ok(spec.clone());
-        }
-        let given = shared.options().into_iter().filter_map(|(key, value)| Some((key, value?)));
-        let limited = given.fold(spec.clone(), |spec, (key, value)| spec.with(key, value));
-        self.build(&limited).map_err(|fault| fault.about(&shown(spec)))?;
-        Ok(limited)
+    /// Refuses a run's limits if this player cannot keep to them.
+    pub fn check_limits(&self, spec: &PlayerSpec, shared: Limits) -> Result<(), SpecError> {
+        self.build(&limited(spec, shared)).map(drop).map_err(|fault| fault.about(&shown(spec)))
     }
 
-    /// Says in today's terms what `spec` meant in a run that began before format 6.
-    pub fn upgrade(&self, spec: PlayerSpec) -> PlayerSpec {
+    /// What `spec` means if it was typed in `folder`, and this process works in another.
+    pub fn typed_in(&self, spec: PlayerSpec, folder: &Path) -> PlayerSpec {
         match find(spec.kind()).and_then(|kind| kind.machine) {
-            Some(machine) => machine.upgrade(spec),
+            Some(machine) => machine.typed_in(spec, folder),
             None => spec,
         }
     }
@@ -190,14 +183,11 @@ impl Registry {
         info(spec).is_some_and(|info| info.gives_scores)
     }
 
-    /// What makes a player's results comparable, and shows no path. It starts the player's program, if it has one.
-    pub async fn identity(&self, spec: &PlayerSpec) -> Result<String, Fault> {
-        if spec.kind() == Occupant::AGENT {
-            return Ok(spec
-                .name()
-                .map_or(Occupant::AGENT.into(), |name| format!("{} {name}", Occupant::AGENT)));
+    /// It starts the player's program, if it has one.
+    pub async fn version(&self, spec: &PlayerSpec) -> Result<Version, Fault> {
+        match self.build(spec).map_err(|fault| Fault::Unfit(fault.about(&shown(spec)).to_string()))? {
+            Some(machine) => machine.version().await,
+            None => Ok(Version::Plain),
         }
-        let more = self.machine(spec)?.identity().await?;
-        Ok(format!("{}{}", shown(spec), more.map(|more| format!(" ({more})")).unwrap_or_default()))
     }
 }

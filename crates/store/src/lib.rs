@@ -2,9 +2,10 @@
 
 mod format;
 mod locks;
+mod migrations;
 mod open;
-mod peek;
 mod read;
+mod reader;
 mod runs;
 mod spending;
 mod summary;
@@ -13,17 +14,17 @@ mod write;
 use std::{
     collections::BTreeMap,
     fs::File,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
-use game::{EngineSetting, Event, Game, GameId, Moment, Overview, Status};
+use game::{EngineSetting, Event, Game, GameId, MatchId, Moment, Overview, Status};
 pub use locks::RunLock;
 pub use open::OpenError;
-pub use peek::{Peek, ScoredGame, is_in_use};
-pub use runs::{RunChange, RunGame, RunRecord};
-use rusqlite::Connection;
+use open::Opening;
+pub use reader::Reader;
+pub use runs::{Keeper, Listing, RunChange, RunGame, RunRecord, ScoredGame};
 use shakmaty::{ByColor, Chess, Position};
 pub use spending::Spending;
 
@@ -41,6 +42,8 @@ pub struct Record {
     /// How many events it has had.
     pub revision: u64,
     pub token_hashes: Hashes,
+    /// The game was begun in another data folder.
+    pub is_imported: bool,
 }
 
 /// What outlasts the main table's games.
@@ -65,6 +68,8 @@ pub enum Change {
     Run(Box<RunChange>),
     /// The server is up: after a crash, running clocks are charged to here and no further.
     Alive(Moment),
+    /// A write that only shows whether the disk takes any.
+    Probe(Moment),
 }
 
 /// Which games to list.
@@ -96,7 +101,7 @@ pub enum Naming {
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
-    #[error("the server cannot save ({0}): nothing was changed; free some disk space and try again")]
+    #[error("cannot save ({0}): nothing was changed; free some disk space and try again")]
     Unwritable(String),
     #[error("the database cannot be read: {0}")]
     Unreadable(String),
@@ -133,19 +138,64 @@ pub enum Durability {
     Crash,
 }
 
+/// A data folder has one server at a time, and any number of commands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It keeps the main table and the other games outside runs.
+    Server,
+    /// It plays only its own run.
+    Command,
+}
+
 pub struct Store {
-    reader: Arc<Mutex<Connection>>,
+    pub role: Role,
+    folder: PathBuf,
+    reader: Arc<Mutex<Reader>>,
     writer: write::Writer,
     /// Last, so that it is released only when both connections are closed.
-    _lock: File,
+    _server_lock: Option<File>,
 }
 
 impl Store {
-    pub fn open(folder: &Path, durability: Durability) -> Result<(Self, RecoveredState), OpenError> {
-        let open::Opened { lock, reader, writer, recovered } = open::open(folder, durability)?;
-        let store =
-            Self { reader: Arc::new(Mutex::new(reader)), writer: write::Writer::start(writer), _lock: lock };
+    /// A command has nothing to recover.
+    pub fn open(
+        folder: &Path,
+        role: Role,
+        durability: Durability,
+    ) -> Result<(Self, RecoveredState), OpenError> {
+        let opening = Opening::of(folder)?;
+        opening.check()?;
+        let writer = opening.writer(durability)?;
+        let reader = Reader::of_current(folder)?;
+        let (server_lock, recovered) = match role {
+            Role::Command => (None, RecoveredState::default()),
+            Role::Server => {
+                let lock = opening.server_lock()?;
+                let recovered = read::recovered(&reader.database);
+                (
+                    Some(lock),
+                    recovered.map_err(|fault| OpenError::damaged(&folder.join(open::DATABASE), fault))?,
+                )
+            }
+        };
+        let store = Self {
+            role,
+            folder: folder.into(),
+            reader: Arc::new(Mutex::new(reader)),
+            writer: write::Writer::start(writer),
+            _server_lock: server_lock,
+        };
         Ok((store, recovered))
+    }
+
+    /// `None` if the run's lock is held.
+    pub fn lock_run(&self, run: &MatchId) -> Result<Option<RunLock>, Error> {
+        RunLock::take(&self.folder, run).map_err(|error| Error::Unwritable(error.to_string()))
+    }
+
+    /// For long work, which would hold up the store's own reader.
+    pub fn another_reader(&self) -> Result<Reader, Error> {
+        Reader::of_current(&self.folder).map_err(|error| Error::Unreadable(error.to_string()))
     }
 
     /// Returns once all of `changes` are on disk, or none of them.
@@ -153,41 +203,44 @@ impl Store {
         self.writer.commit(changes).await.map_err(Error::Unwritable)
     }
 
-    /// Finds out whether the disk takes writes, by one that says the server is alive `now`.
+    /// Finds out whether the disk takes writes, by making one.
     pub async fn check_health(&self, now: Moment) -> Result<(), Error> {
         if self.writer.succeeded_within(HEALTH_LASTS) {
             Ok(())
         } else {
-            self.commit(vec![Change::Alive(now)]).await
+            self.commit(vec![Change::Probe(now)]).await
         }
     }
 
     pub async fn load(&self, id: GameId) -> Result<Option<Record>, Error> {
-        self.read(move |database| read::game(database, id)).await
+        self.read(move |reader| reader.record(id)).await
+    }
+
+    /// The record with what other processes have added to its game.
+    pub async fn catch_up(&self, record: Record) -> Result<Record, Error> {
+        self.read(move |reader| reader.read(|database| read::caught_up(database, record))).await
     }
 
     /// Newest first. `None` if the selection's `before` names no game.
     pub async fn list(&self, selection: Selection) -> Result<Option<Vec<Overview>>, Error> {
-        self.read(move |database| read::archive(database, &selection)).await
+        self.read(move |reader| reader.read(|database| read::archive(database, &selection))).await
     }
 
     /// Up to `most` games in progress that have these pieces and this side to move: private ones first, and whether each is.
     pub async fn games_standing_at(&self, position: &Chess, most: u32) -> Result<Vec<(GameId, bool)>, Error> {
         let placement = format!("{} {}", position.board(), position.turn().char());
-        self.read(move |database| read::games_standing_at(database, &placement, most)).await
+        self.read(move |reader| reader.read(|database| read::games_standing_at(database, &placement, most)))
+            .await
     }
 
-    async fn read<T: Send + 'static>(
+    pub async fn read<T: Send + 'static>(
         &self,
-        query: impl FnOnce(&Connection) -> Result<T, Fault> + Send + 'static,
+        query: impl FnOnce(&Reader) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let reader = self.reader.clone();
         let work = tokio::task::spawn_blocking(move || {
             query(&reader.lock().unwrap_or_else(PoisonError::into_inner))
         });
-        work.await
-            .map_err(|error| error.to_string())
-            .and_then(|found| found.map_err(|fault| fault.to_string()))
-            .map_err(Error::Unreadable)
+        work.await.map_err(|error| Error::Unreadable(error.to_string()))?
     }
 }

@@ -7,28 +7,18 @@ use std::{
 };
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
 
-use super::{Durability, Fault, RecoveredState, locks, read};
+use super::{
+    Durability, locks,
+    migrations::{self, APPLICATION_ID, FORMAT},
+    read,
+};
 
 pub const DATABASE: &str = "games.sqlite";
-/// "CChs" in the file's header tells our databases from other programs'.
-const APPLICATION_ID: i32 = 0x4343_6873;
-/// A format's number is its place in this list. A released entry never changes.
-pub const MIGRATIONS: &[&str] = &[
-    include_str!("migrations/1.sql"),
-    include_str!("migrations/2.sql"),
-    include_str!("migrations/3.sql"),
-    include_str!("migrations/4.sql"),
-    include_str!("migrations/5.sql"),
-    include_str!("migrations/6.sql"),
-    include_str!("migrations/7.sql"),
-    include_str!("migrations/8.sql"),
-    include_str!("migrations/9.sql"),
-];
+/// Held while a process opens the folder, so that only one makes or converts the database.
+const OPENING_LOCK: &str = "opening.lock";
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;
-
 /// How long a write waits for those of other processes. Only one that was suspended in a commit takes so long.
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
@@ -39,11 +29,15 @@ pub enum OpenError {
     #[error("another server is using {}; stop it, or choose another --data-dir", .0.display())]
     InUse(PathBuf),
     #[error(
-        "{} has format {found}, from a newer computer-chess; this one reads up to format {}, so upgrade it",
-        path.display(),
-        MIGRATIONS.len()
+        "an older computer-chess is using {}, so the data folder cannot be converted yet; stop it, or let it finish",
+        .0.display()
     )]
-    Newer { path: PathBuf, found: i64 },
+    InOlderUse(PathBuf),
+    #[error(
+        "{} has format {found}, from a newer computer-chess; this one reads up to format {FORMAT}, so upgrade it",
+        path.display()
+    )]
+    Newer { path: PathBuf, found: usize },
     #[error(
         "{} is damaged or is not a computer-chess database ({reason}); it was left untouched: restore a backup, \
          or move it away to start afresh",
@@ -52,83 +46,107 @@ pub enum OpenError {
     Damaged { path: PathBuf, reason: String },
 }
 
-pub struct Opened {
-    pub lock: File,
-    pub reader: Connection,
-    pub writer: Connection,
-    pub recovered: RecoveredState,
+impl OpenError {
+    pub(crate) fn unusable(path: &Path, reason: impl ToString) -> Self {
+        Self::Unusable { path: path.into(), reason: reason.to_string() }
+    }
+
+    pub(crate) fn damaged(path: &Path, reason: impl ToString) -> Self {
+        Self::Damaged { path: path.into(), reason: reason.to_string().replace('\n', " ") }
+    }
 }
 
-pub fn open(folder: &Path, durability: Durability) -> Result<Opened, OpenError> {
-    let path = folder.join(DATABASE);
-    let unusable =
-        |reason: &dyn ToString| OpenError::Unusable { path: folder.into(), reason: reason.to_string() };
-    let lock = fs::create_dir_all(folder).and_then(|()| locks::try_take(&folder.join(locks::SERVER)));
-    let lock = lock.map_err(|error| unusable(&error))?.ok_or_else(|| OpenError::InUse(folder.into()))?;
-    let recovered = match path.metadata() {
-        Ok(file) => inspect(&path, file.len() <= WHOLLY_CHECKED_BYTES)?,
-        Err(_) => RecoveredState::default(),
-    };
-    let writer = migrate(&path, durability).map_err(|error| unusable(&error))?;
-    let reader = read_only(&path).map_err(|error| unusable(&error))?;
-    Ok(Opened { lock, reader, writer, recovered })
+/// A data folder that no other process is opening.
+pub struct Opening<'a> {
+    pub folder: &'a Path,
+    _lock: File,
+}
+
+impl<'a> Opening<'a> {
+    /// Waits for any other process that is opening the folder.
+    pub fn of(folder: &'a Path) -> Result<Self, OpenError> {
+        let lock = || {
+            fs::create_dir_all(folder)?;
+            let file = File::create(folder.join(OPENING_LOCK))?;
+            file.lock().map(|()| file)
+        };
+        Ok(Self { folder, _lock: lock().map_err(|error| OpenError::unusable(folder, error))? })
+    }
+
+    /// Checks the pages of a database that is small enough.
+    pub fn check(&self) -> Result<(), OpenError> {
+        let path = self.folder.join(DATABASE);
+        match path.metadata() {
+            Ok(file) if file.len() <= WHOLLY_CHECKED_BYTES => check_pages(&path, &inspect(&path)?.0),
+            _ => Ok(()),
+        }
+    }
+
+    /// The connection that writes, to a database that is up to date.
+    pub fn writer(&self, durability: Durability) -> Result<Connection, OpenError> {
+        let path = self.folder.join(DATABASE);
+        let format = if path.exists() { inspect(&path)?.1 } else { 0 };
+        // A server of today's format takes its lock only once the database is up to date.
+        if format < FORMAT && locks::is_held(&self.folder.join(locks::SERVER)) {
+            return Err(OpenError::InOlderUse(self.folder.into()));
+        }
+        writer(&path, durability).map_err(|error| OpenError::unusable(self.folder, error))
+    }
+
+    pub fn server_lock(&self) -> Result<File, OpenError> {
+        let lock = locks::try_take(&self.folder.join(locks::SERVER));
+        lock.map_err(|error| OpenError::unusable(self.folder, error))?
+            .ok_or_else(|| OpenError::InUse(self.folder.into()))
+    }
 }
 
 pub fn read_only(path: &Path) -> rusqlite::Result<Connection> {
-    let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let database = Connection::open_with_flags(path, flags)?;
     database.busy_timeout(LONGEST_WAIT)?;
     Ok(database)
 }
 
-fn damaged(path: &Path, reason: &dyn ToString) -> OpenError {
-    OpenError::Damaged { path: path.into(), reason: reason.to_string().replace('\n', " ") }
-}
-
-/// Comes before any migration, so that a file which is refused has not been changed.
-fn inspect(path: &Path, wholly: bool) -> Result<RecoveredState, OpenError> {
-    let unreadable = |error: rusqlite::Error| damaged(path, &Fault::from(error));
-    let database = read_only(path).map_err(unreadable)?;
-    let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(unreadable);
-    let format = number("PRAGMA user_version")?;
+/// A connection that reads a database of ours, and its format, which is 0 if it is empty. It changes nothing.
+pub fn inspect(path: &Path) -> Result<(Connection, usize), OpenError> {
+    let damaged = |error: rusqlite::Error| OpenError::damaged(path, error);
+    let database = read_only(path).map_err(damaged)?;
+    let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(damaged);
+    let format = usize::try_from(number("PRAGMA user_version")?).unwrap_or(0);
     if format == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0 {
-        return Ok(RecoveredState::default());
+        return Ok((database, 0));
     }
-    if number("PRAGMA application_id")? != i64::from(APPLICATION_ID) || format < 1 {
-        return Err(damaged(path, &"its header is another program's"));
+    if number("PRAGMA application_id")? != i64::from(APPLICATION_ID) || format == 0 {
+        return Err(OpenError::damaged(path, "its header is another program's"));
     }
-    if format > MIGRATIONS.len() as i64 {
+    if format > FORMAT {
         return Err(OpenError::Newer { path: path.into(), found: format });
     }
-    if wholly {
-        let verdict: String =
-            database.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)).map_err(unreadable)?;
-        if verdict != "ok" {
-            return Err(damaged(path, &verdict));
-        }
-    }
-    read::recovered(&database).map_err(|fault| damaged(path, &fault))
+    read::settings(&database).map_err(|fault| OpenError::damaged(path, fault))?;
+    Ok((database, format))
 }
 
-fn migrate(path: &Path, durability: Durability) -> rusqlite_migration::Result<Connection> {
+pub fn check_pages(path: &Path, database: &Connection) -> Result<(), OpenError> {
+    match database.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)) {
+        Ok(verdict) if verdict == "ok" => Ok(()),
+        Ok(verdict) => Err(OpenError::damaged(path, verdict)),
+        Err(error) => Err(OpenError::damaged(path, error)),
+    }
+}
+
+/// Makes or migrates the database.
+pub fn writer(path: &Path, durability: Durability) -> rusqlite_migration::Result<Connection> {
     let mut database = Connection::open(path)?;
     database.busy_timeout(LONGEST_WAIT)?;
     // A transaction that began by reading could not wait for another process's write, and would fail at once.
     database.set_transaction_behavior(TransactionBehavior::Immediate);
     database.pragma_update(None, "journal_mode", "WAL")?;
-    database.pragma_update(
-        None,
-        "synchronous",
-        if durability == Durability::PowerCut { "FULL" } else { "NORMAL" },
-    )?;
+    let outlasts_power_cut = durability == Durability::PowerCut;
+    database.pragma_update(None, "synchronous", if outlasts_power_cut { "FULL" } else { "NORMAL" })?;
     // On macOS a plain sync leaves the data in the drive's cache. Elsewhere this changes nothing.
-    database.pragma_update(None, "fullfsync", durability == Durability::PowerCut)?;
+    database.pragma_update(None, "fullfsync", outlasts_power_cut)?;
     // Filing events would otherwise need a writable temporary folder.
     database.pragma_update(None, "temp_store", "MEMORY")?;
-    let stamped = |sql| {
-        M::up_with_hook(sql, |step: &rusqlite::Transaction| {
-            Ok(step.pragma_update(None, "application_id", APPLICATION_ID)?)
-        })
-    };
-    Migrations::from_iter(MIGRATIONS.iter().copied().map(stamped)).to_latest(&mut database)?;
+    migrations::migrate(&mut database)?;
     Ok(database)
 }

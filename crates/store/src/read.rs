@@ -5,20 +5,26 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Fault, Naming, Record, RecoveredState, Selection, StatusTest,
+    Fault, Naming, Record, RecoveredState, Selection, Settings, StatusTest,
     format::{StoredEvent, StoredSettings, StoredSetup},
     summary,
 };
 
 pub const MAIN_TABLE: &str = "main_table";
 pub const LAST_ALIVE: &str = "last_alive_ms";
+pub const LAST_PROBE: &str = "last_probe_ms";
 
 /// It must work on every format, since it runs before the migrations.
+pub fn settings(database: &Connection) -> Result<Settings, Fault> {
+    let stored = setting::<StoredSettings>(database, MAIN_TABLE)?;
+    Ok(stored.map(StoredSettings::read).transpose()?.unwrap_or_default())
+}
+
+/// The games of runs are left to their runs.
 pub fn recovered(database: &Connection) -> Result<RecoveredState, Fault> {
-    let settings = setting::<StoredSettings>(database, MAIN_TABLE)?.map(StoredSettings::read).transpose()?;
-    let settings = settings.unwrap_or_default();
+    let settings = settings(database)?;
     let mut wanted = database.prepare(
-        "SELECT id FROM games WHERE active UNION ALL SELECT id FROM games WHERE id = ? AND NOT active",
+        "SELECT id FROM games WHERE active AND NOT in_run UNION ALL SELECT id FROM games WHERE id = ? AND NOT active",
     )?;
     let ids = wanted.query_map([settings.main_game.as_deref()], |row| row.get::<_, String>(0))?;
     let games =
@@ -33,19 +39,31 @@ fn setting<T: DeserializeOwned>(database: &Connection, name: &str) -> Result<Opt
 }
 
 pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> {
-    let mut history = database.prepare_cached(
-        "SELECT body, number FROM events WHERE game = (SELECT seq FROM games WHERE id = ?) ORDER BY number",
+    let mut select = database.prepare_cached(
+        "SELECT body, imported FROM games JOIN filed_events ON game = seq WHERE id = ? AND number = 0",
     )?;
-    let mut bodies = history.query_map([&*id], |row| row.get::<_, String>(0))?;
-    let Some(setup) = bodies.next() else { return Ok(None) };
-    let mut record = serde_json::from_str::<StoredSetup>(&setup?)?.into_record(id)?;
-    for body in bodies {
-        for event in serde_json::from_str::<StoredEvent>(&body?)?.into_events(record.game.position())? {
+    let found = select.query_row([&*id], |row| Ok((row.get::<_, String>(0)?, row.get(1)?))).optional()?;
+    let Some((setup, is_imported)) = found else { return Ok(None) };
+    let record = serde_json::from_str::<StoredSetup>(&setup)?.into_record(id)?;
+    caught_up(database, Record { is_imported, ..record }).map(Some)
+}
+
+/// The record with every event that has been stored since its revision.
+pub fn caught_up(database: &Connection, mut record: Record) -> Result<Record, Fault> {
+    for body in events_after(database, &record.id, record.revision as i64)? {
+        for event in serde_json::from_str::<StoredEvent>(&body)?.into_events(record.game.position())? {
             record.game.apply(&event);
         }
         record.revision += 1;
     }
-    Ok(Some(record))
+    Ok(record)
+}
+
+pub fn events_after(database: &Connection, id: &GameId, number: i64) -> Result<Vec<String>, Fault> {
+    let mut select = database.prepare_cached(
+        "SELECT body, number FROM events WHERE game = (SELECT seq FROM games WHERE id = ?) AND number > ? ORDER BY number",
+    )?;
+    Ok(select.query_map(params![&**id, number], |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
 /// Private ones first, and whether each is. `placement` is the first two fields of a FEN.
@@ -74,6 +92,11 @@ pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Ve
         StatusTest::Any => ("!=", Status::NotStarted),
     };
     let origin = match selection.in_run {
+        // The unfinished games of a run that has stopped are not in play.
+        Some(true) if matches!(selection.status, StatusTest::Is(Status::InProgress)) => {
+            "id IN (SELECT game FROM runs JOIN pairings ON run = runs.id JOIN match_games ON match = pairings.id
+                    WHERE runs.status = 'running' AND outcome IS NULL)"
+        }
         Some(true) => "in_run",
         Some(false) => "NOT in_run",
         None => "TRUE",

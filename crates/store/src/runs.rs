@@ -1,45 +1,78 @@
-//! Runs and reviews. What is JSON here is the lab's to read.
+//! Runs and their games. What is JSON here is the lab's to read.
 
 use std::collections::BTreeMap;
 
-use game::{GameId, MatchId, Moment, Round};
+use game::{GameId, MatchId, MatchStatus, Moment, Round, keywords};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Change, Error, Fault, Hashes, Store};
+use super::{Change, Error, Fault, Hashes, Reader, RunLock, format::word};
+
+keywords! {
+    /// Who played a run last.
+    pub enum Keeper {
+        /// A server goes on with its own unfinished runs when it starts.
+        Server = "server",
+        Command = "command",
+        /// The run was imported, so its players may name anyone's programs and addresses.
+        Elsewhere = "elsewhere",
+    }
+}
+
+keywords! {
+    pub enum Listing {
+        Shown = "shown",
+        Removed = "removed",
+        /// The run only serves other runs, as the measurement of a rung does.
+        Aside = "aside",
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct RunRecord {
     pub id: MatchId,
     pub created: Moment,
-    pub status: String,
-    pub config: String,
-    pub key_hashes: Hashes,
-    pub identities: Option<String>,
+    pub status: MatchStatus,
     pub stopped: Option<String>,
-    /// Of which it is a pairing.
-    pub tournament: Option<MatchId>,
-}
-
-impl RunRecord {
-    /// Its tournament's id, or else its own.
-    pub fn group(&self) -> &MatchId {
-        self.tournament.as_ref().unwrap_or(&self.id)
-    }
+    pub config: String,
+    pub versions: String,
+    pub key_hashes: Hashes,
+    pub keeper: Keeper,
+    /// The ids of the run's pairings, in the order of its format.
+    pub pairings: Vec<MatchId>,
+    /// The store keeps these three, so writing a record that exists leaves them as they are.
+    pub listing: Listing,
+    pub played_games: u32,
+    pub revision: i64,
 }
 
 #[derive(Debug, Clone)]
 pub struct RunGame {
     pub id: GameId,
-    /// `None` while it is played, and for good if the run ended first.
+    /// `None` until the game has been scored.
     pub outcome: Option<String>,
     /// In which of an agent's slots it is played.
     pub slot: u32,
 }
 
+pub struct ScoredGame {
+    pub round: Round,
+    pub id: GameId,
+    pub outcome: String,
+    /// The game's length and its last position, which tell it from other games.
+    pub end: (u32, String),
+}
+
 #[derive(Debug, Clone)]
 pub enum RunChange {
+    /// Adds or updates a run, and forgets any request to stop it.
     Run(RunRecord),
+    /// A game of the pairing with this id.
     Game(MatchId, Round, RunGame),
+    /// Asks the owner of a run to stop it, for this cause.
+    RequestStop(MatchId, String),
+    List(MatchId, Listing),
+    /// A name, and what is kept under it.
+    Material(String, String),
     Review(GameId, String),
 }
 
@@ -52,94 +85,196 @@ impl From<RunChange> for Change {
 impl RunChange {
     pub(super) fn write(&self, database: &Connection) -> Result<(), Fault> {
         match self {
-            Self::Run(RunRecord { id, created, status, config, key_hashes, identities, stopped, tournament }) => database.execute(
-                "INSERT INTO matches VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-                 ON CONFLICT (id) DO UPDATE SET status = ?3, terms = ?4, key_hashes = ?5, identities = ?6, stopped = ?7",
-                params![&**id, created.0 as i64, status, config, serde_json::to_string(key_hashes)?, identities, stopped, tournament.as_deref()],
+            Self::Run(record) => return record.write(database),
+            Self::Game(pairing, round, game) => return game.write(database, pairing, *round),
+            Self::RequestStop(id, cause) => database.execute(
+                "UPDATE runs SET stop_request = ? WHERE id = ? AND status = 'running'",
+                params![cause, &**id],
             ),
-            Self::Game(id, round, game) => {
-                let mut replace = database.prepare_cached("REPLACE INTO match_games VALUES (?, ?, ?, ?, ?)")?;
-                replace.execute(params![&**id, round.number(), &*game.id, game.outcome, game.slot])
+            Self::List(id, listing) => database.execute(
+                "UPDATE runs SET listing = ?, revision = revision + 1 WHERE id = ?",
+                params![listing.as_str(), &**id],
+            ),
+            Self::Material(name, body) => {
+                database.execute("REPLACE INTO materials VALUES (?, ?)", [name, body])
             }
-            Self::Review(game, review) => database.execute("REPLACE INTO reviews VALUES (?, ?)", params![&**game, review]),
+            Self::Review(game, review) => {
+                database.execute("REPLACE INTO reviews VALUES (?, ?)", params![&**game, review])
+            }
         }?;
         Ok(())
     }
 }
 
-impl Store {
-    /// The match with this id, or the pairings of the tournament.
-    pub async fn load_runs(&self, id: MatchId) -> Result<Vec<RunRecord>, Error> {
-        self.read(move |database| runs(database, "id = ?1 OR tournament = ?1 ORDER BY seq", [&*id])).await
+impl RunRecord {
+    pub(crate) fn write(&self, database: &Connection) -> Result<(), Fault> {
+        let mut upsert = database.prepare_cached(
+            "INSERT INTO runs (id, created_ms, status, stopped, config, versions, key_hashes, keeper, listing)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+             ON CONFLICT (id) DO UPDATE SET status = ?3, stopped = ?4, config = ?5, versions = ?6, key_hashes = ?7,
+                 keeper = ?8, stop_request = NULL, revision = revision + 1",
+        )?;
+        upsert.execute(params![
+            &*self.id,
+            self.created.0 as i64,
+            self.status.as_str(),
+            self.stopped,
+            self.config,
+            self.versions,
+            serde_json::to_string(&self.key_hashes)?,
+            self.keeper.as_str(),
+            self.listing.as_str(),
+        ])?;
+        let mut insert = database.prepare_cached("INSERT OR IGNORE INTO pairings (id, run) VALUES (?, ?)")?;
+        for pairing in &self.pairings {
+            insert.execute([&**pairing, &*self.id])?;
+        }
+        Ok(())
     }
 
-    pub async fn first_run(&self) -> Result<Option<RunRecord>, Error> {
-        Ok(self.read(|database| runs(database, "TRUE ORDER BY seq LIMIT 1", [])).await?.pop())
-    }
-
-    pub async fn unfinished_runs(&self) -> Result<Vec<RunRecord>, Error> {
-        self.read(|database| runs(database, "status = 'running'", [])).await
-    }
-
-    /// Newest first. A tournament's first pairing stands for all of them.
-    pub async fn list_runs(&self, before: Option<MatchId>, limit: u32) -> Result<Vec<RunRecord>, Error> {
-        let older = "(?1 IS NULL OR seq < (SELECT min(seq) FROM matches WHERE id = ?1 OR tournament = ?1))
-            AND NOT EXISTS (SELECT 1 FROM matches AS other WHERE other.tournament = matches.tournament AND other.seq < matches.seq)
-            ORDER BY seq DESC LIMIT ?2";
-        self.read(move |database| runs(database, older, params![before.as_deref(), limit])).await
-    }
-
-    pub async fn games_of_run(&self, id: MatchId) -> Result<BTreeMap<Round, RunGame>, Error> {
-        let game = |row: &Row| {
-            Ok((
-                Round::numbered(row.get("number")?),
-                RunGame {
-                    id: row.get::<_, String>("game")?.into(),
-                    outcome: row.get("outcome")?,
-                    slot: row.get("slot")?,
-                },
-            ))
-        };
-        self.read(move |database| {
-            database
-                .prepare_cached("SELECT * FROM match_games WHERE match = ?")?
-                .query_and_then([&*id], game)?
-                .collect()
+    fn read(database: &Connection, row: &Row) -> Result<Self, Fault> {
+        let text = |column| row.get::<_, String>(column);
+        let mut select = database.prepare_cached("SELECT id FROM pairings WHERE run = ? ORDER BY seq")?;
+        let pairings = select.query_map([text("id")?], |row| row.get::<_, String>(0).map(MatchId::from))?;
+        Ok(Self {
+            id: text("id")?.into(),
+            created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()),
+            status: word(&text("status")?)?,
+            stopped: row.get("stopped")?,
+            config: text("config")?,
+            versions: text("versions")?,
+            key_hashes: serde_json::from_str(&text("key_hashes")?)?,
+            keeper: word(&text("keeper")?)?,
+            pairings: pairings.collect::<Result<_, _>>()?,
+            listing: word(&text("listing")?)?,
+            played_games: row.get("played_games")?,
+            revision: row.get("revision")?,
         })
-        .await
-    }
-
-    pub async fn load_review(&self, game: GameId) -> Result<Option<String>, Error> {
-        self.read(move |database| {
-            Ok(database
-                .query_row("SELECT body FROM reviews WHERE game = ?", [&*game], |row| row.get(0))
-                .optional()?)
-        })
-        .await
     }
 }
 
-pub(super) fn runs(
+impl RunGame {
+    /// A game that has its outcome stays as it is, so none is counted twice.
+    pub(crate) fn write(&self, database: &Connection, pairing: &MatchId, round: Round) -> Result<(), Fault> {
+        let mut upsert = database.prepare_cached(
+            "INSERT INTO match_games VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT DO UPDATE SET game = ?3, outcome = ?4, slot = ?5 WHERE outcome IS NULL",
+        )?;
+        let written =
+            upsert.execute(params![&**pairing, round.number(), &*self.id, self.outcome, self.slot])?;
+        if written > 0 && self.outcome.is_some() {
+            let mut count = database.prepare_cached(
+                "UPDATE runs SET played_games = played_games + 1, revision = revision + 1
+                 WHERE id = (SELECT run FROM pairings WHERE id = ?)",
+            )?;
+            count.execute([&**pairing])?;
+        }
+        Ok(())
+    }
+}
+
+impl Reader {
+    /// The run that has this id, or a pairing with it.
+    pub fn run(&self, id: &MatchId) -> Result<Option<RunRecord>, Error> {
+        self.read(|database| run(database, id))
+    }
+
+    /// Newest first: up to `most` of the runs that are shown, and are older than `before`.
+    pub fn shown_runs(&self, before: Option<&MatchId>, most: u32) -> Result<Vec<RunRecord>, Error> {
+        const NEWEST_FIRST: &str = "listing = 'shown' ORDER BY created_ms DESC, seq DESC LIMIT ?";
+        self.read(|database| match before {
+            None => runs(database, NEWEST_FIRST, [most]),
+            Some(id) => {
+                let is_older = "(created_ms, seq) < (SELECT created_ms, seq FROM runs WHERE id = ?)";
+                runs(database, &format!("{is_older} AND {NEWEST_FIRST}"), params![&**id, most])
+            }
+        })
+    }
+
+    /// The runs that a server was playing when it ended.
+    pub fn runs_left_by_server(&self) -> Result<Vec<RunRecord>, Error> {
+        self.read(|database| {
+            runs(database, "status = 'running' AND keeper = 'server' AND listing = 'shown'", [])
+        })
+    }
+
+    /// Each run that is asked to stop, with the cause.
+    pub fn stop_requests(&self) -> Result<Vec<(MatchId, String)>, Error> {
+        self.read(|database| {
+            let mut select = database
+                .prepare_cached("SELECT id, stop_request FROM runs WHERE stop_request IS NOT NULL")?;
+            let requests = select.query_map([], |row| Ok((row.get::<_, String>(0)?.into(), row.get(1)?)))?;
+            Ok(requests.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Whether some process holds the run's lock.
+    pub fn is_live(&self, run: &MatchId) -> bool {
+        RunLock::is_held(self.folder(), run)
+    }
+
+    pub fn games_of(&self, pairing: &MatchId) -> Result<BTreeMap<Round, RunGame>, Error> {
+        self.read(|database| games_of(database, pairing))
+    }
+
+    /// In the order of the schedule.
+    pub fn scored_games(&self, pairing: &MatchId) -> Result<Vec<ScoredGame>, Error> {
+        let game = |row: &Row| {
+            Ok(ScoredGame {
+                round: Round::numbered(row.get(0)?),
+                id: row.get::<_, String>(1)?.into(),
+                outcome: row.get(2)?,
+                end: (row.get(3)?, row.get(4)?),
+            })
+        };
+        let select = "SELECT number, game, outcome, plies, fen FROM match_games JOIN games ON games.id = game
+            WHERE match = ? AND outcome IS NOT NULL ORDER BY number";
+        self.read(|database| database.prepare_cached(select)?.query_and_then([&**pairing], game)?.collect())
+    }
+
+    pub fn material(&self, name: &str) -> Result<Option<String>, Error> {
+        self.text("SELECT body FROM materials WHERE name = ?", name)
+    }
+
+    /// The body of each material whose name begins with `prefix`.
+    pub fn materials(&self, prefix: &str) -> Result<Vec<String>, Error> {
+        self.read(|database| {
+            let mut select = database
+                .prepare_cached("SELECT body FROM materials WHERE name BETWEEN ?1 AND ?1 || x'ff'")?;
+            Ok(select.query_map([prefix], |row| row.get(0))?.collect::<Result<_, _>>()?)
+        })
+    }
+
+    pub fn review(&self, game: &GameId) -> Result<Option<String>, Error> {
+        self.text("SELECT body FROM reviews WHERE game = ?", game)
+    }
+
+    fn text(&self, select: &str, key: &str) -> Result<Option<String>, Error> {
+        self.read(|database| {
+            Ok(database.prepare_cached(select)?.query_row([key], |row| row.get(0)).optional()?)
+        })
+    }
+}
+
+pub(crate) fn run(database: &Connection, id: &MatchId) -> Result<Option<RunRecord>, Fault> {
+    Ok(runs(database, "id = coalesce((SELECT run FROM pairings WHERE id = ?1), ?1)", [&**id])?.pop())
+}
+
+pub(crate) fn runs(
     database: &Connection,
     test: &str,
     values: impl rusqlite::Params,
 ) -> Result<Vec<RunRecord>, Fault> {
-    let record = |row: &Row| {
-        let text = |column| row.get::<_, String>(column);
-        Ok(RunRecord {
-            id: text("id")?.into(),
-            created: Moment(row.get::<_, i64>("created_ms")?.unsigned_abs()),
-            status: text("status")?,
-            config: text("terms")?,
-            key_hashes: serde_json::from_str(&text("key_hashes")?)?,
-            // A folder that is only peeked at may be of a format without these.
-            identities: text("identities").ok(),
-            stopped: text("stopped").ok(),
-            tournament: text("tournament").ok().map(MatchId::from),
-        })
+    let mut select = database.prepare_cached(&format!("SELECT * FROM runs WHERE {test}"))?;
+    select.query_and_then(values, |row| RunRecord::read(database, row))?.collect()
+}
+
+pub(crate) fn games_of(database: &Connection, pairing: &MatchId) -> Result<BTreeMap<Round, RunGame>, Fault> {
+    let game = |row: &Row| {
+        let game = RunGame { id: row.get::<_, String>(1)?.into(), outcome: row.get(2)?, slot: row.get(3)? };
+        Ok((Round::numbered(row.get(0)?), game))
     };
-    database
-        .prepare_cached(&format!("SELECT * FROM matches WHERE {test}"))?
-        .query_and_then(values, record)?
-        .collect()
+    let mut select =
+        database.prepare_cached("SELECT number, game, outcome, slot FROM match_games WHERE match = ?")?;
+    select.query_and_then([&**pairing], game)?.collect()
 }

@@ -1,9 +1,9 @@
 //! What the players of a run have spent. It is written together with each game's own events.
 
-use game::{Event, Game, MatchId, Usage};
+use game::{Entrant, Event, Game, MatchId, Usage};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Error, Fault, Store};
+use super::{Error, Fault, Reader};
 
 #[derive(Debug, Clone, Default)]
 pub struct Spending {
@@ -38,9 +38,8 @@ pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Faul
     Ok(())
 }
 
-impl Store {
-    /// That of the run's first player, or of its second.
-    pub async fn spending(&self, id: MatchId, is_a: bool) -> Result<Spending, Error> {
+impl Reader {
+    pub fn spending(&self, pairing: &MatchId, side: Entrant) -> Result<Spending, Error> {
         let spending = |row: &Row| {
             let count = |column| row.get(column).map(i64::unsigned_abs);
             let usage = Usage {
@@ -53,11 +52,13 @@ impl Store {
             };
             Ok(Spending { usage, model: row.get("model")? })
         };
-        self.read(move |database| {
+        self.read(|database| {
             let mut select =
                 database.prepare_cached("SELECT * FROM match_usage WHERE match = ? AND is_a = ?")?;
-            Ok(select.query_row(params![&*id, is_a], spending).optional()?.unwrap_or_default())
+            Ok(select
+                .query_row(params![&**pairing, side == Entrant::A], spending)
+                .optional()?
+                .unwrap_or_default())
         })
-        .await
     }
 }

@@ -14,7 +14,7 @@ use tokio::{runtime::Handle, sync::oneshot};
 use super::{
     Change, Fault,
     format::{StoredEvent, StoredSettings, StoredSetup},
-    read::{LAST_ALIVE, MAIN_TABLE},
+    read::{LAST_ALIVE, LAST_PROBE, MAIN_TABLE},
     spending, summary,
 };
 
@@ -106,6 +106,7 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
         Change::Settings(settings) => set(database, MAIN_TABLE, &StoredSettings::from(settings)),
         Change::Run(change) => change.write(database),
         Change::Alive(moment) => set(database, LAST_ALIVE, &moment.0),
+        Change::Probe(moment) => set(database, LAST_PROBE, &moment.0),
     }
 }
 

@@ -14,17 +14,11 @@ macro_rules! ranges {
 }
 
 ranges! {
-    concurrency: u32, from 1 to 256;
-    deadline: u64, from 1 to 86_400;
     depth: u8, from 1 to 64;
-    draw_score: i32, from 0 to 1000;
-    games: u32, from 2 to 100_000;
     hints: u32, from 0 to Limit::LARGEST as u64;
     max_plies: usize, from 1 to Setup::MOST_PLIES as u64;
     position: u16, from 0 to Variant::STARTS as u64 - 1;
     search_ms: u64, from 1 to 60_000;
     seed: u64, from 0 to u64::MAX;
     time_margin_ms: u64, from 0 to 60_000;
-    tries: u32, from 1 to 100;
-    win_score: i32, from 1 to 20_000;
 }

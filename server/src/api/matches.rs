@@ -8,12 +8,11 @@ use axum::{
     http::{StatusCode, request::Parts},
     response::Response,
 };
-use lab::{Lab, RunConfig, RunGroup, ladder};
+use lab::{Lab, RunPart, ladder};
 use lab_wire::{
-    ExportQuery, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow, NewKeys, NewRun,
-    Next, PgnQuery, Resumption, RunKind, RunView, Slot,
+    ExportQuery, ExtentTerms, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow,
+    NewKeys, NewRun, Next, PgnQuery, RunKind, RunView, Slot,
 };
-use players::Origin;
 use wire::{ErrorCode, MatchId, Nothing, Patience, Read};
 
 use crate::http::{self, Answer, Body, Failure, Fields, Query, Reply, Warnings, bearer_token};
@@ -21,7 +20,7 @@ use crate::http::{self, Answer, Body, Failure, Fields, Query, Reply, Warnings, b
 type Created = Result<(StatusCode, Reply<NewKeys>), Failure>;
 
 /// The match that the path names, and the request's key.
-pub struct Chosen(Arc<RunGroup>, Option<String>);
+pub struct Chosen(RunPart, Option<String>);
 
 impl FromRequestParts<Arc<Lab>> for Chosen {
     type Rejection = Failure;
@@ -35,7 +34,7 @@ impl FromRequestParts<Arc<Lab>> for Chosen {
 
 async fn start(lab: Arc<Lab>, kind: RunKind, Fields(fields): Fields) -> Created {
     let Read { request, warnings } = NewRun::read(kind, fields)?;
-    let started = lab.start_run(RunConfig::of(request, lab.games.players(), Origin::Request)?).await?;
+    let started = lab.start_run(request).await?;
     Ok((StatusCode::CREATED, Warnings(warnings).on(started)))
 }
 
@@ -90,27 +89,26 @@ pub async fn next_game(
     Ok(run.next(&lab, key.as_deref(), slot, patience).await?.into())
 }
 
-/// End a match, with its `stop` key as the Bearer token. On a server with an access token, that is enough. The games
-/// in play do not count.
+/// Stop a run, with its `stop` key as the Bearer token. On a server with an access token, that is enough. The games in
+/// play stay at their moves; to an agent they read as aborted.
 #[utoipa::path(post, path = "/api/matches/{id}/stop", responses((status = OK, body = RunView)))]
 pub async fn stop_match(
     State(lab): State<Arc<Lab>>,
     Chosen(run, key): Chosen,
     Body(_, warnings): Body<Nothing>,
 ) -> Answer<RunView> {
-    run.stop(&lab, key.as_deref()).await?;
-    Ok(warnings.on(run.view()))
+    Ok(warnings.on(lab.stop_run(&run, key.as_deref()).await?))
 }
 
-/// Go on with a match that has stopped, as after its budget was spent, with its `stop` key as the Bearer token. The
-/// games that were in play begin again.
-#[utoipa::path(post, path = "/api/matches/{id}/resume", request_body = Resumption, responses((status = OK, body = RunView)))]
+/// Go on from the same moves with a run that has stopped, or extend one that has finished. Send its `stop` key as the
+/// Bearer token, if it has one.
+#[utoipa::path(post, path = "/api/matches/{id}/resume", request_body = ref("#/components/schemas/Resumption"), responses((status = OK, body = RunView)))]
 pub async fn resume_match(
     State(lab): State<Arc<Lab>>,
     Chosen(run, key): Chosen,
-    Body(request, warnings): Body<Resumption>,
+    Body(request, warnings): Body<ExtentTerms>,
 ) -> Answer<RunView> {
-    Ok(warnings.on(lab.resume_run(&run, key.as_deref(), request.budget).await?))
+    Ok(warnings.on(lab.resume_run(&run, key.as_deref(), request).await?))
 }
 
 /// The games of a match that count, as standard PGN.

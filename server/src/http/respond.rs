@@ -10,7 +10,7 @@ use axum::{
 };
 use futures::{StreamExt, stream};
 use game::pgn::Format;
-use lab::{Lab, RunGroup};
+use lab::{Lab, RunPart};
 use lab_wire::PgnQuery;
 use serde::Serialize;
 use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
@@ -73,24 +73,26 @@ pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Respons
 }
 
 /// A game at a time, so that a long match is never in memory whole.
-pub fn match_pgn(lab: Arc<Lab>, group: Arc<RunGroup>, PgnQuery { format }: PgnQuery) -> Response {
-    let (id, rounds) = (group.id.clone(), stream::iter(group.schedule()));
-    let games = rounds.then(move |(run, round)| {
+pub fn match_pgn(lab: Arc<Lab>, part: RunPart, PgnQuery { format }: PgnQuery) -> Response {
+    let id = part.id().clone();
+    let games = stream::iter(part.schedule()).then(move |fixture| {
         let lab = lab.clone();
+        let run = part.run.clone();
         async move {
-            run.pgn(&lab, round, format.unwrap_or(Format::Standard)).await.map(Option::unwrap_or_default)
+            run.pgn(&lab, fixture, format.unwrap_or(Format::Standard)).await.map(Option::unwrap_or_default)
         }
     });
     download(&id, Body::from_stream(games))
 }
 
-pub fn match_moves(lab: Arc<Lab>, group: Arc<RunGroup>, with_review: bool) -> Result<Response, Failure> {
+pub fn match_moves(lab: Arc<Lab>, part: RunPart, with_review: bool) -> Result<Response, Failure> {
     if with_review {
         lab.games.players().resources.check(game::Engine::Stockfish).map_err(wire::ApiError::from)?;
     }
-    let games = stream::iter(group.schedule()).then(move |(run, round)| {
+    let games = stream::iter(part.schedule()).then(move |fixture| {
         let lab = lab.clone();
-        async move { run.rows(&lab, round, with_review).await.map(|rows| lab_wire::MoveRow::lines(&rows)) }
+        let run = part.run.clone();
+        async move { run.rows(&lab, fixture, with_review).await.map(|rows| lab_wire::MoveRow::lines(&rows)) }
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(games)).into_response())
 }

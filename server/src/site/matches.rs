@@ -1,12 +1,10 @@
 //! Gathering what the lab's pages show, and acting on their forms.
 
-use std::sync::Arc;
-
 use app::{
     lab::{
         forms::Refused,
         html, leaderboard, list,
-        run::{self, Keys, ListedGame, Standing},
+        run::{self, Controls, ListedGame, Standing},
         typed::Typed,
     },
     viewer::Page,
@@ -17,9 +15,8 @@ use axum::{
     http::{HeaderMap, header, request::Parts, uri::Authority},
     response::{Html, IntoResponse, Redirect, Response},
 };
-use lab::{RunConfig, RunGroup};
-use lab_wire::{LeaderboardQuery, MatchListQuery, MatchStatus, NewKeys, NewRun, Resumption, RunKind};
-use players::{Origin, Registry};
+use lab::RunPart;
+use lab_wire::{LeaderboardQuery, MatchListQuery, NewKeys, NewRun, RunView};
 use wire::{ApiError, ErrorCode, MatchId, Summary, read};
 
 use super::{Site, pages::render};
@@ -29,11 +26,12 @@ use crate::http::{self, Failure, Query, cookie};
 const KEYS_COOKIE: &str = "match_keys";
 const KEYS_LIFE_SECONDS: u32 = 90 * 86_400;
 const PLOTTED_POINTS: usize = 100;
+const SHOWN_BOARDS: usize = 12;
 const LISTED_GAMES: usize = 500;
 
 /// The run that the path names, and those of its keys that the browser holds.
 pub struct Opened {
-    run: Arc<RunGroup>,
+    part: RunPart,
     /// Each with its agent's name.
     agent_keys: Vec<(String, String)>,
     stop_key: Option<String>,
@@ -43,20 +41,20 @@ impl FromRequestParts<Site> for Opened {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
-        let run = match Path::<MatchId>::from_request_parts(parts, site).await {
+        let part = match Path::<MatchId>::from_request_parts(parts, site).await {
             Ok(Path(id)) => site.lab.find_run(&id).await,
             Err(_) => Err(ErrorCode::NoMatch.saying("no match has this id")),
         };
-        let run = run.map_err(|refusal| render(site, Err(refusal)))?;
+        let part = part.map_err(|refusal| render(site, Err(refusal)))?;
         let (mut agent_keys, mut stop_key) = (Vec::new(), None);
         for key in cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.') {
-            match run.owner_of(Some(key)) {
+            match part.run.owner_of(key) {
                 Ok(Some(agent)) => agent_keys.push((agent, key.into())),
                 Ok(None) => stop_key = Some(key.into()),
                 Err(_) => {}
             }
         }
-        Ok(Self { run, agent_keys, stop_key })
+        Ok(Self { part, agent_keys, stop_key })
     }
 }
 
@@ -88,7 +86,8 @@ pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failur
 
 pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
     let typed = typed(&body);
-    match async { site.lab.start_run(configs(&typed, site.lab.games.players())?).await }.await {
+    let starting = async { site.lab.start_run(NewRun::read(typed.kind(), typed.fields())?.request).await };
+    match starting.await {
         Ok(NewKeys { keys, view }) => {
             let (path, keys) =
                 (format!("/matches/{}", view.state().id), keys.into_values().collect::<Vec<_>>().join("."));
@@ -109,81 +108,93 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
     }
 }
 
-fn configs(typed: &Typed, players: &Registry) -> Result<Vec<RunConfig>, ApiError> {
-    RunConfig::of(NewRun::read(typed.kind(), typed.fields())?.request, players, Origin::Request)
+pub async fn one(State(site): State<Site>, opened: Opened, headers: HeaderMap) -> Response {
+    render(&site, Ok(run_page(&site, opened, &headers, None).await))
 }
 
-pub async fn one(
-    State(site): State<Site>,
-    Opened { run, agent_keys, stop_key }: Opened,
-    headers: HeaderMap,
-) -> Response {
+async fn run_page(site: &Site, opened: Opened, headers: &HeaderMap, refused: Option<Refused>) -> Page {
+    let Opened { part, agent_keys, stop_key } = opened;
     let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let api = format!("http://{}:{}", host.as_ref().map_or("127.0.0.1", Authority::host), site.api_port);
-    let keys = Keys { agents: agent_keys, stop: stop_key, is_trusted: site.lab.settings.trusts_callers, api };
-    render(&site, Ok(matches_page(html(|| run::page(standing(&run), keys)))))
-}
-
-pub async fn fresh_standing(Opened { run, .. }: Opened) -> Html<String> {
-    Html(html(|| run::live(standing(&run))))
-}
-
-fn standing(group: &RunGroup) -> Standing {
-    let (view, boards) = (group.view(), group.runs.iter().flat_map(|run| run.boards()));
-    let latest =
-        group.as_match().into_iter().flat_map(|run| run.results().into_iter().rev().take(LISTED_GAMES));
-    let mut terms = group.first().terms(view.state().status != MatchStatus::Running);
-    if let Some(report) = group.as_match().map(lab::Run::report) {
-        terms.extend(
-            report
-                .players
-                .iter()
-                .cloned()
-                .zip(report.identities.iter().flat_map(|both| both.iter().cloned())),
-        );
-    }
-    Standing {
-        view,
-        boards: boards.map(|snapshot| Summary::of(&snapshot.id, &snapshot.game)).collect(),
-        history: group.as_match().map(|run| run.history(PLOTTED_POINTS)).unwrap_or_default(),
-        llr_path: group.as_match().map(|run| run.llr_path(PLOTTED_POINTS)).unwrap_or_default(),
-        games: latest
-            .map(|(round, id, outcome)| ListedGame {
-                round,
-                id,
-                score: outcome.points.score(),
-                rung: outcome.rung,
-                puzzle: outcome.puzzle.map(|facts| facts.to_string()),
-                ending: outcome.ending,
-            })
-            .collect(),
-        terms,
-    }
-}
-
-pub async fn stop(State(site): State<Site>, Opened { run, stop_key, .. }: Opened, body: Bytes) -> Response {
-    let key = typed(&body).get("key").or(stop_key);
-    back_to(&site, &run, run.stop(&site.lab, key.as_deref()).await)
-}
-
-pub async fn resume(State(site): State<Site>, Opened { run, stop_key, .. }: Opened, body: Bytes) -> Response {
-    let typed = typed(&body);
-    let resuming = async {
-        let Resumption { budget } = read(typed.terms(RunKind::Match))?.request;
-        site.lab.resume_run(&run, typed.get("key").or(stop_key).as_deref(), budget).await.map(drop)
+    let controls = Controls {
+        agents: agent_keys,
+        needs_key: stop_key.is_none() && part.run.needs_stop_key(&site.lab),
+        stop_key,
+        api: format!("http://{}:{}", host.as_ref().map_or("127.0.0.1", Authority::host), site.api_port),
+        can_grow: part.run.config.can_grow(),
+        refused,
     };
-    back_to(&site, &run, resuming.await)
+    let standing = standing(site, &part).await;
+    matches_page(html(|| run::page(standing, controls)))
 }
 
-fn back_to(site: &Site, run: &RunGroup, outcome: Result<(), ApiError>) -> Response {
-    match outcome {
-        Ok(()) => Redirect::to(&format!("/matches/{}", run.id)).into_response(),
-        Err(refusal) => render(site, Err(refusal)),
+pub async fn fresh_standing(State(site): State<Site>, Opened { part, .. }: Opened) -> Html<String> {
+    let standing = standing(&site, &part).await;
+    Html(html(|| run::live(standing)))
+}
+
+async fn standing(site: &Site, part: &RunPart) -> Standing {
+    let mut boards = Vec::new();
+    for id in part.unfinished_games().iter().take(SHOWN_BOARDS) {
+        if let Ok(table) = site.lab.games.cache.find(id).await {
+            boards.push(Summary::of(id, &table.snapshot().game));
+        }
+    }
+    let listed = |(round, id, outcome): (_, _, lab::Outcome)| ListedGame {
+        round,
+        id,
+        score: outcome.points.score(),
+        rung: outcome.rung,
+        puzzle: outcome.puzzle.map(|facts| facts.to_string()),
+        ending: outcome.ending,
+    };
+    Standing {
+        view: part.view(),
+        boards,
+        history: part.history(PLOTTED_POINTS),
+        llr_path: part.llr_path(PLOTTED_POINTS),
+        games: part.results().into_iter().rev().take(LISTED_GAMES).map(listed).collect(),
+        terms: part.terms(),
     }
 }
 
-pub async fn pgn(State(site): State<Site>, Opened { run, .. }: Opened) -> Response {
-    http::match_pgn(site.lab, run, Default::default())
+pub async fn stop(State(site): State<Site>, opened: Opened, headers: HeaderMap, body: Bytes) -> Response {
+    let typed = typed(&body);
+    let key = typed.get("key").or(opened.stop_key.clone());
+    let outcome = site.lab.stop_run(&opened.part, key.as_deref()).await;
+    back_to(&site, opened, &headers, typed, outcome).await
+}
+
+pub async fn resume(State(site): State<Site>, opened: Opened, headers: HeaderMap, body: Bytes) -> Response {
+    let typed = typed(&body);
+    let key = typed.get("key").or(opened.stop_key.clone());
+    let resuming = async {
+        let extent = read(typed.terms(opened.part.run.config.kind))?.request;
+        site.lab.resume_run(&opened.part, key.as_deref(), extent).await
+    };
+    let outcome = resuming.await;
+    back_to(&site, opened, &headers, typed, outcome).await
+}
+
+/// A refusal comes back on the run's page, with all that was typed.
+async fn back_to(
+    site: &Site,
+    opened: Opened,
+    headers: &HeaderMap,
+    typed: Typed,
+    outcome: Result<RunView, ApiError>,
+) -> Response {
+    match outcome {
+        Ok(_) => Redirect::to(&format!("/matches/{}", opened.part.id())).into_response(),
+        Err(refusal) => {
+            let refused = Refused { typed, reason: refusal.error.clone() };
+            let page = run_page(site, opened, headers, Some(refused)).await;
+            (Failure(refusal).status(), render(site, Ok(page))).into_response()
+        }
+    }
+}
+
+pub async fn pgn(State(site): State<Site>, Opened { part, .. }: Opened) -> Response {
+    http::match_pgn(site.lab, part, Default::default())
 }
 
 /// A refused anchor comes back as it was typed, above the usual table.

@@ -1,15 +1,11 @@
 //! Writing the leaderboard as a static site.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    fs, io,
-    path::Path,
-};
+use std::{collections::HashMap, fs, io, path::Path};
 
 use app::lab::site::{self, OwnGame};
-use lab::{CountedGame, FinishedRuns};
+use lab::FinishedRuns;
 use lab_wire::{Entrant, Leaderboard};
-use store::Peek;
+use store::Reader;
 
 use super::assets::{public_files, style_sheet};
 
@@ -20,10 +16,9 @@ const MARK: &str = ".computer-chess-site";
 const FOLDERS: [&str; 3] = ["games", "players", "pieces"];
 const FILES: [&str; 4] = ["index.html", "style.css", "icon.svg", "replay.js"];
 
-pub fn publish(folder: &Path, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
+pub fn publish(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
     prepare(folder)?;
     let mut lists = HashMap::<_, Vec<_>>::new();
-    let mut pages = BTreeMap::<_, Vec<(usize, &CountedGame)>>::new();
     // Numbered from the oldest, so that a game keeps its address as runs are added.
     for (number, game) in runs.games.iter().rev().enumerate().rev() {
         let (players, mut is_listed) = (runs.players_of(game), false);
@@ -44,13 +39,9 @@ pub fn publish(folder: &Path, runs: &FinishedRuns, board: &Leaderboard) -> io::R
                 is_listed = true;
             }
         }
-        pages.entry(&game.folder).or_default().extend(is_listed.then_some((number, game)));
-    }
-    for (source, games) in pages {
-        let source = Peek::open(source).map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound)?;
-        for (number, CountedGame { id, .. }) in games {
-            let game = source.game(id).map_err(io::Error::other)?;
-            let page = game.finished().map(|finished| site::game(id, finished));
+        if is_listed {
+            let played = reader.game(&game.id).map_err(io::Error::other)?;
+            let page = played.finished().map(|finished| site::game(&game.id, finished));
             fs::write(folder.join(format!("games/{number}.html")), page.unwrap_or_default())?;
         }
     }

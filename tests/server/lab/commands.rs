@@ -1,8 +1,6 @@
 //! `match`, with real engines and with broken ones.
 
-use std::process::Stdio;
-
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use super::{Desk, number, printed, tag};
@@ -45,25 +43,19 @@ fn a_match_that_is_interrupted_and_then_killed_resumes_to_the_same_games() {
     let line = "match sparring:5 sparring:4 --games 40";
     let whole = desk.json(&format!("{line} --pgn whole.pgn --data-dir elsewhere"));
     let resumed = format!("{line} --pgn games.pgn --resume");
-    let mut finished = 0;
+    let played = || number(&desk.json("runs")["runs"][0]["games"]);
     for signal in [Signal::INT, Signal::KILL, Signal::KILL] {
-        let child = desk
-            .command(&resumed)
-            .arg("--json")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        finished = eventually("more games", || {
-            Some(desk.read("games.pgn").matches("[Event ").count())
-                .filter(|&count| count > finished + 1 || count == 40)
-        });
-        kill_process(Pid::from_child(&child), signal).unwrap();
-        let output = child.wait_with_output().unwrap();
+        let earlier_file = desk.read("games.pgn");
+        let command = desk.begin(&resumed, "Run ");
+        let before = played();
+        eventually("more games", || (played() >= (before + 2.0).min(40.0)).then_some(()));
+        command.signal(signal);
+        let (code, report) = command.end();
         if signal == Signal::INT {
-            let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-            assert_eq!(output.status.code(), Some(130));
+            assert_eq!(code, Some(130));
             has(&report, json!({"complete": false, "games": desk.games("games.pgn").len()}));
+        } else if report.is_null() {
+            assert_eq!(desk.read("games.pgn"), earlier_file);
         }
     }
     assert_eq!(score(&desk.json(&resumed)), score(&whole));

@@ -2,7 +2,7 @@
 
 use std::{fs, process::Stdio, thread, time::Duration};
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process, prlimit};
+use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
 use serde_json::{Value, json};
 
 use super::{Desk, agents::Entered, commands::fake_engine, number};
@@ -97,40 +97,6 @@ fn an_agent_that_vanishes_with_a_restart_still_has_a_deadline() {
     eventually("the deadline", || {
         (entered.view(&server)["report"]["endings"]["missed_deadline"] == 1).then_some(())
     });
-}
-
-#[test]
-fn a_command_resumes_its_own_run_and_not_one_that_was_posted_to_it() {
-    let desk = Desk::new();
-    let host = |log: &str| {
-        let said = fs::File::create(desk.0.path().join(log)).unwrap();
-        let child = desk
-            .command("match agent sparring:8 --resume --json")
-            .stdout(Stdio::piped())
-            .stderr(said)
-            .spawn()
-            .unwrap();
-        let said =
-            eventually("the invitation", || Some(desk.read(log)).filter(|said| said.contains("Watch at")));
-        (
-            child,
-            crate::harness::Client::of(
-                said.split("http://").nth(1).unwrap().split(['/', ' ']).next().unwrap(),
-            ),
-        )
-    };
-    let interrupt = |child: std::process::Child| {
-        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-        serde_json::from_slice::<Value>(&child.wait_with_output().unwrap().stdout).unwrap()
-    };
-    let (child, api) = host("first");
-    let posted =
-        api.post("/api/matches", json!({"a": "sparring:2", "b": "sparring:0", "games": 2})).created();
-    eventually("its end", || {
-        (api.get(&format!("/api/matches/{}", text(&posted["id"])))["status"] == "finished").then_some(())
-    });
-    let first = interrupt(child);
-    has(&interrupt(host("second").0), json!({"id": first["id"], "games": 0}));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn it_joins_a_servers_runs_and_the_commands_by_identity() {
     (0..2).for_each(|_| entered.resign(&server));
     entered.report(&server);
     Entered::new(&server, json!({"a": "agent,name=Unfinished"})).resign(&server);
-    let (desk, data) = (Desk::new(), format!("--data-dir {}", server.folder.path().join("data").display()));
+    let (desk, data) = (Desk::new(), server.data_dir_flag());
     let run = |line: &str| desk.json(&format!("{line} {data}"));
     run("match jev:code-only,depth=1,name=Old sparring:7 --games 6");
     run("match jev:code-only,depth=1,name=Old sparring:7 --games 6");

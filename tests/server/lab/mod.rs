@@ -12,17 +12,22 @@ mod openings;
 mod operator;
 mod puzzles;
 mod reports;
+mod resuming;
 mod reviews;
 mod scale;
 mod tournaments;
 mod upgrades;
 
-use std::{fs, process::Command};
+use std::{
+    fs,
+    process::{Child, Command, Stdio},
+};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
-use crate::harness::binary;
+use crate::harness::{binary, eventually};
 
 /// A folder in which to run commands.
 pub struct Desk(pub TempDir);
@@ -69,10 +74,63 @@ impl Desk {
         fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
     }
 
+    /// The first column of what a query finds in a data folder's database.
+    pub fn stored(&self, folder: &str, select: &str) -> Vec<String> {
+        let database =
+            rusqlite::Connection::open(self.0.path().join(folder).join("games.sqlite")).expect("a database");
+        let mut select = database.prepare(select).expect("a query");
+        select.query_map([], |row| row.get(0)).and_then(Iterator::collect).expect("rows")
+    }
+
+    /// Starts a command, and gives what it says up to the line with `awaited` in it.
+    pub fn begin(&self, line: &str, awaited: &str) -> Begun {
+        let log = NamedTempFile::new().expect("a file");
+        let mut command = self.command(line);
+        command.arg("--json").stdout(Stdio::piped()).stderr(log.reopen().expect("a file"));
+        let begun = Begun { child: command.spawn().expect("the binary"), log };
+        begun.hear(awaited);
+        begun
+    }
+
     /// Each game's round and moves.
     fn games(&self, name: &str) -> Vec<(String, String)> {
         let game = |text: &str| (tag(text, "Round").into(), text.split("\n\n").nth(1).expect("moves").into());
         self.read(name).split("[Event ").skip(1).map(game).collect()
+    }
+}
+
+/// A command that is still running.
+pub struct Begun {
+    child: Child,
+    log: NamedTempFile,
+}
+
+impl Begun {
+    /// The word that follows `words`, once the command has said them.
+    #[track_caller]
+    pub fn hear(&self, words: &str) -> String {
+        eventually(words, || {
+            let said = fs::read_to_string(&self.log).ok()?;
+            let line = said.split_once(words)?.1.split_once('\n')?.0;
+            Some(line.split(' ').next()?.trim_end_matches('.').into())
+        })
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).expect("a running command");
+    }
+
+    /// Its exit code, and its report if it printed one.
+    pub fn end(mut self) -> (Option<i32>, Value) {
+        let report = serde_json::from_reader(self.child.stdout.take().expect("a pipe")).unwrap_or_default();
+        (self.child.wait().expect("an exit").code(), report)
+    }
+}
+
+impl Drop for Begun {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
     }
 }
 

@@ -86,7 +86,7 @@ fn runs_that_wait_hold_no_board_and_the_operator_stops_any() {
     );
     assert_eq!(items(&runs(&server, &[])).len(), 41);
     let id = |index: usize| waiting[index].path.rsplit('/').next().unwrap();
-    has(&runs(&server, &["stop", id(0)])[0], json!({"status": "stopped", "live": true}));
+    has(&runs(&server, &["stop", id(0)])[0], json!({"status": "stopped"}));
     server.stop(Signal::TERM);
     runs(&server, &["stop", id(1)]);
     server.relaunch();

@@ -1,7 +1,5 @@
 //! Puzzles: from files, from a seed, and for agents.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use super::{Desk, number, printed};
@@ -84,8 +82,8 @@ fn fresh_puzzles_are_sound_and_kept_and_never_a_game_rating() {
     );
     desk.json(&format!("puzzles stockfish:20,depth=14,name=Deep {line} --resume"));
     desk.json("puzzles sparring:0 --count 2 --seed 4 --data-dir other");
-    let kept = |folder| fs::read(desk.0.path().join(format!("{folder}/puzzles/v1/4/2.json"))).unwrap();
-    assert_eq!(kept("data"), kept("other"));
+    let kept = |folder| desk.stored(folder, "SELECT body FROM materials WHERE name = 'puzzles/v1/4/2'");
+    assert_eq!((kept("data").len(), kept("data")), (1, kept("other")));
 
     let board = desk.json("leaderboard --data-dir data");
     let deep = items(&board["players"]).iter().find(|row| row["player"] == "Deep").unwrap();

@@ -98,9 +98,7 @@ fn two_agents_play_their_pairings_with_one_key_each_across_a_restart() {
     );
     let pairing = text(&started["report"]["pairings"][2]["id"]);
     operator.post(&format!("/api/matches/{pairing}/resume"), json!({})).refused(403, "match_rules");
-    eventually("the resumption", || {
-        Some(operator.post(&format!("{path}/resume"), json!({}))).filter(|reply| reply.status == 200)
-    });
+    operator.post(&format!("{path}/resume"), json!({})).ok();
     (0..2).for_each(|_| resign(&server, "3"));
     let view =
         eventually("the end", || Some(server.api.get(&path).ok()).filter(|view| view["complete"] == true));

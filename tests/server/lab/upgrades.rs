@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Desk, tag};
+use super::Desk;
 use crate::harness::{Server, eventually, has};
 
 /// The release of format 4 was killed a few games into this match.
@@ -43,20 +43,4 @@ fn a_server_finishes_it_to_the_same_result() {
         &eventually("the end", || Some(view()).filter(|view| view["status"] != "running"))["report"],
         undisturbed(),
     );
-}
-
-#[test]
-fn runs_keep_the_fingerprints_by_which_they_are_found() {
-    for (line, fingerprint) in [
-        ("rate sparring:3 --games 2", "98c1a5c48e90"),
-        (
-            "match stockfish:20,depth=2 jev:code-only,depth=2,name=J --games 2 --seed 5 --max-plies 90 --win-score 500",
-            "7cd645bbd76a",
-        ),
-        ("match gnuchess:1 sparring:0 --games 2 --clock 60+1 --max-plies 12", "b429266bb8bd"),
-    ] {
-        let desk = Desk::new();
-        desk.json(&format!("{line} --book generated --pgn games.pgn"));
-        assert_eq!(tag(&desk.read("games.pgn"), "Match"), fingerprint, "{line}");
-    }
 }

@@ -4,6 +4,7 @@ mod judging;
 mod playing;
 mod providers;
 mod runs;
+mod stopping;
 mod tournaments;
 
 use std::fs;
@@ -13,6 +14,7 @@ use tempfile::TempDir;
 
 use crate::{
     harness::{Server, items, text},
+    lab::Desk,
     stand_in::{Asked, StandIn},
 };
 
@@ -47,4 +49,10 @@ fn serving(service: &StandIn, options: &str) -> Server {
     fs::write(folder.path().join("players.toml"), format!("[players]\nmodel = '{}'", spec(service, options)))
         .expect("a file");
     Server::in_folder(folder, &["--players", "players.toml"])
+}
+
+fn incomplete(desk: &Desk, line: &str) -> Value {
+    let output = desk.command(line).arg("--json").output().expect("the binary");
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    serde_json::from_slice(&output.stdout).expect("a report")
 }

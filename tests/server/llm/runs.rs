@@ -2,20 +2,14 @@
 
 use std::{thread::sleep, time::Duration};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{PRICES, first_legal, saying, serving, spec};
+use super::{PRICES, first_legal, incomplete, saying, spec};
 use crate::{
-    harness::{ABSENT, eventually, has, merged, script, text},
+    harness::{ABSENT, has, merged, script, text},
     lab::{Desk, commands::fake_engine, number},
     stand_in::{Answer, StandIn},
 };
-
-fn incomplete(desk: &Desk, line: &str) -> Value {
-    let output = desk.command(line).arg("--json").output().expect("the binary");
-    assert_eq!(output.status.code(), Some(1), "{output:?}");
-    serde_json::from_slice(&output.stdout).expect("a report")
-}
 
 #[test]
 fn a_rating_counts_every_request_and_its_pgn_says_the_same() {
@@ -32,7 +26,8 @@ fn a_rating_counts_every_request_and_its_pgn_says_the_same() {
     has(&report, json!({"complete": true, "games": 6, "basis": "ladder", "conduct": conduct}));
     has(&desk.json("report games.pgn"), json!({"conduct": conduct, "identities": report["identities"]}));
     assert!(
-        text(&report["identities"]["a"]).ends_with("(prompt legal v1), answering as stand-in-1"),
+        text(&report["identities"]["a"])
+            .ends_with("(prompt legal v1), with 9 tries, answering as stand-in-1"),
         "{report}"
     );
     assert!(!(report.to_string() + &desk.read("games.pgn")).contains(&service.url));
@@ -74,31 +69,6 @@ fn a_budget_stops_a_run_whose_cost_turns_out_unknown() {
     );
     has(&report, json!({"conduct": {"a": {"usage": {"requests": 1, "cost_usd": null}}}}));
     assert!(text(&report["stopped"]).contains("price_in"));
-}
-
-#[test]
-fn a_server_resumes_a_match_that_its_budget_stopped() {
-    let service = StandIn::start(first_legal);
-    let server = serving(&service, &format!("prompt=legal,{PRICES}"));
-    let started = server
-        .api
-        .post(
-            "/api/matches",
-            json!({"a": "model", "b": "sparring:0", "games": 2, "max_plies": 20, "budget": 0.01}),
-        )
-        .created();
-    let run = server.api.under(&format!("/api/matches/{}", text(&started["id"])));
-    let end = || eventually("the end", || Some(run.state()).filter(|view| view["status"] != "running"));
-    has(&end(), json!({"status": "stopped", "budget": 0.01}));
-    run.post("/resume", json!({"budget": 1})).refused(401, "token_required");
-    let holder = run.with(("authorization", &format!("Bearer {}", text(&started["keys"]["stop"]))));
-    eventually("its resumption", || {
-        (holder.post("/resume", json!({"budget": 1})).status == 200).then_some(())
-    });
-    has(
-        &end(),
-        json!({"complete": true, "report": {"games": 2, "conduct": {"a": {"usage": {"requests": service.asked().len()}}}}}),
-    );
 }
 
 #[test]

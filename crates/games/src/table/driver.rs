@@ -6,14 +6,14 @@ use std::{
 };
 
 use futures::FutureExt;
-use game::{Command, Entrant, ForfeitReason, Game, Moment, MoveReport, PlayerSpec};
+use game::{Command, ForfeitReason, Game, Moment, MoveReport, PlayerSpec};
 use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
 use wire::GameId;
 
 use super::{Refereeing, Table, Work, outcome};
-use crate::{account::Commitment, date, now};
+use crate::{Custody, account::Commitment, date, now};
 
 /// A search that fails is made again at once this often, before anyone is told.
 const QUICK_RETRIES: u32 = 2;
@@ -52,6 +52,8 @@ pub struct Driver {
     id: GameId,
     players: Arc<Registry>,
     pub refereeing: Option<Refereeing>,
+    /// The game is outside any run, and is not this process's to play.
+    is_barred: bool,
     /// In a run, each engine keeps one process from the first move to the last.
     keeper: Option<Arc<()>>,
     assignment: Option<Assignment>,
@@ -69,11 +71,12 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(id: GameId, players: Arc<Registry>) -> Self {
+    pub fn new(id: GameId, players: Arc<Registry>, is_barred: bool) -> Self {
         Self {
             id,
             players,
             refereeing: None,
+            is_barred,
             keeper: None,
             assignment: None,
             work: None,
@@ -106,6 +109,11 @@ impl Driver {
         }
     }
 
+    /// Whether a move is under way that a run pays for.
+    pub fn is_paying(&self) -> bool {
+        self.commitment.is_some()
+    }
+
     pub async fn next(&mut self) -> Step {
         outcome(&mut self.work).await
     }
@@ -113,9 +121,8 @@ impl Driver {
     /// In a task of its own, so that it neither waits for the table's writes nor is charged for them.
     /// It tells whether the machine has started, which it does not once its run's budget is spent.
     pub fn start(&mut self, ready: Ready, game: &Game, table: &Arc<Table>) -> bool {
-        let account = self.refereeing.as_ref().and_then(|refereeing| refereeing.account.as_ref());
-        if let Some((account, pairing)) = account.zip(game.setup().pairing.as_ref()) {
-            self.commitment = account.commit(Entrant::playing(game.turn(), pairing.round));
+        if let Some((custody, entry)) = self.payer(game) {
+            self.commitment = Commitment::new(custody, entry);
             if self.commitment.is_none() {
                 return false;
             }
@@ -192,7 +199,7 @@ impl Driver {
     }
 
     fn machine<'a>(&'a self, game: &'a Game) -> Option<&'a PlayerSpec> {
-        let seat = game.machine_to_move()?;
+        let seat = game.machine_to_move().filter(|_| !self.is_barred)?;
         if game.setup().pairing.is_some() {
             self.refereeing.as_ref()?.machines[game.turn()].as_ref()
         } else {
@@ -242,7 +249,10 @@ impl Driver {
     /// What comes of an answer that the game holds already, so that it is not bought a second time.
     fn unused_answer(&self, game: &Game, deadline: Option<Duration>) -> Option<Step> {
         let (exchange, reading) = game.unused_answer()?;
-        if !self.accepts_version(game, &exchange.model) {
+        if self
+            .payer(game)
+            .is_some_and(|(custody, entry)| !custody.account.accepts_version(entry, &exchange.model))
+        {
             return None;
         }
         let thought = game.tries_for(exchange.ply).map(|asked| asked.exchange.took).sum();
@@ -256,11 +266,9 @@ impl Driver {
         })
     }
 
-    /// A run takes answers only from the version of a model that answered first.
-    fn accepts_version(&self, game: &Game, version: &str) -> bool {
-        let account = self.refereeing.as_ref().and_then(|refereeing| refereeing.account.as_ref());
-        let Some((account, pairing)) = account.zip(game.setup().pairing.as_ref()) else { return true };
-        let payer = Entrant::playing(game.turn(), pairing.round);
-        account.spending()[payer].model.as_ref().is_none_or(|first| first == version)
+    /// In a run, where the spending of the side to move is counted.
+    fn payer(&self, game: &Game) -> Option<(&Arc<Custody>, usize)> {
+        let Refereeing { custody, entries, .. } = self.refereeing.as_ref()?;
+        Some((custody, entries[game.turn()]?))
     }
 }

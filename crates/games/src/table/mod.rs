@@ -5,10 +5,13 @@ mod evaluator;
 mod memo;
 mod task;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
 
 use futures::{FutureExt, future::BoxFuture};
-use game::{Adjudication, Command, Event, Moment, PlayerSpec};
+use game::{Adjudication, Command, Event, Game, Moment, PlayerSpec};
 use memo::Memo;
 pub use memo::SnapshotKey;
 use players::{Meter, Registry};
@@ -17,7 +20,7 @@ use store::{Change, Hashes, Record, Store};
 use tokio::sync::{mpsc, oneshot, watch};
 use wire::{ApiError, ErrorCode, GameId, Quality, Snapshot};
 
-use crate::account::{Account, Commitment};
+use crate::{Custodies, Custody, account::Commitment};
 
 /// The rules that a run adds to a game. Without them a game of a run stands still, and so does its clock.
 #[derive(Debug, Clone)]
@@ -29,8 +32,9 @@ pub struct Refereeing {
     /// Whether it binds a model too.
     pub models_have_deadline: bool,
     pub adjudication: Adjudication,
-    /// Where a player can spend money.
-    pub account: Option<Arc<Account>>,
+    pub custody: Arc<Custody>,
+    /// For each side that calls a model, its entry in the run's account.
+    pub entries: ByColor<Option<usize>>,
 }
 
 /// What every table uses.
@@ -40,6 +44,32 @@ pub struct Services {
     pub quality: watch::Sender<Quality>,
     /// When the previous server was last known to be up.
     pub last_alive: Moment,
+    pub custodies: Custodies,
+}
+
+impl Services {
+    /// This process's hold on the run that `game` belongs to, if it has one.
+    pub fn custody_of(&self, game: &Game) -> Weak<Custody> {
+        let custody = game.setup().pairing.as_ref().and_then(|pairing| self.custodies.of(&pairing.match_id));
+        custody.as_ref().map(Arc::downgrade).unwrap_or_default()
+    }
+
+    /// Whether only another process could change the game.
+    pub fn is_played_elsewhere(&self, game: &Game) -> bool {
+        match &game.setup().pairing {
+            Some(pairing) => self.custodies.of(&pairing.match_id).is_none(),
+            None => self.store.role == store::Role::Command,
+        }
+    }
+}
+
+/// What becomes of a game when its run stops playing it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    /// It stands still at its move.
+    Pause,
+    /// It also reads as aborted, which tells an agent to leave it.
+    Adjourn,
 }
 
 /// The handle of a game's task, which ends when the handle is dropped.
@@ -59,7 +89,8 @@ enum Message {
     Order(Order),
     /// It is answered once the game has it.
     Spent(Box<Event>, oneshot::Sender<()>),
-    Referee(Option<Refereeing>),
+    Referee(Refereeing),
+    Halt(Halt),
 }
 
 struct Order {
@@ -76,20 +107,25 @@ pub struct Committed {
 }
 
 impl Table {
-    pub(crate) fn open(record: Record, services: Arc<Services>) -> Arc<Self> {
+    pub(crate) fn open(record: Record, custody: Weak<Custody>, services: Arc<Services>) -> Arc<Self> {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (watchers, audience) = watch::channel(0);
         let token_hashes = watch::Sender::new(record.token_hashes.clone());
-        let (task, snapshots) = task::Task::new(record, services, audience);
+        let (task, snapshots) = task::Task::new(record, custody, services, audience);
         let (state_json, change_json) = (Memo::new(), Memo::new());
         let table = Arc::new(Self { token_hashes, state_json, change_json, orders, snapshots, watchers });
         tokio::spawn(task.run(inbox, Arc::downgrade(&table)));
         table
     }
 
-    /// Sets a game of a run going, or with `None` halts it and saves it.
-    pub fn referee(&self, refereeing: Option<Refereeing>) {
+    /// Sets a game of a run going.
+    pub fn referee(&self, refereeing: Refereeing) {
         self.orders.send(Message::Referee(refereeing)).ok();
+    }
+
+    /// Halts a game of a run, and saves it. A move that is being paid for is made first, however long that takes.
+    pub fn halt(&self, halt: Halt) {
+        self.orders.send(Message::Halt(halt)).ok();
     }
 
     /// It keeps the game in memory until the last request that it counts has been answered.

@@ -5,23 +5,25 @@ use std::{
     time::{Duration, Instant},
 };
 
-use game::{Clock, Command, Event, ForfeitReason, Game, Guard, Moment};
+use game::{Clock, Command, Event, ForfeitReason, Game, Guard, Moment, Status};
 use players::Fault;
 use store::{Change, Record};
 use tokio::sync::{mpsc, watch};
 use wire::{ApiError, ErrorCode, Quality, Snapshot};
 
 use super::{
-    Committed, Message, Order, Services, Table,
+    Committed, Halt, Message, Order, Services, Table,
     driver::{Chosen, Driver, Step},
     evaluator::Evaluator,
 };
-use crate::{date, now, storage_error};
+use crate::{Custody, date, now, storage_error};
 
 const RETRY_STORAGE_AFTER: Duration = Duration::from_secs(1);
 /// In a run between machines nobody waits for an acknowledgement, and a lost move is simply played again. So moves
 /// that come quicker than this are saved together.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
+/// How often a table looks for the moves that another process has made.
+const LOOK_INTERVAL: Duration = Duration::from_millis(200);
 /// Stopping a clock as of this moment gives the whole turn back.
 const TURN_START: Moment = Moment(0);
 
@@ -42,6 +44,12 @@ pub struct Task {
     turn_began: Moment,
     /// After a failure to store, the clock's chores wait until then.
     rest_until: Moment,
+    /// The hold on the game's run under which `record` is known to be whole. Without one, a game of a run is only read.
+    custody: Weak<Custody>,
+    /// The game is outside any run, and is not this process's to change.
+    is_barred: bool,
+    /// The run has stopped, and the game halts once the move that is being paid for is made.
+    halting: Option<Halt>,
 }
 
 /// Commands, and how they are to be carried out.
@@ -69,15 +77,18 @@ impl Batch {
 impl Task {
     pub fn new(
         record: Record,
+        custody: Weak<Custody>,
         services: Arc<Services>,
         audience: watch::Receiver<usize>,
     ) -> (Box<Self>, watch::Receiver<Arc<Snapshot>>) {
         let quality = services.quality.subscribe();
-        let driver = Driver::new(record.id.clone(), services.players.clone());
+        let is_in_run = record.game.setup().pairing.is_some();
+        let is_barred = !is_in_run && services.is_played_elsewhere(&record.game);
+        let driver = Driver::new(record.id.clone(), services.players.clone(), is_barred);
         let evaluator = Evaluator::new(record.id.clone(), services.players.resources.clone());
         let (publisher, snapshots) =
             watch::channel(snapshot(&record, &driver, &evaluator, *quality.borrow()));
-        let was_running = record.game.clock().is_some_and(Clock::is_running);
+        let was_running = !is_in_run && !is_barred && record.game.clock().is_some_and(Clock::is_running);
         let task = Self {
             held_up_since: was_running.then(|| charged_until(&record.game, services.last_alive)),
             record,
@@ -91,6 +102,9 @@ impl Task {
             evaluator,
             turn_began: now(),
             rest_until: Moment::default(),
+            custody,
+            is_barred,
+            halting: None,
         };
         (Box::new(task), snapshots)
     }
@@ -99,12 +113,14 @@ impl Task {
         self.publish();
         loop {
             let chores_due = self.chores_due();
+            let look_due = self.look_due();
             // The arms are boxed to keep an idle table small.
             tokio::select! {
                 // A move that came in time goes ahead of its flag.
                 biased;
                 step = self.driver.next() => Box::pin(self.act_on(step, &table)).await,
                 () = sleep_until(chores_due) => drop(Box::pin(self.do_chores()).await),
+                () = sleep_until(look_due) => drop(Box::pin(self.catch_up()).await),
                 reading = self.evaluator.next(&self.record.game) => {
                     // A reading that cannot be stored is merely missed.
                     Box::pin(self.carry_out(Batch::of(reading.map(Command::RecordEval)))).await.ok();
@@ -117,13 +133,23 @@ impl Task {
                 Ok(()) = self.quality.changed() => {}
             }
             self.publish();
+            if !self.driver.is_paying()
+                && let Some(halt) = self.halting.take()
+            {
+                Box::pin(self.halt(halt)).await;
+                self.publish();
+            }
         }
     }
 
     async fn hear(&mut self, message: Message) {
+        let caught_up = self.catch_up().await;
         match message {
             Message::Order(Order { commands, alongside, reply }) => {
-                let outcome = self.carry_out(Batch { alongside, ..Batch::of(commands) }).await;
+                let outcome = match caught_up {
+                    Ok(()) => self.carry_out(Batch { alongside, ..Batch::of(commands) }).await,
+                    Err(refusal) => Err(refusal),
+                };
                 self.publish();
                 reply
                     .send(
@@ -141,11 +167,67 @@ impl Task {
                 done.send(()).ok();
             }
             Message::Referee(refereeing) => {
-                self.driver.refereeing = refereeing;
-                self.held_up_since.get_or_insert(charged_until(&self.record.game, now()));
-                self.do_chores().await.ok();
+                let was_halted = self.driver.refereeing.replace(refereeing).is_none();
+                self.halting = None;
+                if was_halted {
+                    self.hold_up().await;
+                }
             }
+            Message::Halt(halt) => self.halting = Some(halt),
         }
+    }
+
+    async fn halt(&mut self, halt: Halt) {
+        // The run's lock may go with the refereeing, and so is kept until all is saved.
+        let _refereeing = self.driver.refereeing.take();
+        self.hold_up().await;
+        if halt == Halt::Adjourn {
+            self.carry_out(Batch::of([Command::Adjourn])).await.ok();
+        }
+    }
+
+    /// Charges the side to move no further, and lets its clock run again if it may move.
+    async fn hold_up(&mut self) {
+        self.held_up_since.get_or_insert(charged_until(&self.record.game, now()));
+        self.do_chores().await.ok();
+    }
+
+    fn may_write(&self) -> bool {
+        if self.record.game.setup().pairing.is_some() {
+            self.custody.strong_count() > 0
+        } else {
+            !self.is_barred
+        }
+    }
+
+    fn look_due(&self) -> Option<Moment> {
+        let may_change = matches!(self.record.game.status(), Status::InProgress | Status::Aborted);
+        (may_change && !self.may_write()).then(|| now() + LOOK_INTERVAL)
+    }
+
+    /// Reads what another process has stored, and takes the game over if its run is now this process's.
+    async fn catch_up(&mut self) -> Result<(), ApiError> {
+        if self.may_write() {
+            return Ok(());
+        }
+        let custody = self.services.custody_of(&self.record.game);
+        let store = &self.services.store;
+        // Events that could not be saved in time are void, since another process may have played on without them.
+        let stored = if self.unsaved.is_empty() {
+            store.catch_up(self.record.clone()).await.map(Some)
+        } else {
+            store.load(self.record.id.clone()).await
+        };
+        if let Some(record) = stored.map_err(storage_error)? {
+            self.record = record;
+            self.unsaved.clear();
+        }
+        self.custody = custody;
+
+        // Nobody knows when the last owner ended, so the side to move gets its whole turn back.
+        let clock_runs = self.record.game.clock().is_some_and(Clock::is_running);
+        self.held_up_since = (clock_runs && self.may_write()).then_some(TURN_START);
+        Ok(())
     }
 
     async fn act_on(&mut self, step: Step, table: &Weak<Table>) {
@@ -160,8 +242,8 @@ impl Task {
             }
             Step::Chosen(chosen) => {
                 let Chosen { played, report, thought, at } = chosen.clone();
-                // A slow move may have been paid for, and is not left waiting for the next.
-                let may_wait = may_wait && thought < SAVE_INTERVAL;
+                // A move that was slow or paid for is not left waiting for the next.
+                let may_wait = may_wait && thought < SAVE_INTERVAL && !self.driver.is_paying();
                 let batch = Batch {
                     at,
                     thought: Some(thought),
@@ -204,6 +286,12 @@ impl Task {
     }
 
     async fn carry_out(&mut self, batch: Batch) -> Result<bool, ApiError> {
+        if !self.may_write() {
+            let (_, events) = self.decide(batch.commands, batch.at, Duration::ZERO)?;
+            let refusal =
+                ErrorCode::MatchRules.saying("this game can be watched here, but is not being played here");
+            return if events.is_empty() { Ok(false) } else { Err(refusal) };
+        }
         if self.held_up_since.is_some() || self.time_is_up().is_some_and(|moment| moment <= batch.at) {
             self.do_chores().await?;
         }
@@ -231,7 +319,9 @@ impl Task {
     }
 
     fn chores_due(&self) -> Option<Moment> {
-        if self.held_up_since.is_some() {
+        if !self.may_write() {
+            None
+        } else if self.held_up_since.is_some() {
             Some(self.rest_until)
         } else {
             Some(self.time_is_up()?.max(self.rest_until))
@@ -324,6 +414,11 @@ impl Task {
             (!events.is_empty()).then(|| Change::Append { id, game: game.clone().into(), revision, events });
         let changes: Vec<_> = append.into_iter().chain(alongside).collect();
         if !changes.is_empty() {
+            // The run stays this process's until the write is done.
+            let _custody = self.custody.upgrade();
+            if !self.may_write() {
+                return Err(store::Error::Unwritable("another process may be playing this game".into()));
+            }
             self.services.store.commit(changes).await?;
             (self.unsaved, self.saved_at) = (Vec::new(), Instant::now());
         }
@@ -332,8 +427,11 @@ impl Task {
 
     fn publish(&mut self) {
         let quality = *self.quality.borrow();
+        if self.record.game.is_over() {
+            self.driver.refereeing = None;
+        }
         self.driver.follow(&self.record.game);
-        self.evaluator.follow(&self.record.game, quality, *self.audience.borrow() > 0);
+        self.evaluator.follow(&self.record.game, quality, *self.audience.borrow() > 0 && !self.is_barred);
         self.publisher.send_if_modified(|published| {
             let differs = published.revision != self.record.revision
                 || published.quality != quality

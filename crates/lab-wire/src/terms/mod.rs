@@ -8,7 +8,7 @@ mod values;
 
 pub use declared::{ExtentTerms, GameTerms, ScheduleTerms, TaskTerms};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 pub use sprt::{EloScale, SprtTerms};
 pub use term::{Input, Term};
 pub use values::{Budget, BuiltInBook};
@@ -69,5 +69,19 @@ impl GroupReader<'_> {
         let Read { request, warnings } = read(own)?;
         self.warnings.extend(warnings);
         Ok(request)
+    }
+}
+
+impl ExtentTerms {
+    /// The terms with which a run of any kind can be resumed.
+    pub fn for_resuming() -> Vec<Term> {
+        Self::declared().into_iter().map(|term| term.usually("as it was")).collect()
+    }
+
+    /// The JSON Schema of a request to resume a run.
+    pub fn request_schema() -> Value {
+        let properties =
+            Self::for_resuming().into_iter().map(|term| (term.name.into(), term.schema(Term::help)));
+        json!({"type": "object", "properties": Map::from_iter(properties)})
     }
 }

@@ -116,6 +116,24 @@ impl Term {
         }
     }
 
+    /// A value of this term, for a reader.
+    pub fn in_words(&self, value: &Value) -> String {
+        match (&self.input, value) {
+            (Input::Switch(_), _) => "Yes".into(),
+            (Input::Choice(choices), _)
+                if let Some((_, label)) = choices.iter().find(|(word, _)| value == word) =>
+            {
+                label.to_string()
+            }
+            (_, Value::Object(parts)) => {
+                let given = parts.iter().filter(|(_, part)| !part.is_null());
+                let words = given.map(|(name, part)| format!("{} {}", name.replace('_', " "), plain(part)));
+                Vec::from_iter(words).join(", ")
+            }
+            _ => plain(value),
+        }
+    }
+
     /// The terms that are typed one by one: the parts of this term, or else itself.
     pub fn leaves(&self) -> &[Self] {
         match &self.input {
@@ -158,6 +176,14 @@ impl Term {
     }
 }
 
+/// Text without its quotes, and a number without a needless fraction.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string().trim_end_matches(".0").into(),
+    }
+}
+
 /// Declares groups of terms. A field's doc comment is its help, and `= VALUE` gives it a default and a getter.
 macro_rules! terms {
     ($(
@@ -186,6 +212,11 @@ macro_rules! terms {
             /// A default that was typed out is the same as one that was left out.
             pub fn without_defaults(self) -> Self {
                 Self {$($field: self.$field$(.filter(|value| *value != $default))?),*}
+            }
+
+            /// Each term that is left out here is taken from `other`.
+            pub fn or(self, other: Self) -> Self {
+                Self {$($field: self.$field.or(other.$field)),*}
             }
 
             $($(

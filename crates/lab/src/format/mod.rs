@@ -1,22 +1,83 @@
 //! What a run plays next. A format is a pure function of the results, so resuming is only reading them back.
 
 mod pairs;
+mod puzzles;
 mod rating;
-pub mod tournament;
-
-use std::collections::{BTreeMap, BTreeSet};
+mod results;
+mod tournament;
 
 use game::{Round, Rung};
+use lab_wire::RunKind;
+pub use rating::USUAL_GAMES as RATING_GAMES;
+pub use results::Results;
 
-use crate::{Outcome, RunConfig, ladder, report::Tally};
+use crate::RunConfig;
 
 pub trait Format: Send + Sync {
-    fn next(&self, done: &Results, running: &[Trial]) -> Next;
+    /// Who may meet whom: one for each of the run's pairings. A stored run relies on their order.
+    fn lineups(&self) -> Vec<Lineup>;
 
-    /// For a format that is likely to end before its schedule does.
-    fn likely_games(&self, _done: &Results) -> Option<f64> {
+    /// The most games that a pairing may have.
+    fn rounds(&self) -> Vec<Round>;
+
+    /// What this pairing plays next. `running` has the games of every pairing.
+    fn next(&self, pairing: usize, done: &Results, running: &[Trial]) -> Next;
+
+    /// Whether the result is a table of all the players, in which each pairing has an id of its own.
+    fn has_standings(&self) -> bool {
+        false
+    }
+
+    /// The games of a pairing that is likely to end before its rounds do.
+    fn likely_games(&self) -> Option<f64> {
         None
     }
+}
+
+pub fn of(config: &RunConfig) -> Box<dyn Format> {
+    match config.kind {
+        RunKind::Match => Box::new(pairs::Pairs::of(config)),
+        RunKind::Rating => Box::new(rating::Rating::of(config)),
+        RunKind::Tournament => Box::new(tournament::Tournament::of(config)),
+        RunKind::Puzzles => Box::new(puzzles::Puzzles::of(config)),
+    }
+}
+
+/// The two sides of a pairing. A player is its place in the run, from 0, and the score is from `player`'s side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Lineup {
+    pub player: usize,
+    pub rival: Rival,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rival {
+    Player(usize),
+    Ladder,
+    Puzzles,
+}
+
+/// Who faces a pairing's player in one game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Opponent {
+    Player(usize),
+    Rung(Rung),
+    /// The game replies by itself, from the puzzle's solution.
+    Puzzle,
+}
+
+/// One game of a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Trial {
+    pub fixture: Fixture,
+    pub opponent: Opponent,
+}
+
+/// A game's place in its run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fixture {
+    pub pairing: usize,
+    pub round: Round,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,75 +89,45 @@ pub enum Next {
     Done,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Trial {
-    pub round: Round,
-    /// Where the ladder stands, in a rating.
-    pub rung: Rung,
-}
-
-pub fn of(config: &RunConfig) -> Box<dyn Format> {
-    if config.is_rating() {
-        Box::new(rating::Rating {
-            margin: config.margin,
-            overlaps: config.concurrency > 2,
-            below: config.measures,
-        })
-    } else {
-        Box::new(pairs::Pairs { sprt: config.sprt })
+impl Lineup {
+    /// The players of the run that take part.
+    pub fn players(self) -> impl Iterator<Item = usize> {
+        [self.player].into_iter().chain(self.rival.player())
     }
 }
 
-/// The games of a schedule that have been scored, and those that have not.
-pub struct Results {
-    pub outcomes: BTreeMap<Round, Outcome>,
-    pub tally: Tally,
-    /// What a rating takes the rungs to be worth.
-    ladder: [f64; Rung::COUNT],
-    /// From this rung on, those are only guesses.
-    unmeasured: Option<Rung>,
-    unscored: BTreeSet<Round>,
-}
+impl Rival {
+    pub fn player(self) -> Option<usize> {
+        if let Self::Player(player) = self { Some(player) } else { None }
+    }
 
-impl Results {
-    pub fn new(schedule: impl Iterator<Item = Round>) -> Self {
-        Self {
-            outcomes: BTreeMap::new(),
-            tally: Tally::default(),
-            ladder: *ladder::ratings(),
-            unmeasured: None,
-            unscored: schedule.collect(),
+    /// `rung` counts only on the ladder.
+    pub fn opponent(self, rung: Option<Rung>) -> Opponent {
+        match self {
+            Self::Player(player) => Opponent::Player(player),
+            Self::Ladder => Opponent::Rung(rung.unwrap_or_default()),
+            Self::Puzzles => Opponent::Puzzle,
         }
     }
+}
 
-    pub fn use_scale(&mut self, scale: &ladder::Scale) {
-        (self.ladder, self.unmeasured) = (scale.likely_ratings(), scale.first_unmeasured());
+impl Opponent {
+    pub fn rung(self) -> Option<Rung> {
+        if let Self::Rung(rung) = self { Some(rung) } else { None }
     }
+}
 
-    /// A game that is not in the schedule, or has been counted, is passed over.
-    pub fn add(&mut self, round: Round, outcome: Outcome) {
-        if self.unscored.remove(&round) {
-            self.tally.add(round.pair, &outcome);
-            self.outcomes.insert(round, outcome);
-        }
-    }
-
-    fn first_unscored(&self) -> Option<Round> {
-        self.unscored.first().copied()
-    }
-
-    fn first_unbegun(&self, running: &[Trial]) -> Option<Round> {
-        self.unscored.iter().copied().find(|round| running.iter().all(|trial| trial.round != *round))
-    }
+fn rounds_of(games: u32) -> Vec<Round> {
+    (1..=games).map(Round::numbered).collect()
 }
 
 #[cfg(test)]
 pub mod examples {
     use super::*;
-    use crate::Points;
+    use crate::{Outcome, Points, Shard};
 
-    pub fn schedule(games: u32) -> Results {
-        Results::new((1..=games).map(Round::numbered))
+    pub fn schedule(format: &dyn Format) -> Results {
+        Results::new(format, Shard::WHOLE)
     }
 
     pub fn outcome(points: Points, rung: Option<Rung>) -> Outcome {

@@ -2,8 +2,11 @@
 
 use game::{Round, Rung};
 
-use super::{Format, Next, Results, Trial};
+use super::{Fixture, Format, Lineup, Next, Opponent, Results, Rival, Trial, rounds_of};
+use crate::RunConfig;
 
+pub const USUAL_GAMES: u32 = 200;
+const USUAL_MARGIN: u32 = 100;
 const GAMES_FOR_100_ELO: f64 = 58.0;
 /// While little is known, most games would be against the wrong rung. So few are played at first, and this many more
 /// for each that has ended.
@@ -11,35 +14,53 @@ const FIRST_GAMES: f64 = 4.0;
 const GROWTH: f64 = 0.7;
 
 pub struct Rating {
-    /// Without one, it plays its whole schedule.
-    pub margin: Option<u32>,
+    players: usize,
+    /// The most for each player.
+    games: u32,
+    /// Without one, each player plays its whole schedule.
+    margin: Option<u32>,
     /// Whether a pair may begin before the last has ended.
-    pub overlaps: bool,
+    overlaps: bool,
     /// A rung that is being measured meets only those below it.
-    pub below: Option<Rung>,
+    below: Option<Rung>,
 }
 
 impl Format for Rating {
-    fn likely_games(&self, _: &Results) -> Option<f64> {
+    fn lineups(&self) -> Vec<Lineup> {
+        (0..self.players).map(|player| Lineup { player, rival: Rival::Ladder }).collect()
+    }
+
+    fn rounds(&self) -> Vec<Round> {
+        rounds_of(self.games)
+    }
+
+    fn likely_games(&self) -> Option<f64> {
         self.margin.map(|margin| GAMES_FOR_100_ELO * (100.0 / f64::from(margin)).powi(2))
     }
 
     /// No game is given up: the long ones would be missing from the result.
-    fn next(&self, done: &Results, running: &[Trial]) -> Next {
-        let rated = done.tally.rated();
-        let Some(round) = done.first_unbegun(running) else {
+    fn next(&self, pairing: usize, done: &Results, running: &[Trial]) -> Next {
+        let series = &done.pairings[pairing];
+        let running: Vec<_> =
+            running.iter().copied().filter(|trial| trial.fixture.pairing == pairing).collect();
+        let Some(fixture) = done.first_unbegun(pairing, &running) else {
             return if running.is_empty() { Next::Done } else { Next::Wait };
         };
-        let partner = Round { is_return: !round.is_return, ..round };
-        let in_play = running.iter().find(|trial| trial.round == partner).map(|trial| trial.rung);
-        if let Some(rung) = in_play.or_else(|| done.outcomes.get(&partner)?.rung) {
-            return Next::Play(Trial { round, rung });
+        let against = |rung| Next::Play(Trial { fixture, opponent: Opponent::Rung(rung) });
+
+        let partner = Round { is_return: !fixture.round.is_return, ..fixture.round };
+        let in_play = running.iter().find(|trial| trial.fixture == Fixture { pairing, round: partner });
+        let partners_rung = in_play.and_then(|trial| trial.opponent.rung());
+        if let Some(rung) = partners_rung.or_else(|| series.outcomes.get(&partner)?.rung) {
+            return against(rung);
         }
+
+        let rated = series.tally.rated();
         let is_settled = self.margin.is_some_and(|margin| rated.is_settled(&done.ladder, margin.into()));
         match (is_settled, running.is_empty()) {
             (true, true) => Next::Done,
-            (false, alone) if alone || self.has_room(done, running) => {
-                Next::Play(Trial { round, rung: self.next_rung(done) })
+            (false, alone) if alone || self.has_room(pairing, done, &running) => {
+                against(self.next_rung(pairing, done))
             }
             _ => Next::Wait,
         }
@@ -47,24 +68,37 @@ impl Format for Rating {
 }
 
 impl Rating {
+    pub fn of(config: &RunConfig) -> Self {
+        let extent = &config.terms.extent;
+        Self {
+            players: config.players.len(),
+            games: extent.games.unwrap_or(USUAL_GAMES),
+            margin: extent.margin.or(extent.games.is_none().then_some(USUAL_MARGIN)),
+            overlaps: config.concurrency() > 2,
+            below: config.players.first().filter(|_| config.calibrates).and_then(|spec| spec.rung()),
+        }
+    }
+
     /// Measuring a rung takes hundreds of games, so that waits until the player is shown to be above the one before.
-    fn next_rung(&self, done: &Results) -> Rung {
-        let rated = done.tally.rated();
+    fn next_rung(&self, pairing: usize, done: &Results) -> Rung {
+        let rated = done.pairings[pairing].tally.rated();
         let is_outgrown = |rung: usize| rated.estimate().elo_low.is_some_and(|low| low > done.ladder[rung]);
         let measured =
             done.unmeasured.map(|first| first.index() + usize::from(is_outgrown(first.index() - 1)));
         let in_reach = self.below.map(Rung::index).or(measured).unwrap_or(Rung::COUNT);
-        Rung::all().nth(rated.next_rung(&done.ladder).min(in_reach - 1)).unwrap_or_default()
+        Rung::all().nth(rated.next_rung(&done.ladder).min(in_reach.saturating_sub(1))).unwrap_or_default()
     }
 
-    fn has_room(&self, done: &Results, running: &[Trial]) -> bool {
+    fn has_room(&self, pairing: usize, done: &Results, running: &[Trial]) -> bool {
+        let tally = &done.pairings[pairing].tally;
         let will_settle = |margin: u32| {
-            let opponents: Vec<_> = running.iter().map(|trial| done.ladder[trial.rung.index()]).collect();
-            let likely = done.tally.rated().margin_after(&done.ladder, &opponents);
+            let rungs = running.iter().filter_map(|trial| trial.opponent.rung());
+            let opponents: Vec<_> = rungs.map(|rung| done.ladder[rung.index()]).collect();
+            let likely = tally.rated().margin_after(&done.ladder, &opponents);
             likely.is_some_and(|likely| likely <= margin.into())
         };
         self.overlaps
-            && (running.len() as f64) < FIRST_GAMES + GROWTH * f64::from(done.tally.games())
+            && (running.len() as f64) < FIRST_GAMES + GROWTH * f64::from(tally.games())
             && !self.margin.is_some_and(will_settle)
     }
 }
@@ -86,38 +120,51 @@ mod tests {
         trial
     }
 
+    fn rating(games: u32, margin: Option<u32>, overlaps: bool) -> (Rating, Results) {
+        let format = Rating { players: 1, games, margin, overlaps, below: None };
+        let done = schedule(&format);
+        (format, done)
+    }
+
+    fn rung(trial: Trial) -> Rung {
+        trial.opponent.rung().expect("a rung")
+    }
+
+    fn score(done: &mut Results, trial: Trial, points: Points) {
+        done.add(trial.fixture, outcome(points, Some(rung(trial))));
+    }
+
     #[test]
     fn a_pair_shares_its_rung_and_the_next_waits_for_it() {
-        let (format, mut done) = (Rating { margin: None, overlaps: false, below: None }, schedule(8));
-        let first = trial(format.next(&done, &[]));
-        let second = trial(format.next(&done, &[first]));
-        assert_eq!(format.next(&done, &[first, second]), Next::Wait);
-        done.add(second.round, outcome(Points::Win, Some(second.rung)));
-        assert_eq!((trial(format.next(&done, &[])), first.rung), (first, second.rung));
-        done.add(first.round, outcome(Points::Win, Some(first.rung)));
-        assert!(trial(format.next(&done, &[])).rung > first.rung);
+        let (format, mut done) = rating(8, None, false);
+        let first = trial(format.next(0, &done, &[]));
+        let second = trial(format.next(0, &done, &[first]));
+        assert_eq!(format.next(0, &done, &[first, second]), Next::Wait);
+        score(&mut done, second, Points::Win);
+        assert_eq!((trial(format.next(0, &done, &[])), rung(first)), (first, rung(second)));
+        score(&mut done, first, Points::Win);
+        assert!(rung(trial(format.next(0, &done, &[]))) > rung(first));
     }
 
     #[test]
     fn it_stops_at_its_margin_with_whole_pairs() {
-        let (format, mut done) = (Rating { margin: Some(200), overlaps: false, below: None }, schedule(200));
-        while let Next::Play(Trial { round, rung }) = format.next(&done, &[]) {
-            done.add(round, outcome(if rung.get() <= 5 { Points::Win } else { Points::Loss }, Some(rung)));
+        let (format, mut done) = rating(200, Some(200), false);
+        while let Next::Play(trial) = format.next(0, &done, &[]) {
+            score(&mut done, trial, if rung(trial).get() <= 5 { Points::Win } else { Points::Loss });
         }
-        let elo = done.tally.estimate().elo.expect("a rating");
+        let elo = done.pairings[0].tally.estimate().elo.expect("a rating");
         assert!((ladder::ratings()[4]..ladder::ratings()[7]).contains(&elo), "{elo}");
-        assert!(done.tally.games() < 60 && done.tally.games() % 2 == 0);
+        assert!(done.pairings[0].tally.games() < 60 && done.pairings[0].tally.games() % 2 == 0);
     }
 
     /// The time in usual games, the games, and whether the interval holds the truth. Lopsided games are shorter.
     fn simulate(at_once: usize, rng: &mut impl Rng) -> [f64; 3] {
-        let (format, mut done) =
-            (Rating { margin: Some(100), overlaps: at_once > 2, below: None }, schedule(200));
+        let (format, mut done) = rating(200, Some(100), at_once > 2);
         let (truth, mut now, mut playing) = (rng.random_range(0.0..3000.0), 0.0, Vec::<(f64, Trial)>::new());
-        let lead = |trial: Trial| truth - ladder::ratings()[trial.rung.index()];
+        let lead = |trial: Trial| truth - ladder::ratings()[rung(trial).index()];
         loop {
             let running: Vec<_> = playing.iter().map(|&(_, trial)| trial).collect();
-            let next = if running.len() < at_once { format.next(&done, &running) } else { Next::Wait };
+            let next = if running.len() < at_once { format.next(0, &done, &running) } else { Next::Wait };
             if let Next::Play(trial) = next {
                 let length = (0.4 + 1.8 * rng.random::<f64>().powi(2))
                     * (0.55 + 0.5 * (-lead(trial).abs() / 500.0).exp());
@@ -129,13 +176,13 @@ mod tests {
                 } else {
                     Points::Loss
                 };
-                done.add(trial.round, outcome(points, Some(trial.rung)));
+                score(&mut done, trial, points);
                 now = end;
             } else {
-                let stats::Estimate { elo_low, elo_high, .. } = done.tally.estimate();
+                let stats::Estimate { elo_low, elo_high, .. } = done.pairings[0].tally.estimate();
                 let covers =
                     elo_low.is_none_or(|low| low <= truth) && elo_high.is_none_or(|high| truth <= high);
-                return [now, done.tally.games().into(), covers.into()];
+                return [now, done.pairings[0].tally.games().into(), covers.into()];
             }
         }
     }

@@ -6,10 +6,10 @@ mod scale;
 use std::sync::LazyLock;
 
 use game::Rung;
-use lab_wire::{BuiltInBook, Ladder, NewMatch, RatedRung, Report};
+use lab_wire::{BuiltInBook, Ladder, NewRun, RatedRung, Report, RunKind, Terms};
 pub use landmarks::{LANDMARKS, landmark, place_in_words};
 use players::{Origin, Registry, describe_rung};
-pub use scale::Scale;
+pub use scale::{Scale, Scales};
 use stats::{Estimate, Meeting};
 use wire::ApiError;
 
@@ -47,20 +47,12 @@ pub struct Measurement {
 pub fn measurements(games: u32, seed: u64, players: &Registry) -> Result<Vec<Measurement>, ApiError> {
     let apart = |gap, games| Rung::all().skip(gap).zip(Rung::all()).map(move |rungs| (rungs, games));
     let measurement = |(number, (rungs, games)): (u64, ((Rung, Rung), u32))| {
-        let (games, seed) = (Some(games), Some(seed.wrapping_mul(1000).wrapping_add(number)));
-        Ok(Measurement {
-            rungs,
-            config: RunConfig::of_match(
-                NewMatch {
-                    games,
-                    seed,
-                    book: Some(BuiltInBook::Generated),
-                    ..NewMatch::between(rungs.0.spec(), rungs.1.spec())
-                },
-                players,
-                Origin::Operator,
-            )?,
-        })
+        let mut terms = Terms::default();
+        terms.game.book = Some(BuiltInBook::Generated);
+        terms.schedule.seed = Some(seed.wrapping_mul(1000).wrapping_add(number));
+        terms.extent.games = Some(games);
+        let run = NewRun::new(RunKind::Match, vec![rungs.0.spec(), rungs.1.spec()], terms);
+        Ok(Measurement { rungs, config: RunConfig::new(run, players, Origin::Operator)? })
     };
     (0..).zip(apart(1, games).chain(apart(2, games.div_ceil(8) * 2))).map(measurement).collect()
 }
@@ -103,14 +95,14 @@ mod tests {
         let play = |measurement: Measurement| {
             let (lead, games) = (
                 STEP * (measurement.rungs.0.index() - measurement.rungs.1.index()) as f64,
-                measurement.config.games,
+                measurement.config.terms.extent.games.expect("games"),
             );
             let (wins, mut tally) =
                 ((f64::from(games) / (1.0 + 10_f64.powf(-lead / 400.0))).round() as u32, Tally::default());
             (0..games).for_each(|game| {
                 tally.add(game / 2, &outcome(if game < wins { Points::Win } else { Points::Loss }, None))
             });
-            let report = tally.report(measurement.config.names(), None);
+            let report = tally.report(Default::default(), None);
             (measurement, report)
         };
         let results: Vec<_> =

@@ -1,18 +1,20 @@
 //! The rungs' ratings under one Stockfish. Another version than the table's plays other rungs, which are measured here.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
-
 use game::Rung;
-use players::{digest, needs_stockfish, program_in};
+use players::needs_stockfish;
 use serde::{Deserialize, Serialize};
 use stats::Anchor;
+use store::{Reader, RunChange};
 
 use super::{measured, ratings};
+use crate::{identity::Identity, read_json};
 
-const FOLDER: &str = "ladders";
+/// A scale is kept as a material, under this and its Stockfish's name.
+const MATERIAL: &str = "ladder ";
+
+/// The scales that have been measured in a data folder.
+#[derive(Debug, Clone, Default)]
+pub struct Scales(pub Vec<Scale>);
 
 /// This JSON is stored, so a released name never changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -22,24 +24,26 @@ pub struct Scale {
     rungs: Vec<Anchor>,
 }
 
+impl Scales {
+    pub fn read(reader: &Reader) -> Result<Self, store::Error> {
+        reader.materials(MATERIAL)?.iter().map(|json| read_json(json)).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// For the Stockfish with this `id name`. With none, it is the table's.
+    pub fn of(&self, stockfish: Option<&str>) -> Scale {
+        let stockfish = stockfish.unwrap_or(&measured().stockfish);
+        let kept = self.0.iter().find(|scale| scale.stockfish == stockfish).cloned();
+        kept.unwrap_or_else(|| Scale { stockfish: stockfish.into(), rungs: Vec::new() })
+    }
+
+    /// The rung that a player is, with its rating, if that is known.
+    pub(crate) fn anchor_of(&self, identity: &Identity) -> Option<(Rung, Anchor)> {
+        let rung = identity.spec.rung()?;
+        Some((rung, self.of(identity.version.program()).anchor(rung)?))
+    }
+}
+
 impl Scale {
-    /// For the Stockfish that a rung's `identity` names. One that names none is taken to mean the table's.
-    pub fn of(identity: &str, home: Option<&Path>) -> Self {
-        let stockfish = program_in(identity).unwrap_or(&measured().stockfish);
-        let unmeasured = Self { stockfish: stockfish.into(), rungs: Vec::new() };
-        home.and_then(|home| read(&unmeasured.file(home))).unwrap_or(unmeasured)
-    }
-
-    /// Those that have been measured in this data folder.
-    pub fn kept(home: &Path) -> Vec<Self> {
-        fs::read_dir(home.join(FOLDER))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|file| read(&file.path()))
-            .collect()
-    }
-
     pub fn measured_rungs(&self) -> impl Iterator<Item = (Rung, Anchor)> {
         Rung::all().filter(|&rung| needs_stockfish(rung)).zip(self.rungs.iter().copied())
     }
@@ -69,19 +73,11 @@ impl Scale {
     }
 
     /// `anchor` is that of the first unmeasured rung.
-    pub fn add_and_keep(&mut self, anchor: Anchor, home: &Path) -> io::Result<()> {
+    pub(crate) fn add(&mut self, anchor: Anchor) {
         self.rungs.push(anchor);
-        let (file, draft) = (self.file(home), home.join(format!("ladder-{}.part", std::process::id())));
-        fs::create_dir_all(home.join(FOLDER))?;
-        fs::write(&draft, crate::json(self))?;
-        fs::rename(draft, file)
     }
 
-    fn file(&self, home: &Path) -> PathBuf {
-        home.join(FOLDER).join(format!("{}.json", &digest(&self.stockfish)[..12]))
+    pub(crate) fn as_material(&self) -> RunChange {
+        RunChange::Material(format!("{MATERIAL}{}", self.stockfish), crate::json(self))
     }
-}
-
-fn read(file: &Path) -> Option<Scale> {
-    serde_json::from_slice(&fs::read(file).ok()?).ok()
 }

@@ -9,12 +9,13 @@ use game::{
     FenError, Game, Moment, Seat, Setup, Variant,
     notation::uci,
     pgn::{Entry, Imported, PgnError, Reader},
-    read_epd, write_fen,
+    read_epd, read_fen_as, write_fen,
 };
 use jev::play::seeded_rng;
 use players::LineDigest;
 use rand::Rng;
-use shakmaty::{ByColor, Chess, Move};
+use shakmaty::{ByColor, Chess, Move, Position, uci::UciMove};
+use store::RunChange;
 
 use crate::{selection::Selection, text_file::TextFile};
 
@@ -141,6 +142,38 @@ impl Book {
         self.digest.clone()
     }
 
+    /// A book is stored with its runs, so that they can go on without its file. Each line is a FEN, and moves after tabs.
+    pub(crate) fn as_material(&self) -> RunChange {
+        let line = |(start, moves): &(Chess, Vec<Move>)| {
+            let moves = moves.iter().map(|&played| format!("\t{}", UciMove::from_chess960(played)));
+            write_fen(start) + &String::from_iter(moves) + "\n"
+        };
+        RunChange::Material(material_name(&self.digest), self.openings.iter().map(line).collect())
+    }
+
+    pub(super) fn load(
+        reader: &store::Reader,
+        digest: String,
+        variant: Variant,
+    ) -> Result<Option<Self>, store::Error> {
+        let Some(text) = reader.material(&material_name(&digest))? else { return Ok(None) };
+        let opening = |line: &str| {
+            let mut words = line.split('\t');
+            let start = read_fen_as(words.next()?, variant).ok()?;
+            let mut position = start.clone();
+            let play = |word: &str| {
+                let played = word.parse::<UciMove>().ok()?.to_move(&position).ok()?;
+                position.play_unchecked(played);
+                Some(played)
+            };
+            Some((start, words.map(play).collect::<Option<_>>()?))
+        };
+        let openings: Option<Arc<[_]>> = text.lines().map(opening).collect();
+        let damaged = || store::Error::Unreadable("a run's book is damaged".into());
+        let openings = openings.filter(|openings| !openings.is_empty()).ok_or_else(damaged)?;
+        Ok(Some(Self { size: openings.len(), openings, digest }))
+    }
+
     pub(super) fn most_plies(&self) -> usize {
         self.openings.iter().map(|(_, moves)| moves.len()).max().unwrap_or(0)
     }
@@ -150,6 +183,10 @@ impl Book {
         let (start, moves) = self.openings[(pair as usize - 1) % self.openings.len()].clone();
         Imported { start, moves, ..Imported::default() }
     }
+}
+
+fn material_name(digest: &str) -> String {
+    format!("book {digest}")
 }
 
 impl BookTerms {

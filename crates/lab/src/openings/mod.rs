@@ -15,7 +15,10 @@ pub use named::name_of;
 use rand::seq::SliceRandom;
 use shakmaty::Chess;
 
-use crate::RunConfig;
+use games::storage_error;
+use wire::{ApiError, ErrorCode};
+
+use crate::{Lab, RunConfig};
 
 /// Of a named or a generated opening.
 const PLIES: usize = 8;
@@ -31,11 +34,14 @@ pub enum Openings {
 pub struct Starts(Vec<u16>);
 
 impl Starts {
-    fn new(RunConfig { variant, position, seed, .. }: &RunConfig) -> Self {
+    fn new(config: &RunConfig) -> Self {
+        let game = &config.terms.game;
         let mut numbers: Vec<_> = (0..Variant::STARTS)
-            .filter(|&number| !variant.is_standard() && position.is_none_or(|only| only == number))
+            .filter(|&number| {
+                !game.variant().is_standard() && game.position.is_none_or(|only| only == number)
+            })
             .collect();
-        numbers.shuffle(&mut seeded_rng(&format!("starts {seed}")));
+        numbers.shuffle(&mut seeded_rng(&format!("starts {}", config.seed())));
         Self(numbers)
     }
 
@@ -48,13 +54,32 @@ impl Starts {
 
 impl Openings {
     pub fn new(config: &RunConfig, file: Option<Book>) -> Self {
-        file.map(Self::File).unwrap_or_else(|| match config.openings {
-            BuiltInBook::Named if config.variant.is_standard() => {
-                Self::Named(named::Sequence::new(config.seed, config.max_plies - 1).into())
+        let game = &config.terms.game;
+        match (file, game.book()) {
+            (Some(book), _) => Self::File(book),
+            _ if config.puzzles.is_some() => Self::Start(Starts::new(config)),
+            (None, BuiltInBook::Named) if game.variant().is_standard() => {
+                Self::Named(named::Sequence::new(config.seed(), game.max_plies() - 1).into())
             }
-            BuiltInBook::Generated => Self::Generated { starts: Starts::new(config), seed: config.seed },
-            BuiltInBook::Named | BuiltInBook::Start => Self::Start(Starts::new(config)),
-        })
+            (None, BuiltInBook::Generated) => {
+                Self::Generated { starts: Starts::new(config), seed: config.seed() }
+            }
+            (None, BuiltInBook::Named | BuiltInBook::Start) => Self::Start(Starts::new(config)),
+        }
+    }
+
+    /// A run's book is read from the store, unless it is `at_hand`.
+    pub async fn of_run(lab: &Lab, config: &RunConfig, at_hand: Option<Book>) -> Result<Self, ApiError> {
+        let Some(digest) = config.book.clone().filter(|_| at_hand.is_none()) else {
+            return Ok(Self::new(config, at_hand));
+        };
+        let variant = config.terms.game.variant();
+        let stored = lab.games.store().read(move |reader| Book::load(reader, digest, variant)).await;
+        let missing = || {
+            ErrorCode::MatchRules
+                .saying("this run's book is not stored with it; repeat its command with --resume")
+        };
+        Ok(Self::File(stored.map_err(storage_error)?.ok_or_else(missing)?))
     }
 
     /// A game must be allowed more.

@@ -10,7 +10,7 @@ use game::{
     Demand, FenError, Solution, Variant, epd_operands, excerpt, notation::read_move, read_epd, read_fen,
 };
 use jev::play::seeded_rng;
-use lab_wire::NewPuzzles;
+use lab_wire::{MOST_PUZZLES, USUAL_PUZZLES};
 use rand::Rng;
 use shakmaty::{Move, Position};
 
@@ -34,7 +34,7 @@ pub fn read(
 ) -> io::Result<Vec<Puzzle>> {
     let (file, mut rng) = (TextFile::new(source)?, seeded_rng(&format!("puzzles {seed}")));
     let is_suite = file.is_epd();
-    let usual = if is_suite { NewPuzzles::MOST } else { NewPuzzles::USUAL };
+    let usual = if is_suite { MOST_PUZZLES } else { USUAL_PUZZLES };
     let mut sample = Selection::new(count.unwrap_or(usual) as usize);
     // Of millions of rows, only the few thousand that enter the sample have their moves checked.
     let mut offer = |line: usize, read: &dyn Fn() -> Found| {

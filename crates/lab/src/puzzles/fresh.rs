@@ -1,13 +1,15 @@
 //! Puzzles that nobody has seen. Our search proposes each from a seed, and Stockfish confirms that it has one solution.
 
-use std::{fs, io, path::Path, sync::Arc};
+use std::sync::Arc;
 
 use game::{Demand, Score, Solution, value, write_fen};
+use games::storage_error;
 use jev::play::seeded_rng;
 use players::{Priority, Question, Resources, Variation, digest};
 use rand::seq::SliceRandom;
 use search::mates_by_checks;
 use shakmaty::{Chess, Color, Move, Position};
+use store::RunChange;
 use wire::{ApiError, ErrorCode};
 
 use super::{Puzzle, PuzzleFacts, PuzzleSet};
@@ -19,7 +21,7 @@ use crate::{
 };
 
 /// A run's puzzles depend on this code, so a released version makes the same ones for good.
-const FOLDER: &str = "puzzles/v1";
+const MATERIAL: &str = "puzzles/v1";
 const AIMS: [Aim; 5] = [Aim::Mate(1), Aim::Material, Aim::Mate(2), Aim::Material, Aim::Mate(3)];
 /// A glance turns most proposals down, and spares them the long look.
 const NODES: [u64; 2] = [4000, 50_000];
@@ -48,23 +50,18 @@ impl Lab {
             let missing = || ErrorCode::Internal.saying("the run has no such puzzle");
             return puzzles.get(number as usize - 1).cloned().ok_or_else(missing);
         }
-        let folder = self.settings.home_dir.join(FOLDER).join(seed.to_string());
-        let file = folder.join(format!("{number}.json"));
-        if let Some(kept) = fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok()) {
+        let name = format!("{MATERIAL}/{seed}/{number}");
+        let wanted = name.clone();
+        let kept =
+            self.games.store().read(move |reader| reader.material(&wanted)).await.map_err(storage_error)?;
+        if let Some(kept) = kept.and_then(|json| serde_json::from_str(&json).ok()) {
             return Ok(kept);
         }
         let _core = self.puzzle_makers.acquire().await;
         let puzzle = make(&self.games.players().resources, seed, number).await?;
-        if let Err(error) = keep(&puzzle, &folder, &file) {
-            tracing::warn!("puzzle {number} cannot be kept, and will be made again: {error}");
-        }
+        self.games.commit(vec![RunChange::Material(name, crate::json(&puzzle)).into()]).await?;
         Ok(puzzle)
     }
-}
-
-fn keep(puzzle: &Puzzle, folder: &Path, file: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
-    fs::write(file, crate::json(puzzle))
 }
 
 async fn make(resources: &Arc<Resources>, seed: u64, number: u32) -> Result<Puzzle, ApiError> {

@@ -1,13 +1,9 @@
 //! Ranking many players by all their games together.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    path::Path,
-};
+use std::collections::{BTreeMap, HashMap};
 
 use game::Rung;
 use lab_wire::{Both, Ranked, Score};
-use players::rung_in;
 use stats::{Anchor, Estimate, Meeting, Ranking};
 
 use super::{
@@ -15,7 +11,7 @@ use super::{
     conduct::{conduct, legal_share},
 };
 use crate::{
-    ladder::{self, Scale},
+    ladder,
     outcome::{Count, Counts, Outcome, Points},
     puzzles::PuzzleFacts,
 };
@@ -55,18 +51,21 @@ impl Field {
     }
 
     /// The player's number, which is the same for the same `key`. A name that is taken gains a number.
-    pub fn enter(&mut self, key: &str, name: &str, identity: Option<&str>, home: Option<&Path>) -> usize {
+    pub fn enter(
+        &mut self,
+        key: &str,
+        name: &str,
+        identity: Option<String>,
+        rung: Option<(Rung, Anchor)>,
+    ) -> usize {
         if let Some(&number) = self.by_key.get(key) {
             return number;
         }
-        let anchored = |identity| {
-            rung_in(identity).and_then(|rung| Some((rung, Scale::of(identity, home).anchor(rung)?)))
-        };
         self.by_key.insert(key.into(), self.entries.len());
         self.entries.push(Entry {
             name: unused_name(name, |name| self.number_of(name).is_some()),
-            identity: identity.map(String::from),
-            rung: identity.and_then(anchored),
+            identity,
+            rung,
             score: Score::default(),
             counts: Counts::default(),
             puzzles: BTreeMap::new(),

@@ -9,7 +9,7 @@ mod sheet;
 mod tally;
 
 pub use field::{Field, Origin, unused_name};
-pub use pgn_scorer::{PgnScorer, book_plies, tags};
+pub use pgn_scorer::{GameFacts, PgnScorer, book_plies, tags};
 pub use pgn_table::PgnTable;
 pub use puzzle_tally::PuzzleTally;
 pub use sheet::{Scorer, Sheet, Skip, Skips};

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use game::{Incident, Reasoning, Round, color_name, excerpt, pgn::Imported};
 use lab_wire::{Both, Entrant, Report, SprtTerms};
-use players::{program_in, quick_hash, shown};
+use players::quick_hash;
 use shakmaty::Color;
 use stats::Anchor;
 
 use super::{Scorer, Sheet, Tally, tally::Half};
 use crate::{
-    Outcome, RunConfig, Shard,
+    Outcome,
+    identity::Identity,
     outcome::{Count, Counts, Points},
 };
 
+const COLORS: [Color; 2] = [Color::White, Color::Black];
 const PUZZLE: &str = "Puzzle";
 const MATCH: &str = "Match";
 pub(super) const ENDING: &str = "Ending";
@@ -27,45 +29,48 @@ fn counts_tag(color: Color) -> String {
     format!("{}Counts", color_name(color))
 }
 
+/// What a run knows of one of its games.
+pub struct GameFacts<'a> {
+    /// It is the same in each shard of the pairing.
+    pub pairing: String,
+    pub games_of_all_shards: Option<usize>,
+    pub round: Round,
+    pub outcome: &'a Outcome,
+    pub identities: Both<String>,
+    /// The sides that are players of the run.
+    pub players: Vec<(Entrant, Identity)>,
+}
+
 /// What a game's PGN must say for its outcome to be read back.
-pub fn tags(
-    config: &RunConfig,
-    identities: Option<&Both<String>>,
-    round: Round,
-    outcome: &Outcome,
-) -> Vec<(String, String)> {
-    let mut tags = vec![(MATCH.into(), config.fingerprint()), (ENDING.into(), outcome.ending.clone())];
+pub fn tags(facts: &GameFacts) -> Vec<(String, String)> {
+    let GameFacts { pairing, games_of_all_shards, round, outcome, identities, players } = facts;
+    let side = |color| Entrant::playing(color, *round);
+    let mut tags = vec![(MATCH.into(), pairing.clone()), (ENDING.into(), outcome.ending.clone())];
     tags.extend(outcome.rung.map(|rung| (LADDER_RUNG.into(), rung.to_string())));
     tags.extend(
         outcome.measured_rung.map(|Anchor { elo, margin }| (RUNG_RATING.into(), format!("{elo} {margin}"))),
     );
     tags.extend(outcome.puzzle.as_ref().map(|puzzle| (PUZZLE.into(), puzzle.id.clone())));
-    let counts = |color| (counts_tag(color), outcome.counts[Entrant::playing(color, round)].to_tag());
-    tags.extend([Color::White, Color::Black].map(counts));
-    tags.extend((config.shard != Shard::WHOLE).then(|| (MATCH_GAMES.into(), config.games.to_string())));
-    let identity = |color| Some((identity_tag(color), identities?[Entrant::playing(color, round)].clone()));
-    tags.extend([Color::White, Color::Black].into_iter().filter_map(identity));
-    for color in [Color::White, Color::Black] {
-        let entrant = Entrant::playing(color, round);
-        let name = identities
-            .and_then(|identities| program_in(&identities[entrant]))
-            .filter(|name| !name.is_empty());
-        let spec = shown(&config.players[entrant]);
-        let options =
-            spec.settings().filter_map(|(key, value)| Some(format!("{}={value}", key.split_once('.')?.1)));
-        let facts = [
-            ("EngineName", name.map(String::from)),
-            ("EngineOptions", options.reduce(|all, option| format!("{all}, {option}"))),
-        ];
-        let is_engine = entrant == Entrant::A || outcome.rung.is_none();
-        tags.extend(
-            facts
-                .into_iter()
-                .filter(|_| is_engine)
-                .filter_map(|(tag, value)| Some((format!("{}{tag}", color_name(color)), value?))),
-        );
+    tags.extend(COLORS.map(|color| (counts_tag(color), outcome.counts[side(color)].to_tag())));
+    tags.extend(games_of_all_shards.map(|games| (MATCH_GAMES.into(), games.to_string())));
+    tags.extend(COLORS.map(|color| (identity_tag(color), identities[side(color)].clone())));
+    for color in COLORS {
+        if let Some((_, identity)) = players.iter().find(|(own, _)| *own == side(color)) {
+            tags.extend(engine_tags(color, identity));
+        }
     }
     tags
+}
+
+fn engine_tags(color: Color, Identity { spec, version, .. }: &Identity) -> Vec<(String, String)> {
+    let options =
+        spec.settings().filter_map(|(key, value)| Some(format!("{}={value}", key.split_once('.')?.1)));
+    let facts = [
+        ("EngineName", version.program().unwrap_or_default().to_owned()),
+        ("EngineOptions", Vec::from_iter(options).join(", ")),
+    ];
+    let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    known.map(|(tag, value)| (format!("{}{tag}", color_name(color)), value)).collect()
 }
 
 fn identity_tag(color: Color) -> String {

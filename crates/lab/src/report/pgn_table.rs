@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lab_wire::{Both, Entrant, PairingReport, TournamentReport};
 
+use game::{PlayerSpec, Rung};
+use stats::Anchor;
+
 use super::{Field, Origin, PgnScorer, Scorer, Sheet, pgn_scorer::LADDER_RUNG};
+use crate::ladder::Scales;
 
 #[derive(Default)]
 pub struct PgnTable {
@@ -45,7 +49,8 @@ impl PgnTable {
             let players = Both::new_with(|entrant: Entrant| {
                 let (name, identity) =
                     (&report.players[entrant], report.identities.as_ref().map(|both| &*both[entrant]));
-                field.enter(&format!("{name}\n{}", identity.unwrap_or_default()), name, identity, None)
+                let key = format!("{name}\n{}", identity.unwrap_or_default());
+                field.enter(&key, name, identity.map(String::from), identity.and_then(rung_of_tag))
             });
             field.add(players, scorer.tally.score(), scorer.tally.counts());
             report.players = Both::new_with(|entrant| field.name(players[entrant]).into());
@@ -53,4 +58,12 @@ impl PgnTable {
         }
         (!pairings.is_empty()).then(|| TournamentReport { standings: field.rank(Origin::Ladder), pairings })
     }
+}
+
+/// The rung that a PGN's identity tag names, as `sparring:9 (Stockfish 15.1, sha256 …)`, if the table rates it.
+fn rung_of_tag(identity: &str) -> Option<(Rung, Anchor)> {
+    let rung = identity.split([' ', ',']).next()?.parse::<PlayerSpec>().ok()?.rung()?;
+    let stockfish =
+        identity.split_once(" (").and_then(|(_, version)| Some(version.rsplit_once(", sha256 ")?.0));
+    Some((rung, Scales::default().of(stockfish).anchor(rung)?))
 }

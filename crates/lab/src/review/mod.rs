@@ -113,7 +113,8 @@ impl Lab {
 
     /// One from before format 6 counted a run's opening towards the marks, and is made again.
     async fn stored_review(&self, snapshot: &Snapshot) -> Result<Option<Review>, ApiError> {
-        let json = self.games.store().load_review(snapshot.id.clone()).await.map_err(storage_error)?;
+        let id = snapshot.id.clone();
+        let json = self.games.store().read(move |reader| reader.review(&id)).await.map_err(storage_error)?;
         let review = json.and_then(|json| serde_json::from_str::<Review>(&json).ok());
         let review = review.filter(|review| review.book_plies == book_plies(&snapshot.game));
         Ok(review.map(|review| marks::brought_up_to_date(review, snapshot.game.log())))

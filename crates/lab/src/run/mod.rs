@@ -1,128 +1,175 @@
-//! One match or rating: who plays, and how it stands.
+//! One run: who plays, and how it stands.
 
-mod group;
-mod identity;
+mod agents;
+mod export;
+mod game;
+mod keys;
 mod measure;
-mod play;
+mod runner;
 mod slots;
 mod view;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
-use game::{GameId, MatchId, Moment, Round, Usage};
-use games::{Account, Table, keys, storage_error};
-pub use group::{Keeper, RunGroup};
-pub use identity::{Identities, with_model};
-use lab_wire::{Both, Entrant, Holder, MatchStatus, Report};
-use serde::de::DeserializeOwned;
+use ::game::{Both, Entrant, GameId, MatchId, MatchStatus, Moment, Rung};
+use games::{Account, AccountEntry, Table};
+pub use keys::Holder;
+use lab_wire::{ExtentTerms, LADDER};
+use players::Registry;
+pub use runner::OwnedRun;
 use slots::Slots;
-use store::{Hashes, RunGame, RunRecord};
-use tokio::sync::{Semaphore, watch};
-use wire::{ApiError, ErrorCode};
+use store::{Hashes, Keeper, Listing, Reader, RunRecord};
+use tokio::sync::watch;
+pub use view::RunPart;
+use wire::ApiError;
 
 use crate::{
-    Lab, RunConfig,
-    format::{self, Format, Results},
-    openings::Openings,
-    report::Tally,
+    RunConfig,
+    format::{self, Fixture, Format, Lineup, Results, Rival},
+    identity::{Identity, Versions},
+    ladder::Scales,
+    read_json,
 };
+
+const ORPHANED: &str = "the process that played it ended first";
 
 pub struct Run {
     pub id: MatchId,
     pub created: Moment,
     pub config: RunConfig,
-    /// Of which it is a pairing.
-    pub tournament: Option<MatchId>,
+    pub keeper: Keeper,
+    pub listing: Listing,
+    pub account: Arc<Account>,
+    pub(crate) pairings: Vec<Pairing>,
+    names: Vec<String>,
     format: Box<dyn Format>,
     key_hashes: Hashes,
-    shared: Arc<Shared>,
-    account: Arc<Account>,
+    /// The config's, which is slow to make for a large set of puzzles.
+    fingerprint: OnceLock<String>,
     standing: watch::Sender<Standing>,
 }
 
-/// What the pairings of a tournament have in common.
-struct Shared {
-    openings: Openings,
-    /// One for each game that may be in play.
-    boards: Semaphore,
-    /// Its agents' keys are newer than its games, which must not go on before the agents have them.
-    has_new_keys: bool,
-    /// The first error of a pairing, which halts them all.
-    fault: watch::Sender<Option<ApiError>>,
+pub(crate) struct Pairing {
+    pub id: MatchId,
+    pub lineup: Lineup,
 }
 
 struct Standing {
     status: MatchStatus,
-    /// `None` for a run from before format 6 that has not been resumed.
-    identities: Option<Identities>,
+    /// Whether this process plays the run. If not, the run is as it stood when it was read.
+    is_played_here: bool,
+    versions: Versions,
+    scales: Scales,
     results: Results,
-    /// The game of each round that has been begun.
-    games: BTreeMap<Round, GameId>,
-    tables: BTreeMap<Round, Arc<Table>>,
+    /// Every game that has been begun.
+    games: BTreeMap<Fixture, GameId>,
+    /// The games that this process has in play.
+    tables: BTreeMap<Fixture, Arc<Table>>,
     slots: Slots,
-    /// Why it is to stop, or has stopped.
+    /// Why the run is to stop, or has stopped.
     stopped: Option<String>,
     /// What is holding the run up.
     error: Option<String>,
-    /// The measurement of a rung that it waits for.
+    /// The measurement of a rung that the run waits for.
     measuring: Option<Arc<Run>>,
 }
 
-pub(crate) fn stored<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
-    crate::operator::read_json(json).map_err(storage_error)
-}
+impl Run {
+    /// The run that has this id, or a pairing with it.
+    pub fn read(reader: &Reader, id: &MatchId) -> Result<Option<Self>, store::Error> {
+        let Some(record) = reader.run(id)? else { return Ok(None) };
+        // Asked first, so that a run which ends just now is not taken for one whose process has died.
+        let is_orphan = record.status == MatchStatus::Running && !reader.is_live(&record.id);
+        reader.at_one_moment(|| {
+            let Some(mut record) = reader.run(id)? else { return Ok(None) };
+            if is_orphan && record.status == MatchStatus::Running {
+                record.status = MatchStatus::Stopped;
+                record.stopped = Some(ORPHANED.into());
+            }
+            Self::of_record(reader, record).map(Some)
+        })
+    }
 
-impl Standing {
-    fn take_up(&mut self, games: BTreeMap<Round, RunGame>) -> Result<(), ApiError> {
-        for (round, RunGame { id, outcome, .. }) in games {
-            self.games.insert(round, id);
-            if let Some(outcome) = outcome {
-                self.results.add(round, stored(&outcome)?);
+    fn of_record(reader: &Reader, record: RunRecord) -> Result<Self, store::Error> {
+        let (config, versions) = read_design(&record)?;
+        let format = format::of(&config);
+        let pairings: Vec<_> = record
+            .pairings
+            .into_iter()
+            .zip(format.lineups())
+            .map(|(id, lineup)| Pairing { id, lineup })
+            .collect();
+
+        let mut results = Results::new(&*format, config.shard);
+        let mut games = BTreeMap::new();
+        let mut entries = Vec::new();
+        for (pairing, Pairing { id, lineup }) in pairings.iter().enumerate() {
+            for (round, game) in reader.games_of(id)? {
+                let fixture = Fixture { pairing, round };
+                games.insert(fixture, game.id);
+                if let Some(outcome) = game.outcome {
+                    results.add(fixture, read_json(&outcome)?);
+                }
+            }
+            for (side, player) in [(Entrant::A, Some(lineup.player)), (Entrant::B, lineup.rival.player())] {
+                entries.push(AccountEntry { player, spending: reader.spending(id, side)? });
             }
         }
-        Ok(())
-    }
-}
+        let scales = Scales::read(reader)?;
+        results.use_scale(&scales.of(versions.stockfish()));
 
-impl Run {
-    async fn load(
-        lab: &Lab,
-        record: RunRecord,
-        shared: Arc<Shared>,
-        account: Arc<Account>,
-    ) -> Result<Self, ApiError> {
-        let RunRecord { id, created, status, config, key_hashes, identities, stopped, tournament } = record;
-        let config: RunConfig = stored(&config)?;
-        let mut standing = Standing {
-            status: status.parse().unwrap_or(MatchStatus::Stopped),
-            identities: identities.as_deref().map(stored).transpose()?,
-            results: Results::new(config.schedule()),
-            games: BTreeMap::new(),
+        let standing = Standing {
+            status: record.status,
+            is_played_here: false,
+            versions,
+            scales,
+            results,
+            games,
             tables: BTreeMap::new(),
             slots: Slots::new(&config),
-            stopped,
+            stopped: record.stopped,
             error: None,
             measuring: None,
         };
-        if config.puzzles.is_some() {
-            standing.results.tally = Tally::of_puzzles();
-        }
-        standing.take_up(lab.games.store().games_of_run(id.clone()).await.map_err(storage_error)?)?;
-        let (format, standing) = (format::of(&config), watch::Sender::new(standing));
-        Ok(Self { id, created, config, tournament, format, key_hashes, shared, account, standing })
+        Ok(Self {
+            id: record.id,
+            created: record.created,
+            keeper: record.keeper,
+            listing: record.listing,
+            account: Account::new(config.budget(), entries).into(),
+            pairings,
+            names: config.names(),
+            format,
+            key_hashes: record.key_hashes,
+            fingerprint: OnceLock::new(),
+            standing: watch::Sender::new(standing),
+            config,
+        })
     }
 
-    fn record(&self, status: MatchStatus) -> RunRecord {
+    /// For a run whose answers in flight are still being charged to an account in memory.
+    pub(crate) fn with_account(self, account: Arc<Account>) -> Self {
+        Self { account, ..self }
+    }
+
+    pub(crate) fn record(&self) -> RunRecord {
         let standing = self.standing.borrow();
         RunRecord {
             id: self.id.clone(),
             created: self.created,
-            status: status.to_string(),
+            status: standing.status,
+            stopped: standing.stopped.clone(),
             config: crate::json(&self.config),
+            versions: crate::json(&standing.versions),
             key_hashes: self.key_hashes.clone(),
-            identities: standing.identities.as_ref().map(crate::json),
-            stopped: standing.stopped.clone().filter(|_| status == MatchStatus::Stopped),
-            tournament: self.tournament.clone(),
+            keeper: self.keeper,
+            pairings: self.pairings.iter().map(|pairing| pairing.id.clone()).collect(),
+            listing: self.listing,
+            played_games: 0,
+            revision: 0,
         }
     }
 
@@ -130,26 +177,36 @@ impl Run {
         self.standing.borrow().status
     }
 
-    /// With the version of each model that has answered.
-    fn identities(&self, standing: &Standing) -> Option<Both<String>> {
-        let (known, spending) = (&standing.identities.as_ref()?.players, self.account.spending());
-        Some(Both::new_with(|entrant| with_model(&known[entrant], spending[entrant].model.as_deref())))
+    /// Why the run has stopped, or is to stop.
+    pub fn stopped(&self) -> Option<String> {
+        self.standing.borrow().stopped.clone()
     }
 
-    pub fn report(&self) -> Report {
-        let (standing, spending) = (self.standing.borrow(), self.account.spending());
-        let mut report = standing.results.tally.report(self.config.names(), self.config.sprt);
-        for entrant in Entrant::BOTH {
-            report.conduct[entrant].usage = Usage { questions: 0, ..spending[entrant].usage };
-        }
-        Report {
-            identities: self.identities(&standing),
-            aids: self.config.has_agent().then_some(!self.config.unaided),
-            ..report
-        }
+    pub(crate) fn versions(&self) -> Versions {
+        self.standing.borrow().versions.clone()
     }
 
-    fn ask_to_stop(&self, cause: &str) {
+    /// The run's config with the terms that are `asked` for in place of its own.
+    pub fn extended(&self, asked: ExtentTerms, registry: &Registry) -> Result<RunConfig, ApiError> {
+        self.config.extended(asked, self.begun(), registry)
+    }
+
+    /// The config with which the run goes on when its command is `typed` again. The budget and the players' prices
+    /// are then as typed.
+    pub fn repeated(&self, typed: RunConfig, registry: &Registry) -> Result<RunConfig, ApiError> {
+        let asked = typed.terms.extent.clone();
+        let mut config = typed;
+        config.terms.extent = ExtentTerms { budget: None, sprt: None, ..self.config.terms.extent.clone() };
+        config.extended(asked, self.begun(), registry)
+    }
+
+    /// The number of the last pair or puzzle that has been begun.
+    fn begun(&self) -> u32 {
+        self.standing.borrow().games.keys().map(|fixture| fixture.round.pair).max().unwrap_or(0)
+    }
+
+    /// The first cause stands.
+    pub fn ask_to_stop(&self, cause: &str) {
         self.standing.send_modify(|standing| {
             if standing.status == MatchStatus::Running {
                 standing.stopped.get_or_insert_with(|| cause.into());
@@ -157,15 +214,64 @@ impl Run {
         });
     }
 
-    pub fn holder(&self, key: Option<&str>) -> Result<Holder, ApiError> {
-        let missing = || {
-            ErrorCode::TokenRequired.saying("send your key of this match as \"Authorization: Bearer KEY\"")
-        };
-        keys::role_of(&self.key_hashes, key.ok_or_else(missing)?)
-            .ok_or_else(|| ErrorCode::WrongToken.saying("this key is not one of this match's"))
+    /// Returns once the run has ended, or else with what holds it up.
+    pub(crate) async fn until_ended(&self) -> Option<String> {
+        self.until(|standing| standing.status != MatchStatus::Running || standing.error.is_some()).await;
+        self.standing.borrow().error.clone()
     }
 
     async fn until(&self, test: impl Fn(&Standing) -> bool) {
         self.standing.subscribe().wait_for(test).await.ok();
+    }
+
+    fn names_in(&self, pairing: usize) -> Both<String> {
+        names_in(&self.names, self.pairings[pairing].lineup)
+    }
+
+    fn identity(&self, versions: &Versions, player: usize) -> Identity {
+        Identity::of(&self.config, versions, player, self.account.version(player))
+    }
+
+    fn identities_in(&self, versions: &Versions, pairing: usize) -> Both<String> {
+        let Lineup { player, rival } = self.pairings[pairing].lineup;
+        let b = match rival {
+            Rival::Player(rival) => self.identity(versions, rival).to_string(),
+            Rival::Ladder => {
+                format!("the ladder, up to {}", Identity::of_rung(&self.config, versions, Rung::TOP))
+            }
+            Rival::Puzzles => {
+                format!("puzzles: {}", self.config.puzzles.as_ref().map(|set| set.name()).unwrap_or_default())
+            }
+        };
+        Both { a: self.identity(versions, player).to_string(), b }
+    }
+}
+
+/// Where a side's spending stands in the run's account.
+fn entry_of(pairing: usize, side: Entrant) -> usize {
+    2 * pairing + usize::from(side == Entrant::B)
+}
+
+/// What a report calls the two sides of a pairing.
+pub(crate) fn names_in(names: &[String], Lineup { player, rival }: Lineup) -> Both<String> {
+    let b = match rival {
+        Rival::Player(rival) => &names[rival],
+        Rival::Ladder => LADDER,
+        Rival::Puzzles => "puzzles",
+    };
+    Both { a: names[player].clone(), b: b.into() }
+}
+
+/// A stored run's config and versions, if they fit each other and its pairings.
+pub(crate) fn read_design(record: &RunRecord) -> Result<(RunConfig, Versions), store::Error> {
+    let config: RunConfig = read_json(&record.config)?;
+    let versions: Versions = read_json(&record.versions)?;
+    let is_sound = config.check_shape().is_ok()
+        && versions.players.len() == config.players.len()
+        && format::of(&config).lineups().len() == record.pairings.len();
+    if is_sound {
+        Ok((config, versions))
+    } else {
+        Err(store::Error::Unreadable(format!("the parts of run {} do not fit together", record.id)))
     }
 }

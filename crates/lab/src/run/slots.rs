@@ -2,55 +2,70 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use game::Round;
-use lab_wire::{Both, Entrant};
+use crate::{RunConfig, format::Fixture};
 
-use crate::RunConfig;
-
+/// An agent is its place in the run.
 pub struct Slots {
-    /// `None` for a machine. A slot is present from a call of `next` until it misses a deadline or the server restarts.
-    present: Both<Option<BTreeSet<u32>>>,
-    /// By the games that are in play, or are about to go on.
-    pub taken: BTreeMap<Round, u32>,
-    /// Those that have yet to hear of the end.
-    uninformed: BTreeSet<(Entrant, u32)>,
+    /// By agent. A slot is present from a call of `next` until it misses a deadline or the run stops.
+    present: BTreeMap<usize, BTreeSet<u32>>,
+    /// The slot and the agents of each game that is in play, or is about to go on.
+    taken: BTreeMap<Fixture, (u32, Vec<usize>)>,
+    /// The agents and slots that have yet to hear of the end.
+    uninformed: BTreeSet<(usize, u32)>,
 }
 
 impl Slots {
     pub fn new(config: &RunConfig) -> Self {
-        let agents = Entrant::BOTH.into_iter().filter(|&entrant| config.is_agent(entrant));
-        let present = Both::new_with(|entrant| config.is_agent(entrant).then(BTreeSet::new));
-        Self { present, taken: BTreeMap::new(), uninformed: agents.map(|agent| (agent, 0)).collect() }
+        let agents = (0..config.players.len()).filter(|&player| config.is_agent(player));
+        Self {
+            present: agents.clone().map(|agent| (agent, BTreeSet::new())).collect(),
+            taken: BTreeMap::new(),
+            uninformed: agents.map(|agent| (agent, 0)).collect(),
+        }
     }
 
-    /// Tells whether it was absent.
-    pub fn arrive(&mut self, agent: Entrant, slot: u32) -> bool {
+    /// Tells whether the slot was absent.
+    pub fn arrive(&mut self, agent: usize, slot: u32) -> bool {
         self.uninformed.insert((agent, slot));
-        self.present[agent].as_mut().is_some_and(|slots| slots.insert(slot))
+        self.present.get_mut(&agent).is_some_and(|slots| slots.insert(slot))
+    }
+
+    pub fn is_absent(&self, player: usize) -> bool {
+        self.present.get(&player).is_some_and(BTreeSet::is_empty)
+    }
+
+    /// A slot in which each of `agents` is present and has no game. A game between machines needs none, and gets 0.
+    pub fn free(&self, agents: &[usize]) -> Option<u32> {
+        let Some(first) = agents.first() else { return Some(0) };
+        let is_free = |agent: &usize, slot| {
+            self.present.get(agent).is_some_and(|slots| slots.contains(&slot))
+                && self.game_of(*agent, slot).is_none()
+        };
+        self.present.get(first)?.iter().copied().find(|&slot| agents.iter().all(|agent| is_free(agent, slot)))
+    }
+
+    pub fn take(&mut self, fixture: Fixture, slot: u32, agents: Vec<usize>) {
+        self.taken.insert(fixture, (slot, agents));
+    }
+
+    pub fn slot_of(&self, fixture: Fixture) -> Option<u32> {
+        self.taken.get(&fixture).map(|&(slot, _)| slot)
+    }
+
+    pub fn game_of(&self, agent: usize, slot: u32) -> Option<Fixture> {
+        let own = self.taken.iter().find(|(_, (taken, agents))| *taken == slot && agents.contains(&agent));
+        own.map(|(&fixture, _)| fixture)
     }
 
     /// An agent that ran out of time may have died, and must not lose one game after another.
-    pub fn release(&mut self, round: Round, late: Option<Entrant>) {
-        if let Some((slot, slots)) =
-            self.taken.remove(&round).zip(late.and_then(|late| self.present[late].as_mut()))
-        {
+    pub fn release(&mut self, fixture: Fixture, late: Option<usize>) {
+        let freed = self.taken.remove(&fixture);
+        if let Some(((slot, _), slots)) = freed.zip(late.and_then(|late| self.present.get_mut(&late))) {
             slots.remove(&slot);
         }
     }
 
-    pub fn is_absent(&self, entrant: Entrant) -> bool {
-        self.present[entrant].as_ref().is_some_and(BTreeSet::is_empty)
-    }
-
-    /// Those in which every agent is present and has no game.
-    pub fn free(&self) -> impl Iterator<Item = u32> {
-        let agents = || self.present.iter().flatten();
-        let shared =
-            agents().take(1).flatten().filter(move |slot| agents().all(|slots| slots.contains(slot)));
-        shared.copied().filter(|&slot| self.taken.values().all(|&taken| taken != slot))
-    }
-
-    pub fn inform(&mut self, agent: Entrant, slot: u32) {
+    pub fn inform(&mut self, agent: usize, slot: u32) {
         self.uninformed.remove(&(agent, slot));
     }
 

@@ -1,128 +1,202 @@
-//! What is shown of a run: to anyone, to its agents, and in its PGN.
+//! What is shown of a run.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use game::{
-    GameId, Round,
-    pgn::{Format, Include},
+use game::{Both, Entrant, GameId, MatchId, MatchStatus, Round, Usage};
+use lab_wire::{
+    BuiltInBook, MatchView, PairingReport, Report, RunState, RunView, Terms, TournamentReport, TournamentView,
 };
-use games::storage_error;
-use lab_wire::{BuiltInBook, Entrant, MatchStatus, MatchView, MoveRow, Next, Report, RunState, Slot};
+use serde_json::json;
 use stats::Estimate;
-use wire::{ApiError, ErrorCode, Snapshot};
 
-use super::{Run, Standing};
+use super::{Run, Standing, entry_of};
 use crate::{
-    Lab, Outcome, openings,
-    report::{self, Tally},
+    Outcome,
+    format::Fixture,
+    report::{Field, Origin, Tally},
 };
 
-impl Run {
-    pub fn view(&self) -> MatchView {
-        let (report, standing) = (self.report(), self.standing.borrow());
-        let is_running = standing.status == MatchStatus::Running;
-        let absent =
-            Entrant::BOTH.into_iter().filter(|&entrant| is_running && standing.slots.is_absent(entrant));
-        let mut usage = report.conduct.a.usage;
-        usage += report.conduct.b.usage;
-        let state = RunState {
-            played_games: report.score.games,
-            usage,
-            id: self.id.clone(),
-            status: standing.status,
-            created: self.created.to_string(),
-            planned_games: self.config.schedule().count(),
-            deadline: self.config.deadline,
-            tries: self.config.tries,
-            seed: (!is_running).then_some(self.config.seed),
-            waiting_for: absent.map(|entrant| report.players[entrant].clone()).collect(),
-            playing: standing.tables.values().map(|table| table.snapshot().id.clone()).collect(),
-            measuring: standing
-                .measuring
-                .as_ref()
-                .filter(|_| is_running)
-                .and_then(|run| run.as_measurement()),
-            error: standing.error.clone(),
-            stopped: standing.stopped.clone().filter(|_| !is_running),
-            complete: standing.status == MatchStatus::Finished,
-            budget: self.config.budget.map(|budget| budget.0),
-            likely_cost_usd: self.likely_cost(&standing, &report).filter(|_| is_running),
+/// A reader is told of these terms even where they have their default.
+const ALWAYS_SHOWN: [&str; 3] = ["book", "max_plies", "tries"];
+
+/// What an id names: a whole run, or one pairing of a tournament.
+#[derive(Clone)]
+pub struct RunPart {
+    pub run: Arc<Run>,
+    only_pairing: Option<usize>,
+}
+
+impl RunPart {
+    pub fn whole(run: Arc<Run>) -> Self {
+        Self { run, only_pairing: None }
+    }
+
+    pub fn named(run: Arc<Run>, id: &MatchId) -> Self {
+        let only_pairing = run.pairings.iter().position(|pairing| pairing.id == *id && run.id != *id);
+        Self { run, only_pairing }
+    }
+
+    pub fn id(&self) -> &MatchId {
+        self.only_pairing.map_or(&self.run.id, |pairing| &self.run.pairings[pairing].id)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.only_pairing.is_none()
+    }
+
+    pub(super) fn pairings(&self) -> Range<usize> {
+        self.only_pairing.map_or(0..self.run.pairings.len(), |pairing| pairing..pairing + 1)
+    }
+
+    pub(super) fn has_standings(&self) -> bool {
+        self.is_whole() && self.run.format.has_standings()
+    }
+
+    /// The one pairing that this part consists of. A whole tournament has none.
+    fn single_pairing(&self) -> Option<usize> {
+        (!self.has_standings()).then(|| self.pairings().start)
+    }
+
+    pub fn view(&self) -> RunView {
+        let run = &self.run;
+        // The state is read first, so that a run which reads as finished has all its games in the report.
+        let state = self.state();
+        match self.single_pairing() {
+            Some(pairing) => {
+                let tournament = self.only_pairing.map(|_| run.id.clone());
+                RunView::Match(MatchView { state, tournament, report: run.report(pairing) }.into())
+            }
+            None => {
+                let gauntlet = run.config.terms.schedule.gauntlet();
+                RunView::Tournament(TournamentView { state, gauntlet, report: run.standings() }.into())
+            }
+        }
+    }
+
+    fn state(&self) -> RunState {
+        let run = &self.run;
+        let standing = run.standing.borrow();
+        let series = &standing.results.pairings[self.pairings()];
+        let status = match self.only_pairing {
+            Some(pairing) if run.has_ended(&standing, pairing) => MatchStatus::Finished,
+            _ => standing.status,
         };
-        MatchView { state, tournament: self.tournament.clone(), report }
+        let is_running = status == MatchStatus::Running;
+        let mut usage = Usage::default();
+        for pairing in self.pairings() {
+            Entrant::BOTH.into_iter().for_each(|side| usage += run.usage(pairing, side));
+        }
+        let mut state = RunState {
+            id: self.id().clone(),
+            kind: run.config.kind,
+            status,
+            created: run.created.to_string(),
+            planned_games: series.iter().map(|series| series.planned_games()).sum(),
+            played_games: series.iter().map(|series| series.tally.games()).sum(),
+            usage,
+            deadline: run.config.deadline(),
+            tries: run.config.terms.task.tries(),
+            // The pairings of a tournament share the seed.
+            seed: (standing.status != MatchStatus::Running).then(|| run.config.seed()),
+            waiting_for: Vec::new(),
+            playing: Vec::new(),
+            measuring: None,
+            error: standing.error.clone(),
+            stopped: standing.stopped.clone().filter(|_| status == MatchStatus::Stopped),
+            complete: status == MatchStatus::Finished,
+            budget: run.config.budget(),
+            likely_cost_usd: None,
+        };
+        if is_running {
+            state.playing = self.unfinished(&standing);
+            state.waiting_for = self.absent_agents(&standing, &state.playing);
+            state.measuring = standing.measuring.as_ref().and_then(|run| run.as_measurement());
+            state.likely_cost_usd = self.likely_cost(&state);
+        }
+        state
+    }
+
+    /// The games that are in play, or that stand still while the run is stopped.
+    pub fn unfinished_games(&self) -> Vec<GameId> {
+        let standing = self.run.standing.borrow();
+        if standing.status == MatchStatus::Finished { Vec::new() } else { self.unfinished(&standing) }
+    }
+
+    fn unfinished(&self, standing: &Standing) -> Vec<GameId> {
+        let is_own = |fixture: &Fixture| self.pairings().contains(&fixture.pairing);
+        if standing.is_played_here && standing.status == MatchStatus::Running {
+            let tables = standing.tables.iter().filter(|(fixture, _)| is_own(fixture));
+            return tables.map(|(_, table)| table.snapshot().id.clone()).collect();
+        }
+        let begun = standing
+            .games
+            .iter()
+            .filter(|(fixture, _)| is_own(fixture) && standing.results.awaits(**fixture));
+        begun.map(|(_, id)| id.clone()).collect()
+    }
+
+    /// Only the process that plays a run knows its agents' slots. Any other goes by the games in play.
+    fn absent_agents(&self, standing: &Standing, playing: &[GameId]) -> Vec<String> {
+        let run = &self.run;
+        if !run.config.has_agent() || !standing.is_played_here && !playing.is_empty() {
+            return Vec::new();
+        }
+        let open = self.pairings().filter(|&pairing| !run.has_ended(standing, pairing));
+        let mut absent: Vec<_> = open.flat_map(|pairing| run.agents_in(pairing)).collect();
+        absent.retain(|&agent| standing.slots.is_absent(agent));
+        absent.sort_unstable();
+        absent.dedup();
+        absent.into_iter().map(|agent| run.names[agent].clone()).collect()
     }
 
     /// A game in play counts as half of one.
-    fn likely_cost(&self, Standing { results, tables, .. }: &Standing, report: &Report) -> Option<f64> {
-        let spent: f64 = report.conduct.iter().map(|conduct| conduct.usage.cost_usd).sum::<Option<_>>()?;
-        let played = f64::from(report.score.games) + tables.len() as f64 / 2.0;
-        let planned = self.config.schedule().count() as f64;
-        let games = self.format.likely_games(results).map_or(planned, |likely| likely.min(planned));
-        (spent > 0.0 && report.score.games > 0).then(|| spent * (games / played).max(1.0))
+    fn likely_cost(&self, state: &RunState) -> Option<f64> {
+        let spent = state.usage.cost_usd.filter(|&spent| spent > 0.0 && state.played_games > 0)?;
+        let played = f64::from(state.played_games) + state.playing.len() as f64 / 2.0;
+        let planned = state.planned_games as f64;
+        let likely = self.run.format.likely_games().map(|games| games * self.pairings().len() as f64);
+        Some(spent * (likely.unwrap_or(planned).min(planned) / played).max(1.0))
     }
 
-    /// For a reader. The seed is secret until the end.
-    pub fn terms(&self, is_over: bool) -> Vec<(String, String)> {
-        let config = &self.config;
-        let limits = config
-            .limit
-            .options()
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!("{} {}", key.replace('_', " in "), value?)));
-        let deadline = config.has_agent() || config.models_have_deadline;
-        let terms = [
-            (
-                "Openings",
-                Some(
-                    if config.book.is_some() {
-                        "From a file"
-                    } else if !config.variant.is_standard() && config.openings != BuiltInBook::Generated {
-                        "None: the starts of Chess960"
-                    } else {
-                        config.openings.in_words()
-                    }
-                    .into(),
-                ),
-            ),
-            ("Seed", Some(if is_over { config.seed.to_string() } else { "Secret until the end".into() })),
-            ("Ends", config.margin.map(|margin| format!("Once the rating is known to ±{margin}"))),
-            ("Search limit", limits.reduce(|all, limit| format!("{all}, {limit}"))),
-            (
-                "Clock",
-                Some(config.clock.map_or("None".into(), |clock| {
-                    let period =
-                        clock.moves.map(|moves| format!(" for each {moves} moves")).unwrap_or_default();
-                    format!("{} s{period}, and {} s more for each move", clock.initial, clock.increment)
-                })),
-            ),
-            ("Time margin", (config.time_margin_ms > 0).then(|| format!("{} ms", config.time_margin_ms))),
-            ("Variant", (!config.variant.is_standard()).then(|| "Chess960".into())),
-            ("Deadline", deadline.then(|| format!("{} s for each move", config.deadline))),
-            ("Tries", Some(format!("An agent or a model loses by {} bad answers in one turn", config.tries))),
-            ("Hints", config.has_agent().then(|| format!("{} of each kind in a game", config.hints))),
-            ("Longest game", Some(format!("{} plies, and then it is drawn", config.max_plies))),
-            ("Won at", config.win_score.map(|score| format!("A lead of {score} centipawns"))),
-            ("Drawn at", config.draw_score.map(|score| format!("No lead above {score} centipawns"))),
-            ("Games at a time", Some(format!("Up to {}", config.concurrency))),
-            ("Budget", config.budget.map(|budget| format!("${}", budget.0))),
-        ];
-        let of_games = ["Openings", "Clock", "Hints", "Longest game"];
-        let terms =
-            terms.into_iter().filter(|(label, _)| config.puzzles.is_none() || !of_games.contains(label));
-        terms.filter_map(|(label, text)| Some((label.to_owned(), text?))).collect()
+    /// Each label with its text. The seed is secret until the end.
+    pub fn terms(&self) -> Vec<(String, String)> {
+        let config = &self.run.config;
+        let game = &config.terms.game;
+        let given = config.terms.fields();
+        let mut terms = Vec::new();
+        for term in Terms::declared(config.kind) {
+            let text = match (term.name, given.get(term.name)) {
+                ("seed", _) if self.run.status() == MatchStatus::Running => "Secret until the end".into(),
+                ("book", _) if config.book.is_some() => "From a file".into(),
+                ("book", _) if !game.variant().is_standard() && game.book() != BuiltInBook::Generated => {
+                    "None: the starts of Chess960".into()
+                }
+                ("clock", _) if let Some(clock) = config.terms.task.clock => clock.to_string(),
+                (_, Some(value)) => term.in_words(value),
+                (name, None) if ALWAYS_SHOWN.contains(&name) => term.in_words(&json!(term.usual)),
+                _ => continue,
+            };
+            terms.push((term.label.to_owned(), text));
+        }
+        let versions = self.run.versions();
+        for (player, name) in self.run.names.iter().enumerate() {
+            let takes_part =
+                |pairing: usize| self.run.pairings[pairing].lineup.players().any(|own| own == player);
+            if self.pairings().any(takes_part) {
+                terms.push((name.clone(), self.run.identity(&versions, player).to_string()));
+            }
+        }
+        terms
     }
 
-    pub fn boards(&self) -> Vec<Arc<Snapshot>> {
-        self.standing.borrow().tables.values().map(|table| table.snapshot()).collect()
-    }
-
-    /// The games that count, in the order of the schedule.
+    /// The scored games of a single pairing, in the order of the schedule.
     pub fn results(&self) -> Vec<(Round, GameId, Outcome)> {
-        let Standing { results, games, .. } = &*self.standing.borrow();
-        results
-            .outcomes
-            .iter()
-            .filter_map(|(&round, outcome)| Some((round, games.get(&round)?.clone(), outcome.clone())))
-            .collect()
+        let Some(pairing) = self.single_pairing() else { return Vec::new() };
+        let Standing { results, games, .. } = &*self.run.standing.borrow();
+        let with_game = |(&round, outcome): (&Round, &Outcome)| {
+            Some((round, games.get(&Fixture { pairing, round })?.clone(), outcome.clone()))
+        };
+        results.pairings[pairing].outcomes.iter().filter_map(with_game).collect()
     }
 
     /// The estimate after so many games, at about `most` points along the way.
@@ -132,97 +206,63 @@ impl Run {
 
     /// Likewise the log-likelihood ratio, in a sequential test.
     pub fn llr_path(&self, most: usize) -> Vec<(u32, f64)> {
-        self.config.sprt.map(|terms| self.path(most, |tally| tally.sprt(terms).llr)).unwrap_or_default()
+        let sprt = self.run.config.terms.extent.sprt;
+        sprt.map(|terms| self.path(most, |tally| tally.sprt(terms).llr)).unwrap_or_default()
     }
 
     fn path<T>(&self, most: usize, measure: impl Fn(&Tally) -> T) -> Vec<(u32, T)> {
-        let (results, mut tally) = (self.results(), Tally::default());
+        let results = self.results();
         let stride = 2 * results.len().div_ceil(2 * most).max(1);
+        let mut tally = Tally::default();
         let after = |games: &[(Round, GameId, Outcome)]| {
             games.iter().for_each(|(round, _, outcome)| tally.add(round.pair, outcome));
             (tally.games(), measure(&tally))
         };
         results.chunks(stride).map(after).collect()
     }
+}
 
-    /// `None` until the game has been scored. It gives the game no table.
-    pub async fn pgn(&self, lab: &Lab, round: Round, format: Format) -> Result<Option<String>, ApiError> {
-        let scored = |standing: &Standing| {
-            let identities = self.identities(standing);
-            let tags = report::tags(
-                &self.config,
-                identities.as_ref(),
-                round,
-                standing.results.outcomes.get(&round)?,
-            );
-            Some((standing.games.get(&round)?.clone(), tags))
-        };
-        let Some((id, mut tags)) = scored(&self.standing.borrow()) else { return Ok(None) };
-        let record = lab.games.store().load(id).await.map_err(storage_error)?;
-        let finished = record.as_ref().and_then(|record| record.game.finished());
-        let is_named = self.config.book.is_none() && self.config.openings == BuiltInBook::Named;
-        let opening = finished.and_then(|finished| openings::name_of(&finished.game().setup().opening));
-        tags.extend(opening.filter(|_| is_named).map(|name| ("Opening".into(), name.into())));
-        Ok(finished.map(|finished| wire::transcript(finished, Include::All, format, tags) + "\n"))
+impl Run {
+    fn usage(&self, pairing: usize, side: Entrant) -> Usage {
+        Usage { questions: 0, ..self.account.spending(entry_of(pairing, side)).usage }
     }
 
-    /// None until the game has been scored.
-    pub async fn rows(
-        &self,
-        lab: &Arc<Lab>,
-        round: Round,
-        with_review: bool,
-    ) -> Result<Vec<MoveRow>, ApiError> {
-        let scored = |Standing { results, games, .. }: &Standing| {
-            results.outcomes.get(&round).and(games.get(&round)).cloned()
-        };
-        let Some(id) = scored(&self.standing.borrow()) else { return Ok(Vec::new()) };
-        let review = match with_review {
-            true => Some(lab.await_review(lab.games.cache.find(&id).await?.snapshot()).await?),
-            false => None,
-        };
-        let record = lab.games.store().load(id.clone()).await.map_err(storage_error)?;
-        let finished = record.as_ref().and_then(|record| record.game.finished());
-        Ok(finished.map(|finished| MoveRow::all(&id, finished, review.as_ref())).unwrap_or_default())
+    pub fn report(&self, pairing: usize) -> Report {
+        let standing = self.standing.borrow();
+        let tally = &standing.results.pairings[pairing].tally;
+        let mut report = tally.report(self.names_in(pairing), self.config.terms.extent.sprt);
+        for side in Entrant::BOTH {
+            report.conduct[side].usage = self.usage(pairing, side);
+        }
+        Report {
+            identities: Some(self.identities_in(&standing.versions, pairing)),
+            aids: (!self.agents_in(pairing).is_empty()).then(|| self.config.terms.task.aids()),
+            ..report
+        }
     }
 
-    /// Waits for the agent's game, or the end. Asking again changes nothing, and wins no time.
-    pub(super) async fn next(&self, key: Option<&str>, Slot { slot }: Slot) -> Result<Next, ApiError> {
-        let not_a_player = || ErrorCode::WrongToken.saying("the stop key has no seat; send an agent's key");
-        let entrant = self.holder(key)?.entrant().ok_or_else(not_a_player)?;
-        let (slot, slots) = (slot.unwrap_or(0), self.config.concurrency);
-        if slot >= slots {
-            return Err(ApiError::field("slot", format!("must be below {slots}, the match's concurrency")));
-        }
-        let seat = |standing: &Standing| {
-            let snapshots = standing.tables.iter().map(|(&round, table)| (round, table.snapshot()));
-            snapshots
-                .filter(|(round, snapshot)| {
-                    !snapshot.game.is_over() && standing.slots.taken.get(round) == Some(&slot)
-                })
-                .map(|(round, snapshot)| (round, snapshot.id.clone()))
-                .next()
+    pub(super) fn standings(&self) -> TournamentReport {
+        let pairing_report = |pairing: usize| PairingReport {
+            id: Some(self.pairings[pairing].id.clone()),
+            report: self.report(pairing),
         };
-        let mut changes = self.standing.subscribe();
-        // The agent is here for as long as it waits, even if a deadline of its own has passed meanwhile.
-        loop {
-            self.standing.send_if_modified(|standing| standing.slots.arrive(entrant, slot));
-            let seat = seat(&changes.borrow_and_update());
-            if self.status() != MatchStatus::Running {
-                self.standing.send_modify(|standing| standing.slots.inform(entrant, slot));
-                return Ok(Next::Done { done: true, report: self.report().into(), tournament: None });
-            }
-            if let Some((round, game)) = seat {
-                let (color, token) = (entrant.color(round).into(), key.unwrap_or_default().into());
-                return Ok(Next::Seat {
-                    game,
-                    color,
-                    token,
-                    deadline: self.config.deadline,
-                    tries: self.config.tries,
-                });
-            }
-            changes.changed().await.ok();
+        let pairings = (0..self.pairings.len()).map(pairing_report).collect();
+
+        let standing = self.standing.borrow();
+        let mut field = Field::default();
+        for (player, name) in self.names.iter().enumerate() {
+            let identity = self.identity(&standing.versions, player);
+            field.enter(name, name, Some(identity.to_string()), standing.scales.anchor_of(&identity));
         }
+        for series in &standing.results.pairings {
+            if let Some(rival) = series.lineup.rival.player() {
+                field.add(
+                    Both { a: series.lineup.player, b: rival },
+                    series.tally.score(),
+                    series.tally.counts(),
+                );
+            }
+        }
+        TournamentReport { standings: field.rank(Origin::Ladder), pairings }
     }
 }

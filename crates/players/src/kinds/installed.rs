@@ -10,7 +10,7 @@ use wire::{ArgumentInfo, KindInfo, Limits};
 
 use super::{DEPTH, MOVETIME, NODES, limits_without_nodes, number};
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn,
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn, Version,
     engine::{UciEngine, job, limited_job, within_clock},
 };
 
@@ -58,8 +58,8 @@ impl Player for AtLevel {
         self.process.locate().map(drop)
     }
 
-    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
-        self.process.identity().boxed()
+    fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
+        self.process.version().boxed()
     }
 
     fn vet(&self, variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use futures::{FutureExt, future::BoxFuture};
-use game::{Amendment, DrawVerdict, MoveReport, PlayerSpec, SpecError, endpoints};
+use game::{DrawVerdict, MoveReport, PlayerSpec, SpecError, endpoints};
 use jev::{
     Judgement, Mode, Pipeline, Preset, Signal, Strategy,
     presets::Planning,
@@ -15,8 +15,8 @@ use wire::{ArgumentInfo, KindInfo, OptionInfo};
 
 use super::{DEPTH, MOVETIME, limits_without_nodes};
 use crate::{
-    Cost, DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn, engine::score_for,
-    own_search,
+    Cost, DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn, Version,
+    engine::score_for, own_search,
 };
 
 const BUDGET: OptionInfo =
@@ -75,16 +75,6 @@ impl PlayerKind for Jev {
         models.planner = choose(PLANNER)?.map_or(models.planner, Planner::Chat);
         Ok(Arc::new(Judged { strategy: wire::strategy_of(spec)?, models, chosen, resources }))
     }
-
-    /// A time for each move used to leave the preset's depth in force.
-    fn upgrade(&self, spec: PlayerSpec) -> PlayerSpec {
-        let Some(time) = spec.option(BUDGET.id).or(spec.option(MOVETIME.id)) else { return spec };
-        spec.amended(&Amendment {
-            argument: None,
-            dropped: vec![MOVETIME.id.into()],
-            options: vec![(BUDGET.id.into(), time.into())],
-        })
-    }
 }
 
 impl Judged {
@@ -107,16 +97,20 @@ impl Player for Judged {
         Ok(self.models.chat_models().try_for_each(ChatModel::check)?)
     }
 
-    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
+    fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         let models = &self.models;
         let judge =
             if models.judge.mode() == Mode::Mock { Mode::Mock.as_str() } else { models.judge.model() };
         let planner =
             if self.has_planner() { format!(", planner {}", models.planner.model()) } else { String::new() };
         let chosen: String = self.chosen.iter().map(|model| format!("; {model}")).collect();
-        std::future::ready(
-            self.check().map(|()| self.has_judge().then(|| format!("judge {judge}{planner}{chosen}"))),
-        )
+        std::future::ready(self.check().map(|()| {
+            if self.has_judge() {
+                Version::Described(format!("judge {judge}{planner}{chosen}"))
+            } else {
+                Version::Plain
+            }
+        }))
         .boxed()
     }
 

@@ -12,7 +12,7 @@ use uci::{Job, Time};
 use wire::{ArgumentInfo, KindInfo};
 
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn,
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn, Version,
     engine::{UciEngine, job, within_clock},
     own_search,
 };
@@ -127,10 +127,10 @@ impl Player for Partner {
         }
     }
 
-    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
+    fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         match self.recipe {
-            Recipe::Lottery { .. } => std::future::ready(Ok(None)).boxed(),
-            Recipe::Stockfish { .. } => async { self.stockfish().identity().await }.boxed(),
+            Recipe::Lottery { .. } => std::future::ready(Ok(Version::Plain)).boxed(),
+            Recipe::Stockfish { .. } => async { self.stockfish().version().await }.boxed(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! `uci:PATH`: any engine.
 
-use std::{sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
 use game::{PlayerSpec, SpecError, Variant};
@@ -10,7 +10,7 @@ use wire::{ArgumentInfo, KindInfo, Limits, OptionInfo};
 
 use super::{DEPTH, MOVETIME, NODES};
 use crate::{
-    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn,
+    DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn, Version,
     engine::{Source, UciEngine, job, limited_job},
 };
 
@@ -68,6 +68,10 @@ impl PlayerKind for Uci {
         };
         Ok(Arc::new(Outside { process, limits: Limits::of(spec)? }))
     }
+
+    fn typed_in(&self, spec: PlayerSpec, folder: &Path) -> PlayerSpec {
+        spec.with(DIR.id, folder.join(spec.option(DIR.id).unwrap_or_default()).display())
+    }
 }
 
 impl Player for Outside {
@@ -75,8 +79,8 @@ impl Player for Outside {
         self.process.locate().map(drop)
     }
 
-    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
-        self.process.identity().boxed()
+    fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
+        self.process.version().boxed()
     }
 
     fn vet(&self, variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {

@@ -222,6 +222,7 @@ impl StoredSetup {
             game: Game::new(setup, Moment(self.created_ms)),
             revision: 0,
             token_hashes: self.token_hashes,
+            is_imported: false,
         })
     }
 }

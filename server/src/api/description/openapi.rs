@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
-use lab_wire::RunKind;
+use lab_wire::{ExtentTerms, RunKind};
 use serde_json::{Map, Value, json};
 use utoipa::{OpenApi as _, openapi::OpenApi};
 use wire::{ApiError, ErrorCode};
@@ -52,6 +52,7 @@ pub fn complete(handlers: OpenApi) -> Value {
     for kind in RunKind::ALL {
         document["components"]["schemas"][format!("New{kind:?}")] = kind.request_schema();
     }
+    document["components"]["schemas"]["Resumption"] = ExtentTerms::request_schema();
     for (name, example) in examples::by_schema() {
         document["components"]["schemas"][name]["examples"] = json!([example]);
     }

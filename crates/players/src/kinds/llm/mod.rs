@@ -4,6 +4,7 @@ mod options;
 mod prompt;
 
 use std::{
+    path::Path,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -20,7 +21,7 @@ use wire::{ArgumentInfo, KindInfo};
 
 use crate::{
     Choice, Cost, DrawAnswer, Expense, Failure, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources,
-    Turn, digest, own_search,
+    Turn, Version, digest, own_search,
 };
 
 pub const ID: &str = "llm";
@@ -64,6 +65,13 @@ impl PlayerKind for Llm {
             resources,
         }))
     }
+
+    fn typed_in(&self, spec: PlayerSpec, folder: &Path) -> PlayerSpec {
+        match options::text(&spec, "prompt_file") {
+            Some(file) => spec.with("prompt_file", folder.join(file).display()),
+            None => spec,
+        }
+    }
 }
 
 pub fn chat_model(spec: &PlayerSpec, resources: &Resources) -> Result<ChatModel, SpecError> {
@@ -76,10 +84,10 @@ impl Player for Model {
     }
 
     /// A request would cost money, so the version that answers is learnt from the first move.
-    fn identity(&self) -> BoxFuture<'_, Result<Option<String>, Fault>> {
+    fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         let own = self.template.as_ref().map(|template| format!(", template {}", &digest(template)[..12]));
         let identity = format!("prompt {} v{}{}", self.style, prompt::VERSION, own.unwrap_or_default());
-        std::future::ready(self.check().map(|()| Some(identity))).boxed()
+        std::future::ready(self.check().map(|()| Version::Described(identity))).boxed()
     }
 
     fn cost(&self) -> Cost {

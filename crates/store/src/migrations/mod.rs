@@ -1,0 +1,37 @@
+//! Bringing a database of any earlier format up to date. No other code knows that it was ever different.
+
+mod to_10;
+
+use rusqlite::{Connection, Transaction};
+use rusqlite_migration::{HookError, M, Migrations};
+
+/// "CChs" in the file's header tells our databases from other programs'.
+pub const APPLICATION_ID: i32 = 0x4343_6873;
+pub const FORMAT: usize = STEPS.len();
+
+/// A format's number is its place in this list. A released entry never changes.
+const STEPS: &[&str] = &[
+    include_str!("1.sql"),
+    include_str!("2.sql"),
+    include_str!("3.sql"),
+    include_str!("4.sql"),
+    include_str!("5.sql"),
+    include_str!("6.sql"),
+    include_str!("7.sql"),
+    include_str!("8.sql"),
+    include_str!("9.sql"),
+    include_str!("10.sql"),
+];
+
+/// All of it is one transaction.
+pub fn migrate(database: &mut Connection) -> rusqlite_migration::Result<()> {
+    let step = |(format, sql): (usize, &&'static str)| {
+        M::up_with_hook(sql, move |step: &Transaction| {
+            if format == 10 {
+                to_10::convert_runs(step).map_err(|fault| HookError::Hook(fault.to_string()))?;
+            }
+            Ok(step.pragma_update(None, "application_id", APPLICATION_ID)?)
+        })
+    };
+    Migrations::from_iter((1..).zip(STEPS).map(step)).to_latest(database)
+}
