@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
+    sync::LazyLock,
 };
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -39,6 +40,19 @@ pub fn progress_bar(length: usize) -> ProgressBar {
     ProgressBar::new(length as u64)
         .with_style(style.unwrap_or(ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Shows how many of the runs in a data folder of an older format have been converted.
+pub fn show_conversion(done: usize, all: usize) {
+    static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+        say("Converting a data folder of an older format, once.");
+        progress_bar(0).with_message("runs")
+    });
+    BAR.set_length(all as u64);
+    BAR.set_position(done as u64);
+    if done == all {
+        BAR.finish_and_clear();
+    }
 }
 
 pub fn start_log() {

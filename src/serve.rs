@@ -13,8 +13,9 @@ use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
 use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Program, Server};
+use store::Reader;
 
-use crate::{models::Sources, paid_moves, process};
+use crate::{models::Sources, output, paid_moves, process};
 
 macro_rules! embedded {
     ($name:literal) => {
@@ -110,6 +111,7 @@ impl Flags {
             )?,
             data_dir: data_dir(self.data_dir)?,
             durability: Durability::PowerCut,
+            conversion_progress: output::show_conversion,
             art_dir: self.art_dir,
             engines: self.players.engines()?,
             models: Sources::read().models()?,
@@ -136,6 +138,11 @@ pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
     given
         .or_else(|| Some(platform_folders()?.data_dir().into()))
         .context("there is no home folder; give --data-dir")
+}
+
+/// Reads the data folder, beside whatever else uses it.
+pub fn reader(given: Option<PathBuf>) -> anyhow::Result<Reader> {
+    Ok(Reader::open(&data_dir(given)?, &output::show_conversion)?)
 }
 
 pub fn players_file(given: Option<PathBuf>) -> anyhow::Result<String> {

@@ -41,6 +41,8 @@ pub struct Config {
     pub access_token: Option<AccessToken>,
     pub data_dir: PathBuf,
     pub durability: Durability,
+    /// Hears how many of the runs in a data folder of an older format have been converted, and how many there are.
+    pub conversion_progress: fn(usize, usize),
     pub art_dir: Option<PathBuf>,
     pub engines: EngineConfig,
     pub models: Models,
@@ -99,7 +101,8 @@ impl Config {
     /// The games, the runs and the database, with no port.
     pub async fn open_lab(&self, role: Role) -> Result<Arc<Lab>, StartError> {
         let players = self.registry()?.into();
-        let (store, recovered) = Store::open(&self.data_dir, role, self.durability)?;
+        let (store, recovered) =
+            Store::open(&self.data_dir, role, self.durability, &self.conversion_progress)?;
         let settings = lab::Settings { boards: self.boards, trusts_callers: self.access_token.is_some() };
         Ok(Lab::new(Games::open(store, recovered, players, self.limits).await, settings))
     }

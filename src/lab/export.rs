@@ -9,7 +9,6 @@ use game::Engine;
 use lab::review_game;
 use lab_wire::MoveRow;
 use players::{EngineConfig, Resources};
-use store::Reader;
 
 use crate::{
     output::progress_bar,
@@ -33,7 +32,7 @@ pub struct Flags {
 }
 
 pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<()> {
-    let reader = Reader::open(&serve::data_dir(data_dir)?)?;
+    let reader = serve::reader(data_dir)?;
     let part = super::runs::find(&reader, &id)?;
     let games: Vec<_> =
         part.schedule().into_iter().filter_map(|fixture| part.run.scored_game(fixture)).collect();

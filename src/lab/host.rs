@@ -13,7 +13,7 @@ use lab_wire::{ExtentTerms, MatchKeys, NewRun, RunReport, ways_to_connect};
 use players::{Origin, Registry};
 use serde::Serialize;
 use server::{Config, Durability, Server};
-use store::{Reader, Role};
+use store::Role;
 
 use super::{pgn_file::PgnFile, progress::Progress, terms::USUAL_SEED};
 use crate::{
@@ -124,10 +124,6 @@ impl Host {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    pub fn reader(&self) -> anyhow::Result<Reader> {
-        Ok(Reader::open(&self.config.data_dir)?)
-    }
-
     /// With `resume`, it goes on with the same run if there is one.
     pub async fn play(
         &mut self,
@@ -136,7 +132,12 @@ impl Host {
     ) -> anyhow::Result<Played> {
         let is_paid = config.players.iter().any(|spec| self.players.cost(spec).is_paid());
         let earlier = if resume || is_paid {
-            operator::earlier(&self.reader()?, &config, unstated, &self.players)?
+            operator::earlier(
+                &serve::reader(Some(self.config.data_dir.clone()))?,
+                &config,
+                unstated,
+                &self.players,
+            )?
         } else {
             Earlier::Nothing
         };

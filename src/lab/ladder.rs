@@ -7,7 +7,6 @@ use lab::{
     ladder::{self, Scales},
 };
 use lab_wire::{Ladder, RatedRung, elo_in_words};
-use store::Reader;
 
 use super::host::{self, Host, Wish};
 use crate::{
@@ -30,7 +29,7 @@ pub struct Flags {
 }
 
 pub fn run(Flags { measure, seed, output, start }: Flags) -> anyhow::Result<()> {
-    let others = Scales::read(&Reader::open(&serve::data_dir(start.host.server.data_dir.clone())?)?)?;
+    let others = Scales::read(&serve::reader(start.host.server.data_dir.clone())?)?;
     let ladder = match measure {
         Some(games) => process::run(async |stop| {
             measure_again(Host::new(start.host, stop)?, games, seed, start.resume).await

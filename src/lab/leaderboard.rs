@@ -6,7 +6,6 @@ use anyhow::Context;
 use lab::FinishedRuns;
 use lab_wire::Ranked;
 use serde_json::{Value, json};
-use store::Reader;
 
 use crate::{
     output::{Output, say},
@@ -62,7 +61,7 @@ pub struct Flags {
 }
 
 pub fn run(Flags { anchor, csv, html, data_dir, output }: Flags) -> anyhow::Result<()> {
-    let reader = Reader::open(&serve::data_dir(data_dir)?)?;
+    let reader = serve::reader(data_dir)?;
     let runs = FinishedRuns::read(&reader)?;
     let board = runs.leaderboard(anchor.as_deref())?;
     if let Some(folder) = html {

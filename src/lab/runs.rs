@@ -52,7 +52,7 @@ enum Action {
 
 pub fn run(Flags { action, id, limit, output, extent, host }: Flags) -> anyhow::Result<()> {
     let extent = extent.read()?;
-    let reader = Reader::open(&serve::data_dir(host.server.data_dir.clone())?)?;
+    let reader = serve::reader(host.server.data_dir.clone())?;
     ensure!(
         action == Some(Action::Resume) || extent == ExtentTerms::default(),
         "the flags of a run's terms go with `runs resume ID`"

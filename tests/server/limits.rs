@@ -22,6 +22,7 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         access_token: None,
         data_dir: folder.path().into(),
         durability: server::Durability::PowerCut,
+        conversion_progress: |_, _| {},
         art_dir: None,
         engines: EngineConfig::default(),
         players: String::new(),

@@ -1,7 +1,9 @@
 //! SQLite: an append-only log of events, and a summary row for each game.
 
+mod copy;
 mod format;
 mod locks;
+mod merge;
 mod migrations;
 mod open;
 mod read;
@@ -30,6 +32,9 @@ pub use spending::Spending;
 
 /// A write that succeeded this lately answers for the disk.
 const HEALTH_LASTS: Duration = Duration::from_secs(1);
+
+/// Hears how many parts of a long job are done, and how many there are.
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
 /// The SHA-256 of each role's token, in hex.
 pub type Hashes = BTreeMap<String, String>;
@@ -162,10 +167,11 @@ impl Store {
         folder: &Path,
         role: Role,
         durability: Durability,
+        progress: Progress,
     ) -> Result<(Self, RecoveredState), OpenError> {
         let opening = Opening::of(folder)?;
         opening.check()?;
-        let writer = opening.writer(durability)?;
+        let writer = opening.writer(durability, progress)?;
         let reader = Reader::of_current(folder)?;
         let (server_lock, recovered) = match role {
             Role::Command => (None, RecoveredState::default()),

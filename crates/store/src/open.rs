@@ -6,11 +6,12 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use super::{
-    Durability, locks,
-    migrations::{self, APPLICATION_ID, FORMAT},
+    Durability, Progress, locks,
+    migrations::{self, APPLICATION_ID, FORMAT, OldParts},
     read,
 };
 
@@ -83,14 +84,29 @@ impl<'a> Opening<'a> {
     }
 
     /// The connection that writes, to a database that is up to date.
-    pub fn writer(&self, durability: Durability) -> Result<Connection, OpenError> {
+    pub fn writer(&self, durability: Durability, progress: Progress) -> Result<Connection, OpenError> {
         let path = self.folder.join(DATABASE);
         let format = if path.exists() { inspect(&path)?.1 } else { 0 };
         // A server of today's format takes its lock only once the database is up to date.
         if format < FORMAT && locks::is_held(&self.folder.join(locks::SERVER)) {
             return Err(OpenError::InOlderUse(self.folder.into()));
         }
-        writer(&path, durability).map_err(|error| OpenError::unusable(self.folder, error))
+        let old_parts = OldParts::of(self.folder);
+        old_parts.check_unused()?;
+
+        let unusable = |error: &dyn ToString| OpenError::unusable(self.folder, error.to_string());
+        if !old_parts.is_empty() {
+            let database = writer(&path, Durability::PowerCut).map_err(|error| unusable(&error))?;
+            for fault in old_parts.add_to(&database, self.folder, progress)? {
+                tracing::warn!("a run was left out of the conversion: {fault}");
+            }
+            let shelf = old_parts.move_away().map_err(|error| unusable(&error))?;
+            tracing::info!(
+                "the data folder was converted; its old files are in {}, which can be deleted",
+                shelf.display()
+            );
+        }
+        writer(&path, durability).map_err(|error| unusable(&error))
     }
 
     pub fn server_lock(&self) -> Result<File, OpenError> {
@@ -104,6 +120,20 @@ pub fn read_only(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let database = Connection::open_with_flags(path, flags)?;
     database.busy_timeout(LONGEST_WAIT)?;
+    // SQLite reads beside a log, which it cannot make in a read-only folder. With no log there, nothing is writing.
+    let probe = database.query_row("PRAGMA schema_version", [], |_| Ok(()));
+    let lacks_log = probe.is_err_and(|error| {
+        matches!(error.sqlite_error_code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen))
+    });
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    if lacks_log && !Path::new(&log).exists() {
+        let name = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+        return Connection::open_with_flags(
+            format!("file:{name}?immutable=1"),
+            flags | OpenFlags::SQLITE_OPEN_URI,
+        );
+    }
     Ok(database)
 }
 

@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 
 use game::{Game, GameId};
 use rusqlite::Connection;
+use tempfile::TempDir;
 
 use super::{
-    Durability, Error, Fault, OpenError, Record, migrations,
+    Durability, Error, Fault, OpenError, Progress, Record,
+    copy::Copy,
+    migrations::{self, FORMAT, OldParts},
     open::{self, DATABASE, Opening},
     read,
 };
@@ -14,16 +17,32 @@ use super::{
 pub struct Reader {
     pub(crate) database: Connection,
     folder: PathBuf,
+    /// Where `database` is, if it is a copy.
+    _copy: Option<TempDir>,
 }
 
 impl Reader {
-    /// A folder that has no database reads as empty.
-    pub fn open(folder: &Path) -> Result<Self, OpenError> {
-        if !folder.join(DATABASE).exists() {
+    /// A folder of an older format is converted, or if it cannot be written, read from a copy that is. A folder with
+    /// nothing in it reads as empty.
+    pub fn open(folder: &Path, progress: Progress) -> Result<Self, OpenError> {
+        let path = folder.join(DATABASE);
+        let has_old_parts = !OldParts::of(folder).is_empty();
+        if !has_old_parts && !path.exists() {
             return Self::empty(folder).map_err(|error| OpenError::unusable(folder, error));
         }
-        drop(Opening::of(folder)?.writer(Durability::PowerCut)?);
+        // While another process makes the database, it may not be readable yet.
+        let is_current = open::inspect(&path).is_ok_and(|(_, format)| format == FORMAT);
+        if has_old_parts || !is_current {
+            let Ok(opening) = Opening::of(folder) else {
+                return Ok(Self::of_copy(Copy::of_folder(folder, progress)?, folder));
+            };
+            opening.writer(Durability::PowerCut, progress)?;
+        }
         Self::of_current(folder)
+    }
+
+    pub(crate) fn of_copy(copy: Copy, original: &Path) -> Self {
+        Self { database: copy.database, folder: original.into(), _copy: Some(copy.folder) }
     }
 
     /// The folder's database is up to date.
@@ -32,13 +51,14 @@ impl Reader {
         Ok(Self {
             database: database.map_err(|error| OpenError::unusable(folder, error))?,
             folder: folder.into(),
+            _copy: None,
         })
     }
 
     fn empty(folder: &Path) -> rusqlite_migration::Result<Self> {
         let mut database = Connection::open_in_memory()?;
         migrations::migrate(&mut database)?;
-        Ok(Self { database, folder: folder.into() })
+        Ok(Self { database, folder: folder.into(), _copy: None })
     }
 
     pub fn folder(&self) -> &Path {

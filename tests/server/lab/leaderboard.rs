@@ -69,8 +69,10 @@ fn it_reads_folders_of_every_format_and_names_one_that_it_cannot() {
         );
     }
     put("damaged", vec![7; 4096]);
+    let conversion = desk.command("runs --data-dir data").output().expect("the binary");
+    assert!(String::from_utf8_lossy(&conversion.stderr).contains("matches/damaged/1/games.sqlite"));
+    assert_eq!(desk.read("data/before-format-10/matches/damaged/1/games.sqlite").len(), 4096);
     let board = desk.json("leaderboard --data-dir data --html site");
-    assert_eq!(board["unreadable_folders"], 1);
     assert!(
         board.to_string().contains("of unknown version")
             && board.to_string().contains("answering as stand-in-50"),

@@ -34,7 +34,7 @@ fn message(asked: &Asked, index: usize) -> &str {
 }
 
 /// For `prompt=legal`.
-fn first_legal(asked: &Asked) -> Value {
+pub fn first_legal(asked: &Asked) -> Value {
     let legal = message(asked, 0).split("Your legal moves: ").nth(1).expect("legal moves");
     saying(format!("I will play **{}**.", legal.split([',', '\n']).next().expect("a move")))
 }

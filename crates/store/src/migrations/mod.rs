@@ -1,7 +1,9 @@
 //! Bringing a database of any earlier format up to date. No other code knows that it was ever different.
 
+mod folders;
 mod to_10;
 
+pub use folders::OldParts;
 use rusqlite::{Connection, Transaction};
 use rusqlite_migration::{HookError, M, Migrations};
 
