@@ -53,6 +53,10 @@ enum Command {
     Leaderboard(lab::leaderboard::Flags),
     /// List the runs in the data folder, or stop, resume or remove one
     Runs(Box<lab::runs::Flags>),
+    /// Write everything in the data folder to one file, also while games are played
+    Backup(lab::backup::Flags),
+    /// Add the runs and games of backups or other data folders
+    Import(lab::import::Flags),
     /// Print a run's games as JSON Lines, a row for each move
     Export(lab::export::Flags),
     /// Score PGN files: the shards of a match, or a match from another tool
@@ -86,6 +90,8 @@ fn main() -> ExitCode {
         Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Leaderboard(flags) => lab::leaderboard::run(flags),
         Command::Runs(flags) => lab::runs::run(*flags),
+        Command::Backup(flags) => lab::backup::run(flags),
+        Command::Import(flags) => lab::import::run(flags),
         Command::Export(flags) => lab::export::run(flags),
         Command::Report(flags) => lab::report::run(flags),
         Command::Review(flags) => lab::review::run(flags),

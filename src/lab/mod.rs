@@ -1,9 +1,11 @@
 //! The commands that measure.
 
+pub mod backup;
 mod book;
 pub mod experiment;
 pub mod export;
 mod host;
+pub mod import;
 mod input;
 pub mod ladder;
 pub mod leaderboard;

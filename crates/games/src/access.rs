@@ -184,6 +184,7 @@ impl GameAccess {
     pub async fn draw(&self, request: DrawRequest) -> Result<(Option<DrawAction>, Arc<Snapshot>), ApiError> {
         let color = request.player.color();
         self.require_side(color)?;
+        self.check_not_barred()?;
         loop {
             let Snapshot { id, game, .. } = &*self.table.snapshot();
             let command = Command::Draw(color, request.action);
@@ -211,6 +212,14 @@ impl GameAccess {
         }
     }
 
+    fn check_not_barred(&self) -> Result<(), ApiError> {
+        if self.table.is_barred {
+            return Err(ErrorCode::MatchRules
+                .saying("this game can be watched here, but its players are not this server's"));
+        }
+        Ok(())
+    }
+
     /// The same game again, with the colours swapped. Any of a private game's tokens may ask for it.
     pub fn rematch(&self) -> Result<Setup, ApiError> {
         let game = &self.table.snapshot().game;
@@ -218,6 +227,7 @@ impl GameAccess {
             return Err(ErrorCode::MatchRules.saying("a game of a match has no rematch"));
         }
         self.require(self.role.unwrap_or(Role::Owner))?;
+        self.check_not_barred()?;
         if !game.is_over() {
             return Err(ErrorCode::GameInProgress.saying("a rematch has to wait for the end of the game"));
         }

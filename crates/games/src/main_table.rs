@@ -161,7 +161,7 @@ impl Games {
     ) -> Result<Option<ByColor<Seat>>, ApiError> {
         if let Some(table) = self.main.table() {
             match table.run_with(commands, changes.clone()).await {
-                Err(refusal) if refusal.code == ErrorCode::GameOver => {}
+                Err(refusal) if refusal.code == ErrorCode::GameOver || table.is_barred => {}
                 outcome => return Ok(Some(outcome?.snapshot.game.seats().clone())),
             }
         }

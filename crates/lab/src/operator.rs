@@ -7,7 +7,8 @@ use serde::Serialize;
 use store::{Reader, RunRecord};
 
 use crate::{
-    RunConfig, Unstated, format,
+    Run, RunConfig, Unstated, format,
+    ladder::Scales,
     run::{names_in, read_design},
 };
 
@@ -96,4 +97,10 @@ pub fn earlier(
         .into_iter()
         .find(|(.., config)| typed.shares_a_paid_player(config, registry) && !is_other_shard(config));
     Ok(paid.map_or(Earlier::Nothing, |(id, ..)| Earlier::Unfinished(id)))
+}
+
+/// Reads every run and every measured ladder, so that what is imported cannot spoil a list or a table later.
+pub fn check_runs(reader: &Reader) -> Result<(), store::Error> {
+    Scales::read(reader)?;
+    reader.all_runs()?.iter().try_for_each(|record| Run::read(reader, &record.id).map(drop))
 }

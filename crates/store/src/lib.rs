@@ -11,6 +11,7 @@ mod reader;
 mod runs;
 mod spending;
 mod summary;
+mod transfer;
 mod write;
 
 use std::{
@@ -23,6 +24,7 @@ use std::{
 
 use game::{EngineSetting, Event, Game, GameId, MatchId, Moment, Overview, Status};
 pub use locks::RunLock;
+pub use merge::Merged;
 pub use open::OpenError;
 use open::Opening;
 pub use reader::Reader;

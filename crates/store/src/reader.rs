@@ -61,6 +61,11 @@ impl Reader {
         Ok(Self { database, folder: folder.into(), _copy: None })
     }
 
+    /// Whether the folder has a database at all.
+    pub fn is_stored(&self) -> bool {
+        self.database.path().is_some_and(|path| !path.is_empty())
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

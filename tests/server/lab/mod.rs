@@ -1,6 +1,7 @@
 //! Matches, ratings, reviews and experiments.
 
 pub mod agents;
+mod backups;
 pub mod commands;
 mod engine_authors;
 mod fairness;
@@ -120,6 +121,11 @@ impl Begun {
         kill_process(Pid::from_child(&self.child), signal).expect("a running command");
     }
 
+    pub fn kill(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+
     /// Its exit code, and its report if it printed one.
     pub fn end(mut self) -> (Option<i32>, Value) {
         let report = serde_json::from_reader(self.child.stdout.take().expect("a pipe")).unwrap_or_default();
@@ -129,8 +135,7 @@ impl Begun {
 
 impl Drop for Begun {
     fn drop(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
+        self.kill();
     }
 }
 

@@ -177,3 +177,11 @@ fn a_folder_that_cannot_be_written_is_read_all_the_same() {
     assert_eq!(unconverted, desk.json("runs --data-dir data"));
     assert_eq!(unconverted, listed_read_only());
 }
+
+#[test]
+fn an_old_folder_is_imported_whole_and_stays_as_it_is() {
+    let (desk, recorded) = with_commands_runs();
+    desk.json("import data --data-dir new");
+    assert_is_whole(&desk, &recorded, "new");
+    assert!(!desk.0.path().join("data/games.sqlite").exists());
+}

@@ -11,7 +11,7 @@ use std::{
 };
 
 use futures::{FutureExt, future::BoxFuture};
-use game::{Adjudication, Command, Event, Game, Moment, PlayerSpec};
+use game::{Adjudication, Command, Event, Game, Moment, PlayerSpec, Seat};
 use memo::Memo;
 pub use memo::SnapshotKey;
 use players::{Meter, Registry};
@@ -54,6 +54,17 @@ impl Services {
         custody.as_ref().map(Arc::downgrade).unwrap_or_default()
     }
 
+    /// Whether a game outside runs may only be looked at here. An imported game must start no stranger's program, send
+    /// no key to a stranger's address, and spend nothing unasked.
+    pub fn bars(&self, Record { game, is_imported, .. }: &Record) -> bool {
+        let is_risky = |spec| {
+            players::needs_the_operator(spec)
+                || game.is_between_machines() && self.players.cost(spec).is_paid()
+        };
+        let is_foreign = *is_imported && game.seats().iter().filter_map(Seat::spec).any(is_risky);
+        game.setup().pairing.is_none() && (is_foreign || self.is_played_elsewhere(game))
+    }
+
     /// Whether only another process could change the game.
     pub fn is_played_elsewhere(&self, game: &Game) -> bool {
         match &game.setup().pairing {
@@ -80,6 +91,8 @@ pub struct Table {
     pub state_json: Memo<SnapshotKey>,
     /// The page's change between two snapshots, under the id that its reader asked for.
     pub change_json: Memo<(SnapshotKey, SnapshotKey, Option<GameId>)>,
+    /// The game may only be looked at, and its machines are never started.
+    pub(crate) is_barred: bool,
     orders: mpsc::UnboundedSender<Message>,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     watchers: watch::Sender<usize>,
@@ -111,9 +124,11 @@ impl Table {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (watchers, audience) = watch::channel(0);
         let token_hashes = watch::Sender::new(record.token_hashes.clone());
+        let is_barred = services.bars(&record);
         let (task, snapshots) = task::Task::new(record, custody, services, audience);
         let (state_json, change_json) = (Memo::new(), Memo::new());
-        let table = Arc::new(Self { token_hashes, state_json, change_json, orders, snapshots, watchers });
+        let table =
+            Arc::new(Self { token_hashes, state_json, change_json, is_barred, orders, snapshots, watchers });
         tokio::spawn(task.run(inbox, Arc::downgrade(&table)));
         table
     }

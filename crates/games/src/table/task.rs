@@ -83,7 +83,7 @@ impl Task {
     ) -> (Box<Self>, watch::Receiver<Arc<Snapshot>>) {
         let quality = services.quality.subscribe();
         let is_in_run = record.game.setup().pairing.is_some();
-        let is_barred = !is_in_run && services.is_played_elsewhere(&record.game);
+        let is_barred = services.bars(&record);
         let driver = Driver::new(record.id.clone(), services.players.clone(), is_barred);
         let evaluator = Evaluator::new(record.id.clone(), services.players.resources.clone());
         let (publisher, snapshots) =
