@@ -26,6 +26,8 @@ use crate::{
 const TICK: Duration = Duration::from_millis(250);
 /// How long the server stays up for an agent to fetch the report.
 const FAREWELL: Duration = Duration::from_secs(10);
+/// How long the server stays up for an open page to show the run's end.
+const LAST_LOOK: Duration = Duration::from_millis(1500);
 /// Enough for an owner that has stored a run's stop to let go of it.
 const HANDOVER: Duration = Duration::from_secs(2);
 
@@ -38,6 +40,9 @@ pub struct Flags {
     /// standard, or cutechess for comments as {+0.31/12 0.52s}
     #[arg(long, value_name = "FORMAT", default_value_t = Format::Standard, requires = "pgn")]
     pgn_format: Format,
+    /// Serve the pages while the run is played; any server on the same data folder shows it too
+    #[arg(long)]
+    watch: bool,
     #[command(flatten, next_help_heading = "Engines, storage, and the server for agents")]
     pub server: serve::Flags,
 }
@@ -57,6 +62,7 @@ pub struct Host {
     config: Config,
     pub players: Registry,
     pgn: Option<PgnFile>,
+    watch: bool,
     stop: Stop,
     /// Why the last run was cut short, or its file was not written.
     failure: Option<anyhow::Error>,
@@ -95,10 +101,10 @@ impl fmt::Display for Played {
 }
 
 impl Host {
-    pub fn new(Flags { pgn, pgn_format, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
+    pub fn new(Flags { pgn, pgn_format, watch, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
         let config = server.giving_way().into_config()?;
         let pgn = pgn.as_deref().map(|path| PgnFile::open(path, pgn_format)).transpose()?;
-        Ok(Self { players: config.registry()?, config, pgn, stop, failure: None })
+        Ok(Self { players: config.registry()?, config, pgn, watch, stop, failure: None })
     }
 
     pub fn wish(&self, mut run: NewRun, book: Option<Book>) -> anyhow::Result<Wish> {
@@ -203,7 +209,8 @@ impl Host {
         book: Option<Book>,
     ) -> anyhow::Result<Played> {
         let config = self.fitted_to(run);
-        let serves = run.has_agent();
+        let watch = self.watch;
+        let serves = watch || run.has_agent();
         let opening = async {
             let lab = config.open_lab(Role::Command).await?;
             let server = if serves { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
@@ -215,6 +222,9 @@ impl Host {
             () = &mut self.stop => return Err(Interrupted::default().into()),
         };
         let part = RunPart::whole(owned.run.clone());
+        if run.has_agent() {
+            lab.confine_to(&part.run);
+        }
         announce(server.as_ref(), &part.run, &keys);
 
         let mut unwritten = self.pgn.as_mut().map(|file| file.of_run(&part));
@@ -229,10 +239,14 @@ impl Host {
             }
         };
         let working = async {
-            tokio::select! {
+            let ending = tokio::select! {
                 ending = play_out(&lab, owned, &mut self.stop) => ending,
                 never = watching => never,
+            };
+            if watch && !ending.was_interrupted {
+                tokio::time::sleep(LAST_LOOK).await;
             }
+            ending
         };
         let ending = match server {
             Some(server) => server.run(working).await,
@@ -347,7 +361,10 @@ fn advice(run: &Run) -> String {
 
 fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
     let Some(server) = server else {
-        return say(format!("Run {}. A server on this data folder shows it at /matches.", run.id));
+        return say(format!(
+            "Run {}. To see its games, add --watch, or open /matches of a server on this data folder.",
+            run.id
+        ));
     };
     let api = format!("http://{}", server.api_address());
     for key in keys.values() {

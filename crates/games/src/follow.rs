@@ -17,7 +17,7 @@ pub struct Follower {
 impl Games {
     pub async fn follow(&self, game: Option<&GameId>) -> Result<Follower, ApiError> {
         Ok(match game {
-            Some(id) => Follower { main: None, watcher: Some(self.cache.find(id).await?.watch()) },
+            Some(id) => Follower { main: None, watcher: Some(self.find_for_request(id).await?.watch()) },
             None => {
                 let mut main = self.main.current.subscribe();
                 main.mark_changed();

@@ -11,7 +11,10 @@ mod streams;
 mod table;
 mod time;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 pub use access::{GameAccess, Played, machine_move};
 pub use account::{Account, Closure, Entry as AccountEntry};
@@ -19,7 +22,7 @@ use cache::GameCache;
 pub use custody::{Custodies, Custody};
 pub use follow::Follower;
 use futures::future::join_all;
-use game::{Game, Seat, Setup, Variant};
+use game::{Game, MatchId, Seat, Setup, Variant};
 use main_table::MainTable;
 pub use main_table::Settings;
 use players::Registry;
@@ -61,6 +64,8 @@ pub struct Games {
     pub cache: GameCache,
     pub streams: StreamLimiter,
     main: MainTable,
+    /// On the server of a command with an agent: the ids of the only run and pairings that requests may see.
+    confinement: OnceLock<Vec<MatchId>>,
 }
 
 pub fn storage_error(error: store::Error) -> ApiError {
@@ -85,7 +90,13 @@ impl Games {
         join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
         let current = tables.iter().find(|table| Some(&table.snapshot().id) == settings.main_game.as_ref());
         let main = MainTable::new(settings, current);
-        Arc::new(Self { services, cache, main, streams: StreamLimiter::new(limits.streams) })
+        Arc::new(Self {
+            services,
+            cache,
+            main,
+            streams: StreamLimiter::new(limits.streams),
+            confinement: OnceLock::new(),
+        })
     }
 
     /// Until `work` is done, lets go of idle games and engines, and notes that running clocks are running.
@@ -128,10 +139,31 @@ impl Games {
         self.store().commit(changes).await.map_err(storage_error)
     }
 
+    /// From here on, requests see only the games of these pairings.
+    pub fn confine_to(&self, ids: Vec<MatchId>) {
+        self.confinement.get_or_init(|| ids);
+    }
+
+    /// Refuses a request for anything but the run to which the server is confined. `id` is a run's or a pairing's.
+    pub fn check_confinement(&self, id: Option<&str>) -> Result<(), ApiError> {
+        match self.confinement.get() {
+            Some(ids) if !ids.iter().any(|own| Some(&**own) == id) => Err(only_its_run()),
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) async fn find_for_request(&self, id: &GameId) -> Result<Arc<Table>, ApiError> {
+        let table = self.cache.find(id).await?;
+        self.check_confinement(
+            table.snapshot().game.setup().pairing.as_ref().map(|pairing| &*pairing.match_id),
+        )?;
+        Ok(table)
+    }
+
     /// `None` if `place` is the main table and it has had no game.
     pub async fn find(&self, place: &GameRef) -> Result<Option<GameAccess>, ApiError> {
         let table = match &place.game {
-            Some(id) => Some(self.cache.find(id).await?),
+            Some(id) => Some(self.find_for_request(id).await?),
             None => self.main.table(),
         };
         table
@@ -168,8 +200,7 @@ impl Games {
     /// A command's own server offers nothing but the command's run.
     pub fn check_is_server(&self) -> Result<(), ApiError> {
         if self.store().role == store::Role::Command {
-            return Err(ErrorCode::MatchRules
-                .saying("this server belongs to a command, and offers only its run; `computer-chess serve` offers the rest"));
+            return Err(only_its_run());
         }
         Ok(())
     }
@@ -197,6 +228,7 @@ impl Games {
         naming: Naming,
         in_run: Option<bool>,
     ) -> Result<Archive, ApiError> {
+        self.check_confinement(None)?;
         let ArchiveQuery { status, player, limit, before } = query;
         let status = match status {
             Some(StatusFilter::Is(status)) => StatusTest::Is(status),
@@ -226,6 +258,12 @@ impl Games {
         }
         Ok(access.table.snapshot())
     }
+}
+
+fn only_its_run() -> ApiError {
+    ErrorCode::MatchRules.saying(
+        "this server belongs to a command, and offers only its run; `computer-chess serve` offers the rest",
+    )
 }
 
 const NO_GAME: &str = "no game has started; start one with POST /api/game";

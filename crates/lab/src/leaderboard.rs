@@ -185,6 +185,7 @@ fn row_of((name, identity): &Contender) -> (String, String) {
 
 impl Lab {
     pub async fn leaderboard(&self, anchor: Option<String>) -> Result<Leaderboard, ApiError> {
+        self.games.check_confinement(None)?;
         let _alone = self.ranking.lock().await;
         let reader = self.games.store().another_reader().map_err(storage_error)?;
         let work = tokio::task::spawn_blocking(move || {

@@ -169,6 +169,7 @@ impl Lab {
 
     /// A run, or one pairing of a tournament.
     pub async fn find_run(&self, id: &MatchId) -> Result<RunPart, ApiError> {
+        self.games.check_confinement(Some(id))?;
         let run = match self.played_here(id) {
             Some(run) => run,
             None => self.load(id).await?.into(),
@@ -183,6 +184,7 @@ impl Lab {
         &self,
         MatchListQuery { limit, before }: MatchListQuery,
     ) -> Result<MatchList, ApiError> {
+        self.games.check_confinement(None)?;
         let limit = limit.unwrap_or(20);
         let reading = self.games.store().read(move |reader| reader.shown_runs(before.as_ref(), limit + 1));
         let mut records = reading.await.map_err(storage_error)?;
@@ -227,6 +229,12 @@ impl Lab {
         let with_pairing =
             || playing.values().find(|run| run.pairings.iter().any(|pairing| pairing.id == *id));
         playing.get(id).or_else(with_pairing).cloned()
+    }
+
+    /// For a command's server: an agent is offered nothing but this run.
+    pub fn confine_to(&self, run: &Run) {
+        let pairings = run.pairings.iter().map(|pairing| pairing.id.clone());
+        self.games.confine_to(pairings.chain([run.id.clone()]).collect());
     }
 
     pub(crate) fn register(&self, run: &Arc<Run>) {

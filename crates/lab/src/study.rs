@@ -44,6 +44,7 @@ impl Lab {
 
     /// What was paid for is told even if no move came of it.
     pub async fn opinion(&self, typed: &PlayerSpec, line: &Imported) -> Result<Opinion, ApiError> {
+        self.games.check_is_server()?;
         let (registry, game) = (self.games.players(), unplayed(line));
         let (spec, position) = (registry.resolve(typed, Origin::Request)?, game.position().clone());
         let player = registry.machine(&spec)?;
@@ -98,6 +99,7 @@ impl Lab {
 
     /// The board must be no way round a game's own rules on engines.
     async fn admit(&self, position: &Chess) -> Result<(), ApiError> {
+        self.games.check_is_server()?;
         let games =
             self.games.store().games_standing_at(position, MOST_NOTED_GAMES).await.map_err(storage_error)?;
         for (id, is_private) in games {

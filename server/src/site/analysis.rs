@@ -74,6 +74,7 @@ fn of_a_position(fen: &str, variant: Variant) -> Result<Tree, ApiError> {
 }
 
 async fn of_a_game(site: &Site, id: &GameId) -> Result<Tree, ApiError> {
+    site.lab.games.check_confinement(None)?;
     let snapshot = site.lab.games.cache.find(id).await?.snapshot();
     let too_early =
         || ErrorCode::GameInProgress.saying("the game is in progress; it can be analysed once it is over");

@@ -1,9 +1,10 @@
 //! A server and commands share one data folder, and any of them goes on with any run.
 
+use rustix::process::Signal;
 use serde_json::json;
 
 use super::{Desk, agents::Entered, commands::fake_engine};
-use crate::harness::{Server, eventually, has, items, script, text};
+use crate::harness::{Client, Server, eventually, has, items, script, text};
 
 #[test]
 fn a_finished_run_is_extended_to_the_games_that_a_longer_one_has() {
@@ -74,4 +75,47 @@ fn a_tournament_whose_program_was_rebuilt_is_refused_until_the_old_one_is_back()
     script(desk.0.path(), "dev", &source);
     has(&desk.json(&resume), json!({"id": id, "complete": true}));
     has(&desk.json("runs")["runs"][0], json!({"games": 12}));
+}
+
+#[test]
+fn watch_serves_the_pages_where_no_server_runs() {
+    let desk = Desk::new();
+    let engine = script(desk.0.path(), "engine", &fake_engine("sleep 600"));
+    let command = desk.begin(&format!("rate uci:{engine},depth=1 --watch"), "Watch at");
+    let link = command.hear("Watch at http://");
+    let (address, path) = link.split_once('/').expect("a path");
+    let viewer = Client::of(address);
+    assert!(viewer.get(&format!("/{path}")).text.contains("uci:engine"));
+    assert!(viewer.get("/matches").text.contains(path));
+    command.signal(Signal::INT);
+    assert_eq!(command.end().0, Some(130));
+}
+
+#[test]
+fn a_commands_server_offers_its_agent_nothing_but_that_run() {
+    let desk = Desk::new();
+    let other =
+        desk.json("match sparring:1 sparring:0 --games 2 --max-plies 10 --data-dir data")["id"].take();
+    let other_game = desk.stored("data", "SELECT id FROM games").remove(0);
+    let command = desk.begin("match agent sparring:8 --data-dir data", "Watch at");
+    let api = Client::of(command.hear("http://").split('/').next().expect("an address"));
+    let link = command.hear("Watch at http://");
+    api.get(&format!("/api/{}", link.split_once('/').expect("a path").1)).ok();
+
+    for path in [
+        format!("/api/matches/{}", text(&other)),
+        format!("/api/games/{other_game}"),
+        "/api/matches".into(),
+        "/api/games".into(),
+        "/api/leaderboard".into(),
+    ] {
+        api.get(&path).refused(403, "match_rules");
+    }
+    for (path, body) in [
+        ("/api/matches", json!({"a": "stockfish:20", "b": "sparring:0"})),
+        ("/api/games", json!({"black": "engine"})),
+        ("/api/game", json!({"black": "engine"})),
+    ] {
+        api.post(path, body).refused(403, "match_rules");
+    }
 }

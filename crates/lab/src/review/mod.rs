@@ -73,6 +73,7 @@ impl Lab {
         self: &Arc<Self>,
         snapshot: Arc<Snapshot>,
     ) -> Result<watch::Receiver<Stage>, ApiError> {
+        self.games.check_confinement(None)?;
         if snapshot.game.finished().is_none() {
             return Err(
                 ErrorCode::GameInProgress.saying("the game is in progress; its review comes when it ends")
