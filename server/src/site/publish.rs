@@ -13,11 +13,21 @@ use super::assets::{public_files, style_sheet};
 const LISTED_GAMES: usize = 500;
 /// Its presence says that the folder holds a site of ours, which may be replaced.
 const MARK: &str = ".computer-chess-site";
+const DRAFT: &str = ".computer-chess-draft";
 const FOLDERS: [&str; 3] = ["games", "players", "pieces"];
-const FILES: [&str; 4] = ["index.html", "style.css", "icon.svg", "replay.js"];
+const FILES: [&str; 4] = ["style.css", "icon.svg", "replay.js", "index.html"];
 
+/// An earlier site stays as it is until every file of the new one has been written.
 pub fn publish(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
-    prepare(folder)?;
+    claim(folder)?;
+    let draft = folder.join(DRAFT);
+    let written = write_site(&draft, reader, runs, board).and_then(|()| put_in_place(&draft, folder));
+    fs::remove_dir_all(draft).ok();
+    written
+}
+
+fn write_site(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
+    write_common_files(folder)?;
     let mut lists = HashMap::<_, Vec<_>>::new();
     // Numbered from the oldest, so that a game keeps its address as runs are added.
     for (number, game) in runs.games.iter().rev().enumerate().rev() {
@@ -52,19 +62,45 @@ pub fn publish(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Lead
     fs::write(folder.join("index.html"), site::index(board))
 }
 
-/// Clears an earlier site, whose runs may since have been removed, and writes the files that every site has.
-fn prepare(folder: &Path) -> io::Result<()> {
+/// Marks the folder as ours, unless a site would replace something else in it.
+fn claim(folder: &Path) -> io::Result<()> {
     let taken = FOLDERS.into_iter().chain(FILES).find(|name| folder.join(name).exists());
     if let Some(name) = taken.filter(|_| !folder.join(MARK).exists()) {
         return Err(io::Error::other(format!("it has a {name} that is not ours; choose another folder")));
     }
     fs::create_dir_all(folder)?;
-    fs::write(folder.join(MARK), [])?;
-    for inner in FOLDERS.map(|name| folder.join(name)) {
-        if inner.exists() {
-            fs::remove_dir_all(&inner)?;
+    fs::write(folder.join(MARK), [])
+}
+
+/// Each file replaces its old self in one step, the index last. Only then do the pages of removed runs go.
+fn put_in_place(draft: &Path, folder: &Path) -> io::Result<()> {
+    let mut stale = Vec::new();
+    for inner in FOLDERS {
+        let (new, old) = (draft.join(inner), folder.join(inner));
+        fs::create_dir_all(&old)?;
+        for entry in fs::read_dir(&old)? {
+            let name = entry?.file_name();
+            if !new.join(&name).exists() {
+                stale.push(old.join(name));
+            }
         }
-        fs::create_dir(inner)?;
+        for entry in fs::read_dir(&new)?.collect::<io::Result<Vec<_>>>()? {
+            fs::rename(entry.path(), old.join(entry.file_name()))?;
+        }
+    }
+    for name in FILES {
+        fs::rename(draft.join(name), folder.join(name))?;
+    }
+    stale.into_iter().filter(|path| path.is_file()).try_for_each(fs::remove_file)
+}
+
+/// Begins a site afresh, with the files that every site has.
+fn write_common_files(folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    for inner in FOLDERS {
+        fs::create_dir_all(folder.join(inner))?;
     }
     for (name, bytes) in public_files() {
         let piece = name.strip_prefix("pieces/club/").map(|file| format!("pieces/{file}"));

@@ -99,3 +99,21 @@ fn a_site_replaces_only_a_site() {
     desk.json("leaderboard --html site");
     assert_eq!(desk.read("site/games/1.html"), "");
 }
+
+#[test]
+fn a_site_that_cannot_be_written_whole_leaves_the_old_one() {
+    let desk = Desk::new();
+    desk.json("match sparring:0 sparring:1 --games 2 --data-dir data");
+    desk.json("leaderboard --html site --data-dir data");
+    let before = ["site/index.html", "site/games/1.html"].map(|file| desk.read(file));
+
+    // No file may grow past 32 KiB, which is less than the site's style sheet.
+    let script = format!(
+        "trap '' XFSZ; ulimit -f 64; exec {} leaderboard --html site --data-dir data",
+        env!("CARGO_BIN_EXE_computer-chess")
+    );
+    let output =
+        std::process::Command::new("sh").args(["-c", &script]).current_dir(desk.0.path()).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
+    assert_eq!(["site/index.html", "site/games/1.html"].map(|file| desk.read(file)), before);
+}
