@@ -97,7 +97,7 @@ fn bad_or_newer_input_is_refused_by_name_and_changes_nothing() {
     desk.write("empty", "");
     fs::create_dir(desk.0.path().join("folder")).unwrap();
     for (path, cause) in [
-        ("newer", "newer version"),
+        ("newer", "from a newer computer-chess"),
         ("garbled", "EOF"),
         ("cut", "damaged"),
         ("games.pgn", "neither a backup nor a data folder"),

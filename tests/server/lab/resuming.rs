@@ -33,7 +33,7 @@ fn a_commands_run_is_live_on_a_server_and_has_one_owner() {
     has(&server.api.get("/api/matches").ok(), json!({"matches": [{"id": id, "status": "running"}]}));
     let board = eventually("a board", || items(&run.state()["playing"]).first().cloned());
 
-    let game = server.api.under(&format!("/api/games/{}", text(&board["id"])));
+    let game = server.api.under(&format!("/api/games/{}", text(&board)));
     let mut states = game.events("/events");
     states.next();
     desk.write("go", "");

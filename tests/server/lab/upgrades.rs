@@ -107,7 +107,8 @@ fn a_paid_run_resumes_by_the_same_command_and_buys_no_move_twice() {
     let report = desk.json_with(&line, &[("OPENAI_BASE_URL", &service.url), ("OPENAI_API_KEY", KEY)]);
     let spent = json!({"moves": 24, "usage": {"requests": 24}});
     has(&report, json!({"id": recorded["paid"]["report"]["id"], "games": 4, "conduct": {"a": spent}}));
-    assert_eq!(service.asked().len(), 24 - 17);
+    let bought_before = &recorded["paid"]["report"]["conduct"]["a"]["usage"]["requests"];
+    assert_eq!(json!(24 - service.asked().len()), *bought_before);
 }
 
 #[test]
