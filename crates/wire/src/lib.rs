@@ -10,6 +10,7 @@ mod clock;
 mod digest;
 mod error;
 mod eval;
+mod jev_seat;
 mod limits;
 mod moves;
 mod new_game;
@@ -27,6 +28,7 @@ mod snapshot;
 mod state;
 mod strategy;
 pub mod study;
+mod transcript;
 mod tries;
 
 pub use access::{GameRef, Role};
@@ -41,13 +43,12 @@ pub use error::{ApiError, ErrorCode};
 pub use eval::{EvalBar, EvalSource, Qualities, Quality};
 use game::numbers;
 pub use game::{EngineSetting, GameId, MatchId};
+pub use jev_seat::{judgement, judgement_in_words, read_judgement, strategy_of};
 pub use limits::Limits;
 pub use moves::{Explained, LegalMoves, LogEntry, MoveList, Recorded, Suggestion, SuggestionFate};
 pub use new_game::{NewGame, Resolve, TierKey, chosen_variant};
 pub use numbers::{finite, within};
-pub use original::{
-    SeatChoice, judgement, judgement_in_words, read_judgement, remarks, strategy_of, transcript,
-};
+pub use original::SeatChoice;
 pub use players::{ArgumentInfo, KindInfo, NamedPlayer, OptionInfo, PlayerList};
 pub use read::{Read, read, read_object, read_options};
 pub use replies::*;
@@ -59,4 +60,5 @@ pub use side::{Side, Sides};
 pub use snapshot::{Audience, Snapshot};
 pub use state::{ClockState, Detail, DrawAnswer, Fixed, Progress, State, board_ascii, piece_code};
 pub use strategy::{JevSeat, JudgeSettings, SearchSettings, Strategies, StrategyRequest, Weights};
+pub use transcript::{remarks, transcript};
 pub use tries::Try;

@@ -1,24 +1,12 @@
-//! Between specs and the fields that name particular machines: `white_level`, `strategies`, `judgement` and their like.
+//! From the requests' fields that name particular machines, such as `white_level` and `strategy`, to specs.
 //! A new kind of player needs none of this.
 
-use std::time::Duration;
-
-use game::{
-    Adjustment, Amendment, Finished, Game, MoveReport, Occupant, PlayerSpec, Ply, Seat, SeatKind, SpecError,
-    color_name, keywords,
-    pgn::{self, Additions, Format, Include},
-};
-use jev::{Judgement, Mode, PerSignal, Preset, SearchOptions, Signal, Strategy};
+use game::{Adjustment, Amendment, Game, Occupant, PlayerSpec, SeatKind, keywords};
+use jev::Signal;
 use serde_json::{Value, json};
 use shakmaty::Color;
 
-use super::{
-    ApiError, EngineSetting, ErrorCode, JudgeSettings, Limits, NewGame, SearchSettings, StrategyRequest,
-    Weights, read_options,
-};
-
-/// With a time for each move and no depth, only the time ends the search.
-const ANY_DEPTH: u8 = 64;
+use super::{ApiError, EngineSetting, ErrorCode, NewGame, StrategyRequest};
 
 keywords! {
     #[schema(as = SeatKind)]
@@ -117,91 +105,4 @@ impl StrategyRequest {
         };
         Ok(meant.into_iter().map(|color| (color, Adjustment::Machine(amendment.clone()))).collect())
     }
-}
-
-/// How a `jev:` spec plays.
-pub fn strategy_of(spec: &PlayerSpec) -> Result<Strategy, SpecError> {
-    let preset = match spec.argument() {
-        "" => Preset::default(),
-        name => name.parse().map_err(|fault| spec.error(fault))?,
-    };
-    let weights: PerSignal = read_options::<Weights>(spec, |key| key.parse::<Signal>().is_ok())?.into();
-    let search: SearchOptions =
-        read_options::<SearchSettings>(spec, |key| ["budget_ms", "band"].contains(&key))?.into();
-    let switches = ["search_hints", "capture_evidence", "audit_signals", "min_confidence"];
-    let Limits { depth, movetime_ms, .. } = Limits::of(spec)?;
-    Ok(Strategy {
-        preset,
-        weights,
-        search: SearchOptions {
-            depth: depth.or(movetime_ms.map(|_| ANY_DEPTH)),
-            budget: search.budget.or(movetime_ms.map(Duration::from_millis)),
-            ..search
-        },
-        judge: read_options::<JudgeSettings>(spec, |key| switches.contains(&key))?.into(),
-    })
-}
-
-pub(super) fn jev_strategy(seat: &Seat) -> Option<Strategy> {
-    strategy_of(seat.spec().filter(|_| seat.kind() == SeatKind::JEV)?).ok()
-}
-
-/// Jev's account of a move, if it made the move and the game shows it.
-pub fn judgement(game: &Game, ply: &Ply) -> Option<Judgement> {
-    read_judgement(game.report(ply)?)
-}
-
-pub fn read_judgement(report: &MoveReport) -> Option<Judgement> {
-    serde_json::from_str(report.detail.as_ref()?).ok()
-}
-
-/// `closing_tags` are names and values, which follow the usual tags.
-pub fn transcript(
-    finished: Finished,
-    include: Include,
-    format: Format,
-    closing_tags: Vec<(String, String)>,
-) -> String {
-    let seat_tags = Color::ALL.into_iter().flat_map(|color| seat_tags(finished.game(), color)).collect();
-    pgn::write(finished, include, format, &Additions { seat_tags, closing_tags, remarks })
-}
-
-/// What a machine says of its move, beyond its score.
-pub fn remarks(report: &MoveReport) -> Vec<String> {
-    read_judgement(report).iter().flat_map(judgement_in_words).collect()
-}
-
-fn seat_tags(game: &Game, color: Color) -> impl Iterator<Item = (String, String)> + use<> {
-    let seat = &game.seats()[color];
-    let judgements: Vec<_> = game.log().own_reports(color).filter_map(read_judgement).collect();
-    // Once a mock has had a part, the tag says so.
-    let mode = |was_mock: fn(&Judgement) -> Option<bool>| {
-        judgements
-            .iter()
-            .filter_map(was_mock)
-            .max()
-            .map(|mock| if mock { Mode::Mock } else { Mode::Live }.to_string())
-    };
-    let facts = [
-        ("Rung", seat.spec().and_then(PlayerSpec::rung).map(|rung| rung.to_string())),
-        ("Strategy", jev_strategy(seat).map(|strategy| strategy.preset.to_string())),
-        ("Judge", mode(|judgement| judgement.model.as_ref().map(|_| judgement.mock))),
-        ("Planner", mode(|judgement| Some(judgement.plan.as_ref()?.mock))),
-    ];
-    facts.into_iter().filter_map(move |(name, value)| Some((format!("{}{name}", color_name(color)), value?)))
-}
-
-/// "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
-pub fn judgement_in_words(judgement: &Judgement) -> impl Iterator<Item = String> {
-    let label = |name: &str, mock: bool| format!("{name}{}", if mock { " (mock)" } else { "" });
-    let choice = judgement.chosen().filter(|_| judgement.model.is_some()).map(|chosen| {
-        let mut facts = vec![format!("search rank {} of {}", chosen.search_rank, judgement.candidates.len())];
-        facts.extend(chosen.composite.map(|composite| format!("composite {composite:.2}")));
-        facts.extend(judgement.fallback.then(|| "fallback".into()));
-        facts.extend(chosen.tags.iter().cloned());
-        format!("{}: {}", label("Jev", judgement.mock), facts.join(", "))
-    });
-    choice
-        .into_iter()
-        .chain(judgement.plan.iter().map(move |plan| format!("{}: {}", label("Plan", plan.mock), plan.id)))
 }

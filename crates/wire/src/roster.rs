@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 use utoipa::ToSchema;
 
-use super::{Side, Sides, moves::owned, original::jev_strategy};
+use super::{Side, Sides, jev_seat::jev_strategy, moves::owned};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Roster {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use utoipa::ToSchema;
 
-use super::{Side, numbers::Fraction, original::jev_strategy, ranges};
+use super::{Side, jev_seat::jev_strategy, numbers::Fraction, ranges};
 
 /// By signal, each from 0 to 1, as `{"search": 0.6}`. A signal that is left out keeps its weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]

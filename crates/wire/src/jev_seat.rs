@@ -1,0 +1,62 @@
+//! Jev's spec and its judgements, which the player, the API and the page all read.
+
+use std::time::Duration;
+
+use game::{Game, MoveReport, PlayerSpec, Ply, Seat, SeatKind, SpecError};
+use jev::{Judgement, PerSignal, Preset, SearchOptions, Signal, Strategy};
+
+use super::{JudgeSettings, Limits, SearchSettings, Weights, read_options};
+
+/// With a time for each move and no depth, only the time ends the search.
+const ANY_DEPTH: u8 = 64;
+
+/// How a `jev:` spec plays.
+pub fn strategy_of(spec: &PlayerSpec) -> Result<Strategy, SpecError> {
+    let preset = match spec.argument() {
+        "" => Preset::default(),
+        name => name.parse().map_err(|fault| spec.error(fault))?,
+    };
+    let weights: PerSignal = read_options::<Weights>(spec, |key| key.parse::<Signal>().is_ok())?.into();
+    let search: SearchOptions =
+        read_options::<SearchSettings>(spec, |key| ["budget_ms", "band"].contains(&key))?.into();
+    let switches = ["search_hints", "capture_evidence", "audit_signals", "min_confidence"];
+    let Limits { depth, movetime_ms, .. } = Limits::of(spec)?;
+    Ok(Strategy {
+        preset,
+        weights,
+        search: SearchOptions {
+            depth: depth.or(movetime_ms.map(|_| ANY_DEPTH)),
+            budget: search.budget.or(movetime_ms.map(Duration::from_millis)),
+            ..search
+        },
+        judge: read_options::<JudgeSettings>(spec, |key| switches.contains(&key))?.into(),
+    })
+}
+
+pub(super) fn jev_strategy(seat: &Seat) -> Option<Strategy> {
+    strategy_of(seat.spec().filter(|_| seat.kind() == SeatKind::JEV)?).ok()
+}
+
+/// Jev's account of a move, if it made the move and the game shows it.
+pub fn judgement(game: &Game, ply: &Ply) -> Option<Judgement> {
+    read_judgement(game.report(ply)?)
+}
+
+pub fn read_judgement(report: &MoveReport) -> Option<Judgement> {
+    serde_json::from_str(report.detail.as_ref()?).ok()
+}
+
+/// "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
+pub fn judgement_in_words(judgement: &Judgement) -> impl Iterator<Item = String> {
+    let label = |name: &str, mock: bool| format!("{name}{}", if mock { " (mock)" } else { "" });
+    let choice = judgement.chosen().filter(|_| judgement.model.is_some()).map(|chosen| {
+        let mut facts = vec![format!("search rank {} of {}", chosen.search_rank, judgement.candidates.len())];
+        facts.extend(chosen.composite.map(|composite| format!("composite {composite:.2}")));
+        facts.extend(judgement.fallback.then(|| "fallback".into()));
+        facts.extend(chosen.tags.iter().cloned());
+        format!("{}: {}", label("Jev", judgement.mock), facts.join(", "))
+    });
+    choice
+        .into_iter()
+        .chain(judgement.plan.iter().map(move |plan| format!("{}: {}", label("Plan", plan.mock), plan.id)))
+}
