@@ -1,13 +1,17 @@
 //! The task that owns a game: decide, store, apply, publish, answer.
 
+mod saving;
+mod timekeeping;
+
 use std::{
     sync::{Arc, Weak},
     time::{Duration, Instant},
 };
 
-use game::{Clock, Command, Event, ForfeitReason, Game, Guard, Moment, Status};
+use game::{Clock, Command, Event, Guard, Moment};
 use players::Fault;
 use store::{Change, Record};
+use timekeeping::charged_until;
 use tokio::sync::{mpsc, watch};
 use wire::{ApiError, ErrorCode, Quality, Snapshot};
 
@@ -16,14 +20,11 @@ use super::{
     driver::{Chosen, Driver, Step},
     evaluator::Evaluator,
 };
-use crate::{Custody, date, now, storage_error};
+use crate::{Custody, now};
 
-const RETRY_STORAGE_AFTER: Duration = Duration::from_secs(1);
 /// In a run between machines nobody waits for an acknowledgement, and a lost move is simply played again. So moves
 /// that come quicker than this are saved together.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
-/// How often a table looks for the moves that another process has made.
-const LOOK_INTERVAL: Duration = Duration::from_millis(200);
 /// Stopping a clock as of this moment gives the whole turn back.
 const TURN_START: Moment = Moment(0);
 
@@ -186,50 +187,6 @@ impl Task {
         }
     }
 
-    /// Charges the side to move no further, and lets its clock run again if it may move.
-    async fn hold_up(&mut self) {
-        self.held_up_since.get_or_insert(charged_until(&self.record.game, now()));
-        self.do_chores().await.ok();
-    }
-
-    fn may_write(&self) -> bool {
-        if self.record.game.setup().pairing.is_some() {
-            self.custody.strong_count() > 0
-        } else {
-            !self.is_barred
-        }
-    }
-
-    fn look_due(&self) -> Option<Moment> {
-        let may_change = matches!(self.record.game.status(), Status::InProgress | Status::Aborted);
-        (may_change && !self.may_write()).then(|| now() + LOOK_INTERVAL)
-    }
-
-    /// Reads what another process has stored, and takes the game over if its run is now this process's.
-    async fn catch_up(&mut self) -> Result<(), ApiError> {
-        if self.may_write() {
-            return Ok(());
-        }
-        let custody = self.services.custody_of(&self.record.game);
-        let store = &self.services.store;
-        // Events that could not be saved in time are void, since another process may have played on without them.
-        let stored = if self.unsaved.is_empty() {
-            store.catch_up(self.record.clone()).await.map(Some)
-        } else {
-            store.load(self.record.id.clone()).await
-        };
-        if let Some(record) = stored.map_err(storage_error)? {
-            self.record = record;
-            self.unsaved.clear();
-        }
-        self.custody = custody;
-
-        // Nobody knows when the last owner ended, so the side to move gets its whole turn back.
-        let clock_runs = self.record.game.clock().is_some_and(Clock::is_running);
-        self.held_up_since = (clock_runs && self.may_write()).then_some(TURN_START);
-        Ok(())
-    }
-
     async fn act_on(&mut self, step: Step, table: &Weak<Table>) {
         let (is_refereed, game) = (self.driver.refereeing.is_some(), &self.record.game);
         let may_wait = is_refereed && game.is_between_machines();
@@ -298,133 +255,6 @@ impl Task {
         self.commit(batch).await
     }
 
-    fn flag_falls(&self) -> Option<Moment> {
-        self.record.game.clock()?.flag_falls()
-    }
-
-    /// Whether a person or an agent is to move, and may.
-    fn awaits_outsider(&self) -> bool {
-        let game = &self.record.game;
-        let is_halted = game.setup().pairing.is_some() && self.driver.refereeing.is_none();
-        game.seats()[game.turn()].spec().is_none() && !game.is_over() && !is_halted
-    }
-
-    /// By the flag or by a run's deadline.
-    fn time_is_up(&self) -> Option<Moment> {
-        let refereeing = self.driver.refereeing.as_ref().filter(|_| self.awaits_outsider());
-        self.flag_falls()
-            .into_iter()
-            .chain(refereeing.map(|refereeing| self.turn_began + refereeing.deadline))
-            .min()
-    }
-
-    fn chores_due(&self) -> Option<Moment> {
-        if !self.may_write() {
-            None
-        } else if self.held_up_since.is_some() {
-            Some(self.rest_until)
-        } else {
-            Some(self.time_is_up()?.max(self.rest_until))
-        }
-    }
-
-    /// What the passing of time demands, ahead of any command.
-    async fn do_chores(&mut self) -> Result<(), ApiError> {
-        let has_passed = |moment: Option<Moment>| moment.is_some_and(|moment| moment <= now());
-        let commands = match self.held_up_since {
-            _ if self.record.game.is_over() => Vec::new(),
-            Some(until) => {
-                self.turn_began = now();
-                [Command::StopClock { until }]
-                    .into_iter()
-                    .chain(self.awaits_outsider().then_some(Command::StartClock))
-                    .collect()
-            }
-            None if has_passed(self.time_is_up()) && !has_passed(self.flag_falls()) => {
-                vec![Command::Forfeit(ForfeitReason::Deadline, Guard::default())]
-            }
-            None if has_passed(self.flag_falls()) => {
-                self.driver.explained(Command::CallFlag, &self.record.game)
-            }
-            None => Vec::new(),
-        };
-        let outcome = self.commit(Batch::of(commands)).await;
-        match outcome {
-            Ok(_) => self.held_up_since = None,
-            Err(_) => self.rest_until = now() + RETRY_STORAGE_AFTER,
-        }
-        outcome.map(drop)
-    }
-
-    /// Memory changes only after the disk has, unless the batch may wait. Tells whether the game changed.
-    async fn commit(
-        &mut self,
-        Batch { commands, alongside, at, thought, may_wait }: Batch,
-    ) -> Result<bool, ApiError> {
-        let (game, mut events) = self.decide(commands, at, thought.unwrap_or(at.since(self.turn_began)))?;
-        let count = events.len();
-        if may_wait && !game.is_over() && self.saved_at.elapsed() < SAVE_INTERVAL {
-            self.unsaved.append(&mut events);
-        } else if let Err(error) = self.save(&game, events, alongside).await {
-            // Whoever is to move cannot, and must not lose on time for it.
-            self.held_up_since.get_or_insert(at);
-            return Err(storage_error(error));
-        }
-        if game.position_changes() != self.record.game.position_changes() {
-            self.turn_began = now();
-        }
-        self.record.game = game;
-        self.record.revision += count as u64;
-        Ok(count > 0)
-    }
-
-    /// The game after `commands` and any adjudication that follows, and the events that lead there.
-    fn decide(
-        &self,
-        commands: Vec<Command>,
-        at: Moment,
-        turn_took: Duration,
-    ) -> Result<(Game, Vec<Event>), ApiError> {
-        let (mut game, mut events) = (self.record.game.clone(), Vec::new());
-        let mut carry_out = |game: &mut Game, command| {
-            for mut event in game.decide(command, at)? {
-                event.stamp(date(), turn_took);
-                game.apply(&event);
-                events.push(event);
-            }
-            Ok::<_, ApiError>(())
-        };
-        commands.into_iter().try_for_each(|command| carry_out(&mut game, command))?;
-        let refereeing = self.driver.refereeing.as_ref().filter(|_| !game.is_over());
-        if let Some(winner) = refereeing.and_then(|refereeing| refereeing.adjudication.verdict(game.log())) {
-            carry_out(&mut game, Command::Adjudicate(winner))?;
-        }
-        Ok((game, events))
-    }
-
-    async fn save(
-        &mut self,
-        game: &Game,
-        events: Vec<Event>,
-        alongside: Vec<Change>,
-    ) -> Result<(), store::Error> {
-        let events: Vec<_> = self.unsaved.iter().cloned().chain(events).collect();
-        let (id, revision) = (self.record.id.clone(), self.record.revision - self.unsaved.len() as u64);
-        let append =
-            (!events.is_empty()).then(|| Change::Append { id, game: game.clone().into(), revision, events });
-        let changes: Vec<_> = append.into_iter().chain(alongside).collect();
-        if !changes.is_empty() {
-            // The run stays this process's until the write is done.
-            let _custody = self.custody.upgrade();
-            if !self.may_write() {
-                return Err(store::Error::Unwritable("another process may be playing this game".into()));
-            }
-            self.services.store.commit(changes).await?;
-            (self.unsaved, self.saved_at) = (Vec::new(), Instant::now());
-        }
-        Ok(())
-    }
-
     fn publish(&mut self) {
         let quality = *self.quality.borrow();
         if self.record.game.is_over() {
@@ -446,11 +276,6 @@ impl Task {
             differs
         });
     }
-}
-
-/// When a game is cut off at `moment`, a machine begins its search anew, so it gets its time back.
-fn charged_until(game: &Game, moment: Moment) -> Moment {
-    if game.machine_to_move().is_some() { TURN_START } else { moment }
 }
 
 fn snapshot(record: &Record, driver: &Driver, evaluator: &Evaluator, quality: Quality) -> Arc<Snapshot> {
