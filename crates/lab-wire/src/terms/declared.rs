@@ -92,7 +92,7 @@ terms! {
         /// is played with both colours.
         #[serde(deserialize_with = "within::<_, _, 2, 100_000>")]
         games: u32 => Term::new("Games", Input::Whole("N"))
-                        .worded_in(Match, "Games", "20, or 20000 with sprt")
+            .worded_in(Match, "Games", "20, or 20000 with sprt")
             .worded_in(Rating, "At most this many games", "200")
             .worded_in(Tournament, "Games for each pairing", "20")
             .only_in(GAMES)
