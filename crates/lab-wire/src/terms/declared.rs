@@ -2,6 +2,8 @@
 //!
 //! A run is stored with these names, and without the terms that have their default. So a released name never
 //! changes, and a default changes only together with a migration.
+//!
+//! A flag or a form gives a number as text, so each number names a reader, such as `within`, that takes both.
 
 use game::{Pairing, Variant};
 use wire::{ClockRequest, Limits, ranges, within};
