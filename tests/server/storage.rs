@@ -199,6 +199,11 @@ fn open_whole(format: u32) -> (Server, Value) {
 }
 
 #[test]
+fn a_database_of_format_10_opens_whole() {
+    open_whole(10);
+}
+
+#[test]
 fn a_database_of_format_9_opens_whole() {
     open_whole(9);
 }
