@@ -63,7 +63,7 @@ pub use pairing::{BadMove, MatchStatus, Pairing, Round};
 pub use refusal::Refusal;
 pub use report::{DrawVerdict, MoveReport};
 pub use rung::Rung;
-pub use score::Score;
+pub use score::{Score, far_ahead};
 pub use seat::{Adjustment, Occupant, Seat, SeatKind, color_name};
 pub use setup::Setup;
 pub use solution::{Demand, Solution};

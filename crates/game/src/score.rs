@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt};
 
-use shakmaty::Color;
+use shakmaty::{Board, Color};
 
 /// Always from White's point of view.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,4 +63,14 @@ impl fmt::Display for Score {
             Self::Mate { winner, moves } => write!(f, "#{}{moves}", winner.fold_wb("", "-")),
         }
     }
+}
+
+/// The side that has at least a rook's worth more material. If that side only draws, it has spoiled a win.
+pub fn far_ahead(board: &Board) -> Option<Color> {
+    const ROOK: u32 = 5;
+    let worth = |color| -> u32 {
+        let pieces = board.iter().filter(|(_, piece)| piece.color == color);
+        pieces.filter_map(|(_, piece)| crate::value(piece.role)).map(u32::from).sum()
+    };
+    Color::ALL.into_iter().find(|&color| worth(color) >= worth(!color) + ROOK)
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use game::{BadMove, Finished, ForfeitReason, Hint, Incident, Round, Rung, keywords};
+use game::{BadMove, Finished, ForfeitReason, Hint, Incident, Round, Rung, far_ahead, keywords};
 use lab_wire::{Both, Entrant, Score};
 use serde::{Deserialize, Serialize};
-use shakmaty::Color;
+use shakmaty::{Color, Position};
 use stats::Anchor;
 
 use crate::{ladder, puzzles::PuzzleFacts};
@@ -58,6 +58,8 @@ keywords! {
         /// The requests to a model that is itself the player.
         Tries = "tries",
         Hints = "hints",
+        /// Draws in which it was far ahead.
+        SpoiledWins = "spoiled_wins",
         MockMoves = "mock_moves",
         Fallbacks = "fallbacks",
         Requests = "requests",
@@ -128,6 +130,8 @@ impl Counts {
         ];
         bad_moves.into_iter().for_each(|(count, kind)| counts.add(count, game.bad_moves(color, kind)));
         Hint::ALL.into_iter().for_each(|hint| counts.add(Count::Hints, game.budget(color, hint).used));
+        let is_drawn = finished.ending().winner.is_none();
+        counts.add(Count::SpoiledWins, is_drawn && far_ahead(game.position().board()) == Some(color));
         let usage = game.model_use()[color].usage;
         counts.add(Count::Requests, usage.requests);
         counts.add(Count::InputTokens, usage.input_tokens);

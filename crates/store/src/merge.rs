@@ -206,7 +206,7 @@ impl Merge<'_> {
         let is_taken = match ours {
             Some(ours) if ours.outcome.is_some() => {
                 merged.conflicting_games +=
-                    usize::from(is_scored && (ours.id != theirs.id || ours.outcome != theirs.outcome));
+                    usize::from(is_scored && (ours.id != theirs.id || !self.is_same_game(&ours.id)?));
                 return Ok(false);
             }
             Some(ours) if ours.id != theirs.id && !is_scored => return Ok(false),
@@ -223,6 +223,14 @@ impl Merge<'_> {
             merged.games += usize::from(is_scored);
         }
         Ok(is_taken)
+    }
+
+    fn is_same_game(&self, id: &GameId) -> Result<bool, Fault> {
+        let end = |database: &Connection| {
+            let mut select = database.prepare_cached("SELECT fen FROM games WHERE id = ?")?;
+            select.query_row([&**id], |row| row.get::<_, String>(0))
+        };
+        Ok(end(self.target)? == end(self.source)?)
     }
 
     /// How many events the target's copy of a game gains. `None` if the two copies have parted ways.

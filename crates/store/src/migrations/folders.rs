@@ -46,9 +46,12 @@ impl<'a> OldParts<'a> {
         let is_json = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json");
         let is_mark =
             |path: &PathBuf| name_of(path).len() == 10 && path.metadata().is_ok_and(|file| file.len() == 0);
+        // The order of arrival decides which of two players keeps a name.
+        let mut runs: Vec<_> = two_deep(RUNS).filter(|run| run.join(DATABASE).is_file()).collect();
+        runs.sort_by_cached_key(|run| run.join(DATABASE).metadata().and_then(|file| file.modified()).ok());
         Self {
             folder,
-            runs: two_deep(RUNS).filter(|run| run.join(DATABASE).is_file()).collect(),
+            runs,
             removed: inside(folder.join(REMOVED)).into_iter().filter(is_mark).collect(),
             ladders: inside(folder.join(LADDERS))
                 .into_iter()

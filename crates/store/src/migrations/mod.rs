@@ -2,6 +2,7 @@
 
 mod folders;
 mod to_10;
+mod to_11;
 
 pub use folders::OldParts;
 use rusqlite::{Connection, Transaction};
@@ -23,15 +24,19 @@ const STEPS: &[&str] = &[
     include_str!("8.sql"),
     include_str!("9.sql"),
     include_str!("10.sql"),
+    include_str!("11.sql"),
 ];
 
 /// All of it is one transaction.
 pub fn migrate(database: &mut Connection) -> rusqlite_migration::Result<()> {
     let step = |(format, sql): (usize, &&'static str)| {
         M::up_with_hook(sql, move |step: &Transaction| {
-            if format == 10 {
-                to_10::convert_runs(step).map_err(|fault| HookError::Hook(fault.to_string()))?;
-            }
+            let converted = match format {
+                10 => to_10::convert_runs(step),
+                11 => to_11::count_spoiled_wins(step),
+                _ => Ok(()),
+            };
+            converted.map_err(|fault| HookError::Hook(fault.to_string()))?;
             Ok(step.pragma_update(None, "application_id", APPLICATION_ID)?)
         })
     };

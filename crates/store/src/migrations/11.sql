@@ -1,0 +1,1 @@
+-- An outcome counts spoiled wins, which `to_11.rs` finds in the older ones.
