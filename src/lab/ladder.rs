@@ -4,7 +4,7 @@ use anyhow::Context;
 use game::Engine;
 use lab::{
     Unstated,
-    ladder::{self, Scales},
+    ladder::{self, Course, Scales},
 };
 use lab_wire::{Ladder, RatedRung, elo_in_words};
 
@@ -16,6 +16,9 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Flags {
+    /// The games for which it holds: standard chess from either kind of opening, or Chess960
+    #[arg(long, value_name = "named|generated|chess960", default_value_t = Course::Named)]
+    course: Course,
     /// Measure it again, with this many games between neighbours
     #[arg(long, value_name = "GAMES", value_parser = clap::value_parser!(u32).range(2..=100_000))]
     measure: Option<u32>,
@@ -28,13 +31,13 @@ pub struct Flags {
     start: host::StartFlags,
 }
 
-pub fn run(Flags { measure, seed, output, start }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { course, measure, seed, output, start }: Flags) -> anyhow::Result<()> {
     let others = Scales::read(&serve::reader(start.host.server.data_dir.clone())?)?;
     let ladder = match measure {
         Some(games) => process::run(async |stop| {
-            measure_again(Host::new(start.host, stop)?, games, seed, start.resume).await
+            measure_again(Host::new(start.host, stop)?, course, games, seed, start.resume).await
         })?,
-        None => ladder::measured().clone(),
+        None => course.ladder().clone(),
     };
     let line = |RatedRung { rung, estimate, plays }: &RatedRung| {
         format!("{rung:>2}  {:<38}{plays}", elo_in_words(*estimate, false))
@@ -44,22 +47,26 @@ pub fn run(Flags { measure, seed, output, start }: Flags) -> anyhow::Result<()> 
         "Elo above random moves, measured with {}. It is not a human rating.",
         ladder.stockfish
     ));
-    for scale in others.0 {
+    for scale in others.0.iter().map(|scale| others.of(Some(&scale.stockfish), course)) {
         lines.push(format!("\nAs {} plays them:", scale.stockfish));
         lines.extend(
             scale.measured_rungs().map(|(rung, at)| format!("{:>2}  {} ±{}", rung.get(), at.elo, at.margin)),
         );
     }
     lines.push("\nLandmarks:".into());
-    lines.extend(
-        ladder::LANDMARKS.iter().map(|mark| format!("{:>4}  {:<15}{}", mark.elo(), mark.spec, mark.words)),
-    );
+    lines.extend(course.landmarks().map(|(mark, elo)| format!("{elo:>4}  {:<15}{}", mark.spec, mark.words)));
     output.print(lines.join("\n"), &ladder)
 }
 
-async fn measure_again(mut host: Host, games: u32, seed: u64, resume: bool) -> anyhow::Result<Ladder> {
+async fn measure_again(
+    mut host: Host,
+    course: Course,
+    games: u32,
+    seed: u64,
+    resume: bool,
+) -> anyhow::Result<Ladder> {
     let (stockfish, mut results) = (host.players.resources.name_of(Engine::Stockfish).await?, Vec::new());
-    for measurement in ladder::measurements(games, seed, &host.players)? {
+    for measurement in ladder::measurements(course, games, seed, &host.players)? {
         let unstated = Unstated { seed: false, book: false };
         let played =
             host.play(Wish { config: measurement.config.clone(), book: None, unstated }, resume).await?;
@@ -72,6 +79,6 @@ async fn measure_again(mut host: Host, games: u32, seed: u64, resume: bool) -> a
     Ok(Ladder {
         rungs,
         stockfish,
-        command: format!("computer-chess ladder --measure {games} --seed {seed} --json"),
+        command: format!("computer-chess ladder --course {course} --measure {games} --seed {seed} --json"),
     })
 }

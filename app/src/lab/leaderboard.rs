@@ -1,6 +1,6 @@
 //! The leaderboard, as the viewer and the static site show it.
 
-use lab_wire::{Leaderboard, Ranked, groups};
+use lab_wire::{Leaderboard, Ranked, Section, groups};
 use leptos::prelude::*;
 
 use super::{
@@ -60,7 +60,7 @@ pub(super) fn content(board: &Leaderboard, links: Links) -> AnyView {
         )
     };
     view! {
-        {tables(&board.players, board.anchor.as_deref(), links)}
+        {tables(&Section::of_leaderboard(&board.players, board.anchor.as_deref()), links)}
         {legend()}
         <p class="muted">{board.basis()}</p>
         {each(groups(&board.players), against_cost)}
@@ -72,7 +72,7 @@ pub(super) fn content(board: &Leaderboard, links: Links) -> AnyView {
 
 /// The costs are on a scale of powers of ten.
 fn against_cost(group: &[Ranked]) -> Option<AnyView> {
-    let priced = group.iter().filter_map(|row| {
+    let priced = group.iter().filter(|row| !row.provisional || row.group > 0).filter_map(|row| {
         Some((row, row.cost_per_game.filter(|&cost| cost > 0.0)?.log10(), row.estimate.elo?))
     });
     let axis = Axis::of(

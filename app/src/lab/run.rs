@@ -2,7 +2,7 @@
 
 use game::Round;
 use lab_wire::{
-    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, RunState, RunView, Score, Term,
+    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, RunState, RunView, Score, Section, Term,
     ways_to_connect,
 };
 use leptos::prelude::*;
@@ -131,7 +131,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
             (run.report.mock, (state.played_games > 0).then(|| facts(words::facts(&run.report))), results)
         }
         RunView::Tournament(run) => {
-            let tables = standings::tables(&run.report.standings, None, &|_| None);
+            let tables = standings::tables(&Section::of_standings(&run.report.standings), &|_| None);
             let faults = run.report.incident_facts(words::ending);
             let results = view! {
                 <div class="ranking wide">{tables} {standings::legend()} {standings::crosstable(&run.report)}</div>

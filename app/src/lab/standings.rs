@@ -1,8 +1,6 @@
 //! Tables of many players.
 
-use lab_wire::{
-    PairingReport, Ranked, Score, TournamentReport, groups, ladder_error_in_words, scale_in_words,
-};
+use lab_wire::{PairingReport, Ranked, Score, Section, TournamentReport, scale_in_words};
 use leptos::prelude::*;
 
 use super::{axis::Axis, each, facts, scrolling};
@@ -11,35 +9,48 @@ use crate::viewer::mock_label;
 /// Where a player's name leads, if anywhere.
 pub type Links<'a> = &'a dyn Fn(&Ranked) -> Option<String>;
 
-/// One for each group, with the words for its scale.
-pub fn tables(players: &[Ranked], anchor: Option<&str>, links: Links) -> AnyView {
-    each(groups(players), |group| {
-        let ends = group
+pub fn tables(sections: &[Section], links: Links) -> AnyView {
+    each(sections, |section| {
+        let ends = section
+            .rows
             .iter()
-            .flat_map(|row| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high])
-            .flatten();
-        let axis = Axis::of(ends);
+            .flat_map(|(_, row)| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high]);
+        let axis = Axis::of(ends.flatten());
+        let mut columns = section.columns().into_iter();
+        let column = |name: &'static str| view! { <th>{name}</th> };
+        let line = |&(number, ranked): &(Option<usize>, &Ranked)| {
+            row(number, ranked, section.cells(ranked), axis, links(ranked))
+        };
         let table = view! {
             <table class="standings">
                 <thead><tr>
                     <th>"#"</th> <th>"Player"</th>
-                    {each(Ranked::COLUMNS.into_iter().take(2), |column| view! { <th>{column}</th> })}
+                    {each(columns.by_ref().take(2), column)}
                     <td class="drawn"></td>
-                    {each(Ranked::COLUMNS.into_iter().skip(2).chain(Ranked::puzzle_column(group)), |column| view! { <th>{column}</th> })}
+                    {each(columns, column)}
                 </tr></thead>
-                <tbody>{each((1..).zip(group), |(place, ranked)| row(place, ranked, group, axis, links(ranked)))}</tbody>
+                <tbody>{each(&section.rows, line)}</tbody>
             </table>
         };
-        let scale = [Some(scale_in_words(&group[0], anchor)), ladder_error_in_words(group)];
-        view! { <div class="group"><p class="muted">{Vec::from_iter(scale.into_iter().flatten()).join(" ")}</p> {scrolling("Standings", table)}</div> }
+        view! {
+            <div class="group">
+                {section.title.map(|title| view! { <h3>{title}</h3> })}
+                <p class="muted">{section.scale.clone()}</p>
+                {scrolling(section.title.unwrap_or("Standings"), table)}
+            </div>
+        }
     })
 }
 
-fn row(place: usize, ranked: &Ranked, group: &[Ranked], axis: Option<Axis>, link: Option<String>) -> AnyView {
-    let (mut cells, cell) = (
-        ranked.cells().into_iter().chain(ranked.puzzle_cell(group)),
-        |text: String| view! { <td>{text}</td> },
-    );
+fn row(
+    place: Option<usize>,
+    ranked: &Ranked,
+    cells: Vec<String>,
+    axis: Option<Axis>,
+    link: Option<String>,
+) -> AnyView {
+    let mut cells = cells.into_iter();
+    let cell = |text: String| view! { <td>{text}</td> };
     let name = view! { <bdi title=ranked.identity.clone()>{ranked.player.clone()}</bdi> };
     let name = match link {
         Some(link) => view! { <a href=link>{name}</a> }.into_any(),
@@ -58,25 +69,31 @@ fn row(place: usize, ranked: &Ranked, group: &[Ranked], axis: Option<Axis>, link
 }
 
 /// An end that no game bounds runs off the edge.
-fn interval(Ranked { estimate, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
+fn interval(Ranked { estimate, provisional, group, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
     let x = |elo: f64| format!("{:.1}%", 100.0 * axis.share(elo));
     let (low, high) = (estimate.elo_low.unwrap_or(axis.least), estimate.elo_high.unwrap_or(axis.most));
-    let (class, middle) = (estimate.margin().is_none().then_some("open"), x(estimate.elo?));
+    let class = (*provisional && *group == 0 || estimate.margin().is_none()).then_some("open");
+    let middle = x(estimate.elo.or(estimate.elo_low).or(estimate.elo_high)?);
     Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle class=class cx=middle cy="50%" r="4"></circle></svg> }.into_any())
 }
 
 /// One player's row, as a list.
 pub fn figures(ranked: &Ranked, anchor: Option<&str>) -> AnyView {
     let cells = Ranked::COLUMNS.map(String::from).into_iter().zip(ranked.cells());
-    let puzzles = ranked.puzzle_cell(std::slice::from_ref(ranked)).map(|cell| ("Puzzles".into(), cell));
-    facts(cells.chain(puzzles).chain([("Scale".into(), scale_in_words(ranked, anchor))]).collect())
+    let puzzles = (!ranked.puzzles.is_empty()).then(|| ("Puzzles".into(), ranked.puzzle_cell()));
+    facts(
+        cells
+            .chain(puzzles)
+            .chain([("Scale".into(), scale_in_words(std::slice::from_ref(ranked), anchor))])
+            .collect(),
+    )
 }
 
 pub fn legend() -> AnyView {
     view! {
         <p class="muted">
             "“Above next” is the chance that a player is stronger than the one below it; two intervals can overlap and that still be high. "
-            "“Score” counts wins, draws and losses, and “Legal” the answers that held a legal move. “A move” is the mean time for one, and “A game” its cost. Puzzles have no part in Elo."
+            "“Score” counts wins, draws and losses, “Legal” the answers that held a legal move, and “Forfeits” the games lost by bad answers, a crash or the clock. “A move” is the mean time for one, and “A game” its cost. Puzzles have no part in Elo."
         </p>
     }
     .into_any()

@@ -1,7 +1,9 @@
 //! A run in a reader's words.
 
 use game::{ForfeitReason, Status};
-use lab_wire::{Basis, MatchStatus, PuzzleReport, Report, RunKind, RunState, RunView, Score, elo_in_words};
+use lab_wire::{
+    Basis, MatchStatus, PuzzleReport, Ranked, Report, RunKind, RunState, RunView, Score, elo_in_words,
+};
 
 use crate::viewer::words::{plain, sentence, status};
 
@@ -51,7 +53,7 @@ pub fn answer(view: &RunView) -> String {
         _ if view.state().played_games == 0 => "No result yet".into(),
         RunView::Match(view) => of_a_match(&view.report),
         RunView::Tournament(view) => match view.report.standings.as_slice() {
-            [first, second, ..] if first.above_next.is_none_or(|chance| chance < CONVINCING) => {
+            [first, second, ..] if !is_shown_above(first, second) => {
                 format!("{} leads, but is not shown to be stronger than {}", first.player, second.player)
             }
             standings => standings
@@ -59,6 +61,14 @@ pub fn answer(view: &RunView) -> String {
                 .map(|first| format!("{} is the strongest", first.player))
                 .unwrap_or_default(),
         },
+    }
+}
+
+fn is_shown_above(first: &Ranked, second: &Ranked) -> bool {
+    let is_compared = second.rung.is_none() && first.provisional == second.provisional;
+    match first.above_next.filter(|_| is_compared) {
+        Some(chance) => chance >= CONVINCING,
+        None => first.estimate.elo_low.zip(second.estimate.elo_high).is_some_and(|(low, high)| low > high),
     }
 }
 

@@ -3,31 +3,34 @@
 mod conduct;
 mod export;
 mod ladder;
+mod leaderboard;
 mod new_run;
 mod puzzles;
 mod ranking;
 mod report;
 mod runs;
+mod tables;
 mod terms;
 mod text;
+mod tournament;
 
 pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use game::{Both, Entrant, MatchStatus};
 pub use ladder::{LADDER, Ladder, RatedRung};
+pub use leaderboard::{Leaderboard, LeaderboardQuery};
 pub use new_run::{NewRun, RunKind};
 pub use puzzles::{FRESH, MOST_PUZZLES, PuzzleReport, PuzzleScore, RATED, Solved, USUAL_PUZZLES};
-pub use ranking::{
-    Leaderboard, LeaderboardQuery, PairingReport, Ranked, TournamentReport, groups, ladder_error_in_words,
-    scale_in_words, tables,
-};
+pub use ranking::Ranked;
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};
 pub use runs::{
     MatchKeys, MatchList, MatchListQuery, MatchView, Measuring, NewKeys, Next, RunReport, RunState, RunView,
     Slot, TournamentView, ways_to_connect,
 };
 pub use stats::Estimate;
+pub use tables::{Section, aligned, groups, scale_in_words};
 pub use terms::{
     Budget, BuiltInBook, ExtentTerms, GameTerms, Input, ScheduleTerms, SprtTerms, TaskTerms, Term, Terms,
 };
 pub use text::elo_in_words;
+pub use tournament::{PairingReport, TournamentReport};

@@ -28,6 +28,9 @@ pub struct Report {
     pub basis: Basis,
     #[serde(flatten)]
     pub estimate: Estimate,
+    /// In a rating: its games do not yet show the point on the ladder where the player scores half.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisional: Option<bool>,
     /// The likelihood that A is the stronger, from 0 to 1.
     pub los: Option<f64>,
     pub normalized_elo: Option<f64>,

@@ -27,7 +27,8 @@ pub fn elo_in_words(Estimate { elo, elo_low, elo_high }: Estimate, signed: bool)
 
 impl Report {
     pub fn elo(&self) -> String {
-        elo_in_words(self.estimate, self.basis != Basis::Ladder)
+        let caution = if self.provisional == Some(true) { ", provisional" } else { "" };
+        elo_in_words(self.estimate, self.basis != Basis::Ladder) + caution
     }
 
     /// Each label with its text. `ending` puts the keyword of a game's end into words.

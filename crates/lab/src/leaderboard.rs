@@ -13,7 +13,7 @@ use crate::{
     Lab, Outcome, Points, RunConfig,
     format::{self, Lineup},
     identity::Identity,
-    ladder::{self, Scales},
+    ladder::{self, Course, Scales},
     read_json,
     report::{Field, Origin},
     run::read_design,
@@ -45,7 +45,11 @@ type Contender = (String, Identity);
 impl FinishedRuns {
     pub fn read(reader: &Reader) -> Result<Self, store::Error> {
         reader.at_one_moment(|| {
-            let mut all = Self { scales: Scales::read(reader)?, ..Self::default() };
+            let mut all = Self {
+                scales: Scales::read(reader)?,
+                field: Field::on(Some(Course::Named)),
+                ..Self::default()
+            };
             // A player goes by the name that it had last.
             for record in reader.shown_runs(None, u32::MAX)? {
                 if record.status == MatchStatus::Finished {
@@ -98,7 +102,12 @@ impl FinishedRuns {
 
     fn enter(&mut self, contender: &Contender) -> usize {
         let (name, identity) = row_of(contender);
-        self.field.enter(&identity.clone(), &name, Some(identity), self.scales.anchor_of(&contender.1))
+        self.field.enter(
+            &identity.clone(),
+            &name,
+            Some(identity),
+            self.scales.anchor_of(&contender.1, Course::Named),
+        )
     }
 
     fn add_game(&mut self, config: &RunConfig, players: Both<usize>, game: ScoredGame, outcome: Outcome) {
@@ -112,7 +121,7 @@ impl FinishedRuns {
             self.repeated_games += 1;
             return;
         }
-        self.field.add(players, score, &outcome.counts);
+        self.field.add_game(players, &outcome);
         self.games.push(CountedGame { id, round, players, points: outcome.points, ending: outcome.ending });
     }
 
@@ -148,8 +157,11 @@ impl FinishedRuns {
         let (name, elo) = parts
             .filter(|(_, elo)| elo.abs() <= 100_000.0)
             .ok_or_else(|| ApiError::field("anchor", "it is NAME=ELO, as gnuchess:2=1500"))?;
-        let origin = match (self.field.number_of(name), ladder::landmark(name)) {
-            (Some(number), _) => Origin::Player { number, elo },
+        let origin = match (self.field.number_of(name), Course::Named.landmark(name)) {
+            (Some(number), _) if self.field.has_rating(number) => Origin::Player { number, elo },
+            (Some(_), _) => {
+                return Err(ApiError::field("anchor", format!("{name} has no rating from games to anchor")));
+            }
             (None, Some(rating)) => Origin::Shifted(elo - rating),
             (None, None) => {
                 let fault =
@@ -174,7 +186,7 @@ fn row_of((name, identity): &Contender) -> (String, String) {
     match identity
         .version
         .program()
-        .filter(|&name| needs_stockfish(rung) && name != ladder::measured().stockfish)
+        .filter(|&name| needs_stockfish(rung) && name != ladder::measured_stockfish())
     {
         Some(stockfish) => {
             (fitted(&format!("{spec}, {stockfish}")), format!("{spec} ({stockfish}, sha256 any)"))

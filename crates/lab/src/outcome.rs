@@ -6,9 +6,9 @@ use game::{BadMove, Finished, ForfeitReason, Hint, Incident, Round, Rung, far_ah
 use lab_wire::{Both, Entrant, Score};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, Position};
-use stats::Anchor;
+use stats::{Anchor, Lapses};
 
-use crate::{ladder, puzzles::PuzzleFacts};
+use crate::{ladder::Course, puzzles::PuzzleFacts};
 
 keywords! {
     /// From A's side, worst first.
@@ -177,9 +177,17 @@ impl Outcome {
     }
 
     /// In a rating, B's.
-    pub fn rung_rating(&self) -> Option<Anchor> {
-        self.measured_rung
-            .or(self.rung.map(|rung| Anchor { elo: ladder::ratings()[rung.index()], margin: 0.0 }))
+    pub fn rung_rating(&self, course: Course) -> Option<Anchor> {
+        self.measured_rung.or(self.rung.map(|rung| Anchor { elo: course.rating(rung), margin: 0.0 }))
+    }
+
+    pub fn lapses(&self, side: Entrant) -> Lapses {
+        Lapses {
+            games: 1,
+            wins: self.points.loser().is_some_and(|loser| loser != side).into(),
+            forfeits: (self.forfeiter() == Some(side)).into(),
+            spoiled_wins: (self.counts[side].get(Count::SpoiledWins) > 0).into(),
+        }
     }
 
     /// Who lost by something other than chess.

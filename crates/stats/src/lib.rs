@@ -1,21 +1,32 @@
 //! The arithmetic of matches. It knows of points and pairs, and nothing of chess.
 
+mod climb;
 mod elo;
+mod evidence;
 mod fit;
+mod joint;
+mod lapses;
+mod matrix;
 mod moments;
 mod ranking;
 mod rating;
 mod sprt;
 
+pub use climb::Climb;
 pub use elo::{Difference, Estimate, expected_score, normalised_per_elo};
+pub use evidence::{Evidence, FEWEST_NEAR_GAMES, NEAR, Rating, WIDEST_MARGIN};
 pub use fit::{Meeting, fit};
+pub use lapses::Lapses;
 pub use moments::{Moments, share_interval, spearman};
-pub use ranking::{Anchor, Ranking};
+pub use ranking::{Anchor, Contender, Ranking};
 pub use rating::Results;
 pub use sprt::{Hypothesis, Model, Sprt};
 
 /// A 95% interval reaches this many standard errors either way.
 const Z: f64 = 1.959964;
+
+/// How much the log-odds of a win grow with each Elo.
+const SLOPE: f64 = std::f64::consts::LN_10 / 400.0;
 
 /// The share of a normal distribution that lies below so many standard deviations.
 fn normal_below(deviations: f64) -> f64 {
@@ -23,10 +34,33 @@ fn normal_below(deviations: f64) -> f64 {
 }
 
 /// Where `falling`, which is positive at `low` and negative at `high`, crosses zero.
-fn root(mut low: f64, mut high: f64, falling: impl Fn(f64) -> f64) -> f64 {
-    for _ in 0..60 {
+fn root(mut low: f64, mut high: f64, halvings: u32, falling: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..halvings {
         let middle = low.midpoint(high);
         *(if falling(middle) > 0.0 { &mut low } else { &mut high }) = middle;
     }
     low.midpoint(high)
+}
+
+/// Where `hill` is highest between `low` and `high`, and how high, by golden-section search.
+fn peak(mut low: f64, mut high: f64, steps: u32, hill: impl Fn(f64) -> f64) -> (f64, f64) {
+    const SECTION: f64 = 0.618_033_988_749_895;
+    let probe = |from: f64, to: f64| {
+        let at = from + SECTION * (to - from);
+        (at, hill(at))
+    };
+    let mut left = probe(high, low);
+    let mut right = probe(low, high);
+    for _ in 0..steps {
+        if left.1 < right.1 {
+            low = left.0;
+            left = right;
+            right = probe(low, high);
+        } else {
+            high = right.0;
+            right = left;
+            left = probe(high, low);
+        }
+    }
+    if left.1 < right.1 { right } else { left }
 }

@@ -3,18 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Estimate, Meeting, Z, expected_score,
-    fit::{inverse, slopes},
+    Estimate, Evidence, Lapses, Meeting, Rating, Z,
+    evidence::{Against, Fit, Support},
+    joint::{Joint, Solution},
     normal_below,
 };
 
 /// Each player is credited with this many draws, shared among its opponents, which keeps a sweep finite.
 const VIRTUAL_DRAWS: f64 = 0.5;
-/// Stands in for a margin of zero.
-const LEAST_MARGIN: f64 = 0.001;
-/// Keeps the matrix invertible while a guess is thousands of Elo out.
-const LEAST_INFORMATION: f64 = 1e-10;
-const MOST_STEPS: usize = 100;
+/// If a player's opponents leave it a wider margin than this, its likelihood is too far from a bell for that to mean much.
+const LONGEST_TETHER: f64 = 300.0;
+/// A bound is passed on through at least so many players.
+const LONGEST_CHAIN: usize = 3;
 
 /// A rating that is known beforehand, to within `margin` either way.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -23,145 +23,213 @@ pub struct Anchor {
     pub margin: f64,
 }
 
+/// What is known of a player besides its scores.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Contender {
+    pub anchor: Option<Anchor>,
+    pub lapses: Lapses,
+    /// As in [`Evidence`].
+    pub unfinished: u32,
+}
+
 pub struct Ranking {
-    ratings: Vec<f64>,
-    covariance: Vec<Vec<f64>>,
+    solution: Solution,
     /// Those whom a chain of games joins to an anchor.
     pub anchored: Vec<usize>,
-    /// The others. Each of these groups has a scale of its own.
+    /// The others. Each of these groups has a scale of its own, which is the plain Elo curve.
     pub apart: Vec<Vec<usize>>,
-    has_floor: Vec<bool>,
-    has_ceiling: Vec<bool>,
+    ratings: Vec<Rating>,
 }
 
 impl Ranking {
-    /// `anchors` has an entry for each player.
-    pub fn new(anchors: &[Option<Anchor>], meetings: &[Meeting]) -> Self {
-        let (players, mut priors) = (anchors.len(), anchors.to_vec());
+    pub fn new(contenders: &[Contender], meetings: &[Meeting]) -> Self {
+        let players = contenders.len();
+        let mut anchors: Vec<_> = contenders.iter().map(|contender| contender.anchor).collect();
+        let seen_by = seen_by_each(players, meetings);
         let known: Vec<_> = (0..players).filter(|&player| anchors[player].is_some()).collect();
-        let links = |test: fn(f64) -> bool| {
-            let mut links = vec![Vec::new(); players];
-            for &Meeting { players: (first, second), games, points } in meetings {
-                links[first].extend(test(points / games).then_some(second));
-                links[second].extend(test(1.0 - points / games).then_some(first));
-            }
-            links
-        };
-        let met = links(|_| true);
-        let (anchored, mut apart) = (reach(&known, &met), Vec::<Vec<_>>::new());
-        for (player, prior) in priors.iter_mut().enumerate() {
+        let anchored = reach(&known, &seen_by);
+        let has_lapses = |player: usize| anchors[player].is_none() && anchored.contains(&player);
+        let lapses: Vec<_> = (0..players)
+            .map(|player| has_lapses(player).then(|| contenders[player].lapses.prior()))
+            .collect();
+
+        let mut apart = Vec::<Vec<_>>::new();
+        for (player, anchor) in anchors.iter_mut().enumerate() {
             if !anchored.contains(&player) && !apart.iter().any(|group| group.contains(&player)) {
-                *prior = Some(Anchor { elo: 0.0, margin: 0.0 });
-                apart.push(reach(&[player], &met));
+                *anchor = Some(Anchor { elo: 0.0, margin: 0.0 });
+                apart.push(reach(&[player], &seen_by));
             }
         }
-        // Only a point that was dropped to someone bounded puts a ceiling on a player, and likewise for a floor.
-        let bounded = |links: Vec<Vec<usize>>| {
-            let held = reach(&known, &links);
-            let in_its_group =
-                |player| !anchored.contains(&player) && links.iter().any(|to| to.contains(&player));
-            (0..players).map(|player| held.contains(&player) || in_its_group(player)).collect()
-        };
-        let (has_floor, has_ceiling) =
-            (bounded(links(|score| score < 1.0)), bounded(links(|score| score > 0.0)));
-        let (ratings, covariance) = maximise(&priors, &with_virtual_draws(anchors, meetings));
-        Self { ratings, covariance, anchored, apart, has_floor, has_ceiling }
+
+        // With lapses the likelihood can have several peaks, so the fit begins from the plain curve's only one.
+        let padded = with_virtual_draws(contenders, meetings);
+        let mut solution = Joint::new(&anchors, &vec![None; players], &padded).solve(&[]);
+        if lapses.iter().any(Option::is_some) {
+            solution = Joint::new(&anchors, &lapses, &padded).solve(&solution.forms);
+        }
+        let mut ranking = Self { solution, anchored, apart, ratings: vec![Rating::default(); players] };
+        ranking.rate_anchored(contenders, &seen_by);
+        ranking.rate_apart(&seen_by);
+        ranking
     }
 
-    /// Counts from the mean of the players in `origin`, or on the anchors' scale if there are none.
-    pub fn estimate(&self, player: usize, origin: &[usize]) -> Estimate {
-        let (elo, error) = self.lead(player, origin);
-        let (floor, ceiling) = match *origin {
-            [other] if other == player => (true, true),
-            [other] => (
-                self.has_floor[player] && self.has_ceiling[other],
-                self.has_ceiling[player] && self.has_floor[other],
-            ),
-            _ => (self.has_floor[player], self.has_ceiling[player]),
-        };
+    /// On the anchors' scale, or for a player who stands apart, from the mean of its group.
+    pub fn rating(&self, player: usize) -> Rating {
+        self.ratings[player]
+    }
+
+    /// How far a player is above another of its group.
+    pub fn lead_over(&self, player: usize, other: usize) -> Estimate {
+        let (own, theirs) = (self.ratings[player], self.ratings[other]);
+        let lead = own.guess - theirs.guess;
+        let margin = Z * self.error_of_lead(player, &[other]);
+        let has_floor = player == other || own.estimate.elo_low.and(theirs.estimate.elo_high).is_some();
+        let has_ceiling = player == other || own.estimate.elo_high.and(theirs.estimate.elo_low).is_some();
         Estimate {
-            elo: Some(elo),
-            elo_low: floor.then_some(elo - Z * error),
-            elo_high: ceiling.then_some(elo + Z * error),
+            elo: (has_floor && has_ceiling).then_some(lead),
+            elo_low: has_floor.then_some(lead - margin),
+            elo_high: has_ceiling.then_some(lead + margin),
         }
     }
 
     /// For two players of one group.
     pub fn chance_above(&self, player: usize, other: usize) -> f64 {
-        let (lead, error) = self.lead(player, &[other]);
-        normal_below(lead / error)
+        let lead = self.ratings[player].guess - self.ratings[other].guess;
+        normal_below(lead / self.error_of_lead(player, &[other]).max(f64::MIN_POSITIVE))
     }
 
-    /// With its standard error.
-    fn lead(&self, player: usize, origin: &[usize]) -> (f64, f64) {
+    /// Each player is rated against its opponents as they were fitted, just as one that met only rungs would be. What
+    /// is uncertain about those opponents then widens its interval.
+    fn rate_anchored(&mut self, contenders: &[Contender], seen_by: &[Vec<Meeting>]) {
+        let Solution { forms, covariance, own_variance } = &self.solution;
+        let mut support = vec![Support::default(); contenders.len()];
+        let mut fitted = Vec::new();
+        let mut adrift = Vec::new();
+        for &player in &self.anchored {
+            let Contender { anchor, lapses, unfinished } = contenders[player];
+            if let Some(Anchor { elo, margin }) = anchor {
+                let estimate =
+                    Estimate { elo: Some(elo), elo_low: Some(elo - margin), elo_high: Some(elo + margin) };
+                support[player] = Support::RUNG;
+                self.ratings[player] = Fit { guess: elo, estimate }.as_far_as(Support::RUNG);
+                continue;
+            }
+            let against = |&Meeting { players, games, points }: &Meeting| Against {
+                opponent: forms[players.1],
+                games,
+                points,
+            };
+            let evidence =
+                Evidence { against: seen_by[player].iter().map(against).collect(), lapses, unfinished };
+            let of_opponents = Z * (covariance[player][player] - own_variance[player]).max(0.0).sqrt();
+            if of_opponents > LONGEST_TETHER {
+                adrift.push((player, evidence));
+            } else if let Some(fit) = evidence.cautious_fit(of_opponents) {
+                fitted.push((player, evidence, fit));
+            }
+        }
+
+        // Support spreads outwards from the anchors, so no players can vouch for each other.
+        let mut has_spread = true;
+        while std::mem::take(&mut has_spread) {
+            for (player, evidence, fit) in &fitted {
+                let found = evidence.support(*fit, |place| support[seen_by[*player][place].players.1]);
+                has_spread |= std::mem::replace(&mut support[*player], found) != found;
+                self.ratings[*player] = fit.as_far_as(found);
+            }
+        }
+        self.bound_adrift(&adrift, seen_by);
+    }
+
+    /// Players whose opponents are themselves only bounded get a floor from those opponents' floors, and likewise a ceiling.
+    fn bound_adrift(&mut self, adrift: &[(usize, Evidence)], seen_by: &[Vec<Meeting>]) {
+        for _ in 0..LONGEST_CHAIN {
+            for (player, evidence) in adrift {
+                let end = |of: fn(Estimate) -> Option<f64>| {
+                    let at_its_end = |(against, meeting): (&Against, &Meeting)| {
+                        let opponent = against.opponent.at(of(self.ratings[meeting.players.1].estimate)?);
+                        Some(Against { opponent, ..*against })
+                    };
+                    let against =
+                        evidence.against.iter().zip(&seen_by[*player]).filter_map(at_its_end).collect();
+                    of(Evidence { against, ..*evidence }.rating(0.0).estimate)
+                };
+                let estimate =
+                    Estimate { elo: None, elo_low: end(|at| at.elo_low), elo_high: end(|at| at.elo_high) };
+                self.ratings[*player] =
+                    Rating { estimate, is_established: false, guess: self.solution.forms[*player].rating };
+            }
+        }
+    }
+
+    /// Only a point that was dropped puts a ceiling on a player, and likewise for a floor.
+    fn rate_apart(&mut self, seen_by: &[Vec<Meeting>]) {
+        for group in &self.apart {
+            let rating_of = |player: &usize| self.solution.forms[*player].rating;
+            let mean = group.iter().map(rating_of).sum::<f64>() / group.len() as f64;
+            for player in group {
+                let games: f64 = seen_by[*player].iter().map(|meeting| meeting.games).sum();
+                let points: f64 = seen_by[*player].iter().map(|meeting| meeting.points).sum();
+                let guess = rating_of(player) - mean;
+                let margin = Z * self.error_of_lead(*player, group);
+                let estimate = Estimate {
+                    elo: Some(guess),
+                    elo_low: Some(guess - margin),
+                    elo_high: Some(guess + margin),
+                };
+                let (has_floor, has_ceiling) = (points > 0.0, points < games);
+                let is_established = has_floor && has_ceiling && games >= crate::FEWEST_NEAR_GAMES.into();
+                self.ratings[*player] =
+                    Fit { guess, estimate }.as_far_as(Support { has_floor, has_ceiling, is_established });
+            }
+        }
+    }
+
+    /// The standard error of a player's lead over the mean of `origin`.
+    fn error_of_lead(&self, player: usize, origin: &[usize]) -> f64 {
         let shares = origin.iter().map(|&other| (other, -1.0 / origin.len() as f64));
         let terms = shares.chain([(player, 1.0)]);
         let weighted = |values: &[f64]| terms.clone().map(|(at, weight)| weight * values[at]).sum::<f64>();
-        let variance: f64 = terms.clone().map(|(at, weight)| weight * weighted(&self.covariance[at])).sum();
-        (weighted(&self.ratings), variance.max(0.0).sqrt())
+        let variance: f64 =
+            terms.clone().map(|(at, weight)| weight * weighted(&self.solution.covariance[at])).sum();
+        variance.max(0.0).sqrt()
     }
+}
+
+/// For each player its meetings, with itself as the first of the two.
+fn seen_by_each(players: usize, meetings: &[Meeting]) -> Vec<Vec<Meeting>> {
+    let mut seen_by = vec![Vec::new(); players];
+    for &meeting in meetings {
+        let Meeting { players: (first, second), games, points } = meeting;
+        seen_by[first].push(meeting);
+        seen_by[second].push(Meeting { players: (second, first), games, points: games - points });
+    }
+    seen_by
 }
 
 /// `start`, and all who can be reached from there.
-fn reach(start: &[usize], links: &[Vec<usize>]) -> Vec<usize> {
-    let (mut is_reached, mut open) = (vec![false; links.len()], start.to_vec());
+fn reach(start: &[usize], seen_by: &[Vec<Meeting>]) -> Vec<usize> {
+    let mut is_reached = vec![false; seen_by.len()];
+    let mut open = start.to_vec();
     while let Some(player) = open.pop() {
         if !std::mem::replace(&mut is_reached[player], true) {
-            open.extend(&links[player]);
+            open.extend(seen_by[player].iter().map(|meeting| meeting.players.1));
         }
     }
-    (0..links.len()).filter(|&player| is_reached[player]).collect()
+    (0..seen_by.len()).filter(|&player| is_reached[player]).collect()
 }
 
-fn with_virtual_draws(anchors: &[Option<Anchor>], meetings: &[Meeting]) -> Vec<Meeting> {
-    let mut played = vec![0.0; anchors.len()];
+fn with_virtual_draws(contenders: &[Contender], meetings: &[Meeting]) -> Vec<Meeting> {
+    let mut played = vec![0.0; contenders.len()];
     for &Meeting { players: (first, second), games, .. } in meetings {
         played[first] += games;
         played[second] += games;
     }
     let padded = |&Meeting { players, games, points }: &Meeting| {
-        let share = |player: usize| if anchors[player].is_some() { 0.0 } else { games / played[player] };
+        let share =
+            |player: usize| if contenders[player].anchor.is_some() { 0.0 } else { games / played[player] };
         let draws = VIRTUAL_DRAWS * (share(players.0) + share(players.1));
         Meeting { players, games: games + draws, points: points + draws / 2.0 }
     };
     meetings.iter().map(padded).collect()
-}
-
-/// The likeliest ratings and their covariance, by Newton's method. A step that overshoots is halved.
-fn maximise(priors: &[Option<Anchor>], meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
-    let pull = |(player, prior): (usize, &Option<Anchor>)| {
-        prior.map(|prior| (player, prior.elo, (Z / prior.margin.max(LEAST_MARGIN)).powi(2)))
-    };
-    let pulls: Vec<_> = priors.iter().enumerate().filter_map(pull).collect();
-    let log_likelihood = |ratings: &[f64]| {
-        let of_games = meetings.iter().map(|&Meeting { players: (first, second), games, points }| {
-            let lead = ratings[first] - ratings[second];
-            points * expected_score(lead).ln() + (games - points) * expected_score(-lead).ln()
-        });
-        let of_priors =
-            pulls.iter().map(|&(player, elo, weight)| -weight * (ratings[player] - elo).powi(2) / 2.0);
-        of_games.chain(of_priors).sum::<f64>()
-    };
-    let mut ratings: Vec<_> = priors.iter().map(|prior| prior.map_or(0.0, |prior| prior.elo)).collect();
-    let mut covariance = vec![vec![0.0; priors.len()]; priors.len()];
-    for _ in 0..MOST_STEPS {
-        let (mut gradient, mut information) = slopes(&ratings, meetings);
-        information.iter_mut().enumerate().for_each(|(own, row)| row[own] += LEAST_INFORMATION);
-        for &(player, elo, weight) in &pulls {
-            gradient[player] -= weight * (ratings[player] - elo);
-            information[player][player] += weight;
-        }
-        covariance = inverse(information).unwrap_or(covariance);
-        let step = |row: &Vec<f64>| row.iter().zip(&gradient).map(|(a, b)| a * b).sum::<f64>();
-        let (steps, before): (Vec<_>, _) = (covariance.iter().map(step).collect(), log_likelihood(&ratings));
-        let moved = |halvings| -> Vec<f64> {
-            ratings.iter().zip(&steps).map(|(rating, step)| rating + step / 2_f64.powi(halvings)).collect()
-        };
-        let is_settled = steps.iter().all(|step| step.abs() < 0.001);
-        match (0..40).map(moved).find(|tried| is_settled || log_likelihood(tried) > before) {
-            Some(better) if !is_settled => ratings = better,
-            _ => break,
-        }
-    }
-    (ratings, covariance)
 }

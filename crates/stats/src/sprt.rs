@@ -82,5 +82,5 @@ fn tilted(seen: ByScore, deviations: ByScore) -> ByScore {
     let tilt = |by: f64| std::array::from_fn(|score| seen[score] / (1.0 + by * deviations[score]));
     let most = deviations.into_iter().fold(f64::MIN, f64::max);
     let least = deviations.into_iter().fold(f64::MAX, f64::min);
-    tilt(root(-1.0 / most, -1.0 / least, |by| weighted(tilt(by), deviations)))
+    tilt(root(-1.0 / most, -1.0 / least, 60, |by| weighted(tilt(by), deviations)))
 }

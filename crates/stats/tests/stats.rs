@@ -3,8 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use stats::{
-    Anchor, Difference, Estimate, Hypothesis, Meeting, Model, Moments, Ranking, Results, Sprt,
-    expected_score, fit, spearman,
+    Difference, Estimate, Hypothesis, Meeting, Model, Moments, Results, Sprt, expected_score, fit, spearman,
 };
 
 #[track_caller]
@@ -130,41 +129,6 @@ fn covers(Estimate { elo_low, elo_high, .. }: Estimate, truth: f64) -> bool {
     elo_low.is_none_or(|low| low <= truth) && elo_high.is_none_or(|high| truth <= high)
 }
 
-/// `drawish` is the share of the games that equal players draw.
-fn game(lead: f64, drawish: f64, rng: &mut impl Rng) -> f64 {
-    let expected = expected_score(lead);
-    let half_the_draws = drawish * expected.min(1.0 - expected);
-    match rng.random::<f64>() {
-        throw if throw < expected - half_the_draws => 1.0,
-        throw if throw < expected + half_the_draws => 0.5,
-        _ => 0.0,
-    }
-}
-
-#[test]
-fn a_rating_that_stops_early_covers_the_truth() {
-    let ladder: Vec<_> = (0..17).map(|rung| f64::from(rung) * 200.0).collect();
-    for (drawish, margin, most_pairs) in
-        [(0.0, 100.0, 100), (0.0, 200.0, 100), (0.3, 100.0, 100), (0.1, 50.0, 10)]
-    {
-        let mut rng = ChaCha8Rng::seed_from_u64(1);
-        let is_covered = |_: &u32| {
-            let (truth, mut results) = (rng.random_range(-300.0..3600.0), Results::default());
-            for _ in 0..most_pairs {
-                let opponent = ladder[results.next_rung(&ladder)];
-                (0..2).for_each(|_| results.add(opponent, game(truth - opponent, drawish, &mut rng)));
-                if results.is_settled(&ladder, margin) {
-                    break;
-                }
-            }
-            covers(results.estimate(), truth)
-        };
-        let covered = (0..1000).filter(is_covered).count();
-        println!("draws {drawish}, margin {margin}, at most {most_pairs} pairs: {covered} of 1000");
-        assert!(covered >= 930);
-    }
-}
-
 #[test]
 fn a_clean_sweep_gives_a_bound_and_no_rating() {
     let mut results = Results::default();
@@ -189,66 +153,6 @@ fn a_joint_fit_finds_the_ratings_that_the_scores_came_from() {
     near(alone[1].margin(), 37.27);
     assert!(joined[3].margin() < alone[3].margin());
     assert_eq!(fit(2, &[Meeting { players: (1, 0), games: 10.0, points: 10.0 }]), None);
-}
-
-/// Eight rungs, twelve players who meet them and each other, a giant who sweeps, and four who meet only each other.
-#[test]
-fn a_ranking_covers_the_truth_with_sweeps_and_unlinked_players() {
-    for (drawish, games) in [(0.0, 10), (0.2, 10), (0.0, 40), (0.2, 40)] {
-        let (mut rng, mut verdicts, mut sweeps) = (ChaCha8Rng::seed_from_u64(1), Vec::new(), 0);
-        for _ in 0..300 {
-            let truth: Vec<f64> = (0..25)
-                .map(|player| match player {
-                    0..8 => 200.0 * f64::from(player),
-                    8..20 => rng.random_range(0.0..1400.0),
-                    20 => rng.random_range(1900.0..2600.0),
-                    _ => rng.random_range(0.0..600.0),
-                })
-                .collect();
-            let on_the_ladder = (8..14).map(|player| (player, (truth[player] / 200.0).round() as usize));
-            let in_the_field =
-                (8..21).flat_map(|player| [(player, 8 + (player - 7) % 12), (player, 8 + (player - 3) % 12)]);
-            let unlinked = (21..25).flat_map(|player| (21..player).map(move |other| (player, other)));
-            let meeting = |players: (usize, usize)| Meeting {
-                players,
-                games: games.into(),
-                points: (0..games)
-                    .map(|_| game(truth[players.0] - truth[players.1], drawish, &mut rng))
-                    .sum(),
-            };
-            let meetings: Vec<_> = on_the_ladder.chain(in_the_field).chain(unlinked).map(meeting).collect();
-            let anchor = |player: usize| (player < 8).then(|| Anchor { elo: truth[player], margin: 0.0 });
-            let ranking = Ranking::new(&Vec::from_iter((0..25).map(anchor)), &meetings);
-            assert_eq!(ranking.apart, [[21, 22, 23, 24]]);
-            let mean = truth[21..].iter().sum::<f64>() / 4.0;
-            verdicts.extend((8..21).map(|player| covers(ranking.estimate(player, &[]), truth[player])));
-            verdicts.extend(
-                (21..25)
-                    .map(|player| covers(ranking.estimate(player, &ranking.apart[0]), truth[player] - mean)),
-            );
-            sweeps += usize::from(ranking.estimate(20, &[]).elo_high.is_none());
-        }
-        let coverage = verdicts.iter().filter(|&&covered| covered).count() as f64 / verdicts.len() as f64;
-        println!(
-            "a ranking, draws {drawish}, {games} games a meeting, {sweeps} sweeps: coverage {coverage:.3}"
-        );
-        assert!((0.93..=0.98).contains(&coverage) && sweeps > 100);
-    }
-}
-
-#[test]
-fn two_players_can_differ_although_their_intervals_overlap() {
-    let meetings = [((1, 0), 4.0, 2.0), ((2, 1), 400.0, 260.0)].map(|(players, games, points)| Meeting {
-        players,
-        games,
-        points,
-    });
-    let ranking = Ranking::new(&[Some(Anchor { elo: 3000.0, margin: 0.0 }), None, None], &meetings);
-    near(ranking.estimate(1, &[]).elo, 3000.0);
-    assert!(
-        ranking.estimate(2, &[]).elo_low < ranking.estimate(1, &[]).elo && ranking.chance_above(2, 1) > 0.999
-    );
-    near(ranking.estimate(2, &[1]).margin().map(f64::round), 36.0);
 }
 
 #[test]

@@ -134,7 +134,7 @@ pub async fn match_moves(
 /// The rungs that a `sparring` seat can play, with their measured ratings.
 #[utoipa::path(get, path = "/api/ladder", responses((status = OK, body = Ladder)))]
 pub async fn rungs() -> Json<&'static Ladder> {
-    Json(ladder::measured())
+    Json(ladder::Course::default().ladder())
 }
 
 /// All players of the data folder's finished runs, the commands' too, on one scale.

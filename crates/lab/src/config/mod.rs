@@ -15,7 +15,7 @@ use serde_json::json;
 pub use shard::Shard;
 use wire::ClockRequest;
 
-use crate::{puzzles::PuzzleSet, report::unused_name};
+use crate::{ladder::Course, puzzles::PuzzleSet, report::unused_name};
 
 /// In seconds.
 pub const USUAL_DEADLINE: u64 = 120;
@@ -56,6 +56,11 @@ impl RunConfig {
     pub fn most_games(&self) -> usize {
         let format = crate::format::of(self);
         format.lineups().len() * format.rounds().len()
+    }
+
+    /// `None` if the ladder's figures do not hold for the run's games.
+    pub fn course(&self) -> Option<Course> {
+        Course::of(&self.terms.game)
     }
 
     /// In dollars.

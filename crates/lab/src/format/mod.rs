@@ -127,7 +127,7 @@ pub mod examples {
     use crate::{Outcome, Points, Shard};
 
     pub fn schedule(format: &dyn Format) -> Results {
-        Results::new(format, Shard::WHOLE)
+        Results::new(format, Shard::WHOLE, Default::default())
     }
 
     pub fn outcome(points: Points, rung: Option<Rung>) -> Outcome {

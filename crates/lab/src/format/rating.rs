@@ -1,6 +1,7 @@
 //! A rating: pairs of games, each against the rung nearest to the estimate so far.
 
 use game::{Round, Rung};
+use stats::Climb;
 
 use super::{Fixture, Format, Lineup, Next, Opponent, Results, Rival, Trial, rounds_of};
 use crate::RunConfig;
@@ -55,8 +56,8 @@ impl Format for Rating {
             return against(rung);
         }
 
-        let rated = series.tally.rated();
-        let is_settled = self.margin.is_some_and(|margin| rated.is_settled(&done.ladder, margin.into()));
+        let is_settled =
+            self.margin.is_some_and(|margin| self.climb(pairing, done).is_settled(margin.into()));
         match (is_settled, running.is_empty()) {
             (true, true) => Next::Done,
             (false, alone) if alone || self.has_room(pairing, done, &running) => {
@@ -79,14 +80,20 @@ impl Rating {
         }
     }
 
+    fn climb<'a>(&self, pairing: usize, done: &'a Results) -> Climb<'a> {
+        Climb { evidence: done.pairings[pairing].tally.rated(), ladder: &done.ladder, start: None }
+    }
+
     /// Measuring a rung takes hundreds of games, so that waits until the player is shown to be above the one before.
     fn next_rung(&self, pairing: usize, done: &Results) -> Rung {
-        let rated = done.pairings[pairing].tally.rated();
-        let is_outgrown = |rung: usize| rated.estimate().elo_low.is_some_and(|low| low > done.ladder[rung]);
+        let floor = || done.pairings[pairing].tally.estimate().elo_low;
+        let is_outgrown = |rung: usize| floor().is_some_and(|low| low > done.ladder[rung]);
         let measured =
             done.unmeasured.map(|first| first.index() + usize::from(is_outgrown(first.index() - 1)));
         let in_reach = self.below.map(Rung::index).or(measured).unwrap_or(Rung::COUNT);
-        Rung::all().nth(rated.next_rung(&done.ladder).min(in_reach.saturating_sub(1))).unwrap_or_default()
+        Rung::all()
+            .nth(self.climb(pairing, done).next_rung().min(in_reach.saturating_sub(1)))
+            .unwrap_or_default()
     }
 
     fn has_room(&self, pairing: usize, done: &Results, running: &[Trial]) -> bool {
@@ -94,7 +101,7 @@ impl Rating {
         let will_settle = |margin: u32| {
             let rungs = running.iter().filter_map(|trial| trial.opponent.rung());
             let opponents: Vec<_> = rungs.map(|rung| done.ladder[rung.index()]).collect();
-            let likely = tally.rated().margin_after(&done.ladder, &opponents);
+            let likely = self.climb(pairing, done).margin_after(&opponents);
             likely.is_some_and(|likely| likely <= margin.into())
         };
         self.overlaps
@@ -112,7 +119,7 @@ mod tests {
     use crate::{
         Points,
         format::examples::{outcome, schedule},
-        ladder,
+        ladder::Course,
     };
 
     fn trial(next: Next) -> Trial {
@@ -153,7 +160,7 @@ mod tests {
             score(&mut done, trial, if rung(trial).get() <= 5 { Points::Win } else { Points::Loss });
         }
         let elo = done.pairings[0].tally.estimate().elo.expect("a rating");
-        assert!((ladder::ratings()[4]..ladder::ratings()[7]).contains(&elo), "{elo}");
+        assert!((done.ladder[4]..done.ladder[7]).contains(&elo), "{elo}");
         assert!(done.pairings[0].tally.games() < 60 && done.pairings[0].tally.games() % 2 == 0);
     }
 
@@ -161,7 +168,7 @@ mod tests {
     fn simulate(at_once: usize, rng: &mut impl Rng) -> [f64; 3] {
         let (format, mut done) = rating(200, Some(100), at_once > 2);
         let (truth, mut now, mut playing) = (rng.random_range(0.0..3000.0), 0.0, Vec::<(f64, Trial)>::new());
-        let lead = |trial: Trial| truth - ladder::ratings()[rung(trial).index()];
+        let lead = |trial: Trial| truth - Course::Named.rating(rung(trial));
         loop {
             let running: Vec<_> = playing.iter().map(|&(_, trial)| trial).collect();
             let next = if running.len() < at_once { format.next(0, &done, &running) } else { Next::Wait };

@@ -5,12 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use game::{Round, Rung};
 
 use super::{Fixture, Format, Lineup, Next, Rival, Trial};
-use crate::{Outcome, Shard, ladder, report::Tally};
+use crate::{
+    Outcome, Shard,
+    ladder::{Course, Scales},
+    report::Tally,
+};
 
 pub struct Results {
     pub pairings: Vec<Series>,
     /// What a rating takes the rungs to be worth.
-    pub(super) ladder: [f64; Rung::COUNT],
+    pub(super) ladder: Vec<f64>,
+    course: Course,
     /// From this rung on, `ladder` has only guesses.
     pub(super) unmeasured: Option<Rung>,
 }
@@ -24,19 +29,21 @@ pub struct Series {
 }
 
 impl Results {
-    pub fn new(format: &dyn Format, shard: Shard) -> Self {
+    pub fn new(format: &dyn Format, shard: Shard, course: Course) -> Self {
         let rounds = format.rounds();
         let series = |(pairing, lineup): (usize, Lineup)| Series {
             lineup,
             outcomes: BTreeMap::new(),
-            tally: if lineup.rival == Rival::Puzzles { Tally::of_puzzles() } else { Tally::default() },
+            tally: if lineup.rival == Rival::Puzzles { Tally::of_puzzles() } else { Tally::on(course) },
             unscored: rounds.iter().copied().filter(|&round| shard.has(pairing, round)).collect(),
         };
         let pairings = format.lineups().into_iter().enumerate().map(series).collect();
-        Self { pairings, ladder: *ladder::ratings(), unmeasured: None }
+        let ladder = Rung::all().map(|rung| course.rating(rung)).collect();
+        Self { pairings, ladder, course, unmeasured: None }
     }
 
-    pub fn use_scale(&mut self, scale: &ladder::Scale) {
+    pub fn use_scale(&mut self, scales: &Scales, stockfish: Option<&str>) {
+        let scale = scales.of(stockfish, self.course);
         self.ladder = scale.likely_ratings();
         self.unmeasured = scale.first_unmeasured();
     }

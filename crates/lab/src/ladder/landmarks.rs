@@ -1,19 +1,19 @@
 //! Players that a reader can picture, to say where a rating stands.
 
-use game::{PlayerSpec, Rung};
+use game::PlayerSpec;
 use stats::Estimate;
 
-use super::ratings;
+use super::Course;
 
 pub struct Landmark {
     pub spec: &'static str,
-    /// `None` for a rung, which the table rates. The others are each one run of `rate`, good to ±60.
+    /// `None` for a rung, which the table rates. The others are each one run of `rate` on the named openings, good to ±60.
     measured: Option<f64>,
     pub words: &'static str,
 }
 
 /// Weakest first.
-pub const LANDMARKS: [Landmark; 11] = {
+const LANDMARKS: [Landmark; 11] = {
     const fn rung(spec: &'static str, words: &'static str) -> Landmark {
         Landmark { spec, measured: None, words }
     }
@@ -35,34 +35,38 @@ pub const LANDMARKS: [Landmark; 11] = {
     ]
 };
 
-impl Landmark {
-    pub fn elo(&self) -> f64 {
-        self.measured.or_else(|| rating_of_rung(self.spec)).unwrap_or_default()
+impl Course {
+    /// Each with its rating, weakest first.
+    pub fn landmarks(self) -> impl DoubleEndedIterator<Item = (&'static Landmark, f64)> {
+        LANDMARKS.iter().filter_map(move |landmark| {
+            let measured = landmark.measured.filter(|_| self == Self::Named);
+            Some((landmark, measured.or_else(|| self.rating_of_rung(landmark.spec))?))
+        })
     }
-}
 
-fn rating_of_rung(spec: &str) -> Option<f64> {
-    spec.parse::<PlayerSpec>().ok()?.rung().map(|rung: Rung| ratings()[rung.index()])
-}
+    fn rating_of_rung(self, spec: &str) -> Option<f64> {
+        Some(self.rating(spec.parse::<PlayerSpec>().ok()?.rung()?))
+    }
 
-/// The rating of a landmark or of any rung.
-pub fn landmark(spec: &str) -> Option<f64> {
-    let found = LANDMARKS.iter().find(|landmark| landmark.spec.eq_ignore_ascii_case(spec));
-    found.map(Landmark::elo).or_else(|| rating_of_rung(spec))
-}
+    /// The rating of a landmark or of any rung.
+    pub(crate) fn landmark(self, spec: &str) -> Option<f64> {
+        let found = self.landmarks().find(|(landmark, _)| landmark.spec.eq_ignore_ascii_case(spec));
+        found.map(|(_, elo)| elo).or_else(|| self.rating_of_rung(spec))
+    }
 
-/// It names only landmarks that lie outside the interval, so it claims no more than the games show.
-pub fn place_in_words(Estimate { elo_low, elo_high, .. }: Estimate) -> Option<String> {
-    let named =
-        |relation, landmark: &Landmark| format!("{relation} {} ({:.0})", landmark.words, landmark.elo());
-    let weaker = LANDMARKS.iter().rfind(|landmark| elo_low.is_some_and(|low| landmark.elo() < low));
-    let stronger = LANDMARKS.iter().find(|landmark| elo_high.is_some_and(|high| landmark.elo() > high));
-    let bottom = elo_high.map(|_| format!("not shown to be above {}", LANDMARKS[0].words));
-    let floor = weaker
-        .map(|landmark| named("above", landmark))
-        .or(bottom.filter(|_| stronger.is_none_or(|first| first.elo() > 0.0)));
-    floor
-        .into_iter()
-        .chain(stronger.map(|landmark| named("below", landmark)))
-        .reduce(|floor, ceiling| format!("{floor}, and {ceiling}"))
+    /// It names only landmarks that lie outside the interval, so it claims no more than the games show.
+    pub(crate) fn place_in_words(self, Estimate { elo_low, elo_high, .. }: Estimate) -> Option<String> {
+        let named =
+            |relation, (landmark, elo): (&Landmark, f64)| format!("{relation} {} ({elo:.0})", landmark.words);
+        let weaker = self.landmarks().rfind(|&(_, elo)| elo_low.is_some_and(|low| elo < low));
+        let stronger = self.landmarks().find(|&(_, elo)| elo_high.is_some_and(|high| elo > high));
+        let bottom = elo_high.map(|_| format!("not shown to be above {}", LANDMARKS[0].words));
+        let floor = weaker
+            .map(|landmark| named("above", landmark))
+            .or(bottom.filter(|_| stronger.is_none_or(|(_, elo)| elo > 0.0)));
+        floor
+            .into_iter()
+            .chain(stronger.map(|landmark| named("below", landmark)))
+            .reduce(|floor, ceiling| format!("{floor}, and {ceiling}"))
+    }
 }

@@ -1,13 +1,13 @@
 //! The rungs' measured ratings.
 
+mod course;
 mod landmarks;
 mod scale;
 
-use std::sync::LazyLock;
-
-use game::Rung;
-use lab_wire::{BuiltInBook, Ladder, NewRun, RatedRung, Report, RunKind, Terms};
-pub use landmarks::{LANDMARKS, landmark, place_in_words};
+pub use course::Course;
+use game::{Rung, Variant};
+use lab_wire::{BuiltInBook, NewRun, RatedRung, Report, RunKind, Terms};
+pub use landmarks::Landmark;
 use players::{Origin, Registry, describe_rung};
 pub use scale::{Scale, Scales};
 use stats::{Estimate, Meeting};
@@ -15,25 +15,9 @@ use wire::ApiError;
 
 use crate::RunConfig;
 
-pub fn measured() -> &'static Ladder {
-    static LADDER: LazyLock<Ladder> = LazyLock::new(|| {
-        serde_json::from_str(include_str!("table.json")).expect("the build holds a sound table")
-    });
-    &LADDER
-}
-
-/// One for each rung.
-pub(super) fn ratings() -> &'static [f64; Rung::COUNT] {
-    static RATINGS: LazyLock<[f64; Rung::COUNT]> =
-        LazyLock::new(|| std::array::from_fn(|rung| measured().rungs[rung].estimate.elo.unwrap_or_default()));
-    &RATINGS
-}
-
-/// How far the table itself may be out at this rating, either way.
-pub(super) fn error_at(elo: f64) -> Option<f64> {
-    let distance = |rung: &&RatedRung| (rung.estimate.elo.unwrap_or_default() - elo).abs();
-    let nearest = measured().rungs.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))?;
-    nearest.estimate.margin().map(f64::round)
+/// The Stockfish that played the upper rungs in every table.
+pub fn measured_stockfish() -> &'static str {
+    &Course::default().ladder().stockfish
 }
 
 /// One of the matches that measure the ladder.
@@ -44,11 +28,17 @@ pub struct Measurement {
 
 /// Each rung plays `games` against the one below, and a quarter of that against the next. Every match has openings
 /// of its own.
-pub fn measurements(games: u32, seed: u64, players: &Registry) -> Result<Vec<Measurement>, ApiError> {
+pub fn measurements(
+    course: Course,
+    games: u32,
+    seed: u64,
+    players: &Registry,
+) -> Result<Vec<Measurement>, ApiError> {
     let apart = |gap, games| Rung::all().skip(gap).zip(Rung::all()).map(move |rungs| (rungs, games));
     let measurement = |(number, (rungs, games)): (u64, ((Rung, Rung), u32))| {
         let mut terms = Terms::default();
-        terms.game.book = Some(BuiltInBook::Generated);
+        terms.game.book = (course == Course::Generated).then_some(BuiltInBook::Generated);
+        terms.game.variant = (course == Course::Chess960).then_some(Variant::Chess960);
         terms.schedule.seed = Some(seed.wrapping_mul(1000).wrapping_add(number));
         terms.extent.games = Some(games);
         let run = NewRun::new(RunKind::Match, vec![rungs.0.spec(), rungs.1.spec()], terms);
@@ -106,7 +96,7 @@ mod tests {
             (measurement, report)
         };
         let results: Vec<_> =
-            measurements(2000, 1, &players).expect("matches").into_iter().map(play).collect();
+            measurements(Course::Named, 2000, 1, &players).expect("matches").into_iter().map(play).collect();
         let rungs = fit(&results).expect("a bounded ladder");
         assert_eq!(rungs.len(), Rung::COUNT);
         for [below, rung] in rungs.array_windows() {

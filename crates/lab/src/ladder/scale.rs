@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use stats::Anchor;
 use store::{Reader, RunChange};
 
-use super::{measured, ratings};
+use super::{Course, measured_stockfish};
 use crate::{identity::Identity, read_json};
 
 /// A scale is kept as a material, under this and its Stockfish's name.
@@ -20,8 +20,10 @@ pub struct Scales(pub Vec<Scale>);
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scale {
     pub stockfish: String,
-    /// From its lowest rung upwards, as far as a rating has needed them.
+    /// From its lowest rung upwards, as far as a rating has needed them. They are measured on generated openings.
     rungs: Vec<Anchor>,
+    #[serde(skip)]
+    course: Course,
 }
 
 impl Scales {
@@ -30,31 +32,40 @@ impl Scales {
     }
 
     /// For the Stockfish with this `id name`. With none, it is the table's.
-    pub fn of(&self, stockfish: Option<&str>) -> Scale {
-        let stockfish = stockfish.unwrap_or(&measured().stockfish);
-        let kept = self.0.iter().find(|scale| scale.stockfish == stockfish).cloned();
-        kept.unwrap_or_else(|| Scale { stockfish: stockfish.into(), rungs: Vec::new() })
+    pub fn of(&self, stockfish: Option<&str>, course: Course) -> Scale {
+        let stockfish = stockfish.unwrap_or(measured_stockfish());
+        let kept = self.0.iter().find(|scale| scale.stockfish == stockfish);
+        Scale {
+            stockfish: stockfish.into(),
+            rungs: kept.map(|scale| scale.rungs.clone()).unwrap_or_default(),
+            course,
+        }
     }
 
     /// The rung that a player is, with its rating, if that is known.
-    pub(crate) fn anchor_of(&self, identity: &Identity) -> Option<(Rung, Anchor)> {
+    pub(crate) fn anchor_of(&self, identity: &Identity, course: Course) -> Option<(Rung, Anchor)> {
         let rung = identity.spec.rung()?;
-        Some((rung, self.of(identity.version.program()).anchor(rung)?))
+        Some((rung, self.of(identity.version.program(), course).anchor(rung)?))
     }
 }
 
 impl Scale {
+    /// On another course, a rung is taken to be as far from the table as it was measured to be.
     pub fn measured_rungs(&self) -> impl Iterator<Item = (Rung, Anchor)> {
-        Rung::all().filter(|&rung| needs_stockfish(rung)).zip(self.rungs.iter().copied())
+        let moved = |(rung, &Anchor { elo, margin })| {
+            (rung, Anchor { elo: elo - Course::Generated.rating(rung) + self.course.rating(rung), margin })
+        };
+        Rung::all().filter(|&rung| needs_stockfish(rung)).zip(&self.rungs).map(moved)
     }
 
     pub fn is_in_the_table(&self, rung: Rung) -> bool {
-        !needs_stockfish(rung) || self.stockfish == measured().stockfish
+        !needs_stockfish(rung) || self.stockfish == measured_stockfish()
     }
 
     /// The table defines the scale, so its rungs have no margin on it.
     pub fn anchor(&self, rung: Rung) -> Option<Anchor> {
-        let listed = self.is_in_the_table(rung).then(|| Anchor { elo: ratings()[rung.index()], margin: 0.0 });
+        let listed =
+            self.is_in_the_table(rung).then(|| Anchor { elo: self.course.rating(rung), margin: 0.0 });
         listed.or_else(|| Some(self.measured_rungs().find(|&(measured, _)| measured == rung)?.1))
     }
 
@@ -63,13 +74,14 @@ impl Scale {
     }
 
     /// For choosing an opponent. A rung that is not measured yet is taken to be as far from the table as the last that is.
-    pub fn likely_ratings(&self) -> [f64; Rung::COUNT] {
-        let (mut likely, mut gain) = (*ratings(), 0.0);
-        for (rung, elo) in Rung::all().zip(&mut likely) {
-            gain = self.anchor(rung).map_or(gain, |anchor| anchor.elo - *elo);
-            *elo += gain;
-        }
-        likely
+    pub fn likely_ratings(&self) -> Vec<f64> {
+        let mut gain = 0.0;
+        let likely = |rung| {
+            let listed = self.course.rating(rung);
+            gain = self.anchor(rung).map_or(gain, |anchor| anchor.elo - listed);
+            listed + gain
+        };
+        Rung::all().map(likely).collect()
     }
 
     /// `anchor` is that of the first unmeasured rung.

@@ -1,32 +1,41 @@
 //! Ranking many players by all their games together.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::OnceLock,
+};
 
 use game::Rung;
-use lab_wire::{Both, Ranked, Score};
-use stats::{Anchor, Estimate, Meeting, Ranking};
+use lab_wire::{Both, Entrant, Ranked, Score};
+use stats::{Anchor, Contender, Estimate, Lapses, Meeting, Ranking};
 
 use super::{
-    PuzzleTally,
+    PuzzleTally, Tally,
     conduct::{conduct, legal_share},
 };
 use crate::{
-    ladder,
+    ladder::Course,
     outcome::{Count, Counts, Outcome, Points},
     puzzles::PuzzleFacts,
 };
 
 #[derive(Default)]
 pub struct Field {
+    /// `None` if the ladder's figures do not hold for these games.
+    course: Option<Course>,
     entries: Vec<Entry>,
     by_key: HashMap<String, usize>,
     meetings: BTreeMap<(usize, usize), Score>,
+    /// It is fitted when it is first asked for, after the last game has been added.
+    ranking: OnceLock<Ranking>,
 }
 
+#[derive(Default)]
 struct Entry {
     name: String,
     identity: Option<String>,
-    rung: Option<(Rung, Anchor)>,
+    rung: Option<Rung>,
+    contender: Contender,
     score: Score,
     counts: Counts,
     /// By the set's name, and then by id: whether each was solved.
@@ -45,6 +54,10 @@ pub enum Origin {
 impl Field {
     /// The fit takes time by the cube of this.
     pub const MOST_PLAYERS: usize = 1000;
+
+    pub fn on(course: Option<Course>) -> Self {
+        Self { course, ..Self::default() }
+    }
 
     pub fn players(&self) -> usize {
         self.entries.len()
@@ -65,11 +78,9 @@ impl Field {
         self.entries.push(Entry {
             name: unused_name(name, |name| self.number_of(name).is_some()),
             identity,
-            rung,
-            score: Score::default(),
-            counts: Counts::default(),
-            puzzles: BTreeMap::new(),
-            has_mock_puzzles: false,
+            rung: rung.map(|(rung, _)| rung),
+            contender: Contender { anchor: rung.map(|(_, anchor)| anchor), ..Contender::default() },
+            ..Entry::default()
         });
         self.entries.len() - 1
     }
@@ -82,76 +93,131 @@ impl Field {
         &self.entries[number].name
     }
 
+    pub fn add_game(&mut self, players: Both<usize>, outcome: &Outcome) {
+        self.add(
+            players,
+            outcome.points.score(),
+            &outcome.counts,
+            Both::new_with(|side| outcome.lapses(side)),
+        );
+    }
+
+    pub fn add_tally(&mut self, players: Both<usize>, tally: &Tally) {
+        self.add(players, tally.score(), tally.counts(), tally.lapses());
+    }
+
     /// `score` is from A's side.
-    pub fn add(&mut self, Both { a, b }: Both<usize>, score: Score, counts: &Both<Counts>) {
-        for (player, score, counts) in [(a, score, &counts.a), (b, score.reversed(), &counts.b)] {
-            self.entries[player].score += score;
-            self.entries[player].counts.absorb(counts);
+    fn add(&mut self, players: Both<usize>, score: Score, counts: &Both<Counts>, lapses: Both<Lapses>) {
+        for (side, score) in [(Entrant::A, score), (Entrant::B, score.reversed())] {
+            let entry = &mut self.entries[players[side]];
+            entry.score += score;
+            entry.counts.absorb(&counts[side]);
+            entry.contender.lapses += lapses[side];
         }
         if score.games > 0 {
-            *self.meetings.entry((a, b)).or_default() += score;
+            *self.meetings.entry((players.a, players.b)).or_default() += score;
         }
     }
 
-    /// A puzzle counts once, by the attempt that is added last.
+    /// Games of this player that were begun and have not ended.
+    pub fn add_unfinished(&mut self, player: usize, games: u32) {
+        self.entries[player].contender.unfinished += games;
+    }
+
+    /// A puzzle counts once, by the attempt that is added first, so that trying it again gains nothing.
     pub fn add_puzzles(&mut self, player: usize, set: String, outcomes: impl Iterator<Item = Outcome>) {
         let Entry { puzzles, has_mock_puzzles, .. } = &mut self.entries[player];
         let attempts = puzzles.entry(set).or_default();
         for Outcome { puzzle, points, counts, .. } in outcomes {
             *has_mock_puzzles |= counts.a.get(Count::MockMoves) > 0;
-            attempts.extend(puzzle.map(|facts| (facts.id.clone(), (facts, points == Points::Win))));
+            if let Some(facts) = puzzle {
+                attempts.entry(facts.id.clone()).or_insert((facts, points == Points::Win));
+            }
         }
     }
 
-    /// Group by group, best first. Those who have not played yet come last.
-    pub fn rank(&self, origin: Origin) -> Vec<Ranked> {
-        let anchors: Vec<_> = self.entries.iter().map(|entry| Some(entry.rung?.1)).collect();
+    fn ranking(&self) -> &Ranking {
         let meeting = |(&players, score): (_, &Score)| Meeting {
             players,
             games: score.games.into(),
             points: score.points(),
         };
-        let ranking = Ranking::new(&anchors, &Vec::from_iter(self.meetings.iter().map(meeting)));
+        self.ranking.get_or_init(|| {
+            let contenders: Vec<_> = self.entries.iter().map(|entry| entry.contender).collect();
+            Ranking::new(&contenders, &Vec::from_iter(self.meetings.iter().map(meeting)))
+        })
+    }
+
+    /// Whether others can be measured from this player.
+    pub fn has_rating(&self, player: usize) -> bool {
+        self.ranking().rating(player).estimate.elo.is_some()
+    }
+
+    /// Group by group, best first. Those who have not played yet come last.
+    pub fn rank(&self, origin: Origin) -> Vec<Ranked> {
+        let ranking = self.ranking();
         let mut groups: Vec<_> = [&ranking.anchored].into_iter().chain(&ranking.apart).cloned().collect();
-        let has_played = |player: &usize| self.entries[*player].score.games > 0 || anchors[*player].is_some();
-        let idle: Vec<_> =
-            groups.iter_mut().flat_map(|group| group.extract_if(.., |player| !has_played(player))).collect();
-        let (reference, shift) = match origin {
-            Origin::Ladder => (None, 0.0),
-            Origin::Shifted(shift) => (None, shift),
-            Origin::Player { number, elo } => (Some(number), elo),
+        let is_idle = |player: &mut usize| {
+            self.entries[*player].score.games == 0 && self.entries[*player].rung.is_none()
         };
-        let first = groups.iter().position(|group| reference.is_some_and(|player| group.contains(&player)));
-        groups.swap(0, first.unwrap_or(0));
+        let idle: Vec<_> = groups.iter_mut().flat_map(|group| group.extract_if(.., is_idle)).collect();
+        if let Origin::Player { number, .. } = origin {
+            let first = groups.iter().position(|group| group.contains(&number));
+            groups.swap(0, first.unwrap_or(0));
+        }
 
         let mut rows = Vec::new();
-        for (group, players) in groups.iter().enumerate() {
-            let (from, shift) =
-                if group == 0 { (reference.as_slice(), shift) } else { (players.as_slice(), 0.0) };
-            let mut rated: Vec<_> =
-                players.iter().map(|&player| (player, ranking.estimate(player, from))).collect();
-            rated.sort_by(|(_, one), (_, other)| other.elo.unwrap_or(0.0).total_cmp(&one.elo.unwrap_or(0.0)));
-            for (place, &(player, estimate)) in rated.iter().enumerate() {
-                let is_fitted = group == 0 && anchors[player].is_none() && ranking.anchored.contains(&player);
-                let on_the_ladder = is_fitted.then(|| ranking.estimate(player, &[]));
-                rows.push(Ranked {
-                    above_next: rated.get(place + 1).map(|&(next, _)| ranking.chance_above(player, next)),
-                    landmarks: on_the_ladder
-                        .filter(|_| matches!(origin, Origin::Ladder))
-                        .and_then(ladder::place_in_words),
-                    ladder_error: on_the_ladder.and_then(|at| ladder::error_at(at.elo?)),
-                    ..self.entries[player].row(group, shifted(estimate, shift))
-                });
-            }
+        for (group, mut players) in groups.into_iter().enumerate() {
+            players.sort_by(|&one, &other| ranking.rating(other).guess.total_cmp(&ranking.rating(one).guess));
+            rows.extend(self.rank_group(group, &players, origin));
         }
         let last = rows.last().map_or(1, |row| row.group);
-        rows.extend(idle.into_iter().map(|player| self.entries[player].row(last, Estimate::default())));
+        rows.extend(idle.into_iter().map(|player| self.entries[player].row(last)));
         rows
+    }
+
+    /// Rungs take no rank, and each other player is compared with the next that is as established as itself.
+    fn rank_group(&self, group: usize, players: &[usize], origin: Origin) -> Vec<Ranked> {
+        let mut rows: Vec<_> = players.iter().map(|&player| self.rated_row(player, group, origin)).collect();
+        let mut ranks = 1..;
+        for place in 0..rows.len() {
+            let Ranked { rung: None, provisional, .. } = rows[place] else { continue };
+            let is_peer =
+                |&below: &usize| rows[below].rung.is_none() && rows[below].provisional == provisional;
+            let next = (place + 1..rows.len()).find(is_peer);
+            rows[place].above_next =
+                next.map(|next| self.ranking().chance_above(players[place], players[next]));
+            rows[place].rank = if provisional { None } else { ranks.next() };
+        }
+        rows
+    }
+
+    fn rated_row(&self, player: usize, group: usize, origin: Origin) -> Ranked {
+        let ranking = self.ranking();
+        let entry = &self.entries[player];
+        let rating = ranking.rating(player);
+        let estimate = match origin {
+            Origin::Shifted(shift) if group == 0 => shifted(rating.estimate, shift),
+            Origin::Player { number, elo } if group == 0 => shifted(ranking.lead_over(player, number), elo),
+            _ => shifted(rating.estimate, 0.0),
+        };
+        let fitted_on = self.course.filter(|_| entry.rung.is_none() && ranking.anchored.contains(&player));
+        let has_no_scale = group > 0 && self.course.is_some();
+        Ranked {
+            estimate,
+            provisional: !rating.is_established || has_no_scale && entry.rung.is_none(),
+            landmarks: fitted_on
+                .filter(|_| matches!(origin, Origin::Ladder))
+                .and_then(|course| course.place_in_words(rating.estimate)),
+            ladder_error: fitted_on.and_then(|course| course.error_at(rating.estimate)),
+            ..entry.row(group)
+        }
     }
 }
 
 impl Entry {
-    fn row(&self, group: usize, estimate: Estimate) -> Ranked {
+    /// With no rating.
+    fn row(&self, group: usize) -> Ranked {
         let conduct = conduct(&self.counts, BTreeMap::new());
         let cost = conduct.usage.cost_usd.filter(|_| conduct.usage.requests > 0 && self.score.games > 0);
         let mock = self.counts.get(Count::MockMoves) > 0 || self.has_mock_puzzles;
@@ -164,13 +230,19 @@ impl Entry {
             player: self.name.clone(),
             identity: self.identity.clone(),
             group,
-            estimate,
+            rank: None,
+            provisional: true,
+            estimate: Estimate::default(),
             above_next: None,
+            advice: None,
+            command: None,
             score: self.score,
             legal_share: legal_share(&conduct),
+            forfeit_share: (self.score.games > 0)
+                .then(|| f64::from(self.contender.lapses.forfeits) / f64::from(self.score.games)),
             mean_think_ms: conduct.mean_think_ms,
             cost_per_game: cost.filter(|_| !mock).map(|cost| cost / f64::from(self.score.games)),
-            rung: self.rung.map(|(rung, _)| rung.get()),
+            rung: self.rung.map(Rung::get),
             landmarks: None,
             ladder_error: None,
             puzzles: self.puzzles.iter().map(|(set, attempts)| (set.clone(), score(attempts))).collect(),

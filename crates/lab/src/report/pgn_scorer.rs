@@ -12,6 +12,7 @@ use super::{Scorer, Sheet, Tally, tally::Half};
 use crate::{
     Outcome,
     identity::Identity,
+    ladder::Course,
     outcome::{Count, Counts, Points},
 };
 
@@ -22,6 +23,8 @@ pub(super) const ENDING: &str = "Ending";
 pub(super) const LADDER_RUNG: &str = "LadderRung";
 /// Its rating and margin, where they are not the table's.
 const RUNG_RATING: &str = "LadderRungRating";
+/// Where it is not the usual one.
+const COURSE: &str = "LadderCourse";
 /// On a shard's games: how many the whole match has.
 const MATCH_GAMES: &str = "MatchGames";
 
@@ -34,6 +37,7 @@ pub struct GameFacts<'a> {
     /// It is the same in each shard of the pairing.
     pub pairing: String,
     pub games_of_all_shards: Option<usize>,
+    pub course: Option<Course>,
     pub round: Round,
     pub outcome: &'a Outcome,
     pub identities: Both<String>,
@@ -43,13 +47,16 @@ pub struct GameFacts<'a> {
 
 /// What a game's PGN must say for its outcome to be read back.
 pub fn tags(facts: &GameFacts) -> Vec<(String, String)> {
-    let GameFacts { pairing, games_of_all_shards, round, outcome, identities, players } = facts;
+    let GameFacts { pairing, games_of_all_shards, course, round, outcome, identities, players } = facts;
     let side = |color| Entrant::playing(color, *round);
     let mut tags = vec![(MATCH.into(), pairing.clone()), (ENDING.into(), outcome.ending.clone())];
     tags.extend(outcome.rung.map(|rung| (LADDER_RUNG.into(), rung.to_string())));
     tags.extend(
         outcome.measured_rung.map(|Anchor { elo, margin }| (RUNG_RATING.into(), format!("{elo} {margin}"))),
     );
+    if *course != Some(Course::default()) && outcome.puzzle.is_none() {
+        tags.push((COURSE.into(), course.map_or("none", Course::as_str).into()));
+    }
     tags.extend(outcome.puzzle.as_ref().map(|puzzle| (PUZZLE.into(), puzzle.id.clone())));
     tags.extend(COLORS.map(|color| (counts_tag(color), outcome.counts[side(color)].to_tag())));
     tags.extend(games_of_all_shards.map(|games| (MATCH_GAMES.into(), games.to_string())));
@@ -71,6 +78,11 @@ fn engine_tags(color: Color, Identity { spec, version, .. }: &Identity) -> Vec<(
     ];
     let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
     known.map(|(tag, value)| (format!("{}{tag}", color_name(color)), value)).collect()
+}
+
+/// `None` if the game was cut short, so that the ladder says nothing of it.
+pub(super) fn course_of(sheet: &Sheet) -> Option<Course> {
+    sheet.tag(COURSE).map_or(Some(Course::default()), |course| course.parse().ok())
 }
 
 fn identity_tag(color: Color) -> String {
@@ -160,6 +172,7 @@ impl Scorer for PgnScorer {
             let shard = self.shards.entry(fingerprint.into()).or_default();
             *shard = (shard.0.max(planned), shard.1 + 1);
         }
+        self.tally.course = course_of(sheet).unwrap_or_default();
         let counts = |color| Counts::from_tag(sheet.tag(&counts_tag(color)).unwrap_or_default());
         let half = self.tally.add_game(&Outcome {
             points: Points::of(color, winner),

@@ -1,18 +1,23 @@
 //! Standings from PGN files with any number of players.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use lab_wire::{Both, Entrant, PairingReport, TournamentReport};
 
 use game::{PlayerSpec, Rung};
 use stats::Anchor;
 
-use super::{Field, Origin, PgnScorer, Scorer, Sheet, pgn_scorer::LADDER_RUNG};
-use crate::ladder::Scales;
+use super::{
+    Field, Origin, PgnScorer, Scorer, Sheet,
+    pgn_scorer::{LADDER_RUNG, course_of},
+};
+use crate::ladder::{Course, Scales};
 
 #[derive(Default)]
 pub struct PgnTable {
     players: BTreeSet<String>,
+    /// Of each game.
+    courses: HashSet<Option<Course>>,
     /// By the two names, in order.
     pairings: BTreeMap<[String; 2], PgnScorer>,
 }
@@ -29,6 +34,7 @@ impl Scorer for PgnTable {
             return Err(format!("a table has at most {} players", Field::MOST_PLAYERS));
         }
         self.players.extend(names.clone());
+        self.courses.insert(course_of(sheet));
         names.sort();
         self.pairings.entry(names).or_default().count(sheet)
     }
@@ -41,7 +47,9 @@ impl Scorer for PgnTable {
 impl PgnTable {
     /// `None` if no game counted.
     pub fn report(&self) -> Option<TournamentReport> {
-        let (mut field, mut pairings) = (Field::default(), Vec::new());
+        let course = self.courses.iter().next().copied().flatten().filter(|_| self.courses.len() == 1);
+        let mut field = Field::on(course);
+        let mut pairings = Vec::new();
         for scorer in self.pairings.values() {
             let Some(mut report) = scorer.report(None).filter(|report| report.score.games > 0) else {
                 continue;
@@ -50,9 +58,10 @@ impl PgnTable {
                 let (name, identity) =
                     (&report.players[entrant], report.identities.as_ref().map(|both| &*both[entrant]));
                 let key = format!("{name}\n{}", identity.unwrap_or_default());
-                field.enter(&key, name, identity.map(String::from), identity.and_then(rung_of_tag))
+                let rung = identity.zip(course).and_then(|(identity, course)| rung_of_tag(identity, course));
+                field.enter(&key, name, identity.map(String::from), rung)
             });
-            field.add(players, scorer.tally.score(), scorer.tally.counts());
+            field.add_tally(players, &scorer.tally);
             report.players = Both::new_with(|entrant| field.name(players[entrant]).into());
             pairings.push(PairingReport { id: None, report });
         }
@@ -61,9 +70,9 @@ impl PgnTable {
 }
 
 /// The rung that a PGN's identity tag names, as `sparring:9 (Stockfish 15.1, sha256 …)`, if the table rates it.
-fn rung_of_tag(identity: &str) -> Option<(Rung, Anchor)> {
+fn rung_of_tag(identity: &str, course: Course) -> Option<(Rung, Anchor)> {
     let rung = identity.split([' ', ',']).next()?.parse::<PlayerSpec>().ok()?.rung()?;
     let stockfish =
         identity.split_once(" (").and_then(|(_, version)| Some(version.rsplit_once(", sha256 ")?.0));
-    Some((rung, Scales::default().of(stockfish).anchor(rung)?))
+    Some((rung, Scales::default().of(stockfish, course).anchor(rung)?))
 }

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use game::Rung;
 use lab_wire::{Basis, Both, EngineFault, Entrant, Report, RungScore, Score, Skill, SprtStanding, SprtTerms};
-use stats::{Anchor, Difference, Estimate, Hypothesis, Results};
+use stats::{Anchor, Difference, Estimate, Evidence, Hypothesis, Lapses, Rating, Results};
 
 use super::{PuzzleTally, conduct::conduct};
 use crate::{
-    Outcome, ladder,
+    Outcome,
+    ladder::Course,
     outcome::{Count, Counts, Points},
 };
 
@@ -23,12 +24,14 @@ pub(super) struct Half {
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
+    pub(super) course: Course,
     all: Scores,
     /// Without the forfeits, and the pairs that hold one.
     played_out: Scores,
     waiting: HashMap<u32, Half>,
     endings: BTreeMap<String, u32>,
     counts: Both<Counts>,
+    lapses: Both<Lapses>,
     forfeits: Both<BTreeMap<String, u32>>,
     rungs: BTreeMap<Rung, RungScore>,
     puzzles: Option<PuzzleTally>,
@@ -40,18 +43,27 @@ pub struct Tally {
 struct Scores {
     games: Score,
     pentanomial: [u32; 5],
-    rated: Results,
+    rated: Evidence,
     /// Summed over the games.
     rung_margins: f64,
 }
 
 impl Scores {
-    fn add(&mut self, outcome: &Outcome) {
+    fn add(&mut self, outcome: &Outcome, course: Course) {
         self.games += outcome.points.score();
-        if let Some(Anchor { elo, margin }) = outcome.rung_rating() {
+        if let Some(Anchor { elo, margin }) = outcome.rung_rating(course) {
             self.rated.add(elo, outcome.points.halves() as f64 / 2.0);
+            self.rated.lapses += outcome.lapses(Entrant::A);
             self.rung_margins += margin;
         }
+    }
+
+    fn rung_margin(&self) -> f64 {
+        self.rung_margins / f64::from(self.games.games)
+    }
+
+    fn rating(&self) -> Rating {
+        self.rated.rating(self.rung_margin())
     }
 
     fn paired_games(&self) -> u32 {
@@ -68,14 +80,22 @@ impl Scores {
                 unpaired(estimate, los)
             }
             Basis::Puzzles => unpaired(Estimate::default(), None),
-            Basis::Ladder => {
-                unpaired(self.rated.estimate().widened(self.rung_margins / f64::from(self.games.games)), None)
-            }
+            Basis::Ladder => unpaired(self.rating().estimate, None),
         }
     }
 }
 
 impl Tally {
+    pub fn on(course: Course) -> Self {
+        Self { course, ..Self::default() }
+    }
+
+    /// In a rating, games that were begun and have not ended widen the interval.
+    pub fn with_unfinished(mut self, games: u32) -> Self {
+        self.all.rated.unfinished = games;
+        self
+    }
+
     pub fn of_puzzles() -> Self {
         Self { puzzles: Some(PuzzleTally::default()), ..Self::default() }
     }
@@ -90,17 +110,20 @@ impl Tally {
     }
 
     pub(super) fn add_game(&mut self, outcome: &Outcome) -> Half {
-        self.all.add(outcome);
+        self.all.add(outcome, self.course);
         if let Some((puzzles, facts)) = self.puzzles.as_mut().zip(outcome.puzzle.as_ref()) {
             puzzles.add(facts, outcome.points == Points::Win);
         }
         match outcome.forfeiter() {
             Some(loser) => self.add_forfeit(loser, outcome),
-            None => self.played_out.add(outcome),
+            None => self.played_out.add(outcome, self.course),
         }
         *self.endings.entry(outcome.ending.clone()).or_default() += 1;
-        Entrant::BOTH.into_iter().for_each(|entrant| self.counts[entrant].absorb(&outcome.counts[entrant]));
-        if let Some((rung, Anchor { elo, .. })) = outcome.rung.zip(outcome.rung_rating()) {
+        for side in Entrant::BOTH {
+            self.counts[side].absorb(&outcome.counts[side]);
+            self.lapses[side] += outcome.lapses(side);
+        }
+        if let Some((rung, Anchor { elo, .. })) = outcome.rung.zip(outcome.rung_rating(self.course)) {
             let against = RungScore { rung: rung.get(), elo, score: Score::default() };
             self.rungs.entry(rung).or_insert(against).score += outcome.points.score();
         }
@@ -136,22 +159,29 @@ impl Tally {
         &self.counts
     }
 
+    pub fn lapses(&self) -> Both<Lapses> {
+        self.lapses
+    }
+
     pub fn estimate(&self) -> Estimate {
         self.all.difference(self.basis()).estimate
     }
 
     /// The games against the ladder.
-    pub fn rated(&self) -> &Results {
+    pub fn rated(&self) -> &Evidence {
         &self.all.rated
     }
 
-    /// A rating that others can be measured against. A sweep is credited with one draw, to make it finite.
+    /// The rating of a rung, by the plain curve as in the ladder's table. A sweep is credited with one draw, to make it finite.
     pub fn as_anchor(&self) -> Option<Anchor> {
-        let mut scores = self.all.clone();
-        if self.estimate().elo.is_none() {
-            scores.rated.add(self.rungs.values().last()?.elo, 0.5);
+        let mut results = Results::default();
+        for RungScore { elo, score, .. } in self.rungs.values() {
+            (0..score.games).for_each(|_| results.add(*elo, score.points() / f64::from(score.games)));
         }
-        let estimate = scores.difference(Basis::Ladder).estimate;
+        if results.estimate().elo.is_none() {
+            results.add(self.rungs.values().last()?.elo, 0.5);
+        }
+        let estimate = results.estimate().widened(self.all.rung_margin());
         Some(Anchor { elo: estimate.elo?.round(), margin: estimate.margin()?.round() })
     }
 
@@ -185,7 +215,7 @@ impl Tally {
     pub fn report(&self, players: Both<String>, sprt: Option<SprtTerms>) -> Report {
         let (basis, clean) = (self.basis(), &self.played_out);
         let Difference { estimate, normalised, los } = self.all.difference(basis);
-        let rating = Some(estimate).filter(|_| basis == Basis::Ladder);
+        let rating = (basis == Basis::Ladder).then(|| self.all.rating());
         let named = |(loser, fault): &(Entrant, EngineFault)| EngineFault {
             player: players[*loser].clone(),
             ..fault.clone()
@@ -200,6 +230,7 @@ impl Tally {
             pentanomial: self.all.pentanomial,
             basis,
             estimate,
+            provisional: rating.map(|rating| !rating.is_established),
             los,
             normalized_elo: normalised.elo,
             endings: self.endings.clone(),
@@ -210,8 +241,8 @@ impl Tally {
             conduct: Both::new_with(|entrant| conduct(&self.counts[entrant], self.forfeits[entrant].clone())),
             sprt: sprt.map(|terms| self.sprt(terms)),
             rungs: self.rungs.values().cloned().collect(),
-            landmarks: rating.and_then(ladder::place_in_words),
-            ladder_error: rating.and_then(|at| ladder::error_at(at.elo.or(at.elo_low).or(at.elo_high)?)),
+            landmarks: rating.and_then(|rating| self.course.place_in_words(rating.estimate)),
+            ladder_error: rating.and_then(|rating| self.course.error_at(rating.estimate)),
             mock: self.counts.iter().any(|counts| counts.get(Count::MockMoves) > 0),
         }
     }

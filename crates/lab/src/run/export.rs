@@ -67,6 +67,7 @@ impl Run {
                 fingerprint
             },
             games_of_all_shards: (self.config.shard != Shard::WHOLE).then(|| self.format.rounds().len()),
+            course: self.config.course(),
             round,
             outcome,
             identities: self.identities_in(&standing.versions, pairing),

@@ -18,7 +18,7 @@ use crate::{
 impl Run {
     fn scale(&self) -> Scale {
         let standing = self.standing.borrow();
-        standing.scales.of(standing.versions.stockfish())
+        standing.scales.of(standing.versions.stockfish(), self.config.course().unwrap_or_default())
     }
 
     /// The rating of a rung that this run is about to meet, unless the table has it.
@@ -44,7 +44,7 @@ impl Run {
     async fn read_scale(&self, lab: &Lab) -> Result<Scale, ApiError> {
         let scales = lab.games.store().read(Scales::read).await.map_err(storage_error)?;
         self.standing.send_modify(|standing| {
-            standing.results.use_scale(&scales.of(standing.versions.stockfish()));
+            standing.results.use_scale(&scales, standing.versions.stockfish());
             standing.scales = scales;
         });
         Ok(self.scale())

@@ -103,7 +103,7 @@ impl Run {
             .map(|(id, lineup)| Pairing { id, lineup })
             .collect();
 
-        let mut results = Results::new(&*format, config.shard);
+        let mut results = Results::new(&*format, config.shard, config.course().unwrap_or_default());
         let mut games = BTreeMap::new();
         let mut entries = Vec::new();
         for (pairing, Pairing { id, lineup }) in pairings.iter().enumerate() {
@@ -119,7 +119,7 @@ impl Run {
             }
         }
         let scales = Scales::read(reader)?;
-        results.use_scale(&scales.of(versions.stockfish()));
+        results.use_scale(&scales, versions.stockfish());
 
         let standing = Standing {
             status: record.status,

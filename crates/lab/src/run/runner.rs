@@ -247,7 +247,7 @@ impl Run {
     /// Takes the versions that have been confirmed, which may say more than those that were stored.
     pub(crate) fn adopt(&self, versions: crate::identity::Versions) {
         self.standing.send_modify(|standing| {
-            standing.results.use_scale(&standing.scales.of(versions.stockfish()));
+            standing.results.use_scale(&standing.scales, versions.stockfish());
             standing.versions = versions;
         });
     }

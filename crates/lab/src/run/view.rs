@@ -12,7 +12,8 @@ use stats::Estimate;
 use super::{Run, Standing, entry_of};
 use crate::{
     Outcome,
-    format::Fixture,
+    format::{Fixture, Lineup},
+    identity::Identity,
     report::{Field, Origin, Tally},
 };
 
@@ -213,12 +214,24 @@ impl RunPart {
     fn path<T>(&self, most: usize, measure: impl Fn(&Tally) -> T) -> Vec<(u32, T)> {
         let results = self.results();
         let stride = 2 * results.len().div_ceil(2 * most).max(1);
-        let mut tally = Tally::default();
+        let mut tally = Tally::on(self.run.config.course().unwrap_or_default());
         let after = |games: &[(Round, GameId, Outcome)]| {
             games.iter().for_each(|(round, _, outcome)| tally.add(round.pair, outcome));
             (tally.games(), measure(&tally))
         };
         results.chunks(stride).map(after).collect()
+    }
+}
+
+impl Standing {
+    /// The games of a pairing that were begun, and may yet end.
+    fn unfinished_in(&self, pairing: usize) -> u32 {
+        if self.status == MatchStatus::Finished {
+            return 0;
+        }
+        let first = |pairing| Fixture { pairing, round: Round::numbered(1) };
+        let begun = self.games.range(first(pairing)..first(pairing + 1));
+        begun.filter(|(fixture, _)| self.results.awaits(**fixture)).count() as u32
     }
 }
 
@@ -229,7 +242,8 @@ impl Run {
 
     pub fn report(&self, pairing: usize) -> Report {
         let standing = self.standing.borrow();
-        let tally = &standing.results.pairings[pairing].tally;
+        let tally =
+            standing.results.pairings[pairing].tally.clone().with_unfinished(standing.unfinished_in(pairing));
         let mut report = tally.report(self.names_in(pairing), self.config.terms.extent.sprt);
         for side in Entrant::BOTH {
             report.conduct[side].usage = self.usage(pairing, side);
@@ -249,19 +263,22 @@ impl Run {
         let pairings = (0..self.pairings.len()).map(pairing_report).collect();
 
         let standing = self.standing.borrow();
-        let mut field = Field::default();
+        let course = self.config.course();
+        let anchor_of = |identity: &Identity| standing.scales.anchor_of(identity, course?);
+        let mut field = Field::on(course);
         for (player, name) in self.names.iter().enumerate() {
             let identity = self.identity(&standing.versions, player);
-            field.enter(name, name, Some(identity.to_string()), standing.scales.anchor_of(&identity));
+            field.enter(name, name, Some(identity.to_string()), anchor_of(&identity));
         }
-        for series in &standing.results.pairings {
-            if let Some(rival) = series.lineup.rival.player() {
-                field.add(
-                    Both { a: series.lineup.player, b: rival },
-                    series.tally.score(),
-                    series.tally.counts(),
-                );
+        for (pairing, series) in standing.results.pairings.iter().enumerate() {
+            let Lineup { player, rival } = series.lineup;
+            if let Some(rival) = rival.player() {
+                field.add_tally(Both { a: player, b: rival }, &series.tally);
             }
+            series
+                .lineup
+                .players()
+                .for_each(|player| field.add_unfinished(player, standing.unfinished_in(pairing)));
         }
         TournamentReport { standings: field.rank(Origin::Ladder), pairings }
     }

@@ -1,0 +1,114 @@
+//! Rows gathered into tables, for the terminal and the page alike.
+
+use crate::Ranked;
+
+/// Rows that can be compared, under the words that say how.
+pub struct Section<'a> {
+    pub title: Option<&'static str>,
+    pub scale: String,
+    /// Each with the number that stands before it.
+    pub rows: Vec<(Option<usize>, &'a Ranked)>,
+}
+
+impl<'a> Section<'a> {
+    /// In a run every player has a place, whether or not it has a rating.
+    pub fn of_standings(players: &'a [Ranked]) -> Vec<Self> {
+        let mut places = 1..;
+        let section = |group: &'a [Ranked]| {
+            let mut scale = scale_in_words(group, None);
+            if group.iter().any(|row| row.provisional && row.group == 0) {
+                scale += " A player with no figure under Elo is provisional: it has too few games near its own level.";
+            }
+            Self { title: None, scale, rows: group.iter().map(|row| (places.next(), row)).collect() }
+        };
+        groups(players).map(section).collect()
+    }
+
+    /// Provisional players stand apart, and of the rungs only those that frame the ranked players are shown.
+    pub fn of_leaderboard(players: &'a [Ranked], anchor: Option<&str>) -> Vec<Self> {
+        let mut sections = Vec::new();
+        for group in groups(players) {
+            let (provisional, mut ranked): (Vec<_>, Vec<_>) = group.iter().partition(|row| row.provisional);
+            let is_player = |row: &&Ranked| row.rung.is_none();
+            match ranked.iter().position(is_player).zip(ranked.iter().rposition(is_player)) {
+                Some((first, last)) => {
+                    ranked.truncate(last + 2);
+                    ranked.drain(..first.saturating_sub(1));
+                }
+                None if !provisional.is_empty() => ranked.clear(),
+                None => {}
+            }
+            for (title, rows) in [(None, ranked), (Some("Provisional"), provisional)] {
+                let rows = rows.into_iter().map(|row| (row.rank, row)).collect();
+                sections.push(Self { title, scale: scale_in_words(group, anchor), rows });
+            }
+        }
+        sections.retain(|section| !section.rows.is_empty());
+        sections
+    }
+
+    pub fn columns(&self) -> Vec<&'static str> {
+        Ranked::COLUMNS.into_iter().chain(self.has_puzzles().then_some("Puzzles")).collect()
+    }
+
+    /// One for each of [`Self::columns`].
+    pub fn cells(&self, row: &Ranked) -> Vec<String> {
+        row.cells().into_iter().chain(self.has_puzzles().then(|| row.puzzle_cell())).collect()
+    }
+
+    fn has_puzzles(&self) -> bool {
+        self.rows.iter().any(|(_, row)| !row.puzzles.is_empty())
+    }
+}
+
+pub fn groups(players: &[Ranked]) -> impl Iterator<Item = &[Ranked]> {
+    players.chunk_by(|one, next| one.group == next.group)
+}
+
+/// For some players of one group.
+pub fn scale_in_words(players: &[Ranked], anchor: Option<&str>) -> String {
+    let error = players.iter().filter_map(|row| row.ladder_error).fold(0.0, f64::max);
+    let scale = match (players.first().map_or(0, |row| row.group), anchor) {
+        _ if players.iter().all(|row| row.score.games == 0 && row.rung.is_none()) => {
+            "None of these players has a game rating yet.".into()
+        }
+        (0, None) => "Elo above random moves, on the ladder. It is not a human rating.".into(),
+        (0, Some(anchor)) => format!("Elo on a scale on which {anchor}."),
+        _ => "Elo above the mean of these players. Nothing ties them to the ladder or to any other table."
+            .to_owned(),
+    };
+    if error > 0.0 {
+        format!("{scale} Besides these intervals, the ladder itself may be out by up to {error}.")
+    } else {
+        scale
+    }
+}
+
+/// For a terminal.
+pub(crate) fn tables(sections: &[Section]) -> String {
+    let mut tables = Vec::new();
+    for (index, section) in sections.iter().enumerate() {
+        let line = |&(number, row): &(Option<usize>, &Ranked)| {
+            let number = number.map(|number| number.to_string()).unwrap_or_default();
+            let name = format!("{number:>2} {}{}", row.player, if row.mock { " (mock)" } else { "" });
+            [name].into_iter().chain(section.cells(row)).collect()
+        };
+        let head = format!("   {}", section.title.unwrap_or("Player"));
+        let head = [head].into_iter().chain(section.columns().into_iter().map(String::from)).collect();
+        let table = aligned([head].into_iter().chain(section.rows.iter().map(line)).collect());
+        let shares_its_scale = sections.get(index + 1).is_some_and(|next| next.scale == section.scale);
+        tables.push(if shares_its_scale { table } else { format!("{table}\n{}", section.scale) });
+    }
+    tables.join("\n\n")
+}
+
+/// The first column is set to the left, and the others to the right.
+pub fn aligned(rows: Vec<Vec<String>>) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
+        if column == 0 { format!("{text:<width$}") } else { format!("  {text:>width$}") }
+    };
+    let line = |row: &Vec<String>| row.iter().zip(&widths).enumerate().map(cell).collect::<String>();
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,83 @@
+//! What the pairings of a tournament add up to.
+
+use std::fmt;
+
+use game::{MatchId, Usage};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    Ranked, Report, Score, Section,
+    tables::{aligned, tables},
+    text::bill,
+};
+
+/// A crosstable of more players is too wide for a terminal.
+const MOST_CROSSED: usize = 12;
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct TournamentReport {
+    /// Best first.
+    pub standings: Vec<Ranked>,
+    pub pairings: Vec<PairingReport>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct PairingReport {
+    /// Each pairing is a match. Null in a report of PGN files.
+    pub id: Option<MatchId>,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+impl TournamentReport {
+    /// For each two players in the order of the standings, the first one's score and their pairing.
+    pub fn crosstable(&self) -> Vec<Vec<Option<(Score, &PairingReport)>>> {
+        let cell = |own: &Ranked, other: &Ranked| {
+            self.pairings.iter().find_map(|pairing| {
+                let Report { players, score, .. } = &pairing.report;
+                let sides =
+                    [((&players.a, &players.b), *score), ((&players.b, &players.a), score.reversed())];
+                let (_, score) =
+                    sides.into_iter().find(|(names, _)| *names == (&own.player, &other.player))?;
+                Some((score, pairing))
+            })
+        };
+        self.standings
+            .iter()
+            .map(|own| self.standings.iter().map(|other| cell(own, other)).collect())
+            .collect()
+    }
+}
+
+impl TournamentReport {
+    fn crosstable_in_text(&self) -> String {
+        let head =
+            [String::new()].into_iter().chain((1..=self.standings.len()).map(|place| place.to_string()));
+        let row = |((place, ranked), cells): ((usize, &Ranked), Vec<Option<(Score, _)>>)| {
+            let cells = cells.into_iter().map(|cell| cell.map_or("·".into(), |(score, _)| score.out_of()));
+            [format!("{place:>2} {}", ranked.player)].into_iter().chain(cells).collect()
+        };
+        let rows =
+            [head.collect()].into_iter().chain((1..).zip(&self.standings).zip(self.crosstable()).map(row));
+        aligned(rows.collect())
+    }
+}
+
+impl fmt::Display for TournamentReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&tables(&Section::of_standings(&self.standings)))?;
+        if self.standings.len() <= MOST_CROSSED {
+            write!(f, "\n\n{}", self.crosstable_in_text())?;
+        }
+        for (game, text) in self.incident_facts(str::to_owned) {
+            write!(f, "\n{game}: {text}")?;
+        }
+        let mut usage = Usage::default();
+        self.pairings
+            .iter()
+            .flat_map(|pairing| pairing.report.conduct.iter())
+            .for_each(|conduct| usage += conduct.usage);
+        bill(usage).iter().try_for_each(|bill| write!(f, "\n\nIn all: {bill}"))
+    }
+}

@@ -1,0 +1,78 @@
+//! Planning a rating: which rung to meet next, and when to stop.
+
+use crate::{
+    Evidence, NEAR, Z,
+    lapses::{Form, share_at},
+};
+
+const GRID_STEP: f64 = 20.0;
+const GRID_BEYOND_LADDER: f64 = 400.0;
+/// How far from its start a player is expected to be.
+const START_SPREAD: f64 = 120.0;
+/// The weight left for any other rating, so that a wrong start costs only a few games.
+const START_DOUBT: f64 = 0.01;
+
+pub struct Climb<'a> {
+    pub evidence: &'a Evidence,
+    /// The rungs' ratings, which rise.
+    pub ladder: &'a [f64],
+    /// Where the player is thought to be. It chooses opponents, and has no part in the rating.
+    pub start: Option<f64>,
+}
+
+impl Climb<'_> {
+    /// Whether the interval is as narrow as `margin` either way, or lies where no rung is near.
+    pub fn is_settled(&self, margin: f64) -> bool {
+        let Some(fit) = self.evidence.fit() else { return false };
+        let (bottom, top) = self.ends();
+        fit.estimate.margin().is_some_and(|reached| reached <= margin)
+            || fit.estimate.elo_low.is_some_and(|low| low >= top + NEAR)
+            || fit.estimate.elo_high.is_some_and(|high| high <= bottom - NEAR)
+    }
+
+    /// The rung nearest to the mean of all that the player could be. Unlike the likeliest rating, that is finite
+    /// from the first game on, and with no start it halves the ladder.
+    pub fn next_rung(&self) -> usize {
+        let mean = self.mean_of(|form| form.rating);
+        let distance = |rung: &usize| (self.ladder[*rung] - mean).abs();
+        (0..self.ladder.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    }
+
+    /// The margin that the interval is likely to have after one more game against each of `opponents`.
+    pub fn margin_after(&self, opponents: &[f64]) -> Option<f64> {
+        let information = |form: Form, opponent: Form| {
+            let score = form.score_against(opponent);
+            form.slopes_against(opponent).rating.powi(2) / (score * (1.0 - score))
+        };
+        let so_far = (Z / self.evidence.fit()?.estimate.margin()?).powi(2);
+        let to_come =
+            self.mean_of(|form| opponents.iter().map(|&elo| information(form, Form::steady(elo))).sum());
+        Some(Z / (so_far + to_come).sqrt())
+    }
+
+    /// Over all that the player could be, each rating weighted by its likelihood.
+    fn mean_of(&self, measure: impl Fn(Form) -> f64) -> f64 {
+        let (bottom, top) = self.ends();
+        let share = share_at(self.evidence.lapses.prior().centre);
+        let ratings = (0..).map(|step| bottom - GRID_BEYOND_LADDER + GRID_STEP * f64::from(step));
+        let forms =
+            ratings.take_while(|&elo| elo <= top + GRID_BEYOND_LADDER).map(|elo| Form::new(elo, share));
+        let fits: Vec<_> = forms.map(|form| (form, self.evidence.log_likelihood(form))).collect();
+        let best = fits.iter().map(|&(_, fit)| fit).fold(f64::MIN, f64::max);
+        let weighted =
+            fits.iter().map(|&(form, fit)| (form, (fit - best).exp() * self.belief_in(form.rating)));
+        weighted.clone().map(|(form, weight)| measure(form) * weight).sum::<f64>()
+            / weighted.map(|(_, weight)| weight).sum::<f64>()
+    }
+
+    fn belief_in(&self, rating: f64) -> f64 {
+        let Some(start) = self.start else { return 1.0 };
+        let (bottom, top) = self.ends();
+        let distance = (rating - start.max(bottom).min(top)) / START_SPREAD;
+        (-distance.powi(2) / 2.0).exp() + START_DOUBT / (1.0 + distance.powi(2))
+    }
+
+    fn ends(&self) -> (f64, f64) {
+        (self.ladder.first().copied().unwrap_or(0.0), self.ladder.last().copied().unwrap_or(0.0))
+    }
+}
