@@ -3,8 +3,8 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Context;
-use lab::FinishedRuns;
-use lab_wire::Ranked;
+use lab::Pools;
+use lab_wire::{LeaderboardQuery, Ranked};
 use serde_json::{Value, json};
 
 use crate::{
@@ -44,6 +44,9 @@ const PUZZLE_COLUMNS: [(&str, &str); 5] = [
 
 #[derive(clap::Args)]
 pub struct Flags {
+    /// Which set of comparable games; the table lists them [default: standard]
+    #[arg(long, value_name = "ID")]
+    pool: Option<String>,
     /// Move the table so that this player, landmark or rung has this rating
     #[arg(long, value_name = "NAME=ELO")]
     anchor: Option<String>,
@@ -60,12 +63,12 @@ pub struct Flags {
     output: Output,
 }
 
-pub fn run(Flags { anchor, csv, html, data_dir, output }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { pool, anchor, csv, html, data_dir, output }: Flags) -> anyhow::Result<()> {
     let reader = serve::reader(data_dir)?;
-    let runs = FinishedRuns::read(&reader)?;
-    let board = runs.leaderboard(anchor.as_deref())?;
+    let pools = Pools::read(&reader)?;
+    let board = pools.leaderboard(&LeaderboardQuery { pool, anchor })?;
     if let Some(folder) = html {
-        server::publish(&folder, &reader, &runs, &board)
+        server::publish(&folder, &reader, pools.pool(Some(&board.pool))?, &board)
             .with_context(|| format!("cannot write the site in {}", folder.display()))?;
         say(format!("Open {}", folder.join("index.html").display()));
     }

@@ -1,6 +1,6 @@
 //! The leaderboard, as the viewer and the static site show it.
 
-use lab_wire::{Leaderboard, Ranked, Section, groups};
+use lab_wire::{Leaderboard, Ranked, groups};
 use leptos::prelude::*;
 
 use super::{
@@ -21,25 +21,27 @@ pub fn page(
     board: &Leaderboard,
     typed_anchor: Option<String>,
     refusal: Option<&str>,
-    refresh: String,
+    query: &str,
 ) -> AnyView {
     view! {
         <div class="match">
             <div class="title">
                 <h2>"Leaderboard"</h2>
                 <form method="get" action="/leaderboard">
+                    <input type="hidden" name="pool" value=board.pool.clone() />
                     <input name="anchor" value=typed_anchor aria-label="Anchor, as a name, an equals sign and a rating" placeholder="gnuchess:2=1500" autocomplete="off" />
                     <button>"Move the scale"</button>
                 </form>
             </div>
             {refusal.map(|text| view! { <p class="form-error" role="alert">{sentence(text)}</p> })}
-            {live(board, refresh)}
+            {live(board, query)}
         </div>
     }
     .into_any()
 }
 
-pub fn live(board: &Leaderboard, refresh: String) -> AnyView {
+pub fn live(board: &Leaderboard, query: &str) -> AnyView {
+    let refresh = format!("/leaderboard/table{query}");
     view! { <div class="ranking" data-refresh=refresh data-slow>{content(board, &|_| None)}</div> }.into_any()
 }
 
@@ -60,7 +62,7 @@ pub(super) fn content(board: &Leaderboard, links: Links) -> AnyView {
         )
     };
     view! {
-        {tables(&Section::of_leaderboard(&board.players, board.anchor.as_deref()), links)}
+        {tables(&board.sections(), links)}
         {legend()}
         <p class="muted">{board.basis()}</p>
         {each(groups(&board.players), against_cost)}

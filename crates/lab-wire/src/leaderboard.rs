@@ -11,43 +11,100 @@ use crate::{Ranked, Section, tables::tables};
 pub struct Leaderboard {
     /// Group by group, best first.
     pub players: Vec<Ranked>,
-    /// The finished matches, ratings and pairings that it rests on.
+    /// The id of the pool that it shows.
+    pub pool: String,
+    /// The sets of games that can be compared.
+    pub pools: Vec<PoolSummary>,
+    /// The runs and the games that it rests on.
     pub runs: usize,
     pub games: usize,
-    /// Games that the same players had played before, in another run with the same seed. They count once.
+    /// Games that the same players had played before. They count once.
     pub repeated_games: usize,
+    pub left_out: Vec<LeftOut>,
     /// As `gnuchess:2 is 1500`, if one was asked for.
     pub anchor: Option<String>,
+    /// Whether the ladder's figures hold for this pool's games.
+    pub on_ladder: bool,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct PoolSummary {
+    pub id: String,
+    /// In words.
+    pub terms: String,
+    pub games: usize,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct LeftOut {
+    pub games: usize,
+    pub reason: &'static str,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct LeaderboardQuery {
+    /// The id of one of `pools`. Default: `standard`.
+    pub pool: Option<String>,
     /// `NAME=ELO` moves the table so that this player, landmark or rung has this rating.
     pub anchor: Option<String>,
 }
 
 impl Leaderboard {
+    pub fn sections(&self) -> Vec<Section<'_>> {
+        Section::of_leaderboard(&self.players, self.anchor.as_deref())
+    }
+
+    pub fn terms(&self) -> &str {
+        self.pools.iter().find(|pool| pool.id == self.pool).map_or("", |pool| &pool.terms)
+    }
+
+    pub fn other_pools(&self) -> impl Iterator<Item = &PoolSummary> {
+        self.pools.iter().filter(|pool| pool.id != self.pool)
+    }
+
+    /// What it rests on, and what it leaves out.
     pub fn basis(&self) -> String {
-        let Self { runs, games, repeated_games, .. } = self;
-        let notes = [
-            Some(format!("From {games} games of {runs} finished matches.")),
-            (*repeated_games > 0)
-                .then(|| format!(" {repeated_games} more only repeated a game of another run.")),
-        ];
-        notes.into_iter().flatten().collect()
+        let runs = match self.runs {
+            0 => String::new(),
+            1 => " of 1 run".into(),
+            runs => format!(" of {runs} runs"),
+        };
+        let left_out: Vec<_> =
+            self.left_out.iter().map(|part| format!("{} {}", part.games, part.reason)).collect();
+        let left_out = if left_out.is_empty() {
+            String::new()
+        } else {
+            format!(" Games left out: {}.", left_out.join("; "))
+        };
+        format!("From {} games{runs}.{left_out}", self.games)
     }
 }
 
 impl fmt::Display for Leaderboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.players.is_empty() {
-            return f.write_str("No run has finished here. `rate` and `tournament` play one.");
+            writeln!(
+                f,
+                "No game has been finished on these terms. `computer-chess rate PLAYER...` plays some.\n"
+            )?;
+        } else {
+            writeln!(f, "{}\n", tables(&self.sections()))?;
         }
-        writeln!(f, "{}\n", tables(&Section::of_leaderboard(&self.players, self.anchor.as_deref())))?;
-        for Ranked { player, landmarks, .. } in &self.players {
-            landmarks.iter().try_for_each(|landmarks| writeln!(f, "{player} is {landmarks}."))?;
+        for Ranked { player, landmarks, advice, command, .. } in &self.players {
+            match (advice, landmarks) {
+                (Some(advice), _) => writeln!(f, "{player} is provisional. {advice}")?,
+                (None, Some(landmarks)) => writeln!(f, "{player} is {landmarks}.")?,
+                (None, None) => {}
+            }
+            if let Some(command) = command {
+                writeln!(f, "  To establish it: {command}")?;
+            }
         }
-        f.write_str(&self.basis())
+        write!(f, "Terms: {}.\n{}", self.terms(), self.basis())?;
+        for PoolSummary { id, terms, games } in self.other_pools() {
+            write!(f, "\n  --pool {id} has {games} games: {terms}")?;
+        }
+        Ok(())
     }
 }

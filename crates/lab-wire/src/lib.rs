@@ -18,7 +18,7 @@ pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use game::{Both, Entrant, MatchStatus};
 pub use ladder::{LADDER, Ladder, RatedRung};
-pub use leaderboard::{Leaderboard, LeaderboardQuery};
+pub use leaderboard::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
 pub use new_run::{NewRun, RunKind};
 pub use puzzles::{FRESH, MOST_PUZZLES, PuzzleReport, PuzzleScore, RATED, Solved, USUAL_PUZZLES};
 pub use ranking::Ranked;

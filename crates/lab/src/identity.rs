@@ -70,6 +70,22 @@ impl Identity {
         }
     }
 
+    /// Each thing in which two identities can differ, in a few words.
+    pub fn traits(&self) -> Vec<String> {
+        let mut traits =
+            vec![PlayerSpec::new(self.spec.kind(), self.spec.argument(), Vec::new()).to_string()];
+        traits.extend(self.spec.settings().map(|(key, value)| format!("{key}={value}")));
+        match &self.version {
+            Version::Plain => {}
+            Version::Program { name, sha256 } => traits.extend([name.clone(), format!("sha256 {sha256:.6}")]),
+            Version::Described(text) => traits.push(text.clone()),
+            Version::Unknown => traits.push("unknown version".into()),
+        }
+        traits.extend(self.task_in_words());
+        traits.extend(self.model.iter().map(|model| format!("as {model}")));
+        traits
+    }
+
     fn task_in_words(&self) -> Vec<String> {
         let TaskTerms { limit: _, clock, time_margin_ms, deadline, tries, hints, aids } = self.task;
         let parts = [

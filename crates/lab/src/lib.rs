@@ -32,7 +32,7 @@ pub use format::Fixture;
 use game::MatchId;
 use games::Games;
 use lab_wire::RunView;
-pub use leaderboard::{CountedGame, FinishedRuns};
+pub use leaderboard::{CountedGame, Pool, Pools, Source};
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
@@ -63,8 +63,8 @@ pub struct Lab {
     agent_boards: Semaphore,
     /// Held while a rung is measured.
     measuring: tokio::sync::Mutex<()>,
-    /// Held while the leaderboard is fitted, so that many readers take one core.
-    ranking: tokio::sync::Mutex<()>,
+    /// As they were last read. The lock makes many readers share one reading.
+    pools: tokio::sync::Mutex<Option<Arc<Pools>>>,
     /// One for each core, however many puzzles a run has in play.
     puzzle_makers: Semaphore,
     reviews: review::Queue,
@@ -81,7 +81,7 @@ impl Lab {
             machine_boards: Semaphore::new(settings.boards),
             agent_boards: Semaphore::new(settings.boards),
             measuring: Default::default(),
-            ranking: Default::default(),
+            pools: Default::default(),
             reviews: review::Queue::default(),
             threads: threads::Threads::new(cores),
             puzzle_makers: Semaphore::new(cores),

@@ -24,6 +24,11 @@ impl Points {
         winner.map_or(Self::Draw, |winner| if winner == color { Self::Win } else { Self::Loss })
     }
 
+    /// `color` is A's.
+    pub fn winner(self, color: Color) -> Option<Color> {
+        self.loser().map(|loser| if loser == Entrant::A { !color } else { color })
+    }
+
     pub fn halves(self) -> usize {
         self as usize
     }

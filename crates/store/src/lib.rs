@@ -28,7 +28,7 @@ pub use merge::Merged;
 pub use open::OpenError;
 use open::Opening;
 pub use reader::Reader;
-pub use runs::{Keeper, Listing, RunChange, RunGame, RunRecord, ScoredGame};
+pub use runs::{Keeper, Listing, Revision, RunChange, RunGame, RunRecord, ScoredGame};
 use shakmaty::{ByColor, Chess, Position};
 pub use spending::Spending;
 

@@ -54,6 +54,9 @@ pub struct RunGame {
     pub slot: u32,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Revision(i64, f64, Option<i64>);
+
 pub struct ScoredGame {
     pub round: Round,
     pub id: GameId,
@@ -162,12 +165,12 @@ impl RunGame {
         )?;
         let written =
             upsert.execute(params![&**pairing, round.number(), &*self.id, self.outcome, self.slot])?;
-        if written > 0 && self.outcome.is_some() {
+        if written > 0 {
             let mut count = database.prepare_cached(
-                "UPDATE runs SET played_games = played_games + 1, revision = revision + 1
+                "UPDATE runs SET played_games = played_games + ?, revision = revision + 1
                  WHERE id = (SELECT run FROM pairings WHERE id = ?)",
             )?;
-            count.execute([&**pairing])?;
+            count.execute(params![self.outcome.is_some(), &**pairing])?;
         }
         Ok(())
     }
@@ -188,6 +191,26 @@ impl Reader {
                 let is_older = "(created_ms, seq) < (SELECT created_ms, seq FROM runs WHERE id = ?)";
                 runs(database, &format!("{is_older} AND {NEWEST_FIRST}"), params![&**id, most])
             }
+        })
+    }
+
+    /// Those that are shown or removed, in the order in which they came to this folder.
+    pub fn runs_by_arrival(&self) -> Result<Vec<RunRecord>, Error> {
+        self.read(|database| runs(database, "listing != 'aside' ORDER BY seq", []))
+    }
+
+    /// It changes whenever anything that a leaderboard is made from does.
+    pub fn results_revision(&self) -> Result<Revision, Error> {
+        const SELECT: &str = "SELECT count(*), total(revision), (SELECT max(rowid) FROM materials) FROM runs";
+        let revision = |row: &Row| Ok(Revision(row.get(0)?, row.get(1)?, row.get(2)?));
+        self.read(|database| Ok(database.prepare_cached(SELECT)?.query_row([], revision)?))
+    }
+
+    /// How many games of a pairing were begun, and have no outcome.
+    pub fn unscored_games(&self, pairing: &MatchId) -> Result<u32, Error> {
+        const SELECT: &str = "SELECT count(*) FROM match_games WHERE match = ? AND outcome IS NULL";
+        self.read(|database| {
+            Ok(database.prepare_cached(SELECT)?.query_row([&**pairing], |row| row.get(0))?)
         })
     }
 

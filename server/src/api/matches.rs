@@ -137,11 +137,11 @@ pub async fn rungs() -> Json<&'static Ladder> {
     Json(ladder::Course::default().ladder())
 }
 
-/// All players of the data folder's finished runs, the commands' too, on one scale.
+/// The players of one pool of the data folder's games, on one scale.
 #[utoipa::path(get, path = "/api/leaderboard", params(LeaderboardQuery), responses((status = OK, body = Leaderboard)))]
 pub async fn leaderboard(
     State(lab): State<Arc<Lab>>,
     Query(query): Query<LeaderboardQuery>,
 ) -> Answer<Leaderboard> {
-    Ok(lab.leaderboard(query.anchor).await?.into())
+    Ok(lab.leaderboard(query).await?.into())
 }

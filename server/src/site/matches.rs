@@ -3,7 +3,7 @@
 use app::{
     lab::{
         forms::Refused,
-        html, leaderboard, list,
+        html, list,
         run::{self, Controls, ListedGame, Standing},
         typed::Typed,
     },
@@ -16,7 +16,7 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 use lab::RunPart;
-use lab_wire::{LeaderboardQuery, MatchListQuery, NewKeys, NewRun, RunView};
+use lab_wire::{MatchListQuery, NewKeys, NewRun, RunView};
 use wire::{ApiError, ErrorCode, MatchId, Summary, read};
 
 use super::{Site, pages::render};
@@ -195,38 +195,4 @@ async fn back_to(
 
 pub async fn pgn(State(site): State<Site>, Opened { part, .. }: Opened) -> Response {
     http::match_pgn(site.lab, part, Default::default())
-}
-
-/// A refused anchor comes back as it was typed, above the usual table.
-pub async fn leaderboard(
-    State(site): State<Site>,
-    Query(LeaderboardQuery { anchor }): Query<LeaderboardQuery>,
-) -> Response {
-    let page = async {
-        let (board, refusal) = match site.lab.leaderboard(anchor.clone()).await {
-            Ok(board) => (board, None),
-            Err(refusal) => (site.lab.leaderboard(None).await?, Some(refusal.error)),
-        };
-        let refresh = leaderboard_address(anchor.as_deref().filter(|_| refusal.is_none()));
-        Ok(Page::Lab {
-            html: html(|| leaderboard::page(&board, anchor, refusal.as_deref(), refresh)),
-            is_leaderboard: true,
-        })
-    };
-    render(&site, page.await)
-}
-
-pub async fn fresh_leaderboard(
-    State(site): State<Site>,
-    Query(LeaderboardQuery { anchor }): Query<LeaderboardQuery>,
-) -> Result<Html<String>, Failure> {
-    let (refresh, board) = (leaderboard_address(anchor.as_deref()), site.lab.leaderboard(anchor).await?);
-    Ok(Html(html(|| leaderboard::live(&board, refresh))))
-}
-
-fn leaderboard_address(anchor: Option<&str>) -> String {
-    let query = form_urlencoded::Serializer::new(String::new())
-        .extend_pairs(anchor.map(|anchor| ("anchor", anchor)))
-        .finish();
-    format!("/leaderboard/table?{query}")
 }

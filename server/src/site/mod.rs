@@ -5,6 +5,7 @@ mod analysis;
 mod art;
 mod assets;
 mod audit;
+mod leaderboard;
 mod matches;
 mod pages;
 mod publish;
@@ -55,8 +56,8 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/matches/{id}/standing", get(matches::fresh_standing))
         .route("/matches/{id}/stop", post(matches::stop))
         .route("/matches/{id}/resume", post(matches::resume))
-        .route("/leaderboard", get(matches::leaderboard))
-        .route("/leaderboard/table", get(matches::fresh_leaderboard))
+        .route("/leaderboard", get(leaderboard::page))
+        .route("/leaderboard/table", get(leaderboard::table))
         .route("/matches/{id}/pgn", get(matches::pgn))
         .route("/pkg/{*file}", get(assets::serve))
         .route("/art/{*file}", get(assets::serve))

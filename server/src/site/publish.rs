@@ -3,8 +3,8 @@
 use std::{collections::HashMap, fs, io, path::Path};
 
 use app::lab::site::{self, OwnGame};
-use lab::FinishedRuns;
-use lab_wire::{Entrant, Leaderboard};
+use lab::Pool;
+use lab_wire::{Both, Entrant, Leaderboard};
 use store::Reader;
 
 use super::assets::{public_files, style_sheet};
@@ -18,7 +18,7 @@ const FOLDERS: [&str; 3] = ["games", "players", "pieces"];
 const FILES: [&str; 4] = ["style.css", "icon.svg", "replay.js", "index.html"];
 
 /// An earlier site stays as it is until every file of the new one has been written.
-pub fn publish(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
+pub fn publish(folder: &Path, reader: &Reader, runs: &Pool, board: &Leaderboard) -> io::Result<()> {
     claim(folder)?;
     let draft = folder.join(DRAFT);
     let written = write_site(&draft, reader, runs, board).and_then(|()| put_in_place(&draft, folder));
@@ -26,12 +26,12 @@ pub fn publish(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Lead
     written
 }
 
-fn write_site(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Leaderboard) -> io::Result<()> {
+fn write_site(folder: &Path, reader: &Reader, runs: &Pool, board: &Leaderboard) -> io::Result<()> {
     write_common_files(folder)?;
     let mut lists = HashMap::<_, Vec<_>>::new();
     // Numbered from the oldest, so that a game keeps its address as runs are added.
-    for (number, game) in runs.games.iter().rev().enumerate().rev() {
-        let (players, mut is_listed) = (runs.players_of(game), false);
+    for (number, game) in runs.games.iter().enumerate().rev() {
+        let (players, mut is_listed) = (Both::new_with(|side| runs.name_of(game, side)), false);
         let sides = [
             (Entrant::A, players.b, game.points.score()),
             (Entrant::B, players.a, game.points.score().reversed()),
@@ -42,7 +42,7 @@ fn write_site(folder: &Path, reader: &Reader, runs: &FinishedRuns, board: &Leade
                 list.push(OwnGame {
                     number,
                     opponent: opponent.into(),
-                    color: entrant.color(game.round),
+                    color: if entrant == Entrant::A { game.color_of_a } else { !game.color_of_a },
                     score,
                     ending: game.ending.clone(),
                 });

@@ -1,5 +1,6 @@
 //! What a run is: who plays, in which format, and on what terms.
 
+mod command;
 mod request;
 mod resumption;
 mod shard;

@@ -1,0 +1,40 @@
+//! Why a row is provisional, and what would establish it.
+
+use game::Rung;
+use lab_wire::Ranked;
+use stats::{FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
+
+use super::Pool;
+
+impl Pool {
+    /// `on_the_ladder` is the player's row before any anchor has moved it.
+    pub(super) fn advise(&self, row: &mut Ranked, on_the_ladder: &Ranked, player: usize) {
+        let Some(course) = self.terms.course else {
+            row.advice =
+                Some(format!("It needs {FEWEST_NEAR_GAMES} games, with some points won and some lost."));
+            return;
+        };
+        let estimate = on_the_ladder.estimate;
+        let has_scale = on_the_ladder.group == 0;
+        let advice = if has_scale && estimate.elo_high.is_some_and(|high| high <= -NEAR) {
+            "It scores far under half even against random moves, so no rung is weak enough to rate it.".into()
+        } else if has_scale && estimate.elo_low.is_some_and(|low| low >= course.rating(Rung::TOP) + NEAR) {
+            "It scores far over half even against the top rung, so no rung is strong enough to rate it."
+                .into()
+        } else {
+            // A rating that is extended plays new games, where a second one would begin with the same.
+            let runs = self.runs.get(&player).map(Vec::as_slice).unwrap_or_default();
+            let source = runs.iter().rfind(|run| run.is_rating).or(runs.last());
+            row.command = source.map(|run| run.next_command.clone());
+            match estimate.elo {
+                _ if row.score.games == 0 => "It has no game that counts.".into(),
+                _ if !has_scale => "No chain of games ties it to the ladder.".into(),
+                None => "Its games only bound it, since no rated opponent is near its level.".into(),
+                Some(_) => format!(
+                    "It needs {FEWEST_NEAR_GAMES} games or more against rated opponents near its level, and an interval within ±{WIDEST_MARGIN}."
+                ),
+            }
+        };
+        row.advice = Some(advice);
+    }
+}

@@ -1,0 +1,92 @@
+//! Every finished game of a data folder, in the pool of its terms and under its players' identities.
+
+mod advice;
+mod pool;
+mod roster;
+mod runs;
+mod table;
+
+use std::sync::Arc;
+
+use game::excerpt;
+use games::storage_error;
+use lab_wire::{Leaderboard, LeaderboardQuery};
+pub use pool::{CountedGame, Pool, Source};
+use pool::{PoolTerms, STANDARD};
+use roster::Roster;
+use store::{Reader, Revision};
+use wire::{ApiError, ErrorCode};
+
+use crate::{Lab, ladder::Scales};
+
+pub struct Pools {
+    /// The standard one is always there, and first.
+    pools: Vec<Pool>,
+    roster: Roster,
+    scales: Scales,
+    revision: Revision,
+}
+
+impl Pools {
+    pub fn read(reader: &Reader) -> Result<Self, store::Error> {
+        reader.at_one_moment(|| {
+            let mut all = Self {
+                pools: vec![Pool::new(PoolTerms::standard())],
+                roster: Roster::default(),
+                scales: Scales::read(reader)?,
+                revision: reader.results_revision()?,
+            };
+            for record in reader.runs_by_arrival()? {
+                all.add_run(reader, &record)?;
+            }
+            Ok(all)
+        })
+    }
+
+    /// The pool with this id, or else the standard one.
+    pub fn pool(&self, id: Option<&str>) -> Result<&Pool, ApiError> {
+        let id = id.map(str::trim).filter(|id| !id.is_empty()).unwrap_or(STANDARD);
+        self.pools.iter().find(|pool| pool.terms.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+            let ids: Vec<_> = self.pools.iter().map(|pool| pool.terms.id.as_str()).collect();
+            ApiError::field(
+                "pool",
+                format!("no pool is called {:?}; there are: {}", excerpt(id), ids.join(", ")),
+            )
+        })
+    }
+
+    /// The number of the pool with these terms, which is begun if need be.
+    fn pool_for(&mut self, terms: PoolTerms) -> usize {
+        self.pools.iter().position(|pool| pool.terms.id == terms.id).unwrap_or_else(|| {
+            self.pools.push(Pool::new(terms));
+            self.pools.len() - 1
+        })
+    }
+}
+
+impl Lab {
+    /// They are read and fitted again only once something has changed.
+    pub async fn pools(&self) -> Result<Arc<Pools>, ApiError> {
+        self.games.check_confinement(None)?;
+        let mut kept = self.pools.lock().await;
+        let revision = self.games.store().read(Reader::results_revision).await.map_err(storage_error)?;
+        if let Some(pools) = kept.as_ref().filter(|pools| pools.revision == revision) {
+            return Ok(pools.clone());
+        }
+        let reader = self.games.store().another_reader().map_err(storage_error)?;
+        let pools = apart(move || Pools::read(&reader).map_err(storage_error)).await?;
+        Ok(kept.insert(pools.into()).clone())
+    }
+
+    pub async fn leaderboard(&self, query: LeaderboardQuery) -> Result<Leaderboard, ApiError> {
+        let pools = self.pools().await?;
+        apart(move || pools.leaderboard(&query)).await
+    }
+}
+
+/// Does slow work where it holds up no game.
+async fn apart<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
+) -> Result<T, ApiError> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| ErrorCode::Internal.saying(error))?
+}

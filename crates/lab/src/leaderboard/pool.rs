@@ -1,0 +1,145 @@
+//! A set of games that can be compared.
+
+use std::collections::{HashMap, HashSet};
+
+use game::{Both, Entrant, GameId, MatchId};
+use lab_wire::{BuiltInBook, GameTerms};
+use players::digest;
+use serde_json::json;
+use shakmaty::Color;
+
+use crate::{Outcome, Points, RunConfig, ladder::Course, report::Field};
+
+pub const STANDARD: &str = "standard";
+
+#[derive(Debug, Clone)]
+pub struct PoolTerms {
+    pub id: String,
+    pub words: String,
+    pub course: Option<Course>,
+}
+
+pub struct Pool {
+    pub(super) terms: PoolTerms,
+    pub(super) field: Field,
+    /// Oldest first.
+    pub games: Vec<CountedGame>,
+    /// For each player of the field, the runs in which it has games that count, oldest first.
+    pub(super) runs: HashMap<usize, Vec<Source>>,
+    seen: HashSet<u64>,
+    pub(super) uncounted: Uncounted,
+}
+
+#[derive(Debug, Default)]
+pub struct Uncounted {
+    pub repeated: usize,
+    pub against_itself: usize,
+    pub unfinished: usize,
+    pub removed: usize,
+}
+
+pub struct CountedGame {
+    pub id: GameId,
+    /// Their numbers in the pool's field.
+    pub(super) players: Both<usize>,
+    pub color_of_a: Color,
+    /// From A's side.
+    pub points: Points,
+    pub ending: String,
+}
+
+/// A run, as one of its players had a part in it.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub id: MatchId,
+    pub date: String,
+    /// What repeats the run.
+    pub command: String,
+    /// What gives the player more games near its level.
+    pub next_command: String,
+    pub is_rating: bool,
+}
+
+impl PoolTerms {
+    pub fn standard() -> Self {
+        Self::of_terms(&GameTerms::default(), None)
+    }
+
+    pub fn of(config: &RunConfig) -> Self {
+        Self::of_terms(&config.terms.game, config.book.as_deref())
+    }
+
+    /// `book` is the digest of a file of openings. The id is made of whatever differs from the standard terms.
+    fn of_terms(terms: &GameTerms, book: Option<&str>) -> Self {
+        let is_standard = terms.variant().is_standard();
+        let openings = match (book, terms.book()) {
+            (Some(book), _) => Some((format!("book-{book:.6}"), format!("openings from a file ({book:.6})"))),
+            (None, BuiltInBook::Generated) => Some(("generated".into(), "generated openings".into())),
+            (None, BuiltInBook::Start) if is_standard => Some(("start".into(), "no openings".into())),
+            (None, _) => None,
+        };
+        let mut parts = Vec::from_iter((!is_standard).then(|| ("chess960".to_owned(), String::new())));
+        parts.extend(openings);
+
+        // The other terms are taken as they are declared, so that a new one makes new pools by itself.
+        let given = json!(GameTerms { book: None, variant: None, ..terms.clone() }.without_defaults());
+        for term in GameTerms::declared() {
+            if let Some(value) = given.get(term.name) {
+                let plain = value
+                    .as_u64()
+                    .map_or_else(|| digest(&value.to_string())[..6].into(), |number| number.to_string());
+                parts.push((
+                    format!("{}-{plain}", term.flag()),
+                    format!("{}: {}", term.label.to_lowercase(), term.in_words(value)),
+                ));
+            }
+        }
+
+        let course = Course::of(terms);
+        let (ids, differences): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let mut words = vec![if is_standard { "standard chess" } else { "Chess960" }.to_owned()];
+        if is_standard && book.is_none() && terms.book() == BuiltInBook::Named {
+            words.push("named openings".into());
+        }
+        words.extend(differences.into_iter().filter(|words| !words.is_empty()));
+        if course.is_some() {
+            words.push(format!("played out, up to {} plies", terms.max_plies()));
+        }
+        Self {
+            id: if ids.is_empty() { STANDARD.into() } else { ids.join("-") },
+            words: words.join("; "),
+            course,
+        }
+    }
+}
+
+impl Pool {
+    pub(super) fn new(terms: PoolTerms) -> Self {
+        Self {
+            field: Field::on(terms.course),
+            terms,
+            games: Vec::new(),
+            runs: HashMap::new(),
+            seen: HashSet::new(),
+            uncounted: Uncounted::default(),
+        }
+    }
+
+    /// `likeness` is the same for two games of these players and colours if one only repeats the other, which is no
+    /// new evidence. Tells whether the game counts.
+    pub(super) fn add_game(&mut self, game: CountedGame, outcome: &Outcome, likeness: u64) -> bool {
+        let Both { a, b } = game.players;
+        let by_color = game.color_of_a.fold_wb((a, b), (b, a));
+        if !self.seen.insert(players::quick_hash((by_color, likeness))) {
+            self.uncounted.repeated += 1;
+            return false;
+        }
+        self.field.add_game(game.players, outcome);
+        self.games.push(game);
+        true
+    }
+
+    pub fn name_of(&self, game: &CountedGame, side: Entrant) -> &str {
+        self.field.name(game.players[side])
+    }
+}

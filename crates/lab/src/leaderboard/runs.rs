@@ -1,0 +1,204 @@
+//! Adding the games of runs to their pools.
+
+use std::collections::BTreeSet;
+
+use game::{Both, Entrant, MatchStatus, Rung, Variant};
+use lab_wire::RunKind;
+use players::{label, needs_stockfish, quick_hash};
+use stats::Anchor;
+use store::{Listing, Reader, RunRecord, ScoredGame};
+
+use super::{
+    Pools,
+    pool::{CountedGame, PoolTerms, Source},
+    roster::Applicant,
+};
+use crate::{
+    Outcome, RunConfig,
+    format::{self, Lineup},
+    identity::{Identity, Versions},
+    ladder::{self, Scales},
+    read_json,
+    run::read_design,
+};
+
+/// One side of a game, before it has a row.
+#[derive(Clone)]
+pub(super) struct Side {
+    pub applicant: Applicant,
+    identity: String,
+    is_rung: bool,
+    /// A rung's rating, where the ladder's figures hold.
+    anchor: Option<(Rung, Anchor)>,
+}
+
+impl Pools {
+    pub(super) fn add_run(&mut self, reader: &Reader, record: &RunRecord) -> Result<(), store::Error> {
+        let (config, versions) = read_design(record)?;
+        let pairings: Vec<_> = record.pairings.iter().zip(format::of(&config).lineups()).collect();
+        let mut models = vec![None; config.players.len()];
+        for (id, lineup) in &pairings {
+            for (side, player) in Entrant::BOTH.into_iter().zip(lineup.players()) {
+                models[player] = models[player].take().or(reader.spending(id, side)?.model);
+            }
+        }
+        let side = |(player, model)| Side::of_player(&config, &versions, player, model, &self.scales);
+        let sides: Vec<_> = models.into_iter().enumerate().map(side).collect();
+        let pool = self.pool_for(PoolTerms::of(&config));
+
+        // The players of a removed run keep their names, so that removing it renames no other row.
+        if record.listing == Listing::Removed {
+            for side in sides.iter().filter(|side| !side.is_rung && record.played_games > 0) {
+                self.roster.row_of(&side.applicant);
+            }
+            self.pools[pool].uncounted.removed +=
+                if config.puzzles.is_none() { record.played_games as usize } else { 0 };
+            return Ok(());
+        }
+
+        let mut counted = BTreeSet::new();
+        for (id, lineup) in pairings {
+            let with_outcome = |game: ScoredGame| read_json(&game.outcome).map(|outcome| (game, outcome));
+            let games: Vec<_> =
+                reader.scored_games(id)?.into_iter().map(with_outcome).collect::<Result<_, _>>()?;
+            if games.is_empty() {
+                continue;
+            }
+            if let Some(set) = &config.puzzles {
+                let player = self.enter(pool, &sides[lineup.player]);
+                self.pools[pool].field.add_puzzles(
+                    player,
+                    set.name(),
+                    games.into_iter().map(|(_, outcome)| outcome),
+                );
+                continue;
+            }
+            if self.add_pairing(pool, (&config, &versions, &sides), lineup, games) {
+                counted.extend(lineup.players());
+            }
+            if record.status != MatchStatus::Finished {
+                self.add_unfinished(
+                    pool,
+                    lineup.players().map(|player| &sides[player]),
+                    reader.unscored_games(id)?,
+                );
+            }
+        }
+        for player in counted {
+            let number = self.enter(pool, &sides[player]);
+            self.pools[pool].runs.entry(number).or_default().push(source(record, &config, player));
+        }
+        Ok(())
+    }
+
+    /// Tells whether any of the games counts.
+    fn add_pairing(
+        &mut self,
+        pool: usize,
+        (config, versions, sides): (&RunConfig, &Versions, &[Side]),
+        Lineup { player, rival }: Lineup,
+        games: Vec<(ScoredGame, Outcome)>,
+    ) -> bool {
+        let a = self.enter(pool, &sides[player]);
+        let mut rivals = [None; Rung::COUNT];
+        let mut has_counted = false;
+        for (ScoredGame { round, id, end, .. }, outcome) in games {
+            let rung = outcome.rung.unwrap_or_default();
+            let b = *rivals[rung.index()].get_or_insert_with(|| match rival.player() {
+                Some(rival) => self.enter(pool, &sides[rival]),
+                None => self.enter(
+                    pool,
+                    &Side::of_rung(config, &Identity::of_rung(config, versions, rung), rung, &self.scales),
+                ),
+            });
+            if a == b {
+                self.pools[pool].uncounted.against_itself += 1;
+                continue;
+            }
+            // A player that errs by chance can forfeit in the same position twice, and both times are evidence.
+            let occasion = outcome.forfeiter().map(|_| (config.seed(), round.pair));
+            let winner = outcome.points.winner(Entrant::A.color(round));
+            let game = CountedGame {
+                id,
+                players: Both { a, b },
+                color_of_a: Entrant::A.color(round),
+                points: outcome.points,
+                ending: outcome.ending.clone(),
+            };
+            has_counted |= self.pools[pool].add_game(game, &outcome, quick_hash((end, winner, occasion)));
+        }
+        has_counted
+    }
+
+    fn add_unfinished<'a>(&mut self, pool: usize, sides: impl Iterator<Item = &'a Side>, games: u32) {
+        self.pools[pool].uncounted.unfinished += games as usize;
+        for side in sides {
+            let player = self.enter(pool, side);
+            self.pools[pool].field.add_unfinished(player, games);
+        }
+    }
+
+    /// The player's number in the pool's field.
+    fn enter(&mut self, pool: usize, side: &Side) -> usize {
+        let (key, name) = match side.is_rung {
+            true => (side.identity.clone(), side.applicant.label.clone()),
+            false => self.roster.row_of(&side.applicant),
+        };
+        self.pools[pool].field.enter(&key, &name, Some(side.identity.clone()), side.anchor)
+    }
+}
+
+impl Side {
+    pub fn of_player(
+        config: &RunConfig,
+        versions: &Versions,
+        player: usize,
+        model: Option<String>,
+        scales: &Scales,
+    ) -> Self {
+        let identity = Identity::of(config, versions, player, model);
+        if let Some(rung) = identity.spec.rung() {
+            return Self::of_rung(config, &identity, rung, scales);
+        }
+        // The variant is the pool's, so a player has one name in all pools.
+        let anywhere = Identity { variant: Variant::Standard, ..identity.clone() };
+        let spec = &config.players[player];
+        let applicant =
+            Applicant::new(&anywhere.to_string(), spec.name().as_deref(), label(spec), identity.traits());
+        Self { applicant, identity: identity.to_string(), is_rung: false, anchor: None }
+    }
+
+    /// A rung is the same player under any name or clock, and under any build of one Stockfish.
+    fn of_rung(config: &RunConfig, identity: &Identity, rung: Rung, scales: &Scales) -> Self {
+        let is_another = |name: &&str| needs_stockfish(rung) && *name != ladder::measured_stockfish();
+        let name = match identity.version.program().filter(is_another) {
+            Some(stockfish) => format!("{}, {stockfish}", rung.spec()),
+            None => rung.spec().to_string(),
+        };
+        Self {
+            applicant: Applicant::new(&name, None, name.clone(), Vec::new()),
+            identity: name,
+            is_rung: true,
+            anchor: config.course().and_then(|course| scales.anchor_of(identity, course)),
+        }
+    }
+}
+
+fn source(record: &RunRecord, config: &RunConfig, player: usize) -> Source {
+    let mut public = config.clone();
+    // The seed is secret until the end.
+    public.terms.schedule.seed.take_if(|_| record.status == MatchStatus::Running);
+    public.terms.extent.budget = None;
+    let is_rating = config.kind == RunKind::Rating;
+    let budget = if config.budget().is_some() { " --budget DOLLARS" } else { "" };
+    Source {
+        id: record.id.clone(),
+        date: format!("{:.10}", record.created.to_string()),
+        command: public.command(),
+        next_command: match is_rating {
+            true => format!("computer-chess runs resume {} --margin 100{budget}", record.id),
+            false => config.rating_of(player).command(),
+        },
+        is_rating,
+    }
+}

@@ -1,0 +1,91 @@
+//! One pool as a table.
+
+use std::collections::HashSet;
+
+use game::excerpt;
+use lab_wire::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
+use wire::{ApiError, ErrorCode};
+
+use super::{Pool, Pools};
+use crate::report::{Field, Origin};
+
+impl Pools {
+    pub fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard, ApiError> {
+        let pool = self.pool(query.pool.as_deref())?;
+        if pool.field.players() > Field::MOST_PLAYERS {
+            let advice = "remove some runs, or use another data folder";
+            let fault = format!("a leaderboard has at most {} players; {advice}", Field::MOST_PLAYERS);
+            return Err(ErrorCode::TooManyGames.saying(fault));
+        }
+        let typed = query.anchor.as_deref().filter(|typed| !typed.trim().is_empty());
+        let (origin, anchor) = typed.map(|typed| pool.origin(typed)).transpose()?.unzip();
+
+        let unmoved = pool.field.rank(Origin::Ladder);
+        let mut players = origin.map_or_else(|| unmoved.clone(), |origin| pool.field.rank(origin));
+        for row in players.iter_mut().filter(|row| row.provisional) {
+            let on_the_ladder = unmoved.iter().find(|other| other.player == row.player);
+            if let Some((on_the_ladder, number)) = on_the_ladder.zip(pool.field.number_of(&row.player)) {
+                pool.advise(row, on_the_ladder, number);
+            }
+        }
+        let is_listed = |other: &&Pool| other.field.players() > 0 || other.terms.id == pool.terms.id;
+        Ok(Leaderboard {
+            players,
+            pool: pool.terms.id.clone(),
+            pools: self.pools.iter().filter(is_listed).map(Pool::summary).collect(),
+            runs: HashSet::<_>::from_iter(pool.runs.values().flatten().map(|run| &run.id)).len(),
+            games: pool.games.len(),
+            repeated_games: pool.uncounted.repeated,
+            left_out: self.left_out(pool),
+            anchor,
+            on_ladder: pool.terms.course.is_some(),
+        })
+    }
+
+    fn left_out(&self, pool: &Pool) -> Vec<LeftOut> {
+        let in_all_pools: usize = self.pools.iter().map(|pool| pool.games.len()).sum();
+        let reasons = [
+            (in_all_pools - pool.games.len(), "played on other terms, and so in other pools"),
+            (pool.uncounted.repeated, "that only repeat an earlier game of the same players"),
+            (pool.uncounted.against_itself, "of a player against itself"),
+            (pool.uncounted.unfinished, "not finished yet, for which the intervals allow any result"),
+            (pool.uncounted.removed, "of runs that the operator has removed"),
+        ];
+        reasons
+            .into_iter()
+            .filter(|&(games, _)| games > 0)
+            .map(|(games, reason)| LeftOut { games, reason })
+            .collect()
+    }
+}
+
+impl Pool {
+    fn summary(&self) -> PoolSummary {
+        PoolSummary { id: self.terms.id.clone(), terms: self.terms.words.clone(), games: self.games.len() }
+    }
+
+    /// `typed` is `NAME=ELO`.
+    fn origin(&self, typed: &str) -> Result<(Origin, String), ApiError> {
+        let refusal = |fault: String| ApiError::field("anchor", fault);
+        let parts = typed
+            .rsplit_once('=')
+            .and_then(|(name, elo)| Some((name.trim(), elo.trim().parse::<f64>().ok()?)));
+        let parts = parts.filter(|(_, elo)| elo.abs() <= 100_000.0);
+        let (name, elo) = parts.ok_or_else(|| refusal("it is NAME=ELO, as gnuchess:2=1500".into()))?;
+        let landmark = self.terms.course.and_then(|course| course.landmark(name));
+        let origin = match (self.field.number_of(name), landmark) {
+            (Some(number), _) if self.field.has_rating(number) => Origin::Player { number, elo },
+            (_, Some(rating)) => Origin::Shifted(elo - rating),
+            (Some(_), None) => {
+                return Err(refusal(format!("{name} has no rating from games that others could count from")));
+            }
+            (None, None) => {
+                return Err(refusal(format!(
+                    "no player of this pool, landmark or rung is called {:?}",
+                    excerpt(name)
+                )));
+            }
+        };
+        Ok((origin, format!("{name} is {elo}")))
+    }
+}
