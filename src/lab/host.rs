@@ -1,6 +1,6 @@
 //! Playing a run in this process, beside any server or other command that uses the data folder.
 
-use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
 use game::{MatchId, MatchStatus, pgn::Format};
@@ -9,13 +9,12 @@ use lab::{
     Book, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
     operator::{self, Earlier},
 };
-use lab_wire::{ExtentTerms, MatchKeys, NewRun, RunReport, ways_to_connect};
+use lab_wire::{ExtentTerms, MatchKeys, NewRun, ways_to_connect};
 use players::{Origin, Registry};
-use serde::Serialize;
 use server::{Config, Durability, Server};
 use store::Role;
 
-use super::{pgn_file::PgnFile, progress::Progress, terms::USUAL_SEED};
+use super::{pgn_file::PgnFile, played::Played, progress::Progress, terms::USUAL_SEED};
 use crate::{
     output::say,
     paid_moves,
@@ -80,24 +79,6 @@ enum Start {
     /// The command of this run has been typed again.
     Repeat(MatchId, RunConfig),
     Resume(MatchId, ExtentTerms),
-}
-
-#[derive(Serialize)]
-pub struct Played {
-    #[serde(flatten)]
-    pub report: RunReport,
-    id: MatchId,
-    seed: u64,
-    /// False after Ctrl-C, and with `stopped`.
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stopped: Option<String>,
-}
-
-impl fmt::Display for Played {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.complete { "" } else { "Incomplete: " }, self.report)
-    }
 }
 
 impl Host {

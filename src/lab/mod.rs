@@ -11,6 +11,7 @@ pub mod ladder;
 pub mod leaderboard;
 mod pgn_file;
 pub mod play;
+mod played;
 mod progress;
 pub mod puzzles;
 pub mod rate;

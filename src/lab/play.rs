@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::{
     book,
-    host::{self, Host, Played, Wish},
+    host::{self, Host, Wish},
+    played::Played,
     player_help, terms,
 };
 use crate::{output::Output, process};

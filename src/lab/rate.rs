@@ -12,8 +12,8 @@ use crate::{output::Output, process};
 
 #[derive(clap::Args)]
 pub struct Flags {
-    #[arg(help = player_help())]
-    player: PlayerSpec,
+    #[arg(id = "entrants", required = true, num_args = 1.., value_name = "PLAYER", help = player_help())]
+    players: Vec<PlayerSpec>,
     #[command(flatten)]
     terms: terms::Flags<{ RunKind::Rating as usize }>,
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     let book = flags.book.open(flags.terms.book_file.as_deref(), &terms)?;
     process::run(async |stop| {
         let mut host = Host::new(flags.start.host, stop)?;
-        let wish = host.wish(NewRun::new(RunKind::Rating, vec![flags.player], terms), book)?;
+        let wish = host.wish(NewRun::new(RunKind::Rating, flags.players, terms), book)?;
         let played = host.play(wish, flags.start.resume).await?;
         flags.output.print(&played, &played)?;
         host.check()

@@ -65,7 +65,7 @@ pub fn run(Flags { action, id, limit, output, extent, host }: Flags) -> anyhow::
     let id = MatchId::from(id.trim().to_owned());
     let record = reader.run(&id)?.filter(|record| record.listing != Listing::Aside);
     let record = record.with_context(|| unknown(&reader, &id))?;
-    ensure!(record.id == id, "{id} is a pairing of the tournament {}", record.id);
+    ensure!(record.id == id, "{id} is a part of the run {}", record.id);
     ensure!(
         action != Action::Stop || record.status == MatchStatus::Running,
         "that run has {} already",
@@ -154,6 +154,7 @@ fn line(run: &ListedRun) -> String {
     let cause = run.stopped.as_ref().map(|cause| format!(" ({cause})")).unwrap_or_default();
     let who = match run.kind {
         RunKind::Match => format!("{} vs {}", players.a, players.b),
+        RunKind::Rating if !run.tournament.is_empty() => format!("rating of {}", run.tournament.join(", ")),
         RunKind::Rating => format!("rating of {}", players.a),
         RunKind::Puzzles => format!("puzzles for {}", players.a),
         RunKind::Tournament => format!("tournament of {}", run.tournament.join(", ")),

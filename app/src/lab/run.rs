@@ -2,8 +2,8 @@
 
 use game::Round;
 use lab_wire::{
-    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, RunState, RunView, Score, Section, Term,
-    ways_to_connect,
+    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, Ranked, RunState, RunView, Score, Section,
+    Term, ways_to_connect,
 };
 use leptos::prelude::*;
 use wire::{GameId, Summary};
@@ -77,7 +77,7 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
         <div class="match">
             <div class="title">
                 <h2><bdi>{words::title(&standing.view)}</bdi></h2>
-                {tournament.as_ref().map(|id| view! { <a class="button" href=format!("/matches/{id}")>"Its tournament"</a> })}
+                {tournament.as_ref().map(|id| view! { <a class="button" href=format!("/matches/{id}")>{if state.kind == lab_wire::RunKind::Rating { "All its players" } else { "Its tournament" }}</a> })}
                 <a class="button" href=format!("/matches/{id}/pgn") download>"Download PGN"</a>
                 <form class="while-running" method="post" action=format!("/matches/{id}/stop")>{key_field()} <button class="danger">"Stop match"</button></form>
             </div>
@@ -131,10 +131,16 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
             (run.report.mock, (state.played_games > 0).then(|| facts(words::facts(&run.report))), results)
         }
         RunView::Tournament(run) => {
-            let tables = standings::tables(&Section::of_standings(&run.report.standings), &|_| None);
+            let own_rating = |row: &Ranked| {
+                let pairing =
+                    run.report.pairings.iter().find(|pairing| pairing.report.players.a == row.player)?;
+                Some(format!("/matches/{}", pairing.id.as_ref().filter(|_| run.report.is_of_ratings())?))
+            };
+            let tables = standings::tables(&Section::of_standings(&run.report.standings), &own_rating);
+            let crosstable = (!run.report.is_of_ratings()).then(|| standings::crosstable(&run.report));
             let faults = run.report.incident_facts(words::ending);
             let results = view! {
-                <div class="ranking wide">{tables} {standings::legend()} {standings::crosstable(&run.report)}</div>
+                <div class="ranking wide">{tables} {standings::legend()} {crosstable}</div>
                 {(!faults.is_empty()).then(|| view! { <section class="card wide"><h3>"Engines' forfeits"</h3> {facts(faults)}</section> })}
             };
             (run.report.standings.iter().any(|ranked| ranked.mock), None, results.into_any())

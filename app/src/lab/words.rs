@@ -37,6 +37,9 @@ pub fn title(view: &RunView) -> String {
             format!("Puzzles for {}", view.report.players.a)
         }
         RunView::Match(view) => format!("{} vs {}", view.report.players.a, view.report.players.b),
+        RunView::Tournament(view) if view.state.kind == RunKind::Rating => {
+            format!("Rating of {} players", view.report.standings.len())
+        }
         RunView::Tournament(view) => {
             format!(
                 "{} of {} players",
@@ -110,6 +113,9 @@ pub fn why_it_ended(view: &RunView) -> Option<String> {
                 }
                 None => "it ended early, since the player lies beyond an end of the ladder".into(),
             }
+        }
+        _ if (state.played_games as usize) < state.planned_games => {
+            "it ended early, since the games have settled the ratings".into()
         }
         _ => "every planned game was played".to_owned(),
     };

@@ -35,8 +35,10 @@ struct TwoPlayers {
 }
 
 #[derive(Deserialize)]
-struct OnePlayer {
-    player: PlayerSpec,
+struct Rated {
+    player: Option<PlayerSpec>,
+    #[serde(default)]
+    players: Vec<PlayerSpec>,
 }
 
 #[derive(Deserialize)]
@@ -58,14 +60,18 @@ impl NewRun {
     pub fn read(kind: RunKind, mut fields: Map<String, Value>) -> Result<Read<Self>, ApiError> {
         let Read { request: terms, mut warnings } = Terms::take(kind, &mut fields)?;
         let of = |players| Self::new(kind, players, terms);
-        let rest = match kind {
-            RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
-            RunKind::Rating => read(fields)?.map(|OnePlayer { player }| of(vec![player])),
-            RunKind::Tournament => read(fields)?.map(|ManyPlayers { players }| of(players)),
-            RunKind::Puzzles => {
-                read(fields)?.map(|Solver { player, text }| Self { puzzle_text: text, ..of(vec![player]) })
-            }
-        };
+        let rest =
+            match kind {
+                RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
+                RunKind::Rating => read(fields)?
+                    .map(|Rated { player, players }| of(player.into_iter().chain(players).collect())),
+                RunKind::Tournament => read(fields)?.map(|ManyPlayers { players }| of(players)),
+                RunKind::Puzzles => read(fields)?
+                    .map(|Solver { player, text }| Self { puzzle_text: text, ..of(vec![player]) }),
+            };
+        if kind == RunKind::Rating && rest.request.players.is_empty() {
+            return Err(ApiError::field("player", "it is required, or else `players`"));
+        }
         warnings.extend(rest.warnings);
         Ok(Read { request: rest.request, warnings })
     }
@@ -95,7 +101,13 @@ impl RunKind {
                 json!({"players": {"type": "array", "items": {"type": "string"}, "description": description}})
             }
         };
-        let required: Vec<_> = properties.as_object().into_iter().flat_map(Map::keys).cloned().collect();
+        let mut required: Vec<_> = properties.as_object().into_iter().flat_map(Map::keys).cloned().collect();
+        if self == Self::Rating {
+            required.clear();
+            let description = "In place of `player`, up to 32 that are rated under one budget.";
+            properties["players"] =
+                json!({"type": "array", "items": {"type": "string"}, "description": description});
+        }
         if self == Self::Puzzles {
             properties["text"] = text(
                 "Rows of the Lichess database's CSV, or an EPD suite with `bm` or `am`. Default: fresh puzzles.",

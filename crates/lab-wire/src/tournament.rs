@@ -7,7 +7,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    Ranked, Report, Score, Section,
+    LADDER, Ranked, Report, Score, Section,
     tables::{aligned, tables},
     text::bill,
 };
@@ -31,6 +31,11 @@ pub struct PairingReport {
 }
 
 impl TournamentReport {
+    /// Whether the players met only the ladder, and not each other.
+    pub fn is_of_ratings(&self) -> bool {
+        self.pairings.iter().all(|pairing| pairing.report.players.b == LADDER)
+    }
+
     /// For each two players in the order of the standings, the first one's score and their pairing.
     pub fn crosstable(&self) -> Vec<Vec<Option<(Score, &PairingReport)>>> {
         let cell = |own: &Ranked, other: &Ranked| {
@@ -67,8 +72,13 @@ impl TournamentReport {
 impl fmt::Display for TournamentReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&tables(&Section::of_standings(&self.standings)))?;
-        if self.standings.len() <= MOST_CROSSED {
+        if self.standings.len() <= MOST_CROSSED && !self.is_of_ratings() {
             write!(f, "\n\n{}", self.crosstable_in_text())?;
+        }
+        for Report { players, landmarks, .. } in self.pairings.iter().map(|pairing| &pairing.report) {
+            if let Some(landmarks) = landmarks {
+                write!(f, "\n{} is {landmarks}.", players.a)?;
+            }
         }
         for (game, text) in self.incident_facts(str::to_owned) {
             write!(f, "\n{game}: {text}")?;

@@ -22,7 +22,7 @@ pub struct ListedRun {
     pub created: String,
     /// The two sides of the run's first pairing.
     pub players: Both<String>,
-    /// All the players of a tournament.
+    /// All the players of a tournament, or of a rating of several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tournament: Vec<String>,
     pub games: u32,

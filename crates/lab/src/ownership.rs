@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use game::{MatchId, MatchStatus};
 use games::{date, storage_error};
-use lab_wire::MatchKeys;
+use lab_wire::{MatchKeys, RunKind};
 use store::{Hashes, Keeper, Listing, RunChange, RunLock, RunRecord};
 use tokio::time::Instant;
 use wire::{ApiError, ErrorCode};
@@ -20,7 +20,7 @@ impl Lab {
     /// Checks that the run can be played, and stores it with its keys.
     pub async fn begin(
         &self,
-        config: RunConfig,
+        mut config: RunConfig,
         book: Option<Book>,
     ) -> Result<(OwnedRun, MatchKeys), ApiError> {
         let opening = Openings::new(&config, book.clone()).plies();
@@ -35,7 +35,11 @@ impl Lab {
         let taken = || ErrorCode::Internal.saying("a new run's id is in use");
         let lock = self.games.store().lock_run(&id).map_err(storage_error)?.ok_or_else(taken)?;
 
-        let record = self.new_record(id.clone(), &config, hashes).await?;
+        let versions = Versions::of_new_run(&config, self.games.players()).await?;
+        if config.kind == RunKind::Rating {
+            config.known_levels = self.known_levels(config.clone(), versions.clone()).await?;
+        }
+        let record = self.new_record(id.clone(), &config, &versions, hashes);
         let changes = book.iter().map(Book::as_material).chain([RunChange::Run(record)]);
         self.games.commit(changes.map(Into::into).collect()).await?;
         let owned = OwnedRun { book, ..self.own(&id, lock).await? };
@@ -113,36 +117,38 @@ impl Lab {
                 None => tokio::time::sleep(LOOK_INTERVAL).await,
             }
         };
+        let versions = Versions::of_new_run(&config, self.games.players()).await?;
         let record = RunRecord {
             listing: Listing::Aside,
-            ..self.new_record(id.clone(), &config, Hashes::new()).await?
+            ..self.new_record(id.clone(), &config, &versions, Hashes::new())
         };
         self.games.commit(vec![RunChange::Run(record).into()]).await?;
         self.own(&id, lock).await
     }
 
-    async fn new_record(
+    fn new_record(
         &self,
         id: MatchId,
         config: &RunConfig,
+        versions: &Versions,
         key_hashes: Hashes,
-    ) -> Result<RunRecord, ApiError> {
+    ) -> RunRecord {
         let format = format::of(config);
         let pairing_id = |_| if format.has_standings() { new_id() } else { id.clone() };
-        Ok(RunRecord {
+        RunRecord {
             pairings: format.lineups().into_iter().map(pairing_id).collect(),
             id,
             created: date(),
             status: MatchStatus::Running,
             stopped: None,
             config: json(config),
-            versions: json(&Versions::of_new_run(config, self.games.players()).await?),
+            versions: json(versions),
             key_hashes,
             keeper: self.keeper(),
             listing: Listing::Shown,
             played_games: 0,
             revision: 0,
-        })
+        }
     }
 
     pub(crate) async fn load(&self, id: &MatchId) -> Result<Run, ApiError> {

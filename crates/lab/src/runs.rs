@@ -82,7 +82,7 @@ impl Lab {
         run.check_operator(self, key, "resume")?;
         let refusal = |cause: String| ErrorCode::MatchRules.saying(cause);
         if !part.is_whole() {
-            return Err(refusal(format!("this is a pairing; resume its tournament, {}", run.id)));
+            return Err(refusal(format!("this is part of a larger run; resume that, {}", run.id)));
         }
         if run.status() == MatchStatus::Running {
             return Err(refusal("this run is being played already".into()));

@@ -90,8 +90,13 @@ terms! {
             .usually("100, unless games is given")
             .only_in(&[Rating])
             .main(),
-        /// The most games between two players, or of a rating. It is an even number up to 100000, since each opening
-        /// is played with both colours.
+        /// A rating begins against the rungs near this Elo. It saves games, and has no part in the result.
+        #[serde(deserialize_with = "within::<_, _, 0, 5000>")]
+        start: u32 => Term::new("Start near Elo", Input::Whole("ELO"))
+            .usually("where earlier games put the player")
+            .only_in(&[Rating]),
+        /// The most games between two players, or of each player's rating. It is an even number up to 100000, since
+        /// each opening is played with both colours.
         #[serde(deserialize_with = "within::<_, _, 2, 100_000>")]
         games: u32 => Term::new("Games", Input::Whole("N"))
             .worded_in(Match, "Games", "20, or 20000 with sprt")

@@ -14,6 +14,9 @@ impl RunConfig {
         let mut words: Vec<_> = ["computer-chess", verb].map(String::from).into();
         words.extend(self.players.iter().map(as_typed));
         words.extend(self.flags());
+        if let ([Some(level)], None) = (self.known_levels.as_slice(), self.terms.extent.start) {
+            words.extend(["--start".into(), level.to_string()]);
+        }
         if self.book.is_some() {
             words.extend(["--book".into(), "FILE".into()]);
         }
@@ -35,6 +38,7 @@ impl RunConfig {
             players: vec![self.players[player].clone()],
             terms,
             shard: Shard::WHOLE,
+            known_levels: Vec::new(),
             ..self.clone()
         }
     }

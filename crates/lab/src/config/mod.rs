@@ -35,6 +35,9 @@ pub struct RunConfig {
     pub puzzles: Option<PuzzleSet>,
     /// Set if this run only rates a rung for the installed Stockfish.
     pub calibrates: bool,
+    /// In a rating, where earlier games put each player when it began.
+    #[serde(default)]
+    pub known_levels: Vec<Option<u32>>,
     /// The working folder in which the players' relative paths were typed.
     pub folder: Option<String>,
 }

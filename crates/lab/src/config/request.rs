@@ -31,6 +31,7 @@ impl RunConfig {
             book: None,
             puzzles: (kind == RunKind::Puzzles).then_some(PuzzleSet::Fresh),
             calibrates: false,
+            known_levels: Vec::new(),
             folder: std::env::current_dir().ok().and_then(|folder| folder.to_str().map(String::from)),
         };
         config.settle_terms(registry)?;
@@ -166,7 +167,8 @@ impl RunConfig {
 fn check_number_of_players(kind: RunKind, players: usize) -> Result<(), ApiError> {
     let allowed = match kind {
         RunKind::Match => 2..=2,
-        RunKind::Rating | RunKind::Puzzles => 1..=1,
+        RunKind::Rating => 1..=MOST_PLAYERS,
+        RunKind::Puzzles => 1..=1,
         RunKind::Tournament => 2..=MOST_PLAYERS,
     };
     if allowed.contains(&players) {

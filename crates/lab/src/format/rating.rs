@@ -1,4 +1,4 @@
-//! A rating: pairs of games, each against the rung nearest to the estimate so far.
+//! A rating of one player or several: pairs of games, each against the rung nearest to that player's estimate so far.
 
 use game::{Round, Rung};
 use stats::Climb;
@@ -15,7 +15,8 @@ const FIRST_GAMES: f64 = 4.0;
 const GROWTH: f64 = 0.7;
 
 pub struct Rating {
-    players: usize,
+    /// For each player, the rating near which it begins.
+    starts: Vec<Option<u32>>,
     /// The most for each player.
     games: u32,
     /// Without one, each player plays its whole schedule.
@@ -28,11 +29,15 @@ pub struct Rating {
 
 impl Format for Rating {
     fn lineups(&self) -> Vec<Lineup> {
-        (0..self.players).map(|player| Lineup { player, rival: Rival::Ladder }).collect()
+        (0..self.starts.len()).map(|player| Lineup { player, rival: Rival::Ladder }).collect()
     }
 
     fn rounds(&self) -> Vec<Round> {
         rounds_of(self.games)
+    }
+
+    fn has_standings(&self) -> bool {
+        self.starts.len() > 1
     }
 
     fn likely_games(&self) -> Option<f64> {
@@ -71,8 +76,9 @@ impl Format for Rating {
 impl Rating {
     pub fn of(config: &RunConfig) -> Self {
         let extent = &config.terms.extent;
+        let start = |player: usize| extent.start.or(*config.known_levels.get(player).unwrap_or(&None));
         Self {
-            players: config.players.len(),
+            starts: (0..config.players.len()).map(start).collect(),
             games: extent.games.unwrap_or(USUAL_GAMES),
             margin: extent.margin.or(extent.games.is_none().then_some(USUAL_MARGIN)),
             overlaps: config.concurrency() > 2,
@@ -81,7 +87,11 @@ impl Rating {
     }
 
     fn climb<'a>(&self, pairing: usize, done: &'a Results) -> Climb<'a> {
-        Climb { evidence: done.pairings[pairing].tally.rated(), ladder: &done.ladder, start: None }
+        Climb {
+            evidence: done.pairings[pairing].tally.rated(),
+            ladder: &done.ladder,
+            start: self.starts[pairing].map(f64::from),
+        }
     }
 
     /// Measuring a rung takes hundreds of games, so that waits until the player is shown to be above the one before.
@@ -128,7 +138,7 @@ mod tests {
     }
 
     fn rating(games: u32, margin: Option<u32>, overlaps: bool) -> (Rating, Results) {
-        let format = Rating { players: 1, games, margin, overlaps, below: None };
+        let format = Rating { starts: vec![None], games, margin, overlaps, below: None };
         let done = schedule(&format);
         (format, done)
     }

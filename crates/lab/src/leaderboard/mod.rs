@@ -1,6 +1,7 @@
 //! Every finished game of a data folder, in the pool of its terms and under its players' identities.
 
 mod advice;
+mod levels;
 mod pool;
 mod roster;
 mod runs;

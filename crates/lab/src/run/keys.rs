@@ -45,14 +45,14 @@ impl Holder {
     pub(crate) fn issue(config: &RunConfig, with_stop_key: bool) -> (MatchKeys, Hashes) {
         let agents = (0..config.players.len()).filter(|&player| config.is_agent(player)).map(Self::Agent);
         let (keys, hashes) = keys::issue(agents.chain(with_stop_key.then_some(Self::Stop)));
-        (keys.into_iter().map(|(holder, key)| (holder.key_name(config.kind), key)).collect(), hashes)
+        (keys.into_iter().map(|(holder, key)| (holder.key_name(config), key)).collect(), hashes)
     }
 
     /// What the answer to a request calls this key.
-    fn key_name(self, kind: RunKind) -> String {
+    fn key_name(self, config: &RunConfig) -> String {
         match self {
-            Self::Agent(0) if kind != RunKind::Tournament => "a".into(),
-            Self::Agent(1) if kind == RunKind::Match => "b".into(),
+            Self::Agent(0) if !crate::format::of(config).has_standings() => "a".into(),
+            Self::Agent(1) if config.kind == RunKind::Match => "b".into(),
             _ => self.to_string(),
         }
     }

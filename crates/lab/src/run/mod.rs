@@ -195,7 +195,7 @@ impl Run {
     /// are then as typed.
     pub fn repeated(&self, typed: RunConfig, registry: &Registry) -> Result<RunConfig, ApiError> {
         let asked = typed.terms.extent.clone();
-        let mut config = typed;
+        let mut config = RunConfig { known_levels: self.config.known_levels.clone(), ..typed };
         config.terms.extent = ExtentTerms { budget: None, sprt: None, ..self.config.terms.extent.clone() };
         config.extended(asked, self.begun(), registry)
     }

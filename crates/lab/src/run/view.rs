@@ -4,7 +4,8 @@ use std::{ops::Range, sync::Arc};
 
 use game::{Both, Entrant, GameId, MatchId, MatchStatus, Round, Usage};
 use lab_wire::{
-    BuiltInBook, MatchView, PairingReport, Report, RunState, RunView, Terms, TournamentReport, TournamentView,
+    BuiltInBook, MatchView, PairingReport, Report, RunKind, RunState, RunView, Terms, TournamentReport,
+    TournamentView,
 };
 use serde_json::json;
 use stats::Estimate;
@@ -268,18 +269,30 @@ impl Run {
         let mut field = Field::on(course);
         for (player, name) in self.names.iter().enumerate() {
             let identity = self.identity(&standing.versions, player);
-            field.enter(name, name, Some(identity.to_string()), anchor_of(&identity));
+            // A rung that is being rated is a player like any other.
+            let anchor = anchor_of(&identity).filter(|_| self.config.kind != RunKind::Rating);
+            field.enter(name, name, Some(identity.to_string()), anchor);
         }
         for (pairing, series) in standing.results.pairings.iter().enumerate() {
             let Lineup { player, rival } = series.lineup;
             if let Some(rival) = rival.player() {
                 field.add_tally(Both { a: player, b: rival }, &series.tally);
             }
+            for (rung, outcome) in
+                series.outcomes.values().filter_map(|outcome| Some((outcome.rung?, outcome)))
+            {
+                let name = rung.spec().to_string();
+                let anchor = outcome.rung_rating(course.unwrap_or_default()).map(|anchor| (rung, anchor));
+                let b = field.enter(&format!("rung {rung}"), &name, Some(name.clone()), anchor);
+                field.add_game(Both { a: player, b }, outcome);
+            }
             series
                 .lineup
                 .players()
                 .for_each(|player| field.add_unfinished(player, standing.unfinished_in(pairing)));
         }
-        TournamentReport { standings: field.rank(Origin::Ladder), pairings }
+        let mut standings = field.rank(Origin::Ladder);
+        standings.retain(|row| row.rung.is_none() || self.config.kind != RunKind::Rating);
+        TournamentReport { standings, pairings }
     }
 }

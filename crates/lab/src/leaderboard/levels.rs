@@ -1,0 +1,37 @@
+//! Where earlier games put the players of a new rating.
+
+use wire::ApiError;
+
+use super::{apart, pool::PoolTerms};
+use crate::{
+    Lab, RunConfig,
+    identity::{Identity, Versions},
+    report::{Field, Origin},
+};
+
+impl Lab {
+    /// One for each player. No model has answered yet, so any version of it will do.
+    pub(crate) async fn known_levels(
+        &self,
+        config: RunConfig,
+        versions: Versions,
+    ) -> Result<Vec<Option<u32>>, ApiError> {
+        let pools = self.pools().await?;
+        apart(move || {
+            let pool = pools.pool(Some(&PoolTerms::of(&config).id)).ok();
+            let field = pool.map(|pool| &pool.field).filter(|field| field.players() <= Field::MOST_PLAYERS);
+            let rows = field.map(|field| field.rank(Origin::Ladder)).unwrap_or_default();
+            let level = |player| {
+                let identity = Identity::of(&config, &versions, player, None).to_string();
+                let is_same = |known: &str| known.split(", answering as ").next() == Some(&identity);
+                let same = rows.iter().filter(|row| {
+                    row.group == 0 && row.rung.is_none() && row.identity.as_deref().is_some_and(is_same)
+                });
+                let estimate = same.max_by_key(|row| row.score.games)?.estimate;
+                estimate.elo.map(|elo| elo.max(0.0) as u32)
+            };
+            Ok((0..config.players.len()).map(level).collect())
+        })
+        .await
+    }
+}
