@@ -1,9 +1,9 @@
 //! `computer-chess match`
 
 use anyhow::{Context, ensure};
-use game::PlayerSpec;
+use game::{Dollars, PlayerSpec};
 use lab::{Book, Shard};
-use lab_wire::{NewRun, Report, RunKind};
+use lab_wire::{NewRun, Report, RunKind, aligned, share_in_words};
 use serde_json::{Value, json};
 
 use super::{
@@ -15,6 +15,8 @@ use super::{
 use crate::{output::Output, process};
 
 const MOST_SETTINGS: usize = 256;
+
+type Cell = fn(&Report) -> Option<String>;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -99,26 +101,37 @@ fn sweep_json(rows: &[(String, Played)]) -> Value {
     json!({"sweep": rows.iter().map(row).collect::<Vec<_>>()})
 }
 
+/// A column that no setting has a figure for is left out.
 fn table(rows: &[(String, Played)]) -> String {
-    let width = rows.iter().map(|(setting, _)| setting.len()).fold("Setting".len(), usize::max);
-    let line = |[setting, score, elo, cost]: [&str; 4]| {
-        format!("{setting:<width$}  {score:<16}{elo:<42}{cost}").trim_end().to_owned()
-    };
     let reports: Vec<_> =
         rows.iter().filter_map(|(setting, played)| Some((setting, played.report.of_a_match()?))).collect();
-    let row = |&(setting, report): &(&String, &Report)| {
-        let cost = report.conduct.a.impact.as_ref().and_then(|impact| impact.mean_cost()).unwrap_or_default();
-        line([
-            setting,
-            &report.score.to_string(),
-            &report.elo(),
-            &(cost + if report.mock { "  (mock)" } else { "" }),
-        ])
-    };
     let against = format!("Elo against {}", reports.first().map_or("", |(_, report)| &report.players.b));
-    [line(["Setting", "Score", &against, "A departure's mean cost"])]
-        .into_iter()
-        .chain(reports.iter().map(row))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let columns: [(&str, Cell); 6] = [
+        ("Score", |report| Some(report.score.to_string())),
+        (&against, |report| Some(report.elo() + if report.mock { " (mock)" } else { "" })),
+        ("Legal", |report| {
+            report.conduct.a.legal_share().filter(|_| is_chat_model(report)).map(share_in_words)
+        }),
+        ("Forfeits", |report| {
+            is_chat_model(report).then(|| report.conduct.a.forfeits.values().sum::<u32>().to_string())
+        }),
+        ("Cost", |report| {
+            let usage = report.conduct.a.usage;
+            (usage.requests > 0 && !report.mock).then(|| Dollars(usage.cost_usd).to_string())
+        }),
+        ("A departure's mean cost", |report| report.conduct.a.impact.as_ref()?.mean_cost()),
+    ];
+    let filled = columns.iter().filter(|(_, cell)| reports.iter().any(|(_, report)| cell(report).is_some()));
+    let mut lines = vec![
+        ["Setting".into()].into_iter().chain(filled.clone().map(|(title, _)| title.to_string())).collect(),
+    ];
+    for &(setting, report) in &reports {
+        let cells = filled.clone().map(|(_, cell)| cell(report).unwrap_or("–".into()));
+        lines.push([setting.clone()].into_iter().chain(cells).collect());
+    }
+    aligned(lines)
+}
+
+fn is_chat_model(report: &Report) -> bool {
+    report.conduct.a.usage.requests > 0 && report.conduct.a.impact.is_none()
 }

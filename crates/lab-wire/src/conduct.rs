@@ -61,3 +61,12 @@ pub struct Impact {
     /// Null if a model's price is unknown.
     pub cost_usd: Option<f64>,
 }
+
+impl Conduct {
+    /// Of its answers, from 0 to 1.
+    pub fn legal_share(&self) -> Option<f64> {
+        let Self { moves, unreadable, illegal, ambiguous, cut_off, declined, empty, .. } = self;
+        let answers = moves + unreadable + illegal + ambiguous + cut_off + declined + empty;
+        (answers > 0).then(|| *moves as f64 / answers as f64)
+    }
+}

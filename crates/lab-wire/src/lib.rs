@@ -32,5 +32,5 @@ pub use tables::{Section, aligned, groups, scale_in_words};
 pub use terms::{
     Budget, BuiltInBook, ExtentTerms, GameTerms, Input, ScheduleTerms, SprtTerms, TaskTerms, Term, Terms,
 };
-pub use text::elo_in_words;
+pub use text::{elo_in_words, share_in_words};
 pub use tournament::{PairingReport, TournamentReport};

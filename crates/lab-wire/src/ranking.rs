@@ -7,7 +7,7 @@ use serde::Serialize;
 use stats::Estimate;
 use utoipa::ToSchema;
 
-use crate::{PuzzleScore, Score};
+use crate::{PuzzleScore, Score, share_in_words};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Ranked {
@@ -76,10 +76,9 @@ impl Ranked {
             (None, Some(high)) => format!("at most {}", number(high)),
             (None, None) => "none yet".into(),
         };
-        // Rounding must not claim a certainty, or a clean record, that is not there.
+        // Rounding must not claim a certainty that is not there.
         let chance =
             |chance: f64| if chance > 0.99 { ">99%".into() } else { format!("{:.0}%", chance * 100.0) };
-        let share = |share: f64| format!("{}%", (share * 1000.0).floor() / 10.0);
         let time = |ms: f64| if ms < 999.5 { format!("{ms:.0} ms") } else { format!("{:.1} s", ms / 1000.0) };
         [
             // A reader would quote a provisional figure on the ladder as a rating.
@@ -87,7 +86,7 @@ impl Ranked {
             Some(interval),
             self.above_next.map(chance),
             Some(self.score.to_string()),
-            self.legal_share.map(share),
+            self.legal_share.map(share_in_words),
             self.forfeit_share.map(|share| format!("{}%", (share * 1000.0).ceil() / 10.0)),
             self.mean_think_ms.map(time),
             self.cost_per_game.map(|cost| Dollars(Some(cost)).to_string()),

@@ -244,3 +244,8 @@ fn listed(counts: &BTreeMap<String, u32>, in_words: fn(&str) -> String) -> Optio
         .map(|(name, count)| format!("{} {count}", in_words(name)))
         .reduce(|text, part| format!("{text}, {part}"))
 }
+
+/// It rounds down, so as not to claim a clean record that is not there.
+pub fn share_in_words(share: f64) -> String {
+    format!("{}%", (share * 1000.0).floor() / 10.0)
+}

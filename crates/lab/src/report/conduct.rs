@@ -31,12 +31,6 @@ pub fn conduct(counts: &Counts, forfeits: BTreeMap<String, u32>) -> Conduct {
     }
 }
 
-pub fn legal_share(conduct: &Conduct) -> Option<f64> {
-    let Conduct { moves, unreadable, illegal, ambiguous, cut_off, declined, empty, .. } = conduct;
-    let answers = moves + unreadable + illegal + ambiguous + cut_off + declined + empty;
-    (answers > 0).then(|| *moves as f64 / answers as f64)
-}
-
 fn usage(counts: &Counts) -> Usage {
     let count = |count| counts.get(count).unsigned_abs();
     Usage {

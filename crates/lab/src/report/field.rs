@@ -9,10 +9,7 @@ use game::Rung;
 use lab_wire::{Both, Entrant, Ranked, Score};
 use stats::{Anchor, Contender, Estimate, Lapses, Meeting, Ranking};
 
-use super::{
-    PuzzleTally, Tally,
-    conduct::{conduct, legal_share},
-};
+use super::{PuzzleTally, Tally, conduct::conduct};
 use crate::{
     ladder::Course,
     outcome::{Count, Counts, Outcome, Points},
@@ -237,7 +234,7 @@ impl Entry {
             advice: None,
             command: None,
             score: self.score,
-            legal_share: legal_share(&conduct),
+            legal_share: conduct.legal_share(),
             forfeit_share: (self.score.games > 0)
                 .then(|| f64::from(self.contender.lapses.forfeits) / f64::from(self.score.games)),
             mean_think_ms: conduct.mean_think_ms,
