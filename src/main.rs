@@ -43,14 +43,16 @@ enum Command {
     Uci(engine::Flags),
     /// Play a match between two players, and report the difference in Elo
     Match(Box<lab::play::Flags>),
-    /// Rate a player on the ladder
+    /// Rate one player or several on the ladder
     Rate(Box<lab::rate::Flags>),
     /// Have a player solve puzzles: rated ones, a test suite, or fresh ones
     Puzzles(Box<lab::puzzles::Flags>),
     /// Rank several players by a round robin or a gauntlet
     Tournament(Box<lab::tournament::Flags>),
-    /// Rank all players of the finished runs in the data folder, and publish that
+    /// Rank the players of all finished games in the data folder, and publish that
     Leaderboard(lab::leaderboard::Flags),
+    /// Rename, join or split rows of the leaderboard
+    Players(lab::rows::Flags),
     /// List the runs in the data folder, or stop, resume or remove one
     Runs(Box<lab::runs::Flags>),
     /// Write everything in the data folder to one file, also while games are played
@@ -89,6 +91,7 @@ fn main() -> ExitCode {
         Command::Puzzles(flags) => lab::puzzles::run(*flags),
         Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Leaderboard(flags) => lab::leaderboard::run(flags),
+        Command::Players(flags) => lab::rows::run(flags),
         Command::Runs(flags) => lab::runs::run(*flags),
         Command::Backup(flags) => lab::backup::run(flags),
         Command::Import(flags) => lab::import::run(flags),

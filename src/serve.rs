@@ -13,7 +13,7 @@ use anyhow::{Context, anyhow};
 use directories::ProjectDirs;
 use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Program, Server};
-use store::Reader;
+use store::{Reader, Role, RunChange, Store};
 
 use crate::{models::Sources, output, paid_moves, process};
 
@@ -143,6 +143,17 @@ pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
 /// Reads the data folder, beside whatever else uses it.
 pub fn reader(given: Option<PathBuf>) -> anyhow::Result<Reader> {
     Ok(Reader::open(&data_dir(given)?, &output::show_conversion)?)
+}
+
+/// Writes to a data folder beside whatever else has it open. Each batch is written whole or not at all.
+pub fn commit(folder: &Path, batches: impl IntoIterator<Item = Vec<RunChange>>) -> anyhow::Result<()> {
+    process::run(async |_| {
+        let (store, _) = Store::open(folder, Role::Command, Durability::PowerCut, &output::show_conversion)?;
+        for batch in batches {
+            store.commit(batch.into_iter().map(Into::into).collect()).await?;
+        }
+        Ok(())
+    })
 }
 
 pub fn players_file(given: Option<PathBuf>) -> anyhow::Result<String> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use indicatif::ProgressBar;
-use lab::operator;
+use lab::{Pools, operator};
 use store::{Merged, OpenError, Reader};
 
 use crate::{
@@ -40,6 +40,9 @@ pub fn run(Flags { paths, data_dir, output }: Flags) -> anyhow::Result<()> {
     let mut merged = Merged::default();
     for source in sources {
         bar.set_message(format!("adding {}", source.folder().display()));
+        for ruling in Pools::read(&Reader::open(&folder, &show_conversion)?)?.foreign_rulings(&source)? {
+            source.forget_material(&ruling)?;
+        }
         merged += source.import_into(&folder, &show_conversion, &|done, all| advance(&bar, done, all))?;
     }
     drop(bar);

@@ -17,6 +17,7 @@ pub mod puzzles;
 pub mod rate;
 pub mod report;
 pub mod review;
+pub mod rows;
 pub mod runs;
 mod terms;
 pub mod tournament;

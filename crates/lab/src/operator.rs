@@ -7,8 +7,7 @@ use serde::Serialize;
 use store::{Reader, RunRecord};
 
 use crate::{
-    Run, RunConfig, Unstated, format,
-    ladder::Scales,
+    Pools, Run, RunConfig, Unstated, format,
     run::{names_in, read_design},
 };
 
@@ -99,8 +98,8 @@ pub fn earlier(
     Ok(paid.map_or(Earlier::Nothing, |(id, ..)| Earlier::Unfinished(id)))
 }
 
-/// Reads every run and every measured ladder, so that what is imported cannot spoil a list or a table later.
+/// Reads every run and all that a leaderboard is made from, so that what is imported cannot spoil a list or a table later.
 pub fn check_runs(reader: &Reader) -> Result<(), store::Error> {
-    Scales::read(reader)?;
+    Pools::read(reader)?;
     reader.all_runs()?.iter().try_for_each(|record| Run::read(reader, &record.id).map(drop))
 }

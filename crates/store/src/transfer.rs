@@ -50,6 +50,13 @@ impl Reader {
         Ok(Self::of_copy(copy, path))
     }
 
+    /// Only a private copy can forget. It is how an import leaves something behind.
+    pub fn forget_material(&self, name: &str) -> Result<(), Error> {
+        self.read(|database| {
+            Ok(database.execute("DELETE FROM materials WHERE name = ?", [name]).map(drop)?)
+        })
+    }
+
     /// Every run, whether it is shown or not.
     pub fn all_runs(&self) -> Result<Vec<RunRecord>, Error> {
         self.read(|database| runs::runs(database, "TRUE", []))

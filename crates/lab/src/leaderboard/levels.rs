@@ -20,12 +20,14 @@ impl Lab {
         apart(move || {
             let pool = pools.pool(Some(&PoolTerms::of(&config).id)).ok();
             let field = pool.map(|pool| &pool.field).filter(|field| field.players() <= Field::MOST_PLAYERS);
-            let rows = field.map(|field| field.rank(Origin::Ladder)).unwrap_or_default();
+            let Some(field) = field else { return Ok(vec![None; config.players.len()]) };
+            let rows = field.rank(Origin::Ladder);
             let level = |player| {
                 let identity = Identity::of(&config, &versions, player, None).to_string();
-                let is_same = |known: &str| known.split(", answering as ").next() == Some(&identity);
+                let is_same = |known: &String| known.split(", answering as ").next() == Some(&identity);
                 let same = rows.iter().filter(|row| {
-                    row.group == 0 && row.rung.is_none() && row.identity.as_deref().is_some_and(is_same)
+                    let identities = field.number_of(&row.player).map(|number| field.identities(number));
+                    row.group == 0 && row.rung.is_none() && identities.unwrap_or_default().iter().any(is_same)
                 });
                 let estimate = same.max_by_key(|row| row.score.games)?.estimate;
                 estimate.elo.map(|elo| elo.max(0.0) as u32)

@@ -4,6 +4,7 @@ mod advice;
 mod levels;
 mod pool;
 mod roster;
+mod rulings;
 mod runs;
 mod table;
 
@@ -14,7 +15,9 @@ use games::storage_error;
 use lab_wire::{Leaderboard, LeaderboardQuery};
 pub use pool::{CountedGame, Pool, Source};
 use pool::{PoolTerms, STANDARD};
-use roster::Roster;
+pub use roster::Roster;
+use roster::Ruling;
+pub use rulings::Decision;
 use store::{Reader, Revision};
 use wire::{ApiError, ErrorCode};
 
@@ -33,12 +36,16 @@ impl Pools {
         reader.at_one_moment(|| {
             let mut all = Self {
                 pools: vec![Pool::new(PoolTerms::standard())],
-                roster: Roster::default(),
+                roster: Roster::new(&Ruling::read_all(reader)?),
                 scales: Scales::read(reader)?,
                 revision: reader.results_revision()?,
             };
             for record in reader.runs_by_arrival()? {
                 all.add_run(reader, &record)?;
+            }
+            // A row's name may be that of a player that came later than the row's first.
+            for pool in &mut all.pools {
+                pool.field.rename(|row| all.roster.name_of_row(row));
             }
             Ok(all)
         })

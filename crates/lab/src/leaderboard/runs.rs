@@ -49,7 +49,7 @@ impl Pools {
         // The players of a removed run keep their names, so that removing it renames no other row.
         if record.listing == Listing::Removed {
             for side in sides.iter().filter(|side| !side.is_rung && record.played_games > 0) {
-                self.roster.row_of(&side.applicant);
+                self.roster.admit(&side.applicant);
             }
             self.pools[pool].uncounted.removed +=
                 if config.puzzles.is_none() { record.played_games as usize } else { 0 };
@@ -140,11 +140,14 @@ impl Pools {
 
     /// The player's number in the pool's field.
     fn enter(&mut self, pool: usize, side: &Side) -> usize {
-        let (key, name) = match side.is_rung {
-            true => (side.identity.clone(), side.applicant.label.clone()),
-            false => self.roster.row_of(&side.applicant),
-        };
-        self.pools[pool].field.enter(&key, &name, Some(side.identity.clone()), side.anchor)
+        let field = &mut self.pools[pool].field;
+        match side.is_rung {
+            true => field.enter(&side.identity, &side.identity, Some(side.identity.clone()), side.anchor),
+            false => {
+                let row = self.roster.admit(&side.applicant);
+                field.enter(&row, &row, Some(side.identity.clone()), None)
+            }
+        }
     }
 }
 

@@ -18,7 +18,7 @@ impl Pools {
             return Err(ErrorCode::TooManyGames.saying(fault));
         }
         let typed = query.anchor.as_deref().filter(|typed| !typed.trim().is_empty());
-        let (origin, anchor) = typed.map(|typed| pool.origin(typed)).transpose()?.unzip();
+        let (origin, anchor) = typed.map(|typed| self.origin(pool, typed)).transpose()?.unzip();
 
         let unmoved = pool.field.rank(Origin::Ladder);
         let mut players = origin.map_or_else(|| unmoved.clone(), |origin| pool.field.rank(origin));
@@ -42,6 +42,37 @@ impl Pools {
         })
     }
 
+    /// `typed` is `NAME=ELO`.
+    fn origin(&self, pool: &Pool, typed: &str) -> Result<(Origin, String), ApiError> {
+        let refusal = |fault: String| ApiError::field("anchor", fault);
+        let parts = typed
+            .rsplit_once('=')
+            .and_then(|(name, elo)| Some((name.trim(), elo.trim().parse::<f64>().ok()?)));
+        let parts = parts.filter(|(_, elo)| elo.abs() <= 100_000.0);
+        let (name, elo) = parts.ok_or_else(|| refusal("it is NAME=ELO, as gnuchess:2=1500".into()))?;
+        let landmark = pool.terms.course.and_then(|course| course.landmark(name));
+        let origin = match (self.number_in(pool, name), landmark) {
+            (Some(number), _) if pool.field.has_rating(number) => Origin::Player { number, elo },
+            (_, Some(rating)) => Origin::Shifted(elo - rating),
+            (Some(_), None) => {
+                return Err(refusal(format!("{name} has no rating from games that others could count from")));
+            }
+            (None, None) => {
+                return Err(refusal(format!(
+                    "no player of this pool, landmark or rung is called {:?}",
+                    excerpt(name)
+                )));
+            }
+        };
+        Ok((origin, format!("{name} is {elo}")))
+    }
+
+    /// A player's number in the pool's field, by any name that it has had.
+    pub(super) fn number_in(&self, pool: &Pool, name: &str) -> Option<usize> {
+        let row = self.roster.owner_of(name).map(|key| self.roster.row_of(key));
+        row.and_then(|row| pool.field.number_with_key(&row)).or_else(|| pool.field.number_of(name))
+    }
+
     fn left_out(&self, pool: &Pool) -> Vec<LeftOut> {
         let in_all_pools: usize = self.pools.iter().map(|pool| pool.games.len()).sum();
         let reasons = [
@@ -62,30 +93,5 @@ impl Pools {
 impl Pool {
     fn summary(&self) -> PoolSummary {
         PoolSummary { id: self.terms.id.clone(), terms: self.terms.words.clone(), games: self.games.len() }
-    }
-
-    /// `typed` is `NAME=ELO`.
-    fn origin(&self, typed: &str) -> Result<(Origin, String), ApiError> {
-        let refusal = |fault: String| ApiError::field("anchor", fault);
-        let parts = typed
-            .rsplit_once('=')
-            .and_then(|(name, elo)| Some((name.trim(), elo.trim().parse::<f64>().ok()?)));
-        let parts = parts.filter(|(_, elo)| elo.abs() <= 100_000.0);
-        let (name, elo) = parts.ok_or_else(|| refusal("it is NAME=ELO, as gnuchess:2=1500".into()))?;
-        let landmark = self.terms.course.and_then(|course| course.landmark(name));
-        let origin = match (self.field.number_of(name), landmark) {
-            (Some(number), _) if self.field.has_rating(number) => Origin::Player { number, elo },
-            (_, Some(rating)) => Origin::Shifted(elo - rating),
-            (Some(_), None) => {
-                return Err(refusal(format!("{name} has no rating from games that others could count from")));
-            }
-            (None, None) => {
-                return Err(refusal(format!(
-                    "no player of this pool, landmark or rung is called {:?}",
-                    excerpt(name)
-                )));
-            }
-        };
-        Ok((origin, format!("{name} is {elo}")))
     }
 }

@@ -30,7 +30,8 @@ pub struct Field {
 #[derive(Default)]
 struct Entry {
     name: String,
-    identity: Option<String>,
+    /// Several, if the operator has said that they are one player.
+    identities: Vec<String>,
     rung: Option<Rung>,
     contender: Contender,
     score: Score,
@@ -69,17 +70,36 @@ impl Field {
         rung: Option<(Rung, Anchor)>,
     ) -> usize {
         if let Some(&number) = self.by_key.get(key) {
+            let known = &mut self.entries[number].identities;
+            known.extend(identity.filter(|identity| !known.contains(identity)));
             return number;
         }
         self.by_key.insert(key.into(), self.entries.len());
         self.entries.push(Entry {
             name: unused_name(name, |name| self.number_of(name).is_some()),
-            identity,
+            identities: Vec::from_iter(identity),
             rung: rung.map(|(rung, _)| rung),
             contender: Contender { anchor: rung.map(|(_, anchor)| anchor), ..Contender::default() },
             ..Entry::default()
         });
         self.entries.len() - 1
+    }
+
+    /// `name_of` gets each player's key, and gives `None` to leave its name as it is.
+    pub fn rename<'a>(&mut self, name_of: impl Fn(&str) -> Option<&'a str>) {
+        for (key, &number) in &self.by_key {
+            if let Some(name) = name_of(key) {
+                self.entries[number].name = name.into();
+            }
+        }
+    }
+
+    pub fn number_with_key(&self, key: &str) -> Option<usize> {
+        self.by_key.get(key).copied()
+    }
+
+    pub fn identities(&self, number: usize) -> &[String] {
+        &self.entries[number].identities
     }
 
     pub fn number_of(&self, name: &str) -> Option<usize> {
@@ -225,7 +245,7 @@ impl Entry {
         };
         Ranked {
             player: self.name.clone(),
-            identity: self.identity.clone(),
+            identity: (!self.identities.is_empty()).then(|| self.identities.join("; joined with ")),
             group,
             rank: None,
             provisional: true,
