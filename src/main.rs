@@ -57,7 +57,7 @@ enum Command {
     Runs(Box<lab::runs::Flags>),
     /// Write everything in the data folder to one file, also while games are played
     Backup(lab::backup::Flags),
-    /// Add the runs and games of backups or other data folders
+    /// Add the runs and games of backups or other data folders, or PGN from any tool
     Import(lab::import::Flags),
     /// Print a run's games as JSON Lines, a row for each move
     Export(lab::export::Flags),

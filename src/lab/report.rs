@@ -59,9 +59,7 @@ fn score<S: Scorer, R: Display + Serialize>(
     for path in files {
         input.read(path, |text| Ok(skips.read(&path.display().to_string(), text, &mut scorer)?))?;
     }
-    for Skip { file, game, line, reason } in &skips.skipped {
-        say(format!("Skipped game {game} of {file}: {reason} (line {line})"));
-    }
+    tell_of_skips(&skips);
     let report = report(&scorer).context("these files hold no finished game between two named players")?;
     let (skipped, missing_games) = (skips.skipped_games, scorer.missing_games());
     let notes = [
@@ -74,4 +72,10 @@ fn score<S: Scorer, R: Display + Serialize>(
         format!("{report}{}", String::from_iter(notes.into_iter().flatten())),
         &Scored { report, missing_games, skips },
     )
+}
+
+pub fn tell_of_skips(skips: &Skips) {
+    for Skip { file, game, line, reason } in &skips.skipped {
+        say(format!("Skipped game {game} of {file}: {reason} (line {line})"));
+    }
 }

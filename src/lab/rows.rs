@@ -11,6 +11,9 @@ use crate::{output::Output, serve};
 pub struct Flags {
     #[command(subcommand)]
     action: Action,
+    /// The pool in which the names stand, if imported games have players of the same names
+    #[arg(long, global = true, value_name = "ID")]
+    pool: Option<String>,
     /// Where games are kept [default: the platform's data folder]
     #[arg(long, global = true, env = "CHESS_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -28,10 +31,11 @@ enum Action {
     Split { name: String },
 }
 
-pub fn run(Flags { action, data_dir, output }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { action, pool, data_dir, output }: Flags) -> anyhow::Result<()> {
     let reader = serve::reader(data_dir)?;
     let pools = Pools::read(&reader)?;
-    let roster = pools.roster();
+    let (Action::Rename { name, .. } | Action::Join { name, .. } | Action::Split { name }) = &action;
+    let roster = pools.roster_of(pools.pool_with(pool.as_deref(), name)?);
     let Decision { words, players, changes } = match action {
         Action::Rename { name, new } => roster.rename(&name, &new)?,
         Action::Join { name, other } => roster.join(&name, &other)?,

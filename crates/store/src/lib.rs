@@ -2,6 +2,7 @@
 
 mod copy;
 mod format;
+mod imported;
 mod locks;
 mod merge;
 mod migrations;
@@ -23,6 +24,7 @@ use std::{
 };
 
 use game::{EngineSetting, Event, Game, GameId, MatchId, Moment, Overview, Status};
+pub use imported::ImportedGame;
 pub use locks::RunLock;
 pub use merge::Merged;
 pub use open::OpenError;

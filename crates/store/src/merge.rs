@@ -7,7 +7,7 @@ use game::{GameId, MatchId, MatchStatus, Round};
 use rusqlite::{Connection, OptionalExtension, params, params_from_iter, types::Value};
 use serde::Serialize;
 
-use super::{Fault, Hashes, Keeper, RunGame, RunLock, RunRecord, read::events_after, runs};
+use super::{Fault, Hashes, ImportedGame, Keeper, RunGame, RunLock, RunRecord, read::events_after, runs};
 
 /// Other processes cannot write during a transaction, so games are copied so many at a time.
 const GAMES_AT_A_TIME: usize = 50;
@@ -59,6 +59,7 @@ impl Merge<'_> {
                 self.in_transaction(|| some.iter().map(|id| self.add_game(id)).sum::<Result<usize, _>>())?;
         }
         self.in_transaction(|| self.add_the_rest())?;
+        merged.games += self.add_imported_games()?;
 
         for theirs in runs::runs(self.source, "TRUE ORDER BY seq", [])? {
             let lock =
@@ -124,6 +125,20 @@ impl Merge<'_> {
             insert.execute(params![&**id, number, body])?;
         }
         Ok(())
+    }
+
+    /// Gives how many were new.
+    fn add_imported_games(&self) -> Result<usize, Fault> {
+        let mut select = self.source.prepare("SELECT * FROM imported_games ORDER BY seq")?;
+        let with_pgn = |row: &rusqlite::Row| Ok((ImportedGame::read(row)?, row.get::<_, String>("pgn")?));
+        let mut games = select.query_map([], with_pgn)?.peekable();
+        let mut added = 0;
+        while games.peek().is_some() {
+            let some: Vec<_> = games.by_ref().take(ImportedGame::AT_A_TIME).collect::<Result<_, _>>()?;
+            let write = |(game, pgn): &(ImportedGame, String)| game.write(self.target, pgn);
+            added += self.in_transaction(|| some.iter().map(write).sum::<Result<usize, _>>())?;
+        }
+        Ok(added)
     }
 
     /// Reviews, materials and the main table's settings, where the target has none of its own.

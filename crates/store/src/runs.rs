@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use game::{GameId, MatchId, MatchStatus, Moment, Round, keywords};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Change, Error, Fault, Hashes, Reader, RunLock, format::word};
+use super::{Change, Error, Fault, Hashes, ImportedGame, Reader, RunLock, format::word};
 
 keywords! {
     /// Who played a run last.
@@ -54,8 +54,8 @@ pub struct RunGame {
     pub slot: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Revision(i64, f64, Option<i64>);
+#[derive(Debug, Clone, PartialEq)]
+pub struct Revision(String);
 
 pub struct ScoredGame {
     pub round: Round,
@@ -77,6 +77,9 @@ pub enum RunChange {
     /// A name, and what is kept under it.
     Material(String, String),
     Review(GameId, String),
+    /// A game, and its PGN.
+    Import(ImportedGame, String),
+    UndoImport(ImportedGame),
 }
 
 impl From<RunChange> for Change {
@@ -90,6 +93,8 @@ impl RunChange {
         match self {
             Self::Run(record) => return record.write(database),
             Self::Game(pairing, round, game) => return game.write(database, pairing, *round),
+            Self::Import(game, pgn) => return game.write(database, pgn).map(drop),
+            Self::UndoImport(game) => return game.delete(database),
             Self::RequestStop(id, cause) => database.execute(
                 "UPDATE runs SET stop_request = ? WHERE id = ? AND status = 'running'",
                 params![cause, &**id],
@@ -201,8 +206,11 @@ impl Reader {
 
     /// It changes whenever anything that a leaderboard is made from does.
     pub fn results_revision(&self) -> Result<Revision, Error> {
-        const SELECT: &str = "SELECT count(*), total(revision), (SELECT max(rowid) FROM materials) FROM runs";
-        let revision = |row: &Row| Ok(Revision(row.get(0)?, row.get(1)?, row.get(2)?));
+        const SELECT: &str = "SELECT concat_ws(' ', count(*), total(revision),
+            (SELECT max(rowid) FROM materials),
+            (SELECT count(*) FROM imported_games),
+            (SELECT max(seq) FROM imported_games)) FROM runs";
+        let revision = |row: &Row| row.get(0).map(Revision);
         self.read(|database| Ok(database.prepare_cached(SELECT)?.query_row([], revision)?))
     }
 

@@ -1,6 +1,10 @@
 //! Backups, and importing them or other data folders.
 
-use std::{fs, io, path::Path};
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+};
 
 use game::GameId;
 
@@ -33,6 +37,17 @@ impl Reader {
         draft.as_file().sync_all()?;
         draft.persist(file)?;
         Ok(())
+    }
+
+    /// Whether the path is a folder or an SQLite file, and so to be read by [`Self::copy_of`].
+    pub fn is_database(path: &Path) -> io::Result<bool> {
+        const HEADER: &[u8] = b"SQLite format 3\0";
+        if !path.metadata()?.is_file() {
+            return Ok(path.is_dir());
+        }
+        let mut head = Vec::new();
+        fs::File::open(path)?.take(HEADER.len() as u64).read_to_end(&mut head)?;
+        Ok(HEADER.starts_with(&head))
     }
 
     /// A private, up-to-date copy of a backup or a data folder, which itself stays as it is.
@@ -74,7 +89,8 @@ impl Reader {
         let is_plain = |id: &&String| {
             (1..=LONGEST_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric())
         };
-        let others = ids("SELECT id FROM runs UNION SELECT id FROM pairings")?;
+        let others =
+            ids("SELECT id FROM runs UNION SELECT id FROM pairings UNION SELECT id FROM imported_games")?;
         if let Some(id) = games.iter().chain(&others).find(|id| !is_plain(id)) {
             return Err(Error::Unreadable(format!("{:?} is no id of ours", game::excerpt(id))));
         }

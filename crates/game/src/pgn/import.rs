@@ -2,7 +2,7 @@
 
 use shakmaty::{ByColor, Chess, Move, Position};
 
-use super::{Reader, Sheet};
+use super::{Reader, Sheet, Tree};
 use crate::{
     FenError, Name, Setup, Variant, color_name, excerpt,
     notation::{MoveError, read_move},
@@ -78,6 +78,12 @@ impl Sheet {
     }
 
     pub fn play_as(&self, variant: Variant) -> Result<Imported, PgnError> {
+        let (game, fault) = self.play_leading(variant)?;
+        fault.map_or(Ok(game), Err)
+    }
+
+    /// The game up to the first move that cannot be played, and what is wrong with that move.
+    pub fn play_leading(&self, variant: Variant) -> Result<(Imported, Option<PgnError>), PgnError> {
         let start = self.start(variant)?;
         let players = ByColor::new_with(|color| Name::new(self.tag(color_name(color))?));
         let mut position = start.clone();
@@ -86,12 +92,34 @@ impl Sheet {
             if game.moves.len() == Setup::MOST_PLIES {
                 return Err(PgnError::TooLong);
             }
-            let played = read_written_move(&position, typed)?;
+            let played = match read_written_move(&position, typed) {
+                Ok(played) => played,
+                Err(fault) => return Ok((game, Some(fault))),
+            };
             position.play_unchecked(played);
             game.moves.push(played);
             game.comments.push(comment.into());
         }
-        Ok(game)
+        Ok((game, None))
+    }
+}
+
+impl Imported {
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// A tag that is there keeps its place.
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        match self.tags.iter_mut().rfind(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, old)) => *old = value.into(),
+            None => self.tags.push((name.into(), value.into())),
+        }
+    }
+
+    /// As PGN, with the result that its tag gives.
+    pub fn write(&self) -> String {
+        Tree::of_line(self).write()
     }
 }
 

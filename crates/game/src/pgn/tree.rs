@@ -5,7 +5,7 @@ use std::{iter, ops::Index};
 use shakmaty::{Chess, Move, Position, san::SanPlus};
 
 use super::{
-    LONGEST, PgnError, Sheet,
+    Imported, LONGEST, PgnError, Sheet,
     export::{tag_section, wrap},
     import::read_written_move,
     tokens::{Token, tokenize_with_variations},
@@ -81,6 +81,18 @@ impl Tree {
         let tags = tags.into_iter().filter(|tag| tag.0).map(|(_, name, value)| (name.into(), value));
         let tags = [("Event".into(), "Analysis".into())].into_iter().chain(tags).collect();
         Self { tags, result: "*", nodes: vec![Node { position: start, ..Node::default() }] }
+    }
+
+    pub(super) fn of_line(game: &Imported) -> Self {
+        let mut tree = Self::new(game.start.clone());
+        tree.tags = game.tags.clone();
+        tree.result = game.tag("Result").and_then(super::result).unwrap_or("*");
+        let mut last = NodeId::default();
+        for (&played, comment) in game.moves.iter().zip(&game.comments) {
+            last = tree.append(last, played);
+            tree.node_mut(last).comment = comment.clone();
+        }
+        tree
     }
 
     /// The one game of `text`.

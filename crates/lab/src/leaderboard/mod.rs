@@ -1,7 +1,9 @@
 //! Every finished game of a data folder, in the pool of its terms and under its players' identities.
 
 mod advice;
+mod imported;
 mod levels;
+mod pgn_import;
 mod pool;
 mod roster;
 mod rulings;
@@ -13,6 +15,7 @@ use std::sync::Arc;
 use game::excerpt;
 use games::storage_error;
 use lab_wire::{Leaderboard, LeaderboardQuery};
+pub use pgn_import::{PgnImport, PoolChange};
 pub use pool::{CountedGame, Pool, Source};
 use pool::{PoolTerms, STANDARD};
 pub use roster::Roster;
@@ -27,6 +30,8 @@ pub struct Pools {
     /// The standard one is always there, and first.
     pools: Vec<Pool>,
     roster: Roster,
+    /// A name in another tool's PGN says nothing of which of our players it was.
+    imported_roster: Roster,
     scales: Scales,
     revision: Revision,
 }
@@ -34,18 +39,24 @@ pub struct Pools {
 impl Pools {
     pub fn read(reader: &Reader) -> Result<Self, store::Error> {
         reader.at_one_moment(|| {
+            let rulings = Ruling::read_all(reader)?;
             let mut all = Self {
                 pools: vec![Pool::new(PoolTerms::standard())],
-                roster: Roster::new(&Ruling::read_all(reader)?),
+                roster: Roster::new(&rulings),
+                imported_roster: Roster::new(&rulings),
                 scales: Scales::read(reader)?,
                 revision: reader.results_revision()?,
             };
             for record in reader.runs_by_arrival()? {
                 all.add_run(reader, &record)?;
             }
+            for game in reader.imported_games()? {
+                all.add_imported(game)?;
+            }
             // A row's name may be that of a player that came later than the row's first.
             for pool in &mut all.pools {
-                pool.field.rename(|row| all.roster.name_of_row(row));
+                let roster = if pool.is_imported() { &all.imported_roster } else { &all.roster };
+                pool.field.rename(|row| roster.name_of_row(row));
             }
             Ok(all)
         })
@@ -54,13 +65,24 @@ impl Pools {
     /// The pool with this id, or else the standard one.
     pub fn pool(&self, id: Option<&str>) -> Result<&Pool, ApiError> {
         let id = id.map(str::trim).filter(|id| !id.is_empty()).unwrap_or(STANDARD);
-        self.pools.iter().find(|pool| pool.terms.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+        let with_id = |id: &str| self.pools.iter().find(|pool| pool.terms.id.eq_ignore_ascii_case(id));
+        with_id(id).or_else(|| with_id(&PoolTerms::imported_id(id))).ok_or_else(|| {
             let ids: Vec<_> = self.pools.iter().map(|pool| pool.terms.id.as_str()).collect();
             ApiError::field(
                 "pool",
                 format!("no pool is called {:?}; there are: {}", excerpt(id), ids.join(", ")),
             )
         })
+    }
+
+    pub fn roster_of(&self, pool: &Pool) -> &Roster {
+        if pool.is_imported() { &self.imported_roster } else { &self.roster }
+    }
+
+    /// The pool with this id, or else the first in which the name leads to a row.
+    pub fn pool_with(&self, id: Option<&str>, name: &str) -> Result<&Pool, ApiError> {
+        let first = self.pools.iter().find(|pool| self.number_in(pool, name.trim()).is_some());
+        first.filter(|_| id.is_none()).map_or_else(|| self.pool(id), Ok)
     }
 
     /// The number of the pool with these terms, which is begun if need be.

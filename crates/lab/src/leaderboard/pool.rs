@@ -11,6 +11,8 @@ use shakmaty::Color;
 use crate::{Outcome, Points, RunConfig, ladder::Course, report::Field};
 
 pub const STANDARD: &str = "standard";
+/// The id of every pool of imported games begins with this.
+pub const IMPORTED: &str = "imported";
 
 #[derive(Debug, Clone)]
 pub struct PoolTerms {
@@ -67,6 +69,22 @@ impl PoolTerms {
 
     pub fn of(config: &RunConfig) -> Self {
         Self::of_terms(&config.terms.game, config.book.as_deref())
+    }
+
+    /// Nothing says how such games were played, so the ladder's figures do not hold for them.
+    pub fn of_imported(id: &str, words: &str) -> Self {
+        let plain = id.chars().filter(|symbol| symbol.is_ascii_alphanumeric() || "-_.".contains(*symbol));
+        let id: String = plain.collect();
+        Self {
+            id: if id.starts_with(IMPORTED) { id } else { Self::imported_id(&id) },
+            words: format!("imported from PGN; {words}"),
+            course: None,
+        }
+    }
+
+    /// Of the pool that the operator has given this name.
+    pub fn imported_id(name: &str) -> String {
+        format!("{IMPORTED}-{name}")
     }
 
     /// `book` is the digest of a file of openings. The id is made of whatever differs from the standard terms.
@@ -129,6 +147,10 @@ impl Pool {
     /// new evidence. Tells whether the game counts.
     pub(super) fn add_game(&mut self, game: CountedGame, outcome: &Outcome, likeness: u64) -> bool {
         let Both { a, b } = game.players;
+        if a == b {
+            self.uncounted.against_itself += 1;
+            return false;
+        }
         let by_color = game.color_of_a.fold_wb((a, b), (b, a));
         if !self.seen.insert(players::quick_hash((by_color, likeness))) {
             self.uncounted.repeated += 1;
@@ -137,6 +159,10 @@ impl Pool {
         self.field.add_game(game.players, outcome);
         self.games.push(game);
         true
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.terms.id.starts_with(IMPORTED)
     }
 
     pub fn name_of(&self, game: &CountedGame, side: Entrant) -> &str {

@@ -35,12 +35,10 @@ impl Pools {
     /// The materials of another folder that would rename or join players of this one, which an import leaves behind.
     pub fn foreign_rulings(&self, other: &Reader) -> Result<Vec<String>, store::Error> {
         let rulings = Ruling::read_all(other)?;
-        let on_ours = rulings.iter().filter(|ruling| self.roster.has(&ruling.key));
+        let on_ours = rulings
+            .iter()
+            .filter(|ruling| self.roster.has(&ruling.key) || self.imported_roster.has(&ruling.key));
         Ok(on_ours.map(|ruling| format!("{MATERIAL}{}", ruling.key)).collect())
-    }
-
-    pub fn roster(&self) -> &Roster {
-        &self.roster
     }
 }
 

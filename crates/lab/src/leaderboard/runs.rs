@@ -111,10 +111,6 @@ impl Pools {
                     &Side::of_rung(config, &Identity::of_rung(config, versions, rung), rung, &self.scales),
                 ),
             });
-            if a == b {
-                self.pools[pool].uncounted.against_itself += 1;
-                continue;
-            }
             // A player that errs by chance can forfeit in the same position twice, and both times are evidence.
             let occasion = outcome.forfeiter().map(|_| (config.seed(), round.pair));
             let winner = outcome.points.winner(Entrant::A.color(round));

@@ -69,7 +69,8 @@ impl Pools {
 
     /// A player's number in the pool's field, by any name that it has had.
     pub(super) fn number_in(&self, pool: &Pool, name: &str) -> Option<usize> {
-        let row = self.roster.owner_of(name).map(|key| self.roster.row_of(key));
+        let roster = self.roster_of(pool);
+        let row = roster.owner_of(name).map(|key| roster.row_of(key));
         row.and_then(|row| pool.field.number_with_key(&row)).or_else(|| pool.field.number_of(name))
     }
 

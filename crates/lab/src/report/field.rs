@@ -94,6 +94,10 @@ impl Field {
         }
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.by_key.keys()
+    }
+
     pub fn number_with_key(&self, key: &str) -> Option<usize> {
         self.by_key.get(key).copied()
     }

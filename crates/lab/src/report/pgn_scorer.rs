@@ -85,6 +85,25 @@ pub(super) fn course_of(sheet: &Sheet) -> Option<Course> {
     sheet.tag(COURSE).map_or(Some(Course::default()), |course| course.parse().ok())
 }
 
+impl Sheet {
+    pub(crate) fn check_is_a_game(&self) -> Result<(), String> {
+        match self.tag(PUZZLE).and(self.tag(ENDING)) {
+            Some(_) => Err("it is a puzzle, and no game".into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Only our own PGN says it.
+    pub(crate) fn identity(&self, color: Color) -> Option<String> {
+        self.tag(&identity_tag(color)).map(String::from)
+    }
+
+    /// Another tool's game has none.
+    pub(crate) fn counts(&self, color: Color) -> Counts {
+        Counts::from_tag(self.tag(&counts_tag(color)).unwrap_or_default())
+    }
+}
+
 fn identity_tag(color: Color) -> String {
     format!("{}Identity", color_name(color))
 }
@@ -148,15 +167,12 @@ impl Scorer for PgnScorer {
     }
 
     fn count(&mut self, sheet: &Sheet) -> Result<(), String> {
-        if sheet.tag(PUZZLE).and(sheet.tag(ENDING)).is_some() {
-            return Err("it is a puzzle, and no game".into());
-        }
+        sheet.check_is_a_game()?;
         let winner = sheet.winner()?;
         let color = self.color_of_a(sheet)?;
         let round = sheet.tag("Round").unwrap_or_default();
         let ours = sheet.tag(MATCH).filter(|_| sheet.tag(ENDING).is_some());
-        let identity = |color| sheet.tag(&identity_tag(color)).map(String::from);
-        if let Some((a, b)) = identity(color).zip(identity(!color))
+        if let Some((a, b)) = sheet.identity(color).zip(sheet.identity(!color))
             && *self.identities.get_or_insert_with(|| Both { a: a.clone(), b: b.clone() }) != (Both { a, b })
         {
             return Err(
@@ -173,11 +189,10 @@ impl Scorer for PgnScorer {
             *shard = (shard.0.max(planned), shard.1 + 1);
         }
         self.tally.course = course_of(sheet).unwrap_or_default();
-        let counts = |color| Counts::from_tag(sheet.tag(&counts_tag(color)).unwrap_or_default());
         let half = self.tally.add_game(&Outcome {
             points: Points::of(color, winner),
             ending: sheet.ending(),
-            counts: Both { a: counts(color), b: counts(!color) },
+            counts: Both { a: sheet.counts(color), b: sheet.counts(!color) },
             rung: sheet
                 .tag(LADDER_RUNG)
                 .filter(|_| ours.is_some())

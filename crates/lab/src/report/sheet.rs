@@ -19,7 +19,14 @@ pub trait Scorer {
     fn count(&mut self, sheet: &Sheet) -> Result<(), String>;
 
     /// Of the sharded matches that some of these games belong to.
-    fn missing_games(&self) -> u32;
+    fn missing_games(&self) -> u32 {
+        0
+    }
+
+    /// Once this is true, the rest of a file is not read.
+    fn has_given_up(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -55,13 +62,16 @@ impl Skips {
                     reason,
                 }));
             }
+            if scorer.has_given_up() {
+                break;
+            }
         }
         Ok(())
     }
 }
 
 /// What a score needs of a game.
-pub struct Sheet(pgn::Sheet);
+pub struct Sheet(pub(crate) pgn::Sheet);
 
 impl Sheet {
     fn new(mut sheet: pgn::Sheet) -> Self {
@@ -76,7 +86,7 @@ impl Sheet {
         Self(sheet)
     }
 
-    pub(super) fn tag(&self, name: &str) -> Option<&str> {
+    pub(crate) fn tag(&self, name: &str) -> Option<&str> {
         // To other tools "?" means unknown. In our own games it can only be someone's name.
         self.0.tag(name).filter(|&value| !value.is_empty() && (value != "?" || self.0.tag(ENDING).is_some()))
     }
@@ -92,12 +102,12 @@ impl Sheet {
     }
 
     /// White's and Black's.
-    pub(super) fn names(&self) -> Result<(&str, &str), String> {
+    pub(crate) fn names(&self) -> Result<(&str, &str), String> {
         let name = |color| self.tag(color_name(color)).ok_or("it does not name both players");
         Ok((name(Color::White)?, name(Color::Black)?))
     }
 
-    pub(super) fn winner(&self) -> Result<Option<Color>, String> {
+    pub(crate) fn winner(&self) -> Result<Option<Color>, String> {
         let result =
             match (self.tag("Result").map(|tagged| pgn::result(tagged).unwrap_or(tagged)), self.0.result) {
                 (Some(tagged), Some(closing)) if tagged != closing => {
@@ -117,7 +127,7 @@ impl Sheet {
         }
     }
 
-    pub(super) fn ending(&self) -> String {
+    pub(crate) fn ending(&self) -> String {
         let mate = self.0.moves().next_back().filter(|(typed, _)| typed.contains('#')).map(|_| "checkmate");
         excerpt(&self.tag(ENDING).or(mate).or(self.tag("Termination")).unwrap_or("unstated").to_lowercase())
     }
