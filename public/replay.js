@@ -36,6 +36,15 @@ moves.forEach((move, ply) => move.addEventListener("click", () => show(ply)));
 for (const button of document.querySelectorAll("[data-step]")) {
   button.addEventListener("click", () => show(shown + Number(button.getAttribute("data-step"))));
 }
+for (const details of document.querySelectorAll("[data-text]")) {
+  const load = () => {
+    const frame = document.createElement("iframe");
+    frame.title = details.textContent;
+    frame.src = details.getAttribute("data-text") ?? "";
+    details.append(frame);
+  };
+  details.addEventListener("toggle", load, { once: true });
+}
 document.querySelector("[data-flip]")?.addEventListener("click", () => {
   isFlipped = !isFlipped;
   show(shown);

@@ -4,43 +4,12 @@ use std::{io, path::PathBuf};
 
 use anyhow::Context;
 use lab::Pools;
-use lab_wire::{LeaderboardQuery, Ranked};
-use serde_json::{Value, json};
+use lab_wire::LeaderboardQuery;
 
 use crate::{
     output::{Output, say},
     serve,
 };
-
-const CSV_COLUMNS: [&str; 18] = [
-    "player",
-    "group",
-    "elo",
-    "elo_low",
-    "elo_high",
-    "above_next",
-    "games",
-    "wins",
-    "draws",
-    "losses",
-    "legal_share",
-    "mean_think_ms",
-    "cost_per_game",
-    "rung",
-    "mock",
-    "ladder_error",
-    "landmarks",
-    "identity",
-];
-
-/// Each with its place in a player's JSON.
-const PUZZLE_COLUMNS: [(&str, &str); 5] = [
-    ("puzzle_rating", "/puzzles/rated/rating"),
-    ("puzzle_rating_low", "/puzzles/rated/rating_low"),
-    ("puzzle_rating_high", "/puzzles/rated/rating_high"),
-    ("fresh_puzzles", "/puzzles/fresh/puzzles"),
-    ("fresh_solved", "/puzzles/fresh/solved"),
-];
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -53,7 +22,7 @@ pub struct Flags {
     /// Print it as CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Also write a static site here: the table, rating against cost, and each player's games to replay
+    /// Also write a static site here: the table, each player's page and games, and the downloads
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
     /// Where games are kept [default: the platform's data folder]
@@ -68,29 +37,9 @@ pub fn run(Flags { pool, anchor, csv, html, data_dir, output }: Flags) -> anyhow
     let pools = Pools::read(&reader)?;
     let board = pools.leaderboard(&LeaderboardQuery { pool, anchor })?;
     if let Some(folder) = html {
-        server::publish(&folder, &reader, pools.pool(Some(&board.pool))?, &board)
+        server::publish(&folder, &reader, &pools, &board)
             .with_context(|| format!("cannot write the site in {}", folder.display()))?;
         say(format!("Open {}", folder.join("index.html").display()));
     }
-    if csv { write_csv(&board.players) } else { output.print(&board, &board) }
-}
-
-fn write_csv(players: &[Ranked]) -> anyhow::Result<()> {
-    let mut file = csv::Writer::from_writer(io::stdout());
-    file.write_record(CSV_COLUMNS.into_iter().chain(PUZZLE_COLUMNS.map(|(column, _)| column)))?;
-    for row in players.iter().map(|player| json!(player)) {
-        let puzzles = PUZZLE_COLUMNS.map(|(_, place)| row.pointer(place).map(cell).unwrap_or_default());
-        file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])).into_iter().chain(puzzles))?;
-    }
-    Ok(file.flush()?)
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        // A spreadsheet would take it for a formula.
-        Value::String(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{text}"),
-        Value::String(text) => text.clone(),
-        number => number.to_string(),
-    }
+    if csv { Ok(lab::csv(&board.players, io::stdout())?) } else { output.print(&board, &board) }
 }

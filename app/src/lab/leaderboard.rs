@@ -1,12 +1,13 @@
 //! The leaderboard, as the viewer and the static site show it.
 
-use lab_wire::{Leaderboard, Ranked, groups};
+use lab_wire::{Leaderboard, PoolSummary, Ranked, groups};
 use leptos::prelude::*;
 
 use super::{
+    Links,
     axis::Axis,
     each, facts, scrolling,
-    standings::{Links, legend, tables},
+    standings::{legend, tables},
 };
 use crate::viewer::words::sentence;
 
@@ -21,7 +22,7 @@ pub fn page(
     board: &Leaderboard,
     typed_anchor: Option<String>,
     refusal: Option<&str>,
-    query: &str,
+    links: &Links,
 ) -> AnyView {
     view! {
         <div class="match">
@@ -34,40 +35,77 @@ pub fn page(
                 </form>
             </div>
             {refusal.map(|text| view! { <p class="form-error" role="alert">{sentence(text)}</p> })}
-            {live(board, query)}
+            {content(board, links)}
         </div>
     }
     .into_any()
 }
 
-pub fn live(board: &Leaderboard, query: &str) -> AnyView {
-    let refresh = format!("/leaderboard/table{query}");
-    view! { <div class="ranking" data-refresh=refresh data-slow>{content(board, &|_| None)}</div> }.into_any()
+pub fn content(board: &Leaderboard, links: &Links) -> AnyView {
+    let tables = match board.players.is_empty() {
+        true => view! { <p class="muted empty">"No game has been finished on these terms yet. Every finished game of a match, a rating or a tournament counts."</p> }.into_any(),
+        false => ranking(board, links),
+    };
+    view! { <div class="ranking" data-refresh=links.fresh_table() data-slow>{pools(board, links)} {tables}</div> }.into_any()
 }
 
-pub(super) fn content(board: &Leaderboard, links: Links) -> AnyView {
-    if board.players.is_empty() {
-        return view! { <p class="muted empty">"No run has finished yet. Every finished match, rating and tournament counts here."</p> }.into_any();
-    }
-    let section = |title: &'static str, rows: Vec<_>| {
-        (!rows.is_empty()).then(|| view! { <section class="card"><h3>{title}</h3> {facts(rows)}</section> })
-    };
-    let of_players = |text: fn(&Ranked) -> Option<String>| {
-        Vec::from_iter(
-            board
-                .players
-                .iter()
-                .filter(|row| row.rung.is_none())
-                .filter_map(|row| Some((row.player.clone(), text(row)?))),
+/// The sets of games that can be compared, if there are several.
+fn pools(board: &Leaderboard, links: &Links) -> Option<AnyView> {
+    let item = |PoolSummary { id, terms, games }: &PoolSummary| {
+        let current = (*id == board.pool).then_some("page");
+        Some(
+            view! { <a href=links.pool(id)? title=terms.clone() aria-current=current>{format!("{id} · {games} games")}</a> },
         )
     };
+    let items: Vec<_> = board.pools.iter().filter_map(item).collect();
+    (items.len() > 1).then(|| view! { <nav class="pools" aria-label="Pools">{items}</nav> }.into_any())
+}
+
+fn ranking(board: &Leaderboard, links: &Links) -> AnyView {
+    let section = |title: &'static str, describe: fn(&Ranked) -> Option<AnyView>| {
+        let entry =
+            |row: &Ranked| Some(view! { <dt><bdi>{row.player.clone()}</bdi></dt> <dd>{describe(row)?}</dd> });
+        let entries: Vec<_> =
+            board.players.iter().filter(|row| row.rung.is_none()).filter_map(entry).collect();
+        (!entries.is_empty())
+            .then(|| view! { <section class="card"><h3>{title}</h3> <dl>{entries}</dl></section> })
+    };
     view! {
-        {tables(&board.sections(), links)}
+        {tables(&board.sections(), &|row| Some(links.player(&row.player)))}
+        {section("What would establish the provisional rows", advice)}
         {legend()}
-        <p class="muted">{board.basis()}</p>
         {each(groups(&board.players), against_cost)}
-        {section("Where they stand", of_players(|row| row.landmarks.as_deref().map(sentence)))}
-        {section("Who exactly played", of_players(|row| row.identity.clone()))}
+        {section("Where they stand", |row| Some(sentence(row.landmarks.as_deref()?).into_any()))}
+        {section("Who exactly played, and how to repeat it", |row| Some(with_command(row.identity.clone()?, &row.repeat_command)))}
+        {about(board, links)}
+    }
+    .into_any()
+}
+
+pub(super) fn advice(row: &Ranked) -> Option<AnyView> {
+    Some(with_command(row.advice.clone()?, &row.command))
+}
+
+fn with_command(text: String, command: &Option<String>) -> AnyView {
+    view! { {text} {command.clone().map(|command| view! { <br /> <code>{command}</code> })} }.into_any()
+}
+
+/// What a reader needs to cite the table, or to check it.
+pub(super) fn about(board: &Leaderboard, links: &Links) -> AnyView {
+    let lines = vec![
+        ("Made".into(), format!("On {}, by computer-chess {}", board.date, board.version)),
+        ("Terms".into(), format!("{}. The pool's id is {}.", sentence(board.terms()), board.pool)),
+        ("Games".into(), board.basis()),
+        ("Method".into(), board.method.clone()),
+    ];
+    let files = [
+        ("table.csv", "The table as CSV"),
+        ("table.json", "The table as JSON"),
+        ("games.pgn", "All games as PGN"),
+    ];
+    let download = |(file, label): (&'static str, &'static str)| view! { <a href=links.download(file) download=file>{label}</a> };
+    view! {
+        <section class="card"><h3>"About this table"</h3> {facts(lines)} <p class="downloads">{each(files, download)}</p></section>
     }
     .into_any()
 }

@@ -2,11 +2,14 @@
 //! part with a `data-refresh` address up to date.
 
 mod axis;
+pub mod career;
 pub mod forms;
 pub mod leaderboard;
+mod links;
 pub mod list;
 pub mod opinion;
 mod plot;
+pub mod replay;
 pub mod run;
 pub mod site;
 mod standings;
@@ -14,6 +17,7 @@ pub mod typed;
 mod words;
 
 use leptos::prelude::*;
+pub use links::Links;
 
 pub fn html<V: IntoView>(view: impl FnOnce() -> V) -> String {
     Owner::new().with(|| view().into_view().to_html())

@@ -1,15 +1,15 @@
 //! Tables of many players.
 
-use lab_wire::{PairingReport, Ranked, Score, Section, TournamentReport, scale_in_words};
+use lab_wire::{PairingReport, Ranked, Score, Section, TournamentReport};
 use leptos::prelude::*;
 
-use super::{axis::Axis, each, facts, scrolling};
+use super::{axis::Axis, each, scrolling};
 use crate::viewer::mock_label;
 
 /// Where a player's name leads, if anywhere.
-pub type Links<'a> = &'a dyn Fn(&Ranked) -> Option<String>;
+pub type RowLink<'a> = &'a dyn Fn(&Ranked) -> Option<String>;
 
-pub fn tables(sections: &[Section], links: Links) -> AnyView {
+pub fn tables(sections: &[Section], links: RowLink) -> AnyView {
     each(sections, |section| {
         let ends = section
             .rows
@@ -51,6 +51,12 @@ fn row(
 ) -> AnyView {
     let mut cells = cells.into_iter();
     let cell = |text: String| view! { <td>{text}</td> };
+    let games = link.as_ref().map(|link| format!("{link}#games"));
+    let score = ranked.score.to_string();
+    let cell_or_score = |text: String| match games.clone().filter(|_| text == score) {
+        Some(games) => view! { <td><a href=games>{text}</a></td> }.into_any(),
+        None => cell(text).into_any(),
+    };
     let name = view! { <bdi title=ranked.identity.clone()>{ranked.player.clone()}</bdi> };
     let name = match link {
         Some(link) => view! { <a href=link>{name}</a> }.into_any(),
@@ -62,7 +68,7 @@ fn row(
             <th scope="row">{name} " " {ranked.mock.then(mock_label)} {ranked.rung.map(|_| view! { <small>"ladder"</small> })}</th>
             {each(cells.by_ref().take(2), cell)}
             <td class="drawn">{axis.and_then(|axis| interval(ranked, axis))}</td>
-            {each(cells, cell)}
+            {each(cells, cell_or_score)}
         </tr>
     }
     .into_any()
@@ -75,18 +81,6 @@ fn interval(Ranked { estimate, provisional, group, .. }: &Ranked, axis: Axis) ->
     let class = (*provisional && *group == 0 || estimate.margin().is_none()).then_some("open");
     let middle = x(estimate.elo.or(estimate.elo_low).or(estimate.elo_high)?);
     Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle class=class cx=middle cy="50%" r="4"></circle></svg> }.into_any())
-}
-
-/// One player's row, as a list.
-pub fn figures(ranked: &Ranked, anchor: Option<&str>) -> AnyView {
-    let cells = Ranked::COLUMNS.map(String::from).into_iter().zip(ranked.cells());
-    let puzzles = (!ranked.puzzles.is_empty()).then(|| ("Puzzles".into(), ranked.puzzle_cell()));
-    facts(
-        cells
-            .chain(puzzles)
-            .chain([("Scale".into(), scale_in_words(std::slice::from_ref(ranked), anchor))])
-            .collect(),
-    )
 }
 
 pub fn legend() -> AnyView {

@@ -25,6 +25,13 @@ pub struct Leaderboard {
     pub anchor: Option<String>,
     /// Whether the ladder's figures hold for this pool's games.
     pub on_ladder: bool,
+    /// It holds games that came as PGN.
+    pub imported: bool,
+    /// How its figures were found, in words.
+    pub method: String,
+    /// The day on which it was made, in UTC, and the version of the program that made it.
+    pub date: String,
+    pub version: &'static str,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]

@@ -1,5 +1,6 @@
 //! The JSON shapes of runs, reports and the ladder. They stand apart from `wire`, which the board is built from.
 
+mod career;
 mod conduct;
 mod export;
 mod ladder;
@@ -14,6 +15,7 @@ mod terms;
 mod text;
 mod tournament;
 
+pub use career::{Career, CountedRun, Opponent, OwnGame, slug};
 pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use game::{Both, Entrant, MatchStatus};

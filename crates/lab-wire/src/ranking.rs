@@ -29,6 +29,8 @@ pub struct Ranked {
     /// On the leaderboard, why it is provisional, and the command that would establish it, if one can.
     pub advice: Option<String>,
     pub command: Option<String>,
+    /// On the leaderboard, the command that repeats its latest rating, or else its latest run.
+    pub repeat_command: Option<String>,
     #[serde(flatten)]
     pub score: Score,
     /// Of its answers, from 0 to 1.

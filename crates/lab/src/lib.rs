@@ -32,7 +32,7 @@ pub use format::Fixture;
 use game::MatchId;
 use games::Games;
 use lab_wire::RunView;
-pub use leaderboard::{CountedGame, Decision, PgnImport, Pool, PoolChange, Pools, Roster, Source};
+pub use leaderboard::{CountedGame, Decision, PgnImport, Pool, PoolChange, Pools, Roster, csv};
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};

@@ -97,7 +97,7 @@ pub fn match_moves(lab: Arc<Lab>, part: RunPart, with_review: bool) -> Result<Re
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(games)).into_response())
 }
 
-fn download(id: &str, pgn: Body) -> Response {
+pub fn download(id: &str, pgn: Body) -> Response {
     let disposition = format!("attachment; filename=\"computer-chess-{id}.pgn\"");
     let kind = "application/x-chess-pgn; charset=utf-8".to_owned();
     ([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, disposition)], pgn).into_response()

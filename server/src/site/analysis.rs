@@ -19,6 +19,7 @@ use game::{
     pgn::{Format, Include, NodeId, Tree},
     read_fen_as,
 };
+use games::storage_error;
 use serde::Deserialize;
 use tokio::sync::watch;
 use wire::{
@@ -33,6 +34,8 @@ use crate::http::{Failure, Query, json_text};
 #[derive(Deserialize)]
 pub struct Subject {
     game: Option<GameId>,
+    /// A game that came as PGN.
+    imported: Option<GameId>,
     /// Of the game. Default: its end.
     #[serde(default, deserialize_with = "within::<_, _, 0, 1_000_000>")]
     ply: Option<usize>,
@@ -46,19 +49,20 @@ pub struct Subject {
 
 pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Failure>) -> Response {
     let page = async {
-        let Query(Subject { game, ply, fen, variant, bottom, r#try }) =
+        let Query(Subject { game, imported, ply, fen, variant, bottom, r#try }) =
             subject.map_err(|failure| failure.0)?;
-        let tree = match (&game, &fen) {
-            (Some(id), _) => of_a_game(&site, id).await?,
-            (None, Some(fen)) => of_a_position(fen, variant)?,
-            (None, None) => Tree::new(variant.usual_start()),
+        let tree = match (&game, &imported, &fen) {
+            (Some(id), ..) => of_a_game(&site, id).await?,
+            (None, Some(id), _) => of_an_imported_game(&site, id.clone()).await?,
+            (None, None, Some(fen)) => of_a_position(fen, variant)?,
+            (None, None, None) => Tree::new(variant.usual_start()),
         };
         Ok(Page::Analysis(StudyStart {
             pgn: tree.write(),
             ply: ply.unwrap_or(tree.onwards(NodeId::default()).count()),
             is_flipped: bottom == Some(Side::Black),
             is_exercise: is_on(r#try.as_deref()),
-            has_subject: game.is_some() || fen.is_some(),
+            has_subject: game.is_some() || imported.is_some() || fen.is_some(),
         }))
     };
     render(&site, page.await)
@@ -71,6 +75,15 @@ fn of_a_position(fen: &str, variant: Variant) -> Result<Tree, ApiError> {
         start => start.map_err(|error| ErrorCode::InvalidFen.saying(error))?,
     };
     Ok(Tree::new(start))
+}
+
+async fn of_an_imported_game(site: &Site, id: GameId) -> Result<Tree, ApiError> {
+    site.lab.games.check_confinement(None)?;
+    let pgn =
+        site.lab.games.store().read(move |reader| reader.imported_pgn(&id)).await.map_err(storage_error)?;
+    let pgn = pgn.ok_or_else(|| ErrorCode::NoGame.saying("no game has this id"))?;
+    Tree::read(&pgn)
+        .map_err(|error| ErrorCode::TooLarge.saying(format!("the game cannot be analysed: {error}")))
 }
 
 async fn of_a_game(site: &Site, id: &GameId) -> Result<Tree, ApiError> {

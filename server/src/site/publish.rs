@@ -1,112 +1,179 @@
-//! Writing the leaderboard as a static site.
+//! Writing one pool of the leaderboard as a static site.
 
-use std::{collections::HashMap, fs, io, path::Path};
+use std::{
+    collections::HashSet,
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
 
-use app::lab::site::{self, OwnGame};
-use lab::Pool;
-use lab_wire::{Both, Entrant, Leaderboard};
+use app::lab::{replay, site};
+use game::GameId;
+use lab::{CountedGame, Pool, Pools};
+use lab_wire::{Leaderboard, slug};
 use store::Reader;
 
 use super::assets::{public_files, style_sheet};
 
-/// Each player's page lists this many of its latest games.
-const LISTED_GAMES: usize = 500;
-/// Its presence says that the folder holds a site of ours, which may be replaced.
+/// Its presence says that the folder holds a site of ours, which may be replaced. It holds the id of the site's pool.
 const MARK: &str = ".computer-chess-site";
 const DRAFT: &str = ".computer-chess-draft";
-const FOLDERS: [&str; 3] = ["games", "players", "pieces"];
-const FILES: [&str; 4] = ["style.css", "icon.svg", "replay.js", "index.html"];
+/// Whatever is in these and not in the new site is taken away.
+const SWEPT_FOLDERS: [&str; 3] = ["games", "players", "pieces"];
+const DOWNLOADS: &str = "downloads";
+const INDEX: &str = "index.html";
+const COMMON_FILES: [&str; 3] = ["style.css", "icon.svg", "replay.js"];
+
+/// The new site, while it is being written.
+struct Draft<'a> {
+    folder: PathBuf,
+    reader: &'a Reader,
+    pool: &'a Pool,
+}
 
 /// An earlier site stays as it is until every file of the new one has been written.
-pub fn publish(folder: &Path, reader: &Reader, runs: &Pool, board: &Leaderboard) -> io::Result<()> {
-    claim(folder)?;
-    let draft = folder.join(DRAFT);
-    let written = write_site(&draft, reader, runs, board).and_then(|()| put_in_place(&draft, folder));
-    fs::remove_dir_all(draft).ok();
+pub fn publish(folder: &Path, reader: &Reader, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
+    let pool = pools.pool(Some(&board.pool)).map_err(io::Error::other)?;
+    claim(folder, board)?;
+    let draft = Draft { folder: folder.join(DRAFT), reader, pool };
+    let written = draft.write_site(pools, board).and_then(|()| draft.put_in_place(folder));
+    fs::remove_dir_all(draft.folder).ok();
     written
 }
 
-fn write_site(folder: &Path, reader: &Reader, runs: &Pool, board: &Leaderboard) -> io::Result<()> {
-    write_common_files(folder)?;
-    let mut lists = HashMap::<_, Vec<_>>::new();
-    // Numbered from the oldest, so that a game keeps its address as runs are added.
-    for (number, game) in runs.games.iter().enumerate().rev() {
-        let (players, mut is_listed) = (Both::new_with(|side| runs.name_of(game, side)), false);
-        let sides = [
-            (Entrant::A, players.b, game.points.score()),
-            (Entrant::B, players.a, game.points.score().reversed()),
-        ];
-        for (entrant, opponent, score) in sides {
-            let list = lists.entry(players[entrant]).or_default();
-            if list.len() < LISTED_GAMES {
-                list.push(OwnGame {
-                    number,
-                    opponent: opponent.into(),
-                    color: if entrant == Entrant::A { game.color_of_a } else { !game.color_of_a },
-                    score,
-                    ending: game.ending.clone(),
-                });
-                is_listed = true;
-            }
+/// Marks the folder as ours, unless the site would replace something else in it.
+fn claim(folder: &Path, board: &Leaderboard) -> io::Result<()> {
+    let mut names = SWEPT_FOLDERS.into_iter().chain(COMMON_FILES).chain([DOWNLOADS, INDEX]);
+    let taken = names.find(|name| folder.join(name).exists());
+    let fault = match (fs::read_to_string(folder.join(MARK)), taken) {
+        (Err(_), Some(name)) => Some(format!("it has a {name} that is not ours")),
+        (Ok(pool), _) if !pool.is_empty() && pool != board.pool => {
+            Some(format!("it holds the site of the pool {pool}, whose links would break"))
         }
-        if is_listed {
-            let played = reader.game(&game.id).map_err(io::Error::other)?;
-            let page = played.finished().map(|finished| site::game(&game.id, finished));
-            fs::write(folder.join(format!("games/{number}.html")), page.unwrap_or_default())?;
-        }
-    }
-    for (row, ranked) in board.players.iter().enumerate() {
-        let games = lists.remove(ranked.player.as_str()).unwrap_or_default();
-        fs::write(folder.join(format!("players/{row}.html")), site::player(board, ranked, games))?;
-    }
-    fs::write(folder.join("index.html"), site::index(board))
-}
-
-/// Marks the folder as ours, unless a site would replace something else in it.
-fn claim(folder: &Path) -> io::Result<()> {
-    let taken = FOLDERS.into_iter().chain(FILES).find(|name| folder.join(name).exists());
-    if let Some(name) = taken.filter(|_| !folder.join(MARK).exists()) {
-        return Err(io::Error::other(format!("it has a {name} that is not ours; choose another folder")));
+        _ => None,
+    };
+    if let Some(fault) = fault {
+        return Err(io::Error::other(format!("{fault}; choose another folder")));
     }
     fs::create_dir_all(folder)?;
-    fs::write(folder.join(MARK), [])
+    // A site with no players has no links to keep, so the folder stays free for any pool.
+    fs::write(folder.join(MARK), if board.players.is_empty() { "" } else { &board.pool })
 }
 
-/// Each file replaces its old self in one step, the index last. Only then do the pages of removed runs go.
-fn put_in_place(draft: &Path, folder: &Path) -> io::Result<()> {
-    let mut stale = Vec::new();
-    for inner in FOLDERS {
-        let (new, old) = (draft.join(inner), folder.join(inner));
-        fs::create_dir_all(&old)?;
-        for entry in fs::read_dir(&old)? {
-            let name = entry?.file_name();
-            if !new.join(&name).exists() {
-                stale.push(old.join(name));
+impl Draft<'_> {
+    fn write_site(&self, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
+        if self.folder.exists() {
+            fs::remove_dir_all(&self.folder)?;
+        }
+        self.write_common_files()?;
+        let mut listed = HashSet::new();
+        for row in &board.players {
+            let career = pools.career(self.pool, board, &row.player).map_err(io::Error::other)?;
+            let page = |name: &str| format!("players/{}/{INDEX}", slug(name));
+            for former in &career.other_names {
+                self.write(&page(former), site::former_name(former, &row.player))?;
+            }
+            self.write(&page(&row.player), site::player(board, &career))?;
+            listed.extend(career.listed_games().map(|game| game.id.clone()));
+        }
+        for game in self.pool.games.iter().filter(|game| listed.contains(&game.id)) {
+            self.write_game(game)?;
+        }
+        self.write_downloads(board)?;
+        self.write(INDEX, site::index(board))
+    }
+
+    fn write_common_files(&self) -> io::Result<()> {
+        for (name, bytes) in public_files() {
+            let piece = name.strip_prefix("pieces/club/").map(|file| format!("pieces/{file}"));
+            if let Some(name) = piece.or(COMMON_FILES.contains(&name.as_str()).then_some(name)) {
+                self.write(&name, bytes)?;
             }
         }
-        for entry in fs::read_dir(&new)?.collect::<io::Result<Vec<_>>>()? {
-            fs::rename(entry.path(), old.join(entry.file_name()))?;
+        self.write("style.css", style_sheet())
+    }
+
+    fn write_game(&self, game: &CountedGame) -> io::Result<()> {
+        let names = self.pool.names_in(game);
+        let replay = if self.pool.is_imported() {
+            let sheet = self.pool.sheet(self.reader, game).map_err(io::Error::other)?;
+            replay::of_imported_game(&sheet, &game.ending, names)
+        } else {
+            let played = self.reader.game(&game.id).map_err(io::Error::other)?;
+            let finished =
+                played.finished().ok_or_else(|| io::Error::other(format!("game {} has no end", game.id)))?;
+            replay::of_own_game(&game.id, finished, names)
+        };
+        for (number, text) in replay.texts.into_iter().enumerate() {
+            self.write(&format!("games/{}/{number}.html", game.id), text)?;
         }
+        self.write(&format!("games/{}.html", game.id), replay.page)
     }
-    for name in FILES {
-        fs::rename(draft.join(name), folder.join(name))?;
+
+    fn write_downloads(&self, board: &Leaderboard) -> io::Result<()> {
+        self.write(&format!("{DOWNLOADS}/table.json"), serde_json::to_vec_pretty(board)?)?;
+        let folder = self.folder.join(DOWNLOADS);
+        lab::csv(&board.players, File::create(folder.join("table.csv"))?)?;
+        let mut games = BufWriter::new(File::create(folder.join("games.pgn"))?);
+        for game in self.pool.games.chunks(1) {
+            games.write_all(self.pool.pgn(self.reader, game).map_err(io::Error::other)?.as_bytes())?;
+        }
+        games.flush()
     }
-    stale.into_iter().filter(|path| path.is_file()).try_for_each(fs::remove_file)
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> io::Result<()> {
+        let path = self.folder.join(name);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, contents)
+    }
+
+    /// Each file replaces its old self in one step, the index last. Only then do the pages of removed runs go.
+    fn put_in_place(&self, site: &Path) -> io::Result<()> {
+        // A game that was published keeps its page, even once it is too old to be listed.
+        let ids = self.pool.games.iter().map(|game| &game.id).chain(&self.pool.set_aside);
+        let kept: HashSet<&GameId> = ids.collect();
+        let mut stale = Vec::new();
+        for inner in SWEPT_FOLDERS {
+            stale.extend(files_in(site, Path::new(inner))?);
+        }
+        stale.retain(|file| {
+            !self.folder.join(file).exists() && !game_of(file).is_some_and(|id| kept.contains(&id))
+        });
+
+        let mut files = files_in(&self.folder, Path::new(""))?;
+        files.sort_by_key(|file| file == Path::new(INDEX));
+        for file in files {
+            site.join(&file).parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::rename(self.folder.join(&file), site.join(&file))?;
+        }
+        for file in stale.into_iter().map(|file| site.join(file)) {
+            fs::remove_file(&file)?;
+            // This fails, as it should, while the folder holds anything.
+            file.parent().map(fs::remove_dir);
+        }
+        Ok(())
+    }
 }
 
-/// Begins a site afresh, with the files that every site has.
-fn write_common_files(folder: &Path) -> io::Result<()> {
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
+/// The game to which a file of the site belongs.
+fn game_of(file: &Path) -> Option<GameId> {
+    let first = file.strip_prefix("games").ok()?.iter().next()?;
+    Some(Path::new(first).file_stem()?.to_str()?.to_owned().into())
+}
+
+/// All below `inner`, as paths from `root`. A link to a folder is not followed.
+fn files_in(root: &Path, inner: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    if !root.join(inner).is_dir() {
+        return Ok(files);
     }
-    for inner in FOLDERS {
-        fs::create_dir_all(folder.join(inner))?;
-    }
-    for (name, bytes) in public_files() {
-        let piece = name.strip_prefix("pieces/club/").map(|file| format!("pieces/{file}"));
-        if let Some(name) = piece.or(FILES.contains(&name.as_str()).then_some(name)) {
-            fs::write(folder.join(name), bytes)?;
+    for entry in fs::read_dir(root.join(inner))? {
+        let entry = entry?;
+        let path = inner.join(entry.file_name());
+        match entry.file_type()?.is_dir() {
+            true => files.extend(files_in(root, &path)?),
+            false => files.push(path),
         }
     }
-    fs::write(folder.join("style.css"), style_sheet())
+    Ok(files)
 }

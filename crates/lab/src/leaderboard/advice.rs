@@ -23,9 +23,7 @@ impl Pool {
                 .into()
         } else {
             // A rating that is extended plays new games, where a second one would begin with the same.
-            let runs = self.runs.get(&player).map(Vec::as_slice).unwrap_or_default();
-            let source = runs.iter().rfind(|run| run.is_rating).or(runs.last());
-            row.command = source.map(|run| run.next_command.clone());
+            row.command = self.main_source(player).map(|source| source.next_command.clone());
             match estimate.elo {
                 _ if row.score.games == 0 => "It has no game that counts.".into(),
                 _ if !has_scale => "No chain of games ties it to the ladder.".into(),

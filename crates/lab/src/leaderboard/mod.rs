@@ -1,6 +1,8 @@
 //! Every finished game of a data folder, in the pool of its terms and under its players' identities.
 
 mod advice;
+mod career;
+mod downloads;
 mod imported;
 mod levels;
 mod pgn_import;
@@ -12,11 +14,12 @@ mod table;
 
 use std::sync::Arc;
 
-use game::excerpt;
+pub use downloads::csv;
+use game::{Moment, excerpt};
 use games::storage_error;
-use lab_wire::{Leaderboard, LeaderboardQuery};
+use lab_wire::{Career, Leaderboard, LeaderboardQuery};
 pub use pgn_import::{PgnImport, PoolChange};
-pub use pool::{CountedGame, Pool, Source};
+pub use pool::{CountedGame, Pool};
 use pool::{PoolTerms, STANDARD};
 pub use roster::Roster;
 use roster::Ruling;
@@ -112,6 +115,27 @@ impl Lab {
         let pools = self.pools().await?;
         apart(move || pools.leaderboard(&query)).await
     }
+
+    /// The player that has this name or once had it, with the table in which it stands.
+    pub async fn career(
+        &self,
+        name: String,
+        query: LeaderboardQuery,
+    ) -> Result<(Leaderboard, Career), ApiError> {
+        let pools = self.pools().await?;
+        apart(move || {
+            let pool = pools.pool_with(query.pool.as_deref(), &name)?;
+            let board =
+                pools.leaderboard(&LeaderboardQuery { pool: Some(pool.terms.id.clone()), ..query })?;
+            let career = pools.career(pool, &board, &name)?;
+            Ok((board, career))
+        })
+        .await
+    }
+}
+
+fn day_of(moment: Moment) -> String {
+    format!("{:.10}", moment.to_string())
 }
 
 /// Does slow work where it holds up no game.

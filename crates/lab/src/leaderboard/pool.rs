@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use game::{Both, Entrant, GameId, MatchId};
-use lab_wire::{BuiltInBook, GameTerms};
+use game::{Both, Entrant, GameId};
+use lab_wire::{BuiltInBook, CountedRun, GameTerms};
 use players::digest;
 use serde_json::json;
 use shakmaty::Color;
@@ -30,6 +30,8 @@ pub struct Pool {
     pub(super) runs: HashMap<usize, Vec<Source>>,
     seen: HashSet<u64>,
     pub(super) uncounted: Uncounted,
+    /// The games that do not count, since they repeat another or have one player on both sides.
+    pub set_aside: Vec<GameId>,
 }
 
 #[derive(Debug, Default)]
@@ -53,10 +55,7 @@ pub struct CountedGame {
 /// A run, as one of its players had a part in it.
 #[derive(Debug, Clone)]
 pub struct Source {
-    pub id: MatchId,
-    pub date: String,
-    /// What repeats the run.
-    pub command: String,
+    pub run: CountedRun,
     /// What gives the player more games near its level.
     pub next_command: String,
     pub is_rating: bool,
@@ -140,6 +139,7 @@ impl Pool {
             runs: HashMap::new(),
             seen: HashSet::new(),
             uncounted: Uncounted::default(),
+            set_aside: Vec::new(),
         }
     }
 
@@ -149,16 +149,24 @@ impl Pool {
         let Both { a, b } = game.players;
         if a == b {
             self.uncounted.against_itself += 1;
+            self.set_aside.push(game.id);
             return false;
         }
         let by_color = game.color_of_a.fold_wb((a, b), (b, a));
         if !self.seen.insert(players::quick_hash((by_color, likeness))) {
             self.uncounted.repeated += 1;
+            self.set_aside.push(game.id);
             return false;
         }
         self.field.add_game(game.players, outcome);
         self.games.push(game);
         true
+    }
+
+    /// The player's latest rating, or else its latest run.
+    pub(super) fn main_source(&self, player: usize) -> Option<&Source> {
+        let sources = self.runs.get(&player)?;
+        sources.iter().rfind(|source| source.is_rating).or(sources.last())
     }
 
     pub fn is_imported(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use game::{PlayerSpec, Text};
+use lab_wire::slug;
 use players::digest;
 use serde::{Deserialize, Serialize};
 
@@ -96,6 +97,11 @@ impl Roster {
     /// The key of the player that has this name, or once had it.
     pub fn owner_of(&self, name: &str) -> Option<&str> {
         self.owners.get(&name.to_lowercase()).map(|owner| owner.key.as_str())
+    }
+
+    pub fn owner_of_slug(&self, wanted: &str) -> Option<&str> {
+        let has_it = |(_, names): &(&String, &Vec<String>)| names.iter().any(|name| slug(name) == wanted);
+        self.names.iter().find(has_it).map(|(key, _)| key.as_str())
     }
 
     /// A row has the key of the player to which the others were joined.

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use game::{Both, Entrant, MatchStatus, Rung, Variant};
-use lab_wire::RunKind;
+use lab_wire::{CountedRun, RunKind};
 use players::{label, needs_stockfish, quick_hash};
 use stats::Anchor;
 use store::{Listing, Reader, RunRecord, ScoredGame};
 
 use super::{
-    Pools,
+    Pools, day_of,
     pool::{CountedGame, PoolTerms, Source},
     roster::Applicant,
 };
@@ -191,9 +191,7 @@ fn source(record: &RunRecord, config: &RunConfig, player: usize) -> Source {
     let is_rating = config.kind == RunKind::Rating;
     let budget = if config.budget().is_some() { " --budget DOLLARS" } else { "" };
     Source {
-        id: record.id.clone(),
-        date: format!("{:.10}", record.created.to_string()),
-        command: public.command(),
+        run: CountedRun { id: record.id.clone(), date: day_of(record.created), command: public.command() },
         next_command: match is_rating {
             true => format!("computer-chess runs resume {} --margin 100{budget}", record.id),
             false => config.rating_of(player).command(),

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use game::excerpt;
-use lab_wire::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
+use lab_wire::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary, slug};
+use stats::{FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
 use wire::{ApiError, ErrorCode};
 
-use super::{Pool, Pools};
+use super::{Pool, Pools, day_of};
 use crate::report::{Field, Origin};
 
 impl Pools {
@@ -22,9 +23,11 @@ impl Pools {
 
         let unmoved = pool.field.rank(Origin::Ladder);
         let mut players = origin.map_or_else(|| unmoved.clone(), |origin| pool.field.rank(origin));
-        for row in players.iter_mut().filter(|row| row.provisional) {
+        for row in players.iter_mut().filter(|row| row.rung.is_none()) {
+            let Some(number) = pool.field.number_of(&row.player) else { continue };
+            row.repeat_command = pool.main_source(number).map(|source| source.run.command.clone());
             let on_the_ladder = unmoved.iter().find(|other| other.player == row.player);
-            if let Some((on_the_ladder, number)) = on_the_ladder.zip(pool.field.number_of(&row.player)) {
+            if let Some(on_the_ladder) = on_the_ladder.filter(|_| row.provisional) {
                 pool.advise(row, on_the_ladder, number);
             }
         }
@@ -33,12 +36,16 @@ impl Pools {
             players,
             pool: pool.terms.id.clone(),
             pools: self.pools.iter().filter(is_listed).map(Pool::summary).collect(),
-            runs: HashSet::<_>::from_iter(pool.runs.values().flatten().map(|run| &run.id)).len(),
+            runs: HashSet::<_>::from_iter(pool.runs.values().flatten().map(|source| &source.run.id)).len(),
             games: pool.games.len(),
             repeated_games: pool.uncounted.repeated,
             left_out: self.left_out(pool),
             anchor,
             on_ladder: pool.terms.course.is_some(),
+            imported: pool.is_imported(),
+            method: pool.method(),
+            date: day_of(games::now()),
+            version: env!("CARGO_PKG_VERSION"),
         })
     }
 
@@ -67,11 +74,15 @@ impl Pools {
         Ok((origin, format!("{name} is {elo}")))
     }
 
-    /// A player's number in the pool's field, by any name that it has had.
+    /// A player's number in the pool's field, by any name that it has had, or by such a name's slug.
     pub(super) fn number_in(&self, pool: &Pool, name: &str) -> Option<usize> {
         let roster = self.roster_of(pool);
-        let row = roster.owner_of(name).map(|key| roster.row_of(key));
-        row.and_then(|row| pool.field.number_with_key(&row)).or_else(|| pool.field.number_of(name))
+        let row = roster.owner_of(name).or_else(|| roster.owner_of_slug(name)).map(|key| roster.row_of(key));
+        let rung = || {
+            let is_meant = |own: &str| own.eq_ignore_ascii_case(name) || slug(own) == name;
+            (0..pool.field.players()).find(|&number| is_meant(pool.field.name(number)))
+        };
+        row.and_then(|row| pool.field.number_with_key(&row)).or_else(rung)
     }
 
     fn left_out(&self, pool: &Pool) -> Vec<LeftOut> {
@@ -92,6 +103,23 @@ impl Pools {
 }
 
 impl Pool {
+    fn method(&self) -> String {
+        let Some(ladder) = self.terms.course.map(|course| course.ladder()) else {
+            return format!(
+                "All games are fitted together by maximum likelihood on the Elo curve, and a draw is half a point. \
+                 The intervals are 95% ones. A row with fewer than {FEWEST_NEAR_GAMES} games is provisional."
+            );
+        };
+        format!(
+            "A rating is the point on a ladder of fixed opponents where a player scores half. \
+             All games are fitted together by maximum likelihood, allowing for each player's forfeits and spoiled wins, \
+             and the intervals are 95% ones. A row is established by {FEWEST_NEAR_GAMES} games or more against rated \
+             opponents within {NEAR} of it, and an interval within ±{WIDEST_MARGIN}. \
+             The ladder was measured with {}, by: {}",
+            ladder.stockfish, ladder.command
+        )
+    }
+
     fn summary(&self) -> PoolSummary {
         PoolSummary { id: self.terms.id.clone(), terms: self.terms.words.clone(), games: self.games.len() }
     }

@@ -257,6 +257,7 @@ impl Entry {
             above_next: None,
             advice: None,
             command: None,
+            repeat_command: None,
             score: self.score,
             legal_share: conduct.legal_share(),
             forfeit_share: (self.score.games > 0)

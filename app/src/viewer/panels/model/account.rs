@@ -42,12 +42,26 @@ pub fn html(game: &Game, plies: usize) -> String {
     })
 }
 
-pub fn one_try(
+pub fn one_try(numbered: (usize, Try)) -> AnyView {
+    one_try_with(numbered, &mut |_| None)
+}
+
+/// `set_apart` gives an address for a text that is not to be in the page, from which it loads when it is opened.
+pub fn one_try_with(
     (number, Try { verdict, think_ms, usage, prompt, thinking, reply, .. }): (usize, Try),
-) -> impl IntoView {
-    let text = |label: &'static str, open: bool, text: Option<String>| {
+    set_apart: &mut dyn FnMut(&str) -> Option<String>,
+) -> AnyView {
+    let mut text = |label: &'static str, open: bool, text: Option<String>| {
         let text = text.filter(|text| !text.trim().is_empty())?;
-        Some(view! { <details open=open><summary>{label}</summary><pre dir="auto">{text}</pre></details> })
+        Some(match set_apart(&text) {
+            Some(address) => {
+                view! { <details data-text=address><summary>{label}</summary></details> }.into_any()
+            }
+            None => {
+                view! { <details open=open><summary>{label}</summary><pre dir="auto">{text}</pre></details> }
+                    .into_any()
+            }
+        })
     };
     let outcome =
         if verdict == "legal" { "played".into() } else { format!("refused, {}", words::plain(verdict)) };
@@ -60,6 +74,7 @@ pub fn one_try(
             {text("Answered", true, reply)}
         </section>
     }
+    .into_any()
 }
 
 fn total(game: &Game, color: Color) -> impl IntoView + use<> {
