@@ -172,11 +172,19 @@ fn fixture(format: u32) -> TempDir {
 
 /// The words of a PGN, less the marks of book moves, the tags that later versions add, and the hash of the run's terms.
 fn without_later_additions(pgn: &str) -> Vec<&str> {
-    const TAGS: [&str; 5] = ["[ECO ", "[Opening ", "[WhiteIdentity ", "[BlackIdentity ", "[Match "];
+    const TAGS: [&str; 6] = ["[LadderCourse ", "[ECO ", "[Opening ", "[WhiteIdentity ", "[BlackIdentity ", "[Match "];
     let lines = pgn.lines().filter(|line| !TAGS.iter().any(|tag| line.starts_with(tag)));
     let is_number =
         |word: &str| word.ends_with("...") && word.starts_with(|first: char| first.is_ascii_digit());
     lines.flat_map(str::split_whitespace).filter(|&word| word != "{book}" && !is_number(word)).collect()
+}
+
+/// A tournament's standings are fitted afresh from its pairings, which are what is stored.
+fn without_standings(mut answer: Value) -> Value {
+    if let Some(report) = answer.get_mut("report").and_then(Value::as_object_mut) {
+        report.remove("standings");
+    }
+    answer
 }
 
 /// Opens the fixture, and checks every answer that was recorded with it.
@@ -191,7 +199,7 @@ fn open_whole(format: u32) -> (Server, Value) {
             None => {
                 // Identities name the time margin from format 10 on.
                 let plain = reply.ok().to_string().replace(", with a margin of 50 ms", "");
-                has(&serde_json::from_str(&plain).expect("JSON"), answer.clone());
+                has(&serde_json::from_str(&plain).expect("JSON"), without_standings(answer.clone()));
             }
         }
     }

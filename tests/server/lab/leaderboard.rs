@@ -2,20 +2,15 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Desk, agents::Entered, number, printed};
+use super::{Desk, agents::Entered, number, printed, row};
 use crate::harness::{Server, has, items, text};
 
-fn row<'a>(board: &'a Value, name: &str) -> &'a Value {
-    items(&board["players"])
-        .iter()
-        .find(|row| row["player"] == name)
-        .unwrap_or_else(|| panic!("no {name} in {board}"))
-}
+const ONE_PLY: &str = "jev:code-only,depth=1";
 
 #[test]
-fn it_joins_a_servers_runs_and_the_commands_by_identity() {
+fn it_counts_every_finished_game_of_a_servers_runs_and_the_commands() {
     let server = Server::start();
     let entered = Entered::new(&server, json!({"a": "agent,name=Quitter"}));
     (0..2).for_each(|_| entered.resign(&server));
@@ -23,35 +18,67 @@ fn it_joins_a_servers_runs_and_the_commands_by_identity() {
     Entered::new(&server, json!({"a": "agent,name=Unfinished"})).resign(&server);
     let (desk, data) = (Desk::new(), server.data_dir_flag());
     let run = |line: &str| desk.json(&format!("{line} {data}"));
-    run("match jev:code-only,depth=1,name=Old sparring:7 --games 6");
-    run("match jev:code-only,depth=1,name=Old sparring:7 --games 6");
-    let bad = run("match jev:code-only,depth=1,name==New sparring:8 --games 4 --seed 2");
-    run("match jev:balanced,depth=1 gnuchess:0 --games 2 --max-plies 12");
+    run(&format!("match {ONE_PLY},name=Old sparring:7 --games 6"));
+    run(&format!("match {ONE_PLY},name=Old sparring:7 --games 6"));
+    let bad = run(&format!("match {ONE_PLY},name==New sparring:8 --games 4 --seed 2"));
+    run("match jev:balanced,depth=1 gnuchess:0 --games 2");
+    run("match sparring:0 sparring:0 --games 2");
 
     let board = server.api.get("/api/leaderboard").ok();
     assert_eq!(board, run("leaderboard"));
-    has(&board, json!({"games": 14, "repeated_games": 6, "runs": 4}));
-    has(row(&board, "=New"), json!({"group": 0, "games": 10, "legal_share": 1.0, "cost_per_game": null}));
-    has(row(&board, "Quitter"), json!({"group": 0, "losses": 2, "elo_low": null}));
+    has(&board, json!({"games": 15, "repeated_games": 6, "runs": 5}));
+    assert!(board["left_out"].to_string().contains(r#""games":2,"reason":"of a player against itself""#));
+    has(row(&board, "Old"), json!({"group": 0, "games": 6, "provisional": true, "rank": null}));
+    has(row(&board, "=New"), json!({"group": 0, "games": 4, "legal_share": 1.0, "cost_per_game": null}));
+    has(row(&board, "Quitter"), json!({"group": 0, "losses": 2, "elo": null, "elo_low": null, "rank": null}));
+    has(row(&board, "Unfinished"), json!({"losses": 1}));
     has(row(&board, "jev:balanced,depth=1"), json!({"group": 1, "mock": true, "landmarks": null}));
-    assert!(!board.to_string().contains("Unfinished"));
+    has(row(&board, "sparring:7"), json!({"rung": 7, "rank": null}));
+    assert!(text(&row(&board, "Old")["command"]).starts_with(&format!("computer-chess rate '{ONE_PLY},name=Old'")));
     assert!(printed(&mut desk.command(&format!("leaderboard --csv {data}"))).contains("\n'=New,0,"));
 
     let moved = run("leaderboard --anchor sparring:7=1000");
-    let gap = number(&row(&board, "=New")["elo"]) - number(&row(&moved, "=New")["elo"]);
-    assert!((gap - 472.0).abs() < 0.2, "{gap}");
-    has(row(&run("leaderboard --anchor gnuchess:0=800"), "gnuchess:0"), json!({"group": 0, "elo": 800.0}));
+    let gap = |name: &str| number(&row(&board, name)["elo"]) - number(&row(&moved, name)["elo"]);
+    assert_eq!(gap("sparring:8"), number(&row(&board, "sparring:7")["elo"]) - 1000.0);
     assert!(desk.refused(&format!("leaderboard --anchor nobody=1 {data}")).contains("is called \"nobody\""));
 
     run(&format!("runs remove {}", text(&bad["id"])));
     run(&format!("runs remove {}", entered.path.rsplit('/').next().expect("an id")));
     let board = server.api.get("/api/leaderboard").ok();
-    assert_eq!((&board["games"], &row(&board, "Old")["games"]), (&json!(8), &json!(6)));
+    assert_eq!((&board["games"], &row(&board, "Old")["games"]), (&json!(9), &json!(6)));
+    assert!(board["left_out"].to_string().contains(r#""games":6,"reason":"of runs that the operator"#));
     server.api.get(&entered.path).refused(404, "no_match");
-    assert_ne!(
-        run("match jev:code-only,depth=1,name==New sparring:8 --games 4 --seed 2 --resume")["id"],
-        bad["id"]
-    );
+    assert_ne!(run(&format!("match {ONE_PLY},name==New sparring:8 --games 4 --seed 2 --resume"))["id"], bad["id"]);
+}
+
+#[test]
+fn games_on_other_terms_have_pools_of_their_own() {
+    let desk = Desk::new();
+    desk.json(&format!("match {ONE_PLY} sparring:7 --games 4"));
+    let before = row(&desk.json("leaderboard"), ONE_PLY).clone();
+    desk.json(&format!("match {ONE_PLY} sparring:12 --games 6 --max-plies 20"));
+    desk.json(&format!("match {ONE_PLY} sparring:7 --games 2 --variant chess960"));
+
+    let board = desk.json("leaderboard");
+    assert_eq!(*row(&board, ONE_PLY), before);
+    let pools = json!([{"id": "standard", "games": 4}, {"id": "max-plies-20", "games": 6}, {"id": "chess960", "games": 2}]);
+    has(&board, json!({"pools": pools, "left_out": [{"games": 8}]}));
+    let cut_short = desk.json("leaderboard --pool max-plies-20");
+    has(&cut_short, json!({"on_ladder": false, "players": [{"group": 1}, {"group": 1}]}));
+    let own_rung = &desk.json("ladder --course chess960")["rungs"][7]["elo"];
+    assert_eq!(row(&desk.json("leaderboard --pool chess960"), "sparring:7")["elo"], *own_rung);
+    assert!(desk.refused("leaderboard --pool blitz").contains("standard, max-plies-20, chess960"));
+}
+
+#[test]
+fn a_far_rung_gives_a_bound_and_no_rating() {
+    let desk = Desk::new();
+    let standings = desk.json(&format!("tournament {ONE_PLY} sparring:0 --games 30"))["standings"].take();
+    let board = desk.json("leaderboard");
+    let own = row(&board, ONE_PLY);
+    has(own, json!({"provisional": true, "rank": null, "elo": null, "elo_high": null}));
+    has(&standings[0], json!({"provisional": true, "elo": null, "elo_low": own["elo_low"]}));
+    assert!(printed(&mut desk.command("leaderboard")).contains("To establish it: computer-chess rate "));
 }
 
 #[test]
@@ -72,10 +99,13 @@ fn it_reads_folders_of_every_format_and_names_one_that_it_cannot() {
     let conversion = desk.command("runs --data-dir data").output().expect("the binary");
     assert!(String::from_utf8_lossy(&conversion.stderr).contains("matches/damaged/1/games.sqlite"));
     assert_eq!(desk.read("data/before-format-10/matches/damaged/1/games.sqlite").len(), 4096);
-    let board = desk.json("leaderboard --data-dir data --html site");
+    let pools = desk.json("leaderboard --data-dir data")["pools"].take();
+    let published = |pool: &serde_json::Value| {
+        desk.json(&format!("leaderboard --data-dir data --pool {0} --html {0}", text(&pool["id"]))).to_string()
+    };
+    let board: String = items(&pools).iter().map(published).collect();
     assert!(
-        board.to_string().contains("of unknown version")
-            && board.to_string().contains("answering as stand-in-50"),
+        board.contains("of unknown version") && board.contains("answering as stand-in-50"),
         "{board}"
     );
     for run in items(&desk.json("runs --data-dir data")["runs"]).iter().filter(|run| run["games"] != 0) {
@@ -84,36 +114,4 @@ fn it_reads_folders_of_every_format_and_names_one_that_it_cannot() {
                 .contains("\"ply\":1,")
         );
     }
-}
-
-#[test]
-fn a_site_replaces_only_a_site() {
-    let desk = Desk::new();
-    let run = desk.json("match sparring:0 sparring:1 --games 2 --max-plies 10");
-    desk.write("index.html", "mine");
-    assert!(desk.refused("leaderboard --html .").contains("not ours"));
-    assert_eq!(desk.read("index.html"), "mine");
-    desk.json("leaderboard --html site");
-    assert!(desk.read("site/games/1.html").contains("data-fen"));
-    desk.json(&format!("runs remove {}", text(&run["id"])));
-    desk.json("leaderboard --html site");
-    assert_eq!(desk.read("site/games/1.html"), "");
-}
-
-#[test]
-fn a_site_that_cannot_be_written_whole_leaves_the_old_one() {
-    let desk = Desk::new();
-    desk.json("match sparring:0 sparring:1 --games 2 --data-dir data");
-    desk.json("leaderboard --html site --data-dir data");
-    let before = ["site/index.html", "site/games/1.html"].map(|file| desk.read(file));
-
-    // No file may grow past 32 KiB, which is less than the site's style sheet.
-    let script = format!(
-        "trap '' XFSZ; ulimit -f 64; exec {} leaderboard --html site --data-dir data",
-        env!("CARGO_BIN_EXE_computer-chess")
-    );
-    let output =
-        std::process::Command::new("sh").args(["-c", &script]).current_dir(desk.0.path()).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
-    assert_eq!(["site/index.html", "site/games/1.html"].map(|file| desk.read(file)), before);
 }

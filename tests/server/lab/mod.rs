@@ -6,15 +6,19 @@ pub mod commands;
 mod engine_authors;
 mod fairness;
 mod files;
+mod imported;
 mod judges;
 mod ladder;
 mod leaderboard;
 mod openings;
 mod operator;
+mod publishing;
 mod puzzles;
+mod ratings;
 mod reports;
 mod resuming;
 mod reviews;
+mod rows;
 mod scale;
 mod tournaments;
 mod upgrades;
@@ -28,7 +32,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::harness::{binary, eventually};
+use crate::harness::{binary, eventually, items};
 
 /// A folder in which to run commands.
 pub struct Desk(pub TempDir);
@@ -153,4 +157,19 @@ fn tag<'a>(pgn: &'a str, name: &str) -> &'a str {
 #[track_caller]
 pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
+}
+
+/// A player's row of a leaderboard.
+#[track_caller]
+pub fn row<'a>(board: &'a Value, name: &str) -> &'a Value {
+    let found = items(&board["players"]).iter().find(|row| row["player"] == name);
+    found.unwrap_or_else(|| panic!("no {name} in {board}"))
+}
+
+/// Those of a leaderboard's rows that are no rungs, in the order of the alphabet.
+pub fn names(board: &Value) -> Vec<&str> {
+    let players = items(&board["players"]).iter().filter(|row| row["rung"].is_null());
+    let mut names: Vec<_> = players.filter_map(|row| row["player"].as_str()).collect();
+    names.sort_unstable();
+    names
 }

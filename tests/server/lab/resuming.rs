@@ -34,7 +34,7 @@ fn a_commands_run_is_live_on_a_server_and_has_one_owner() {
     let board = eventually("a board", || items(&run.state()["playing"]).first().cloned());
 
     let game = server.api.under(&format!("/api/games/{}", text(&board)));
-    let mut states = game.events("/events");
+    let mut states = server.viewer.events(&format!("/events?game={}", text(&board)));
     states.next();
     desk.write("go", "");
     assert!(states.any(|state| !state["last_move"].is_null()));

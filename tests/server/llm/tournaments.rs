@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{PRICES, first_legal, saying, serving, spec};
 use crate::{
     harness::{eventually, has, items, text},
-    lab::{Desk, number, printed},
+    lab::{Desk, number, printed, row},
     stand_in::{Answer, StandIn},
 };
 
@@ -64,7 +64,7 @@ fn the_route_exports_the_tries_of_a_forfeit_and_a_review() {
     has(&exported, json!([forfeit, {"ply": 1, "player": "sparring:0", "result": "1-0"}, forfeit]));
     assert!(number(&exported[1]["loss_cp"]) >= 0.0);
     has(
-        &server.api.get("/api/leaderboard").ok()["players"][1],
-        json!({"player": "model", "legal_share": 0.0, "cost_per_game": 0.006}),
+        row(&server.api.get("/api/leaderboard?pool=start").ok(), "model"),
+        json!({"forfeit_share": 1.0, "legal_share": 0.0, "cost_per_game": 0.006}),
     );
 }

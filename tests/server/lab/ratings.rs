@@ -1,0 +1,69 @@
+//! Rating several players, from where they are known to stand, and the table's view of the same games.
+
+use serde_json::{Value, json};
+
+use super::{Desk, number, printed, row};
+use crate::{
+    harness::{has, items, text},
+    llm::first_legal,
+    stand_in::StandIn,
+};
+
+const ONE_PLY: &str = "jev:code-only,depth=1";
+
+fn first_rung(desk: &Desk, file: &str) -> usize {
+    super::tag(&desk.read(file), "LadderRung").parse().expect("a rung")
+}
+
+#[test]
+fn the_table_agrees_with_a_rating_and_a_narrower_margin_adds_games() {
+    let desk = Desk::new();
+    let rating = desk.json(&format!("rate {ONE_PLY} --margin 140 --start 1500"));
+    let agrees = |rating: &Value| {
+        let board = desk.json("leaderboard");
+        has(row(&board, ONE_PLY), json!({"rank": 1, "provisional": false, "games": rating["games"]}));
+        for figure in ["elo", "elo_low", "elo_high"] {
+            assert!((number(&row(&board, ONE_PLY)[figure]) - number(&rating[figure])).abs() < 1.0, "{board}");
+        }
+    };
+    agrees(&rating);
+    let tighter = desk.json(&format!("runs resume {} --margin 110", text(&rating["id"])));
+    assert!(number(&tighter["elo_high"]) - number(&tighter["elo_low"]) <= 220.0, "{tighter}");
+    assert!(tighter["id"] == rating["id"] && number(&tighter["games"]) > number(&rating["games"]));
+    agrees(&tighter);
+
+    desk.json(&format!("rate {ONE_PLY} --games 2 --seed 2 --pgn again.pgn"));
+    let first = &desk.json("ladder")["rungs"][first_rung(&desk, "again.pgn")];
+    assert!((number(&first["elo"]) - number(&tighter["elo"])).abs() < 150.0, "{first}");
+    desk.json(&format!("rate {ONE_PLY} --games 2 --start 0 --pgn low.pgn"));
+    assert_eq!(first_rung(&desk, "low.pgn"), 0);
+}
+
+#[test]
+fn several_players_each_meet_rungs_near_their_own_level() {
+    let desk = Desk::new();
+    let ratings = desk.json("rate sparring:1 sparring:7 --margin 150")["ratings"].take();
+    let ladder = desk.json("ladder");
+    for (rating, rung) in items(&ratings).iter().zip([1, 7]) {
+        assert!((number(&rating["elo"]) - number(&ladder["rungs"][rung]["elo"])).abs() < 300.0, "{rating}");
+        has(rating, json!({"players": {"a": format!("sparring:{rung}")}, "provisional": false}));
+    }
+    assert_eq!(items(&ratings).len(), 2);
+}
+
+#[test]
+fn the_games_of_a_run_that_its_budget_stopped_count() {
+    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let model = |name| format!("llm:openai/m,base_url={},prompt=legal,price_in=1,price_out=10,name={name}", service.url);
+    let line = format!("rate {} {} --budget 0.5 --json", model("A"), model("B"));
+    let output = desk.command(&line).output().expect("the binary");
+    let stopped: Value = serde_json::from_slice(&output.stdout).expect("JSON");
+    assert!(text(&stopped["ratings"][0]["stopped"]).contains("budget") && service.asked().len() < 260);
+
+    let board = desk.json("leaderboard");
+    for (rating, name) in items(&stopped["ratings"]).iter().zip(["A", "B"]) {
+        has(row(&board, name), json!({"games": rating["games"], "provisional": true}));
+    }
+    let table = printed(&mut desk.command("leaderboard"));
+    assert!(table.contains("not finished yet") && table.contains("computer-chess runs resume "), "{table}");
+}
