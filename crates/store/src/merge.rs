@@ -93,7 +93,7 @@ impl Merge<'_> {
 
     fn copy_summary(&self, id: &GameId) -> Result<(), Fault> {
         let names = Vec::from_iter(
-            self.target.prepare_cached("SELECT * FROM games")?.column_names().into_iter().map(String::from),
+            self.target.prepare_cached("SELECT * FROM games")?.column_names().map(String::from),
         );
         let columns: Vec<_> = names.into_iter().filter(|name| name != "seq").collect();
         let list = columns.join(", ");

@@ -1,6 +1,10 @@
 //! The leaderboard's pages, live and as a static site.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    fs,
+    path::Path,
+};
 
 use serde_json::json;
 
@@ -24,12 +28,13 @@ fn crawl(site: &Path) -> BTreeMap<std::path::PathBuf, String> {
     let mut waiting = vec![site.join("index.html")];
     while let Some(path) = waiting.pop() {
         let path = path.canonicalize().unwrap_or_else(|_| panic!("a link leads to {}", path.display()));
-        if !files.contains_key(&path) {
+        if let Entry::Vacant(unread) = files.entry(path.clone()) {
             let page = fs::read_to_string(&path).expect("a file");
             let links = links_of(&page);
-            let others = links.iter().filter_map(|link| link.split('#').next()).filter(|link| !link.is_empty());
+            let others =
+                links.iter().filter_map(|link| link.split('#').next()).filter(|link| !link.is_empty());
             waiting.extend(others.map(|link| path.with_file_name(link)));
-            files.insert(path, page);
+            unread.insert(page);
         }
     }
     files
@@ -70,7 +75,9 @@ fn a_site_says_how_it_was_made_and_offers_its_table_and_games() {
     desk.json("players rename nova star");
     let board = desk.json("leaderboard --html site");
     let index = desk.read("site/index.html");
-    for words in [text(&board["date"]), env!("CARGO_PKG_VERSION"), "named openings", "scores half", "--seed 5"] {
+    for words in
+        [text(&board["date"]), env!("CARGO_PKG_VERSION"), "named openings", "scores half", "--seed 5"]
+    {
         assert!(index.contains(words), "{words}");
     }
     assert_eq!(desk.read("site/downloads/table.csv"), printed(&mut desk.command("leaderboard --csv")));
@@ -99,7 +106,7 @@ fn the_live_table_leads_to_each_player_and_game() {
     let player = links(&pool, "/players/a-b").remove(0);
     let games = links(&player, "/games/");
     assert_eq!(games, links("/players/a%2Fb", "/games/"));
-    assert_eq!(games.iter().map(|game| page(game)).count(), 2);
+    assert_eq!(games.iter().filter(|game| page(game).contains("a/b")).count(), 2);
     let downloads: Vec<_> = links(&player, "/leaderboard/").iter().map(|link| page(link)).collect();
     assert!(downloads[0].contains("\na/b,") && downloads[1].contains("\"games\":2"));
     assert_eq!(downloads[2].matches(" \"a/b\"]").count(), 2);
@@ -121,7 +128,8 @@ fn a_long_thought_has_a_file_of_its_own() {
     let pages = crawl(&desk.0.path().join("site"));
     let (path, page) = pages.iter().find(|(_, page)| page.contains("data-text=")).expect("a game");
     assert!(!page.contains("Hmm."));
-    let address = page.split("data-text=\"").nth(1).and_then(|rest| rest.split('"').next()).expect("an address");
+    let address =
+        page.split("data-text=\"").nth(1).and_then(|rest| rest.split('"').next()).expect("an address");
     let apart = fs::read_to_string(path.with_file_name(address)).expect("the thought");
     assert_eq!(apart.matches("&lt;i&gt;Hmm.").count(), 2000);
 }
