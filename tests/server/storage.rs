@@ -172,7 +172,8 @@ fn fixture(format: u32) -> TempDir {
 
 /// The words of a PGN, less the marks of book moves, the tags that later versions add, and the hash of the run's terms.
 fn without_later_additions(pgn: &str) -> Vec<&str> {
-    const TAGS: [&str; 6] = ["[LadderCourse ", "[ECO ", "[Opening ", "[WhiteIdentity ", "[BlackIdentity ", "[Match "];
+    const TAGS: [&str; 6] =
+        ["[LadderCourse ", "[ECO ", "[Opening ", "[WhiteIdentity ", "[BlackIdentity ", "[Match "];
     let lines = pgn.lines().filter(|line| !TAGS.iter().any(|tag| line.starts_with(tag)));
     let is_number =
         |word: &str| word.ends_with("...") && word.starts_with(|first: char| first.is_ascii_digit());

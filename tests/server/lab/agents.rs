@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::Desk;
 use super::number;
 use crate::harness::{ABSENT, BROWSER, Client, Server, eventually, has, items, merged, text};
 
@@ -229,4 +230,17 @@ fn a_match_can_withhold_the_aids_and_says_so() {
         "Na8 is not legal in this position; tries left for this move: 2"
     );
     has(&entered.view(&server)["report"], json!({"aids": false, "identities": {"a": "agent, without aids"}}));
+}
+
+#[test]
+fn stopping_its_run_does_not_show_an_agent_the_seed() {
+    let server = Server::start();
+    let entered = Entered::new(&server, json!({"seed": 424242}));
+    entered.resign(&server);
+    let id = entered.path.rsplit('/').next().expect("an id");
+    Desk::new().json(&format!("runs stop {id} {}", server.data_dir_flag()));
+    has(&entered.view(&server), json!({"status": "stopped", "seed": null}));
+    for page in [format!("/matches/{id}"), "/leaderboard".into(), "/players/agent".into()] {
+        assert!(!server.viewer.get(&page).text.contains("424242"), "{page}");
+    }
 }

@@ -85,7 +85,10 @@ fn a_game_that_was_lost_by_an_illegal_move_counts_and_replays_up_to_it() {
 fn a_file_that_cannot_be_taken_changes_nothing() {
     let desk = Desk::new();
     desk.write("good.pgn", results(4));
-    desk.write("crowd.pgn", String::from_iter((0..1000).map(|number| game("A", &number.to_string(), "", "1-0"))));
+    desk.write(
+        "crowd.pgn",
+        String::from_iter((0..1000).map(|number| game("A", &number.to_string(), "", "1-0"))),
+    );
     desk.write("nameless.pgn", "1. e4 e5 1-0");
     assert!(desk.refused("import good.pgn crowd.pgn").contains("at most 1000 players"));
     assert!(desk.refused("import good.pgn nameless.pgn").contains("does not name both players"));

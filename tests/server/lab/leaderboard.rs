@@ -34,7 +34,10 @@ fn it_counts_every_finished_game_of_a_servers_runs_and_the_commands() {
     has(row(&board, "Unfinished"), json!({"losses": 1}));
     has(row(&board, "jev:balanced,depth=1"), json!({"group": 1, "mock": true, "landmarks": null}));
     has(row(&board, "sparring:7"), json!({"rung": 7, "rank": null}));
-    assert!(text(&row(&board, "Old")["command"]).starts_with(&format!("computer-chess rate '{ONE_PLY},name=Old'")));
+    assert!(
+        text(&row(&board, "Old")["command"])
+            .starts_with(&format!("computer-chess rate '{ONE_PLY},name=Old'"))
+    );
     assert!(printed(&mut desk.command(&format!("leaderboard --csv {data}"))).contains("\n'=New,0,"));
 
     let moved = run("leaderboard --anchor sparring:7=1000");
@@ -48,7 +51,10 @@ fn it_counts_every_finished_game_of_a_servers_runs_and_the_commands() {
     assert_eq!((&board["games"], &row(&board, "Old")["games"]), (&json!(9), &json!(6)));
     assert!(board["left_out"].to_string().contains(r#""games":6,"reason":"of runs that the operator"#));
     server.api.get(&entered.path).refused(404, "no_match");
-    assert_ne!(run(&format!("match {ONE_PLY},name==New sparring:8 --games 4 --seed 2 --resume"))["id"], bad["id"]);
+    assert_ne!(
+        run(&format!("match {ONE_PLY},name==New sparring:8 --games 4 --seed 2 --resume"))["id"],
+        bad["id"]
+    );
 }
 
 #[test]
@@ -101,13 +107,11 @@ fn it_reads_folders_of_every_format_and_names_one_that_it_cannot() {
     assert_eq!(desk.read("data/before-format-10/matches/damaged/1/games.sqlite").len(), 4096);
     let pools = desk.json("leaderboard --data-dir data")["pools"].take();
     let published = |pool: &serde_json::Value| {
-        desk.json(&format!("leaderboard --data-dir data --pool {0} --html {0}", text(&pool["id"]))).to_string()
+        desk.json(&format!("leaderboard --data-dir data --pool {0} --html {0}", text(&pool["id"])))
+            .to_string()
     };
     let board: String = items(&pools).iter().map(published).collect();
-    assert!(
-        board.contains("of unknown version") && board.contains("answering as stand-in-50"),
-        "{board}"
-    );
+    assert!(board.contains("of unknown version") && board.contains("answering as stand-in-50"), "{board}");
     for run in items(&desk.json("runs --data-dir data")["runs"]).iter().filter(|run| run["games"] != 0) {
         assert!(
             printed(&mut desk.command(&format!("export {} --data-dir data", text(&run["id"]))))

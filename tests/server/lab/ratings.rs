@@ -54,7 +54,9 @@ fn several_players_each_meet_rungs_near_their_own_level() {
 #[test]
 fn the_games_of_a_run_that_its_budget_stopped_count() {
     let (desk, service) = (Desk::new(), StandIn::start(first_legal));
-    let model = |name| format!("llm:openai/m,base_url={},prompt=legal,price_in=1,price_out=10,name={name}", service.url);
+    let model = |name| {
+        format!("llm:openai/m,base_url={},prompt=legal,price_in=1,price_out=10,name={name}", service.url)
+    };
     let line = format!("rate {} {} --budget 0.5 --json", model("A"), model("B"));
     let output = desk.command(&line).output().expect("the binary");
     let stopped: Value = serde_json::from_slice(&output.stdout).expect("JSON");

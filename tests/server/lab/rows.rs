@@ -7,7 +7,10 @@ use crate::harness::{Server, has, text};
 
 /// A player called `name` that searches `depth` plies plays two games.
 fn play(desk: &Desk, name: &str, depth: u32, more: &str) -> serde_json::Value {
-    desk.json(format!("match jev:code-only,depth={depth},name={name} sparring:7 --games 2 --seed {depth} {more}").trim())
+    desk.json(
+        format!("match jev:code-only,depth={depth},name={name} sparring:7 --games 2 --seed {depth} {more}")
+            .trim(),
+    )
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod shard;
 
 use std::{path::Path, time::Duration};
 
-use game::{Adjudication, Amendment, Name, Occupant, PlayerSpec};
+use game::{Adjudication, Amendment, MatchStatus, Name, Occupant, PlayerSpec};
 use lab_wire::{RunKind, Terms};
 use players::{Registry, digest, essence, label};
 pub use resumption::Unstated;
@@ -75,6 +75,16 @@ impl RunConfig {
     /// In seconds.
     pub fn deadline(&self) -> u64 {
         self.terms.task.deadline.unwrap_or(USUAL_DEADLINE)
+    }
+
+    /// With the seed an agent could foretell a rung's moves, so it stays secret while an agent's run may yet go on.
+    pub fn shown_seed(&self, status: MatchStatus) -> Option<u64> {
+        let is_secret = match status {
+            MatchStatus::Running => true,
+            MatchStatus::Stopped => self.has_agent(),
+            MatchStatus::Finished => false,
+        };
+        (!is_secret).then(|| self.seed())
     }
 
     pub fn is_agent(&self, player: usize) -> bool {

@@ -185,8 +185,7 @@ impl Side {
 
 fn source(record: &RunRecord, config: &RunConfig, player: usize) -> Source {
     let mut public = config.clone();
-    // The seed is secret until the end.
-    public.terms.schedule.seed.take_if(|_| record.status == MatchStatus::Running);
+    public.terms.schedule.seed = config.shown_seed(record.status);
     public.terms.extent.budget = None;
     let is_rating = config.kind == RunKind::Rating;
     let budget = if config.budget().is_some() { " --budget DOLLARS" } else { "" };

@@ -99,7 +99,7 @@ impl RunPart {
             deadline: run.config.deadline(),
             tries: run.config.terms.task.tries(),
             // The pairings of a tournament share the seed.
-            seed: (standing.status != MatchStatus::Running).then(|| run.config.seed()),
+            seed: run.config.shown_seed(standing.status),
             waiting_for: Vec::new(),
             playing: Vec::new(),
             measuring: None,
@@ -168,7 +168,9 @@ impl RunPart {
         let mut terms = Vec::new();
         for term in Terms::declared(config.kind) {
             let text = match (term.name, given.get(term.name)) {
-                ("seed", _) if self.run.status() == MatchStatus::Running => "Secret until the end".into(),
+                ("seed", _) if config.shown_seed(self.run.status()).is_none() => {
+                    "Secret until the end".into()
+                }
                 ("book", _) if config.book.is_some() => "From a file".into(),
                 ("book", _) if !game.variant().is_standard() && game.book() != BuiltInBook::Generated => {
                     "None: the starts of Chess960".into()
