@@ -39,11 +39,11 @@ fn main() {
     database.execute_batch(&format!("PRAGMA foreign_keys = OFF; BEGIN; {COPY} COMMIT;")).expect("the copies");
     drop(database);
     server.relaunch();
-    for _ in 0..5 {
+    for asking in ["first, which reads and fits them", "second", "third"] {
         let start = Instant::now();
         let board = server.api.get("/api/leaderboard").ok();
         println!(
-            "{} players, {} games: {:.0?}",
+            "{} players, {} games, the {asking}: {:.0?}",
             items(&board["players"]).len(),
             board["games"],
             start.elapsed()
