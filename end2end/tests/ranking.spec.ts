@@ -14,7 +14,7 @@ async function standIn(): Promise<string> {
   const service = createServer(async (request, response) => {
     const { model, messages } = JSON.parse(Buffer.concat(await request.toArray()).toString());
     const move = model === "lost" ? "Kz9" : /Your legal moves: ([^,\n]+)/.exec(messages[0].content)?.[1];
-    const message = { content: `Final answer: ${move}`, reasoning: "A <b>secret</b> plan." };
+    const message = { content: `Final answer: ${move}`, reasoning: "A <b>secret</b> plan. ".repeat(200) };
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ choices: [{ message }], usage: { prompt_tokens: 1000, completion_tokens: 100 } }));
   });
@@ -55,24 +55,30 @@ test("a tournament is picked from lists, ranked on the leaderboard, and publishe
   await page.getByRole("link", { name: "Its tournament" }).click();
 
   await page.getByRole("link", { name: "Leaderboard" }).click();
-  await expect(page.getByRole("img", { name: /against the cost of a game/ })).toContainText("lost");
-  await server.call("/api/matches", { a: "sparring:0", b: "sparring:1", games: 2 });
-  await expect(names).toHaveCount(5, { timeout: 20_000 });
+  const provisional = page.getByRole("group", { name: "Provisional" }).getByRole("rowheader");
+  await expect(provisional).toContainText([HOSTILE, "lost"]);
+  await server.call("/api/matches", { a: "sparring:0", b: "sparring:1", games: 2, max_plies: 20 });
+  await expect(page.getByRole("navigation", { name: "Pools" })).toContainText("max-plies-20 · 2 games", { timeout: 20_000 });
   await check("leaderboard");
   await page.getByLabel("Anchor").fill("sparring:6=500");
   await page.getByRole("button", { name: "Move the scale" }).click();
+  await page.getByRole("link", { name: HOSTILE }).click();
   await expect(page.getByRole("row", { name: /sparring:6/ })).toContainText("500");
+  await check("live-player");
+  await page.getByRole("link", { name: /with white/ }).first().click();
+  await expect(page).toHaveURL(/\/games\//);
 
   server.command("leaderboard", "--html", site);
   await page.goto(pathToFileURL(`${site}/index.html`).href);
   await check("site");
   await page.getByRole("link", { name: HOSTILE }).click();
   await check("player");
-  await page.getByRole("row", { name: /with white.*sparring:6/ }).first().getByRole("link").click();
+  await page.getByRole("link", { name: /with white/ }).first().click();
   await expect(page.locator("[data-piece] img")).toHaveCount(32);
   for (let ply = 0; ply < 9; ply++) await page.keyboard.press("ArrowRight");
+  await expect(page.locator("iframe")).toHaveCount(0);
   await page.getByText("Thought").filter({ visible: true }).click();
-  await expect(page.getByText("A <b>secret</b> plan.").filter({ visible: true })).toBeVisible();
+  await expect(page.frameLocator("iframe").getByText("A <b>secret</b> plan.")).toBeVisible();
   await expect(page.locator(".replay-board .last")).toHaveCount(2);
   await check("replay");
 });
