@@ -5,8 +5,9 @@ use shakmaty::{Role, Square};
 use super::{pattern::Readings, role_name};
 
 /// A square after one of these is a place, and no pawn's move.
-const BEFORE_A_PLACE: [&str; 18] = [
+const BEFORE_A_PLACE: [&str; 19] = [
     "the",
+    "against",
     "of",
     "attack",
     "attacks",
@@ -47,8 +48,8 @@ pub struct Mentions {
     pub has_prose: bool,
 }
 
-struct Word<'a> {
-    text: &'a str,
+struct Word {
+    text: String,
     lower: String,
     /// What a number before it, as in `2...`, stands for.
     half_move: Option<usize>,
@@ -90,23 +91,50 @@ pub fn mentions(text: &str) -> Mentions {
     found
 }
 
-fn words(text: &str) -> Vec<Word<'_>> {
+fn words(text: &str) -> Vec<Word> {
     let is_gap = |c: char| c.is_whitespace() || ",;()[]{}<>\"“”*`_$\\|".contains(c);
     let pieces =
         text.lines().flat_map(|line| line.split(is_gap).filter(|piece| !piece.is_empty()).chain(["."]));
-    pieces.map(Word::new).collect()
+    let mut words = Vec::<Word>::new();
+    for piece in pieces.flat_map(apart_at_a_dash).filter(|&piece| piece != "=") {
+        let word = Word::new(piece);
+        match words.last_mut() {
+            Some(last) if last.goes_on_with(&word) => {
+                let text = format!("{}{}", last.text, word.text);
+                *last = Word { lower: text.to_lowercase(), text, half_move: last.half_move, ..word };
+            }
+            _ => words.push(word),
+        }
+    }
+    words
 }
 
-impl<'a> Word<'a> {
-    fn new(piece: &'a str) -> Self {
-        let (digits, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
-        let number = digits.parse::<u16>().ok().filter(|&number| number > 0 && rest.starts_with(['.', '…']));
+/// A long dash parts two words, unless it is within a move.
+fn apart_at_a_dash(piece: &str) -> impl Iterator<Item = &str> {
+    let is_one_move = Readings::of(piece).is_some();
+    piece.split(move |c| !is_one_move && "–—".contains(c))
+}
+
+impl Word {
+    /// A piece's letter belongs to the square beside it, as in `**N**f3` or `bxa8(Q)`.
+    fn goes_on_with(&self, next: &Self) -> bool {
+        let is_letter = |word: &Self| ["K", "Q", "R", "B", "N"].contains(&word.text.as_str());
+        let is_pawns_last_step = self.text.starts_with(char::is_lowercase) && self.text.ends_with(['1', '8']);
+        let may_belong = is_letter(self) && next.text.starts_with(char::is_lowercase)
+            || is_pawns_last_step && is_letter(next);
+        may_belong && !self.ends_sentence && Readings::of(&format!("{}{}", self.text, next.text)).is_some()
+    }
+
+    fn new(piece: &str) -> Self {
+        let (digits, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit()).unwrap_or(piece.len()));
+        let is_numbering = rest.is_empty() || rest.starts_with(['.', '…']);
+        let number = digits.parse::<u16>().ok().filter(|&number| number > 0 && is_numbering);
         let half_move = number.map(|number| {
-            2 * usize::from(number - 1) + usize::from(!rest.starts_with('.') || rest.starts_with(".."))
+            2 * usize::from(number - 1) + usize::from(rest.starts_with('…') || rest.starts_with(".."))
         });
         let text = if number.is_some() { rest } else { piece }.trim_matches(|c| ".…!?:'‘’#-–—".contains(c));
         let ends_sentence = piece.ends_with(['.', '!', '?']) && !(number.is_some() && text.is_empty());
-        Self { text, lower: text.to_lowercase().replace('’', "'"), half_move, ends_sentence }
+        Self { text: text.into(), lower: text.to_lowercase().replace('’', "'"), half_move, ends_sentence }
     }
 }
 
@@ -120,11 +148,12 @@ impl Sentence {
         if let Ok(square) = word.lower.parse() {
             return self.read_square(square, neighbour);
         }
-        let is_notation = word.text.contains(|c: char| c.is_ascii_digit() || "-‐–—".contains(c));
+        let is_notation =
+            word.text.contains(|c: char| c.is_ascii_digit() || c == '-' || ('‐'..='―').contains(&c));
         match (word.lower.as_str(), neighbour(1)) {
             ("castle" | "castles", "kingside" | "king-side" | "short") => Some("O-O".into()),
             ("castle" | "castles", "queenside" | "queen-side" | "long") => Some("O-O-O".into()),
-            _ => Readings::of(word.text).filter(|_| is_notation).map(|_| word.text.into()),
+            _ => Readings::of(&word.text).filter(|_| is_notation).map(|_| word.text.clone()),
         }
     }
 

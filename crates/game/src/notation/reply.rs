@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Square};
 
 use super::{
     MoveError,
@@ -12,9 +12,21 @@ use super::{
 };
 use crate::{Log, excerpt};
 
-const THINKING_TAGS: [&str; 4] = ["think", "thinking", "thought", "reasoning"];
-/// What may stand before `move:` or `answer:`. After others, such as "last", the move is not the writer's choice.
-const OWN_CHOICE: [&str; 8] = ["", "final", "my", "the", "best", "chosen", "selected", "next"];
+const THINKING_TAGS: [(&str, &str); 8] = [
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<thought>", "</thought>"),
+    ("<reasoning>", "</reasoning>"),
+    ("[THINK]", "[/THINK]"),
+    ("◁think▷", "◁/think▷"),
+    ("<seed:think>", "</seed:think>"),
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+];
+const ANSWER_TAGS: [&str; 5] = ["<move>", "<answer>", "[move]", "[answer]", "\\boxed{"];
+/// Before `move:` or `answer:`, these make it the writer's last word.
+const FINAL: [&str; 4] = ["final", "corrected", "revised", "actual"];
+/// These make it the writer's choice for now. After others, such as "last", the move is no choice at all.
+const OWN_CHOICE: [&str; 7] = ["", "my", "the", "best", "chosen", "selected", "next"];
 const DECISIONS: [&str; 8] = [
     "i will play",
     "i'll play",
@@ -30,67 +42,131 @@ const CONCLUDING: [&str; 7] = ["", "so", "therefore", "thus", "actually", "inste
 /// In bytes. An answer follows its label closely.
 const LONGEST_STATEMENT: usize = 200;
 
+/// Words that put a move forward, with what follows them.
+#[derive(Debug, Clone, Copy)]
+struct Statement<'a> {
+    force: Force,
+    /// How deep it lies in JSON. Those deeper than others are alternatives.
+    depth: usize,
+    place: usize,
+    said: &'a str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Force {
+    /// "I will play"
+    Decision,
+    /// `Move:` or `"move":`
+    Label,
+    /// `Final answer:`, `<move>` or `\boxed{`
+    Final,
+}
+
 /// The move that `reply` gives as the next of `log`.
 ///
-/// Thinking is no answer. A stated answer wins, the last if there are several. A text that states none must name
-/// exactly one move.
+/// Thinking is no answer. The most final statement wins, the last if there are several. A text that states nothing must
+/// name exactly one move. Refusing costs a try, and playing another move may cost the game, so doubt refuses.
 pub fn read_reply(log: &Log, reply: &str) -> Result<Move, MoveError> {
     let text = without_thinking(reply);
-    let meant = match labelled(&text).or_else(|| decided(&text)) {
-        Some(statement) => first_named(log, statement),
-        None => only_named(log, &text).or_else(|| alone_on_a_line(log, &text)),
-    };
-    read_move(log.position(), &meant.ok_or_else(|| MoveError::Unreadable(excerpt(&text)))?)
+    let unreadable = || MoveError::Unreadable(excerpt(&text));
+    let play = |meant: Option<String>| read_move(log.position(), &meant.ok_or_else(unreadable)?);
+
+    let statements = statements(&text);
+    let strongest = statements.iter().max_by_key(|one| (Reverse(one.depth), one.force, one.place));
+    if let Some(strongest) = strongest {
+        let is_in_doubt =
+            |meant: &String| statements.iter().any(|other| takes_back(log, other, strongest, meant));
+        return play(first_named(log, strongest.said).filter(|meant| !is_in_doubt(meant)));
+    }
+    if let Some(meant) =
+        alone_on_a_line(log, &text).or_else(|| only_named(log, &text).filter(|_| !mentions(&text).has_prose))
+    {
+        return play(Some(meant));
+    }
+    // A lone square in a sentence may be a mere place, so if no pawn can go there, that is no illegal move.
+    let meant = only_named(log, &text);
+    let is_square = meant.as_ref().is_some_and(|meant| meant.parse::<Square>().is_ok());
+    play(meant).map_err(|error| if is_square { unreadable() } else { error })
 }
 
 /// Some servers leave out the opening tag, and a reply that was cut off lacks the closing one.
 fn without_thinking(reply: &str) -> String {
-    THINKING_TAGS.iter().fold(reply.into(), |text: String, tag| {
-        let (opening, closing) = (format!("<{tag}>"), format!("</{tag}>"));
+    THINKING_TAGS.iter().fold(reply.into(), |text: String, (opening, closing)| {
         let (mut kept, mut rest) = (String::new(), text.as_str());
-        while let Some((before, after)) = rest.split_once(&closing) {
-            kept += before.split_once(&opening).map_or("", |(said, _)| said);
+        while let Some((before, after)) = rest.split_once(closing) {
+            kept += before.split_once(opening).map_or("", |(said, _)| said);
             rest = after;
         }
-        kept + "\n" + rest.split(&opening).next().unwrap_or_default()
+        kept + "\n" + rest.split(opening).next().unwrap_or_default()
     })
 }
 
-/// What follows the last `Final answer:`, `"move":`, `<move>` or `\boxed{`. Those deep inside JSON are alternatives.
-fn labelled(text: &str) -> Option<&str> {
+/// One that is not final counts only if it names a move, since "the move:" is also plain prose.
+fn statements(text: &str) -> Vec<Statement<'_>> {
     let lower = text.to_ascii_lowercase();
-    let (mut depth, mut last) = (0_usize, None);
-    for (at, symbol) in lower.char_indices() {
+    let mut depth = 0_usize;
+    let mut found = Vec::new();
+    for (place, symbol) in lower.char_indices() {
         match symbol {
             '{' => depth += 1,
             '}' => depth = depth.saturating_sub(1),
-            _ => {
-                let said = end_of_label(&lower, at).map(|end| statement(&text[end..]));
-                last = last.max(said.map(|said| (Reverse(depth.max(1)), at, said)));
-            }
+            _ => found.extend(opening_words(&lower, place).map(|(force, rest)| Statement {
+                force,
+                depth: depth.max(1),
+                place,
+                said: up_to_its_end(&text[text.len() - rest.len()..]),
+            })),
         }
     }
-    last.map(|(_, _, said)| said)
-}
-
-fn end_of_label(lower: &str, at: usize) -> Option<usize> {
-    let after_any = |labels: &[&str]| labels.iter().find_map(|label| lower[at..].strip_prefix(label));
-    let named = || {
-        let rest = after_any(&["move", "answer"])?;
-        let value = rest.trim_start_matches([' ', '*', '"', '\'', '`']).strip_prefix([':', '：'])?;
-        OWN_CHOICE.contains(&word_before(lower, at)).then_some(value)
+    let has_content = |one: &Statement| {
+        one.force == Force::Final && !one.said.is_empty() || !mentions(one.said).moves.is_empty()
     };
-    let rest = after_any(&["<move>", "<answer>", "\\boxed{", "final answer is"]).or_else(named)?;
-    Some(lower.len() - rest.len())
+    // With no other, a label that gives no move, as `"move": "resign"`, is the answer.
+    if found.iter().any(has_content) {
+        found.retain(has_content);
+    } else {
+        found.retain(|one| one.force == Force::Label && !one.said.is_empty());
+    }
+    found
 }
 
-/// What follows the last "I will play" or its like, if that names a move.
-fn decided(text: &str) -> Option<&str> {
-    let lower = text.to_ascii_lowercase();
-    let decisions = DECISIONS.iter().flat_map(|words| lower.match_indices(words));
-    let concluding = decisions.filter(|&(at, _)| CONCLUDING.contains(&word_before(&lower, at)));
-    let said = concluding.map(|(at, words)| (at, statement(&text[at + words.len()..])));
-    said.filter(|(_, said)| !mentions(said).moves.is_empty()).max().map(|(_, said)| said)
+/// The force of the words that begin a statement at `place`, and the text after them.
+fn opening_words(lower: &str, place: usize) -> Option<(Force, &str)> {
+    let after_any = |openings: &[&str]| openings.iter().find_map(|words| lower[place..].strip_prefix(words));
+    if let Some(rest) = after_any(&ANSWER_TAGS) {
+        return Some((Force::Final, rest));
+    }
+    if let Some(rest) = after_any(&DECISIONS).filter(|_| CONCLUDING.contains(&word_before(lower, place))) {
+        return Some((Force::Decision, rest));
+    }
+
+    let is_decoration = |symbol: char| " *\"'`".contains(symbol);
+    let mut rest = after_any(&["move", "answer"])?.trim_start_matches(is_decoration);
+    // As in "Final answer (SAN):".
+    let near = &rest[..rest.floor_char_boundary(LONGEST_STATEMENT)];
+    if let Some(aside) = near.find("):").filter(|_| rest.starts_with('(')) {
+        rest = &rest[aside + 1..];
+    }
+    let after_colon = rest.strip_prefix([':', '：']);
+    match word_before(lower, place) {
+        word if FINAL.contains(&word) => {
+            let as_a_heading = || Some(rest).filter(|rest| rest.starts_with(['\r', '\n']));
+            Some((Force::Final, after_colon.or(rest.strip_prefix("is")).or_else(as_a_heading)?))
+        }
+        word if OWN_CHOICE.contains(&word) => Some((Force::Label, after_colon?)),
+        _ => None,
+    }
+}
+
+/// Whether a later statement puts another move first, so that the writer may have changed its mind.
+fn takes_back(log: &Log, other: &Statement, strongest: &Statement, meant: &str) -> bool {
+    let first_word = other.said.split_whitespace().find(|word| word.contains(char::is_alphabetic));
+    let named = first_word
+        .and_then(|_| first_named(log, other.said))
+        .filter(|named| first_word.is_some_and(|word| word.contains(named)));
+    other.place > strongest.place
+        && other.depth == strongest.depth
+        && named.is_some_and(|named| !are_one(log.position(), &named, meant))
 }
 
 /// Empty at the start of a line or a sentence.
@@ -100,10 +176,16 @@ fn word_before(lower: &str, at: usize) -> &str {
 }
 
 /// Up to the end of the line, or of the quotes, braces or tags that hold it.
-fn statement(rest: &str) -> &str {
-    let rest = rest.trim_start_matches(|c: char| c.is_whitespace() || "*`\":".contains(c));
+fn up_to_its_end(rest: &str) -> &str {
+    let is_gap = |c: char| c.is_whitespace() || "*\":".contains(c);
+    let rest = rest.trim_start_matches(is_gap);
+    // A block of code may begin with the name of its language.
+    let block =
+        rest.strip_prefix("```").map(|block| block.trim_start_matches(|c: char| c.is_ascii_alphabetic()));
+    let rest = block.filter(|block| block.starts_with(['\r', '\n'])).unwrap_or(rest);
+    let rest = rest.trim_start_matches(|c| is_gap(c) || c == '`');
     let near = &rest[..rest.floor_char_boundary(LONGEST_STATEMENT)];
-    near.split(['\n', '"', '}']).next().unwrap_or_default().split("</").next().unwrap_or_default()
+    near.split(['\n', '"', '}']).next().unwrap_or_default().split("</").next().unwrap_or_default().trim()
 }
 
 fn first_named(log: &Log, statement: &str) -> Option<String> {
@@ -123,12 +205,17 @@ fn only_named(log: &Log, text: &str) -> Option<String> {
     (continues || moves.iter().all(is_first)).then(|| first.text.clone())
 }
 
-/// A move that has the first or the last line to itself, where no other has a line.
+/// A move that has a line to itself, where no other has: the first, the last, or any that bears the move's number.
 fn alone_on_a_line(log: &Log, text: &str) -> Option<String> {
     let alone = |line: &str| only_named(log, line).filter(|_| !mentions(line).has_prose);
-    let mut lines = text.trim().lines();
-    let outer = lines.clone().next().and_then(alone).or_else(|| alone(lines.clone().next_back()?))?;
-    lines.all(|line| alone(line).is_none_or(|other| are_one(log.position(), &other, &outer))).then_some(outer)
+    let is_numbered = |line: &&str| {
+        mentions(line).moves.iter().any(|mention| mention.half_move == Some(half_move(log.position())))
+    };
+    let lines: Vec<_> = text.trim().lines().collect();
+    let outer = lines.first().into_iter().chain(lines.last()).copied();
+    let meant = outer.chain(lines.iter().copied().filter(is_numbered)).find_map(alone)?;
+    let mut others = lines.into_iter().filter_map(alone);
+    others.all(|other| are_one(log.position(), &other, &meant)).then_some(meant)
 }
 
 /// Whether it only repeats a move that has been played, under its number.

@@ -103,3 +103,42 @@ fn a_stated_answer_is_read_whatever_precedes_it() {
     });
     outcome.unwrap();
 }
+
+#[test]
+fn a_final_answer_outranks_a_mere_label_in_whatever_form_it_comes() {
+    all_read_as(
+        "c2c4",
+        &[
+            "Final answer: c4\n\nThe point of the move: it prepares Nc3.",
+            "Final answer: c4\nA word on the best move:\n1. It fights for the centre.",
+            "Final answer: e3\nNo, that is meek. Revised answer: c4",
+            "Best move: Nf3, I thought at first.\n\n### Final Answer\n\nc4",
+            "[THINK]Move: e3, perhaps?[/THINK]c4",
+            "Not Nf3, and not e3.\n[MOVE] c2c4 [/MOVE]",
+            "Answer: c4 Answer:",
+            "Final move:\n```pgn\nc4\n```",
+            "Nf3 is safer.\nFinal answer (in algebraic notation): c4",
+            "Final answer: c4—the Queen's Gambit",
+            "I will play against d5 with c4.",
+            "The pawn is loose.\n\n2 c4\n\nAfter 2…e6 comes 3 Nc3, with pressure.",
+        ],
+    );
+}
+
+#[test]
+fn a_pieces_letter_stays_with_its_square() {
+    all_read_as("b1c3", &["Final answer: **N**c3", "Final answer: N c3", "`N`c3"]);
+    let before_promoting = "1. a4 b5 2. axb5 a6 3. bxa6 Bb7 4. axb7 Nc6";
+    for reply in ["Final answer: bxa8(N)", "Final answer: bxa8 = N"] {
+        assert_eq!(reading(before_promoting, reply), "b7a8n");
+    }
+    assert_eq!(reading("1. g3 g6 2. Bg2 Bg7 3. Nf3 Nf6", "Final answer: O\u{2011}O"), "e1g1");
+}
+
+#[test]
+fn doubt_refuses_and_is_no_illegal_move() {
+    all_read_as(
+        "unreadable",
+        &["Final answer: c4\nHmm, no. Move: Nf3", "Black seems weak around h6, I think."],
+    );
+}
