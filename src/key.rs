@@ -10,7 +10,7 @@ use jev::{
     play::{probe_judge, probe_planner},
     services::{Key, Reply},
 };
-use models::chat::{ChatModel, Message, Prompt, Provider, Services, Settings};
+use models::chat::{ChatModel, Prompt, Provider, Services, Settings};
 use serde_json::{Value, json};
 
 use crate::{
@@ -173,9 +173,9 @@ fn check_provider(
         runtime.block_on(chat.try_key())?;
         return Ok((format!("{} accepts the key.", provider.label()), json!({"accepted": true})));
     }
-    let prompt =
-        Prompt { messages: vec![Message::User("Answer with the one word: chess".into())], schema: None };
-    let answer = runtime.block_on(chat.ask(&prompt)).map_err(|unanswered| unanswered.0)?;
+    let turn = runtime.block_on(chat.wait_for_turn())?;
+    let prompt = Prompt::of("Answer with the one word: chess".into());
+    let answer = runtime.block_on(chat.ask(turn, &prompt)).map_err(|unanswered| unanswered.0)?;
     Ok(answered(Reply { model: answer.model, usage: answer.usage, content: answer.text.into() }))
 }
 

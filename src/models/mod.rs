@@ -148,7 +148,7 @@ impl Variables for Sources {
         self.find_key(name).map_err(|error| format!("{error:#}"))
     }
 
-    fn url(&self, name: &str) -> Option<String> {
+    fn setting(&self, name: &str) -> Option<String> {
         variable(name)
     }
 }

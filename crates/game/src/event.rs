@@ -69,7 +69,8 @@ impl Event {
 
     /// The version of the seat's model that answered.
     pub fn model(&self) -> Option<&str> {
-        if let Self::Asked(_, exchange, _) = self { Some(&exchange.model) } else { None }
+        let Self::Asked(_, exchange, _) = self else { return None };
+        Some(exchange.model.as_str()).filter(|model| !model.is_empty())
     }
 
     /// The rules go by a clock that never jumps. Whoever keeps the game knows the date, and how long the turn took.

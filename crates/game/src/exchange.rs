@@ -13,8 +13,10 @@ pub struct Exchange {
     pub turn: u64,
     /// The number of the move that was asked for.
     pub ply: usize,
-    /// The version that answered.
+    /// The version that answered. It is empty if a filter has refused the question in its place.
     pub model: String,
+    /// Who served it, at a service that has many hosts.
+    pub host: Option<String>,
     /// `None` for a legal move.
     pub refused: Option<BadMove>,
     pub usage: Usage,

@@ -115,6 +115,12 @@ fn options_begin(text: &str) -> usize {
     text.match_indices(',').map(|(at, _)| at).find(begins_option).unwrap_or(text.len())
 }
 
+/// The value of a `param.` is JSON, so a comma within its brackets does not end it.
+fn is_open_json(key: &str, value: &str) -> bool {
+    let is_param = key.to_ascii_lowercase().starts_with("param.");
+    is_param && value.matches(['{', '[']).count() > value.matches(['}', ']']).count()
+}
+
 impl FromStr for PlayerSpec {
     type Err = SpecError;
 
@@ -127,6 +133,10 @@ impl FromStr for PlayerSpec {
         let end = options_begin(text);
         let mut options: Vec<(String, String)> = Vec::new();
         for part in text[end..].split(',').filter(|part| !part.trim().is_empty()) {
+            if let Some((_, json)) = options.last_mut().filter(|(key, value)| is_open_json(key, value)) {
+                json.extend([",", part]);
+                continue;
+            }
             let Some((key, value)) = part.split_once('=') else {
                 let before = options.last().map_or("", |(key, _)| key);
                 return Err(error(format!("what follows {:?} is not KEY=VALUE", excerpt(before))));

@@ -18,6 +18,16 @@ pub struct Usage {
     pub reasoning_tokens: u64,
     /// At list prices; a mock costs nothing. Null once a model of unknown price has had a part.
     pub cost_usd: Option<f64>,
+    /// Requests that broke off or were given up. The service may have billed them, so `cost_usd` has an estimate.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub lost_requests: u64,
+    /// The part of `cost_usd` that is that estimate.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub estimated_usd: f64,
+}
+
+fn is_zero<T: Default + PartialEq>(number: &T) -> bool {
+    *number == T::default()
 }
 
 impl Default for Usage {
@@ -29,6 +39,8 @@ impl Default for Usage {
             output_tokens: 0,
             reasoning_tokens: 0,
             cost_usd: Some(0.0),
+            lost_requests: 0,
+            estimated_usd: 0.0,
         }
     }
 }
@@ -40,9 +52,14 @@ impl AddAssign for Usage {
         self.input_tokens += more.input_tokens;
         self.output_tokens += more.output_tokens;
         self.reasoning_tokens += more.reasoning_tokens;
-        self.cost_usd =
-            self.cost_usd.zip(more.cost_usd).map(|(cost, more)| ((cost + more) * 1e9).round() / 1e9);
+        self.cost_usd = self.cost_usd.zip(more.cost_usd).map(|(cost, more)| to_the_nano(cost + more));
+        self.lost_requests += more.lost_requests;
+        self.estimated_usd = to_the_nano(self.estimated_usd + more.estimated_usd);
     }
+}
+
+fn to_the_nano(dollars: f64) -> f64 {
+    (dollars * 1e9).round() / 1e9
 }
 
 /// A cost in words, to as many decimals as the format asks for: `$0.0042`, or `cost unknown`.

@@ -70,7 +70,7 @@ impl Account {
 
     /// A run takes answers only from the version of a model that answered first.
     pub(crate) fn accepts_version(&self, entry: usize, version: &str) -> bool {
-        self.0.borrow().version_of_entry(entry).is_none_or(|first| first == version)
+        self.0.borrow().version_of_entry(entry).is_none_or(|first| first == version || version.is_empty())
     }
 
     /// Whether another version of a model has answered than at first.

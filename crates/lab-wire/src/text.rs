@@ -222,17 +222,22 @@ impl fmt::Display for Impact {
     }
 }
 
-pub(super) fn bill(
-    Usage { requests, input_tokens, output_tokens, reasoning_tokens, cost_usd, .. }: Usage,
-) -> Option<String> {
+pub(super) fn bill(usage: Usage) -> Option<String> {
+    let Usage { requests, input_tokens, output_tokens, reasoning_tokens, lost_requests, .. } = usage;
     let thought =
         if reasoning_tokens > 0 { format!(" ({reasoning_tokens} of thought)") } else { String::new() };
-    (requests > 0).then(|| {
-        format!(
-            "{}; {requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}",
-            Dollars(cost_usd)
-        )
-    })
+    let lost = match (lost_requests, usage.cost_usd) {
+        (0, _) => String::new(),
+        (_, None) => format!("; {lost_requests} more were lost"),
+        (_, Some(_)) => {
+            format!(
+                "; {} of the cost is an estimate, for {lost_requests} more that were lost",
+                Dollars(Some(usage.estimated_usd))
+            )
+        }
+    };
+    let counts = format!("{requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}");
+    (requests + lost_requests > 0).then(|| format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))
 }
 
 /// The commonest first.

@@ -72,6 +72,8 @@ keywords! {
         OutputTokens = "output_tokens",
         ReasoningTokens = "reasoning_tokens",
         NanoDollars = "nano_usd",
+        LostRequests = "lost_requests",
+        EstimatedNanoDollars = "estimated_nano_usd",
         /// Games in which a model of unknown price had a part.
         Unpriced = "unpriced",
         Departures = "departures",
@@ -144,6 +146,8 @@ impl Counts {
         counts.add(Count::ReasoningTokens, usage.reasoning_tokens);
         counts.add(Count::Tries, game.asked().filter(|asked| asked.color == color).count());
         counts.add(Count::NanoDollars, (usage.cost_usd.unwrap_or(0.0) * 1e9).round() as i64);
+        counts.add(Count::LostRequests, usage.lost_requests);
+        counts.add(Count::EstimatedNanoDollars, (usage.estimated_usd * 1e9).round() as i64);
         counts.add(Count::Unpriced, usage.cost_usd.is_none());
         counts
     }

@@ -36,6 +36,21 @@ pub struct Reply<T> {
 /// Dollars for a million tokens, in and out.
 pub type Prices = (f64, f64);
 
+/// Chess notation and diagrams take more tokens than prose does.
+pub const BYTES_IN_A_TOKEN: usize = 3;
+
+/// Those of one request.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tokens {
+    /// The next two included.
+    pub input: u64,
+    pub cached: u64,
+    pub cache_written: u64,
+    /// Thought included.
+    pub output: u64,
+    pub reasoning: u64,
+}
+
 /// One answered request. Without prices its cost is unknown, which is not the same as nothing.
 pub fn bill(questions: usize, input_tokens: u64, output_tokens: u64, prices: Option<Prices>) -> Usage {
     let cost_usd =
@@ -45,8 +60,8 @@ pub fn bill(questions: usize, input_tokens: u64, output_tokens: u64, prices: Opt
         questions: questions as u64,
         input_tokens,
         output_tokens,
-        reasoning_tokens: 0,
         cost_usd,
+        ..Usage::default()
     }
 }
 

@@ -19,10 +19,11 @@ pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Faul
     let counts = [usage.requests, usage.input_tokens, usage.output_tokens, usage.reasoning_tokens]
         .map(|count| count as i64);
     let mut upsert = database.prepare_cached(
-        "INSERT INTO match_usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+        "INSERT INTO match_usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
          ON CONFLICT DO UPDATE SET requests = requests + ?3, input_tokens = input_tokens + ?4,
             output_tokens = output_tokens + ?5, reasoning_tokens = reasoning_tokens + ?6,
-            cost_usd = round(cost_usd + ?7, 9), model = coalesce(model, ?8)",
+            cost_usd = round(cost_usd + ?7, 9), model = coalesce(model, ?8),
+            lost_requests = lost_requests + ?9, estimated_usd = round(estimated_usd + ?10, 9)",
     )?;
     let is_a = color == pairing.round.first_players_color();
     upsert.execute(params![
@@ -33,7 +34,9 @@ pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Faul
         counts[2],
         counts[3],
         usage.cost_usd,
-        event.model()
+        event.model(),
+        usage.lost_requests as i64,
+        usage.estimated_usd,
     ])?;
     Ok(())
 }
@@ -49,6 +52,8 @@ impl Reader {
                 output_tokens: count("output_tokens")?,
                 reasoning_tokens: count("reasoning_tokens")?,
                 cost_usd: row.get("cost_usd")?,
+                lost_requests: count("lost_requests")?,
+                estimated_usd: row.get("estimated_usd")?,
             };
             Ok(Spending { usage, model: row.get("model")? })
         };

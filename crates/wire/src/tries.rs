@@ -15,6 +15,9 @@ pub struct Try {
     pub verdict: &'static str,
     /// The version that answered.
     pub model: String,
+    /// Who served it, at OpenRouter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub host: Option<String>,
     pub think_ms: u64,
     pub usage: Usage,
     /// These three come once the game is over. After a refused try, the model was also sent all that went before.
@@ -37,6 +40,7 @@ impl Try {
             color: color.into(),
             verdict: exchange.refused.map_or("legal", |fault| fault.as_str()),
             model: exchange.model.clone(),
+            host: exchange.host.clone(),
             think_ms: exchange.took.as_millis() as u64,
             usage: exchange.usage,
             prompt: dialogue.map(|dialogue| dialogue.prompt.clone()),

@@ -1,6 +1,6 @@
 //! Any chat model as the judge or the planner, held to the answer's shape by structured output.
 
-use models::chat::{Answer, ChatModel, Finish, Message, Prompt};
+use models::chat::{Answer, ChatModel, Finish, Prompt};
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
@@ -53,7 +53,7 @@ async fn ask(
     schema: Value,
     deadline: Instant,
 ) -> Result<Reply<Result<Value, Failure>>, Failure> {
-    let prompt = Prompt { messages: vec![Message::User(text)], schema: Some(schema) };
+    let prompt = Prompt { schema: Some(schema), ..Prompt::of(text) };
     let Answer { model, text, finish, usage, .. } = model.ask_patiently(&prompt, deadline).await?;
     // A server that ignores the schema may put a fence or words around the object.
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));

@@ -40,6 +40,8 @@ fn usage(counts: &Counts) -> Usage {
         output_tokens: count(Count::OutputTokens),
         reasoning_tokens: count(Count::ReasoningTokens),
         cost_usd: (count(Count::Unpriced) == 0).then(|| count(Count::NanoDollars) as f64 / 1e9),
+        lost_requests: count(Count::LostRequests),
+        estimated_usd: count(Count::EstimatedNanoDollars) as f64 / 1e9,
     }
 }
 

@@ -32,10 +32,11 @@ struct State {
 /// When its next caller may go. Callers go through in the order in which they came.
 type Queue = Arc<tokio::sync::Mutex<Instant>>;
 
-/// The time since the last answer.
+/// The failures since the last sign of life.
 #[derive(Debug, Clone, Copy)]
 struct Outage {
-    began: Instant,
+    /// How long the gate has been shut. A slow request that may yet be answered is no part of an outage.
+    waited: Duration,
     last_failure: Instant,
     pause: Duration,
 }
@@ -93,7 +94,7 @@ impl Gate {
         let (mut state, now) = (self.state(), Instant::now());
         let is_news = state.outage.is_none_or(|outage| sent > outage.last_failure);
         let outage = match state.outage {
-            None => Outage { began: now, last_failure: now, pause: FIRST_PAUSE },
+            None => Outage { waited: Duration::ZERO, last_failure: now, pause: FIRST_PAUSE },
             Some(outage) if is_news => {
                 Outage { last_failure: now, pause: (2 * outage.pause).min(LONGEST_PAUSE), ..outage }
             }
@@ -106,12 +107,15 @@ impl Gate {
             (false, true) => PATIENCE,
             (false, false) => PATIENCE_AT_FIRST,
         };
-        if (now - outage.began).saturating_add(wait) > patience {
+        let shut_already = state.opens.map_or(Duration::ZERO, |opens| opens - now);
+        let waited = outage.waited.saturating_add(wait.saturating_sub(shut_already));
+        if waited > patience {
             // Whoever tries later starts afresh.
             state.outage = None;
             return Outlook::Hopeless;
         }
-        (state.outage, state.opens) = (Some(outage), state.opens.max(Some(now + wait)));
+        state.outage = Some(Outage { waited, ..outage });
+        state.opens = state.opens.max(Some(now + wait));
         if is_news { Outlook::Pause(wait) } else { Outlook::Known }
     }
 
@@ -149,6 +153,17 @@ mod tests {
             let limited = Setback { named_wait: Some(Duration::from_secs(20)), is_rate_limit: true };
             gate.note_answer();
             assert!((880..=930).contains(&time_to_give_up(&gate, callers, limited).await));
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_time_that_a_slow_model_thinks_is_no_outage() {
+        let gate = Gate::default();
+        for _ in 0..3 {
+            gate.pass(Duration::ZERO).await;
+            let sent = Instant::now();
+            tokio::time::sleep(Duration::from_secs(600)).await;
+            assert!(matches!(gate.note_setback(sent, Setback::default()), Outlook::Pause(_)));
         }
     }
 

@@ -1,8 +1,13 @@
 //! Where each provider is, and how it is told apart from the others.
 
 use game::keywords;
-use genai::adapter::AdapterKind;
-use reqwest::Url;
+use reqwest::{RequestBuilder, Url};
+
+use super::Effort;
+use crate::Key;
+
+const AZURE_VERSION: &str = "api-version";
+const OLLAMA_PORT: u16 = 11434;
 
 keywords! {
     pub enum Provider {
@@ -11,18 +16,6 @@ keywords! {
         Gemini = "gemini",
         OpenRouter = "openrouter",
         Ollama = "ollama",
-    }
-}
-
-keywords! {
-    pub enum Effort {
-        None = "none",
-        Minimal = "minimal",
-        Low = "low",
-        Medium = "medium",
-        High = "high",
-        ExtraHigh = "xhigh",
-        Max = "max",
     }
 }
 
@@ -37,7 +30,7 @@ impl Provider {
         }
     }
 
-    /// The first that is set counts.
+    /// The first is the one that messages name, and that the secure store holds.
     pub fn key_variables(self) -> &'static [&'static str] {
         match self {
             Self::OpenAi => &["OPENAI_API_KEY"],
@@ -69,20 +62,26 @@ impl Provider {
         }
     }
 
-    pub(super) fn adapter(self) -> AdapterKind {
-        match self {
-            Self::Anthropic => AdapterKind::Anthropic,
-            Self::Gemini => AdapterKind::Gemini,
-            Self::OpenAi | Self::OpenRouter | Self::Ollama => AdapterKind::OpenAI,
+    pub(super) fn authorize(self, request: RequestBuilder, base: &Url, key: Option<&Key>) -> RequestBuilder {
+        let request = match self {
+            Self::Anthropic => request.header("anthropic-version", "2023-06-01"),
+            _ => request,
+        };
+        match (self, key.map(Key::reveal)) {
+            (_, None) => request,
+            (Self::Anthropic, Some(key)) => request.header("x-api-key", key),
+            (Self::Gemini, Some(key)) => request.header("x-goog-api-key", key),
+            (_, Some(key)) if is_azure(base) => request.header("api-key", key),
+            (_, Some(key)) => request.bearer_auth(key),
         }
     }
 
-    /// The library would send another in the place of any of the rest, and the result would bear the wrong name.
+    /// Those that its format can say. Whether a model has one is for the service to tell.
     pub(super) fn efforts(self) -> &'static [Effort] {
         use Effort::*;
         match self {
             Self::Anthropic => &[None, Low, Medium, High, ExtraHigh, Max],
-            Self::Gemini => &[Minimal, Low, Medium, High],
+            Self::Gemini => &[Minimal, Low, Medium, High, ExtraHigh],
             Self::OpenAi | Self::OpenRouter | Self::Ollama => Effort::ALL,
         }
     }
@@ -91,15 +90,18 @@ impl Provider {
     pub(super) fn base(self, typed: &str) -> Result<Url, &'static str> {
         let url = Url::parse(typed).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let mut url = url.ok_or("the base URL must begin with http:// or https:// and name a host")?;
-        if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {
+        let has_other_query = url.query_pairs().any(|(name, _)| name != AZURE_VERSION);
+        if !url.username().is_empty() || url.password().is_some() || has_other_query {
             return Err(
-                "the base URL may hold no password and no query; a key goes in the variable that key_env names",
+                "the base URL may hold no password, and no query but api-version; a key goes in the variable that key_env names",
             );
         }
         let path = url
             .path()
             .trim_end_matches('/')
             .trim_end_matches("/chat/completions")
+            .trim_end_matches("/responses")
+            .trim_end_matches("/api/chat")
             .trim_end_matches("/messages");
         let has_version = path.rsplit('/').next().is_some_and(|last| last.starts_with("v1"));
         let version = match self {
@@ -110,5 +112,35 @@ impl Provider {
         };
         url.set_path(&format!("{path}/{version}"));
         Ok(url)
+    }
+}
+
+/// The address of a route under `base`, with the base's query. A route that begins with `../` leaves the version out.
+pub(super) fn address(base: &Url, route: &str) -> Url {
+    let mut url = base.join(&format!("./{route}")).unwrap_or_else(|_| base.clone());
+    if base.query().is_some() {
+        url.query_pairs_mut().extend_pairs(base.query_pairs());
+    }
+    url
+}
+
+pub(super) fn is_azure(base: &Url) -> bool {
+    base.query().is_some() || base.host_str().is_some_and(|host| host.ends_with(".azure.com"))
+}
+
+pub(super) fn is_openai_itself(base: &Url) -> bool {
+    base.host_str().is_some_and(|host| host == "api.openai.com" || host.ends_with(".api.openai.com"))
+}
+
+/// What `OLLAMA_HOST` means to Ollama's own clients: with no scheme it is HTTP, on Ollama's port unless it names one.
+pub(super) fn ollama_url(host: &str) -> String {
+    if host.contains("://") {
+        return host.into();
+    }
+    let (authority, path) = host.split_once('/').unwrap_or((host, ""));
+    match authority.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()) {
+        Some(("", port)) => format!("http://127.0.0.1:{port}/{path}"),
+        Some(_) => format!("http://{host}"),
+        None => format!("http://{authority}:{OLLAMA_PORT}/{path}"),
     }
 }

@@ -9,19 +9,23 @@ use std::{
 
 use reqwest::{Client, Url};
 
-use super::gate::Gate;
+use tokio::sync::{OnceCell, Semaphore};
+
+use super::memory::Memory;
 use crate::{Failure, Key, http};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A model may think for many minutes, and sends nothing meanwhile.
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(1200);
-const MOST_GATES: usize = 1000;
+const MOST_MEMORIES: usize = 1000;
+
+/// How many requests a server takes at once, once that has been found out. `None` for a service with no such limit.
+pub(super) type Slots = OnceCell<Option<Arc<Semaphore>>>;
 
 /// The operator's settings, by the names of their variables.
 pub trait Variables: Send + Sync {
     /// It may block for a moment, on the system's secure store.
     fn key(&self, name: &str) -> Result<Option<Key>, String>;
-    fn url(&self, name: &str) -> Option<String>;
+    /// Only from the environment.
+    fn setting(&self, name: &str) -> Option<String>;
 }
 
 /// By default no variable is set.
@@ -31,7 +35,9 @@ pub struct Services {
     keys: Mutex<HashMap<String, Key>>,
     /// For HTTP and for HTTPS, each built on first use.
     clients: [OnceLock<Result<Client, String>>; 2],
-    gates: Mutex<HashMap<String, Arc<Gate>>>,
+    memories: Mutex<HashMap<String, Arc<Memory>>>,
+    /// By base URL. Only the operator can name one, so they are few.
+    slots: Mutex<HashMap<Url, Arc<Slots>>>,
 }
 
 impl Services {
@@ -53,27 +59,30 @@ impl Services {
         self.keys.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
-    pub(super) fn url(&self, name: &str) -> Option<String> {
-        self.variables.as_ref()?.url(name)
+    pub(super) fn setting(&self, name: &str) -> Option<String> {
+        self.variables.as_ref()?.setting(name)
     }
 
     pub(super) fn client(&self, base: &Url) -> Result<Client, Failure> {
         let is_https = base.scheme() == "https";
         let build = || {
-            let builder =
-                http::client_builder(is_https).connect_timeout(CONNECT_TIMEOUT).timeout(REQUEST_TIMEOUT);
+            let builder = http::client_builder(is_https).connect_timeout(CONNECT_TIMEOUT);
             builder.build().map_err(http::describe)
         };
         self.clients[usize::from(is_https)].get_or_init(build).clone().map_err(Failure::Lasting)
     }
 
     /// Services limit each model by itself.
-    pub(super) fn gate(&self, base: &Url, model: &str) -> Arc<Gate> {
-        let mut gates = self.gates.lock().unwrap_or_else(PoisonError::into_inner);
-        if gates.len() >= MOST_GATES {
-            gates.retain(|_, gate| Arc::strong_count(gate) > 1);
+    pub(super) fn memory(&self, base: &Url, model: &str) -> Arc<Memory> {
+        let mut memories = self.memories.lock().unwrap_or_else(PoisonError::into_inner);
+        if memories.len() >= MOST_MEMORIES {
+            memories.retain(|_, memory| Arc::strong_count(memory) > 1);
         }
-        gates.entry(format!("{base} {model}")).or_default().clone()
+        memories.entry(format!("{base} {model}")).or_default().clone()
+    }
+
+    pub(super) fn slots(&self, base: &Url) -> Arc<Slots> {
+        self.slots.lock().unwrap_or_else(PoisonError::into_inner).entry(base.clone()).or_default().clone()
     }
 }
 

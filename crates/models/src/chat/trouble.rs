@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::gate::Setback;
 use crate::named_wait;
@@ -14,6 +14,8 @@ pub struct Trouble {
     /// The service's own words may hold the key.
     pub said: String,
     pub remedy: Remedy,
+    /// As the service gave it, or as its error in a body stands for.
+    pub status: Option<u16>,
 }
 
 pub enum Remedy {
@@ -23,11 +25,31 @@ pub enum Remedy {
     AddCredit,
     CheckOptions,
     CheckUrl,
+    LimitTheLength,
+    /// None is needed: a filter has refused the question, which counts as the model declining it.
+    Filtered,
 }
 
 impl Trouble {
     pub fn passing(said: impl ToString) -> Self {
-        Self { said: said.to_string(), remedy: Remedy::Wait(Setback::default()) }
+        Self { said: said.to_string(), remedy: Remedy::Wait(Setback::default()), status: None }
+    }
+
+    pub fn silence(span: Duration) -> Self {
+        Self::passing(format!("it sent nothing for {} s", span.as_secs_f64()))
+    }
+
+    pub fn endless() -> Self {
+        Self {
+            said: "its reply is far longer than any answer".into(),
+            remedy: Remedy::LimitTheLength,
+            status: None,
+        }
+    }
+
+    /// Whether the service itself has said that it failed.
+    pub fn is_stated(&self) -> bool {
+        self.status.is_some()
     }
 
     pub fn of_status(status: u16, headers: &HeaderMap, text: &str) -> Self {
@@ -39,6 +61,7 @@ impl Trouble {
         let may_retry = headers.get("x-should-retry").is_none_or(|advice| advice != "false");
         let remedy = match status {
             _ if is_out_of_credit(error) => Remedy::AddCredit,
+            400 if error["code"] == "content_filter" => Remedy::Filtered,
             // OpenRouter's way of saying that the requests in flight hold all of the credit.
             402 if wait.is_none() => Remedy::AddCredit,
             402 | 408 | 409 | 429 | 500.. if may_retry => {
@@ -50,16 +73,29 @@ impl Trouble {
             300..=399 | 405 => Remedy::CheckUrl,
             _ => Remedy::CheckOptions,
         };
-        Self { said: format!("HTTP {status} {}", said.unwrap_or(text)), remedy }
+        Self { said: format!("HTTP {status} {}", said.unwrap_or(text)), remedy, status: Some(status) }
     }
 
-    /// Some services answer 200, and put the error in the body.
-    pub fn inside(body: &Value) -> Option<Self> {
-        let choice = &body["choices"][0];
-        let holder = [body, choice].into_iter().find(|holder| !holder["error"].is_null());
-        let status = holder.and_then(|holder| holder["error"]["code"].as_u64()?.try_into().ok());
-        let holder = holder.or((choice["finish_reason"] == "error").then_some(choice))?;
-        Some(Self::of_status(status.unwrap_or(500), &HeaderMap::new(), &holder.to_string()))
+    /// Once a reply has begun with 200, an error can only stand in its body.
+    pub fn inside(event: &Value) -> Option<Self> {
+        [&event["error"], &event["choices"][0]["error"]]
+            .into_iter()
+            .find(|error| !error.is_null())
+            .map(Self::of_error)
+    }
+
+    pub fn of_error(error: &Value) -> Self {
+        let numbered = error["code"].as_u64().and_then(|code| code.try_into().ok());
+        let named = [&error["code"], &error["type"]].into_iter().find_map(|name| match name.as_str()? {
+            "rate_limit_error" | "rate_limit_exceeded" => Some(429),
+            "invalid_request_error" | "invalid_prompt" | "content_filter" => Some(400),
+            _ => None,
+        });
+        Self::of_status(
+            numbered.or(named).unwrap_or(500),
+            &HeaderMap::new(),
+            &json!({"error": error}).to_string(),
+        )
     }
 }
 
@@ -80,16 +116,19 @@ fn retry_delay(error: &Value) -> Option<Duration> {
     })
 }
 
-/// These come with the status of a rate limit, or of a bad request.
+/// These come with the status of a rate limit, a bad request or a bad key.
 fn is_out_of_credit(error: &Value) -> bool {
     let code = error["code"].as_str().unwrap_or_default();
+    let message = error["message"].as_str().unwrap_or_default().to_lowercase();
     let mut violations = details(error).filter_map(|detail| detail["violations"].as_array()).flatten();
     error["type"] == "insufficient_quota"
         || ["credit_balance_exhausted", "_spend_limit_exceeded", "_usage_limit_exceeded"]
             .iter()
             .any(|end| code.ends_with(end))
         || error["details"]["error_code"] == "enforced_spend_limit_reached"
-        || error["message"].as_str().is_some_and(|message| message.contains("credit balance"))
+        || ["credit balance", "usage limits", "key limit exceeded"]
+            .iter()
+            .any(|words| message.contains(words))
         || violations
             .any(|violation| violation["quotaId"].as_str().is_some_and(|quota| quota.contains("PerDay")))
 }

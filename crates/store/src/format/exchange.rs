@@ -14,6 +14,8 @@ pub struct StoredExchange {
     turn: u64,
     ply: usize,
     model: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    host: Option<String>,
     refused: Option<String>,
     usage: Usage,
     ms: u64,
@@ -26,18 +28,32 @@ pub struct StoredExchange {
 impl StoredExchange {
     pub fn new(
         color: Color,
-        Exchange { turn, ply, model, refused, usage, took }: Exchange,
+        Exchange { turn, ply, model, host, refused, usage, took }: Exchange,
         dialogue: &Dialogue,
     ) -> Self {
         let Dialogue { prompt, thinking, reply, objection } = dialogue.clone();
         let (color, refused) = (color.to_string(), refused.map(|fault| fault.to_string()));
-        Self { color, turn, ply, model, refused, usage, ms: millis(took), prompt, thinking, reply, objection }
+        Self {
+            color,
+            turn,
+            ply,
+            model,
+            host,
+            refused,
+            usage,
+            ms: millis(took),
+            prompt,
+            thinking,
+            reply,
+            objection,
+        }
     }
 
     pub(super) fn read(self) -> Result<Event, Fault> {
-        let Self { color, turn, ply, model, refused, usage, ms, prompt, thinking, reply, objection } = self;
+        let Self { color, turn, ply, model, host, refused, usage, ms, prompt, thinking, reply, objection } =
+            self;
         let (refused, took) = (refused.as_deref().map(word).transpose()?, Duration::from_millis(ms));
-        let exchange = Exchange { turn, ply, model, refused, usage, took };
+        let exchange = Exchange { turn, ply, model, host, refused, usage, took };
         Ok(Event::Asked(word(&color)?, exchange, Dialogue { prompt, thinking, reply, objection }.into()))
     }
 }

@@ -12,3 +12,7 @@ CREATE TABLE imported_games (
     pgn     TEXT    NOT NULL,
     UNIQUE (id, pool)
 ) STRICT;
+
+-- Requests that were lost, and the part of `cost_usd` that is an estimate for them.
+ALTER TABLE match_usage ADD COLUMN lost_requests INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE match_usage ADD COLUMN estimated_usd REAL NOT NULL DEFAULT 0;

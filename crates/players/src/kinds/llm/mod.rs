@@ -14,7 +14,7 @@ use game::{
     BadMove, Dialogue, Exchange, ForfeitReason, Game, Log, MoveReport, PlayerSpec, SpecError,
     notation::read_reply, shortened,
 };
-use models::chat::{Answer, ChatModel, Finish, Message, Prompt, Unanswered};
+use models::chat::{self, Answer, ChatModel, Finish, Message, Prompt, Unanswered};
 use prompt::Style;
 use shakmaty::{Chess, Color, Move};
 use wire::{ArgumentInfo, KindInfo};
@@ -96,9 +96,10 @@ impl Player for Model {
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
         async move {
-            let (model, (prompt, latest)) = (self.clone(), self.prompt(&turn.game)?);
-            self.chat.wait_for_turn().await;
-            Ok(Ready::new(move |meter| model.choose(turn, prompt, latest, meter)))
+            let (prompt, latest) = self.prompt(&turn)?;
+            let slot = self.chat.wait_for_turn().await?;
+            let model = self.clone();
+            Ok(Ready::new(move |meter| model.choose(turn, (slot, prompt), latest, meter)))
         }
         .boxed()
     }
@@ -117,7 +118,7 @@ impl Player for Model {
 
 impl Model {
     /// The turn's whole conversation, and its last message.
-    fn prompt(&self, game: &Game) -> Result<(Prompt, String), Failure> {
+    fn prompt(&self, Turn { id, game, .. }: &Turn) -> Result<(Prompt, String), Failure> {
         let mut latest = match &self.template {
             Some(template) => prompt::render(template, game.log())
                 .map_err(|error| Failure::Lasting(format!("the prompt_file: {error}")))?,
@@ -131,20 +132,21 @@ impl Model {
             latest = objection.clone().unwrap_or_default();
             messages.extend([Message::Model(reply), Message::User(latest.clone())]);
         }
-        Ok((Prompt { messages, schema: self.style.schema(game.position()) }, latest))
+        let occasion = Some(format!("{id} {}", game.position_changes()));
+        Ok((Prompt { messages, schema: self.style.schema(game.position()), occasion }, latest))
     }
 
     async fn choose(
         self,
         Turn { game, deadline, .. }: Turn,
-        prompt: Prompt,
+        (slot, prompt): (chat::Turn, Prompt),
         latest: String,
         meter: Meter,
     ) -> Choice {
         let used = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
         let request = async move {
             let sent = Instant::now();
-            match self.chat.ask(&prompt).await {
+            match self.chat.ask(slot, &prompt).await {
                 Ok(answer) => {
                     let (expense, reading) = self.judge(&game, latest, answer, sent.elapsed());
                     (Some(expense), Ok(reading))
@@ -165,7 +167,7 @@ impl Model {
         answer: Answer,
         took: Duration,
     ) -> (Expense, Result<Move, BadMove>) {
-        let Answer { model, text, thinking, finish, usage } = answer;
+        let Answer { model, host, text, thinking, finish, usage } = answer;
         let reading = match finish {
             Finish::CutOff => Err((BadMove::CutOff, None)),
             Finish::Declined => Err((BadMove::Declined, None)),
@@ -179,6 +181,7 @@ impl Model {
             turn: game.position_changes(),
             ply: game.log().len() + 1,
             model,
+            host,
             refused: reading.err(),
             usage,
             took,

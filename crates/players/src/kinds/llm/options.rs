@@ -4,16 +4,23 @@ use std::time::Duration;
 
 use game::{PlayerSpec, SpecError};
 use models::chat::{Provider, Settings};
+use serde_json::Value;
 use wire::OptionInfo;
 
 use super::prompt::Style;
 
-pub const ALL: [OptionInfo; 10] = [
+pub const ALL: [OptionInfo; 16] = [
     OptionInfo::new("effort", "How hard it thinks, such as low, medium or high"),
     OptionInfo::new("temperature", "From 0 to 2; many models refuse any"),
     OptionInfo::new("max_tokens", "The longest answer, thinking included"),
     OptionInfo::new("prompt", "plain, legal, choice or blind"),
     OptionInfo::new("prompt_file", "A template of your own").for_the_operator(),
+    OptionInfo::new("api", "chat or responses"),
+    OptionInfo::new("context", "Ollama's context, in tokens"),
+    OptionInfo::new("provider", "The one host at OpenRouter that may answer"),
+    OptionInfo::new("param.", "Any field of the request, as param.top_k=40").for_the_operator(),
+    OptionInfo::new("tier", "flex, for half the price and a slower answer").incidental(),
+    OptionInfo::new("silence", "Seconds for which the service may send nothing").incidental(),
     OptionInfo::new("base_url", "Another server than the provider's").for_the_operator(),
     OptionInfo::new("key_env", "The variable that holds the key").for_the_operator().incidental(),
     OptionInfo::new("price_in", "Dollars for a million tokens in").incidental(),
@@ -40,17 +47,41 @@ pub fn settings(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     if key_env.is_some_and(|name| !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
         return Err(spec.error("key_env is the name of a variable, and not the key itself"));
     }
+    let usual = Settings::new(provider, model);
     Ok(Settings {
         base_url: text(spec, "base_url").map(Into::into),
         key_env: key_env.map(Into::into),
         effort: word(spec, "effort")?,
         temperature: number(spec, "temperature", 0.0, 2.0)?,
         max_tokens: number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32),
+        api: word(spec, "api")?,
+        context: number(spec, "context", 256.0, 1e8)?.map(|tokens| tokens as u32),
+        host: text(spec, "provider").map(Into::into),
+        tier: word(spec, "tier")?,
+        params: params(spec)?,
+        silence: number(spec, "silence", 1.0, 86_400.0)?.map_or(usual.silence, Duration::from_secs_f64),
         prices,
         spacing: number(spec, "rpm", 0.01, 1e6)?
             .map_or(Duration::ZERO, |rate| Duration::from_secs_f64(60.0 / rate)),
-        ..Settings::new(provider, model)
+        ..usual
     })
+}
+
+/// A shell takes the quotes off a word, so a value that does not begin as JSON is taken for text.
+fn params(spec: &PlayerSpec) -> Result<Vec<(String, Value)>, SpecError> {
+    let param = |(key, typed): &(String, String)| {
+        let (_, path) = key.split_once('.')?;
+        let value = match serde_json::from_str(typed) {
+            _ if path.split('.').any(str::is_empty) => {
+                Err("it is param.FIELD=JSON, as param.top_k=40".into())
+            }
+            Ok(value) => Ok(value),
+            Err(_) if typed.starts_with(['{', '[', '"']) => Err(format!("{key}: it is not JSON")),
+            Err(_) => Ok(Value::String(typed.clone())),
+        };
+        Some(value.map(|value| (path.to_owned(), value)).map_err(|fault: String| spec.error(fault)))
+    };
+    spec.settings().filter(|(_, typed)| !typed.is_empty()).filter_map(param).collect()
 }
 
 pub fn style(spec: &PlayerSpec) -> Result<Style, SpecError> {

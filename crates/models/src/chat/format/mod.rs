@@ -1,0 +1,239 @@
+//! The providers' formats: what each is sent, and what its events mean.
+
+pub mod anthropic;
+mod chat;
+mod gemini;
+mod ollama;
+mod responses;
+
+use reqwest::Url;
+use serde_json::{Value, json};
+
+use super::{Api, Finish, Message, Prompt, Provider, Settings, provider::is_openai_itself, trouble::Trouble};
+use crate::{Tokens, tokens};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Chat,
+    Responses,
+    Anthropic,
+    Gemini,
+    Ollama,
+}
+
+/// All that one request is made from.
+pub struct Call<'a> {
+    pub settings: &'a Settings,
+    pub base: &'a Url,
+    pub prompt: &'a Prompt,
+    pub claude: anthropic::Abilities,
+}
+
+/// What has come of a reply so far.
+#[derive(Debug, Default)]
+pub struct Heard {
+    pub model: Option<String>,
+    /// Who served it, at a service that has many hosts.
+    pub host: Option<String>,
+    pub text: String,
+    pub thinking: String,
+    /// The model has thought, whether or not the service shows what.
+    pub has_thought: bool,
+    /// The text is the model's refusal.
+    pub is_refusal: bool,
+    pub ending: Option<Ending>,
+    pub tokens: Option<Tokens>,
+    /// In dollars, if the service says.
+    pub cost: Option<f64>,
+    /// Whether it was served at the flex tier, if the service says.
+    pub is_flex: Option<bool>,
+    /// With this token, another request has Gemini go on with the same answer.
+    pub continuation: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ending {
+    /// It is known to be the model's doing.
+    Own(Finish),
+    /// Any other, in the service's word.
+    Unknown(String),
+}
+
+impl Format {
+    pub fn of(settings: &Settings, base: &Url) -> Self {
+        match (settings.provider, settings.api) {
+            (_, Some(Api::Chat)) => Self::Chat,
+            (_, Some(Api::Responses)) => Self::Responses,
+            (Provider::OpenAi, None) if settings.base_url.is_none() && is_openai_itself(base) => {
+                Self::Responses
+            }
+            (Provider::OpenAi | Provider::OpenRouter, None) => Self::Chat,
+            (Provider::Anthropic, None) => Self::Anthropic,
+            (Provider::Gemini, None) => Self::Gemini,
+            (Provider::Ollama, None) => Self::Ollama,
+        }
+    }
+
+    /// Under the base URL.
+    pub fn route(self, model: &str) -> String {
+        match self {
+            Self::Chat => "chat/completions".into(),
+            Self::Responses => "responses".into(),
+            Self::Anthropic => "messages".into(),
+            Self::Gemini => format!("models/{model}:streamGenerateContent?alt=sse"),
+            Self::Ollama => "../api/chat".into(),
+        }
+    }
+
+    /// It fails if the model lacks something that its settings ask for.
+    pub fn body(self, call: &Call) -> Result<Value, String> {
+        let mut body = match self {
+            Self::Chat => chat::body(call),
+            Self::Responses => responses::body(call),
+            Self::Anthropic => anthropic::body(call)?,
+            Self::Gemini => gemini::body(call)?,
+            Self::Ollama => ollama::body(call),
+        };
+        for (path, value) in &call.settings.params {
+            set(&mut body, path, value.clone());
+        }
+        Ok(body)
+    }
+
+    /// A reply that is not streamed is one event.
+    pub fn hear(self, heard: &mut Heard, event: &Value) -> Result<(), Trouble> {
+        match self {
+            Self::Chat => chat::hear(heard, event),
+            Self::Responses => responses::hear(heard, event)?,
+            Self::Anthropic => anthropic::hear(heard, event),
+            Self::Gemini => gemini::hear(heard, event),
+            Self::Ollama => ollama::hear(heard, event),
+        }
+        Trouble::inside(event).map_or(Ok(()), Err)
+    }
+}
+
+impl Heard {
+    /// In bytes.
+    pub fn length(&self) -> usize {
+        self.text.len() + self.thinking.len()
+    }
+
+    fn note_model(&mut self, model: &Value) {
+        if let Some(model) = model.as_str().filter(|model| !model.is_empty()) {
+            self.model = Some(model.into());
+        }
+    }
+
+    /// `meaning` knows the reasons that are the model's own.
+    fn note_ending(&mut self, reason: &Value, meaning: fn(&str) -> Option<Finish>) {
+        if let Some(reason) = reason.as_str().filter(|reason| !reason.is_empty()) {
+            self.ending = Some(meaning(reason).map_or_else(|| Ending::Unknown(reason.into()), Ending::Own));
+        }
+    }
+
+    /// OpenAI's two APIs count alike, under the names `input` and `output`.
+    fn note_openai_usage(&mut self, usage: &Value, [input, output]: [&str; 2]) {
+        self.cost = reported_cost(usage).or(self.cost);
+        if !usage[input].is_number() {
+            return;
+        }
+        let detail = |side: &str, name: &str| tokens(&usage[format!("{side}_details")][name]);
+        let (counted_in, counted_out) = (tokens(&usage[input]), tokens(&usage[output]));
+        let reasoning = detail(output, "reasoning_tokens");
+        // xAI and some gateways leave thought out of the output, and only the total or the thought's own count shows that.
+        let all_out = match tokens(&usage["total_tokens"]).saturating_sub(counted_in) {
+            rest if rest > counted_out => rest,
+            _ if reasoning > counted_out => counted_out + reasoning,
+            _ => counted_out,
+        };
+        self.tokens = Some(Tokens {
+            input: counted_in,
+            cached: detail(input, "cached_tokens").max(tokens(&usage["prompt_cache_hit_tokens"])),
+            cache_written: detail(input, "cache_write_tokens"),
+            output: all_out,
+            reasoning: reasoning.max(all_out - counted_out),
+        });
+    }
+
+    fn note_tier(&mut self, tier: &Value) {
+        self.is_flex = tier.as_str().map(|tier| tier.eq_ignore_ascii_case("flex")).or(self.is_flex);
+    }
+}
+
+/// OpenRouter's or xAI's.
+fn reported_cost(usage: &Value) -> Option<f64> {
+    const TICKS_IN_A_DOLLAR: f64 = 1e10;
+    let in_ticks = usage["cost_in_usd_ticks"].as_f64().map(|ticks| ticks / TICKS_IN_A_DOLLAR);
+    let own = usage["cost"].as_f64().or(in_ticks)?;
+    // With a key of the user's own, OpenRouter's figure is only its fee.
+    let vendors = match usage["is_byok"] == true {
+        true => usage["cost_details"]["upstream_inference_cost"].as_f64()?,
+        false => 0.0,
+    };
+    Some(own + vendors).filter(|cost| (0.0..1e6).contains(cost))
+}
+
+/// Sets the field at a path such as `a.b`, making what leads to it. Null takes the field out.
+fn set(body: &mut Value, path: &str, value: impl Into<Value>) {
+    let value = value.into();
+    if !body.is_object() {
+        *body = json!({});
+    }
+    match path.split_once('.') {
+        Some((first, _)) if value.is_null() && body.get(first).is_none() => {}
+        Some((first, rest)) => set(&mut body[first], rest, value),
+        None if value.is_null() => drop(body.as_object_mut().and_then(|fields| fields.remove(path))),
+        None => body[path] = value,
+    }
+}
+
+/// In the shape that all but Gemini share.
+fn messages(prompt: &Prompt) -> Value {
+    let message = |message: &Message| match message {
+        Message::User(text) => json!({"role": "user", "content": text}),
+        Message::Model(text) => json!({"role": "assistant", "content": text}),
+    };
+    prompt.messages.iter().map(message).collect()
+}
+
+/// OpenAI and Anthropic hold an answer to a schema only if each object in it forbids other fields.
+fn closed(schema: &Value) -> Value {
+    let Some(keywords) = schema.as_object() else { return schema.clone() };
+    let mut closed: Value =
+        keywords.iter().map(|(keyword, inner)| (keyword.clone(), closed(inner))).collect();
+    if schema["type"] == "object" {
+        closed["additionalProperties"] = false.into();
+    }
+    closed
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// OpenRouter would otherwise use a host that drops the effort or the schema.
+fn choose_host(body: &mut Value, settings: &Settings) {
+    if settings.provider == Provider::OpenRouter {
+        set(body, "provider.require_parameters", true);
+        set(body, "provider.only", settings.host.clone().map(|host| vec![host]));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No stand-in can have OpenAI's own address.
+    #[test]
+    fn only_openai_itself_is_asked_by_the_responses_api_unasked() {
+        let settings = Settings::new(Provider::OpenAi, "any");
+        let format = |url: &str| Format::of(&settings, &Provider::OpenAi.base(url).expect("a URL"));
+        assert_eq!(format(Provider::OpenAi.usual_url()), Format::Responses);
+        assert_eq!(format("https://api.openai.com.example.org/v1"), Format::Chat);
+    }
+}
