@@ -8,6 +8,7 @@ mod mcp;
 mod models;
 mod output;
 mod paid_moves;
+mod prices;
 mod process;
 mod serve;
 mod skill;
@@ -71,6 +72,8 @@ enum Command {
     Ladder(lab::ladder::Flags),
     /// Keep, check or remove the keys of model services
     Key(key::Flags),
+    /// Say how old the list of models' prices is, or fetch a newer one
+    Prices(prices::Flags),
     /// Write out the agent skill and its script
     Skill(skill::Flags),
     /// Print a shell's completions
@@ -101,6 +104,7 @@ fn main() -> ExitCode {
         Command::Experiment(flags) => lab::experiment::run(flags),
         Command::Ladder(flags) => lab::ladder::run(flags),
         Command::Key(flags) => key::run(flags),
+        Command::Prices(flags) => prices::run(flags),
         Command::Skill(flags) => skill::run(flags),
         Command::Completions { shell } => completions(shell),
         Command::Bench(flags) => bench::run(flags),

@@ -3,7 +3,7 @@
 mod dotenv;
 pub mod vault;
 
-use std::{collections::HashMap, env, fmt};
+use std::{collections::HashMap, env, fmt, path::PathBuf};
 
 use anyhow::Context;
 use jev::services::{Gemini, Judge, Key, Models, Planner, TypeSafe};
@@ -150,6 +150,10 @@ impl Variables for Sources {
 
     fn setting(&self, name: &str) -> Option<String> {
         variable(name)
+    }
+
+    fn price_file(&self) -> Option<PathBuf> {
+        crate::serve::price_file()
     }
 }
 

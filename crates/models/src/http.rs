@@ -7,6 +7,8 @@ use std::{
 
 use reqwest::{Client, ClientBuilder, header::HeaderMap, redirect};
 
+use crate::Failure;
+
 /// For HTTPS it trusts the system's certificates, a company's own among them. Plain HTTP works where there are none.
 pub fn client_builder(is_https: bool) -> ClientBuilder {
     #[expect(deprecated, reason = "the other provider is a long build of C")]
@@ -14,6 +16,27 @@ pub fn client_builder(is_https: bool) -> ClientBuilder {
     // A redirect would take the key to wherever it points.
     let builder = Client::builder().redirect(redirect::Policy::none());
     if is_https { builder } else { builder.tls_certs_only([]) }
+}
+
+/// A public file of a few megabytes at most.
+pub async fn download(url: &str) -> Result<Vec<u8>, Failure> {
+    const LARGEST: usize = 32 << 20;
+    let failure = |error| Failure::Passing(describe(error));
+    // No key goes with it, so it may follow a redirect.
+    let builder = client_builder(url.starts_with("https")).redirect(redirect::Policy::default());
+    let client = builder.timeout(Duration::from_secs(60)).build().map_err(failure)?;
+    let mut response = client.get(url).send().await.map_err(failure)?;
+    if !response.status().is_success() {
+        return Err(Failure::Passing(format!("the server answered {}", response.status())));
+    }
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(failure)? {
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > LARGEST {
+            return Err(Failure::Lasting("the file is larger than 32 MiB".into()));
+        }
+    }
+    Ok(bytes)
 }
 
 /// How long a refusal asks its caller to wait.

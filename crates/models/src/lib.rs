@@ -5,10 +5,11 @@ mod endpoint;
 mod http;
 mod key;
 mod meter;
+pub mod prices;
 
 pub use endpoint::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
 use game::Usage;
-pub use http::{client_builder, named_wait};
+pub use http::{client_builder, download, named_wait};
 pub use key::{Key, SetupError};
 pub use meter::{Expense, Meter};
 use serde_json::Value;

@@ -85,7 +85,7 @@ impl Judge {
         let tokens = serde_json::to_string(inquiry).map_or(0, |text| text.len() / CHARACTERS_PER_TOKEN);
         let prices = match self {
             Self::Live(_) => typesafe::prices(self.model()),
-            Self::Chat(model) => model.settings().prices,
+            Self::Chat(model) => model.quote().prices,
             Self::Mock => Some((0.0, 0.0)),
         };
         bill(inquiry.questions.len(), tokens as u64, 0, prices)

@@ -144,8 +144,8 @@ impl RunConfig {
         let is_unpriced =
             |player: &&PlayerSpec| registry.cost(player) == Cost::ChatModel { may_be_priced: false };
         if let Some(player) = self.players.iter().find(is_unpriced).filter(|_| extent.budget.is_some()) {
-            let advice = "add ,price_in=DOLLARS,price_out=DOLLARS to the player, each for a million tokens";
-            let fault = format!("the service of {} reports no cost; {advice}", label(player));
+            let advice = "try `computer-chess prices update`, or add ,price_in=DOLLARS,price_out=DOLLARS to the player, each for a million tokens";
+            let fault = format!("the price of {} is unknown; {advice}", label(player));
             return Err(ApiError::field("budget", fault));
         }
         self.check_shape()

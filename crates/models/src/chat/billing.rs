@@ -1,11 +1,63 @@
-//! What a request has cost.
+//! What a request costs. A cost that the service reports wins, then the user's prices, and then the list's.
 
 use game::Usage;
 
-use super::{ChatModel, Prompt, format::Heard};
-use crate::{BYTES_IN_A_TOKEN, Tokens, bill};
+use super::{ChatModel, Prompt, Provider, format::Heard};
+use crate::{BYTES_IN_A_TOKEN, Prices, Tokens, bill, prices::Seller};
+
+/// In tokens: the longest question, with its refused answers, and the longest answer that any model gives.
+const LONGEST_QUESTION: u64 = 8192;
+const LONGEST_ANSWER: u64 = 128_000;
+
+/// What is known of a model's price before it is asked.
+#[derive(Debug, Clone)]
+pub struct Quote {
+    pub prices: Option<Prices>,
+    /// Where they are from, or why there are none.
+    pub source: String,
+}
 
 impl ChatModel {
+    pub fn quote(&self) -> Quote {
+        const SAMPLE: u64 = 1000;
+        let price =
+            |tokens| Some((self.cost_of(tokens, &Heard::default())? * 1e12 / SAMPLE as f64).round() / 1e6);
+        let input = price(Tokens { input: SAMPLE, ..Tokens::default() });
+        let prices = input.zip(price(Tokens { output: SAMPLE, ..Tokens::default() }));
+        let list = || self.services.price_list().in_words();
+        let source = match (self.settings.prices, prices) {
+            (Some(_), _) => "its price_in and price_out".into(),
+            (None, Some(_)) if self.settings.tier.is_some() => format!("{}, at the flex tier", list()),
+            (None, Some(_)) => list(),
+            (None, None) if self.settings.provider == Provider::Ollama => {
+                "unknown; give price_in and price_out".into()
+            }
+            (None, None) => format!("not in {}; give price_in and price_out", list()),
+        };
+        match self.settings.provider {
+            Provider::OpenRouter => {
+                Quote { prices, source: format!("as OpenRouter reports it; beforehand, {source}") }
+            }
+            _ => Quote { prices, source },
+        }
+    }
+
+    /// Whether its cost may be known. Another server than the provider's may report it, and an alias is priced as the
+    /// version that answers.
+    pub fn may_be_priced(&self) -> bool {
+        let settings = &self.settings;
+        let may_be_told = settings.base_url.is_some() || settings.provider == Provider::OpenRouter;
+        let is_alias = settings.provider != Provider::Ollama && settings.model.ends_with("-latest");
+        may_be_told || is_alias || self.quote().prices.is_some()
+    }
+
+    /// The most that one request can cost, if its prices are known.
+    pub fn dearest_request(&self) -> Option<f64> {
+        let output = self.settings.max_tokens.map_or(LONGEST_ANSWER, u64::from);
+        let tokens = Tokens { input: LONGEST_QUESTION, output, ..Tokens::default() };
+        self.cost_of(tokens, &Heard { is_flex: Some(false), ..Heard::default() })
+    }
+
     /// Of a reply that has come to its end. Prices tell nothing where it has counted no tokens, unless they are zero.
     pub(super) fn bill(&self, heard: &Heard) -> Usage {
         let tokens = heard.tokens.unwrap_or_default();
@@ -39,7 +91,20 @@ impl ChatModel {
         self.settings.prices == Some((0.0, 0.0))
     }
 
-    fn cost_of(&self, tokens: Tokens, _: &Heard) -> Option<f64> {
-        bill(0, tokens.input, tokens.output, Some(self.settings.prices?)).cost_usd
+    fn cost_of(&self, tokens: Tokens, heard: &Heard) -> Option<f64> {
+        let settings = &self.settings;
+        if settings.prices.is_some() {
+            return bill(0, tokens.input, tokens.output, settings.prices).cost_usd;
+        }
+        // A server of one's own may serve anything under a listed name.
+        let seller = match (&settings.base_url, settings.provider) {
+            (_, Provider::Ollama) => return None,
+            (Some(_), _) => Seller::At(self.base.as_str()),
+            (None, Provider::Gemini) => Seller::Named("google"),
+            (None, provider) => Seller::Named(provider.as_str()),
+        };
+        let is_flex = heard.is_flex.unwrap_or(settings.tier.is_some());
+        let mut names = heard.model.iter().chain([&settings.model]);
+        names.find_map(|model| self.services.price_list().cost(seller, model, tokens, is_flex))
     }
 }

@@ -16,6 +16,7 @@ mod turn;
 
 use std::sync::Arc;
 
+pub use billing::Quote;
 use exchange::Connection;
 use format::Format;
 use game::Usage;
@@ -119,12 +120,6 @@ impl ChatModel {
             settings: Settings { effort: Some(effort), ..(*self.settings).clone() }.into(),
             ..self.clone()
         }
-    }
-
-    /// Whether its cost may be known. Another server than the provider's may report it, as OpenRouter does.
-    pub fn may_be_priced(&self) -> bool {
-        let Settings { provider, prices, base_url, .. } = &*self.settings;
-        prices.is_some() || base_url.is_some() || *provider == Provider::OpenRouter
     }
 
     /// Whether the key that it needs is there.

@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     fmt,
+    path::PathBuf,
     sync::{Arc, Mutex, OnceLock, PoisonError},
     time::Duration,
 };
@@ -12,7 +13,7 @@ use reqwest::{Client, Url};
 use tokio::sync::{OnceCell, Semaphore};
 
 use super::memory::Memory;
-use crate::{Failure, Key, http};
+use crate::{Failure, Key, http, prices::PriceList};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_MEMORIES: usize = 1000;
@@ -26,6 +27,8 @@ pub trait Variables: Send + Sync {
     fn key(&self, name: &str) -> Result<Option<Key>, String>;
     /// Only from the environment.
     fn setting(&self, name: &str) -> Option<String>;
+    /// Where `prices update` keeps what it fetches.
+    fn price_file(&self) -> Option<PathBuf>;
 }
 
 /// By default no variable is set.
@@ -36,6 +39,7 @@ pub struct Services {
     /// For HTTP and for HTTPS, each built on first use.
     clients: [OnceLock<Result<Client, String>>; 2],
     memories: Mutex<HashMap<String, Arc<Memory>>>,
+    fetched_prices: OnceLock<Option<PriceList>>,
     /// By base URL. Only the operator can name one, so they are few.
     slots: Mutex<HashMap<Url, Arc<Slots>>>,
 }
@@ -79,6 +83,16 @@ impl Services {
             memories.retain(|_, memory| Arc::strong_count(memory) > 1);
         }
         memories.entry(format!("{base} {model}")).or_default().clone()
+    }
+
+    pub fn price_list(&self) -> &PriceList {
+        let read = || {
+            let path = self.variables.as_ref()?.price_file()?;
+            let unread =
+                |fault| tracing::warn!("{} is ignored, and the bundled prices hold: {fault}", path.display());
+            PriceList::read(&path).map_err(unread).ok()?
+        };
+        self.fetched_prices.get_or_init(read).as_ref().unwrap_or_else(|| PriceList::bundled())
     }
 
     pub(super) fn slots(&self, base: &Url) -> Arc<Slots> {
