@@ -154,7 +154,7 @@ fn check(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)>
         require_live(judge.mode())?;
         runtime.block_on(probe_judge(&judge))?
     } else {
-        let planner = sources.planner()?;
+        let planner = sources.planner(Services::new(sources.clone()).into())?;
         require_live(planner.mode())?;
         runtime.block_on(probe_planner(&planner))?
     };

@@ -3,10 +3,10 @@
 mod dotenv;
 pub mod vault;
 
-use std::{collections::HashMap, env, fmt, path::PathBuf};
+use std::{collections::HashMap, env, fmt, path::PathBuf, sync::Arc};
 
-use anyhow::Context;
-use jev::services::{Gemini, Judge, Key, Models, Planner, TypeSafe};
+use anyhow::{Context, anyhow};
+use jev::services::{Judge, Key, Models, Planner, TypeSafe};
 use models::chat::{Provider, Services, Variables};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -123,23 +123,20 @@ impl Sources {
         ))
     }
 
-    pub fn planner(&self) -> anyhow::Result<Planner> {
+    pub fn planner(&self, services: Arc<Services>) -> anyhow::Result<Planner> {
         if self.is_on(PLANNER_MOCK) {
             return Ok(Planner::Mock);
         }
-        let Some(key) = self.find_key(Service::Gemini.key_variable())? else { return Ok(Planner::Off) };
-        let (url, model) = (variable(Provider::Gemini.url_variable()), self.value(&[PLANNER_MODEL]));
-        Ok(Planner::Live(
-            Gemini::new(url.as_deref(), key, model.as_deref()).context(Provider::Gemini.url_variable())?,
-        ))
+        if self.find_key(Service::Gemini.key_variable())?.is_none() {
+            return Ok(Planner::Off);
+        }
+        let planner = Planner::gemini(self.value(&[PLANNER_MODEL]).as_deref(), services);
+        planner.map_err(|fault| anyhow!("{PLANNER_MODEL} or {}: {fault}", Provider::Gemini.url_variable()))
     }
 
     pub fn models(&self) -> anyhow::Result<Models> {
-        Ok(Models {
-            judge: self.judge()?,
-            planner: self.planner()?,
-            chat: Services::new(self.clone()).into(),
-        })
+        let chat = Arc::new(Services::new(self.clone()));
+        Ok(Models { judge: self.judge()?, planner: self.planner(chat.clone())?, chat })
     }
 }
 

@@ -1,18 +1,16 @@
 //! The two models: TypeSafe's System One as the judge, Gemini as the planner, a chat model as either, and a mock of each.
 
 mod chat;
-mod gemini;
 mod mock;
 mod protocol;
 mod typesafe;
 
 use std::{sync::Arc, time::Duration};
 
-pub use gemini::Gemini;
 pub use models::{Failure, Key, Meter, Reply, SetupError};
 use models::{
     bill,
-    chat::{ChatModel, Services},
+    chat::{ChatModel, Effort, Provider, Services, Settings},
     tokens,
 };
 pub use protocol::{Brief, Inquiry, Question};
@@ -21,11 +19,14 @@ use tokio::time::Instant;
 pub use typesafe::TypeSafe;
 
 use crate::{
-    Mode, Usage,
+    Mode, Thinking, Usage,
     presets::{CHAT_MODELS_DEADLINE, MODELS_DEADLINE},
 };
 
 const CHARACTERS_PER_TOKEN: usize = 4;
+const USUAL_PLANNER: &str = "gemini-3.5-flash-lite";
+/// In tokens. Thought comes out of the same allowance as the answer.
+const LONGEST_PLAN: u32 = 32_768;
 
 #[derive(Debug, Clone)]
 pub enum Judge {
@@ -36,7 +37,9 @@ pub enum Judge {
 
 #[derive(Debug, Clone)]
 pub enum Planner {
-    Live(Gemini),
+    /// The server's own, which thinks as hard as each occasion asks.
+    Live(ChatModel),
+    /// One that the player's spec has chosen.
     Chat(ChatModel),
     Mock,
     Off,
@@ -101,6 +104,13 @@ impl Judge {
 }
 
 impl Planner {
+    /// With the usual model, unless one is named.
+    pub fn gemini(model: Option<&str>, services: Arc<Services>) -> Result<Self, String> {
+        let model = model.map_or(USUAL_PLANNER, |model| model.trim_start_matches("models/"));
+        let settings = Settings { max_tokens: Some(LONGEST_PLAN), ..Settings::new(Provider::Gemini, model) };
+        ChatModel::new(settings, services).map(Self::Live)
+    }
+
     pub fn mode(&self) -> Mode {
         match self {
             Self::Live(_) | Self::Chat(_) => Mode::Live,
@@ -111,8 +121,7 @@ impl Planner {
 
     pub fn model(&self) -> &str {
         match self {
-            Self::Live(client) => client.model(),
-            Self::Chat(model) => &model.settings().model,
+            Self::Live(model) | Self::Chat(model) => &model.settings().model,
             other => other.mode().as_str(),
         }
     }
@@ -124,7 +133,16 @@ impl Planner {
         deadline: Instant,
     ) -> Result<Reply<Result<Value, Failure>>, Failure> {
         match self {
-            Self::Live(client) => client.ask(brief, deadline).await,
+            Self::Live(model) => {
+                let effort = match brief.thinking {
+                    Thinking::Low => Effort::Low,
+                    Thinking::Medium => Effort::Medium,
+                    Thinking::High => Effort::High,
+                };
+                // The player did not ask for this planner, so it plays on without one, whatever the trouble.
+                let reply = chat::plan(&model.with_effort(effort), brief, deadline).await;
+                reply.map_err(|failure| Failure::Passing(format!("planner: {failure}")))
+            }
             Self::Chat(model) => chat::plan(model, brief, deadline).await,
             Self::Mock => Ok(mock::planner(brief)),
             Self::Off => Err(Failure::Passing("no planner is configured".into())),
