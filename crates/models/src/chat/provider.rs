@@ -52,6 +52,10 @@ impl Provider {
         }
     }
 
+    pub fn is_own_url(self, typed: &str) -> bool {
+        self.base(typed) == self.base(self.usual_url())
+    }
+
     pub(super) fn usual_url(self) -> &'static str {
         match self {
             Self::OpenAi => "https://api.openai.com/v1",

@@ -1,18 +1,22 @@
 //! Every word that a model is sent. A style shows what it declares, and nothing else of the position.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io::Cursor};
 
 use game::{
     BadMove, Log, Variant, color_name, keywords,
     notation::{MoveError, numbered_line},
     write_fen,
 };
-use minijinja::{Environment, UndefinedBehavior, Value};
+use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
 use serde_json::json;
 use shakmaty::{Chess, Position, san::San};
 
 /// Part of a model's identity: raise it with any change to these words.
 pub const VERSION: u32 = 1;
+
+/// For a template, which could otherwise loop for good, or buy a book for every move.
+const MOST_STEPS: u64 = 200_000;
+const LONGEST_QUESTION: usize = 100_000;
 
 const CHESS960: &str = "This is Chess960. Castling is O-O or O-O-O, and leaves king and rook on the same squares as in standard chess.";
 
@@ -81,7 +85,7 @@ impl Style {
 }
 
 /// The question that the operator's own template makes.
-pub fn render(template: &str, log: &Log) -> Result<String, minijinja::Error> {
+pub fn render(template: &str, log: &Log) -> Result<String, String> {
     let position = log.position();
     let variables = BTreeMap::from([
         ("color", Value::from(color_name(position.turn()))),
@@ -95,7 +99,21 @@ pub fn render(template: &str, log: &Log) -> Result<String, minijinja::Error> {
     ]);
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.render_str(template, variables)
+    environment.set_fuel(Some(MOST_STEPS));
+
+    let mut buffer = vec![0; LONGEST_QUESTION];
+    let mut question = Cursor::new(buffer.as_mut_slice());
+    let rendered = environment
+        .template_from_str(template)
+        .and_then(|template| template.render_captured_to(variables, &mut question).map(drop));
+    rendered.map_err(|error| match error.kind() {
+        ErrorKind::OutOfFuel => format!("it takes more than {MOST_STEPS} steps"),
+        ErrorKind::WriteFailure => format!("it makes a question of more than {LONGEST_QUESTION} bytes"),
+        _ => error.to_string(),
+    })?;
+    let length = question.position() as usize;
+    let question = String::from_utf8_lossy(&buffer[..length]);
+    if question.trim().is_empty() { Err("it makes an empty question".into()) } else { Ok(question.into()) }
 }
 
 fn diagram(position: &Chess) -> String {
