@@ -1,6 +1,6 @@
 //! What a run's players have spent over all its games, and whether they may spend more.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use game::{Dollars, Event};
 use players::Failure;
@@ -8,6 +8,11 @@ use store::Spending;
 use tokio::sync::watch;
 
 use crate::Custody;
+
+/// A long game, with some refused answers.
+const REQUESTS_IN_A_GAME: f64 = 100.0;
+/// With no price to go by, a move is expected to cost at most this many times the dearest so far.
+const MOST_GROWTH: f64 = 4.0;
 
 #[derive(Debug)]
 pub struct Account(watch::Sender<State>);
@@ -26,6 +31,10 @@ struct State {
     budget: Option<f64>,
     entries: Vec<Entry>,
     moves_under_way: usize,
+    /// For each move that has been let through, the most that it may cost.
+    reserved: Vec<f64>,
+    /// By entry, the dearest request that this process has paid for.
+    dearest: HashMap<usize, f64>,
     /// The process is about to end, and begins no paid move.
     is_frozen: bool,
     has_new_version: bool,
@@ -45,13 +54,27 @@ pub enum Closure {
 
 /// A move that is being sought, and may be paid for. It lasts until the move is made and its last request is answered.
 pub struct Commitment {
+    reservation: Reservation,
+}
+
+/// Money that is set aside for one move, so that many at once cannot overrun a budget.
+pub struct Reservation {
     custody: Arc<Custody>,
     entry: usize,
+    dollars: f64,
 }
 
 impl Account {
     pub fn new(budget: Option<f64>, entries: Vec<Entry>) -> Self {
-        let state = State { budget, entries, moves_under_way: 0, is_frozen: false, has_new_version: false };
+        let state = State {
+            budget,
+            entries,
+            moves_under_way: 0,
+            reserved: Vec::new(),
+            dearest: HashMap::new(),
+            is_frozen: false,
+            has_new_version: false,
+        };
         Self(watch::Sender::new(state))
     }
 
@@ -102,6 +125,11 @@ impl Account {
         }
     }
 
+    /// Returns when the budget is likely to pay for one more game beside `in_play`, so that a small one buys whole games.
+    pub async fn until_it_affords_another(&self, in_play: usize) {
+        self.0.subscribe().wait_for(|state| in_play == 0 || state.affords_games(in_play + 1)).await.ok();
+    }
+
     pub async fn until_settled(&self) {
         self.0.subscribe().wait_for(|state| state.moves_under_way == 0).await.ok();
     }
@@ -118,32 +146,98 @@ impl State {
         spending.model.as_deref().or_else(|| self.version((*player)?))
     }
 
+    fn spent(&self) -> Option<f64> {
+        self.entries.iter().map(|entry| entry.spending.usage.cost_usd).sum()
+    }
+
     fn closure(&self) -> Option<Closure> {
         let budget = self.budget?;
-        match self.entries.iter().map(|entry| entry.spending.usage.cost_usd).sum::<Option<f64>>() {
+        match self.spent() {
             Some(spent) if spent < budget => None,
             Some(spent) => Some(Closure::Spent { budget, spent }),
             None => Some(Closure::Unpriced),
         }
     }
+
+    fn affords_games(&self, games: usize) -> bool {
+        let Some((budget, spent)) = self.budget.zip(self.spent()) else { return true };
+        let mean_cost = |entry: &Entry| {
+            let usage = entry.spending.usage;
+            usage.cost_usd.filter(|_| usage.requests > 0).map(|cost| cost / usage.requests as f64)
+        };
+        match self.entries.iter().filter_map(mean_cost).reduce(f64::max) {
+            Some(request) => spent + request * REQUESTS_IN_A_GAME * games as f64 <= budget,
+            // What a game costs is not known before the first answer.
+            None => false,
+        }
+    }
+
+    /// A move may begin while the budget would cover the worst of all others, so only its own cost can overrun that.
+    /// Once nothing more may be spent, nobody waits: each finds that out when it commits.
+    fn has_room(&self) -> bool {
+        let Some((budget, spent)) = self.budget.zip(self.spent()) else { return true };
+        spent >= budget || spent + self.reserved.iter().sum::<f64>() < budget
+    }
+
+    /// Until its first answer, a player with no known price goes alone.
+    fn worst_case(&self, entry: usize, known: Option<f64>) -> f64 {
+        let player = self.entries[entry].player;
+        let own = self.dearest.iter().filter(|&(&other, _)| self.entries[other].player == player);
+        match (known, own.map(|(_, &cost)| cost).reduce(f64::max)) {
+            (Some(known), seen) => known.max(seen.unwrap_or(0.0)),
+            (None, Some(seen)) => MOST_GROWTH * seen,
+            (None, None) => f64::INFINITY,
+        }
+    }
+}
+
+impl Reservation {
+    /// Waits until the budget has room. `dearest` is the most that the move can cost, if that is known.
+    pub(crate) async fn wait_for(custody: Arc<Custody>, entry: usize, dearest: Option<f64>) -> Self {
+        let account = &custody.account.0;
+        let mut changes = account.subscribe();
+        let mut reserved = None;
+        loop {
+            account.send_if_modified(|state| {
+                reserved = state.has_room().then(|| state.worst_case(entry, dearest));
+                state.reserved.extend(reserved);
+                false
+            });
+            match reserved {
+                Some(dollars) => return Self { custody: custody.clone(), entry, dollars },
+                None => changes.changed().await.ok(),
+            };
+        }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.custody.account.0.send_modify(|state| {
+            if let Some(place) = state.reserved.iter().position(|&dollars| dollars == self.dollars) {
+                state.reserved.swap_remove(place);
+            }
+        });
+    }
 }
 
 impl Commitment {
     /// `None` if nothing more may be spent.
-    pub(crate) fn new(custody: &Arc<Custody>, entry: usize) -> Option<Arc<Self>> {
-        let is_open = custody.account.0.send_if_modified(|state| {
+    pub(crate) fn new(reservation: Reservation) -> Option<Arc<Self>> {
+        let is_open = reservation.custody.account.0.send_if_modified(|state| {
             let is_open = state.closure().is_none() && !state.is_frozen;
             state.moves_under_way += usize::from(is_open);
             is_open
         });
-        is_open.then(|| Self { custody: custody.clone(), entry }.into())
+        is_open.then(|| Self { reservation }.into())
     }
 
     /// Fails if another version of the model has answered than at first: a result is one player's.
     pub(crate) fn charge(&self, event: &Event) -> Result<(), Failure> {
+        let Reservation { custody, entry, .. } = &self.reservation;
         let mut outcome = Ok(());
-        self.custody.account.0.send_modify(|state| {
-            let first = state.version_of_entry(self.entry).or(event.model()).map(String::from);
+        custody.account.0.send_modify(|state| {
+            let first = state.version_of_entry(*entry).or(event.model()).map(String::from);
             if let Some((was, is)) = first.as_deref().zip(event.model()).filter(|(was, is)| was != is) {
                 state.has_new_version = true;
                 outcome = Err(Failure::Lasting(format!(
@@ -151,8 +245,13 @@ impl Commitment {
                      so far are kept, and the new version needs a run of its own"
                 )));
             }
-            let spending = &mut state.entries[self.entry].spending;
-            spending.usage += event.spending().map(|(_, usage)| usage).unwrap_or_default();
+            let usage = event.spending().map(|(_, usage)| usage).unwrap_or_default();
+            if let Some(cost) = usage.cost_usd.filter(|_| usage.requests > 0) {
+                let dearest = state.dearest.entry(*entry).or_default();
+                *dearest = dearest.max(cost);
+            }
+            let spending = &mut state.entries[*entry].spending;
+            spending.usage += usage;
             spending.model = first;
         });
         outcome
@@ -161,6 +260,6 @@ impl Commitment {
 
 impl Drop for Commitment {
     fn drop(&mut self) {
-        self.custody.account.0.send_modify(|state| state.moves_under_way -= 1);
+        self.reservation.custody.account.0.send_modify(|state| state.moves_under_way -= 1);
     }
 }

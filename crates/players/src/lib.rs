@@ -65,6 +65,11 @@ pub trait Player: Send + Sync {
         Cost::Free
     }
 
+    /// In dollars, the most that one try at a move can cost, if that is known.
+    fn dearest_move(&self) -> Option<f64> {
+        None
+    }
+
     /// Waits for a core, a process or a rate limit, off the clock.
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>>;
 

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures::FutureExt;
+use futures::{FutureExt, future::OptionFuture};
 use game::{Command, ForfeitReason, Game, Moment, MoveReport, PlayerSpec};
 use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
@@ -13,7 +13,11 @@ use tokio_util::task::AbortOnDropHandle;
 use wire::GameId;
 
 use super::{Refereeing, Table, Work, outcome};
-use crate::{Custody, account::Commitment, date, now};
+use crate::{
+    Custody,
+    account::{Commitment, Reservation},
+    date, now,
+};
 
 /// A search that fails is made again at once this often, before anyone is told.
 const QUICK_RETRIES: u32 = 2;
@@ -24,8 +28,8 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 const PAUSE_FOR_MENDING: Duration = Duration::from_secs(60);
 
 pub enum Step {
-    /// From here on the machine's clock runs.
-    Ready(Ready),
+    /// From here on the machine's clock runs. In a run, a paid move comes with its money.
+    Ready(Ready, Option<Reservation>),
     Chosen(Chosen),
     CannotStart(Fault),
     Failed(Fault),
@@ -120,9 +124,15 @@ impl Driver {
 
     /// In a task of its own, so that it neither waits for the table's writes nor is charged for them.
     /// It tells whether the machine has started, which it does not once its run's budget is spent.
-    pub fn start(&mut self, ready: Ready, game: &Game, table: &Arc<Table>) -> bool {
-        if let Some((custody, entry)) = self.payer(game) {
-            self.commitment = Commitment::new(custody, entry);
+    pub fn start(
+        &mut self,
+        ready: Ready,
+        money: Option<Reservation>,
+        game: &Game,
+        table: &Arc<Table>,
+    ) -> bool {
+        if let Some(money) = money {
+            self.commitment = Commitment::new(money);
             if self.commitment.is_none() {
                 return false;
             }
@@ -232,6 +242,7 @@ impl Driver {
         };
         let player = self.players.machine(spec);
         let unused_answer = self.unused_answer(game, turn.deadline);
+        let payer = self.payer(game).map(|(custody, entry)| (custody.clone(), entry));
         let step = async move {
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
@@ -239,8 +250,14 @@ impl Driver {
             if let Some(step) = unused_answer {
                 return step;
             }
-            let ready = async { player?.prepare(turn).await };
-            ready.await.map_or_else(Step::CannotStart, Step::Ready)
+            let ready = async {
+                let player = player?;
+                let money = payer
+                    .map(|(custody, entry)| Reservation::wait_for(custody, entry, player.dearest_move()));
+                let money = OptionFuture::from(money).await;
+                Ok(Step::Ready(player.prepare(turn).await?, money))
+            };
+            ready.await.unwrap_or_else(Step::CannotStart)
         };
         self.since = Some(date() + delay);
         self.work = Some(step.boxed());

@@ -108,6 +108,14 @@ impl OwnedRun {
                 Step::Begin(trial, slot) => Some((trial, slot)),
                 Step::Wait => None,
             };
+            let is_paid = |trial: &Trial| run.is_paid(lab, trial.fixture.pairing);
+            let paid_games = match wanted {
+                Some((trial, _)) if run.config.budget().is_some() && is_paid(&trial) => {
+                    running.iter().filter(|trial| is_paid(trial)).count()
+                }
+                _ => 0,
+            };
+            let affordable = run.account.until_it_affords_another(paid_games).map(|()| wanted);
             tokio::select! {
                 biased;
                 // A game that has ended is scored, even if the run is about to stop.
@@ -121,7 +129,7 @@ impl OwnedRun {
                     run.ask_to_stop(&closure.to_string());
                     return Ok(MatchStatus::Stopped);
                 }
-                Some((trial, slot)) = async { wanted } => {
+                Some((trial, slot)) = affordable => {
                     let fixture = trial.fixture;
                     let agents = run.agents_in(fixture.pairing);
                     run.standing.send_modify(|standing| standing.slots.take(fixture, slot, agents));
@@ -250,6 +258,11 @@ impl Run {
             standing.results.use_scale(&standing.scales, versions.stockfish());
             standing.versions = versions;
         });
+    }
+
+    fn is_paid(&self, lab: &Lab, pairing: usize) -> bool {
+        let cost = |player: usize| lab.games.players().cost(&self.config.players[player]);
+        self.pairings[pairing].lineup.players().any(|player| cost(player).is_paid())
     }
 
     pub(super) fn agents_in(&self, pairing: usize) -> Vec<usize> {

@@ -191,8 +191,9 @@ impl Task {
         let (is_refereed, game) = (self.driver.refereeing.is_some(), &self.record.game);
         let may_wait = is_refereed && game.is_between_machines();
         match step {
-            Step::Ready(ready) => {
-                let has_started = table.upgrade().is_some_and(|table| self.driver.start(ready, game, &table));
+            Step::Ready(ready, money) => {
+                let has_started =
+                    table.upgrade().is_some_and(|table| self.driver.start(ready, money, game, &table));
                 if has_started && game.clock().is_some() {
                     self.carry_out(Batch { may_wait, ..Batch::of([Command::StartClock]) }).await.ok();
                 }

@@ -94,6 +94,10 @@ impl Player for Model {
         Cost::ChatModel { may_be_priced: self.chat.may_be_priced() }
     }
 
+    fn dearest_move(&self) -> Option<f64> {
+        self.chat.dearest_request()
+    }
+
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
         async move {
             let (prompt, latest) = self.prompt(&turn)?;
