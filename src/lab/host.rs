@@ -1,6 +1,10 @@
 //! Playing a run in this process, beside any server or other command that uses the data folder.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow, bail};
 use game::{MatchId, MatchStatus, pgn::Format};
@@ -100,6 +104,10 @@ impl Host {
             None => config,
         };
         Ok(Wish { config, book, unstated })
+    }
+
+    pub fn data_dir(&self) -> &Path {
+        &self.config.data_dir
     }
 
     pub fn has_failed(&self) -> bool {
@@ -207,6 +215,10 @@ impl Host {
             lab.confine_to(&part.run);
         }
         announce(server.as_ref(), &part.run, &keys);
+        let prices = run.prices(&self.players);
+        for price in &prices {
+            say(format!("The price of {}: {}", price.player, price.in_words()));
+        }
 
         let mut unwritten = self.pgn.as_mut().map(|file| file.of_run(&part));
         let watching = async {
@@ -256,6 +268,7 @@ impl Host {
             seed: run.config.seed(),
             complete,
             stopped,
+            prices,
         })
     }
 }

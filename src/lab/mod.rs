@@ -2,6 +2,7 @@
 
 pub mod backup;
 mod book;
+mod dry_run;
 pub mod experiment;
 pub mod export;
 mod host;

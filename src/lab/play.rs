@@ -7,7 +7,7 @@ use lab_wire::{NewRun, Report, RunKind, aligned, share_in_words};
 use serde_json::{Value, json};
 
 use super::{
-    book,
+    book, dry_run,
     host::{self, Host, Wish},
     played::Played,
     player_help, terms,
@@ -35,6 +35,8 @@ pub struct Flags {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     #[command(flatten)]
+    forecast: dry_run::Flags,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     start: host::StartFlags,
@@ -49,6 +51,9 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         let wishes: Vec<_> = wishes.collect::<anyhow::Result<_>>()?;
         if let Some(first) = wishes.first() {
             book::warn_of_repeats(first);
+        }
+        if flags.forecast.dry_run {
+            return dry_run::print(&host, wishes, flags.output);
         }
         let mut rows = Vec::new();
         for (setting, wish) in settings.into_iter().zip(wishes) {

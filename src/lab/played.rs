@@ -3,7 +3,7 @@
 use std::fmt;
 
 use game::MatchId;
-use lab_wire::{PairingReport, RunReport};
+use lab_wire::{PairingReport, PlayerPrice, RunReport};
 use serde::{Serialize, Serializer};
 
 pub struct Played {
@@ -13,6 +13,7 @@ pub struct Played {
     /// False after Ctrl-C, and with `stopped`.
     pub complete: bool,
     pub stopped: Option<String>,
+    pub prices: Vec<PlayerPrice>,
 }
 
 #[derive(Serialize)]
@@ -24,6 +25,8 @@ struct WithEnding<'a, R> {
     complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    prices: &'a [PlayerPrice],
 }
 
 #[derive(Serialize)]
@@ -33,7 +36,14 @@ struct Ratings<R> {
 
 impl Played {
     fn with_ending<'a, R>(&'a self, report: R, id: &'a MatchId) -> WithEnding<'a, R> {
-        WithEnding { report, id, seed: self.seed, complete: self.complete, stopped: self.stopped.as_deref() }
+        WithEnding {
+            report,
+            id,
+            seed: self.seed,
+            complete: self.complete,
+            stopped: self.stopped.as_deref(),
+            prices: &self.prices,
+        }
     }
 }
 

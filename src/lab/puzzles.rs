@@ -7,6 +7,7 @@ use lab::puzzles;
 use lab_wire::{NewRun, RunKind};
 
 use super::{
+    dry_run,
     host::{self, Host},
     input, player_help,
     terms::{self, USUAL_SEED},
@@ -27,6 +28,8 @@ pub struct Flags {
     terms: terms::Flags<{ RunKind::Puzzles as usize }>,
     #[command(flatten)]
     input: input::Flags,
+    #[command(flatten)]
+    forecast: dry_run::Flags,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -49,6 +52,9 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         let mut wish = host.wish(NewRun::new(RunKind::Puzzles, vec![flags.player], terms), None)?;
         if let Some(given) = given {
             wish.config = wish.config.with_puzzles(given);
+        }
+        if flags.forecast.dry_run {
+            return dry_run::print(&host, vec![wish], flags.output);
         }
         let played = host.play(wish, flags.start.resume).await?;
         flags.output.print(&played, &played)?;

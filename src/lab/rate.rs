@@ -4,7 +4,7 @@ use game::PlayerSpec;
 use lab_wire::{NewRun, RunKind};
 
 use super::{
-    book,
+    book, dry_run,
     host::{self, Host},
     player_help, terms,
 };
@@ -19,6 +19,8 @@ pub struct Flags {
     #[command(flatten)]
     book: book::Flags,
     #[command(flatten)]
+    forecast: dry_run::Flags,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     start: host::StartFlags,
@@ -30,6 +32,9 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     process::run(async |stop| {
         let mut host = Host::new(flags.start.host, stop)?;
         let wish = host.wish(NewRun::new(RunKind::Rating, flags.players, terms), book)?;
+        if flags.forecast.dry_run {
+            return dry_run::print(&host, vec![wish], flags.output);
+        }
         let played = host.play(wish, flags.start.resume).await?;
         flags.output.print(&played, &played)?;
         host.check()

@@ -5,7 +5,7 @@ use lab::Shard;
 use lab_wire::{NewRun, RunKind};
 
 use super::{
-    book,
+    book, dry_run,
     host::{self, Host},
     player_help, terms,
 };
@@ -23,6 +23,8 @@ pub struct Flags {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     #[command(flatten)]
+    forecast: dry_run::Flags,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     start: host::StartFlags,
@@ -36,6 +38,9 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         let mut wish = host.wish(NewRun::new(RunKind::Tournament, flags.players, terms), book)?;
         wish.config.shard = flags.shard.unwrap_or(Shard::WHOLE);
         book::warn_of_repeats(&wish);
+        if flags.forecast.dry_run {
+            return dry_run::print(&host, vec![wish], flags.output);
+        }
         let played = host.play(wish, flags.start.resume).await?;
         flags.output.print(&played, &played)?;
         host.check()

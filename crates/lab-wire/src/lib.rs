@@ -3,6 +3,7 @@
 mod career;
 mod conduct;
 mod export;
+mod forecast;
 mod ladder;
 mod leaderboard;
 mod new_run;
@@ -18,6 +19,7 @@ mod tournament;
 pub use career::{Career, CountedRun, Opponent, OwnGame, slug};
 pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
+pub use forecast::{Forecast, PlayerForecast, PlayerPrice, Span};
 pub use game::{Both, Entrant, MatchStatus};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use leaderboard::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};

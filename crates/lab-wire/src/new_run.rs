@@ -26,6 +26,8 @@ pub struct NewRun {
     pub terms: Terms,
     /// The text of a file of puzzles, if a request brings one.
     pub puzzle_text: Option<String>,
+    /// Only a forecast is wanted.
+    pub is_dry_run: bool,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +49,11 @@ struct ManyPlayers {
 }
 
 #[derive(Deserialize)]
+struct DryRun {
+    dry_run: Option<bool>,
+}
+
+#[derive(Deserialize)]
 struct Solver {
     player: PlayerSpec,
     text: Option<String>,
@@ -54,12 +61,13 @@ struct Solver {
 
 impl NewRun {
     pub fn new(kind: RunKind, players: Vec<PlayerSpec>, terms: Terms) -> Self {
-        Self { kind, players, terms, puzzle_text: None }
+        Self { kind, players, terms, puzzle_text: None, is_dry_run: false }
     }
 
     pub fn read(kind: RunKind, mut fields: Map<String, Value>) -> Result<Read<Self>, ApiError> {
         let Read { request: terms, mut warnings } = Terms::take(kind, &mut fields)?;
-        let of = |players| Self::new(kind, players, terms);
+        let DryRun { dry_run } = read(Map::from_iter(fields.remove_entry("dry_run")))?.request;
+        let of = |players| Self { is_dry_run: dry_run == Some(true), ..Self::new(kind, players, terms) };
         let rest =
             match kind {
                 RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
@@ -113,6 +121,8 @@ impl RunKind {
                 "Rows of the Lichess database's CSV, or an EPD suite with `bm` or `am`. Default: fresh puzzles.",
             );
         }
+        let description = "Start nothing, and give each model's prompt, price and likely cost.";
+        properties["dry_run"] = json!({"type": "boolean", "description": description});
         for term in Terms::declared(self) {
             properties[term.name] = term.schema(Term::help);
         }

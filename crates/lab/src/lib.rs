@@ -2,6 +2,7 @@
 
 mod config;
 pub mod experiment;
+mod forecast;
 mod format;
 mod identity;
 mod impact;

@@ -23,6 +23,9 @@ pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
 
 pub async fn start(lab: &Arc<Lab>, kind: RunKind, arguments: &mut Arguments) -> Lines {
     let request = arguments.read_with(|fields| NewRun::read(kind, fields))?;
+    if request.is_dry_run {
+        return Ok(vec![lab.forecast(request).await?.to_string()]);
+    }
     let NewKeys { keys, view } = lab.start_run(request).await?;
     let keys = keys.into_iter().map(|(holder, key)| format!("{holder} key: {key}"));
     Ok([format!("match: {}", view.state().id)].into_iter().chain(keys).collect())

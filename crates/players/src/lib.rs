@@ -22,12 +22,15 @@ pub use consult::consult;
 pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
 use game::{
-    BadMove, DrawVerdict, ForfeitReason, Game, GameId, Incident, Moment, MoveReport, PlayerSpec, SpecError,
-    Variant,
+    BadMove, DrawVerdict, ForfeitReason, Game, GameId, Incident, Log, Moment, MoveReport, PlayerSpec,
+    SpecError, Variant,
 };
 pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
-pub use models::{Expense, Failure, Meter};
+pub use models::{
+    BYTES_IN_A_TOKEN, Expense, Failure, Meter,
+    chat::{Effort, Quote},
+};
 pub use naming::{essence, has_tries, label, limited, needs_the_operator, shown};
 pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, Finding, Question, Resources};
@@ -65,6 +68,11 @@ pub trait Player: Send + Sync {
         Cost::Free
     }
 
+    /// What a language model would be asked after `log`, and at what price. It calls nothing.
+    fn preview(&self, _log: &Log) -> Option<Preview> {
+        None
+    }
+
     /// In dollars, the most that one try at a move can cost, if that is known.
     fn dearest_move(&self) -> Option<f64> {
         None
@@ -100,6 +108,13 @@ impl Cost {
     pub fn is_chat_model(self) -> bool {
         matches!(self, Self::ChatModel { .. })
     }
+}
+
+pub struct Preview {
+    pub prompt: String,
+    pub quote: Quote,
+    pub effort: Option<Effort>,
+    pub max_tokens: Option<u32>,
 }
 
 /// A game, as it is put to a machine.

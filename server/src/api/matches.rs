@@ -6,18 +6,18 @@ use axum::{
     Json,
     extract::{FromRequestParts, Path, State},
     http::{StatusCode, request::Parts},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use lab::{Lab, RunPart, ladder};
 use lab_wire::{
-    ExportQuery, ExtentTerms, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery, MoveRow,
-    NewKeys, NewRun, Next, PgnQuery, RunKind, RunView, Slot,
+    ExportQuery, ExtentTerms, Forecast, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery,
+    MoveRow, NewKeys, NewRun, Next, PgnQuery, RunKind, RunView, Slot,
 };
 use wire::{ErrorCode, MatchId, Nothing, Patience, Read};
 
-use crate::http::{self, Answer, Body, Failure, Fields, Query, Reply, Warnings, bearer_token};
+use crate::http::{self, Answer, Body, Failure, Fields, Query, Warnings, bearer_token};
 
-type Created = Result<(StatusCode, Reply<NewKeys>), Failure>;
+type Created = Result<Response, Failure>;
 
 /// The match that the path names, and the request's key.
 pub struct Chosen(RunPart, Option<String>);
@@ -34,30 +34,33 @@ impl FromRequestParts<Arc<Lab>> for Chosen {
 
 async fn start(lab: Arc<Lab>, kind: RunKind, Fields(fields): Fields) -> Created {
     let Read { request, warnings } = NewRun::read(kind, fields)?;
+    if request.is_dry_run {
+        return Ok(Warnings(warnings).on(lab.forecast(request).await?).into_response());
+    }
     let started = lab.start_run(request).await?;
-    Ok((StatusCode::CREATED, Warnings(warnings).on(started)))
+    Ok((StatusCode::CREATED, Warnings(warnings).on(started)).into_response())
 }
 
 /// Start a match. An agent then takes its key to `/api/matches/{id}/next`.
-#[utoipa::path(post, path = "/api/matches", request_body = ref("#/components/schemas/NewMatch"), responses((status = CREATED, body = NewKeys)))]
+#[utoipa::path(post, path = "/api/matches", request_body = ref("#/components/schemas/NewMatch"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
 pub async fn start_match(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
     start(lab, RunKind::Match, fields).await
 }
 
 /// Rate a player on the ladder. It is `a` of the report, whose `elo` is its rating.
-#[utoipa::path(post, path = "/api/ratings", request_body = ref("#/components/schemas/NewRating"), responses((status = CREATED, body = NewKeys)))]
+#[utoipa::path(post, path = "/api/ratings", request_body = ref("#/components/schemas/NewRating"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
 pub async fn start_rating(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
     start(lab, RunKind::Rating, fields).await
 }
 
 /// Have a player solve puzzles. Each is a short game, which a wrong move ends.
-#[utoipa::path(post, path = "/api/puzzles", request_body = ref("#/components/schemas/NewPuzzles"), responses((status = CREATED, body = NewKeys)))]
+#[utoipa::path(post, path = "/api/puzzles", request_body = ref("#/components/schemas/NewPuzzles"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
 pub async fn start_puzzles(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
     start(lab, RunKind::Puzzles, fields).await
 }
 
 /// Start a round robin or a gauntlet. Its id fits every route under `/api/matches/{id}`, as does that of each pairing.
-#[utoipa::path(post, path = "/api/tournaments", request_body = ref("#/components/schemas/NewTournament"), responses((status = CREATED, body = NewKeys)))]
+#[utoipa::path(post, path = "/api/tournaments", request_body = ref("#/components/schemas/NewTournament"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
 pub async fn start_tournament(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
     start(lab, RunKind::Tournament, fields).await
 }

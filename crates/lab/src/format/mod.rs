@@ -29,8 +29,13 @@ pub trait Format: Send + Sync {
     }
 
     /// The games of a pairing that is likely to end before its rounds do.
-    fn likely_games(&self) -> Option<f64> {
+    fn usual_games(&self) -> Option<f64> {
         None
+    }
+
+    /// The same, going by the pairing's games so far.
+    fn likely_games(&self, _pairing: usize, _done: &Results) -> Option<f64> {
+        self.usual_games()
     }
 }
 

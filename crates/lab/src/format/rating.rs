@@ -1,7 +1,7 @@
 //! A rating of one player or several: pairs of games, each against the rung nearest to that player's estimate so far.
 
 use game::{Round, Rung};
-use stats::Climb;
+use stats::{Climb, FEWEST_NEAR_GAMES};
 
 use super::{Fixture, Format, Lineup, Next, Opponent, Results, Rival, Trial, rounds_of};
 use crate::RunConfig;
@@ -40,8 +40,17 @@ impl Format for Rating {
         self.starts.len() > 1
     }
 
-    fn likely_games(&self) -> Option<f64> {
+    fn usual_games(&self) -> Option<f64> {
         self.margin.map(|margin| GAMES_FOR_100_ELO * (100.0 / f64::from(margin)).powi(2))
+    }
+
+    /// An interval narrows by the root of the games. The first few say too little of that.
+    fn likely_games(&self, pairing: usize, done: &Results) -> Option<f64> {
+        let tally = &done.pairings[pairing].tally;
+        let wanted = f64::from(self.margin?);
+        let reached = tally.estimate().margin().filter(|_| tally.games() >= FEWEST_NEAR_GAMES);
+        let extrapolated = reached.map(|reached| f64::from(tally.games()) * (reached / wanted).powi(2));
+        extrapolated.or(self.usual_games())
     }
 
     /// No game is given up: the long ones would be missing from the result.

@@ -1,11 +1,12 @@
-//! Where earlier games put the players of a new rating.
+//! What earlier games say of the players of a new run.
 
 use wire::ApiError;
 
-use super::{apart, pool::PoolTerms};
+use super::{Pools, apart, pool::PoolTerms};
 use crate::{
     Lab, RunConfig,
     identity::{Identity, Versions},
+    outcome::{Count, Counts},
     report::{Field, Origin},
 };
 
@@ -35,5 +36,23 @@ impl Lab {
             Ok((0..config.players.len()).map(level).collect())
         })
         .await
+    }
+}
+
+impl Pools {
+    /// How many games a paid player has played on the run's terms, and what they took. Its versions are not asked
+    /// for, since that would need its key.
+    pub(crate) fn earlier_counts(&self, config: &RunConfig, player: usize) -> Option<(u32, Counts)> {
+        let field = &self.pool(Some(&PoolTerms::of(config).id)).ok()?.field;
+        let spec = format!("{} (", players::shown(&config.seat(player)));
+        let is_same =
+            |&number: &usize| field.identities(number).iter().any(|identity| identity.starts_with(&spec));
+        let mut games = 0;
+        let mut counts = Counts::default();
+        for (more_games, more) in (0..field.players()).filter(is_same).map(|number| field.counts(number)) {
+            games += more_games;
+            counts.absorb(more);
+        }
+        (games > 0 && counts.get(Count::Requests) > 0).then_some((games, counts))
     }
 }

@@ -139,7 +139,7 @@ fn day_of(moment: Moment) -> String {
 }
 
 /// Does slow work where it holds up no game.
-async fn apart<T: Send + 'static>(
+pub(crate) async fn apart<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
 ) -> Result<T, ApiError> {
     tokio::task::spawn_blocking(work).await.map_err(|error| ErrorCode::Internal.saying(error))?

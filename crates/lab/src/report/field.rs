@@ -102,6 +102,12 @@ impl Field {
         self.by_key.get(key).copied()
     }
 
+    /// A player's games, and what is summed over them.
+    pub fn counts(&self, number: usize) -> (u32, &Counts) {
+        let entry = &self.entries[number];
+        (entry.score.games, &entry.counts)
+    }
+
     pub fn identities(&self, number: usize) -> &[String] {
         &self.entries[number].identities
     }

@@ -113,7 +113,7 @@ impl RunPart {
             state.playing = self.unfinished(&standing);
             state.waiting_for = self.absent_agents(&standing, &state.playing);
             state.measuring = standing.measuring.as_ref().and_then(|run| run.as_measurement());
-            state.likely_cost_usd = self.likely_cost(&state);
+            state.likely_cost_usd = self.likely_cost(&standing, &state);
         }
         state
     }
@@ -152,11 +152,12 @@ impl RunPart {
     }
 
     /// A game in play counts as half of one.
-    fn likely_cost(&self, state: &RunState) -> Option<f64> {
+    fn likely_cost(&self, standing: &Standing, state: &RunState) -> Option<f64> {
         let spent = state.usage.cost_usd.filter(|&spent| spent > 0.0 && state.played_games > 0)?;
         let played = f64::from(state.played_games) + state.playing.len() as f64 / 2.0;
         let planned = state.planned_games as f64;
-        let likely = self.run.format.likely_games().map(|games| games * self.pairings().len() as f64);
+        let likely: Option<f64> =
+            self.pairings().map(|pairing| self.run.format.likely_games(pairing, &standing.results)).sum();
         Some(spent * (likely.unwrap_or(planned).min(planned) / played).max(1.0))
     }
 

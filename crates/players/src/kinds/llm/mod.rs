@@ -14,14 +14,14 @@ use game::{
     BadMove, Dialogue, Exchange, ForfeitReason, Game, Log, MoveReport, PlayerSpec, SpecError,
     notation::read_reply, shortened,
 };
-use models::chat::{self, Answer, ChatModel, Finish, Message, Prompt, Unanswered};
+use models::chat::{self, Answer, ChatModel, Finish, Message, Prompt, Settings, Unanswered};
 use prompt::Style;
 use shakmaty::{Chess, Color, Move};
 use wire::{ArgumentInfo, KindInfo};
 
 use crate::{
-    Choice, Cost, DrawAnswer, Expense, Failure, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources,
-    Turn, Version, digest, own_search,
+    Choice, Cost, DrawAnswer, Expense, Failure, Fault, Meter, Player, PlayerKind, Preview, Ready, Registry,
+    Resources, Turn, Version, digest, own_search,
 };
 
 pub const ID: &str = "llm";
@@ -94,6 +94,11 @@ impl Player for Model {
         Cost::ChatModel { may_be_priced: self.chat.may_be_priced() }
     }
 
+    fn preview(&self, log: &Log) -> Option<Preview> {
+        let Settings { effort, max_tokens, .. } = *self.chat.settings();
+        Some(Preview { prompt: self.question(log).ok()?, quote: self.chat.quote(), effort, max_tokens })
+    }
+
     fn dearest_move(&self) -> Option<f64> {
         self.chat.dearest_request()
     }
@@ -121,13 +126,17 @@ impl Player for Model {
 }
 
 impl Model {
+    fn question(&self, log: &Log) -> Result<String, Failure> {
+        match &self.template {
+            Some(template) => prompt::render(template, log)
+                .map_err(|error| Failure::Lasting(format!("the prompt_file: {error}"))),
+            None => Ok(self.style.question(log)),
+        }
+    }
+
     /// The turn's whole conversation, and its last message.
     fn prompt(&self, Turn { id, game, .. }: &Turn) -> Result<(Prompt, String), Failure> {
-        let mut latest = match &self.template {
-            Some(template) => prompt::render(template, game.log())
-                .map_err(|error| Failure::Lasting(format!("the prompt_file: {error}")))?,
-            None => self.style.question(game.log()),
-        };
+        let mut latest = self.question(game.log())?;
         let mut messages = vec![Message::User(latest.clone())];
         for (_, Dialogue { reply, objection, .. }) in game.own_refusals() {
             // Some services refuse an empty message.
