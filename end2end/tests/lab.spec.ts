@@ -45,7 +45,7 @@ test.describe(() => {
     const form = page.getByRole("form", { name: "Rate a player" });
     await form.getByLabel("Player").selectOption("");
     await form.getByLabel("Its options").fill("<b>leela");
-    await form.getByRole("button").click();
+    await form.getByRole("button").first().click();
     await expect(form.getByRole("alert")).toContainText('the player "<b>leela" cannot be used');
     await expect(form.getByLabel("Its options")).toHaveValue("<b>leela");
     await form.getByLabel("Player").selectOption("agent");

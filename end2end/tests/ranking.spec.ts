@@ -44,7 +44,7 @@ test("a tournament is picked from lists, ranked on the leaderboard, and publishe
   for (const player of ["first", "lost", "sparring:6"]) await form.getByLabel(player, { exact: true }).check();
   await form.getByLabel("Games for each pairing").fill("4");
   await check("form");
-  await form.getByRole("button").click();
+  await form.getByRole("button").first().click();
   await expect(page.getByText("finished: 12 of 12 games")).toBeVisible({ timeout: 60_000 });
   const names = page.getByRole("group", { name: "Standings" }).getByRole("rowheader");
   await expect(names).toContainText(["sparring:6", HOSTILE, "lost"]);

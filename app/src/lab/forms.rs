@@ -1,12 +1,12 @@
 //! The forms that start a run.
 
-use lab_wire::{Input, RunKind, Term, Terms};
+use lab_wire::{Forecast, Input, PlayerForecast, RunKind, Term, Terms};
 use leptos::prelude::*;
 use wire::{KindInfo, PlayerList};
 
 use super::{
-    each,
-    typed::{KIND, MORE_PLAYERS, OPTIONS, Typed},
+    each, facts,
+    typed::{DRY_RUN, KIND, MORE_PLAYERS, OPTIONS, Typed},
 };
 use crate::viewer::words::sentence;
 
@@ -15,20 +15,35 @@ pub struct Refused {
     pub reason: String,
 }
 
+/// A form that has started no run comes back as it was typed, with why.
+pub struct Returned {
+    pub typed: Typed,
+    /// What a dry run has found, or else why the form was refused.
+    pub outcome: Result<Forecast, String>,
+}
+
+/// Who can be chosen.
+pub struct Offer {
+    pub players: PlayerList,
+    /// Each is the start of a spec, to which a model's name is added.
+    pub providers: Vec<String>,
+}
+
 struct Form<'a> {
     /// Each heading with its specs.
     choices: &'a [(&'static str, Vec<String>)],
-    /// A refused form comes back as it was typed.
-    refused: Option<&'a Refused>,
+    providers: &'a [String],
+    returned: Option<&'a Returned>,
 }
 
-pub(super) fn all(players: &PlayerList, refused: Option<Refused>) -> AnyView {
-    let choices = choices(players);
+pub(super) fn all(offer: &Offer, returned: Option<Returned>) -> AnyView {
+    let choices = choices(&offer.players);
     let form = |kind| Form {
         choices: &choices,
-        refused: refused.as_ref().filter(|refused| refused.typed.kind() == kind),
+        providers: &offer.providers,
+        returned: returned.as_ref().filter(|returned| returned.typed.kind() == kind),
     };
-    let open = refused.as_ref().map_or(RunKind::Rating, |refused| refused.typed.kind());
+    let open = returned.as_ref().map_or(RunKind::Rating, |returned| returned.typed.kind());
     each([RunKind::Rating, RunKind::Puzzles, RunKind::Match, RunKind::Tournament], |kind| {
         form(kind).view(kind, kind == open)
     })
@@ -71,6 +86,25 @@ fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<S
     all.filter(|(_, specs)| !specs.is_empty()).collect()
 }
 
+fn outcome(returned: &Returned) -> AnyView {
+    let forecast = match &returned.outcome {
+        Ok(forecast) => forecast,
+        Err(reason) => return view! { <p class="form-error" role="alert">{sentence(reason)}</p> }.into_any(),
+    };
+    let player = |player: &PlayerForecast| {
+        let prompt =
+            |prompt: String| view! { <details><summary>"Its prompt"</summary><pre>{prompt}</pre></details> };
+        view! { <h3><bdi>{player.price.player.clone()}</bdi></h3> {facts(player.facts())} {player.prompt.clone().map(prompt)} }
+    };
+    view! {
+        <section class="forecast" id="forecast" aria-label="Likely cost">
+            {each(&forecast.players, player)}
+            <p><b>{forecast.in_all()}</b> " " {forecast.assumptions.join(" ")}</p>
+        </section>
+    }
+    .into_any()
+}
+
 impl Form<'_> {
     fn view(&self, kind: RunKind, is_open: bool) -> AnyView {
         let (title, action, players) = match kind {
@@ -96,13 +130,14 @@ impl Form<'_> {
                     <div class="fields">
                         {players}
                         {self.inputs(&main)}
-                        <details open=self.refused.is_some()>
+                        <details open=self.returned.is_some_and(|returned| returned.outcome.is_err())>
                             <summary>{if kind == RunKind::Puzzles { "Seed and limits" } else { "Openings, limits and more" }}</summary>
                             {self.inputs(&more)}
                         </details>
                     </div>
-                    {self.refused.map(|refused| view! { <p class="form-error" role="alert">{sentence(&refused.reason)}</p> })}
+                    {self.returned.map(outcome)}
                     <button class="primary">{action}</button>
+                    <button name=DRY_RUN value="true" formaction="/matches#forecast">"Estimate the cost"</button>
                 </form>
             </details>
         }
@@ -110,7 +145,7 @@ impl Form<'_> {
     }
 
     fn value(&self, name: &str, first: &str) -> String {
-        self.refused.map_or(first.into(), |refused| refused.typed.get(name).unwrap_or_default())
+        self.returned.map_or(first.into(), |returned| returned.typed.get(name).unwrap_or_default())
     }
 
     /// Boxes to type in stand two abreast, and checkboxes below them.
@@ -132,10 +167,12 @@ impl Form<'_> {
         let (chosen, options) = (self.value(name, first), format!("{name}{OPTIONS}"));
         let option = |spec: &String| view! { <option value=spec.clone() selected={*spec == chosen}>{spec.clone()}</option> };
         let group = |(heading, specs): &(&'static str, Vec<String>)| view! { <optgroup label=*heading>{each(specs, option)}</optgroup> };
+        let provider = |start: &String| view! { <option value=start.clone() selected={*start == chosen}>{format!("{start}…")}</option> };
+        let models = view! { <optgroup label="A language model, named beside this">{each(self.providers, provider)}</optgroup> };
         view! {
             <div class="pairs">
-                <label>{label} <select name=name>{each(self.choices, group)} <option value="" selected=chosen.is_empty()>"Other"</option></select></label>
-                <label>"Its options, as name=Mine" <input value=self.value(&options, "") name=options placeholder="None" autocomplete="off" /></label>
+                <label>{label} <select name=name>{(!self.providers.is_empty()).then_some(models)} {each(self.choices, group)} <option value="" selected=chosen.is_empty()>"Other"</option></select></label>
+                <label>"Its options, as name=Mine, after any model's name" <input value=self.value(&options, "") name=options placeholder="None" autocomplete="off" /></label>
             </div>
         }
         .into_any()
@@ -143,7 +180,7 @@ impl Form<'_> {
 
     fn players(&self) -> AnyView {
         let is_ticked = |name, value: &str| {
-            self.refused.is_some_and(|refused| refused.typed.all(name).any(|typed| typed == value))
+            self.returned.is_some_and(|returned| returned.typed.all(name).any(|typed| typed == value))
         };
         let player = |spec: &String| {
             view! { <label class="check"><input type="checkbox" name="players" value=spec.clone() checked=is_ticked("players", spec) /> {spec.clone()}</label> }

@@ -2,16 +2,15 @@
 
 use lab_wire::{Basis, MatchList, RunView};
 use leptos::prelude::*;
-use wire::PlayerList;
 
 use super::{
     each,
-    forms::{self, Refused},
+    forms::{self, Offer, Returned},
     words,
 };
 use crate::viewer::mock_label;
 
-pub fn page(runs: MatchList, is_newest: bool, refused: Option<Refused>, players: &PlayerList) -> AnyView {
+pub fn page(runs: MatchList, is_newest: bool, returned: Option<Returned>, offer: &Offer) -> AnyView {
     let older = runs.next_before.clone();
     view! {
         <section class="archive" aria-labelledby="matches">
@@ -22,7 +21,7 @@ pub fn page(runs: MatchList, is_newest: bool, refused: Option<Refused>, players:
                 {older.map(|before| view! { <a class="button" href=format!("/matches?before={before}")>"Older"</a> })}
             </nav>
         </section>
-        <div class="aside">{forms::all(players, refused)}</div>
+        <div class="aside">{forms::all(offer, returned)}</div>
     }
     .into_any()
 }

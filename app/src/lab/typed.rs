@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 pub(super) const KIND: &str = "kind";
 /// Added to a player's field for the one beside it, which takes options, or a spec that no list has.
 pub(super) const OPTIONS: &str = "_options";
+pub(super) const DRY_RUN: &str = "dry_run";
 pub(super) const MORE_PLAYERS: &str = "more_players";
 
 /// A form as it was sent.
@@ -38,12 +39,16 @@ impl Typed {
         let mut fields = self.terms(self.kind());
         for name in ["a", "b", "player"] {
             let parts = [self.get(name), self.get(&format!("{name}{OPTIONS}"))];
-            fields.insert(name.into(), Vec::from_iter(parts.into_iter().flatten()).join(",").into());
+            let awaits_a_model = self.get(name).is_some_and(|chosen| chosen.ends_with('/'));
+            let spec =
+                Vec::from_iter(parts.into_iter().flatten()).join(if awaits_a_model { "" } else { "," });
+            fields.insert(name.into(), spec.into());
         }
         if self.kind() == RunKind::Tournament {
             let more = self.all(MORE_PLAYERS).flat_map(str::lines).filter(|line| !line.trim().is_empty());
             fields.insert("players".into(), self.all("players").chain(more).collect());
         }
+        fields.insert(DRY_RUN.into(), self.get(DRY_RUN).is_some().into());
         fields.insert("text".into(), self.get("text").into());
         fields
     }

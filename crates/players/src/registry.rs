@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use game::{Amendment, PlayerSpec, SpecError, excerpt};
-use models::chat::ChatModel;
+use models::chat::{ChatModel, Provider};
 use serde::Deserialize;
 use wire::{ClockRequest, Limits, NamedPlayer, PlayerList};
 
@@ -79,6 +79,17 @@ impl Registry {
             kind: spec.kind().into(),
         };
         PlayerList { kinds: kinds::kinds().cloned().collect(), named: self.named.iter().map(named).collect() }
+    }
+
+    /// The start of a spec, as `llm:openai/`, for each provider that has its key and that a request may use.
+    /// It may block for a moment, on the system's secure store.
+    pub fn providers_with_a_key(&self) -> Vec<String> {
+        let is_usable = |start: &String| {
+            let spec =
+                format!("{start}any").parse().ok().and_then(|spec| self.resolve(&spec, Origin::Request).ok());
+            spec.is_some_and(|spec| self.machine(&spec).is_ok_and(|player| player.check().is_ok()))
+        };
+        Provider::ALL.iter().map(|provider| format!("{}:{provider}/", llm::ID)).filter(is_usable).collect()
     }
 
     /// Checks a spec, and gives what it stands for if it is a name. It starts nothing.

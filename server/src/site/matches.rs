@@ -2,7 +2,7 @@
 
 use app::{
     lab::{
-        forms::Refused,
+        forms::{Offer, Refused, Returned},
         html, list,
         run::{self, Controls, ListedGame, Standing},
         typed::Typed,
@@ -12,7 +12,7 @@ use app::{
 use axum::{
     body::Bytes,
     extract::{FromRequestParts, Path, State},
-    http::{HeaderMap, header, request::Parts, uri::Authority},
+    http::{HeaderMap, StatusCode, header, request::Parts, uri::Authority},
     response::{Html, IntoResponse, Redirect, Response},
 };
 use lab::RunPart;
@@ -73,10 +73,14 @@ pub async fn all(State(site): State<Site>, query: Result<Query<MatchListQuery>, 
     }
 }
 
-async fn list_page(site: &Site, query: MatchListQuery, refused: Option<Refused>) -> Result<Page, ApiError> {
+async fn list_page(site: &Site, query: MatchListQuery, returned: Option<Returned>) -> Result<Page, ApiError> {
     let is_newest = query.before.is_none();
     let runs = site.lab.list_runs(query).await?;
-    Ok(matches_page(html(|| list::page(runs, is_newest, refused, &site.lab.games.players().list()))))
+    let games = site.lab.games.clone();
+    let providers = tokio::task::spawn_blocking(move || games.players().providers_with_a_key());
+    let offer =
+        Offer { players: site.lab.games.players().list(), providers: providers.await.unwrap_or_default() };
+    Ok(matches_page(html(|| list::page(runs, is_newest, returned, &offer))))
 }
 
 pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failure> {
@@ -86,26 +90,26 @@ pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failur
 
 pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
     let typed = typed(&body);
-    let starting = async { site.lab.start_run(NewRun::read(typed.kind(), typed.fields())?.request).await };
-    match starting.await {
-        Ok(NewKeys { keys, view }) => {
-            let (path, keys) =
-                (format!("/matches/{}", view.state().id), keys.into_values().collect::<Vec<_>>().join("."));
-            let cookie = format!(
-                "{KEYS_COOKIE}={keys}; Path={path}; Max-Age={KEYS_LIFE_SECONDS}; HttpOnly; SameSite=Strict"
-            );
-            ([(header::SET_COOKIE, cookie)], Redirect::to(&path)).into_response()
-        }
-        Err(refusal) => {
-            let page = list_page(
-                &site,
-                MatchListQuery::default(),
-                Some(Refused { typed, reason: refusal.error.clone() }),
-            )
-            .await;
-            (Failure(refusal).status(), render(&site, page)).into_response()
-        }
-    }
+    let outcome = match NewRun::read(typed.kind(), typed.fields()).map(|read| read.request) {
+        Ok(request) if request.is_dry_run => site.lab.forecast(request).await,
+        Ok(request) => match site.lab.start_run(request).await {
+            Ok(started) => return lead_to(started),
+            Err(refusal) => Err(refusal),
+        },
+        Err(refusal) => Err(refusal),
+    };
+    let status =
+        outcome.as_ref().map_or_else(|refusal| Failure(refusal.clone()).status(), |_| StatusCode::OK);
+    let returned = Returned { typed, outcome: outcome.map_err(|refusal| refusal.error) };
+    (status, render(&site, list_page(&site, MatchListQuery::default(), Some(returned)).await)).into_response()
+}
+
+fn lead_to(NewKeys { keys, view }: NewKeys) -> Response {
+    let path = format!("/matches/{}", view.state().id);
+    let keys = keys.into_values().collect::<Vec<_>>().join(".");
+    let cookie =
+        format!("{KEYS_COOKIE}={keys}; Path={path}; Max-Age={KEYS_LIFE_SECONDS}; HttpOnly; SameSite=Strict");
+    ([(header::SET_COOKIE, cookie)], Redirect::to(&path)).into_response()
 }
 
 pub async fn one(State(site): State<Site>, opened: Opened, headers: HeaderMap) -> Response {
