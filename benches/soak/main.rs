@@ -7,7 +7,7 @@
 mod harness;
 mod models;
 #[expect(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/server/stand_in.rs"]
+#[path = "../../tests/server/stand_in/mod.rs"]
 mod stand_in;
 
 use std::{fs, thread, time::Duration};

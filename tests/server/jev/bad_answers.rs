@@ -99,30 +99,20 @@ fn every_failure_of_the_planner_leaves_the_base_preset() {
                 .to_string(),
         )
     };
-    let soon = json!([{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "0.01s"}]);
-    let mut rows = vec![
-        (error(400, "INVALID_ARGUMENT", json!([{"reason": "API_KEY_INVALID"}])), 1, "the key was refused"),
-        (error(400, "FAILED_PRECONDITION", json!([])), 1, "region or billing"),
+    let daily = json!([{"violations": [{"quotaId": "RequestsPerDay"}]}, {"retryDelay": "0.01s"}]);
+    let cut_off =
+        json!({"candidates": [{"finishReason": "MAX_TOKENS"}], "usageMetadata": {"promptTokenCount": 7}});
+    let rows = vec![
+        (error(400, "INVALID_ARGUMENT", json!([{"reason": "API_KEY_INVALID"}])), 1, "refused the key"),
+        (error(400, "FAILED_PRECONDITION", json!([])), 1, "400 said so"),
         (error(404, "NOT_FOUND", json!([])), 1, "404 said so"),
-        (error(429, "RESOURCE_EXHAUSTED", json!([{"retryDelay": "45.8s"}])), 1, "no time was left"),
-        (
-            error(
-                429,
-                "RESOURCE_EXHAUSTED",
-                json!([{"violations": [{"quotaId": "RequestsPerDay"}]}, soon[0]]),
-            ),
-            1,
-            "day's quota",
-        ),
-        (json!({"promptFeedback": {"blockReason": "SAFETY"}}).into(), 1, "blocked (SAFETY)"),
-        (json!({"candidates": [{"finishReason": "MAX_TOKENS"}]}).into(), 1, "MAX_TOKENS"),
-        (json!({}).into(), 1, "not JSON"),
+        (error(429, "RESOURCE_EXHAUSTED", json!([{"retryDelay": "45.8s"}])), 1, "planner: "),
+        (error(503, "UNAVAILABLE", json!([{"retryDelay": "45.8s"}])), 1, "planner: "),
+        (error(429, "RESOURCE_EXHAUSTED", daily), 1, "no credit or quota"),
+        (json!({"promptFeedback": {"blockReason": "SAFETY"}}).into(), 1, "no whole JSON object"),
+        (cut_off.into(), 1, "no whole JSON object"),
         (planning(&json!({"plan": "win"})).into(), 1, "is not a plan"),
     ];
-    rows.extend(
-        [408, 429, 500, 502, 503, 504, 529]
-            .map(|status| (error(status, "UNAVAILABLE", soon.clone()), 5, "tried 5 times")),
-    );
     each_row(rows, |planner| {
         let judgement =
             first_judgement(&Server::with_env(&planner.as_planner()), json!({"strategy": "strategist"}));
@@ -130,6 +120,17 @@ fn every_failure_of_the_planner_leaves_the_base_preset() {
         mentions(&judgement["notes"], "base preset played");
         judgement
     });
+}
+
+#[test]
+fn a_planner_that_fails_for_a_moment_is_asked_again() {
+    let planner = StandIn::start(|asked| match asked.number {
+        0 => Answer::Raw(503, "", "busy".into()),
+        _ => planning(&json!({"plan": "develop"})).into(),
+    });
+    let judgement =
+        first_judgement(&Server::with_env(&planner.as_planner()), json!({"strategy": "strategist"}));
+    has(&judgement, json!({"plan": {"id": "develop"}, "errors": []}));
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn a_plan_shifts_weights_within_bounds_and_routes_the_questions() {
     let asked = &planner.asked()[0];
     assert_eq!(
         (asked.path.as_str(), asked.headers["x-goog-api-key"].as_str()),
-        ("/v1/models/gemini-3.5-flash-lite:generateContent", KEY)
+        ("/v1beta/models/gemini-3.5-flash-lite:streamGenerateContent?alt=sse", KEY)
     );
     let config = json!({"responseMimeType": "application/json", "responseJsonSchema": {"type": "object"}, "thinkingConfig": {"thinkingLevel": "MEDIUM"}});
     has(&asked.json["generationConfig"], config);

@@ -241,18 +241,15 @@ fn reads_of_the_eval_bar_are_stored_only_up_to_a_bound() {
 
 #[test]
 fn each_gemini_model_is_asked_in_a_form_that_it_takes() {
-    for (model, version, thinking) in [
-        ("gemini-2.5-flash", "/v1/", json!({"thinkingBudget": 2048})),
-        ("gemini-4-preview", "/v1beta/", json!({"thinkingLevel": "MEDIUM"})),
+    for (model, thinking) in [
+        ("gemini-2.5-flash", json!({"includeThoughts": true, "thinkingBudget": 8000})),
+        ("gemini-4-preview", json!({"includeThoughts": true, "thinkingLevel": "MEDIUM"})),
     ] {
         let planner = StandIn::start(|_| crate::stand_in::planning(&json!({"plan": "develop"})));
         let server = Server::with_env(&[&planner.as_planner()[..], &[("GEMINI_MODEL", model)]].concat());
         let game = server.side_game(json!({"white": "jev", "strategy": "strategist"}));
-        let asked = &planner.asked()[0];
-        assert!(
-            asked.path.starts_with(version) && asked.json["generationConfig"]["thinkingConfig"] == thinking,
-            "{asked:?}"
-        );
-        has(&game.state()["jev"]["white"]["usage"], json!({"cost_usd": null}));
+        assert_eq!(planner.asked()[0].json["generationConfig"]["thinkingConfig"], thinking);
+        let cost = &game.state()["jev"]["white"]["usage"]["cost_usd"];
+        assert_eq!(cost.is_null(), model == "gemini-4-preview", "{cost}");
     }
 }

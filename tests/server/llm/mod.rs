@@ -1,9 +1,12 @@
 //! Language models, against stand-ins that answer in the providers' shapes.
 
+mod costs;
+mod faults;
 mod judging;
 mod playing;
 mod providers;
 mod runs;
+mod settings;
 mod stopping;
 mod tournaments;
 

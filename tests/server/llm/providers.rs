@@ -6,12 +6,15 @@ use super::{PRICES, saying};
 use crate::{
     harness::{ABSENT, Client, Server, has, merged, text},
     lab::Desk,
-    stand_in::{Answer, KEY, StandIn},
+    stand_in::{Answer, KEY, StandIn, reply_to},
 };
 
-const PROVIDERS: [&str; 5] = ["openai", "anthropic", "gemini", "openrouter", "ollama"];
+/// The start of a spec for each format, and each provider.
+pub const FORMATS: [&str; 6] =
+    ["openai/any", "anthropic/any", "gemini/any", "openrouter/any", "ollama/any", "openai/any,api=responses"];
+pub const DONE: [&str; 4] = ["stop", "end_turn", "STOP", "completed"];
 
-fn variables(service: &StandIn) -> Vec<(&str, &str)> {
+pub fn variables(service: &StandIn) -> Vec<(&str, &str)> {
     let urls = [
         "OPENAI_BASE_URL",
         "ANTHROPIC_BASE_URL",
@@ -23,32 +26,8 @@ fn variables(service: &StandIn) -> Vec<(&str, &str)> {
     urls.map(|name| (name, service.url.as_str())).into_iter().chain(keys.map(|name| (name, KEY))).collect()
 }
 
-/// `endings` are the words of chat completions, of Anthropic and of Gemini. All count 1000 tokens in and 100 out.
-fn answer(provider: &str, said: &str, endings: [&str; 3]) -> Value {
-    match provider {
-        "anthropic" => json!({
-            "id": "msg_1", "type": "message", "role": "assistant", "model": "stand-in-1", "stop_reason": endings[1],
-            "content": [{"type": "thinking", "thinking": "Hmm.", "signature": "x"}, {"type": "text", "text": said}],
-            "usage": {"input_tokens": 700, "cache_read_input_tokens": 200, "cache_creation_input_tokens": 100, "output_tokens": 100, "output_tokens_details": {"thinking_tokens": 60}},
-        }),
-        "gemini" => json!({
-            "modelVersion": "stand-in-1",
-            "candidates": [{"finishReason": endings[2], "content": {"role": "model", "parts": [{"thought": true, "text": "Hmm."}, {"text": said}]}}],
-            "usageMetadata": {"promptTokenCount": 1000, "candidatesTokenCount": 40, "thoughtsTokenCount": 60},
-        }),
-        _ => {
-            let mut answer = saying(said);
-            answer["choices"][0]["finish_reason"] = endings[0].into();
-            answer["choices"][0]["message"]["reasoning"] = "Hmm.".into();
-            answer
-        }
-    }
-}
-
-const DONE: [&str; 3] = ["stop", "end_turn", "STOP"];
-
 /// `player` opens a game, and these are its tries.
-fn tries(server: &Server, player: &str) -> (Client, Value) {
+pub fn tries(server: &Server, player: &str) -> (Client, Value) {
     let game = server.side_game(json!({"white_player": player}));
     game.post("/abort", json!({}));
     let mut moves = game.get("/moves").ok();
@@ -69,6 +48,13 @@ fn each_provider_is_asked_in_its_own_format_and_billed() {
             json!({"reasoning_effort": "low", "max_completion_tokens": 5000, "max_tokens": ABSENT, "response_format": {"json_schema": {"strict": true, "schema": schema}}}),
         ),
         (
+            "openai",
+            "gpt-5.4-pro,api=responses",
+            "/v1/responses",
+            "authorization",
+            json!({"store": false, "reasoning": {"effort": "low", "summary": "auto"}, "max_output_tokens": 5000, "text": {"format": {"strict": true, "schema": schema}}}),
+        ),
+        (
             "anthropic",
             "claude-opus-4-7",
             "/v1/messages",
@@ -77,8 +63,8 @@ fn each_provider_is_asked_in_its_own_format_and_billed() {
         ),
         (
             "gemini",
-            "gemini-3.8-flash",
-            "/v1beta/models/gemini-3.8-flash:generateContent",
+            "gemini-4-argon",
+            "/v1beta/models/gemini-4-argon:streamGenerateContent?alt=sse",
             "x-goog-api-key",
             json!({"generationConfig": {"maxOutputTokens": 5000, "temperature": ABSENT, "responseJsonSchema": schema, "thinkingConfig": {"thinkingLevel": "LOW", "includeThoughts": true}}}),
         ),
@@ -87,23 +73,24 @@ fn each_provider_is_asked_in_its_own_format_and_billed() {
             "vendor/name:free",
             "/v1/chat/completions",
             "authorization",
-            json!({"model": "vendor/name:free", "reasoning": {"effort": "low"}, "reasoning_effort": ABSENT, "max_completion_tokens": 5000}),
+            json!({"model": "vendor/name:free", "reasoning": {"effort": "low"}, "reasoning_effort": ABSENT, "max_completion_tokens": 5000, "provider": {"require_parameters": true}}),
         ),
         (
             "ollama",
             "qwen3:4b",
-            "/v1/chat/completions",
+            "/api/chat",
             "",
-            json!({"model": "qwen3:4b", "reasoning_effort": "low", "max_tokens": 5000}),
+            json!({"model": "qwen3:4b", "think": "low", "format": schema, "truncate": false, "options": {"num_predict": 5000, "num_ctx": 32768, "temperature": ABSENT}}),
         ),
     ] {
-        let service = StandIn::start(move |_| answer(provider, "{\"move\": \"e4\"}", DONE));
+        let service = StandIn::start(|asked| reply_to(asked, "{\"move\": \"e4\"}", DONE));
         let server = Server::with_env(&variables(&service));
         let (_, tries) = tries(
             &server,
             &format!("llm:{provider}/{model},effort=low,max_tokens=5000,prompt=choice,{PRICES}"),
         );
-        let usage = json!({"requests": 1, "input_tokens": 1000, "output_tokens": 100, "reasoning_tokens": 60, "cost_usd": 0.002});
+        let thought = if provider == "ollama" { 0 } else { 60 };
+        let usage = json!({"requests": 1, "input_tokens": 1000, "output_tokens": 100, "reasoning_tokens": thought, "cost_usd": 0.002});
         has(&tries, json!([{"verdict": "legal", "model": "stand-in-1", "thinking": "Hmm.", "usage": usage}]));
         let asked = &service.asked()[0];
         has(&asked.json, merged(body, json!({"temperature": ABSENT})));
@@ -120,13 +107,13 @@ fn each_provider_is_asked_in_its_own_format_and_billed() {
 #[test]
 fn a_name_that_ends_like_an_effort_is_sent_whole() {
     for provider in ["openai", "gemini", "openrouter", "ollama"] {
-        let service = StandIn::start(move |_| answer(provider, "e4", DONE));
+        let service = StandIn::start(|asked| reply_to(asked, "e4", DONE));
         let (_, tries) =
-            tries(&Server::with_env(&variables(&service)), &format!("llm:{provider}/mistral-medium"));
+            tries(&Server::with_env(&variables(&service)), &format!("llm:{provider}/nova-medium"));
         let asked = &service.asked()[0];
         let request = format!("{} {}", asked.path, asked.text);
         assert!(
-            request.contains("mistral-medium") && !request.contains("effort") && !request.contains("Budget"),
+            request.contains("nova-medium") && !request.contains("effort") && !request.contains("Budget"),
             "{request}"
         );
         has(&tries, json!([{"usage": {"cost_usd": null}}]));
@@ -135,14 +122,19 @@ fn a_name_that_ends_like_an_effort_is_sent_whole() {
 
 #[test]
 fn cut_offs_refusals_and_empty_answers_spend_tries_and_are_billed() {
-    for provider in PROVIDERS {
-        let service = StandIn::start(move |asked| match asked.number {
-            0 => answer(provider, "Final answer: e4", ["length", "max_tokens", "MAX_TOKENS"]),
-            1 => answer(provider, "No.", ["content_filter", "refusal", "SAFETY"]),
-            _ => answer(provider, " ", DONE),
+    // Ollama has no word for declining.
+    for model in FORMATS.into_iter().filter(|model| !model.starts_with("ollama")) {
+        let service = StandIn::start(|asked| match asked.number {
+            0 => reply_to(
+                asked,
+                "Final answer: e4",
+                ["length", "max_tokens", "MAX_TOKENS", "max_output_tokens"],
+            ),
+            1 => reply_to(asked, "No.", ["content_filter", "refusal", "SAFETY", "content_filter"]),
+            _ => reply_to(asked, " ", DONE),
         });
         let server = Server::with_env(&variables(&service));
-        let (game, tries) = tries(&server, &format!("llm:{provider}/any,{PRICES}"));
+        let (game, tries) = tries(&server, &format!("llm:{model},{PRICES}"));
         has(
             &tries,
             ["cut_off", "declined", "empty"]
@@ -162,10 +154,24 @@ fn unusual_answers_are_read_as_the_services_mean_them() {
     let refused =
         json!({"choices": [{"finish_reason": "stop", "message": {"content": null, "refusal": "No."}}]});
     let costed = |usage| merged(saying("e4"), json!({"usage": usage}));
+    let counted_apart = costed(json!({"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 1110}));
+    let both_names = json!({"choices": [{"finish_reason": "stop", "message": {"content": "e4", "reasoning": null, "reasoning_content": "Hmm."}}]});
     for (provider, first, expected) in [
         ("gemini", blocked, json!({"verdict": "declined", "usage": {"input_tokens": 7}})),
         ("gemini", all_thought, json!({"verdict": "cut_off", "usage": {"output_tokens": 9}})),
         ("openai", refused, json!({"verdict": "declined", "reply": "No.", "usage": {"cost_usd": null}})),
+        (
+            "openai",
+            counted_apart,
+            json!({"usage": {"output_tokens": 1010, "reasoning_tokens": 1000, "cost_usd": 0.0102}}),
+        ),
+        (
+            "openai",
+            costed(json!({"prompt_tokens": 1, "cost_in_usd_ticks": 2_500_000_000_u64})),
+            json!({"usage": {"cost_usd": 0.25}}),
+        ),
+        ("openai", both_names, json!({"thinking": "Hmm."})),
+        ("openrouter", merged(saying("e4"), json!({"provider": "Groq"})), json!({"host": "Groq"})),
         ("openai", saying(json!([{"type": "text", "text": "e4"}])), json!({"verdict": "legal"})),
         (
             "openrouter",
@@ -194,6 +200,7 @@ fn trouble_that_passes_spends_no_try() {
         ("openai", error(429, "retry-after-ms: 50\r\n", json!({"type": "rate_limit_error"}))),
         ("openai", Answer::HangUp),
         ("openai", json!({}).into()),
+        ("openai", merged(saying(""), json!({"usage": {"prompt_tokens": 0, "completion_tokens": 0}})).into()),
         ("anthropic", error(529, "", json!({"type": "overloaded_error"}))),
         ("gemini", error(429, "", json!({"details": [{"retryDelay": "0.1s"}]}))),
         ("openrouter", error(402, "retry-after: 0\r\n", json!({"code": 402}))),
@@ -202,7 +209,7 @@ fn trouble_that_passes_spends_no_try() {
         ("ollama", Answer::Raw(503, "", "Loading model".into())),
     ] {
         let service = StandIn::start(move |asked| {
-            if asked.number == 0 { trouble.clone() } else { answer(provider, "e4", DONE).into() }
+            if asked.number == 0 { trouble.clone() } else { reply_to(asked, "e4", DONE).into() }
         });
         let (_, tries) = tries(&Server::with_env(&variables(&service)), &format!("llm:{provider}/any"));
         has(&tries, json!([{"verdict": "legal", "reply": "e4"}]));
@@ -219,6 +226,13 @@ fn trouble_that_lasts_stops_a_run_at_once_and_says_what_to_do() {
         ("anthropic", 429, json!({"details": {"error_code": "enforced_spend_limit_reached"}}), "no credit"),
         ("gemini", 400, json!({"details": [{"reason": "API_KEY_INVALID"}]}), "GEMINI_API_KEY"),
         ("gemini", 429, json!({"details": [{"violations": [{"quotaId": "RequestsPerDay"}]}]}), "quota"),
+        (
+            "anthropic",
+            400,
+            json!({"message": "You have reached your specified API usage limits."}),
+            "no credit",
+        ),
+        ("openrouter", 403, json!({"code": 403, "message": "Key limit exceeded"}), "no credit"),
         ("openrouter", 200, json!({"code": 402, "message": "Insufficient credits"}), "no credit"),
     ] {
         let service = StandIn::start(move |_| Answer::Raw(status, "", json!({"error": error}).to_string()));
@@ -261,6 +275,10 @@ fn a_player_that_cannot_play_is_refused_before_any_request() {
         ("rate llm:anthropic/any --budget $5", "price_in"),
         ("rate llm:gpt-5", "PROVIDER/MODEL"),
         ("rate llm:gemini/any,effort=max", "minimal, low, medium, high"),
+        ("rate llm:anthropic/any,tier=flex", "tier=flex is for"),
+        ("rate llm:openai/any,context=9000", "context is for ollama"),
+        ("rate llm:ollama/any,param.model=other", "cannot be set"),
+        ("rate llm:ollama/any,param.stop=[oops]", "not JSON"),
         ("rate llm:ollama/any,price_in=1", "price_out"),
         ("rate llm:openai/any,base_url=localhost:8080", "http://"),
         ("rate llm:ollama/any,prompt_file=none.txt", "cannot be read"),
@@ -271,7 +289,7 @@ fn a_player_that_cannot_play_is_refused_before_any_request() {
 
 #[test]
 fn a_key_is_checked_for_nothing_or_with_a_model() {
-    let (desk, service) = (Desk::new(), StandIn::start(|_| answer("anthropic", "chess", DONE)));
+    let (desk, service) = (Desk::new(), StandIn::start(|asked| reply_to(asked, "chess", DONE)));
     for provider in ["openai", "anthropic", "openrouter"] {
         has(
             &desk.json_with(&format!("key check {provider}"), &variables(&service)),

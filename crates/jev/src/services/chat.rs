@@ -54,12 +54,13 @@ async fn ask(
     deadline: Instant,
 ) -> Result<Reply<Result<Value, Failure>>, Failure> {
     let prompt = Prompt { schema: Some(schema), ..Prompt::of(text) };
+    let asked = &model.settings().model;
     let Answer { model, text, finish, usage, .. } = model.ask_patiently(&prompt, deadline).await?;
     // A server that ignores the schema may put a fence or words around the object.
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let json =
         object.filter(|_| finish == Finish::Whole).and_then(|object| serde_json::from_str(object).ok());
-    let content = json.ok_or_else(|| Failure::Passing(format!("{model} gave no whole JSON object")));
+    let content = json.ok_or_else(|| Failure::Passing(format!("{asked} gave no whole JSON object")));
     Ok(Reply { model, usage, content })
 }
 

@@ -54,7 +54,7 @@ impl ChatModel {
                     .and_then(|slots| slots.parse().ok())
                     .unwrap_or(1),
             ),
-            Provider::OpenAi | Provider::Anthropic if is_local(&self.base) => {
+            Provider::OpenAi | Provider::Anthropic if is_local(&self.base) && self.base.path() == "/v1/" => {
                 let connection = self.connection().map_err(drop)?;
                 match timeout(PATIENCE_WITH_A_LOCAL_SERVER, connection.look_up("../props")).await {
                     Ok(Ok(llama_cpp)) => llama_cpp["total_slots"].as_u64(),

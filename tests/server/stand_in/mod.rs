@@ -1,5 +1,7 @@
 //! A local server that stands in for a model service, and answers in the services' documented shapes.
 
+mod streams;
+
 use std::{
     collections::HashMap,
     io::{self, BufRead, BufReader, Read, Write},
@@ -9,6 +11,7 @@ use std::{
 };
 
 use serde_json::{Map, Value, json};
+pub use streams::reply_to;
 
 pub const KEY: &str = "stand-in-key-0123456789";
 
@@ -24,6 +27,14 @@ pub struct Asked {
 
 #[derive(Debug, Clone)]
 pub enum Answer {
+    /// A whole reply, which is streamed as its provider would if the request asks for that.
+    Reply(Value),
+    /// The stream of a reply, which ends in the middle.
+    BrokenOff(Value),
+    /// The same, but the connection stays open.
+    Stalled(Value),
+    /// A stream of these bytes, over and over.
+    Endless(String),
     /// The status, further header lines, and the body.
     Raw(u16, &'static str, String),
     HangUp,
@@ -32,7 +43,7 @@ pub enum Answer {
 
 impl From<Value> for Answer {
     fn from(body: Value) -> Self {
-        Self::Raw(200, "", body.to_string())
+        Self::Reply(body)
     }
 }
 
@@ -43,6 +54,15 @@ pub struct StandIn {
 
 impl StandIn {
     pub fn start<A: Into<Answer>>(answer: impl Fn(&Asked) -> A + Send + Sync + 'static) -> Self {
+        Self::describing(Value::Null, answer)
+    }
+
+    /// `about` is its page on a model, as Anthropic has, or on itself, as llama.cpp has. Reading that is no request
+    /// to the model, so it is not logged.
+    pub fn describing<A: Into<Answer>>(
+        about: Value,
+        answer: impl Fn(&Asked) -> A + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").expect("a port");
         let url = format!("http://{}", listener.local_addr().expect("an address"));
         let (asked, answer) = (Arc::<Mutex<Vec<_>>>::default(), Arc::new(answer));
@@ -50,7 +70,8 @@ impl StandIn {
         thread::spawn(move || {
             for connection in listener.incoming().flatten() {
                 let (log, answer) = (log.clone(), answer.clone());
-                thread::spawn(move || exchange(&connection, &log, |asked| answer(asked).into()));
+                let about = about.clone();
+                thread::spawn(move || exchange(&connection, &log, &about, |asked| answer(asked).into()));
             }
         });
         Self { url, asked }
@@ -72,6 +93,7 @@ impl StandIn {
 fn exchange(
     mut connection: &TcpStream,
     log: &Mutex<Vec<Asked>>,
+    about: &Value,
     answer: impl Fn(&Asked) -> Answer,
 ) -> io::Result<()> {
     let mut reader = BufReader::new(connection);
@@ -87,19 +109,44 @@ fn exchange(
     )?;
     let (path, json) =
         (head[0].split(' ').nth(1).expect("a path").into(), serde_json::from_str(&text).unwrap_or_default());
+    let mut whole = |status: u16, headers: &str, body: String| {
+        let head = format!(
+            "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\n{headers}"
+        );
+        write!(connection, "{head}content-length: {}\r\n\r\n{body}", body.len())
+    };
+    if head[0].starts_with("GET /props") || head[0].starts_with("GET /v1/models/") {
+        return whole(if about.is_null() { 404 } else { 200 }, "", about.to_string());
+    }
     let asked = {
         let mut log = log.lock().expect("a log");
         let asked = Asked { number: log.len(), path, headers, text, json };
         log.push(asked.clone());
         asked
     };
+    let is_streamed = asked.json["stream"] == true || asked.path.contains(":stream");
+    let first_half = |reply: &Value| {
+        let events = streams::of(&asked, reply);
+        events[..events.len() / 2].concat()
+    };
+    let kind = if asked.path == "/api/chat" { "application/x-ndjson" } else { "text/event-stream" };
+    let begun = format!("HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-type: {kind}\r\n\r\n");
     match answer(&asked) {
-        Answer::Raw(status, headers, body) => {
-            write!(
-                connection,
-                "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\n{headers}content-length: {}\r\n\r\n{body}",
-                body.len()
-            )
+        Answer::Reply(reply) if !is_streamed => whole(200, "", reply.to_string()),
+        Answer::Raw(status, headers, body) => whole(status, headers, body),
+        Answer::Reply(reply) => {
+            connection.write_all((begun + &streams::of(&asked, &reply).concat()).as_bytes())
+        }
+        Answer::BrokenOff(reply) => connection.write_all((begun + &first_half(&reply)).as_bytes()),
+        Answer::Stalled(reply) => {
+            connection.write_all((begun + &first_half(&reply)).as_bytes())?;
+            io::copy(&mut reader, &mut io::sink()).map(drop)
+        }
+        Answer::Endless(piece) => {
+            connection.write_all(begun.as_bytes())?;
+            loop {
+                connection.write_all(piece.as_bytes())?;
+            }
         }
         Answer::HangUp => Ok(()),
         Answer::Silence => io::copy(&mut reader, &mut io::sink()).map(drop),
