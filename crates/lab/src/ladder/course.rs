@@ -34,7 +34,7 @@ impl Course {
     pub fn ladder(self) -> &'static Ladder {
         static TABLES: LazyLock<[Ladder; 3]> = LazyLock::new(|| {
             let tables =
-                [include_str!("named.json"), include_str!("generated.json"), include_str!("generated.json")];
+                [include_str!("named.json"), include_str!("generated.json"), include_str!("chess960.json")];
             tables.map(|json| serde_json::from_str(json).expect("the build holds sound tables"))
         });
         &TABLES[self as usize]

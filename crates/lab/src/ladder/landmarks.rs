@@ -26,11 +26,11 @@ const LANDMARKS: [Landmark; 11] = {
         rung("sparring:2", "a novice that looks ahead on three moves in ten"),
         rung("sparring:4", "a novice that looks ahead on every other move"),
         rung("sparring:6", "a novice that looks ahead on three moves in four"),
-        rated("stockfish:0", 1484.0, "Stockfish at level 0"),
-        rated("gnuchess:0", 1725.0, "GNU Chess at level 0"),
-        rated("gnuchess:2", 2006.0, "GNU Chess at level 2"),
-        rated("jev:code-only", 2134.0, "our own search at three plies"),
-        rated("gnuchess:5", 2513.0, "GNU Chess at level 5"),
+        rated("stockfish:0", 1468.0, "Stockfish at level 0"),
+        rated("gnuchess:0", 1708.0, "GNU Chess at level 0"),
+        rated("gnuchess:2", 1932.0, "GNU Chess at level 2"),
+        rated("jev:code-only", 2067.0, "our own search at three plies"),
+        rated("gnuchess:5", 2397.0, "GNU Chess at level 5"),
         rung("sparring:16", "Stockfish 15.1 at 10,000 nodes a move"),
     ]
 };

@@ -55,7 +55,8 @@ pub fn fit(results: &[(Measurement, Report)]) -> Option<Vec<RatedRung>> {
         points: score.points(),
     };
     let rated = |(rung, Estimate { elo, elo_low, elo_high }): (Rung, _)| {
-        let [elo, elo_low, elo_high] = [elo, elo_low, elo_high].map(|part| part.map(f64::round));
+        let [elo, elo_low, elo_high] =
+            [elo, elo_low, elo_high].map(|part| part.map(|elo| crate::tenths(elo.round())));
         RatedRung {
             rung: rung.get(),
             estimate: Estimate { elo, elo_low, elo_high },
