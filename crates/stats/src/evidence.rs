@@ -8,6 +8,9 @@ use crate::{
 
 /// Games against opponents this close measure a rating, and others only bound it. Every point of the ladder has a rung so close.
 pub const NEAR: f64 = 175.0;
+/// Between two opponents that are this close, games against both count as near. No two rungs are further apart, so a
+/// row keeps its rank when its rating moves a little between them.
+pub const BRACKET: f64 = 300.0;
 /// An established rating has this many near games, and no wider a margin than this.
 pub const FEWEST_NEAR_GAMES: u32 = 20;
 pub const WIDEST_MARGIN: f64 = 250.0;
@@ -127,17 +130,21 @@ impl Evidence {
     /// What the games show of `fit`. `of_opponent` takes a place in `against`.
     pub(crate) fn support(&self, fit: Fit, of_opponent: impl Fn(usize) -> Support) -> Support {
         let mut support = Support::default();
-        let mut near_games = 0.0;
+        let mut measuring = Vec::new();
         for (place, against) in self.against.iter().enumerate() {
             let known = of_opponent(place);
             let lead = fit.guess - against.opponent.rating;
             // Points lost to far weaker players may all be lapses, and so may points won from far stronger ones.
             support.has_floor |= known.has_floor && lead >= -NEAR;
             support.has_ceiling |= known.has_ceiling && lead <= NEAR;
-            if known.is_established && lead.abs() <= NEAR {
-                near_games += against.games;
+            if known.is_established && lead.abs() <= BRACKET {
+                measuring.push((lead, against.games));
             }
         }
+        let is_bracketed =
+            measuring.iter().any(|&(lead, _)| lead > 0.0) && measuring.iter().any(|&(lead, _)| lead < 0.0);
+        let near = measuring.iter().filter(|(lead, _)| is_bracketed || lead.abs() <= NEAR);
+        let near_games: f64 = near.map(|(_, games)| games).sum();
         support.has_floor &= fit.estimate.elo_low.is_some();
         support.has_ceiling &= fit.estimate.elo_high.is_some();
         support.is_established = near_games >= f64::from(FEWEST_NEAR_GAMES.max(4 * self.unfinished))

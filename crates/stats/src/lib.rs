@@ -14,7 +14,7 @@ mod sprt;
 
 pub use climb::Climb;
 pub use elo::{Difference, Estimate, expected_score, normalised_per_elo};
-pub use evidence::{Evidence, FEWEST_NEAR_GAMES, NEAR, Rating, WIDEST_MARGIN};
+pub use evidence::{BRACKET, Evidence, FEWEST_NEAR_GAMES, NEAR, Rating, WIDEST_MARGIN};
 pub use fit::{Meeting, fit};
 pub use lapses::Lapses;
 pub use moments::{Moments, share_interval, spearman};

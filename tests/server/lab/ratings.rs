@@ -42,7 +42,7 @@ fn the_table_agrees_with_a_rating_and_a_narrower_margin_adds_games() {
 #[test]
 fn several_players_each_meet_rungs_near_their_own_level() {
     let desk = Desk::new();
-    let ratings = desk.json("rate sparring:1 sparring:7 --margin 150")["ratings"].take();
+    let ratings = desk.json("rate sparring:1 sparring:7 --margin 250")["ratings"].take();
     let ladder = desk.json("ladder");
     for (rating, rung) in items(&ratings).iter().zip([1, 7]) {
         assert!((number(&rating["elo"]) - number(&ladder["rungs"][rung]["elo"])).abs() < 300.0, "{rating}");

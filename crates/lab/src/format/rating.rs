@@ -1,7 +1,7 @@
 //! A rating of one player or several: pairs of games, each against the rung nearest to that player's estimate so far.
 
 use game::{Round, Rung};
-use stats::{Climb, FEWEST_NEAR_GAMES};
+use stats::{Climb, FEWEST_NEAR_GAMES, WIDEST_MARGIN};
 
 use super::{Fixture, Format, Lineup, Next, Opponent, Results, Rival, Trial, rounds_of};
 use crate::RunConfig;
@@ -70,8 +70,7 @@ impl Format for Rating {
             return against(rung);
         }
 
-        let is_settled =
-            self.margin.is_some_and(|margin| self.climb(pairing, done).is_settled(margin.into()));
+        let is_settled = self.margin.is_some_and(|margin| self.is_settled(pairing, done, margin.into()));
         match (is_settled, running.is_empty()) {
             (true, true) => Next::Done,
             (false, alone) if alone || self.has_room(pairing, done, &running) => {
@@ -101,6 +100,17 @@ impl Rating {
             ladder: &done.ladder,
             start: self.starts[pairing].map(f64::from),
         }
+    }
+
+    /// A wide margin is reached in few games, and the rating then goes on until the leaderboard would rank it.
+    fn is_settled(&self, pairing: usize, done: &Results, margin: f64) -> bool {
+        let climb = self.climb(pairing, done);
+        let wants_a_rank = margin <= WIDEST_MARGIN && self.below.is_none();
+        let lacks_near_games = || {
+            let rating = climb.evidence.rating(0.0);
+            rating.estimate.elo.is_some() && !rating.is_established
+        };
+        climb.is_settled(margin) && !(wants_a_rank && lacks_near_games())
     }
 
     /// Measuring a rung takes hundreds of games, so that waits until the player is shown to be above the one before.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use game::excerpt;
 use lab_wire::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary, slug};
-use stats::{FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
+use stats::{BRACKET, FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
 use wire::{ApiError, ErrorCode};
 
 use super::{Pool, Pools, day_of};
@@ -114,7 +114,7 @@ impl Pool {
             "A rating is the point on a ladder of fixed opponents where a player scores half. \
              All games are fitted together by maximum likelihood, allowing for each player's forfeits and spoiled wins, \
              and the intervals are 95% ones. A row is established by {FEWEST_NEAR_GAMES} games or more against rated \
-             opponents within {NEAR} of it, and an interval within ±{WIDEST_MARGIN}. \
+             opponents within {NEAR} of it, or within {BRACKET} on both sides, and an interval within ±{WIDEST_MARGIN}. \
              The ladder was measured with {}, by: {}",
             ladder.stockfish, ladder.command
         )
