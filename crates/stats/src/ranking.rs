@@ -85,10 +85,13 @@ impl Ranking {
         let margin = Z * self.error_of_lead(player, &[other]);
         let has_floor = player == other || own.estimate.elo_low.and(theirs.estimate.elo_high).is_some();
         let has_ceiling = player == other || own.estimate.elo_high.and(theirs.estimate.elo_low).is_some();
+        // With few games the likelihood is lopsided, and only the player's own ends show how far it reaches.
+        let own_end =
+            |end: Option<f64>| end.filter(|_| player != other).map_or(lead, |end| end - theirs.guess);
         Estimate {
             elo: (has_floor && has_ceiling).then_some(lead),
-            elo_low: has_floor.then_some(lead - margin),
-            elo_high: has_ceiling.then_some(lead + margin),
+            elo_low: has_floor.then(|| own_end(own.estimate.elo_low).min(lead - margin)),
+            elo_high: has_ceiling.then(|| own_end(own.estimate.elo_high).max(lead + margin)),
         }
     }
 

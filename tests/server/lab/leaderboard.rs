@@ -43,6 +43,8 @@ fn it_counts_every_finished_game_of_a_servers_runs_and_the_commands() {
     let moved = run("leaderboard --anchor sparring:7=1000");
     let gap = |name: &str| number(&row(&board, name)["elo"]) - number(&row(&moved, name)["elo"]);
     assert_eq!(gap("sparring:8"), number(&row(&board, "sparring:7")["elo"]) - 1000.0);
+    let bound = |board: &serde_json::Value| row(board, "Quitter")["elo_high"].clone();
+    assert_eq!(bound(&run("leaderboard --anchor sparring:0=0")), bound(&board));
     assert!(desk.refused(&format!("leaderboard --anchor nobody=1 {data}")).contains("is called \"nobody\""));
 
     run(&format!("runs remove {}", text(&bad["id"])));

@@ -7,7 +7,7 @@ use lab_wire::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary, slug};
 use stats::{BRACKET, FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
 use wire::{ApiError, ErrorCode};
 
-use super::{Pool, Pools, day_of};
+use super::{Pool, Pools, day_of, roster::is_a_rung};
 use crate::report::{Field, Origin};
 
 impl Pools {
@@ -59,6 +59,7 @@ impl Pools {
         let (name, elo) = parts.ok_or_else(|| refusal("it is NAME=ELO, as gnuchess:2=1500".into()))?;
         let landmark = pool.terms.course.and_then(|course| course.landmark(name));
         let origin = match (self.number_in(pool, name), landmark) {
+            (_, Some(rating)) if is_a_rung(name) => Origin::Shifted(elo - rating),
             (Some(number), _) if pool.field.has_rating(number) => Origin::Player { number, elo },
             (_, Some(rating)) => Origin::Shifted(elo - rating),
             (Some(_), None) => {
