@@ -112,8 +112,8 @@ pub(super) fn about(board: &Leaderboard, links: &Links) -> AnyView {
 
 /// The costs are on a scale of powers of ten.
 fn against_cost(group: &[Ranked]) -> Option<AnyView> {
-    let priced = group.iter().filter(|row| !row.provisional || row.group > 0).filter_map(|row| {
-        Some((row, row.cost_per_game.filter(|&cost| cost > 0.0)?.log10(), row.estimate.elo?))
+    let priced = group.iter().filter_map(|row| {
+        Some((row, row.cost_per_game.filter(|&cost| cost > 0.0)?.log10(), row.quotable_elo()?))
     });
     let axis = Axis::of(
         priced

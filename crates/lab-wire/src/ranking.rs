@@ -29,7 +29,7 @@ pub struct Ranked {
     /// On the leaderboard, why it is provisional, and the command that would establish it, if one can.
     pub advice: Option<String>,
     pub command: Option<String>,
-    /// On the leaderboard, the command that repeats its latest rating, or else its latest run.
+    /// On the leaderboard, the command that repeats its largest rating, or else its largest run.
     pub repeat_command: Option<String>,
     #[serde(flatten)]
     pub score: Score,
@@ -57,6 +57,11 @@ impl Ranked {
     pub const COLUMNS: [&str; 8] =
         ["Elo", "95% interval", "Above next", "Score", "Legal", "Forfeits", "A move", "A game"];
 
+    /// A reader would quote a provisional figure on the ladder as a rating, so tables leave it out.
+    pub fn quotable_elo(&self) -> Option<f64> {
+        self.estimate.elo.filter(|_| !self.provisional || self.group > 0)
+    }
+
     pub fn puzzle_cell(&self) -> String {
         let scores = self.puzzles.iter().map(|(set, score)| format!("{set} {}", score.in_brief()));
         scores.reduce(|all, score| format!("{all}, {score}")).unwrap_or("–".into())
@@ -83,8 +88,7 @@ impl Ranked {
             |chance: f64| if chance > 0.99 { ">99%".into() } else { format!("{:.0}%", chance * 100.0) };
         let time = |ms: f64| if ms < 999.5 { format!("{ms:.0} ms") } else { format!("{:.1} s", ms / 1000.0) };
         [
-            // A reader would quote a provisional figure on the ladder as a rating.
-            self.estimate.elo.filter(|_| !self.provisional || self.group > 0).map(number),
+            self.quotable_elo().map(number),
             Some(interval),
             self.above_next.map(chance),
             Some(self.score.to_string()),

@@ -67,7 +67,8 @@ pub fn groups(players: &[Ranked]) -> impl Iterator<Item = &[Ranked]> {
 
 /// For some players of one group.
 pub fn scale_in_words(players: &[Ranked], anchor: Option<&str>) -> String {
-    let error = players.iter().filter_map(|row| row.ladder_error).fold(0.0, f64::max);
+    let error =
+        players.iter().filter(|row| !row.provisional).filter_map(|row| row.ladder_error).fold(0.0, f64::max);
     let scale = match (players.first().map_or(0, |row| row.group), anchor) {
         _ if players.iter().all(|row| row.score.games == 0 && row.rung.is_none()) => {
             "None of these players has a game rating yet.".into()

@@ -31,7 +31,7 @@ pub use models::{
     BYTES_IN_A_TOKEN, Expense, Failure, Meter,
     chat::{Effort, Quote},
 };
-pub use naming::{essence, has_tries, label, limited, needs_the_operator, shown};
+pub use naming::{essence, has_tries, label, limited, needs_the_operator, public_options, shown};
 pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, Finding, Question, Resources};
 use shakmaty::{Color, Move};

@@ -40,6 +40,12 @@ pub fn shown(spec: &PlayerSpec) -> PlayerSpec {
     PlayerSpec::new(spec.kind(), &argument, essence(spec).settings().map(hidden).collect())
 }
 
+/// The options that bear on a player's play, and that [`shown`] leaves as they are.
+pub fn public_options(spec: &PlayerSpec) -> impl Iterator<Item = &(String, String)> {
+    let shown = shown(spec);
+    spec.settings().filter(move |option| shown.options().contains(option))
+}
+
 /// A switch, or a number too short to be a password: `option.Hash=64` is what a reader wants to see.
 fn is_plain_setting(value: &str) -> bool {
     const LONGEST_NUMBER: usize = 6;

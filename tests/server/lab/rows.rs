@@ -3,7 +3,11 @@
 use serde_json::json;
 
 use super::{Desk, names, row};
-use crate::harness::{Server, has, text};
+use crate::{
+    harness::{Server, has, text},
+    llm::first_legal,
+    stand_in::StandIn,
+};
 
 /// A player called `name` that searches `depth` plies plays two games.
 fn play(desk: &Desk, name: &str, depth: u32, more: &str) -> serde_json::Value {
@@ -81,4 +85,20 @@ fn a_backup_brings_its_names_but_renames_none_of_ours() {
         desk.json(&format!("import theirs.sqlite --data-dir {folder}"));
         assert_eq!(names(&desk.json(&format!("leaderboard --data-dir {folder}"))), expected);
     }
+}
+
+#[test]
+fn a_variant_of_a_named_player_is_named_and_repeated_with_its_options() {
+    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let spec = |model| format!("llm:openai/{model},base_url={},prompt=legal", service.url);
+    desk.write("players.toml", format!("[players]\nnova = '{}'", spec("one")));
+    for player in ["nova", "nova,effort=high", &format!("{},name=nova,temperature=1", spec("other"))] {
+        desk.json(&format!("match {player} sparring:0 --games 2 --max-plies 10 --players players.toml"));
+    }
+    let board = desk.json("leaderboard --pool max-plies-10");
+    let others = ["nova (effort=high)", "nova (llm:openai/other, temperature=1)"];
+    assert_eq!(names(&board), ["nova", others[0], others[1], "sparring:0"]);
+    assert!(
+        text(&row(&board, others[0])["repeat_command"]).contains("match 'nova,prompt=legal,effort=high' ")
+    );
 }

@@ -2,13 +2,13 @@
 
 use game::PlayerSpec;
 use lab_wire::{ExtentTerms, Input, RunKind, ScheduleTerms, SprtTerms, Terms};
-use players::{needs_the_operator, shown};
+use players::{needs_the_operator, public_options, shown};
 use serde_json::Value;
 
 use super::{RunConfig, Shard};
 
 impl RunConfig {
-    /// It shows no path and no secret, so a player that has either goes by its name.
+    /// It shows no path and no secret, so a player that has either goes by its name, with its other options.
     pub(crate) fn command(&self) -> String {
         let verb = if self.kind == RunKind::Rating { "rate" } else { self.kind.as_str() };
         let mut words: Vec<_> = ["computer-chess", verb].map(String::from).into();
@@ -76,7 +76,10 @@ impl RunConfig {
 
 fn as_typed(spec: &PlayerSpec) -> String {
     match spec.name() {
-        Some(name) if needs_the_operator(spec) => name.to_string(),
+        Some(name) if needs_the_operator(spec) => {
+            let options = public_options(spec).map(|(key, value)| format!(",{key}={value}"));
+            [name.to_string()].into_iter().chain(options).collect()
+        }
         Some(name) => shown(spec).with("name", name).to_string(),
         None => shown(spec).to_string(),
     }

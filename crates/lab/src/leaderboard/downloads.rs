@@ -50,7 +50,9 @@ const PUZZLE_COLUMNS: [(&str, &str); 5] = [
 pub fn csv(players: &[Ranked], file: impl Write) -> io::Result<()> {
     let mut file = csv::Writer::from_writer(file);
     file.write_record(CSV_COLUMNS.into_iter().chain(PUZZLE_COLUMNS.map(|(column, _)| column)))?;
-    for row in players.iter().map(|player| json!(player)) {
+    for player in players {
+        let mut row = json!(player);
+        row["elo"] = player.quotable_elo().into();
         let puzzles = PUZZLE_COLUMNS.map(|(_, place)| row.pointer(place).map(cell).unwrap_or_default());
         file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])).into_iter().chain(puzzles))?;
     }

@@ -59,6 +59,8 @@ pub struct Source {
     /// What gives the player more games near its level.
     pub next_command: String,
     pub is_rating: bool,
+    /// How many of the player's games that count are of this run.
+    pub games: usize,
 }
 
 impl PoolTerms {
@@ -144,29 +146,27 @@ impl Pool {
     }
 
     /// `likeness` is the same for two games of these players and colours if one only repeats the other, which is no
-    /// new evidence. Tells whether the game counts.
-    pub(super) fn add_game(&mut self, game: CountedGame, outcome: &Outcome, likeness: u64) -> bool {
+    /// new evidence.
+    pub(super) fn add_game(&mut self, game: CountedGame, outcome: &Outcome, likeness: u64) {
         let Both { a, b } = game.players;
         if a == b {
             self.uncounted.against_itself += 1;
             self.set_aside.push(game.id);
-            return false;
+            return;
         }
         let by_color = game.color_of_a.fold_wb((a, b), (b, a));
         if !self.seen.insert(players::quick_hash((by_color, likeness))) {
             self.uncounted.repeated += 1;
             self.set_aside.push(game.id);
-            return false;
+            return;
         }
         self.field.add_game(game.players, outcome);
         self.games.push(game);
-        true
     }
 
-    /// The player's latest rating, or else its latest run.
+    /// The player's largest rating, or else its largest run.
     pub(super) fn main_source(&self, player: usize) -> Option<&Source> {
-        let sources = self.runs.get(&player)?;
-        sources.iter().rfind(|source| source.is_rating).or(sources.last())
+        self.runs.get(&player)?.iter().max_by_key(|source| (source.is_rating, source.games))
     }
 
     pub fn is_imported(&self) -> bool {

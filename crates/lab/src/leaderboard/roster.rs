@@ -140,13 +140,14 @@ pub fn is_a_rung(name: &str) -> bool {
     name.to_lowercase().parse::<PlayerSpec>().is_ok_and(|spec| spec.rung().is_some())
 }
 
-/// What `own` has that `first` has not, or else what it lacks. Options come first, since the rest often follows from them.
+/// What `own` has that `first` has not, or else what it lacks. The model and its options come first, since the rest follows from them.
 fn difference(own: &[String], first: &[String]) -> Option<String> {
     let only_in = |one: &[String], other: &[String]| {
         let mut only: Vec<_> =
             one.iter().filter(|text| !text.is_empty() && !other.contains(text)).cloned().collect();
         if only.iter().any(|text| text.contains('=')) {
-            only.retain(|text| text.contains('=') || text.starts_with("with"));
+            let is_the_player_itself = |text: &String| one.first() == Some(text);
+            only.retain(|text| is_the_player_itself(text) || text.contains('=') || text.starts_with("with"));
         }
         (!only.is_empty()).then(|| only.join(", "))
     };

@@ -2,7 +2,7 @@
 
 use game::excerpt;
 use store::{Reader, RunChange};
-use wire::ApiError;
+use wire::{ApiError, ErrorCode};
 
 use super::{
     Pools,
@@ -45,7 +45,7 @@ impl Pools {
 impl Roster {
     pub fn rename(&self, name: &str, typed: &str) -> Result<Decision, ApiError> {
         let (row, old) = self.find(name)?;
-        let refusal = |fault: String| ApiError::field("new", fault);
+        let refusal = |fault: String| ErrorCode::InvalidField.saying(fault);
         if typed.trim().chars().count() > GivenName::LIMIT {
             return Err(refusal(format!("a name has at most {} characters", GivenName::LIMIT)));
         }
@@ -87,7 +87,7 @@ impl Roster {
         let (row, name) = self.find(name)?;
         let (other_row, other) = self.find(other)?;
         if row == other_row {
-            return Err(ApiError::field("other", format!("these are one row already: {name}")));
+            return Err(ErrorCode::InvalidField.saying(format!("these are one row already: {name}")));
         }
         let ruling = Ruling { joined_to: Some(row), ..self.ruling(&other_row) };
         Ok(Decision {
@@ -102,10 +102,8 @@ impl Roster {
         let (row, name) = self.find(name)?;
         let members = self.members_of(&row);
         if members.len() < 2 {
-            return Err(ApiError::field(
-                "name",
-                format!("{name} is one player, and no other was joined to it"),
-            ));
+            return Err(ErrorCode::InvalidField
+                .saying(format!("{name} is one player, and no other was joined to it")));
         }
         let players: Vec<_> = members.iter().filter_map(|key| self.name_of(key)).map(String::from).collect();
         let parted = |key: &String| Ruling { joined_to: None, ..self.ruling(key) }.as_material();
@@ -128,7 +126,7 @@ impl Roster {
                     format!("no row is called {:?}; `computer-chess leaderboard` lists them", excerpt(typed))
                 }
             };
-            ApiError::field("name", fault)
+            ErrorCode::InvalidField.saying(fault)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Adding the games of runs to their pools.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use game::{Both, Entrant, MatchStatus, Rung, Variant};
 use lab_wire::{CountedRun, RunKind};
@@ -18,9 +18,12 @@ use crate::{
     format::{self, Lineup},
     identity::{Identity, Versions},
     ladder::{self, Scales},
+    outcome::Count,
     read_json,
     run::read_design,
 };
+
+const MARGIN_FOR_A_RANK: u32 = 200;
 
 /// One side of a game, before it has a row.
 #[derive(Clone)]
@@ -56,7 +59,7 @@ impl Pools {
             return Ok(());
         }
 
-        let mut counted = BTreeSet::new();
+        let mut counted = BTreeMap::<_, usize>::new();
         for (id, lineup) in pairings {
             let with_outcome = |game: ScoredGame| read_json(&game.outcome).map(|outcome| (game, outcome));
             let games: Vec<_> =
@@ -73,8 +76,9 @@ impl Pools {
                 );
                 continue;
             }
-            if self.add_pairing(pool, (&config, &versions, &sides), lineup, games) {
-                counted.extend(lineup.players());
+            let added = self.add_pairing(pool, (&config, &versions, &sides), lineup, games);
+            for player in lineup.players().filter(|_| added > 0) {
+                *counted.entry(player).or_default() += added;
             }
             if record.status != MatchStatus::Finished {
                 self.add_unfinished(
@@ -84,24 +88,26 @@ impl Pools {
                 );
             }
         }
-        for player in counted {
+        for (player, games) in counted {
             let number = self.enter(pool, &sides[player]);
-            self.pools[pool].runs.entry(number).or_default().push(source(record, &config, player));
+            let is_paid = self.pools[pool].field.counts(number).1.get(Count::Requests) > 0;
+            let source = Source { games, ..source(record, &config, player, is_paid) };
+            self.pools[pool].runs.entry(number).or_default().push(source);
         }
         Ok(())
     }
 
-    /// Tells whether any of the games counts.
+    /// Gives how many of the games count.
     fn add_pairing(
         &mut self,
         pool: usize,
         (config, versions, sides): (&RunConfig, &Versions, &[Side]),
         Lineup { player, rival }: Lineup,
         games: Vec<(ScoredGame, Outcome)>,
-    ) -> bool {
+    ) -> usize {
         let a = self.enter(pool, &sides[player]);
         let mut rivals = [None; Rung::COUNT];
-        let mut has_counted = false;
+        let games_before = self.pools[pool].games.len();
         for (ScoredGame { round, id, end, .. }, outcome) in games {
             let rung = outcome.rung.unwrap_or_default();
             let b = *rivals[rung.index()].get_or_insert_with(|| match rival.player() {
@@ -121,9 +127,9 @@ impl Pools {
                 points: outcome.points,
                 ending: outcome.ending.clone(),
             };
-            has_counted |= self.pools[pool].add_game(game, &outcome, quick_hash((end, winner, occasion)));
+            self.pools[pool].add_game(game, &outcome, quick_hash((end, winner, occasion)));
         }
-        has_counted
+        self.pools[pool].games.len() - games_before
     }
 
     fn add_unfinished<'a>(&mut self, pool: usize, sides: impl Iterator<Item = &'a Side>, games: u32) {
@@ -183,18 +189,24 @@ impl Side {
     }
 }
 
-fn source(record: &RunRecord, config: &RunConfig, player: usize) -> Source {
+fn source(record: &RunRecord, config: &RunConfig, player: usize, is_paid: bool) -> Source {
     let mut public = config.clone();
     public.terms.schedule.seed = config.shown_seed(record.status);
     public.terms.extent.budget = None;
     let is_rating = config.kind == RunKind::Rating;
-    let budget = if config.budget().is_some() { " --budget DOLLARS" } else { "" };
+    let budget = if is_paid { " --budget DOLLARS" } else { "" };
+    // A rating goes on until it is established, so a narrower margin would only cost more.
+    let margin = config.terms.extent.margin.unwrap_or(MARGIN_FOR_A_RANK).min(MARGIN_FOR_A_RANK);
     Source {
         run: CountedRun { id: record.id.clone(), date: day_of(record.created), command: public.command() },
         next_command: match is_rating {
-            true => format!("computer-chess runs resume {} --margin 100{budget}", record.id),
-            false => config.rating_of(player).command(),
+            true if record.status != MatchStatus::Finished && config.terms.extent.games.is_none() => {
+                format!("computer-chess runs resume {}{budget}", record.id)
+            }
+            true => format!("computer-chess runs resume {} --margin {margin}{budget}", record.id),
+            false => config.rating_of(player).command() + budget,
         },
         is_rating,
+        games: 0,
     }
 }
