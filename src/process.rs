@@ -47,14 +47,21 @@ fn allow_more_files() {
 
 #[cfg(unix)]
 pub fn stop_signals() -> io::Result<Stop> {
-    use tokio::signal::unix::{SignalKind, signal};
+    use std::io::IsTerminal;
+
+    use futures::future::OptionFuture;
+    use tokio::signal::unix::{Signal, SignalKind, signal};
 
     // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
     // Its handler stays for the life of the process.
     drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    // A terminal that is closed hangs up. Under `nohup` there is none, and the signal must stay ignored.
+    let has_terminal = io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
+    let mut hangup = has_terminal.then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(Box::pin(async move {
         tokio::select! {
+            Some(_) = OptionFuture::from(hangup.as_mut().map(Signal::recv)) => {}
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }

@@ -148,6 +148,13 @@ impl Host {
                 ));
                 Start::New(config.clone())
             }
+            Earlier::Same { id, is_finished: true, .. } => {
+                say(format!(
+                    "Run {id} has played these same openings already, and this one pays for them again. \
+                     To add to it instead, press Ctrl-C and run: computer-chess runs resume {id} --games N"
+                ));
+                Start::New(config.clone())
+            }
             _ => {
                 if resume {
                     say("No earlier run had these players and terms, so this one begins afresh.");

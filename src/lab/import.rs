@@ -130,6 +130,7 @@ fn advance(bar: &ProgressBar, done: usize, all: usize) {
 fn in_words(Added { merged, pools, broken_off_games, skips }: &Added) -> String {
     let Merged { runs, games, conflicting_games, busy_runs } = merged;
     let mut lines = vec![match (runs, games) {
+        (0, 0) if *conflicting_games > 0 || !busy_runs.is_empty() => "Nothing was added.".into(),
         (0, 0) => "Nothing was added: this data folder has it all.".into(),
         (0, _) => format!("Games added: {games}."),
         _ => format!("Games added: {games}. Runs added or brought up to date: {runs}."),

@@ -28,8 +28,9 @@ impl Reader {
         if is_live(self.folder().join(DATABASE)) {
             return Err(io::Error::other("that is the data folder's own database"));
         }
-        if file.metadata().is_ok_and(|old| old.len() > 0) && open::inspect(file).is_err() {
-            return Err(io::Error::other("it is there already, and is no backup; name another file"));
+        if file.metadata().is_ok_and(|old| old.len() > 0) {
+            self.check_may_replace(file)
+                .map_err(|fault| io::Error::other(format!("{fault}; name another file")))?;
         }
         let beside = file.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().prefix(".backup-").suffix(".part").tempfile_in(beside)?;
@@ -37,6 +38,26 @@ impl Reader {
         draft.as_file().sync_all()?;
         draft.persist(file)?;
         Ok(())
+    }
+
+    /// Only a backup that holds no game but ours may be replaced.
+    fn check_may_replace(&self, file: &Path) -> Result<(), &'static str> {
+        const NO_BACKUP: &str = "it is there already, and is no backup";
+        let (old, _) = open::inspect(file).map_err(|_| NO_BACKUP)?;
+        let has_only_ours = || -> rusqlite::Result<bool> {
+            let mut ours = self.database.prepare("SELECT 1 FROM games WHERE id = ?")?;
+            for id in old.prepare("SELECT id FROM games")?.query_map([], |row| row.get::<_, String>(0))? {
+                if !ours.exists([id?])? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        match has_only_ours() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err("it is a backup with games that this data folder lacks"),
+            Err(_) => Err(NO_BACKUP),
+        }
     }
 
     /// Whether the path is a folder or an SQLite file, and so to be read by [`Self::copy_of`].

@@ -112,6 +112,9 @@ fn bad_or_newer_input_is_refused_by_name_and_changes_nothing() {
 
     assert!(desk.refused("backup games.pgn --data-dir data").contains("is no backup"));
     assert!(desk.refused("backup data/games.sqlite --data-dir data").contains("own database"));
+    desk.json("match sparring:0 sparring:1 --games 2 --max-plies 10 --data-dir other");
+    assert!(desk.refused("backup good --data-dir other").contains("games that this data folder lacks"));
+    desk.json("backup good --data-dir data");
     assert!(desk.refused("backup good --data-dir mistyped").contains("nothing to back up"));
     has(&desk.json("import good --data-dir new"), json!({"games": 4}));
 }

@@ -50,6 +50,7 @@ fn a_budget_holds_across_games_and_the_run_resumes_without_asking_twice() {
     );
     has(&stopped, json!({"complete": false, "conduct": {"a": {"usage": {"requests": requests}}}}));
     incomplete(&desk, &format!("{} --budget 0.02 --resume", line("")));
+    incomplete(&desk, &format!("{} --resume", line("")));
     assert_eq!(service.asked().len(), requests);
 
     let finished = desk.json(&format!("{} --budget 1 --resume", line(",rpm=100000")));

@@ -15,7 +15,7 @@ use std::{
 };
 
 use ::game::{Both, Entrant, GameId, MatchId, MatchStatus, Moment, Rung};
-use games::{Account, AccountEntry, Table};
+use games::{Account, AccountEntry, Closure, Table};
 pub use keys::Holder;
 use lab_wire::{ExtentTerms, LADDER};
 use players::Registry;
@@ -191,12 +191,14 @@ impl Run {
         self.config.extended(asked, self.begun(), registry)
     }
 
-    /// The config with which the run goes on when its command is `typed` again. The budget and the players' prices
-    /// are then as typed.
+    /// The config with which the run goes on when its command is `typed` again. The players' prices are then as
+    /// typed. A budget that is left out still holds, unless it cannot for want of a price.
     pub fn repeated(&self, typed: RunConfig, registry: &Registry) -> Result<RunConfig, ApiError> {
         let asked = typed.terms.extent.clone();
         let mut config = RunConfig { known_levels: self.config.known_levels.clone(), ..typed };
-        config.terms.extent = ExtentTerms { budget: None, sprt: None, ..self.config.terms.extent.clone() };
+        let budget =
+            self.config.terms.extent.budget.filter(|_| self.account.closure() != Some(Closure::Unpriced));
+        config.terms.extent = ExtentTerms { budget, sprt: None, ..self.config.terms.extent.clone() };
         config.extended(asked, self.begun(), registry)
     }
 
