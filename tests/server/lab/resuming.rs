@@ -37,7 +37,8 @@ fn a_commands_run_is_live_on_a_server_and_has_one_owner() {
     let mut states = server.viewer.events(&format!("/events?game={}", text(&board)));
     states.next();
     desk.write("go", "");
-    assert!(states.any(|state| !state["last_move"].is_null()));
+    // The rung's quick reply shows too, although the engine then thinks for good.
+    assert!(states.any(|state| state["last_move"]["ply"] == 2));
     has(&game.get("/moves").ok()["moves"][0], json!({"san": "e4"}));
 
     for again in [format!("{line} --resume"), format!("runs resume {id} {}", server.data_dir_flag())] {

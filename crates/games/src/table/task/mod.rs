@@ -115,6 +115,7 @@ impl Task {
         loop {
             let chores_due = self.chores_due();
             let look_due = self.look_due();
+            let save_due = self.save_due();
             // The arms are boxed to keep an idle table small.
             tokio::select! {
                 // A move that came in time goes ahead of its flag.
@@ -122,6 +123,7 @@ impl Task {
                 step = self.driver.next() => Box::pin(self.act_on(step, &table)).await,
                 () = sleep_until(chores_due) => drop(Box::pin(self.do_chores()).await),
                 () = sleep_until(look_due) => drop(Box::pin(self.catch_up()).await),
+                () = sleep_until(save_due) => Box::pin(self.save_what_waits()).await,
                 reading = self.evaluator.next(&self.record.game) => {
                     // A reading that cannot be stored is merely missed.
                     Box::pin(self.carry_out(Batch::of(reading.map(Command::RecordEval)))).await.ok();

@@ -26,6 +26,19 @@ impl Task {
         (may_change && !self.may_write()).then(|| now() + LOOK_INTERVAL)
     }
 
+    /// A quick move waits to be saved with the next. If that one is slow, other processes must not wait to see it.
+    pub(super) fn save_due(&self) -> Option<Moment> {
+        let is_waiting = !self.unsaved.is_empty() && self.may_write();
+        is_waiting.then(|| now() + SAVE_INTERVAL.saturating_sub(self.saved_at.elapsed()))
+    }
+
+    /// If the disk refuses, it is tried again after another interval.
+    pub(super) async fn save_what_waits(&mut self) {
+        let game = self.record.game.clone();
+        self.save(&game, Vec::new(), Vec::new()).await.ok();
+        self.saved_at = Instant::now();
+    }
+
     /// Reads what another process has stored, and takes the game over if its run is now this process's.
     pub(super) async fn catch_up(&mut self) -> Result<(), ApiError> {
         if self.may_write() {
