@@ -208,6 +208,15 @@ fn open_whole(format: u32) -> (Server, Value) {
 }
 
 #[test]
+fn a_database_of_format_11_opens_whole() {
+    let (server, _) = open_whole(11);
+    let board = |pool: &str| server.api.get(&format!("/api/leaderboard?pool={pool}")).ok();
+    assert_eq!(crate::lab::names(&board("imported")), ["Ada", "Bo"]);
+    assert_eq!(crate::lab::names(&board("max-plies-12")), ["Renamed", "sparring:0"]);
+    assert!(server.viewer.get("/leaderboard/games.pgn?pool=imported").text.contains("{Oops}"));
+}
+
+#[test]
 fn a_database_of_format_10_opens_whole() {
     open_whole(10);
 }
