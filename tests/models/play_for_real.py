@@ -56,7 +56,9 @@ def play(spec):
 def compare(name, report, theirs):
     usage = report["conduct"]["a"]["usage"]
     ours = (usage["input_tokens"], usage["output_tokens"])
-    print(f"{name}: {report['endings']}, {usage['requests']} requests; tokens in and out {ours}, by its own count {theirs}")
+    print(
+        f"{name}: {report['endings']}, {usage['requests']} requests; tokens in and out {ours}, by its own count {theirs}"
+    )
     assert report["games"] == 2 and ours == theirs
 
 
@@ -81,7 +83,9 @@ def through_ollama():
         report = play(f"llm:ollama/small,base_url=http://{host},{OPTIONS}")
         rows = map(json.loads, chess("export", report["id"]).splitlines())
         replies = [ask_again(host, row["tries"][0]["prompt"]) for row in rows if row["tries"]]
-    compare("Ollama", report, tuple(sum(reply[count] for reply in replies) for count in ("prompt_eval_count", "eval_count")))
+    compare(
+        "Ollama", report, tuple(sum(reply[count] for reply in replies) for count in ("prompt_eval_count", "eval_count"))
+    )
 
 
 def ask_again(host, prompt):

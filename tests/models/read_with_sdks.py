@@ -20,7 +20,9 @@ STRICT = {"api_key": "none", "_strict_response_validation": True}
 
 def chat():
     client = openai.OpenAI(base_url=f"{URL}/v1", **STRICT)
-    with client.chat.completions.stream(model="any", messages=MESSAGES, stream_options={"include_usage": True}) as stream:
+    with client.chat.completions.stream(
+        model="any", messages=MESSAGES, stream_options={"include_usage": True}
+    ) as stream:
         reply = stream.get_final_completion()
     message = reply.choices[0].message
     return message.content, message.reasoning, reply.usage.prompt_tokens, reply.usage.completion_tokens
