@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures::{FutureExt, future::OptionFuture};
-use game::{Command, ForfeitReason, Game, Moment, MoveReport, PlayerSpec};
+use game::{Command, ForfeitReason, Game, Moment, MoveReport, PlayerSpec, SeatKind};
 use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
@@ -70,6 +70,8 @@ pub struct Driver {
     /// Trying again is unlikely to help. A run stops there, and any other game keeps trying.
     pub is_stuck: bool,
     commitment: Option<Arc<Commitment>>,
+    /// In a run, a request to the model in the seat is in flight.
+    pub awaits_a_service: bool,
     /// Of the engine that is searching.
     trace: Option<EngineTrace>,
 }
@@ -90,6 +92,7 @@ impl Driver {
             failures: 0,
             is_stuck: false,
             commitment: None,
+            awaits_a_service: false,
             trace: None,
         }
     }
@@ -119,7 +122,9 @@ impl Driver {
     }
 
     pub async fn next(&mut self) -> Step {
-        outcome(&mut self.work).await
+        let step = outcome(&mut self.work).await;
+        self.awaits_a_service = false;
+        step
     }
 
     /// In a task of its own, so that it neither waits for the table's writes nor is charged for them.
@@ -137,6 +142,7 @@ impl Driver {
                 return false;
             }
         }
+        self.awaits_a_service = self.is_paying() && game.seats()[game.turn()].kind() == SeatKind::LLM;
         self.trace.clone_from(&ready.trace);
         let meter = table.meter(game.turn(), self.commitment.clone());
         let earlier_tries: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
@@ -219,6 +225,7 @@ impl Driver {
 
     fn prepare(&mut self, game: &Game, delay: Duration) {
         (self.commitment, self.trace) = (None, None);
+        self.awaits_a_service = false;
         let Some(spec) = self.machine(game) else {
             (self.since, self.work) = (None, None);
             return;

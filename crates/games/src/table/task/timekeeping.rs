@@ -17,8 +17,9 @@ impl Task {
         self.do_chores().await.ok();
     }
 
+    /// Only a request's end shows whether the model was slow or its service has failed, so the flag waits for that.
     fn flag_falls(&self) -> Option<Moment> {
-        self.record.game.clock()?.flag_falls()
+        self.record.game.clock()?.flag_falls().filter(|_| !self.driver.awaits_a_service)
     }
 
     /// Whether a person or an agent is to move, and may.

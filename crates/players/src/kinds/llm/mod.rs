@@ -156,20 +156,23 @@ impl Model {
         latest: String,
         meter: Meter,
     ) -> Choice {
-        let used = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
+        let used: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
         let request = async move {
             let sent = Instant::now();
             match self.chat.ask(slot, &prompt).await {
                 Ok(answer) => {
-                    let (expense, reading) = self.judge(&game, latest, answer, sent.elapsed());
-                    (Some(expense), Ok(reading))
+                    let took = sent.elapsed();
+                    let (expense, reading) = self.judge(&game, latest, answer, took);
+                    (Some(expense), Ok((reading, took)))
                 }
                 Err(Unanswered(failure, usage)) => (usage.map(Expense::Usage), Err(failure)),
             }
         };
-        let left = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_sub(used));
-        let late = |_| Fault::Player(ForfeitReason::Deadline, ForfeitReason::Deadline.reason().into());
-        let reading = tokio::time::timeout(left, meter.keep(request)).await.map_err(late)??;
+        // A request that outlasts the deadline may yet turn out to be the service's failure, so it is heard out.
+        let (reading, took) = meter.keep(request).await?;
+        if deadline.is_some_and(|deadline| used + took > deadline) {
+            return Err(Fault::Player(ForfeitReason::Deadline, ForfeitReason::Deadline.reason().into()));
+        }
         Ok((reading.map_err(Fault::BadAnswer)?, MoveReport::default()))
     }
 
