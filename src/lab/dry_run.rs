@@ -10,7 +10,7 @@ use crate::{output::Output, serve};
 #[group(id = "forecasting")]
 pub struct Flags {
     /// Call no model: show each one's prompt and price, and the likely requests, dollars and hours
-    #[arg(long)]
+    #[arg(long, conflicts_with = "resume")]
     pub dry_run: bool,
 }
 

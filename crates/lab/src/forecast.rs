@@ -2,7 +2,7 @@
 
 use game::{Game, Log, Moment, Seat, Setup, pgn::Imported};
 use lab_wire::{Forecast, NewRun, PlayerForecast, PlayerPrice, Span};
-use players::{BYTES_IN_A_TOKEN, Effort, Origin, Preview, Registry};
+use players::{BYTES_IN_A_TOKEN, Origin, Preview, Registry};
 use shakmaty::{ByColor, Chess};
 use wire::ApiError;
 
@@ -19,6 +19,8 @@ const REQUESTS_IN_A_GAME: Span = Span::new(10.0, 80.0);
 const REQUESTS_IN_A_PUZZLE: Span = Span::new(1.0, 3.0);
 /// What the moves so far and the refused answers add to the first question, in tokens.
 const GROWTH_OF_A_QUESTION: Span = Span::new(0.0, 500.0);
+/// In tokens, from a judge of its own to a chat model that thinks.
+const JEVS_OUTPUT: (u64, u64) = (50, 4000);
 const TOKENS_IN_A_SECOND: f64 = 60.0;
 /// A rating ends sooner from a known level, and much later for a player with many lapses.
 const SPREAD_OF_A_RATING: Span = Span::new(0.8, 3.5);
@@ -140,18 +142,16 @@ impl RunConfig {
             Some(_) => (REQUESTS_IN_A_PUZZLE, "puzzle"),
             None => (REQUESTS_IN_A_GAME.map(|requests| requests.min(own_moves)), "game"),
         };
-        let output = match preview.and_then(|preview| preview.effort) {
-            Some(Effort::None) => Span::new(20.0, 600.0),
-            Some(Effort::Minimal | Effort::Low) => Span::new(200.0, 4000.0),
-            Some(Effort::Medium) => Span::new(1000.0, 10_000.0),
-            Some(Effort::High | Effort::ExtraHigh | Effort::Max) => Span::new(2000.0, 30_000.0),
-            None => Span::new(50.0, 10_000.0),
-        };
-        let limit = preview.and_then(|preview| preview.max_tokens).map_or(f64::MAX, f64::from);
-        let output = output.map(|tokens| tokens.min(limit));
+        let (short, long) = preview.map_or(JEVS_OUTPUT, |preview| preview.usual_output);
+        let output = Span::new(short as f64, long as f64);
         let input = preview.map(|preview| {
             GROWTH_OF_A_QUESTION.map(|more| more + (preview.prompt.len() / BYTES_IN_A_TOKEN) as f64)
         });
+        let advice = if self.puzzles.is_none() {
+            "; a few real games (--games 4) make the next dry run much narrower"
+        } else {
+            ""
+        };
         Appetite {
             requests,
             tokens: input.map(|input| (input * requests, output * requests)),
@@ -159,7 +159,7 @@ impl RunConfig {
             seconds: output.map(|tokens| 1.0 + tokens / TOKENS_IN_A_SECOND) * requests,
             basis: format!(
                 "{requests} requests a {unit}, each with {output} tokens out at {TOKENS_IN_A_SECOND} a second. \
-                 This is a guess; a few real games (--games 4) make the next dry run much narrower"
+                 This is a guess{advice}"
             ),
         }
     }

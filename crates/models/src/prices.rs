@@ -65,7 +65,7 @@ impl PriceList {
     }
 
     /// In dollars, at today's prices. `None` unless the list has this very model.
-    pub fn cost(&self, seller: Seller, model: &str, tokens: Tokens, is_flex: bool) -> Option<f64> {
+    pub fn cost(&self, seller: Seller, model: &str, tokens: Tokens, tier: Option<&str>) -> Option<f64> {
         let cached = tokens.cached.min(tokens.input);
         let counts = [
             (UsageKey::INPUT_TOKENS, tokens.input),
@@ -80,12 +80,15 @@ impl PriceList {
         };
         let listed = self.calculator().calculate(&request()).ok();
         let standard = listed.filter(|price| is_one_model(model, &price.model_id))?.total_price;
-        if !is_flex {
+        let Some(tier) = tier.filter(|tier| ["flex", "priority", "fast"].contains(tier)) else {
             return Some(standard);
+        };
+        let tiered = self.calculator().calculate(&request().with_price_context("service_tier", tier)).ok()?;
+        // Where the list has no price for a tier it gives the standard one. Flex is half of that, and the others unknown.
+        match tiered.total_price != standard || standard == 0.0 {
+            true => Some(tiered.total_price),
+            false => (tier == "flex").then_some(standard / 2.0),
         }
-        // Where the list has no flex price it gives the standard one, of which flex is half.
-        let flex = self.calculator().calculate(&request().with_price_context("service_tier", "flex")).ok()?;
-        Some(if flex.total_price < standard { flex.total_price } else { standard / 2.0 })
     }
 
     fn calculator(&self) -> &Calculator {
@@ -118,7 +121,7 @@ mod tests {
 
     fn cost(seller: &str, model: &str) -> Option<f64> {
         let tokens = Tokens { input: 1000, output: 1000, ..Tokens::default() };
-        PriceList::bundled().cost(Seller::Named(seller), model, tokens, false)
+        PriceList::bundled().cost(Seller::Named(seller), model, tokens, None)
     }
 
     #[test]

@@ -27,10 +27,7 @@ use game::{
 };
 pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
-pub use models::{
-    BYTES_IN_A_TOKEN, Expense, Failure, Meter,
-    chat::{Effort, Quote},
-};
+pub use models::{BYTES_IN_A_TOKEN, Expense, Failure, Meter, chat::Quote};
 pub use naming::{essence, has_tries, label, limited, needs_the_operator, public_options, shown};
 pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, Finding, Question, Resources};
@@ -113,8 +110,8 @@ impl Cost {
 pub struct Preview {
     pub prompt: String,
     pub quote: Quote,
-    pub effort: Option<Effort>,
-    pub max_tokens: Option<u32>,
+    /// In tokens, from a short answer to a long one.
+    pub usual_output: (u64, u64),
 }
 
 /// A game, as it is put to a machine.

@@ -31,6 +31,7 @@ fn a_listed_model_is_priced_with_its_cache_and_its_tier() {
 
     let served_at = |tier| number(&cost_of_a_move("openai/o3,tier=flex", json!({"service_tier": tier})));
     assert!((served_at("default") - 2.0 * served_at("flex")).abs() < 1e-9);
+    assert!(served_at("priority") > served_at("default"));
 }
 
 #[test]

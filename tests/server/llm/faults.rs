@@ -189,3 +189,20 @@ fn a_service_that_stalls_costs_no_game_on_the_clock_but_a_slow_answer_does() {
         assert_eq!(report["endings"], json!({"max_plies": 1, ending: 1}));
     }
 }
+
+#[test]
+fn a_request_that_is_lost_before_any_answer_is_estimated_by_its_effort() {
+    let service = StandIn::start(|_| Answer::HangUp);
+    let model = spec(&service, &format!("effort=high,{PRICES}"));
+    let report = incomplete(&Desk::new(), &format!("match {model} sparring:0 --budget 0.1"));
+    assert!(text(&report["stopped"]).contains("budget") && service.asked().len() == 1, "{report}");
+}
+
+#[test]
+fn ollama_behind_a_proxy_keeps_its_path() {
+    for ending in ["/proxy", "/proxy/v1", "/proxy/api/chat"] {
+        let service = StandIn::start(|_| Answer::Raw(404, "", String::new()));
+        incomplete(&Desk::new(), &format!("rate llm:ollama/any,base_url={}{ending}", service.url));
+        assert_eq!(service.asked()[0].path, "/proxy/api/chat");
+    }
+}

@@ -105,7 +105,7 @@ impl ChatModel {
         prompt: &Prompt,
         usage: &mut Usage,
     ) -> Result<(Heard, Finish), Trouble> {
-        let route = self.format.route(&self.settings.model);
+        let route = self.format.route(&self.base, &self.settings.model);
         let mut attempt = Attempt::default();
         for _ in 0..=MOST_CONTINUATIONS {
             let request = (self.format, route.as_str(), &body);
@@ -170,7 +170,10 @@ impl ChatModel {
         let (name, said) = (self.settings.name(), quote(&without(key, said)));
         let advice = match remedy {
             Remedy::Wait(setback) => match self.memory.gate.note_setback(sent, setback) {
-                Outlook::Hopeless => "keeps failing; check that it is up, or try later".into(),
+                Outlook::Hopeless => match setback.named_wait {
+                    Some(wait) => format!("keeps refusing, and asks for a wait of {} s", wait.as_secs()),
+                    None => "keeps failing; check that it is up, or try later".into(),
+                },
                 outlook => {
                     if let Outlook::Pause(wait) = outlook {
                         tracing::warn!("{name}: {said}; trying again in {:.1} s", wait.as_secs_f64());
@@ -206,6 +209,11 @@ fn finish_of(heard: &Heard) -> Result<Finish, Trouble> {
     match &heard.ending {
         Some(Ending::Own(Finish::Declined)) => Ok(Finish::Declined),
         _ if is_void => Err(Trouble::passing("its reply holds no answer, and counts no tokens")),
+        Some(Ending::Own(Finish::CutOff))
+            if heard.length() == 0 && heard.tokens.is_some_and(|tokens| tokens.output == 0) =>
+        {
+            Err(Trouble::passing("it had no room for an answer, and cut it off before its first token"))
+        }
         Some(Ending::Own(_)) if heard.is_refusal => Ok(Finish::Declined),
         Some(Ending::Own(finish)) => Ok(*finish),
         Some(Ending::Unknown(reason)) => {

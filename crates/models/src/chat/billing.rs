@@ -27,7 +27,9 @@ impl ChatModel {
         let list = || self.services.price_list().in_words();
         let source = match (self.settings.prices, prices) {
             (Some(_), _) => "its price_in and price_out".into(),
-            (None, Some(_)) if self.settings.tier.is_some() => format!("{}, at the flex tier", list()),
+            (None, Some(_)) if let Some(tier) = self.settings.asked_tier() => {
+                format!("{}, at the {tier} tier", list())
+            }
             (None, Some(_)) => list(),
             (None, None) if self.settings.provider == Provider::Ollama => {
                 "unknown; give price_in and price_out".into()
@@ -55,7 +57,9 @@ impl ChatModel {
     pub fn dearest_request(&self) -> Option<f64> {
         let output = self.settings.max_tokens.map_or(LONGEST_ANSWER, u64::from);
         let tokens = Tokens { input: LONGEST_QUESTION, output, ..Tokens::default() };
-        self.cost_of(tokens, &Heard { is_flex: Some(false), ..Heard::default() })
+        // A flex request may be served, and billed, at the standard tier.
+        let standard = self.cost_of(tokens, &Heard { tier: Some("default".into()), ..Heard::default() })?;
+        Some(self.cost_of(tokens, &Heard::default())?.max(standard))
     }
 
     /// Of a reply that has come to its end. Prices tell nothing where it has counted no tokens, unless they are zero.
@@ -76,7 +80,9 @@ impl ChatModel {
     pub(super) fn estimate(&self, prompt: &Prompt, heard: &Heard) -> Usage {
         let answered = self.memory.answered();
         let counted = heard.tokens.unwrap_or_default();
-        let usual_output = answered.output_tokens.checked_div(answered.requests).unwrap_or(0);
+        let (short, long) = self.settings.usual_output();
+        let usual_output =
+            answered.output_tokens.checked_div(answered.requests).unwrap_or(short.midpoint(long));
         let tokens = Tokens {
             input: if counted.input > 0 { counted.input } else { prompt.likely_tokens() },
             output: usual_output.max(counted.output).max((heard.length() / BYTES_IN_A_TOKEN) as u64),
@@ -103,8 +109,8 @@ impl ChatModel {
             (None, Provider::Gemini) => Seller::Named("google"),
             (None, provider) => Seller::Named(provider.as_str()),
         };
-        let is_flex = heard.is_flex.unwrap_or(settings.tier.is_some());
+        let tier = heard.tier.as_deref().or(settings.asked_tier());
         let mut names = heard.model.iter().chain([&settings.model]);
-        names.find_map(|model| self.services.price_list().cost(seller, model, tokens, is_flex))
+        names.find_map(|model| self.services.price_list().cost(seller, model, tokens, tier))
     }
 }

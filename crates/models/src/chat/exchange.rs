@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use reqwest::{Client, RequestBuilder, Response, Url, header::CONTENT_TYPE};
 use serde_json::Value;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout};
 
 use super::{
     Provider,
@@ -17,6 +17,8 @@ use crate::{Key, http};
 
 /// In bytes, for an answer and its thought together. It is about a million tokens.
 const LONGEST_TEXT: usize = 4 << 20;
+/// A service pings while its model thinks unseen, but a proxy may go on pinging for good.
+const SILENCES_OF_PINGS: u32 = 4;
 /// For a question about a model or a key, which takes no thought.
 const PATIENCE_WITH_A_LOOKUP: Duration = Duration::from_secs(20);
 
@@ -57,12 +59,19 @@ impl Connection<'_> {
         let mut events = Events::of(response, self.silence)?;
         attempt.may_be_billed = true;
         let heard = &mut attempt.heard;
+        let mut last_word = Instant::now();
         while let Some(events) = events.next().await? {
             let length_before = heard.length();
             events.iter().try_for_each(|event| format.hear(heard, event))?;
             match heard.length() {
                 length if length > LONGEST_TEXT => return Err(Trouble::endless()),
-                length if length > length_before => on_life(),
+                length if length > length_before => {
+                    last_word = Instant::now();
+                    on_life();
+                }
+                _ if last_word.elapsed() > SILENCES_OF_PINGS * self.silence => {
+                    return Err(Trouble::passing("it kept the connection open, and never answered"));
+                }
                 _ => {}
             }
         }

@@ -77,6 +77,26 @@ impl Effort {
 }
 
 impl Settings {
+    /// In tokens: from how short to how long the model's answer to a chess position usually is, thought included.
+    pub fn usual_output(&self) -> (u64, u64) {
+        let (short, long) = match self.effort {
+            Some(Effort::None) => (20, 600),
+            Some(Effort::Minimal | Effort::Low) => (200, 4000),
+            Some(Effort::Medium) => (1000, 10_000),
+            Some(Effort::High | Effort::ExtraHigh | Effort::Max) => (2000, 30_000),
+            None => (50, 10_000),
+        };
+        let limit = self.max_tokens.map_or(u64::MAX, u64::from);
+        (short.min(limit), long.min(limit))
+    }
+
+    /// The tier that is asked for, by the option or by a param.
+    pub(super) fn asked_tier(&self) -> Option<&str> {
+        let param =
+            self.params.iter().rfind(|(path, _)| ["service_tier", "serviceTier"].contains(&path.as_str()));
+        param.map_or(self.tier.map(Tier::as_str), |(_, tier)| tier.as_str())
+    }
+
     pub fn new(provider: Provider, model: &str) -> Self {
         Self {
             provider,

@@ -61,6 +61,8 @@ impl Trouble {
         let may_retry = headers.get("x-should-retry").is_none_or(|advice| advice != "false");
         let remedy = match status {
             _ if is_out_of_credit(error) => Remedy::AddCredit,
+            // OpenAI gives the status of a rate limit to a request that no wait would make small enough.
+            429 if said.is_some_and(|said| said.starts_with("Request too large")) => Remedy::CheckOptions,
             400 if error["code"] == "content_filter" => Remedy::Filtered,
             // OpenRouter's way of saying that the requests in flight hold all of the credit.
             402 if wait.is_none() => Remedy::AddCredit,

@@ -45,8 +45,8 @@ pub struct Heard {
     pub tokens: Option<Tokens>,
     /// In dollars, if the service says.
     pub cost: Option<f64>,
-    /// Whether it was served at the flex tier, if the service says.
-    pub is_flex: Option<bool>,
+    /// At which it was served, if the service says.
+    pub tier: Option<String>,
     /// With this token, another request has Gemini go on with the same answer.
     pub continuation: Option<String>,
 }
@@ -75,13 +75,14 @@ impl Format {
     }
 
     /// Under the base URL.
-    pub fn route(self, model: &str) -> String {
+    pub fn route(self, base: &Url, model: &str) -> String {
         match self {
             Self::Chat => "chat/completions".into(),
             Self::Responses => "responses".into(),
             Self::Anthropic => "messages".into(),
             Self::Gemini => format!("models/{model}:streamGenerateContent?alt=sse"),
-            Self::Ollama => "../api/chat".into(),
+            Self::Ollama if base.path().ends_with("/v1/") => "../api/chat".into(),
+            Self::Ollama => "api/chat".into(),
         }
     }
 
@@ -157,7 +158,7 @@ impl Heard {
     }
 
     fn note_tier(&mut self, tier: &Value) {
-        self.is_flex = tier.as_str().map(|tier| tier.eq_ignore_ascii_case("flex")).or(self.is_flex);
+        self.tier = tier.as_str().map(str::to_lowercase).or(self.tier.take());
     }
 }
 

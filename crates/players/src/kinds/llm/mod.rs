@@ -14,7 +14,7 @@ use game::{
     BadMove, Dialogue, Exchange, ForfeitReason, Game, Log, MoveReport, PlayerSpec, SpecError,
     notation::read_reply, shortened,
 };
-use models::chat::{self, Answer, ChatModel, Finish, Message, Prompt, Settings, Unanswered};
+use models::chat::{self, Answer, ChatModel, Finish, Message, Prompt, Unanswered};
 use prompt::Style;
 use shakmaty::{Chess, Color, Move};
 use wire::{ArgumentInfo, KindInfo};
@@ -95,8 +95,8 @@ impl Player for Model {
     }
 
     fn preview(&self, log: &Log) -> Option<Preview> {
-        let Settings { effort, max_tokens, .. } = *self.chat.settings();
-        Some(Preview { prompt: self.question(log).ok()?, quote: self.chat.quote(), effort, max_tokens })
+        let usual_output = self.chat.settings().usual_output();
+        Some(Preview { prompt: self.question(log).ok()?, quote: self.chat.quote(), usual_output })
     }
 
     fn dearest_move(&self) -> Option<f64> {
