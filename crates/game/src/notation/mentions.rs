@@ -180,7 +180,11 @@ impl Sentence {
             || (before == "and" && self.named_a_place)
             || ["square", "squares"].contains(&after)
             || role_named(after).is_some();
-        (!self.named_a_place).then(|| square.to_string())
+        // As in "f3 with the knight".
+        let mover =
+            [2, 3].into_iter().find_map(|step| role_named(neighbour(step))).filter(|_| after == "with");
+        let letter = mover.filter(|&role| role != Role::Pawn).map(Role::upper_char);
+        (!self.named_a_place).then(|| format!("{}{square}", String::from_iter(letter)))
     }
 }
 

@@ -39,6 +39,10 @@ const DECISIONS: [&str; 8] = [
 ];
 /// What may stand before one of those. After others, such as "if", it decides nothing.
 const CONCLUDING: [&str; 7] = ["", "so", "therefore", "thus", "actually", "instead", "wait"];
+/// A sentence that begins with one of these takes back what was said before it.
+const SECOND_THOUGHTS: [&str; 6] = ["wait", "actually", "oops", "sorry", "correction", "hmm"];
+/// One that begins with one of these is about a later move.
+const LATER_ON: [&str; 6] = ["if", "after", "then", "should", "next", "once"];
 /// In bytes. An answer follows its label closely.
 const LONGEST_STATEMENT: usize = 200;
 
@@ -75,8 +79,11 @@ pub fn read_reply(log: &Log, reply: &str) -> Result<Move, MoveError> {
     let strongest = statements.iter().max_by_key(|one| (Reverse(one.depth), one.force, one.place));
     if let Some(strongest) = strongest {
         let is_in_doubt =
-            |meant: &String| statements.iter().any(|other| takes_back(log, other, strongest, meant));
-        return play(first_named(log, strongest.said).filter(|meant| !is_in_doubt(meant)));
+            |meant: &String| statements.iter().any(|other| takes_back(log, &text, other, strongest, meant));
+        let is_regretted = |meant: &String| has_second_thoughts(log, &text[strongest.place..], meant);
+        return play(
+            first_named(log, strongest.said).filter(|meant| !is_in_doubt(meant) && !is_regretted(meant)),
+        );
     }
     if let Some(meant) =
         alone_on_a_line(log, &text).or_else(|| only_named(log, &text).filter(|_| !mentions(&text).has_prose))
@@ -159,14 +166,44 @@ fn opening_words(lower: &str, place: usize) -> Option<(Force, &str)> {
 }
 
 /// Whether a later statement puts another move first, so that the writer may have changed its mind.
-fn takes_back(log: &Log, other: &Statement, strongest: &Statement, meant: &str) -> bool {
+fn takes_back(log: &Log, text: &str, other: &Statement, strongest: &Statement, meant: &str) -> bool {
     let first_word = other.said.split_whitespace().find(|word| word.contains(char::is_alphabetic));
     let named = first_word
         .and_then(|_| first_named(log, other.said))
         .filter(|named| first_word.is_some_and(|word| word.contains(named)));
+    let is_about_later =
+        || sentence_starts(&text[..other.place]).last().is_some_and(|start| begins_with(start, &LATER_ON));
     other.place > strongest.place
         && other.depth == strongest.depth
         && named.is_some_and(|named| !are_one(log.position(), &named, meant))
+        && !is_about_later()
+}
+
+/// Whether the text goes on as "Wait, no. Nf3 is better", with another move before any return to the one that is meant.
+fn has_second_thoughts(log: &Log, text: &str, meant: &str) -> bool {
+    let last_doubt =
+        sentence_starts(text).skip(1).filter(|start| begins_with(start, &SECOND_THOUGHTS)).last();
+    let named =
+        last_doubt.and_then(|rest| first_named(log, &rest[..rest.floor_char_boundary(LONGEST_STATEMENT)]));
+    named.is_some_and(|named| !are_one(log.position(), &named, meant))
+}
+
+/// The text from the start of each of its sentences. The stop after a move's number ends none.
+fn sentence_starts(text: &str) -> impl Iterator<Item = &str> {
+    let is_numbering = |before: &str| {
+        let word = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+        word.chars().all(|c| c.is_ascii_digit() || c == '.')
+    };
+    let ends = text.match_indices(['\n', '.', '!', '?']).filter(move |&(at, mark)| {
+        mark != "." || !is_numbering(&text[text.floor_char_boundary(at.saturating_sub(8))..at])
+    });
+    [text].into_iter().chain(ends.map(|(at, _)| &text[at + 1..]))
+}
+
+fn begins_with(sentence: &str, words: &[&str]) -> bool {
+    let near = &sentence[..sentence.floor_char_boundary(20)];
+    let first = near.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    first.is_some_and(|first| words.iter().any(|word| word.eq_ignore_ascii_case(first)))
 }
 
 /// Empty at the start of a line or a sentence.

@@ -116,6 +116,9 @@ fn a_final_answer_outranks_a_mere_label_in_whatever_form_it_comes() {
             "[THINK]Move: e3, perhaps?[/THINK]c4",
             "Not Nf3, and not e3.\n[MOVE] c2c4 [/MOVE]",
             "Answer: c4 Answer:",
+            "Final answer: c4\n\nIf 2...e6, I will play Nc3.",
+            "Final answer: c4. After e6, the best move is Nc3.",
+            "Final answer: c4. Wait, is it safe? Yes, c4 holds, and Nc3 follows.",
             "Final move:\n```pgn\nc4\n```",
             "Nf3 is safer.\nFinal answer (in algebraic notation): c4",
             "Final answer: c4—the Queen's Gambit",
@@ -127,7 +130,10 @@ fn a_final_answer_outranks_a_mere_label_in_whatever_form_it_comes() {
 
 #[test]
 fn a_pieces_letter_stays_with_its_square() {
-    all_read_as("b1c3", &["Final answer: **N**c3", "Final answer: N c3", "`N`c3"]);
+    all_read_as(
+        "b1c3",
+        &["Final answer: **N**c3", "Final answer: N c3", "Final answer: c3 with the knight", "`N`c3"],
+    );
     let before_promoting = "1. a4 b5 2. axb5 a6 3. bxa6 Bb7 4. axb7 Nc6";
     for reply in ["Final answer: bxa8(N)", "Final answer: bxa8 = N"] {
         assert_eq!(reading(before_promoting, reply), "b7a8n");
@@ -139,6 +145,10 @@ fn a_pieces_letter_stays_with_its_square() {
 fn doubt_refuses_and_is_no_illegal_move() {
     all_read_as(
         "unreadable",
-        &["Final answer: c4\nHmm, no. Move: Nf3", "Black seems weak around h6, I think."],
+        &[
+            "Final answer: c4\nHmm, no. Move: Nf3",
+            "Final answer: c4\n\nWait, no. Nf3 is better.",
+            "Black seems weak around h6, I think.",
+        ],
     );
 }
