@@ -43,7 +43,14 @@ test("a tournament is picked from lists, ranked on the leaderboard, and publishe
   const form = page.getByRole("form", { name: "New tournament" });
   for (const player of ["first", "lost", "sparring:6"]) await form.getByLabel(player, { exact: true }).check();
   await form.getByLabel("Games for each pairing").fill("4");
+  await form.getByRole("button", { name: "Estimate the cost" }).click();
+  const forecast = page.getByRole("region", { name: "Likely cost" });
+  await expect(forecast).toContainText("$1 in and $10 out");
   await check("form");
+  await expect(async () => {
+    await form.getByLabel("Games for each pairing").fill("4");
+    await expect(forecast).toHaveCount(0, { timeout: 500 });
+  }).toPass();
   await form.getByRole("button").first().click();
   await expect(page.getByText("finished: 12 of 12 games")).toBeVisible({ timeout: 60_000 });
   const names = page.getByRole("group", { name: "Standings" }).getByRole("rowheader");

@@ -128,3 +128,11 @@ fn a_local_server_gets_as_many_requests_at_once_as_it_serves() {
         assert_eq!((most.load(Ordering::SeqCst), service.asked().len()), (slots, 24));
     }
 }
+
+#[test]
+fn a_long_name_keeps_its_models_version() {
+    let [a, b] =
+        ["4.5,effort=high", "4.6"].map(|version| format!("llm:openrouter/anthropic/claude-sonnet-{version}"));
+    let players = Desk::new().json(&format!("match {a} {b} --dry-run"))["players"].take();
+    has(&players, json!([{"player": "claude-sonnet-4.5,effort=high"}, {"player": "claude-sonnet-4.6"}]));
+}

@@ -25,6 +25,12 @@ pub fn page(html: String, link: RwSignal<Link>) -> impl IntoView {
                 event.prevent_default();
             }
         });
+        // An estimate is of the form as it was sent.
+        listen(&document(), "input", |_: Event| {
+            if let Some(forecast) = document().get_element_by_id("forecast") {
+                forecast.remove();
+            }
+        });
         link.set(Link::Streaming);
         spawn_local(keep_up(link));
     });

@@ -129,7 +129,7 @@ impl RunConfig {
     /// One for each player. They fit a seat's name, and always differ.
     pub fn names(&self) -> Vec<String> {
         let cut = |text: &str| Name::new(text).as_deref().unwrap_or_default().to_owned();
-        let labels: Vec<_> = self.players.iter().map(|spec| cut(&label(spec))).collect();
+        let labels: Vec<_> = self.players.iter().map(|spec| cut(&fitted(label(spec)))).collect();
         if let (RunKind::Match, [a, b]) = (self.kind, labels.as_slice())
             && a == b
         {
@@ -155,4 +155,16 @@ impl RunConfig {
 
 fn is_agent(spec: &PlayerSpec) -> bool {
     spec.kind() == Occupant::AGENT
+}
+
+/// A label that is too long for a seat loses its provider first, since the model's version and options tell more.
+/// A cut is marked, or "sonnet-4.5" could read as "sonnet-4".
+fn fitted(label: String) -> String {
+    let is_too_long = |text: &str| text.chars().count() > Name::LIMIT;
+    let head = label.split(',').next().unwrap_or_default();
+    let start = head.rfind('/').filter(|_| is_too_long(&label)).map_or(0, |slash| slash + 1);
+    match &label[start..] {
+        rest if is_too_long(rest) => rest.chars().take(Name::LIMIT - 1).chain(['…']).collect(),
+        rest => rest.into(),
+    }
 }
