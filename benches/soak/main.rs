@@ -6,7 +6,7 @@
 #[path = "../../tests/server/harness.rs"]
 mod harness;
 mod models;
-#[expect(dead_code, reason = "the tests use the rest")]
+#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/server/stand_in/mod.rs"]
 mod stand_in;
 
