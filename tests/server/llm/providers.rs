@@ -52,7 +52,7 @@ fn each_provider_is_asked_in_its_own_format_and_billed() {
             "gpt-5.4-pro,api=responses",
             "/v1/responses",
             "authorization",
-            json!({"store": false, "reasoning": {"effort": "low", "summary": "auto"}, "max_output_tokens": 5000, "text": {"format": {"strict": true, "schema": schema}}}),
+            json!({"store": false, "input": [{"type": "message", "role": "user"}], "reasoning": {"effort": "low", "summary": "auto"}, "max_output_tokens": 5000, "text": {"format": {"strict": true, "schema": schema}}}),
         ),
         (
             "anthropic",

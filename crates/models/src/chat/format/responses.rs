@@ -6,8 +6,12 @@ use super::{Call, Heard, choose_host, closed, items, messages, set, text};
 use crate::chat::{Effort, Finish, trouble::Trouble};
 
 pub fn body(Call { settings, prompt, .. }: &Call) -> Value {
-    let mut body =
-        json!({"model": settings.model, "input": messages(prompt), "stream": true, "store": false});
+    let mut input = messages(prompt);
+    // OpenAI lets a message go without its type, but llama.cpp then refuses the model's own earlier answers.
+    for message in input.as_array_mut().into_iter().flatten() {
+        message["type"] = "message".into();
+    }
+    let mut body = json!({"model": settings.model, "input": input, "stream": true, "store": false});
     set(&mut body, "reasoning.effort", settings.effort.map(|effort| effort.as_str()));
     // A model that does not reason refuses the field, so only a given effort shows that it may be sent.
     let reasons = settings.effort.is_some_and(|effort| effort != Effort::None);
