@@ -128,6 +128,8 @@ test("a person tries again until the better move is found", async ({ board, serv
   await board.button("Try again").click();
   await board.drag("g7", "g6");
   await expect(board.moves).toBeVisible();
+  await page.getByRole("link", { name: "Back to the game" }).click();
+  await expect(page).toHaveURL(/\/games\//);
 });
 
 test("the editor says why a position cannot occur", async ({ board }, info) => {

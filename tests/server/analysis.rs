@@ -97,3 +97,39 @@ fn an_opening_is_named_by_any_order_of_its_moves() {
         (archive.matches("Nimzo-Indian").count() == 2).then_some(())
     });
 }
+
+#[test]
+fn trying_again_agrees_with_the_review_on_every_marked_move() {
+    let server = Server::start();
+    let game = server.side_game(json!({"pgn": "e4 e5 Nf3 f6 Nxe5 fxe5 Qh5+ Ke7 a3 a6 Qxe5+ Kf7 h3 h6"}));
+    game.post("/resign", json!({"player": "black"})).ok();
+    let (id, review) = (game.prefix.rsplit('/').next().expect("an id"), game.get("/review").ok());
+    let moves = game.get("/moves").ok();
+    let mut line = Vec::new();
+    let mut marked = 0;
+    for (ply, entry) in
+        review["plies"].as_array().into_iter().flatten().zip(moves["moves"].as_array().expect("moves"))
+    {
+        let is_accepted = |tried: &str| {
+            let moves = [line.as_slice(), &[tried]].concat().join("+");
+            let fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR+w+KQkq+-+0+1";
+            server.viewer.post(&format!("/analysis/ask?fen={fen}&moves={moves}&game={id}"), json!({})).ok()["is_good"]
+                == true
+        };
+        let played = entry["uci"].as_str().expect("a move");
+        if !["best", "good"].contains(&ply["verdict"].as_str().expect("a verdict")) {
+            let best = ply["line_uci"].as_str().and_then(|line| line.split(' ').next()).expect("a line");
+            assert!(is_accepted(best) && !is_accepted(played), "{ply}");
+            marked += 1;
+        }
+        line.push(played);
+    }
+    assert!(marked >= 3, "{review}");
+    assert!(
+        server
+            .viewer
+            .get(&format!("/analysis?game={id}&ply=3&try=1"))
+            .text
+            .contains("bottom=black&amp;try=1")
+    );
+}

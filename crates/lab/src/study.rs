@@ -14,11 +14,11 @@ use games::{now, storage_error};
 use players::{Fault, Origin, Priority, Question, Turn, Variation, consult, label};
 use shakmaty::{Chess, Move, Position};
 use wire::{
-    ApiError, ErrorCode, ReviewedPly, Try,
+    ApiError, ErrorCode, ReviewStage, ReviewedPly, Try, Verdict,
     study::{EngineLine, EngineNews, Opinion},
 };
 
-use crate::{Lab, openings::unplayed, review::review};
+use crate::{Lab, openings::unplayed, review::judge_a_move};
 
 const LINES: usize = 3;
 const LINE_PLIES: usize = 10;
@@ -43,7 +43,12 @@ impl Lab {
     }
 
     /// What was paid for is told even if no move came of it.
-    pub async fn opinion(&self, typed: &PlayerSpec, line: &Imported) -> Result<Opinion, ApiError> {
+    pub async fn opinion(
+        &self,
+        typed: &PlayerSpec,
+        line: &Imported,
+        of: Option<&GameId>,
+    ) -> Result<Opinion, ApiError> {
         self.games.check_is_server()?;
         let (registry, game) = (self.games.players(), unplayed(line));
         let (spec, position) = (registry.resolve(typed, Origin::Request)?, game.position().clone());
@@ -69,7 +74,7 @@ impl Lab {
                 opinion.played = Some((san(&position, played), uci(&position, played)));
                 opinion.search = report.score.map(|score| score.to_string()).zip(report.depth);
                 opinion.judgement = wire::read_judgement(&report);
-                let verdict = self.verdict(position, played).await;
+                let verdict = self.verdict(position, played, (of, line.moves.len())).await;
                 (opinion.fault, opinion.verdict) =
                     (verdict.as_ref().err().map(ToString::to_string), verdict.ok());
             }
@@ -79,22 +84,51 @@ impl Lab {
         Ok(opinion)
     }
 
-    /// On the last move of `line`.
-    pub async fn judge_last_move(&self, line: &Imported) -> Result<ReviewedPly, ApiError> {
+    /// On the last move of `line`, which may be a line of the game `of`.
+    pub async fn judge_last_move(
+        &self,
+        line: &Imported,
+        of: Option<&GameId>,
+    ) -> Result<ReviewedPly, ApiError> {
         let game = unplayed(line);
         let log = game.log();
         let last = log.last().ok_or_else(|| ApiError::field("moves", "there is none to judge"))?;
         let before = log.position_after(last.number - 1);
         self.admit(&before).await?;
-        self.verdict(before, last.played).await
+        self.verdict(before, last.played, (of, last.number - 1)).await
     }
 
-    async fn verdict(&self, start: Chess, played: Move) -> Result<ReviewedPly, ApiError> {
+    /// `place` is a game, and how many plies into it `start` may stand. Where its review has spoken, that holds.
+    async fn verdict(
+        &self,
+        start: Chess,
+        played: Move,
+        place: (Option<&GameId>, usize),
+    ) -> Result<ReviewedPly, ApiError> {
+        let tried = san(&start, played);
+        match self.reviewed_at(&start, place).await {
+            Some(reviewed) if reviewed.san == tried => return Ok(reviewed),
+            Some(reviewed) if reviewed.best == tried => {
+                return Ok(ReviewedPly { san: tried, verdict: Verdict::Best, loss_cp: 0, ..reviewed });
+            }
+            _ => {}
+        }
         let game = unplayed(&Imported { start, moves: vec![played], ..Imported::default() });
         self.admit(game.position()).await?;
-        let mut review =
-            review(&self.games.players().resources, Priority::Analysis, game.log(), 0, drop).await?;
-        review.plies.pop().ok_or_else(|| ErrorCode::Internal.saying("the move was not judged"))
+        let judged = judge_a_move(&self.games.players().resources, game.log()).await?;
+        judged.ok_or_else(|| ErrorCode::Internal.saying("the move was not judged"))
+    }
+
+    /// What a game's review says of the move that was played from this position.
+    async fn reviewed_at(
+        &self,
+        position: &Chess,
+        (game, plies): (Option<&GameId>, usize),
+    ) -> Option<ReviewedPly> {
+        let snapshot = self.games.cache.find(game?).await.ok()?.snapshot();
+        let ReviewStage::Done(review) = self.review_so_far(&snapshot).await.ok()?? else { return None };
+        let reviewed = review.plies.into_iter().nth(plies)?;
+        (snapshot.game.log().position_after(plies) == *position).then_some(reviewed)
     }
 
     /// The board must be no way round a game's own rules on engines.

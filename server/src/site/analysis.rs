@@ -23,7 +23,7 @@ use games::storage_error;
 use serde::Deserialize;
 use tokio::sync::watch;
 use wire::{
-    ApiError, ErrorCode, GameId, Review, ReviewStage, Side, is_on, read, read_object,
+    ApiError, ErrorCode, GameId, GameRef, Review, ReviewStage, Side, is_on, read, read_object,
     study::{Consultation, Consulted, EngineNews, StudyLine},
     within,
 };
@@ -51,8 +51,13 @@ pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Fail
     let page = async {
         let Query(Subject { game, imported, ply, fen, variant, bottom, r#try }) =
             subject.map_err(|failure| failure.0)?;
+        let mut next_exercise = None;
         let tree = match (&game, &imported, &fen) {
-            (Some(id), ..) => of_a_game(&site, id).await?,
+            (Some(id), ..) => {
+                let (tree, review) = of_a_game(&site, id).await?;
+                next_exercise = review.zip(ply).and_then(|(review, ply)| exercise_after(id, &review, ply));
+                tree
+            }
             (None, Some(id), _) => of_an_imported_game(&site, id.clone()).await?,
             (None, None, Some(fen)) => of_a_position(fen, variant)?,
             (None, None, None) => Tree::new(variant.usual_start()),
@@ -63,6 +68,8 @@ pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Fail
             is_flipped: bottom == Some(Side::Black),
             is_exercise: is_on(r#try.as_deref()),
             has_subject: game.is_some() || imported.is_some() || fen.is_some(),
+            next_exercise,
+            game,
         }))
     };
     render(&site, page.await)
@@ -86,7 +93,15 @@ async fn of_an_imported_game(site: &Site, id: GameId) -> Result<Tree, ApiError> 
         .map_err(|error| ErrorCode::TooLarge.saying(format!("the game cannot be analysed: {error}")))
 }
 
-async fn of_a_game(site: &Site, id: &GameId) -> Result<Tree, ApiError> {
+/// The address of the next marked move of the side that is to move after `plies`.
+fn exercise_after(id: &GameId, review: &Review, plies: usize) -> Option<String> {
+    let color = review.plies.get(plies)?.color;
+    let later = review.plies.iter().skip(review.book_plies.max(plies + 1));
+    let next = later.filter(|ply| ply.color == color).find(|ply| ply.verdict.glyph().is_some())?;
+    Some(format!("/analysis?game={id}&ply={}&bottom={}&try=1", next.ply - 1, color.color()))
+}
+
+async fn of_a_game(site: &Site, id: &GameId) -> Result<(Tree, Option<Review>), ApiError> {
     site.lab.games.check_confinement(None)?;
     let snapshot = site.lab.games.cache.find(id).await?.snapshot();
     let too_early =
@@ -102,11 +117,11 @@ async fn of_a_game(site: &Site, id: &GameId) -> Result<Tree, ApiError> {
     } else {
         None
     };
-    add_better_lines(&mut tree, finished, review);
-    Ok(tree)
+    add_better_lines(&mut tree, finished, review.as_ref());
+    Ok((tree, review))
 }
 
-fn add_better_lines(tree: &mut Tree, finished: Finished, review: Option<Review>) {
+fn add_better_lines(tree: &mut Tree, finished: Finished, review: Option<&Review>) {
     let (main_line, setup): (Vec<_>, _) =
         (tree.onwards(NodeId::default()).collect(), finished.game().setup());
     if let Some((solution, &from)) = setup.solution.as_ref().zip(main_line.get(setup.opening.len())) {
@@ -154,19 +169,20 @@ pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, Failure> {
 pub async fn ask(
     State(site): State<Site>,
     Query(line): Query<StudyLine>,
+    Query(GameRef { game, .. }): Query<GameRef>,
     body: Bytes,
 ) -> Result<Json<Consultation>, Failure> {
     let (Consulted { player }, line) = (read(read_object(&body)?)?.request, line.read()?);
     let answer = async {
         let Some(player) = player else {
-            let verdict = site.lab.judge_last_move(&line).await?;
+            let verdict = site.lab.judge_last_move(&line, game.as_ref()).await?;
             return Ok(Consultation {
                 html: html(|| opinion::of_a_try(&verdict)),
                 uci: None,
                 is_good: verdict.verdict.glyph().is_none(),
             });
         };
-        let opinion = site.lab.opinion(&player, &line).await?;
+        let opinion = site.lab.opinion(&player, &line, game.as_ref()).await?;
         let (uci, is_good) = (
             opinion.played.clone().map(|(_, uci)| uci),
             opinion.verdict.as_ref().is_some_and(|ply| ply.verdict.glyph().is_none()),

@@ -39,11 +39,8 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
         if asked.get().is_some() {
             return;
         }
-        let (node, subject, answering) = (
-            study.at.get(),
-            study.subject.current(),
-            ask(study.url("/analysis/ask", usize::MAX), Some(chosen.get())),
-        );
+        let (node, subject, answering) =
+            (study.at.get(), study.subject.current(), ask(study.asking_url(), Some(chosen.get())));
         asked.set(Some(chosen.get()));
         fault.clear();
         spawn_local(async move {
@@ -115,8 +112,9 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
     }
 }
 
+/// `back_to_game` and `next` are addresses, if the exercise comes from a review.
 #[component]
-pub fn Exercise(study: Study) -> impl IntoView {
+pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>) -> impl IntoView {
     let (verdict, is_away) = (
         Scoped::<String>::new(study.place),
         Memo::new(move |_| study.exercise.get().is_some_and(|from| from != study.at.get())),
@@ -125,8 +123,7 @@ pub fn Exercise(study: Study) -> impl IntoView {
         if !is_away.get_untracked() {
             return;
         }
-        let (place, judging) =
-            untrack(|| (study.place.current(), ask(study.url("/analysis/ask", usize::MAX), None)));
+        let (place, judging) = untrack(|| (study.place.current(), ask(study.asking_url(), None)));
         spawn_local(async move {
             match judging.await {
                 _ if study.place.current() != place => {}
@@ -154,11 +151,14 @@ pub fn Exercise(study: Study) -> impl IntoView {
             format!("{played} was played. Find a better move.")
         })
     };
+    let (is_of_a_review, has_next) = (back_to_game.is_some(), next.is_some());
     view! {
-        <div class="prompt exercise" hidden=move || study.exercise.get().is_none() && verdict.get().is_empty()>
+        <div class="prompt exercise" hidden=move || !is_of_a_review && study.exercise.get().is_none() && verdict.get().is_empty()>
             <p role="status"><span inner_html=move || verdict.get()></span> {Signal::derive(move || task().unwrap_or_default())}</p>
             <button hidden=move || !is_away.get() on:click=move |_| back()>"Try again"</button>
             <button hidden=move || study.exercise.get().is_none() on:click=give_up>"Show the answer"</button>
+            <a class="button" hidden=!has_next href=next>"Next mistake"</a>
+            <a class="button" hidden=!is_of_a_review href=back_to_game>"Back to the game"</a>
         </div>
     }
 }

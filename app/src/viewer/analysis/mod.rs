@@ -29,6 +29,8 @@ use super::{
 
 #[component]
 pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
+    let back_to_game = start.game.as_ref().filter(|_| start.is_exercise).map(|id| format!("/games/{id}"));
+    let next = start.next_exercise.clone().filter(|_| start.is_exercise);
     let (study, is_editing) = (Study::new(start), RwSignal::new(false));
     let engine =
         Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get()));
@@ -59,7 +61,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
                 <Board source hand />
                 <div class="panel">
                     {heading(study)}
-                    <Exercise study />
+                    <Exercise study back_to_game next />
                     <Steps study hand />
                     <EngineLines study engine />
                     <MoveTree study />

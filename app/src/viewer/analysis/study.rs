@@ -9,6 +9,7 @@ use game::{
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move};
+use wire::GameId;
 
 use crate::viewer::{
     appearance::Appearance,
@@ -35,6 +36,10 @@ pub struct StudyStart {
     pub is_exercise: bool,
     /// The address names a game or a position.
     pub has_subject: bool,
+    /// The game that it names, whose review has the last word on its moves.
+    pub game: Option<GameId>,
+    /// The address of the next mistake to try again.
+    pub next_exercise: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,12 +55,13 @@ pub struct Study {
     /// Lasts while the board shows one node.
     pub place: Scope,
     pub notice: Scoped<Option<Notice>>,
+    game: StoredValue<Option<GameId>>,
     loads: RwSignal<u32>,
     appearance: Appearance,
 }
 
 impl Study {
-    pub fn new(StudyStart { pgn, ply, is_flipped, is_exercise, has_subject }: StudyStart) -> Self {
+    pub fn new(StudyStart { pgn, ply, is_flipped, is_exercise, has_subject, game, .. }: StudyStart) -> Self {
         let tree = Tree::read(&pgn).unwrap_or_else(|_| Tree::new(Chess::default()));
         let first = tree.onwards(NodeId::default()).take(ply + 1).last().unwrap_or_default();
         let (tree, at, loads) = (RwSignal::new(tree), RwSignal::new(first), RwSignal::new(0));
@@ -79,6 +85,7 @@ impl Study {
             subject: Scope::new(move || loads.get()),
             place,
             notice: Scoped::new(place),
+            game: StoredValue::new(game),
             loads,
             appearance: expect_context(),
         };
@@ -176,6 +183,12 @@ impl Study {
 
     pub fn complain(self, text: &str) {
         self.notice.set(Some(Notice { text: words::sentence(text), is_error: true }));
+    }
+
+    /// Where to ask for a player's move here, or for a verdict on the move that led here.
+    pub fn asking_url(self) -> String {
+        let game = self.game.read_value().as_ref().map(|id| format!("&game={id}"));
+        self.url("/analysis/ask", usize::MAX) + &game.unwrap_or_default()
     }
 
     /// `path`, with the query that names the position on the board by its first `plies` moves.

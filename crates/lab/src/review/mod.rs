@@ -12,7 +12,7 @@ use players::{Priority, Resources};
 pub use reference_engine::{ReferenceEngine, capped};
 use store::RunChange;
 use tokio::sync::{Mutex, Semaphore, watch};
-use wire::{ApiError, ErrorCode, GameId, Review, ReviewStage, Snapshot};
+use wire::{ApiError, ErrorCode, GameId, Review, ReviewStage, ReviewedPly, Snapshot};
 
 use crate::{Lab, openings::unplayed, report};
 
@@ -46,7 +46,7 @@ pub async fn review_game(resources: &Arc<Resources>, game: &Game) -> Result<Revi
     review(resources, Priority::Lab, game.log(), book_plies(game), drop).await
 }
 
-pub(crate) async fn review(
+async fn review(
     resources: &Arc<Resources>,
     priority: Priority,
     log: &Log,
@@ -61,6 +61,17 @@ pub(crate) async fn review(
     }
     readings.reverse();
     Ok(marks::review(log, &readings, NODES, book_plies))
+}
+
+/// On the one move of `log`. The position before it is searched first, so that its best move is the same whatever is
+/// tried there.
+pub(crate) async fn judge_a_move(
+    resources: &Arc<Resources>,
+    log: &Log,
+) -> Result<Option<ReviewedPly>, ApiError> {
+    let reference = ReferenceEngine::new(resources.clone(), NODES, Priority::Analysis);
+    let readings = [reference.after(log, 0, None).await?, reference.after(log, 1, None).await?];
+    Ok(marks::review(log, &readings, NODES, 0).plies.pop())
 }
 
 fn book_plies(game: &Game) -> usize {
