@@ -119,18 +119,20 @@ test("a rematch swaps the colours and keeps the clock, on the main table and in 
   await board.button("Rematch").dblclick();
   await board.expectRole("Playing Black");
   const late = await board.page.request.post(`${server.viewer}/game/rematch`, { data: { game: first.state.id, venue: "MainTable" } });
-  expect(late.status()).toBe(400);
+  expect((await late.json()).started.id).toBe((await server.call("/api/game")).id);
   expect(await server.call("/api/game")).toMatchObject({ player_names: { black: "Ada" }, time_control: { initial: 300 } });
 
   const { id, tokens } = await server.call("/api/games", { ...options, black: "web-user", private: true });
   await board.open(`/games/${id}#seat=${tokens.white}`);
+  const guest = await new Board(await browser.newPage(), server.viewer).open(`/games/${id}#seat=${tokens.black}`);
   await board.confirm("Resign");
   await board.button("Rematch").click();
-  const link = new URL(await board.page.getByRole("dialog").getByLabel("Link for White").inputValue());
-  await board.button("Close links").click();
+  await expect(board.button("Rematch offered")).toBeDisabled();
+  await guest.button("Accept the rematch").click();
   await board.expectRole("Playing Black");
-  const guest = await new Board(await browser.newPage(), server.viewer).open(link.pathname + link.hash);
   await guest.expectRole("Playing White");
+  expect(guest.page.url()).toBe(board.page.url());
+  expect(guest.page.url()).not.toContain(id);
   await guest.page.close();
 });
 

@@ -14,7 +14,7 @@ use leptos::{
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned};
 use wire::{
     ApiError, DrawRequest, ErrorCode, GameRef, MoveRequest, Nothing, PlayerRequest, Quality, QualityRequest,
-    StrategyRequest, Summary, Tokens, read,
+    Side, StrategyRequest, Summary, Tokens, read,
 };
 
 use super::{
@@ -36,14 +36,16 @@ pub enum Venue {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RematchRequest {
-    venue: Venue,
+    pub venue: Venue,
+    /// The side that asks, where the page plays only one.
+    pub player: Option<Side>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Action {
     StartMain(Form),
     StartBeside(Form),
-    Rematch(Venue),
+    Rematch(RematchRequest),
     Move(MoveRequest),
     Resign(PlayerRequest),
     Undo(PlayerRequest),
@@ -71,12 +73,7 @@ impl Action {
     fn is_safe_to_repeat(&self) -> bool {
         !matches!(
             self,
-            Self::StartMain(_)
-                | Self::StartBeside(_)
-                | Self::Rematch(_)
-                | Self::Undo(_)
-                | Self::Draw(_)
-                | Self::Step
+            Self::StartMain(_) | Self::StartBeside(_) | Self::Undo(_) | Self::Draw(_) | Self::Step
         )
     }
 
@@ -100,7 +97,7 @@ impl Action {
         match self {
             Self::StartMain(request) => start_main(Call { place, request }).await,
             Self::StartBeside(request) => start_beside(Call { place, request }).await,
-            Self::Rematch(venue) => rematch(Call { place, request: RematchRequest { venue } }).await,
+            Self::Rematch(request) => rematch(Call { place, request }).await,
             Self::Move(request) => make_move(Call { place, request }).await,
             Self::Resign(request) => resign(Call { place, request }).await,
             Self::Undo(request) => undo(Call { place, request }).await,
@@ -197,7 +194,7 @@ pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt
 
 #[server(prefix = "/game", endpoint = "rematch", input = Json)]
 pub async fn rematch(#[server(flatten)] call: Call<RematchRequest>) -> Result<Receipt, Refused> {
-    act(call.place, Action::Rematch(call.request.venue)).await
+    act(call.place, Action::Rematch(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "move", input = Json)]

@@ -71,6 +71,19 @@ impl Keyring {
         self.0.set(Keep::ForTab, &format!("role.{game}"), Some(stance.key()));
     }
 
+    /// In a rematch everyone keeps their own seat, which has changed colour, or stays a watcher.
+    pub fn carry_over(self, old: &GameId, new: &GameId) {
+        self.tokens(old).for_each(|(role, token)| self.add(new, role.swapped(), &token));
+        let all = Vec::from_iter(
+            Role::ALL.iter().copied().map(Stance::As).chain([Stance::Watching, Stance::BothSides]),
+        );
+        match self.chosen(old, &all).filter(|_| self.chosen(new, &all).is_none()) {
+            Some(Stance::As(role)) => self.choose(new, Stance::As(role.swapped())),
+            Some(other) => self.choose(new, other),
+            None => {}
+        }
+    }
+
     /// Keeps every token of a game that was started here.
     pub fn add_started(self, game: &Summary, tokens: &Tokens) {
         tokens.iter().for_each(|(&role, token)| self.add(&game.id, role, token));

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use game::{
-    Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal, Setup, Timing,
+    Adjustment, Command, Door, DrawAction, Game, Guard, Hint, Ply, Refusal,
     notation::{MoveError, read_move},
 };
 use players::{DrawAnswer, Priority, Question, Registry, Turn, quick_hash};
@@ -19,7 +19,7 @@ pub struct GameAccess {
     pub table: Arc<Table>,
     players: Arc<Registry>,
     private: bool,
-    role: Option<Role>,
+    pub(super) role: Option<Role>,
 }
 
 pub struct Played {
@@ -212,27 +212,12 @@ impl GameAccess {
         }
     }
 
-    fn check_not_barred(&self) -> Result<(), ApiError> {
+    pub(super) fn check_not_barred(&self) -> Result<(), ApiError> {
         if self.table.is_barred {
             return Err(ErrorCode::MatchRules
                 .saying("this game can be watched here, but its players are not this server's"));
         }
         Ok(())
-    }
-
-    /// The same game again, with the colours swapped. Any of a private game's tokens may ask for it.
-    pub fn rematch(&self) -> Result<Setup, ApiError> {
-        let game = &self.table.snapshot().game;
-        if game.setup().pairing.is_some() {
-            return Err(ErrorCode::MatchRules.saying("a game of a match has no rematch"));
-        }
-        self.require(self.role.unwrap_or(Role::Owner))?;
-        self.check_not_barred()?;
-        if !game.is_over() {
-            return Err(ErrorCode::GameInProgress.saying("a rematch has to wait for the end of the game"));
-        }
-        let timing = Timing { controls: game.setup().timing.controls.into_swapped(), ..game.setup().timing };
-        Ok(Setup { seats: game.seats().clone().into_swapped(), timing, seed: None, ..game.setup().clone() })
     }
 
     pub async fn set_strategy(&self, request: StrategyRequest) -> Result<Arc<Snapshot>, ApiError> {

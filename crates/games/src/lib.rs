@@ -7,6 +7,7 @@ mod custody;
 mod follow;
 pub mod keys;
 mod main_table;
+mod rematch;
 mod streams;
 mod table;
 mod time;
@@ -64,6 +65,8 @@ pub struct Games {
     pub cache: GameCache,
     pub streams: StreamLimiter,
     main: MainTable,
+    /// Held while a rematch is offered or begun, so that two people never land in two games.
+    rematching: tokio::sync::Mutex<()>,
     /// On the server of a command with an agent: the ids of the only run and pairings that requests may see.
     confinement: OnceLock<Vec<MatchId>>,
 }
@@ -93,6 +96,7 @@ impl Games {
         Arc::new(Self {
             services,
             cache,
+            rematching: Default::default(),
             main,
             streams: StreamLimiter::new(limits.streams),
             confinement: OnceLock::new(),
@@ -183,14 +187,15 @@ impl Games {
 
     /// Starts a game beside the main table.
     pub async fn start_beside(&self, request: NewGame) -> Result<(GameAccess, Tokens), ApiError> {
-        self.open_beside(self.setup(request, ByColor::default())?).await
+        let (record, tokens) = self.new_record(self.setup(request, ByColor::default())?).await?;
+        let table = self.seat_beside(record).await?;
+        Ok((GameAccess::new(table, self.services.players.clone(), None)?, tokens))
     }
 
-    pub async fn open_beside(&self, setup: Setup) -> Result<(GameAccess, Tokens), ApiError> {
+    async fn seat_beside(&self, record: Record) -> Result<Arc<Table>, ApiError> {
         self.cache.check_room()?;
-        let (record, tokens) = self.new_record(setup).await?;
         self.commit(vec![Change::Create(record.clone().into())]).await?;
-        Ok((GameAccess::new(self.cache.admit(record), self.services.players.clone(), None)?, tokens))
+        Ok(self.cache.admit(record))
     }
 
     fn setup(&self, request: NewGame, last: ByColor<EngineSetting>) -> Result<Setup, ApiError> {

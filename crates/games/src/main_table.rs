@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use game::{Adjustment, Command, Seat, Setup};
+use game::{Adjustment, Command, Seat};
 use shakmaty::{ByColor, Color};
-use store::Change;
+use store::{Change, Record};
 use tokio::sync::{Mutex, watch};
 use wire::{ApiError, EngineSetting, ErrorCode, GameId, GameRef, NewGame, Quality};
 
@@ -83,21 +83,25 @@ impl Games {
         }
         let mut memory = self.main.memory.lock().await;
         let setup = self.setup(request, memory.settings.sticky)?;
-        self.replace_main(&mut memory, setup).await
+        let (record, _) = self.new_record(setup).await?;
+        let table = self.replace_main(&mut memory, record).await?;
+        GameAccess::new(table, self.services.players.clone(), None)
     }
 
-    /// When both players ask for it, the second must not abort the game that the first has started.
-    pub async fn rematch_main(&self, place: &GameRef) -> Result<GameAccess, ApiError> {
+    /// A late rematch must not abort a game that someone else has started.
+    pub(super) async fn succeed_at_main(
+        &self,
+        last: &GameId,
+        record: Record,
+    ) -> Result<Arc<Table>, ApiError> {
         let mut memory = self.main.memory.lock().await;
-        let access = self.access(place).await?;
-        if memory.settings.main_game.as_ref() != Some(&access.table.snapshot().id) {
+        if memory.settings.main_game.as_ref() != Some(last) {
             return Err(ErrorCode::GameInProgress.saying("the main table has another game by now"));
         }
-        self.replace_main(&mut memory, access.rematch()?).await
+        self.replace_main(&mut memory, record).await
     }
 
-    async fn replace_main(&self, memory: &mut Memory, setup: Setup) -> Result<GameAccess, ApiError> {
-        let (record, _) = self.new_record(setup).await?;
+    async fn replace_main(&self, memory: &mut Memory, record: Record) -> Result<Arc<Table>, ApiError> {
         let mut next = memory.seated(record.game.seats().clone());
         next.settings.main_game = Some(record.id.clone());
         let changes = vec![Change::Create(record.clone().into()), next.settings.change()];
@@ -105,7 +109,7 @@ impl Games {
         *memory = next;
         let table = self.cache.admit(record);
         self.main.current.send_replace(Some(table.watch()));
-        GameAccess::new(table, self.services.players.clone(), None)
+        Ok(table)
     }
 
     /// Changes names, levels or engines, and gives the seats as they then are.

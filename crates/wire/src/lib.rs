@@ -57,7 +57,7 @@ pub use review::{Marks, Review, ReviewStage, ReviewedPly, Verdict};
 pub use roster::Roster;
 pub use scene::{FullScene, Head, Scene};
 pub use side::{Side, Sides};
-pub use snapshot::{Audience, Snapshot};
+pub use snapshot::{Audience, Rematch, Snapshot};
 pub use state::{ClockState, Detail, DrawAnswer, Fixed, Progress, State, board_ascii, piece_code};
 pub use strategy::{JevSeat, JudgeSettings, SearchSettings, Strategies, StrategyRequest, Weights};
 pub use transcript::{remarks, transcript};

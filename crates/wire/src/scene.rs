@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 
 use super::{
-    Audience, EvalBar, Fixed, Ledger, Progress, Recorded, Role, Sides, Snapshot,
+    Audience, EvalBar, Fixed, Ledger, Progress, Recorded, Rematch, Role, Sides, Snapshot,
     state::{Cell, grid},
 };
 
@@ -42,6 +42,8 @@ pub struct Head {
     /// What the token of the request stands for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch: Option<Rematch>,
 }
 
 impl Head {
@@ -58,6 +60,7 @@ impl Head {
             undos: snapshot.game.undos(),
             declined: Sides::new_with(|asker| snapshot.game.declined(asker)),
             role: audience.role,
+            rematch: snapshot.rematch.clone(),
         }
     }
 }

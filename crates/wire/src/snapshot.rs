@@ -2,7 +2,10 @@
 
 use game::{Game, Moment};
 
-use super::{EvalSource, GameId, Quality, Role};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{EvalSource, GameId, Quality, Role, Side};
 
 #[derive(Debug, Clone)]
 pub struct Snapshot {
@@ -19,6 +22,19 @@ pub struct Snapshot {
     pub quality: Quality,
     pub eval_error: Option<String>,
     pub eval_source: Option<EvalSource>,
+    pub rematch: Option<Rematch>,
+}
+
+/// It is kept only while the game is in memory.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rematch {
+    /// One of two people has offered one, and waits for the other.
+    OfferedBy(Side),
+    /// It has begun, with the colours swapped. Each token of a private game keeps its holder's seat there.
+    Game(GameId),
+    /// This game is the rematch of that one.
+    Of(GameId),
 }
 
 /// Who looks at a game, and when.

@@ -7,7 +7,7 @@ use shakmaty::{Board, ByColor, Chess, File, Piece, Position, Rank, Square};
 use utoipa::ToSchema;
 
 use super::{
-    Audience, ClockRequest, GameId, JevSeat, Ledger, LogEntry, Role, Roster, Side, Sides, Snapshot,
+    Audience, ClockRequest, GameId, JevSeat, Ledger, LogEntry, Rematch, Role, Roster, Side, Sides, Snapshot,
     Suggestion, SuggestionFate,
     budgets::{Budgets, Remaining},
 };
@@ -29,6 +29,8 @@ pub struct State {
     #[serde(flatten)]
     progress: Progress,
     phone_a_friend: Budgets,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rematch: Option<Rematch>,
     /// With `verbose`, once the game has reached a position that has a name.
     #[serde(skip_serializing_if = "Option::is_none")]
     opening: Option<Opening>,
@@ -151,6 +153,7 @@ impl State {
             fixed: (detail != Detail::Lean).then(|| Fixed::of(snapshot)),
             progress: Progress::of(game, snapshot.engine_error.clone(), audience),
             phone_a_friend: if verbose { Budgets::Expanded(Ledger::of(game).into()) } else { compact(game) },
+            rematch: snapshot.rematch.clone(),
             opening: verbose.then(|| Opening::of(game.log())).flatten(),
             board: verbose.then(|| grid(game.position().board())),
         }
@@ -164,7 +167,14 @@ impl State {
             status: Status::NotStarted,
             ..Progress::of(&blank, None, Audience { role: None, now, date: now })
         };
-        Self { fixed: None, progress, phone_a_friend: compact(&blank), opening: None, board: None }
+        Self {
+            fixed: None,
+            progress,
+            phone_a_friend: compact(&blank),
+            rematch: None,
+            opening: None,
+            board: None,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use app::viewer::actions::{Action, Backend, Outcome, Receipt, Venue};
+use app::viewer::actions::{Action, Backend, Outcome, Receipt, RematchRequest, Venue};
 use axum::{
     body::{Bytes, to_bytes},
     extract::{Request, State},
@@ -13,7 +13,7 @@ use futures::{FutureExt, future::BoxFuture};
 use game::{Command, Door};
 use games::{GameAccess, Games};
 use leptos::prelude::provide_context;
-use wire::{ApiError, ErrorCode, GameRef, Snapshot, Summary, Tokens, read, read_object};
+use wire::{ApiError, ErrorCode, GameRef, Side, Snapshot, Summary, Tokens, read, read_object};
 
 use super::Site;
 use crate::http::{Failure, bearer_token};
@@ -57,11 +57,10 @@ async fn act(games: &Games, place: GameRef, action: Action) -> Outcome {
             return Ok(started((games.start_main(read(form)?.request).await?, Tokens::new())));
         }
         Action::StartBeside(form) => return games.start_beside(read(form)?.request).await.map(started),
-        Action::Rematch(Venue::MainTable) => {
-            return Ok(started((games.rematch_main(&place).await?, Tokens::new())));
-        }
-        Action::Rematch(Venue::Beside) => {
-            return games.open_beside(games.access(&place).await?.rematch()?).await.map(started);
+        Action::Rematch(RematchRequest { venue, player }) => {
+            let table = games.rematch(&place, player.map(Side::color), venue == Venue::MainTable).await?;
+            let started = table.map(|table| table.snapshot()).map(|new| Summary::of(&new.id, &new.game));
+            return Ok(Receipt { started, ..Receipt::default() });
         }
         Action::SetQuality(quality) => return games.set_quality(quality).await.map(|()| Receipt::default()),
         Action::Move(request) => {

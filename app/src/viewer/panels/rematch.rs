@@ -1,10 +1,10 @@
-//! The same game again, with the colours swapped.
+//! Offering a rematch, accepting one, and following it to the new game.
 
 use leptos::{prelude::*, task::spawn_local};
+use wire::{GameId, Rematch as State};
 
-use super::LINKS_FRAGMENT;
 use crate::viewer::{
-    actions::{Action, Receipt, Venue},
+    actions::{Action, RematchRequest, Venue},
     browser::single_click,
     keyring::Stance,
     scope::Scoped,
@@ -13,37 +13,59 @@ use crate::viewer::{
 
 #[component]
 pub fn Rematch(session: Session) -> impl IntoView {
-    let is_offered = move || {
-        let is_over =
-            session.read(|head| head.progress.game_over && head.fixed.match_id.is_none()) == Some(true);
-        is_over && session.access.stance.get() != Stance::Watching
+    let (stance, keyring) = (session.access.stance, session.access.keyring);
+    let state = Memo::new(move |_| session.read(|head| head.rematch.clone()).flatten());
+    let venue = if session.feed.game.read_value().is_some() { Venue::Beside } else { Venue::MainTable };
+    let follow = move |new: &GameId| {
+        if let Some(old) = session.id.get_untracked().filter(|_| venue == Venue::Beside) {
+            keyring.carry_over(&old, new);
+            window().location().assign(&format!("/games/{new}")).ok();
+        }
     };
+    // The main table's stream brings its next game by itself.
+    let heed = move |state: &Option<State>, before: Option<&Option<State>>, _| {
+        untrack(|| match (state, session.id.get()) {
+            (Some(State::Of(old)), Some(new)) => keyring.carry_over(old, &new),
+            (Some(State::Game(new)), _) if before.is_some() && stance.get() != Stance::Watching => {
+                follow(new)
+            }
+            _ => {}
+        });
+    };
+    Effect::watch(move || state.get(), heed, true);
+
     let asked = Scoped::<bool>::new(session.phase);
-    let ask = move || {
-        let venue = if session.feed.game.read_value().is_some() { Venue::Beside } else { Venue::MainTable };
-        let (stance, keyring) = (session.access.stance.get(), session.access.keyring);
-        let starting = session.perform(Action::Rematch(venue));
+    let press = move || {
+        if let Some(State::Game(new)) = state.get() {
+            return follow(&new);
+        }
+        let player = stance.get().color().map(Into::into);
+        let asking = session.perform(Action::Rematch(RematchRequest { venue, player }));
         asked.set(true);
         spawn_local(async move {
-            let Some(Receipt { started: Some(game), tokens, .. }) = starting.await else {
-                return asked.clear();
-            };
-            if let Stance::As(role) = stance {
-                keyring.choose(&game.id, Stance::As(role.swapped()));
-            }
-            if game.private {
-                keyring.add_started(&game, &tokens);
-            }
-            if venue == Venue::Beside {
-                // With a token for each side and the owner's, the opponent needs a new one.
-                let fragment = if tokens.len() > 2 { LINKS_FRAGMENT } else { "" };
-                window().location().assign(&format!("/games/{}{fragment}", game.id)).ok();
+            match asking.await.and_then(|receipt| receipt.started) {
+                Some(game) => follow(&game.id),
+                None => asked.clear(),
             }
         });
     };
+
+    let is_our_offer = move || matches!(state.get(), Some(State::OfferedBy(side)) if stance.get().color() == Some(side.color()));
+    let has_begun = move || matches!(state.get(), Some(State::Game(_)));
+    let is_shown = move || {
+        let is_over =
+            session.read(|head| head.progress.game_over && head.fixed.match_id.is_none()) == Some(true);
+        is_over && (stance.get() != Stance::Watching || has_begun())
+    };
+    let label = move || match state.get() {
+        _ if is_our_offer() => "Rematch offered",
+        Some(State::OfferedBy(_)) => "Accept the rematch",
+        Some(State::Game(_)) => "Go to the rematch",
+        _ => "Rematch",
+    };
     view! {
-        <button class="primary" title="The same game, with the colours swapped" hidden=move || !is_offered() disabled=move || asked.get() on:click=single_click(ask)>
-            "Rematch"
+        <button class="primary" title="The same game, with the colours swapped" hidden=move || !is_shown() disabled=move || asked.get() || is_our_offer() on:click=single_click(press)>
+            {Signal::derive(move || label().to_owned())}
         </button>
     }
 }

@@ -18,7 +18,7 @@ use players::{Meter, Registry};
 use shakmaty::{ByColor, Color};
 use store::{Change, Hashes, Record, Store};
 use tokio::sync::{mpsc, oneshot, watch};
-use wire::{ApiError, ErrorCode, GameId, Quality, Snapshot};
+use wire::{ApiError, ErrorCode, GameId, Quality, Rematch, Snapshot};
 
 use crate::{Custodies, Custody, account::Commitment};
 
@@ -104,6 +104,7 @@ enum Message {
     Spent(Box<Event>, oneshot::Sender<()>),
     Referee(Refereeing),
     Halt(Halt),
+    Rematch(Rematch),
 }
 
 struct Order {
@@ -136,6 +137,12 @@ impl Table {
     /// Sets a game of a run going.
     pub fn referee(&self, refereeing: Refereeing) {
         self.orders.send(Message::Referee(refereeing)).ok();
+    }
+
+    /// Returns once everyone who follows the game can see it.
+    pub(crate) async fn announce(&self, rematch: Rematch) {
+        self.orders.send(Message::Rematch(rematch.clone())).ok();
+        self.until(|snapshot| snapshot.rematch.as_ref() == Some(&rematch)).await;
     }
 
     /// Halts a game of a run, and saves it. A move that is being paid for is made first, however long that takes.

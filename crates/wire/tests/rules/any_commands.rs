@@ -169,7 +169,7 @@ proptest! {
             let audience = Audience { role: None, now: Moment(1_000_000 + 700 * revision), date: Moment(0) };
             let keeps_secrets = !game.is_over();
             let id = GameId::from_random_bits(7);
-            let snapshot = Snapshot { id, game, revision, thinking_since: None, engine_error: None, is_stuck: false, quality: Quality::Off, eval_error: None, eval_source: None };
+            let snapshot = Snapshot { id, game, revision, rematch: None, thinking_since: None, engine_error: None, is_stuck: false, quality: Quality::Off, eval_error: None, eval_source: None };
             mirror.apply(Change::between(None, seen.as_ref(), Some(&snapshot), audience), &mut scene);
             let expected = Scene::of(&snapshot, audience);
             let log = format!("{:?}", expected.move_log);

@@ -42,6 +42,7 @@ fn answers() -> [(&'static str, Value); 4] {
         game.decide(play(text), START).iter().flatten().for_each(|event| game.apply(event));
     }
     let snapshot = Snapshot {
+        rematch: None,
         id: "k7mpq2xw9c".to_owned().into(),
         game: game.clone(),
         revision: 0,

@@ -88,7 +88,7 @@ impl Task {
         let driver = Driver::new(record.id.clone(), services.players.clone(), is_barred);
         let evaluator = Evaluator::new(record.id.clone(), services.players.resources.clone());
         let (publisher, snapshots) =
-            watch::channel(snapshot(&record, &driver, &evaluator, *quality.borrow()));
+            watch::channel(Arc::new(snapshot(&record, &driver, &evaluator, *quality.borrow())));
         let was_running = !is_in_run && !is_barred && record.game.clock().is_some_and(Clock::is_running);
         let task = Self {
             held_up_since: was_running.then(|| charged_until(&record.game, services.last_alive)),
@@ -177,6 +177,11 @@ impl Task {
                 }
             }
             Message::Halt(halt) => self.halting = Some(halt),
+            Message::Rematch(rematch) => {
+                self.publisher.send_modify(|published| {
+                    *published = Snapshot { rematch: Some(rematch), ..(**published).clone() }.into()
+                });
+            }
         }
     }
 
@@ -274,15 +279,18 @@ impl Task {
                 || published.eval_error != self.evaluator.error
                 || published.eval_source != self.evaluator.source;
             if differs {
-                *published = snapshot(&self.record, &self.driver, &self.evaluator, quality);
+                let rematch = published.rematch.clone();
+                *published =
+                    Snapshot { rematch, ..snapshot(&self.record, &self.driver, &self.evaluator, quality) }
+                        .into();
             }
             differs
         });
     }
 }
 
-fn snapshot(record: &Record, driver: &Driver, evaluator: &Evaluator, quality: Quality) -> Arc<Snapshot> {
-    Arc::new(Snapshot {
+fn snapshot(record: &Record, driver: &Driver, evaluator: &Evaluator, quality: Quality) -> Snapshot {
+    Snapshot {
         id: record.id.clone(),
         game: record.game.clone(),
         revision: record.revision,
@@ -292,7 +300,8 @@ fn snapshot(record: &Record, driver: &Driver, evaluator: &Evaluator, quality: Qu
         quality,
         eval_error: evaluator.error.clone(),
         eval_source: evaluator.source,
-    })
+        rematch: None,
+    }
 }
 
 async fn sleep_until(moment: Option<Moment>) {
