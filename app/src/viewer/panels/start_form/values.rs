@@ -1,14 +1,18 @@
 //! What the form's inputs hold, by their names, and what they hold at first.
 
-use game::Hint;
+use game::{Hint, SeatKind};
 use js_sys::Array;
+use leptos::prelude::expect_context;
 use shakmaty::Color;
 use wasm_bindgen::JsCast;
 use web_sys::{FormData, HtmlFormElement};
-use wire::{EngineSetting, GameId, Head, Sides};
+use wire::{EngineSetting, GameId, Head, Roster, SeatChoice, Sides};
 
-use super::request::{BEGINNING, CHESS960, INCREMENT, MINUTES, POSITION, SEED, hint_input};
-use crate::viewer::storage::{Keep, Storage};
+use super::request::{BEGINNING, CHESS960, INCREMENT, MINUTES, NAMED, POSITION, SEED, hint_input};
+use crate::viewer::{
+    NamedPlayers,
+    storage::{Keep, Storage},
+};
 
 const LAST_STARTED: &str = "start-form";
 const GAME: &str = "game";
@@ -66,7 +70,7 @@ impl Values {
         let roster = &last.fixed.roster;
         let had_person = Color::ALL.iter().any(|&color| roster.players[color].plays_at_board());
         if had_person && values.get(GAME) != Some(&last.fixed.id) {
-            values = Self::of_game(last);
+            values = Self::of_game(last, &expect_context::<NamedPlayers>().0);
         }
         for color in Color::ALL {
             values.set(&format!("{color}_engine"), &roster.engine_names[color]);
@@ -75,31 +79,46 @@ impl Values {
         values
     }
 
-    fn of_game(head: &Head) -> Self {
+    fn of_game(head: &Head, named: &[String]) -> Self {
         let (mut values, roster) = (Self::default(), &head.fixed.roster);
         for color in Color::ALL {
-            values.set(&color.to_string(), &roster.players[color]);
-            let details = [
-                ("name", roster.player_names[color].clone()),
-                ("rung", roster.rungs[color].map(|rung| rung.to_string())),
-                ("strategy", roster.strategies[color].map(|preset| preset.to_string())),
-            ];
-            for (detail, value) in details {
-                if let Some(value) = value {
-                    values.set(&format!("{color}_{detail}"), &value);
-                }
+            let name = roster.player_names[color].as_ref().filter(|_| roster.players[color].is_machine());
+            let is_listed = SeatChoice::ALL.iter().any(|choice| choice.kind() == roster.players[color]);
+            // A machine's name must not stay behind, for the next game to be filed under it.
+            match named.iter().find(|own| name.is_some_and(|name| name.eq_ignore_ascii_case(own))) {
+                Some(own) => values.set(&color.to_string(), &format!("{NAMED}{own}")),
+                None if !is_listed => values.set(&color.to_string(), &SeatKind::ENGINE),
+                None => values.set_seat(color, roster),
             }
         }
+        values.set_terms(head);
+        values
+    }
+
+    fn set_seat(&mut self, color: Color, roster: &Roster) {
+        self.set(&color.to_string(), &roster.players[color]);
+        let details = [
+            ("name", roster.player_names[color].clone()),
+            ("rung", roster.rungs[color].map(|rung| rung.to_string())),
+            ("strategy", roster.strategies[color].map(|preset| preset.to_string())),
+        ];
+        for (detail, value) in details {
+            if let Some(value) = value {
+                self.set(&format!("{color}_{detail}"), &value);
+            }
+        }
+    }
+
+    fn set_terms(&mut self, head: &Head) {
         for hint in Hint::ALL {
-            values.set(&hint_input(hint), &head.phone_a_friend.limit(hint));
+            self.set(&hint_input(hint), &head.phone_a_friend.limit(hint));
         }
         if !head.fixed.variant.is_standard() {
-            values.set(CHESS960, &"on");
+            self.set(CHESS960, &"on");
         }
         if let Some(clock) = head.fixed.time_control {
-            values.set(MINUTES, &(clock.initial / 60.0));
-            values.set(INCREMENT, &clock.increment);
+            self.set(MINUTES, &(clock.initial / 60.0));
+            self.set(INCREMENT, &clock.increment);
         }
-        values
     }
 }
