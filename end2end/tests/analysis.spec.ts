@@ -194,3 +194,25 @@ test("a move, a capture, a check, low time and the end each sound differently, u
   await expect(nodes(board)).toHaveText(["1. e4"]);
   expect(pitches).toEqual([]);
 });
+
+test("whatever replaces or cuts the tree can be undone", async ({ board, server }) => {
+  const { state } = await server.newGame({ pgn: "f3 e5 g4 Qh4" });
+  const { page } = await board.open(`/analysis?game=${state.id}`);
+  const exported = async () => decodeURIComponent((await page.locator("a[download]").getAttribute("href")) ?? "");
+  await board.button("Delete").click();
+  await expect(nodes(board)).toHaveCount(3);
+  expect(await exported()).not.toMatch(/0-1|checkmate/);
+  await board.button("Undo").click();
+  await expect(nodes(board)).toHaveCount(4);
+  expect(await exported()).toContain("0-1");
+
+  await board.button("Previous move").click();
+  await board.drag("a7", "a6");
+  await board.button("Edit position").click();
+  await board.button("Analyse this position").click();
+  await expect(nodes(board)).toHaveCount(5);
+  await board.open(`/analysis?game=${state.id}&ply=1`);
+  await expect(nodes(board)).toHaveCount(4);
+  await board.button("Undo").click();
+  await expect(nodes(board)).toHaveCount(5);
+});

@@ -178,7 +178,10 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
     };
     let finish = move |_| {
         if let Ok(position) = draft.get().position() {
-            study.load(Tree::new(position));
+            // The draft holds less than a position does, so one that nobody has touched must not replace it.
+            if Draft::of(&study.shown.read().position).position().as_ref() != Ok(&position) {
+                study.load(Tree::new(position));
+            }
             is_open.set(false);
         }
     };

@@ -175,8 +175,13 @@ pub fn Edits(study: Study, hand: Hand) -> impl IntoView {
         }
     };
     let delete = move || {
+        study.keep_for_undo();
         let before = study.tree.write().delete(study.at.get());
         study.at.set(before);
+    };
+    let promote = move |_| {
+        study.keep_for_undo();
+        study.tree.write().promote(study.at.get());
     };
     let is_fixed = move || study.exercise.get().is_some();
     view! {
@@ -185,9 +190,11 @@ pub fn Edits(study: Study, hand: Hand) -> impl IntoView {
                 prop:value=move || typed.get() on:input=move |event| typed.set(event_target_value(&event)) />
             <button type="button" title="Put this variation in the place of the line that it leaves"
                 disabled=move || is_fixed() || study.tree.read().variation_of(study.at.get()).is_none()
-                on:click=move |_| study.tree.write().promote(study.at.get())>"Promote"</button>
+                on:click=promote>"Promote"</button>
             <button type="button" class="danger" title="Delete this move, and all that follows it"
                 disabled=move || is_fixed() || study.at.get() == NodeId::default() on:click=single_click(delete)>"Delete"</button>
+            <button type="button" title="Bring back the tree as it was before the last Delete, Promote or Load"
+                disabled=move || is_fixed() || study.earlier.read().is_empty() on:click=move |_| study.undo()>"Undo"</button>
         </form>
     }
 }

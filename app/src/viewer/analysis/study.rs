@@ -23,6 +23,7 @@ use crate::viewer::{
     words,
 };
 
+const MOST_UNDOS: usize = 50;
 const KEPT_TREE: &str = "analysis";
 const KEPT_PLACE: &str = "analysis.place";
 /// Which entry of the tab's history the kept tree belongs to.
@@ -55,6 +56,8 @@ pub struct Study {
     /// Lasts while the board shows one node.
     pub place: Scope,
     pub notice: Scoped<Option<Notice>>,
+    /// The trees that were replaced or cut, the latest last, each with its place.
+    pub earlier: RwSignal<Vec<(Tree, NodeId)>>,
     game: StoredValue<Option<GameId>>,
     loads: RwSignal<u32>,
     appearance: Appearance,
@@ -85,6 +88,7 @@ impl Study {
             subject: Scope::new(move || loads.get()),
             place,
             notice: Scoped::new(place),
+            earlier: RwSignal::default(),
             game: StoredValue::new(game),
             loads,
             appearance: expect_context(),
@@ -93,7 +97,8 @@ impl Study {
         study
     }
 
-    /// A reload brings the tree back. So does an address that names nothing, and a new visit to one that does begins afresh.
+    /// A reload brings the tree back. So does an address that names nothing, and a new visit to one that does begins
+    /// afresh, with the old tree one undo away.
     fn keep(self, has_subject: bool) {
         let (storage, is_restored) = (expect_context::<Storage>(), RwSignal::new(false));
         on_mount(move || {
@@ -101,6 +106,8 @@ impl Study {
             let visit = history.as_ref().and_then(|history| history.state().ok()?.as_string());
             if !has_subject || visit.is_some() && visit == kept(KEPT_VISIT) {
                 kept(KEPT_TREE).zip(kept(KEPT_PLACE)).and_then(|(pgn, place)| self.restore(&pgn, &place));
+            } else if let Some(tree) = kept(KEPT_TREE).and_then(|pgn| Tree::read(&pgn).ok()) {
+                self.earlier.set(vec![(tree, NodeId::default())]);
             }
             let visit = js_sys::Date::now().to_bits().to_string();
             history.map(|history| history.replace_state(&visit.as_str().into(), ""));
@@ -131,14 +138,36 @@ impl Study {
     fn restore(self, pgn: &str, place: &str) -> Option<()> {
         let (tree, mut words) = (Tree::read(pgn).ok()?, place.split(' '));
         let at = tree.in_order().nth(words.next()?.parse().ok()?)?;
-        self.load(tree);
+        self.replace(tree);
         self.at.set(at);
         self.is_flipped.set(words.next() == Some("true"));
         self.exercise.set((words.next() == Some("true")).then_some(at));
         Some(())
     }
 
+    /// Call it before anything that replaces or deletes a part of the tree.
+    pub fn keep_for_undo(self) {
+        let mut earlier = self.earlier.write();
+        if earlier.len() == MOST_UNDOS {
+            earlier.remove(0);
+        }
+        earlier.push((self.tree.get_untracked(), self.at.get_untracked()));
+    }
+
+    pub fn undo(self) {
+        let last = self.earlier.write().pop();
+        if let Some((tree, at)) = last {
+            self.replace(tree);
+            self.at.set(at);
+        }
+    }
+
     pub fn load(self, tree: Tree) {
+        self.keep_for_undo();
+        self.replace(tree);
+    }
+
+    fn replace(self, tree: Tree) {
         // First, since the new tree may have no such node.
         self.at.set(NodeId::default());
         self.exercise.set(None);

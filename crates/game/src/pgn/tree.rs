@@ -259,6 +259,9 @@ impl Tree {
         if let Some((first, parent)) =
             self.variation_of(node).and_then(|first| Some((first, self.parent(first)?)))
         {
+            if self.variation_of(parent).is_none() {
+                self.forget_result();
+            }
             self.delete(first);
             self.node_mut(parent).children.insert(0, first);
         }
@@ -266,8 +269,20 @@ impl Tree {
 
     /// With all that follows it. Gives the node before it.
     pub fn delete(&mut self, node: NodeId) -> NodeId {
+        if self.variation_of(node).is_none() {
+            self.forget_result();
+        }
         let parent = self.parent(node).unwrap_or_default();
         self.node_mut(parent).children.retain(|&child| child != node);
         parent
+    }
+
+    /// The main line is about to end otherwise than the game did.
+    fn forget_result(&mut self) {
+        self.result = "*";
+        self.tags.retain(|(name, _)| name != "Termination");
+        for (_, result) in self.tags.iter_mut().filter(|(name, _)| name == "Result") {
+            *result = "*".into();
+        }
     }
 }
