@@ -133,3 +133,14 @@ fn trying_again_agrees_with_the_review_on_every_marked_move() {
             .contains("bottom=black&amp;try=1")
     );
 }
+
+#[test]
+fn the_starting_position_touches_no_game() {
+    let server = Server::start();
+    server.side_game(json!({"private": true}));
+    let open = server.side_game(json!({}));
+    let start = "/analysis/ask?fen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR+w+KQkq+-+0+1&moves=e2e4";
+    server.viewer.post(start, json!({})).ok();
+    open.post("/resign", json!({"player": "white"})).ok();
+    assert!(!open.get("/transcript").text.contains("EvalBarReads"));
+}

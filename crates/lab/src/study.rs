@@ -134,6 +134,10 @@ impl Lab {
     /// The board must be no way round a game's own rules on engines.
     async fn admit(&self, position: &Chess) -> Result<(), ApiError> {
         self.games.check_is_server()?;
+        // Every game that has not begun stands here, and everyone knows what an engine says of it.
+        if *position == Chess::default() {
+            return Ok(());
+        }
         let games =
             self.games.store().games_standing_at(position, MOST_NOTED_GAMES).await.map_err(storage_error)?;
         for (id, is_private) in games {

@@ -101,7 +101,11 @@ impl Access {
                 let private = parse::<Scene>(&body).ok()?.head.progress;
                 progress = (private.last_move == progress.last_move).then_some(private)?;
             }
-            progress.pending_suggestion[progress.turn.color()].take()
+            // An open game tells everyone, but it is for the centaur's own person.
+            let turn = progress.turn.color();
+            progress.pending_suggestion[turn]
+                .take()
+                .filter(|_| self.stance.get() == Stance::BothSides || self.stance.get().color() == Some(turn))
         })
     }
 }
