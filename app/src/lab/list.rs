@@ -57,9 +57,9 @@ fn row(run: &RunView) -> AnyView {
     };
     view! {
         <tr>
-            <td><a href=format!("/matches/{}", state.id)><bdi>{words::title(run)}</bdi></a> " " {is_mock.then(mock_label)}</td>
+            <td><a href=format!("/matches/{}", state.id)><bdi>{words::title(run)}</bdi></a> " " {is_mock.then(mock_label)} <small>{format!("{:.10}, {}", state.created, state.status)}</small></td>
             <td><bdi>{words::answer(run)}</bdi> <small>{elo}</small></td>
-            <td class="minor">{format!("{}, {} of {}", state.status, state.played_games, state.planned_games)}</td>
+            <td class="minor">{format!("{} of {}", state.played_games, state.planned_games)}</td>
         </tr>
     }
     .into_any()

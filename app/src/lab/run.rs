@@ -100,8 +100,12 @@ fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_f
     let terms =
         ExtentTerms::declared().into_iter().filter_map(|term| term.in_kind(state.kind)).filter(is_offered);
     let input = |term: Term| {
-        let budget =
-            state.budget.filter(|_| matches!(term.input, Input::Dollars)).map(|budget| budget.to_string());
+        let is_unspent = |budget: &f64| state.usage.cost_usd.is_some_and(|spent| spent < *budget);
+        let budget = state
+            .budget
+            .filter(is_unspent)
+            .filter(|_| matches!(term.input, Input::Dollars))
+            .map(|budget| budget.to_string());
         let value = refused.and_then(|refused| refused.typed.get(term.name)).or(budget).unwrap_or_default();
         forms::input(&term.usually("as it was"), value)
     };

@@ -38,15 +38,26 @@ pub fn title(view: &RunView) -> String {
         }
         RunView::Match(view) => format!("{} vs {}", view.report.players.a, view.report.players.b),
         RunView::Tournament(view) if view.state.kind == RunKind::Rating => {
-            format!("Rating of {} players", view.report.standings.len())
+            format!("Rating of {}", field(&view.report.standings))
         }
         RunView::Tournament(view) => {
             format!(
-                "{} of {} players",
+                "{} of {}",
                 if view.gauntlet { "Gauntlet" } else { "Round robin" },
-                view.report.standings.len()
+                field(&view.report.standings)
             )
         }
+    }
+}
+
+/// In the order of the alphabet, so that a title stays as it is while the standings change.
+fn field(players: &[Ranked]) -> String {
+    const NAMED: usize = 3;
+    let mut names: Vec<_> = players.iter().map(|row| row.player.as_str()).collect();
+    names.sort_unstable();
+    match names.split_at_checked(NAMED) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
     }
 }
 
@@ -56,6 +67,12 @@ pub fn answer(view: &RunView) -> String {
         _ if view.state().played_games == 0 => "No result yet".into(),
         RunView::Match(view) => of_a_match(&view.report),
         RunView::Tournament(view) => match view.report.standings.as_slice() {
+            standings if standings.iter().any(|row| row.score.games == 0) => {
+                "Some players have no game yet".into()
+            }
+            standings if standings.iter().all(|row| row.score.draws == row.score.games) => {
+                "Every game was drawn".into()
+            }
             [first, second, ..] if !is_shown_above(first, second) => {
                 format!("{} leads, but is not shown to be stronger than {}", first.player, second.player)
             }

@@ -101,6 +101,11 @@ impl Account {
         self.0.borrow().has_new_version
     }
 
+    /// In dollars, if that is known.
+    pub fn spent(&self) -> Option<f64> {
+        self.0.borrow().spent()
+    }
+
     pub fn closure(&self) -> Option<Closure> {
         self.0.borrow().closure()
     }

@@ -88,6 +88,7 @@ fn a_budget_on_a_server_stops_a_game_in_its_middle() {
     server.crash_and_restart();
     let mut run = run;
     run.address.clone_from(&server.api.address);
+    run.post("/resume", json!({"budget": 0.005})).refused(400, "invalid_field");
     run.post("/resume", json!({"budget": 1})).ok();
     assert_nothing_was_wasted(&end_of(&run)["report"], &service);
 }

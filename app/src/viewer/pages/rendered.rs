@@ -16,13 +16,18 @@ const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
 /// For a part that has `data-slow`.
 const SLOW_INTERVAL: Duration = Duration::from_secs(3);
 
+/// A page that is still there after this long was stopped from leaving, and its forms work again.
+const SECOND_THOUGHT_MS: f64 = 10_000.0;
+
 pub fn page(html: String, link: RwSignal<Link>) -> impl IntoView {
     on_mount(move || {
         // Sent twice, a form would start two runs, and the first one's keys would be lost.
-        let mut is_sent = false;
+        let mut sent_at = f64::MIN;
         listen(&document(), "submit", move |event: Event| {
-            if std::mem::replace(&mut is_sent, true) {
+            if js_sys::Date::now() - sent_at < SECOND_THOUGHT_MS {
                 event.prevent_default();
+            } else {
+                sent_at = js_sys::Date::now();
             }
         });
         // An estimate is of the form as it was sent.

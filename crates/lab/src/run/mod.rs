@@ -14,7 +14,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use ::game::{Both, Entrant, GameId, MatchId, MatchStatus, Moment, Rung};
+use ::game::{Both, Dollars, Entrant, GameId, MatchId, MatchStatus, Moment, Rung};
 use games::{Account, AccountEntry, Closure, Table};
 pub use keys::Holder;
 use lab_wire::{ExtentTerms, LADDER};
@@ -188,6 +188,16 @@ impl Run {
 
     /// The run's config with the terms that are `asked` for in place of its own.
     pub fn extended(&self, asked: ExtentTerms, registry: &Registry) -> Result<RunConfig, ApiError> {
+        if let Some((budget, spent)) =
+            asked.budget.zip(self.account.spent()).filter(|(budget, spent)| budget.0 <= *spent)
+        {
+            let fault = format!(
+                "it counts from the run's start, and {} is spent, so ${} buys nothing",
+                Dollars(Some(spent)),
+                budget.0
+            );
+            return Err(ApiError::field("budget", fault));
+        }
         self.config.extended(asked, self.begun(), registry)
     }
 
