@@ -198,7 +198,11 @@ test("a move, a capture, a check, low time and the end each sound differently, u
 test("whatever replaces or cuts the tree can be undone", async ({ board, server }) => {
   const { state } = await server.newGame({ pgn: "f3 e5 g4 Qh4" });
   const { page } = await board.open(`/analysis?game=${state.id}`);
-  const exported = async () => decodeURIComponent((await page.locator("a[download]").getAttribute("href")) ?? "");
+  const exported = async () => {
+    const download = page.waitForEvent("download");
+    await page.getByRole("link", { name: "Download PGN" }).click();
+    return readFileSync(await (await download).path(), "utf8");
+  };
   await board.button("Delete").click();
   await expect(nodes(board)).toHaveCount(3);
   expect(await exported()).not.toMatch(/0-1|checkmate/);

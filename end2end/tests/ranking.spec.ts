@@ -12,11 +12,12 @@ const HOSTILE = "<img src=x onerror=alert(1)>WWWWWWWWWWWW";
 /** It plays the first legal move that it is offered, unless it is the model "lost". */
 async function standIn(): Promise<string> {
   const service = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(404).end();
     const { model, messages } = JSON.parse(Buffer.concat(await request.toArray()).toString());
     const move = model === "lost" ? "Kz9" : /Your legal moves: ([^,\n]+)/.exec(messages[0].content)?.[1];
     const message = { content: `Final answer: ${move}`, reasoning: "A <b>secret</b> plan. ".repeat(200) };
     response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify({ choices: [{ message }], usage: { prompt_tokens: 1000, completion_tokens: 100 } }));
+    return response.end(JSON.stringify({ choices: [{ message }], usage: { prompt_tokens: 1000, completion_tokens: 100 } }));
   });
   await once(service.listen(0, "127.0.0.1").unref(), "listening");
   return `http://127.0.0.1:${(service.address() as AddressInfo).port}`;
