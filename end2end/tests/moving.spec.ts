@@ -1,3 +1,4 @@
+import type { Locator } from "@playwright/test";
 import { boxOf } from "../board.js";
 import { expect, holdRequest, test } from "../fixtures.js";
 
@@ -53,6 +54,10 @@ test("a pawn promotes to a knight, after a change of mind", async ({ board, serv
   await page.getByRole("dialog", { name: "Promotion" }).click({ position: { x: 20, y: 400 } });
   await board.expectPiece("e7", "wP");
   await board.click("e7", "e8");
+  await page.keyboard.press("f");
+  const left = async (element: Locator) => Math.round(((await element.boundingBox())?.x ?? NaN) / 10);
+  await expect.poll(async () => (await left(board.square("e8"))) < (await left(board.square("d8")))).toBe(true);
+  expect(Math.abs((await left(board.button("Promote to knight"))) - (await left(board.square("e8"))))).toBeLessThan(2);
   await board.button("Promote to knight").click();
   await board.expectLastMove("e8=N+");
   await board.expectPiece("e8", "wN");
@@ -102,6 +107,17 @@ test("a premove plays when it is legal, and vanishes when it is not or is cancel
   await board.expectLastMove("a6");
   await board.expectMarked("premove", []);
   await expect(board.status).toContainText("your move");
+});
+
+test("a recapture and castling by king and rook are premoved by clicks", async ({ board, server }) => {
+  await server.newGame({ pgn: "e4 e5 Nf3 Nc6 Bc4 Bc5 d4" });
+  await board.open();
+  await board.click("f3", "d4");
+  await server.play("exd4");
+  await board.expectLastMove("Nxd4");
+  await board.click("e1", "h1");
+  await server.play("a6");
+  await board.expectLastMove("O-O");
 });
 
 test("a lone web player sits at the bottom, and the board flips", async ({ board, server }) => {

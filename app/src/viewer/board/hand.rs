@@ -100,12 +100,11 @@ impl Hand {
 
     /// A press on a square. Tells whether it picked up a piece.
     pub fn press(self, square: Square) -> bool {
-        let own = self.own.get().contains(square);
-        // The one own piece that can be a target is the rook in castling.
-        let meant_as_target = !own || self.source.playable().is_some();
-        if meant_as_target && self.put(square, false) {
+        // An own piece can be a target too: the rook in castling, or one that a premove is to take back on.
+        if self.put(square, false) {
             return false;
         }
+        let own = self.own.get().contains(square);
         self.premove.set(self.premove.get().filter(|_| own));
         self.picked.set(own.then_some(square));
         own

@@ -15,8 +15,11 @@ pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoV
     let choice = move |(place, played): (u8, Move)| {
         let (color, role) = (source.shown.read().position.turn(), played.promotion()?);
         // The choices hang from the promotion square toward the middle of the board.
-        let Point { x, y } = Point::centre_of(played.to(), source.bottom.get());
-        let y = if y < 4.0 { y + f64::from(place) } else { y - f64::from(place) };
+        let corner = move || {
+            let Point { x, y } = Point::centre_of(played.to(), source.bottom.get());
+            let y = if y < 4.0 { y + f64::from(place) } else { y - f64::from(place) };
+            format!("left:{}%;top:{}%", (x - 0.5) * 12.5, (y - 0.5) * 12.5)
+        };
         let button = NodeRef::<Button>::new();
         if place == 0 {
             button.on_load(|button| drop(button.focus()));
@@ -35,7 +38,7 @@ pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoV
         Some(view! {
             <button
                 node_ref=button
-                style=format!("left:{}%;top:{}%", (x - 0.5) * 12.5, (y - 0.5) * 12.5)
+                style=corner
                 aria-label=format!("Promote to {}", role_name(role))
                 on:pointerdown=move |event| {
                     event.stop_propagation();
