@@ -1,12 +1,13 @@
 import { expect, test } from "../fixtures.js";
 
-test("a newcomer plays an engine after one click", async ({ board }) => {
-  await board.open();
+test("a newcomer plays an easy opponent after one click", async ({ board }) => {
+  const { page } = await board.open();
+  await expect(page.getByLabel("Black's rung").locator(":checked")).toHaveText("Rung 4, easy");
   await board.button("Start game").click();
   await expect(board.status).toContainText("your move");
   await board.drag("e2", "e4");
   await expect(board.moves.getByRole("button")).toHaveCount(2);
-  await expect(board.player("Black")).toContainText("GNU Chess");
+  await expect(board.player("Black")).toContainText("rung 4");
 });
 
 test("the form shows what applies to the seats, and sends every option", async ({ board, server }) => {
@@ -16,6 +17,7 @@ test("the form shows what applies to the seats, and sends every option", async (
   await page.getByLabel("White", { exact: true }).selectOption("engine");
   await expect(page.getByLabel("Pause between")).toBeVisible();
   await page.getByLabel("White", { exact: true }).selectOption("api-trainee");
+  await page.getByLabel("Black", { exact: true }).selectOption("engine");
   await page.getByLabel("Black's engine").selectOption("stockfish");
   await page.getByLabel("Black's level").selectOption("3");
   const fen = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 9";

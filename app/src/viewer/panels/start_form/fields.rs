@@ -12,6 +12,20 @@ use super::{
     request::{NAMED, hint_input},
 };
 
+/// It often leaves a piece hanging, so a casual player can beat it.
+const USUAL_RUNG: u8 = 4;
+
+fn difficulty(rung: Rung) -> &'static str {
+    match rung.get() {
+        0 => "random",
+        1..=3 => "very easy",
+        4..=6 => "easy",
+        7..=9 => "medium",
+        10..=12 => "hard",
+        _ => "very hard",
+    }
+}
+
 #[component]
 pub fn SeatRow(inputs: Inputs, color: Color, kind: RwSignal<SeatKind>) -> impl IntoView {
     let label =
@@ -37,8 +51,8 @@ pub fn SeatRow(inputs: Inputs, color: Color, kind: RwSignal<SeatKind>) -> impl I
         _ => Vec::new(),
     };
     let rung = move || {
-        let rungs = Rung::all().map(|rung| (rung.to_string(), format!("Rung {rung} of {}", Rung::TOP)));
-        (kind.get() == SeatKind::SPARRING).then(|| select("rung", rungs.collect(), &Rung::default()))
+        let rungs = Rung::all().map(|rung| (rung.to_string(), format!("Rung {rung}, {}", difficulty(rung))));
+        (kind.get() == SeatKind::SPARRING).then(|| select("rung", rungs.collect(), &USUAL_RUNG))
     };
     view! {
         <div class="seat">

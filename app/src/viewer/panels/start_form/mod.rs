@@ -23,7 +23,8 @@ use crate::viewer::{
     storage::Storage,
 };
 
-const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: SeatKind::ENGINE };
+/// The engines are far above nearly any person, so a newcomer meets a low rung.
+const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: SeatKind::SPARRING };
 
 /// One form starts one game: after that its button stays off, and the page takes the form away.
 #[component]
