@@ -88,6 +88,8 @@ test(`${STEPS} random steps on the analysis board, which a reload shows alike`, 
     ...(await page.evaluate(view)),
     // Stockfish's lines and arrows differ with its depth.
     arrows: [],
+    // What can be undone is not kept over a reload.
+    disabled: (await page.evaluate(view)).disabled.filter((name) => name !== "Undo"),
     texts: [await board.moves.innerText(), await page.getByLabel("Comment on this move").inputValue(), await board.moves.locator("[aria-current]").allInnerTexts()],
   });
   let variations = 0;
