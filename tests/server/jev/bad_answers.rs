@@ -100,8 +100,7 @@ fn every_failure_of_the_planner_leaves_the_base_preset() {
         )
     };
     let daily = json!([{"violations": [{"quotaId": "RequestsPerDay"}]}, {"retryDelay": "0.01s"}]);
-    let cut_off =
-        json!({"candidates": [{"finishReason": "MAX_TOKENS"}], "usageMetadata": {"promptTokenCount": 7}});
+    let cut_off = json!({"candidates": [{"finishReason": "MAX_TOKENS"}], "usageMetadata": {"promptTokenCount": 7, "thoughtsTokenCount": 900}});
     let rows = vec![
         (error(400, "INVALID_ARGUMENT", json!([{"reason": "API_KEY_INVALID"}])), 1, "refused the key"),
         (error(400, "FAILED_PRECONDITION", json!([])), 1, "400 said so"),
