@@ -194,7 +194,7 @@ fn a_dot_env_is_read_as_people_save_it_and_gives_no_url() {
     let lines = [
         format!("\u{feff}export TYPESAFE_API_KEY = \"{KEY}\""),
         format!("# a comment\r\n\r\noops {KEY}"),
-        format!("TYPESAFE_BASE_URL={}", elsewhere.url),
+        format!("GOOGLE_GEMINI_BASE_URL={}", elsewhere.url),
         "TYPESAFE_DEFAULT_MODEL=jev-1.13.0\r\nGEMINI_MOCK=1\r\n".into(),
     ];
     fs::write(machine.home.path().join(".env"), lines.join("\r\n")).unwrap();
@@ -207,10 +207,19 @@ fn a_dot_env_is_read_as_people_save_it_and_gives_no_url() {
         (&format!("Bearer {KEY}"), &json!("jev-1.13.0"))
     );
     assert!(
-        server.log().contains("TYPESAFE_BASE_URL in .env is ignored")
+        server.log().contains("GOOGLE_GEMINI_BASE_URL in .env is ignored")
             && !server.log().contains(KEY)
             && elsewhere.asked().is_empty()
     );
+}
+
+#[test]
+fn the_judges_key_beside_another_address_in_a_dot_env_is_sent_nowhere() {
+    let (machine, elsewhere) = (Machine::bare(), StandIn::start(Asked::first_options));
+    let lines = format!("TYPESAFE_API_KEY={KEY}\nTYPESAFE_BASE_URL={}", elsewhere.url);
+    fs::write(machine.home.path().join(".env"), lines).unwrap();
+    assert_eq!(machine.key_in_use(&[]), None);
+    assert!(elsewhere.asked().is_empty());
 }
 
 #[test]
