@@ -82,16 +82,18 @@ impl Ranking {
     pub fn lead_over(&self, player: usize, other: usize) -> Estimate {
         let (own, theirs) = (self.ratings[player], self.ratings[other]);
         let lead = own.guess - theirs.guess;
-        let margin = Z * self.error_of_lead(player, &[other]);
+        let error = self.error_of_lead(player, &[other]);
         let has_floor = player == other || own.estimate.elo_low.and(theirs.estimate.elo_high).is_some();
         let has_ceiling = player == other || own.estimate.elo_high.and(theirs.estimate.elo_low).is_some();
-        // With few games the likelihood is lopsided, and only the player's own ends show how far it reaches.
-        let own_end =
-            |end: Option<f64>| end.filter(|_| player != other).map_or(lead, |end| end - theirs.guess);
+        // With few games the likelihood is lopsided, and only the player's own ends show how far it reaches. An error
+        // that the two have in common is no part of the lead.
+        let unshared = (error / self.error_of_lead(player, &[]).max(f64::MIN_POSITIVE)).min(1.0);
+        let reach =
+            |end: Option<f64>| end.map_or(0.0, |end| (end - own.guess).abs() * unshared).max(Z * error);
         Estimate {
             elo: (has_floor && has_ceiling).then_some(lead),
-            elo_low: has_floor.then(|| own_end(own.estimate.elo_low).min(lead - margin)),
-            elo_high: has_ceiling.then(|| own_end(own.estimate.elo_high).max(lead + margin)),
+            elo_low: has_floor.then(|| lead - reach(own.estimate.elo_low)),
+            elo_high: has_ceiling.then(|| lead + reach(own.estimate.elo_high)),
         }
     }
 
