@@ -148,8 +148,9 @@ mod tests {
 
     #[test]
     fn a_dated_version_has_its_models_price() {
-        assert_eq!(cost("anthropic", "claude-opus-4-7"), Some(0.03));
-        assert_eq!(cost("anthropic", "claude-opus-4-5-20251101"), Some(0.03));
+        for model in ["claude-opus-4-7", "claude-opus-4-5-20251101"] {
+            assert!(cost("anthropic", model).is_some_and(|cost| (cost - 0.03).abs() < 1e-12), "{model}");
+        }
         assert_eq!(cost("openai", "gpt-5.4-2026-03-05"), cost("openai", "gpt-5.4"));
         assert!(cost("anthropic", "claude-opus-4-20250514").is_some());
     }
