@@ -176,7 +176,8 @@ fn of_googles_two_keys_the_one_of_its_own_library_is_sent() {
 fn a_service_that_stalls_costs_no_game_on_the_clock_but_a_slow_answer_does() {
     for (limit, ending) in [("--clock 2+0", "timeout"), ("--deadline 2", "missed_deadline")] {
         let service = StandIn::start(|asked| match asked.text.contains("as White") {
-            true if asked.number == 0 => Answer::Stalled(first_legal(asked)),
+            // The first move is off the clock.
+            true if asked.number == 1 => Answer::Stalled(first_legal(asked)),
             true => first_legal(asked).into(),
             false => {
                 std::thread::sleep(std::time::Duration::from_millis(2200));
@@ -184,8 +185,9 @@ fn a_service_that_stalls_costs_no_game_on_the_clock_but_a_slow_answer_does() {
             }
         });
         let model = spec(&service, "prompt=legal,silence=3");
-        let report = Desk::new()
-            .json(&format!("match {model} sparring:0 --games 2 --max-plies 10 --concurrency 1 {limit}"));
+        let report = Desk::new().json(&format!(
+            "match {model} sparring:0 --games 2 --max-plies 6 --book start --seed 1 --concurrency 1 {limit}"
+        ));
         assert_eq!(report["endings"], json!({"max_plies": 1, ending: 1}));
     }
 }
