@@ -180,8 +180,14 @@ fn without_later_additions(pgn: &str) -> Vec<&str> {
     lines.flat_map(str::split_whitespace).filter(|&word| word != "{book}" && !is_number(word)).collect()
 }
 
-/// A tournament's standings are fitted afresh from its pairings, which are what is stored.
-fn without_standings(mut answer: Value) -> Value {
+/// A tournament's standings are fitted afresh from its pairings, which are what is stored. The seed of an agent's
+/// stopped run is kept, but shown to nobody, since the run may go on.
+fn as_shown_today(mut answer: Value) -> Value {
+    let is_agents =
+        answer["report"]["identities"]["a"].as_str().is_some_and(|player| player.starts_with("agent"));
+    if is_agents && answer["status"] == "stopped" {
+        answer["seed"] = Value::Null;
+    }
     if let Some(report) = answer.get_mut("report").and_then(Value::as_object_mut) {
         report.remove("standings");
     }
@@ -200,7 +206,7 @@ fn open_whole(format: u32) -> (Server, Value) {
             None => {
                 // Identities name the time margin from format 10 on.
                 let plain = reply.ok().to_string().replace(", with a margin of 50 ms", "");
-                has(&serde_json::from_str(&plain).expect("JSON"), without_standings(answer.clone()));
+                has(&serde_json::from_str(&plain).expect("JSON"), as_shown_today(answer.clone()));
             }
         }
     }
