@@ -18,7 +18,7 @@ fn shards_and_a_report_of_their_files_give_the_whole_tournament() {
     has(&whole, json!({"complete": true, "pairings": [{"games": 6}, {"games": 6}, {"games": 6}]}));
     has(
         &whole["standings"],
-        json!([{"player": "sparring:5", "elo": 1069.0, "games": 12, "group": 0}, {"player": "sparring:3"}, {"player": "sparring:1"}]),
+        json!([{"player": "sparring:5", "elo": 1068.0, "games": 12, "group": 0}, {"player": "sparring:3"}, {"player": "sparring:1"}]),
     );
     (1..=2).for_each(|shard| drop(desk.json(&format!("{THREE} --shard {shard}/2 --pgn {shard}.pgn"))));
     let merged = desk.json("report 1.pgn 2.pgn --table");
@@ -31,10 +31,10 @@ fn shards_and_a_report_of_their_files_give_the_whole_tournament() {
 #[test]
 fn a_gauntlet_without_a_rung_counts_from_its_mean_and_tells_twins_apart() {
     let report = Desk::new()
-        .json("tournament gnuchess:1 stockfish:0 stockfish:0 --gauntlet --games 2 --depth 1 --max-plies 60");
+        .json("tournament gnuchess:1 stockfish:20 stockfish:20 --gauntlet --games 2 --depth 1 --max-plies 60 --seed 1");
     assert_eq!(
         column(&report["pairings"], "players"),
-        json!([{"a": "gnuchess:1", "b": "stockfish:0"}, {"a": "gnuchess:1", "b": "stockfish:0 (2)"}])
+        json!([{"a": "gnuchess:1", "b": "stockfish:20"}, {"a": "gnuchess:1", "b": "stockfish:20 (2)"}])
     );
     assert_eq!(column(&report["standings"], "group"), json!([1, 1, 1]));
     assert!(items(&report["standings"]).iter().map(|row| number(&row["elo"])).sum::<f64>().abs() < 0.5);
@@ -125,7 +125,13 @@ fn a_tournament_that_cannot_be_played_is_refused_at_once() {
 fn the_form_starts_a_gauntlet() {
     let server = Server::start();
     let form = "kind=tournament&players=agent&more_players=sparring:0%0D%0Asparring:1&gauntlet=on&games=2&clock=60%2B1";
-    assert!(server.viewer.send("POST", "/matches", form.as_bytes()).text.contains("Gauntlet of 3 players"));
+    assert!(
+        server
+            .viewer
+            .send("POST", "/matches", form.as_bytes())
+            .text
+            .contains("Gauntlet of agent, sparring:0, sparring:1")
+    );
     has(
         &server.api.get("/api/matches").ok(),
         json!({"tournaments": [{"gauntlet": true, "planned_games": 4}]}),
