@@ -11,6 +11,7 @@ use rustix::process::Signal;
 use serde_json::json;
 
 /// Copies one real match into 1,000 of 100 games: each player meets five others, and the results are drawn by lot.
+/// Each copy gets a length of its own, since a game that only repeats another does not count.
 const COPY: &str = "
     CREATE TEMP TABLE numbers AS WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < 99999) SELECT n FROM up;
     INSERT INTO runs (id, created_ms, status, config, versions, key_hashes, keeper, listing)
@@ -20,7 +21,7 @@ const COPY: &str = "
     FROM numbers, (SELECT * FROM runs LIMIT 1) WHERE n < 1000;
     INSERT INTO pairings (id, run) SELECT id, id FROM runs WHERE id LIKE 'copy%';
     CREATE TEMP TABLE copies AS SELECT games.*, n FROM numbers, games WHERE seq = 1;
-    UPDATE copies SET seq = n + 100, id = lower(hex(randomblob(5)));
+    UPDATE copies SET seq = n + 100, plies = n, id = lower(hex(randomblob(5)));
     INSERT INTO match_games SELECT 'copy' || (n / 100), n % 100 + 1, id,
         json_set((SELECT outcome FROM match_games LIMIT 1), '$.points', iif(abs(random()) % 200 < n / 100 % 200, 'win', 'loss')), 0
     FROM copies;
@@ -42,6 +43,7 @@ fn main() {
     for asking in ["first, which reads and fits them", "second", "third"] {
         let start = Instant::now();
         let board = server.api.get("/api/leaderboard").ok();
+        assert_eq!(board["games"], 100_002);
         println!(
             "{} players, {} games, the {asking}: {:.0?}",
             items(&board["players"]).len(),
