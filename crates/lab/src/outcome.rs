@@ -203,8 +203,9 @@ impl Outcome {
     pub fn forfeiter(&self) -> Option<Entrant> {
         const BY_THE_CLOCK_OR_THE_RULES: [&str; 5] =
             ["timeout", "time forfeit", "rules infraction", "abandoned", "illegal move"];
-        let is_forfeit = self.ending.parse::<ForfeitReason>().is_ok()
-            || BY_THE_CLOCK_OR_THE_RULES.contains(&self.ending.as_str());
+        let is_forfeit =
+            ForfeitReason::ALL.iter().any(|reason| reason.as_str().eq_ignore_ascii_case(&self.ending))
+                || BY_THE_CLOCK_OR_THE_RULES.contains(&self.ending.as_str());
         self.points.loser().filter(|_| is_forfeit)
     }
 }
