@@ -23,7 +23,7 @@ impl Pool {
                 .into()
         } else {
             // A rating that is extended plays new games, where a second one would begin with the same.
-            row.command = self.main_source(player).map(|source| source.next_command.clone());
+            row.command = self.main_source(player).map(|source| source.next_command());
             match estimate.elo {
                 _ if row.score.games == 0 => "It has no game that counts.".into(),
                 _ if !has_scale => "No chain of games ties it to the ladder.".into(),

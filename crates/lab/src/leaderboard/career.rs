@@ -32,7 +32,7 @@ impl Pools {
             row: row.clone(),
             other_names: roster.names_of_row(&key).filter(|other| *other != name).cloned().collect(),
             opponents: board.players.iter().filter_map(opponent).collect(),
-            runs: pool.runs.get(&number).into_iter().flatten().map(|source| source.run.clone()).collect(),
+            runs: pool.runs.get(&number).into_iter().flatten().map(|source| source.run()).collect(),
         })
     }
 }

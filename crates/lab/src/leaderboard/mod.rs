@@ -10,6 +10,7 @@ mod pool;
 mod roster;
 mod rulings;
 mod runs;
+mod source;
 mod table;
 
 use std::sync::Arc;

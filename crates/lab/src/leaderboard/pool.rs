@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use game::{Both, Entrant, GameId};
-use lab_wire::{BuiltInBook, CountedRun, GameTerms};
+use lab_wire::{BuiltInBook, GameTerms};
 use players::digest;
 use serde_json::json;
 use shakmaty::Color;
 
+use super::source::Source;
 use crate::{Outcome, Points, RunConfig, ladder::Course, report::Field};
 
 pub const STANDARD: &str = "standard";
@@ -50,17 +51,6 @@ pub struct CountedGame {
     /// From A's side.
     pub points: Points,
     pub ending: String,
-}
-
-/// A run, as one of its players had a part in it.
-#[derive(Debug, Clone)]
-pub struct Source {
-    pub run: CountedRun,
-    /// What gives the player more games near its level.
-    pub next_command: String,
-    pub is_rating: bool,
-    /// How many of the player's games that count are of this run.
-    pub games: usize,
 }
 
 impl PoolTerms {
@@ -166,7 +156,7 @@ impl Pool {
 
     /// The player's largest rating, or else its largest run.
     pub(super) fn main_source(&self, player: usize) -> Option<&Source> {
-        self.runs.get(&player)?.iter().max_by_key(|source| (source.is_rating, source.games))
+        self.runs.get(&player)?.iter().max_by_key(|source| (source.is_rating(), source.games))
     }
 
     pub fn is_imported(&self) -> bool {

@@ -1,17 +1,17 @@
 //! Adding the games of runs to their pools.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use game::{Both, Entrant, MatchStatus, Rung, Variant};
-use lab_wire::{CountedRun, RunKind};
 use players::{label, needs_stockfish, quick_hash};
 use stats::Anchor;
 use store::{Listing, Reader, RunRecord, ScoredGame};
 
 use super::{
-    Pools, day_of,
-    pool::{CountedGame, PoolTerms, Source},
+    Pools,
+    pool::{CountedGame, PoolTerms},
     roster::Applicant,
+    source::Source,
 };
 use crate::{
     Outcome, RunConfig,
@@ -22,8 +22,6 @@ use crate::{
     read_json,
     run::read_design,
 };
-
-const MARGIN_FOR_A_RANK: u32 = 200;
 
 /// One side of a game, before it has a row.
 #[derive(Clone)]
@@ -38,6 +36,7 @@ pub(super) struct Side {
 impl Pools {
     pub(super) fn add_run(&mut self, reader: &Reader, record: &RunRecord) -> Result<(), store::Error> {
         let (config, versions) = read_design(record)?;
+        let config = Arc::new(config);
         let pairings: Vec<_> = record.pairings.iter().zip(format::of(&config).lineups()).collect();
         let mut models = vec![None; config.players.len()];
         for (id, lineup) in &pairings {
@@ -91,7 +90,15 @@ impl Pools {
         for (player, games) in counted {
             let number = self.enter(pool, &sides[player]);
             let is_paid = self.pools[pool].field.counts(number).1.get(Count::Requests) > 0;
-            let source = Source { games, ..source(record, &config, player, is_paid) };
+            let source = Source {
+                id: record.id.clone(),
+                created: record.created,
+                status: record.status,
+                config: config.clone(),
+                player,
+                is_paid,
+                games,
+            };
             self.pools[pool].runs.entry(number).or_default().push(source);
         }
         Ok(())
@@ -186,27 +193,5 @@ impl Side {
             is_rung: true,
             anchor: config.course().and_then(|course| scales.anchor_of(identity, course)),
         }
-    }
-}
-
-fn source(record: &RunRecord, config: &RunConfig, player: usize, is_paid: bool) -> Source {
-    let mut public = config.clone();
-    public.terms.schedule.seed = config.shown_seed(record.status);
-    public.terms.extent.budget = None;
-    let is_rating = config.kind == RunKind::Rating;
-    let budget = if is_paid { " --budget DOLLARS" } else { "" };
-    // A rating goes on until it is established, so a narrower margin would only cost more.
-    let margin = config.terms.extent.margin.unwrap_or(MARGIN_FOR_A_RANK).min(MARGIN_FOR_A_RANK);
-    Source {
-        run: CountedRun { id: record.id.clone(), date: day_of(record.created), command: public.command() },
-        next_command: match is_rating {
-            true if record.status != MatchStatus::Finished && config.terms.extent.games.is_none() => {
-                format!("computer-chess runs resume {}{budget}", record.id)
-            }
-            true => format!("computer-chess runs resume {} --margin {margin}{budget}", record.id),
-            false => config.rating_of(player).command() + budget,
-        },
-        is_rating,
-        games: 0,
     }
 }

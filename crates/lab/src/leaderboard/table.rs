@@ -25,7 +25,7 @@ impl Pools {
         let mut players = origin.map_or_else(|| unmoved.clone(), |origin| pool.field.rank(origin));
         for row in players.iter_mut().filter(|row| row.rung.is_none()) {
             let Some(number) = pool.field.number_of(&row.player) else { continue };
-            row.repeat_command = pool.main_source(number).map(|source| source.run.command.clone());
+            row.repeat_command = pool.main_source(number).map(|source| source.run().command);
             let on_the_ladder = unmoved.iter().find(|other| other.player == row.player);
             if let Some(on_the_ladder) = on_the_ladder.filter(|_| row.provisional) {
                 pool.advise(row, on_the_ladder, number);
@@ -36,7 +36,7 @@ impl Pools {
             players,
             pool: pool.terms.id.clone(),
             pools: self.pools.iter().filter(is_listed).map(Pool::summary).collect(),
-            runs: HashSet::<_>::from_iter(pool.runs.values().flatten().map(|source| &source.run.id)).len(),
+            runs: HashSet::<_>::from_iter(pool.runs.values().flatten().map(|source| &source.id)).len(),
             games: pool.games.len(),
             repeated_games: pool.uncounted.repeated,
             left_out: self.left_out(pool),
