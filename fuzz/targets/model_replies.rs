@@ -5,17 +5,23 @@
 use std::{
     io::{self, Write},
     net::{Shutdown, TcpListener, TcpStream},
-    sync::{LazyLock, Mutex},
+    path::PathBuf,
+    sync::{Arc, LazyLock, Mutex},
     thread,
+    time::Duration,
 };
 
 use jev::{
     Judgement, Preset, SearchOptions, Strategy,
     play::Turn,
-    services::{Gemini, Judge, Key, Models, Planner, TypeSafe},
+    services::{Judge, Key, Models, Planner, TypeSafe},
 };
+use models::chat::{Provider, Services, Variables};
 use shakmaty::{Chess, Position};
 use tokio::runtime::{Builder, Runtime};
+
+/// Too short for a second request, which would only get the same body.
+const PATIENCE: Duration = Duration::from_millis(100);
 
 static BODY: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 static RUNTIME: LazyLock<Runtime> =
@@ -24,13 +30,31 @@ static MODELS: LazyLock<Models> = LazyLock::new(|| {
     let listener = TcpListener::bind("127.0.0.1:0").expect("a port");
     let url = format!("http://{}", listener.local_addr().expect("an address"));
     thread::spawn(move || listener.incoming().flatten().for_each(|connection| drop(answer(connection))));
-    let key = Key::new("stand-in").expect("a key");
     Models {
         judge: Judge::Live(TypeSafe::new(Some(&url), None, None).expect("a judge")),
-        planner: Planner::Live(Gemini::new(Some(&url), key, None).expect("a planner")),
+        planner: Planner::gemini(None, Arc::new(Services::new(StandIn { url }))).expect("a planner"),
         ..Models::default()
     }
 });
+
+/// It gives the planner a key, and the stand-in's address.
+struct StandIn {
+    url: String,
+}
+
+impl Variables for StandIn {
+    fn key(&self, _name: &str) -> Result<Option<Key>, String> {
+        Ok(Some(Key::new("stand-in").expect("a key")))
+    }
+
+    fn setting(&self, name: &str) -> Option<String> {
+        (name == Provider::Gemini.url_variable()).then(|| self.url.clone())
+    }
+
+    fn price_file(&self) -> Option<PathBuf> {
+        None
+    }
+}
 
 fn answer(mut connection: TcpStream) -> io::Result<u64> {
     connection.peek(&mut [0])?;
@@ -59,7 +83,7 @@ libfuzzer_sys::fuzz_target!(|body: &[u8]| {
         seed: String::new(),
         past: Vec::new(),
         allowance: None,
-        patience: MODELS.patience(),
+        patience: PATIENCE,
         meter: Default::default(),
     };
     let decision =
