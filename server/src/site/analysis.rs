@@ -131,7 +131,7 @@ fn add_better_lines(tree: &mut Tree, finished: Finished, review: Option<&Review>
         review.iter().flat_map(|review| &review.plies).zip(main_line.array_windows())
     {
         if let Some(glyph) = reviewed.verdict.glyph() {
-            tree.node_mut(after).annotate(glyph);
+            tree.node_mut(after).judge(glyph);
             tree.play(
                 before,
                 &legal_line(&tree[before].position, reviewed.line_uci.split(' ').flat_map(str::parse)),

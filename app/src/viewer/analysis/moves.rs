@@ -22,6 +22,7 @@ const LONGEST_GIST: usize = 60;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Item {
     node: NodeId,
+    preface: String,
     text: String,
     gist: String,
     depth: usize,
@@ -43,8 +44,16 @@ fn items(tree: &Tree) -> Vec<Item> {
                 items.last_mut().filter(|_| depth > 0).into_iter().for_each(|last| last.text.push(')'));
             }
             Part::Move { node, needs_number } => {
-                let text = format!("{opening}{}{}", tree.move_text(node, needs_number), tree[node].mark());
-                items.push(Item { node, text, gist: gist(&tree[node].comment), depth, begins_a_row });
+                let text = format!("{opening}{}{}", tree.move_text(node, needs_number), tree[node].marks());
+                let preface = prose(&tree[node].preface);
+                items.push(Item {
+                    node,
+                    preface,
+                    text,
+                    gist: gist(&tree[node].comment),
+                    depth,
+                    begins_a_row,
+                });
                 (begins_a_row, opening) = (false, "");
             }
         }
@@ -52,12 +61,17 @@ fn items(tree: &Tree) -> Vec<Item> {
     items
 }
 
-/// Without commands such as `[%clk 0:01:00]`.
-fn gist(comment: &str) -> String {
+/// A comment without its commands, such as `[%clk 0:01:00]`.
+fn prose(comment: &str) -> String {
     let mut parts = comment.split("[%");
-    let prose: String =
-        parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(']')?.1))).collect();
-    let mut symbols = prose.trim().chars();
+    let first = parts.next().unwrap_or_default();
+    let rest: String = parts.filter_map(|part| Some(part.split_once(']')?.1)).collect();
+    format!("{first}{rest}").trim().into()
+}
+
+fn gist(comment: &str) -> String {
+    let prose = prose(comment);
+    let mut symbols = prose.chars();
     symbols.by_ref().take(LONGEST_GIST).collect::<String>()
         + if symbols.next().is_some() { "…" } else { "" }
 }
@@ -65,9 +79,10 @@ fn gist(comment: &str) -> String {
 #[component]
 pub fn MoveTree(study: Study) -> impl IntoView {
     let list = NodeRef::<Div>::new();
-    let item = move |Item { node, text, gist, depth, begins_a_row }| {
+    let item = move |Item { node, preface, text, gist, depth, begins_a_row }| {
         view! {
             <span class="row-break" hidden=!begins_a_row></span>
+            <bdi class="gist preface">{preface}</bdi>
             <button class="node" class:aside={depth > 0} tabindex="-1" aria-current=move || (study.at.get() == node).then_some("step") on:click=move |_| study.go(|_, _| Some(node))>{text}</button>
             <bdi class="gist">{gist}</bdi>
         }
@@ -112,7 +127,7 @@ const NEXT_MISTAKE: Step = |tree, at| {
     tree.onwards(at)
         .skip(1)
         .chain(tree.onwards(NodeId::default()))
-        .find(|&node| matches!(tree[node].mark(), "?" | "??"))
+        .find(|&node| tree[node].glyphs.iter().any(|glyph| glyph.is_mistake()))
 };
 
 /// Another move in the same position.

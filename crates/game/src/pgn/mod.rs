@@ -2,6 +2,7 @@
 
 mod comments;
 mod export;
+mod glyphs;
 mod import;
 mod line_ends;
 mod reader;
@@ -10,6 +11,7 @@ mod tokens;
 mod tree;
 
 pub use export::{Additions, Format, Include, write};
+pub use glyphs::Glyph;
 pub use import::{Imported, LONGEST, PgnError, read, read_as};
 pub use line_ends::LineFeeds;
 pub use reader::{Entry, Reader};

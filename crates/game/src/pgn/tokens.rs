@@ -1,10 +1,8 @@
 //! Splitting PGN into its parts.
 
-use super::PgnError;
+use super::{Glyph, PgnError, glyphs::without_verdict};
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
-/// Verdicts on a position, which may be glued to a move.
-const GLYPHS: [char; 8] = ['±', '∓', '⩲', '⩱', '∞', '□', '→', '↑'];
 
 pub enum Token<'a> {
     Tag {
@@ -16,8 +14,7 @@ pub enum Token<'a> {
     /// The move number 1.
     MoveOne,
     Result(&'static str),
-    /// As `$14` or `!?`.
-    Glyph(&'a str),
+    Glyph(Glyph),
     VariationBegins,
     VariationEnds,
 }
@@ -45,7 +42,10 @@ fn scan(text: &str, is_whole: bool) -> Result<Vec<Token<'_>>, PgnError> {
                 let end = rest.find('}').ok_or(PgnError::Unbalanced('{'))?;
                 (Some(Token::Comment(&rest[1..end])), end + 1)
             }
-            ';' | '%' => (None, rest.find(['\n', '\r']).unwrap_or(rest.len())),
+            ';' | '%' => {
+                let end = rest.find(['\n', '\r']).unwrap_or(rest.len());
+                ((first == ';').then(|| Token::Comment(&rest[1..end])), end)
+            }
             '[' => tag(rest).map(|(tag, length)| (Some(tag), length)).ok_or(PgnError::Unbalanced('['))?,
             '(' => {
                 variations += 1;
@@ -110,11 +110,15 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
     let token = match word.trim_end_matches('.') {
         mark if let Some(result) = result(mark) => Some(Token::Result(result)),
         "--" | "0000" => Some(Token::Move(word)),
-        "e.p" | "ep" | "N" | "TN" => None,
-        mark if mark.starts_with(['$', '!', '?']) => Some(Token::Glyph(mark)),
+        "e.p" | "ep" => None,
+        mark if let Some(glyph) = Glyph::read(mark) => Some(Token::Glyph(glyph)),
+        mark if mark.starts_with('$') || !mark.contains(char::is_alphanumeric) => None,
         _ if word.bytes().all(|byte| byte.is_ascii_digit()) => None,
-        mark if !mark.contains(|c: char| c.is_alphanumeric()) => None,
-        _ => Some(Token::Move(word.trim_start_matches(',').trim_end_matches(GLYPHS))),
+        _ => {
+            // A glued verdict is read on the next round.
+            let bare = without_verdict(word);
+            return (Some(Token::Move(bare.trim_start_matches(','))), bare.len());
+        }
     };
     (token, word.len())
 }

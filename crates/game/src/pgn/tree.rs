@@ -1,11 +1,11 @@
 //! A game with its variations, comments and glyphs.
 
-use std::{iter, ops::Index};
+use std::{collections::BTreeSet, iter, ops::Index};
 
 use shakmaty::{Chess, Move, Position, san::SanPlus};
 
 use super::{
-    Imported, LONGEST, PgnError, Sheet,
+    Glyph, Imported, LONGEST, PgnError, Sheet,
     export::{tag_section, wrap},
     import::read_written_move,
     tokens::{Token, tokenize_with_variations},
@@ -13,8 +13,6 @@ use super::{
 use crate::{Variant, notation::move_number, write_fen};
 
 pub(super) const DEEPEST: usize = 100;
-/// The glyphs `$1` to `$6`.
-const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 
 /// It stays valid for as long as its tree, even once its move is deleted. The default is the start.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -28,9 +26,9 @@ pub struct Node {
     /// The main line's first.
     pub children: Vec<NodeId>,
     pub comment: String,
-    /// It opens a variation, before this move.
-    preface: String,
-    glyphs: Vec<u8>,
+    /// The comment that opens a variation, before this move.
+    pub preface: String,
+    pub glyphs: BTreeSet<Glyph>,
 }
 
 #[derive(Debug, Clone)]
@@ -49,15 +47,19 @@ pub enum Part {
 }
 
 impl Node {
-    /// Such as `??`.
-    pub fn mark(&self) -> &'static str {
-        self.glyphs.iter().find_map(|&glyph| MARKS.get(usize::from(glyph).checked_sub(1)?)).unwrap_or(&"")
+    /// What is shown after the move, as `?? −+`.
+    pub fn marks(&self) -> String {
+        let spaced =
+            |glyph: &Glyph| format!("{}{}", if glyph.judges_the_move() { "" } else { " " }, glyph.sign());
+        self.glyphs.iter().map(spaced).collect()
     }
 
-    /// `text` is a glyph's number or its mark. Any other is passed over.
-    pub fn annotate(&mut self, text: &str) {
-        let by_mark = (1..).zip(MARKS).find(|&(_, mark)| mark == text).map(|(glyph, _)| glyph);
-        self.glyphs.extend(by_mark.or_else(|| text.strip_prefix('$')?.parse().ok()));
+    /// `sign` is such as `??`, and takes the place of any earlier judgement of the move.
+    pub fn judge(&mut self, sign: &str) {
+        if let Some(glyph) = Glyph::read(sign) {
+            self.glyphs.retain(|earlier| !earlier.judges_the_move());
+            self.glyphs.insert(glyph);
+        }
     }
 }
 
@@ -100,18 +102,28 @@ impl Tree {
         if text.len() > LONGEST {
             return Err(PgnError::TooLong);
         }
-        let (mut tokens, mut head) =
-            (tokenize_with_variations(text)?.into_iter().peekable(), Sheet::default());
-        tokens.peek().ok_or(PgnError::Empty)?;
-        while let Some(tag) = tokens.next_if(|token| matches!(token, Token::Tag { .. })) {
-            head.add(tag);
+        let tokens = tokenize_with_variations(text)?;
+        if tokens.iter().all(|token| matches!(token, Token::Comment(_))) {
+            return Err(PgnError::Empty);
+        }
+        let mut tokens = tokens.into_iter().peekable();
+        let mut head = Sheet::default();
+        let mut opening_comments = Vec::new();
+        while let Some(token) = tokens.next_if(|token| matches!(token, Token::Tag { .. } | Token::Comment(_)))
+        {
+            match token {
+                Token::Comment(_) => opening_comments.push(token),
+                tag => head.add(tag),
+            }
         }
         let mut tree = Self::new(head.start(Variant::Standard)?);
         tree.tags = if head.tags.is_empty() { tree.tags } else { head.tags };
         // `preface` is there from the beginning of a variation until its first move.
-        let (mut at, mut forks, mut preface, mut has_ended) =
-            (NodeId::default(), Vec::new(), None::<String>, false);
-        for token in tokens {
+        let mut preface = None::<String>;
+        let mut at = NodeId::default();
+        let mut forks = Vec::new();
+        let mut has_ended = false;
+        for token in opening_comments.into_iter().chain(tokens) {
             match token {
                 Token::Tag { .. } => return Err(PgnError::SeveralGames),
                 Token::Move(_) if has_ended => return Err(PgnError::SeveralGames),
@@ -119,13 +131,13 @@ impl Tree {
                     at = tree.append(at, read_written_move(&tree[at].position, typed)?);
                     let node = tree.node_mut(at);
                     node.preface = preface.take().unwrap_or_default();
-                    node.annotate(&typed[typed.trim_end_matches(['!', '?']).len()..]);
+                    node.judge(&typed[typed.trim_end_matches(['!', '?']).len()..]);
                 }
                 Token::Comment(more) => {
                     let text = preface.as_mut().unwrap_or(&mut tree.node_mut(at).comment);
                     text.extend([if text.is_empty() { "" } else { " " }, more.trim()]);
                 }
-                Token::Glyph(glyph) => tree.node_mut(at).annotate(glyph),
+                Token::Glyph(glyph) => _ = tree.node_mut(at).glyphs.insert(glyph),
                 Token::VariationBegins => {
                     forks.push(at);
                     (at, preface) = (
@@ -153,7 +165,9 @@ impl Tree {
                     let Node { comment, preface, glyphs, .. } = &self[node];
                     words.extend(braced(preface));
                     words.push(self.move_text(node, needs_number));
-                    words.extend(glyphs.iter().map(|glyph| format!("${glyph}")).chain(braced(comment)));
+                    words.extend(
+                        glyphs.iter().map(|Glyph(number)| format!("${number}")).chain(braced(comment)),
+                    );
                 }
             }
         }
