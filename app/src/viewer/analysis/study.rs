@@ -70,7 +70,7 @@ impl Study {
         let (tree, at, loads) = (RwSignal::new(tree), RwSignal::new(first), RwSignal::new(0));
         let shown = Memo::new(move |_| {
             let node = &tree.read()[at.get()];
-            let played = node.step.map(|(_, played)| played);
+            let played = node.played;
             Shown {
                 position: node.position.clone(),
                 played,
@@ -223,9 +223,8 @@ impl Study {
     /// `path`, with the query that names the position on the board by its first `plies` moves.
     pub fn url(self, path: &str, plies: usize) -> String {
         let tree = self.tree.read();
-        let start = &tree[NodeId::default()].position;
-        let moves: Vec<_> =
-            tree.moves_to(self.at.get()).into_iter().take(plies).map(|played| uci(start, played)).collect();
+        let (start, moves) = tree.line_to(self.at.get());
+        let moves: Vec<_> = moves.into_iter().take(plies).map(|played| uci(start, played)).collect();
         format!(
             "{path}?fen={}&variant={}&moves={}",
             write_fen(start).replace(' ', "+"),

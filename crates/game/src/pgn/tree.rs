@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, iter, ops::Index};
 
-use shakmaty::{Chess, Move, Position, san::SanPlus};
+use shakmaty::{Chess, EnPassantMode, Move, Position};
 
 use super::{
     Glyph, Imported, LONGEST, PgnError, Sheet,
@@ -10,9 +10,14 @@ use super::{
     import::read_written_move,
     tokens::{Token, tokenize_with_variations},
 };
-use crate::{Variant, notation::move_number, write_fen};
+use crate::{
+    Variant,
+    notation::{move_number, san},
+    write_fen,
+};
 
 pub(super) const DEEPEST: usize = 100;
+const NULL_MOVE: &str = "--";
 
 /// It stays valid for as long as its tree, even once its move is deleted. The default is the start.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -20,8 +25,9 @@ pub struct NodeId(usize);
 
 #[derive(Debug, Clone, Default)]
 pub struct Node {
-    /// The move that led here, and where it was played.
-    pub step: Option<(NodeId, Move)>,
+    parent: Option<NodeId>,
+    /// The move that led here. There is none at the start, nor after a null move.
+    pub played: Option<Move>,
     pub position: Chess,
     /// The main line's first.
     pub children: Vec<NodeId>,
@@ -128,7 +134,10 @@ impl Tree {
                 Token::Tag { .. } => return Err(PgnError::SeveralGames),
                 Token::Move(_) if has_ended => return Err(PgnError::SeveralGames),
                 Token::Move(typed) => {
-                    at = tree.append(at, read_written_move(&tree[at].position, typed)?);
+                    at = match read_written_move(&tree[at].position, typed) {
+                        Err(refusal @ PgnError::NullMove { .. }) => tree.pass(at).ok_or(refusal)?,
+                        played => tree.append(at, played?),
+                    };
                     let node = tree.node_mut(at);
                     node.preface = preface.take().unwrap_or_default();
                     node.judge(&typed[typed.trim_end_matches(['!', '?']).len()..]);
@@ -207,10 +216,10 @@ impl Tree {
 
     /// `12... Nf6`, or without its number.
     pub fn move_text(&self, node: NodeId, with_number: bool) -> String {
-        let Some((parent, played)) = self[node].step else { return String::new() };
-        let (before, san) =
-            (&self[parent].position, SanPlus::from_move(self[parent].position.clone(), played));
-        if with_number { format!("{} {san}", move_number(before)) } else { san.to_string() }
+        let Some(parent) = self.parent(node) else { return String::new() };
+        let before = &self[parent].position;
+        let text = self[node].played.map_or(NULL_MOVE.into(), |played| san(before, played));
+        if with_number { format!("{} {text}", move_number(before)) } else { text }
     }
 
     pub fn tag(&self, name: &str) -> Option<&str> {
@@ -222,7 +231,7 @@ impl Tree {
     }
 
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
-        Some(self[node].step?.0)
+        self[node].parent
     }
 
     /// `from`, and the main line after it.
@@ -235,28 +244,47 @@ impl Tree {
         iter::successors(Some(from), |&node| self.parent(node))
     }
 
-    pub fn moves_to(&self, node: NodeId) -> Vec<Move> {
-        let mut moves: Vec<_> = self.backwards(node).filter_map(|node| Some(self[node].step?.1)).collect();
+    /// A position, and the moves from it to `node`. It is the start, unless a null move lies between.
+    pub fn line_to(&self, node: NodeId) -> (&Chess, Vec<Move>) {
+        let mut moves: Vec<_> = self.backwards(node).map_while(|node| self[node].played).collect();
         moves.reverse();
-        moves
+        let first = self.backwards(node).nth(moves.len()).unwrap_or_default();
+        (&self[first].position, moves)
     }
 
     /// Follows `line`, which must be legal, and adds what is new of it. Gives the node of its first move.
     pub fn play(&mut self, from: NodeId, line: &[Move]) -> NodeId {
         let (mut at, mut first) = (from, None);
         for &played in line {
-            let known =
-                self[at].children.iter().copied().find(|&child| self[child].step == Some((at, played)));
-            at = known.unwrap_or_else(|| self.append(at, played));
+            at = self.child(at, Some(played)).unwrap_or_else(|| self.append(at, played));
             first.get_or_insert(at);
         }
         first.unwrap_or(from)
     }
 
+    fn child(&self, parent: NodeId, played: Option<Move>) -> Option<NodeId> {
+        self[parent].children.iter().copied().find(|&child| self[child].played == played)
+    }
+
     fn append(&mut self, parent: NodeId, played: Move) -> NodeId {
-        let (node, mut position) = (NodeId(self.nodes.len()), self[parent].position.clone());
+        let mut position = self[parent].position.clone();
         position.play_unchecked(played);
-        self.nodes.push(Node { step: Some((parent, played)), position, ..Node::default() });
+        self.add(parent, Some(played), position)
+    }
+
+    /// Adds a null move. A side that is in check cannot make one.
+    fn pass(&mut self, parent: NodeId) -> Option<NodeId> {
+        let before = &self[parent].position;
+        let mut setup = before.to_setup(EnPassantMode::Legal);
+        setup.fullmoves = setup.fullmoves.saturating_add(u32::from(setup.turn.is_black()));
+        setup.swap_turn();
+        let position = setup.position(before.castles().mode()).ok()?;
+        Some(self.add(parent, None, position))
+    }
+
+    fn add(&mut self, parent: NodeId, played: Option<Move>, position: Chess) -> NodeId {
+        let node = NodeId(self.nodes.len());
+        self.nodes.push(Node { parent: Some(parent), played, position, ..Node::default() });
         self.node_mut(parent).children.push(node);
         node
     }
