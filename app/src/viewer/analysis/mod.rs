@@ -1,6 +1,7 @@
 //! The analysis board. Its tree lives in the browser; the server only answers questions about positions.
 
 mod asking;
+mod drawings;
 mod editor;
 mod engine;
 mod exchange;
@@ -92,10 +93,13 @@ fn board(study: Study, engine: Engine, answers: Answers) -> Source {
             .rfind(|(node, _)| *node == here)
             .and_then(|(_, answer)| first_move(&answer.uci?));
         let can_move = study.exercise.get().is_none_or(|from| from == here);
+        // A drawing could give the better move away.
+        let is_exercise = study.exercise.get().is_some();
+        let drawn = if is_exercise { Vec::new() } else { drawings::of(&study.tree.read()[here].comment) };
         BoardState {
             own_side: can_move.then(|| study.shown.read().position.turn()),
             can_move,
-            arrows: lines.chain(asked.map(|ends| (ends, "suggestion"))).collect(),
+            arrows: lines.chain(asked.map(|ends| (ends, "suggestion"))).chain(drawn).collect(),
             hides_last_arrow: true,
             ..BoardState::default()
         }

@@ -36,7 +36,7 @@ impl Brush {
         }
     }
 
-    fn class(self) -> &'static str {
+    pub fn class(self) -> &'static str {
         match self {
             Self::Green => "drawn green",
             Self::Red => "drawn red",

@@ -12,6 +12,7 @@ mod shown;
 mod source;
 mod square;
 
+pub use arrows::Brush;
 use arrows::{Arrows, Sketch};
 pub use geometry::{Point, ROWS};
 pub use hand::{Hand, Premove};

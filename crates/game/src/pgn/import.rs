@@ -66,7 +66,7 @@ impl Sheet {
         self.play_as(Variant::Standard)
     }
 
-    /// It is Chess960 if `variant` or its own tag says so.
+    /// The position is of Chess960 if `variant` or the Variant tag says so, or if nothing else fits its FEN.
     pub fn start(&self, variant: Variant) -> Result<Chess, PgnError> {
         let tagged = self.tag("Variant").unwrap_or_default();
         let variant = match tagged.to_lowercase().replace([' ', '-', '_'], "").as_str() {
@@ -74,7 +74,12 @@ impl Sheet {
             "chess960" | "960" | "frc" | "fischerandom" | "fischerrandom" => Variant::Chess960,
             _ => return Err(PgnError::Variant(excerpt(tagged))),
         };
-        Ok(self.tag("FEN").map_or(Ok(variant.usual_start()), |fen| read_fen_as(fen, variant))?)
+        let Some(fen) = self.tag("FEN") else { return Ok(variant.usual_start()) };
+        match read_fen_as(fen, variant) {
+            // Many programs leave the tag out, and let the castling rights speak.
+            Err(FenError::Chess960) if tagged.is_empty() => Ok(read_fen_as(fen, Variant::Chess960)?),
+            start => Ok(start?),
+        }
     }
 
     pub fn play_as(&self, variant: Variant) -> Result<Imported, PgnError> {
