@@ -1,8 +1,9 @@
 //! What the browser remembers for the page.
 
 use leptos::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
 
-use super::browser::on_mount;
+use super::{browser::on_mount, network::parse};
 
 /// For how long, and for whom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub enum Keep {
 #[derive(Clone, Copy)]
 pub struct Storage {
     alive: RwSignal<bool>,
-    /// What a browser that forbids storing would not take, newest last.
+    /// What a browser that forbids storing would not take.
     unsaved: RwSignal<Vec<(Keep, String, Option<String>)>>,
 }
 
@@ -47,7 +48,17 @@ impl Storage {
             Some(value) => area.set_item(&full_name(key), value).is_ok(),
             None => area.remove_item(&full_name(key)).is_ok(),
         });
-        self.unsaved.write().extend((!saved).then(|| (keep, key.to_owned(), value.map(str::to_owned))));
+        let mut unsaved = self.unsaved.write();
+        unsaved.retain(|(kept, known, _)| *kept != keep || known != key);
+        unsaved.extend((!saved).then(|| (keep, key.to_owned(), value.map(str::to_owned))));
+    }
+
+    pub fn load<T: DeserializeOwned>(self, keep: Keep, key: &str) -> Option<T> {
+        parse(&self.get(keep, key)?).ok()
+    }
+
+    pub fn save(self, keep: Keep, key: &str, value: &impl Serialize) {
+        self.set(keep, key, serde_json::to_string(value).ok().as_deref());
     }
 }
 

@@ -5,6 +5,7 @@ mod drawings;
 mod editor;
 mod engine;
 mod exchange;
+mod keeping;
 mod moves;
 mod study;
 
@@ -136,7 +137,7 @@ fn heading(study: Study) -> impl IntoView {
     };
     let spoken = move || study.tree.read().move_text(study.at.get(), true);
     view! {
-        <div class="heading" class:error=move || study.notice.get().is_some()>
+        <div class="heading" class:error=move || study.notice.get().is_some_and(|notice| notice.is_error)>
             <h2><bdi>{Signal::derive(title)}</bdi></h2>
             <p class="opening" role="status">{Signal::derive(detail)}</p>
             <p class="unseen" aria-live="polite" aria-atomic="true">{Signal::derive(spoken)}</p>

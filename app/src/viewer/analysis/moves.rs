@@ -1,19 +1,23 @@
 //! The tree of moves, and the ways to walk and to change it.
 
-use game::pgn::{NodeId, Part, Tree};
+use game::{
+    Refusal,
+    pgn::{NodeId, Part, Tree},
+};
 use leptos::{ev, html::Div, prelude::*};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, SubmitEvent};
 
-use super::Study;
+use super::{Study, keeping::Saved};
 use crate::viewer::{
     board::Hand,
     browser::{on_mount, single_click},
     panels::{
         icons::{self, IconButton},
-        is_meant_elsewhere,
+        is_meant_elsewhere, looks_like_fen,
     },
     scope::Scoped,
+    words,
 };
 
 /// In characters. The whole comment of the move on the board is shown below the list.
@@ -166,6 +170,8 @@ pub fn Steps(study: Study, hand: Hand) -> impl IntoView {
         };
         view! { <IconButton icon label attr:aria-disabled=is_spent on:click=move |_| go(step) /> }
     };
+    let is_spent =
+        |trees: RwSignal<Vec<Saved>>| move || study.exercise.get().is_some() || trees.read().is_empty();
     let steps = [
         (icons::FIRST, "First position", FIRST),
         (icons::BACK, "Previous move", BACK),
@@ -176,6 +182,8 @@ pub fn Steps(study: Study, hand: Hand) -> impl IntoView {
         <div class="navigation" role="group" aria-label="View">
             {Vec::from(steps.map(button))}
             <IconButton icon=icons::FLIP label="Flip board" on:click=move |_| flip() />
+            <IconButton icon=icons::UNDO label="Undo" attr:disabled=is_spent(study.earlier) on:click=move |_| study.undo() />
+            <IconButton icon=icons::REDO label="Redo" attr:disabled=is_spent(study.undone) on:click=move |_| study.redo() />
         </div>
     }
 }
@@ -185,14 +193,21 @@ pub fn Edits(study: Study, hand: Hand) -> impl IntoView {
     let typed = Scoped::<String>::new(study.place);
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        if let Err(error) = hand.enter(&typed.get()) {
-            study.complain(&error.to_string());
+        let text = typed.get();
+        let outcome = match looks_like_fen(&text) {
+            true => study.load_text(&text),
+            false => hand.enter(&text).map_err(|error| words::refusal(&Refusal::Move(error).into())),
+        };
+        if let Err(fault) = outcome {
+            study.complain(&fault);
         }
     };
     let delete = move || {
         study.keep_for_undo();
+        let deleted = study.tree.read().move_text(study.at.get(), true);
         let before = study.tree.write().delete(study.at.get());
         study.at.set(before);
+        study.mention(&format!("Deleted from {deleted} on. Undo brings it back."));
     };
     let promote = move |_| {
         study.keep_for_undo();
@@ -208,8 +223,6 @@ pub fn Edits(study: Study, hand: Hand) -> impl IntoView {
                 on:click=promote>"Promote"</button>
             <button type="button" class="danger" title="Delete this move, and all that follows it"
                 disabled=move || is_fixed() || study.at.get() == NodeId::default() on:click=single_click(delete)>"Delete"</button>
-            <button type="button" title="Bring back the tree as it was before the last Delete, Promote or Load"
-                disabled=move || is_fixed() || study.earlier.read().is_empty() on:click=move |_| study.undo()>"Undo"</button>
         </form>
     }
 }

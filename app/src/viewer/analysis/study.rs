@@ -11,23 +11,18 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move};
 use wire::GameId;
 
+use super::keeping::{Saved, keep};
 use crate::viewer::{
     appearance::Appearance,
     board::Shown,
-    browser::on_mount,
     panels::looks_like_fen,
     scope::{Scope, Scoped},
     session::Notice,
     sound::Sound,
-    storage::{Keep, Storage},
     words,
 };
 
 const MOST_UNDOS: usize = 50;
-const KEPT_TREE: &str = "analysis";
-const KEPT_PLACE: &str = "analysis.place";
-/// Which entry of the tab's history the kept tree belongs to.
-const KEPT_VISIT: &str = "analysis.visit";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct StudyStart {
@@ -57,8 +52,11 @@ pub struct Study {
     pub place: Scope,
     pub notice: Scoped<Option<Notice>>,
     /// The trees that were replaced or cut, the latest last, each with its place.
-    pub earlier: RwSignal<Vec<(Tree, NodeId)>>,
-    game: StoredValue<Option<GameId>>,
+    pub earlier: RwSignal<Vec<Saved>>,
+    /// The trees that an undo has replaced, the latest last.
+    pub undone: RwSignal<Vec<Saved>>,
+    /// The game that the tree is of.
+    pub game: RwSignal<Option<GameId>>,
     loads: RwSignal<u32>,
     appearance: Appearance,
 }
@@ -67,7 +65,9 @@ impl Study {
     pub fn new(StudyStart { pgn, ply, is_flipped, is_exercise, has_subject, game, .. }: StudyStart) -> Self {
         let tree = Tree::read(&pgn).unwrap_or_else(|_| Tree::new(Chess::default()));
         let first = tree.onwards(NodeId::default()).take(ply + 1).last().unwrap_or_default();
-        let (tree, at, loads) = (RwSignal::new(tree), RwSignal::new(first), RwSignal::new(0));
+        let tree = RwSignal::new(tree);
+        let at = RwSignal::new(first);
+        let loads = RwSignal::new(0);
         let shown = Memo::new(move |_| {
             let node = &tree.read()[at.get()];
             let played = node.played;
@@ -89,89 +89,56 @@ impl Study {
             place,
             notice: Scoped::new(place),
             earlier: RwSignal::default(),
-            game: StoredValue::new(game),
+            undone: RwSignal::default(),
+            game: RwSignal::new(game),
             loads,
             appearance: expect_context(),
         };
-        study.keep(has_subject);
+        keep(study, has_subject);
         study
-    }
-
-    /// A reload brings the tree back. So does an address that names nothing, and a new visit to one that does begins
-    /// afresh, with the old tree one undo away.
-    fn keep(self, has_subject: bool) {
-        let (storage, is_restored) = (expect_context::<Storage>(), RwSignal::new(false));
-        on_mount(move || {
-            let (history, kept) = (window().history().ok(), |key| storage.get(Keep::ForTab, key));
-            let visit = history.as_ref().and_then(|history| history.state().ok()?.as_string());
-            if !has_subject || visit.is_some() && visit == kept(KEPT_VISIT) {
-                kept(KEPT_TREE).zip(kept(KEPT_PLACE)).and_then(|(pgn, place)| self.restore(&pgn, &place));
-            } else if let Some(tree) = kept(KEPT_TREE).and_then(|pgn| Tree::read(&pgn).ok()) {
-                self.earlier.set(vec![(tree, NodeId::default())]);
-            }
-            let visit = js_sys::Date::now().to_bits().to_string();
-            history.map(|history| history.replace_state(&visit.as_str().into(), ""));
-            storage.set(Keep::ForTab, KEPT_VISIT, Some(&visit));
-            is_restored.set(true);
-        });
-        let save = move |key, text: &dyn Fn() -> String| {
-            if is_restored.get() {
-                let text = text();
-                untrack(|| storage.set(Keep::ForTab, key, Some(&text)));
-            }
-        };
-        Effect::new(move || save(KEPT_TREE, &|| self.tree.read().write()));
-        Effect::new(move || {
-            let number = |node| self.tree.read().in_order().position(|other| other == node).unwrap_or(0);
-            let exercise = self.exercise.get();
-            save(KEPT_PLACE, &|| {
-                format!(
-                    "{} {} {}",
-                    number(exercise.unwrap_or(self.at.get())),
-                    self.is_flipped.get(),
-                    exercise.is_some()
-                )
-            });
-        });
-    }
-
-    fn restore(self, pgn: &str, place: &str) -> Option<()> {
-        let (tree, mut words) = (Tree::read(pgn).ok()?, place.split(' '));
-        let at = tree.in_order().nth(words.next()?.parse().ok()?)?;
-        self.replace(tree);
-        self.at.set(at);
-        self.is_flipped.set(words.next() == Some("true"));
-        self.exercise.set((words.next() == Some("true")).then_some(at));
-        Some(())
     }
 
     /// Call it before anything that replaces or deletes a part of the tree.
     pub fn keep_for_undo(self) {
+        self.put_by(Saved::of(&self.tree.read_untracked(), self.at.get_untracked()));
+    }
+
+    pub fn put_by(self, saved: Saved) {
         let mut earlier = self.earlier.write();
         if earlier.len() == MOST_UNDOS {
             earlier.remove(0);
         }
-        earlier.push((self.tree.get_untracked(), self.at.get_untracked()));
+        earlier.push(saved);
     }
 
     pub fn undo(self) {
         let last = self.earlier.write().pop();
-        if let Some((tree, at)) = last {
-            self.replace(tree);
-            self.at.set(at);
+        if let Some((tree, at)) = last.and_then(|saved| saved.open()) {
+            self.undone.write().push(Saved::of(&self.tree.read(), self.at.get()));
+            self.replace(tree, at);
+        }
+    }
+
+    pub fn redo(self) {
+        let last = self.undone.write().pop();
+        if let Some((tree, at)) = last.and_then(|saved| saved.open()) {
+            self.keep_for_undo();
+            self.replace(tree, at);
         }
     }
 
     pub fn load(self, tree: Tree) {
         self.keep_for_undo();
-        self.replace(tree);
+        self.game.set(None);
+        self.replace(tree, NodeId::default());
     }
 
-    fn replace(self, tree: Tree) {
+    pub fn replace(self, tree: Tree, at: NodeId) {
         // First, since the new tree may have no such node.
         self.at.set(NodeId::default());
         self.exercise.set(None);
         self.tree.set(tree);
+        self.at.set(at);
         *self.loads.write() += 1;
     }
 
@@ -210,13 +177,17 @@ impl Study {
         self.play(&legal_line(&self.shown.get().position, moves.split(' ').flat_map(str::parse)));
     }
 
+    pub fn mention(self, text: &str) {
+        self.notice.set(Some(Notice { text: text.into(), is_error: false }));
+    }
+
     pub fn complain(self, text: &str) {
         self.notice.set(Some(Notice { text: words::sentence(text), is_error: true }));
     }
 
     /// Where to ask for a player's move here, or for a verdict on the move that led here.
     pub fn asking_url(self) -> String {
-        let game = self.game.read_value().as_ref().map(|id| format!("&game={id}"));
+        let game = self.game.read().as_ref().map(|id| format!("&game={id}"));
         self.url("/analysis/ask", usize::MAX) + &game.unwrap_or_default()
     }
 

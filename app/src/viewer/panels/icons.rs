@@ -11,6 +11,8 @@ pub const THREATS: &str = "M12 5a7 7 0 1 0 0 14 7 7 0 0 0 0-14M12 2v6M12 16v6M2 
 pub const COPY: &str = "M9 9h11v11H9zM5 15H4V4h11v1";
 pub const SETTINGS: &str =
     "M4 7h8M18 7h2M4 17h2M12 17h8M15 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6M9 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6";
+pub const UNDO: &str = "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-2";
+pub const REDO: &str = "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h2";
 pub const CLOSE: &str = "M6 6l12 12M18 6L6 18";
 
 #[component]

@@ -262,6 +262,25 @@ impl Tree {
         first.unwrap_or(from)
     }
 
+    /// Adds the moves, comments and glyphs that `other` has and this tree lacks. Both must have the same start.
+    pub fn absorb(&mut self, other: &Self) {
+        let mut pairs = vec![(NodeId::default(), NodeId::default())];
+        while let Some((own, theirs)) = pairs.pop() {
+            let Node { comment, preface, glyphs, children, .. } = &other[theirs];
+            let node = self.node_mut(own);
+            if !comment.is_empty() {
+                node.comment.clone_from(comment);
+            }
+            node.preface.clone_from(preface);
+            node.glyphs.extend(glyphs);
+            for &child in children {
+                let Node { played, position, .. } = &other[child];
+                let known = self.child(own, *played);
+                pairs.push((known.unwrap_or_else(|| self.add(own, *played, position.clone())), child));
+            }
+        }
+    }
+
     fn child(&self, parent: NodeId, played: Option<Move>) -> Option<NodeId> {
         self[parent].children.iter().copied().find(|&child| self[child].played == played)
     }
