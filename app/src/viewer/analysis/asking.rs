@@ -1,21 +1,18 @@
 //! Asking a player for its move, and Stockfish for its verdict on the person's.
 
-use game::{Variant, pgn::NodeId, write_fen};
+use game::{Variant, write_fen};
 use jev::Preset;
 use leptos::{prelude::*, task::spawn_local};
 use serde_json::json;
 use shakmaty::Position;
 use wire::{ApiError, GameRef, SeatChoice, study::Consultation};
 
-use super::Study;
+use super::{Answers, Study};
 use crate::viewer::{
     NamedPlayers, actions::Action, browser::single_click, network::post_and_wait, scope::Scoped, words,
 };
 
 const BUILT_IN: [&str; 4] = ["stockfish:20", "stockfish:5", "gnuchess:5", "sparring:3"];
-
-/// The players' answers, oldest first, each with its position.
-pub type Answers = Scoped<Vec<(NodeId, Consultation)>>;
 
 async fn ask(url: String, player: Option<String>) -> Result<Consultation, ApiError> {
     post_and_wait(&url, json!({"player": player}).to_string()).await
@@ -30,25 +27,20 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
         .chain(BUILT_IN.map(String::from))
         .chain(jevs)
         .collect();
-    let (chosen, asked, fault) = (
-        RwSignal::new(players[0].clone()),
-        RwSignal::new(None::<String>),
-        Scoped::<String>::new(study.place),
-    );
+    let chosen = RwSignal::new(players[0].clone());
+    let asked = RwSignal::new(None::<String>);
+    let fault = Scoped::<String>::new(study.place);
     let consult = move || {
         if asked.get().is_some() {
             return;
         }
-        let (node, subject, answering) =
-            (study.at.get(), study.subject.current(), ask(study.asking_url(), Some(chosen.get())));
+        let position = study.shown.get().position;
+        let answering = ask(study.asking_url(), Some(chosen.get()));
         asked.set(Some(chosen.get()));
         fault.clear();
         spawn_local(async move {
             match answering.await {
-                Ok(answer) if study.subject.current() == subject => {
-                    answers.set([answers.get(), vec![(node, answer)]].concat())
-                }
-                Ok(_) => {}
+                Ok(answer) => answers.add(&position, answer),
                 Err(refusal) => fault.set(words::refusal(&refusal)),
             }
             asked.set(None);
@@ -74,16 +66,8 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
             }
         });
     };
-    let here = move || {
-        answers
-            .get()
-            .into_iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, (node, _))| *node == study.at.get())
-            .collect::<Vec<_>>()
-    };
-    let answer = move |(_, (_, Consultation { html, uci, .. })): (usize, (NodeId, Consultation))| {
+    let here = move || answers.about(&study.shown.read().position);
+    let answer = move |(_, Consultation { html, uci, .. })| {
         let has_move = uci.is_some();
         view! {
             <div class="opinion">
@@ -115,10 +99,8 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
 /// `back_to_game` and `next` are addresses, if the exercise comes from a review.
 #[component]
 pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>) -> impl IntoView {
-    let (verdict, is_away) = (
-        Scoped::<String>::new(study.place),
-        Memo::new(move |_| study.exercise.get().is_some_and(|from| from != study.at.get())),
-    );
+    let verdict = Scoped::<String>::new(study.place);
+    let is_away = Memo::new(move |_| study.exercise.get().is_some_and(|from| from != study.at.get()));
     let judge = move |_: &_, _: Option<&_>, _| {
         if !is_away.get_untracked() {
             return;
@@ -138,8 +120,14 @@ pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>
     Effect::watch(move || study.place.current(), judge, false);
     let back = move || study.go(|_, _| study.exercise.get());
     let give_up = move |_| {
-        back();
+        let from = study.exercise.get();
         study.exercise.set(None);
+        // The review's line is the first variation of the game's move.
+        study.go(|tree, _| from.map(|from| tree[from].children.get(1).copied().unwrap_or(from)));
+        let better = study.tree.read().move_text(study.at.get(), true);
+        if from != Some(study.at.get()) {
+            verdict.set(format!("<b>{better} was the best move.</b>"));
+        }
     };
     let task = move || {
         let (tree, from) = (study.tree.read(), study.exercise.get().filter(|_| verdict.get().is_empty())?);
@@ -151,12 +139,13 @@ pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>
             format!("{played} was played. Find a better move.")
         })
     };
-    let (is_of_a_review, has_next) = (back_to_game.is_some(), next.is_some());
+    let is_of_a_review = back_to_game.is_some();
+    let has_next = next.is_some();
     view! {
         <div class="prompt exercise" hidden=move || !is_of_a_review && study.exercise.get().is_none() && verdict.get().is_empty()>
             <p role="status"><span inner_html=move || verdict.get()></span> {Signal::derive(move || task().unwrap_or_default())}</p>
-            <button hidden=move || !is_away.get() on:click=move |_| back()>"Try again"</button>
-            <button hidden=move || study.exercise.get().is_none() on:click=give_up>"Show the answer"</button>
+            <button disabled=move || !is_away.get() || study.exercise.get().is_none() on:click=move |_| back()>"Try again"</button>
+            <button disabled=move || study.exercise.get().is_none() on:click=give_up>"Show the answer"</button>
             <a class="button" hidden=!has_next href=next>"Next mistake"</a>
             <a class="button" hidden=!is_of_a_review href=back_to_game>"Back to the game"</a>
         </div>

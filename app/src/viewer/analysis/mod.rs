@@ -1,5 +1,6 @@
 //! The analysis board. Its tree lives in the browser; the server only answers questions about positions.
 
+mod answers;
 mod asking;
 mod drawings;
 mod editor;
@@ -9,7 +10,8 @@ mod keeping;
 mod moves;
 mod study;
 
-use asking::{Answers, Asking, Exercise};
+use answers::Answers;
+use asking::{Asking, Exercise};
 use editor::Editor;
 use engine::{Engine, EngineLines};
 use exchange::Exchange;
@@ -31,12 +33,16 @@ use super::{
 
 #[component]
 pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
-    let back_to_game = start.game.as_ref().filter(|_| start.is_exercise).map(|id| format!("/games/{id}"));
+    let back_to_game = start
+        .game
+        .as_ref()
+        .filter(|_| start.is_exercise)
+        .map(|id| format!("/games/{id}#ply={}", start.ply + 1));
     let next = start.next_exercise.clone().filter(|_| start.is_exercise);
     let (study, is_editing) = (Study::new(start), RwSignal::new(false));
     let engine =
         Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get()));
-    let answers = Answers::new(study.subject);
+    let answers = Answers::new();
     let source = board(study, engine, answers);
     let hand = Hand::new(source);
     on_mount(move || {
@@ -82,20 +88,18 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
 fn board(study: Study, engine: Engine, answers: Answers) -> Source {
     let state = Memo::new(move |_| {
         let first_move = |uci: &str| Shown::squares_of(uci.split(' ').next()?);
-        let (news, here) = (engine.news.read(), study.at.get());
+        let news = engine.news.read();
+        let here = study.at.get();
         let lines = news
             .lines
             .iter()
             .zip(["best", "line", "line"])
             .filter_map(|(line, class)| Some((first_move(&line.uci)?, class)));
-        let asked = answers
-            .get()
-            .into_iter()
-            .rfind(|(node, _)| *node == here)
-            .and_then(|(_, answer)| first_move(&answer.uci?));
+        let is_exercise = study.exercise.get().is_some();
+        let latest = answers.about(&study.shown.read().position).into_iter().next().filter(|_| !is_exercise);
+        let asked = latest.and_then(|(_, answer)| first_move(&answer.uci?));
         let can_move = study.exercise.get().is_none_or(|from| from == here);
         // A drawing could give the better move away.
-        let is_exercise = study.exercise.get().is_some();
         let drawn = if is_exercise { Vec::new() } else { drawings::of(&study.tree.read()[here].comment) };
         BoardState {
             own_side: can_move.then(|| study.shown.read().position.turn()),

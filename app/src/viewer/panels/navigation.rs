@@ -13,7 +13,7 @@ use super::{
 use crate::viewer::{
     appearance::Appearance,
     board::Hand,
-    browser::{copy, on_mount},
+    browser::{copy, on_mount, take_fragment},
     session::Session,
 };
 
@@ -34,6 +34,10 @@ pub fn Navigation(session: Session, hand: Hand, quality: Quality) -> impl IntoVi
         });
     };
     on_mount(move || {
+        // The way back from the analysis board leads to the move that was studied.
+        if let Some(plies) = take_fragment("#ply=").and_then(|plies| plies.parse().ok()) {
+            session.look_at(plies);
+        }
         window_event_listener(ev::keydown, move |event| {
             match event.key().as_str() {
                 "Escape" => return hand.let_go(),
