@@ -1,86 +1,27 @@
 //! Setting up a position, piece by piece.
 
-use game::{FenError, Variant, pgn::Tree, read_fen_as, role_name};
+use game::{pgn::Tree, role_name};
 use leptos::{html::Div, prelude::*};
-use shakmaty::{Board, CastlingSide, Chess, Color, Piece, Position, Role, Square};
+use shakmaty::{Chess, Color, Piece, Role, Square};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 use wire::piece_code;
 
-use super::Study;
+use super::{
+    Study,
+    draft::{Draft, RIGHTS, Switches},
+};
 use crate::viewer::{
     board::{Figure, Point, ROWS},
+    storage::{Keep, Storage},
     words,
 };
 
-const RIGHTS: [(Color, CastlingSide, char, &str); 4] = [
-    (Color::White, CastlingSide::KingSide, 'K', "White O-O"),
-    (Color::White, CastlingSide::QueenSide, 'Q', "White O-O-O"),
-    (Color::Black, CastlingSide::KingSide, 'k', "Black O-O"),
-    (Color::Black, CastlingSide::QueenSide, 'q', "Black O-O-O"),
-];
+const KEPT_DRAFT: &str = "analysis.draft";
 
-/// A position that need not be one that can occur.
-#[derive(Clone, PartialEq)]
-pub struct Draft {
-    board: Board,
-    is_blacks_turn: bool,
-    rights: [bool; 4],
-    is_chess960: bool,
-    /// What a click puts on a square. With none, a click picks a piece up and the next puts it down.
-    brush: Option<Piece>,
-    picked: Option<Square>,
-    cursor: Square,
-}
-
-impl Draft {
-    pub fn of(position: &Chess) -> Self {
-        Self {
-            board: position.board().clone(),
-            is_blacks_turn: position.turn().is_black(),
-            rights: RIGHTS.map(|(color, side, ..)| position.castles().has(color, side)),
-            is_chess960: !Variant::of(position).is_standard(),
-            brush: None,
-            picked: None,
-            cursor: Square::E4,
-        }
-    }
-
-    fn position(&self) -> Result<Chess, String> {
-        let rights: String = RIGHTS
-            .iter()
-            .zip(self.rights)
-            .filter_map(|(right, is_held)| is_held.then_some(right.2))
-            .collect();
-        let fen = format!(
-            "{} {} {}",
-            self.board,
-            if self.is_blacks_turn { 'b' } else { 'w' },
-            if rights.is_empty() { "-" } else { &rights }
-        );
-        read_fen_as(&fen, if self.is_chess960 { Variant::Chess960 } else { Variant::Standard }).map_err(|error| match error {
-            FenError::Chess960 => "a castling right has no king and rook on their home squares; take it away, or choose Chess960".into(),
-            error => error.to_string(),
-        })
-    }
-
-    /// The brush's own piece is taken off.
-    fn touch(&mut self, square: Square) {
-        self.cursor = square;
-        let piece = match (self.brush, self.picked.take()) {
-            (Some(brush), _) => Some(brush).filter(|&brush| self.board.piece_at(square) != Some(brush)),
-            (None, Some(from)) => self.board.remove_piece_at(from),
-            (None, None) => return self.picked = self.board.piece_at(square).map(|_| square),
-        };
-        self.put(square, piece);
-    }
-
-    fn put(&mut self, square: Square, piece: Option<Piece>) {
-        match piece {
-            Some(piece) => self.board.set_piece_at(square, piece),
-            None => self.board.discard_piece_at(square),
-        }
-    }
+/// A reload opens the editor again.
+pub fn was_left_open(storage: Storage) -> bool {
+    storage.get(Keep::ForTab, KEPT_DRAFT).is_some()
 }
 
 fn piece_name(piece: Piece) -> String {
@@ -88,12 +29,19 @@ fn piece_name(piece: Piece) -> String {
 }
 
 /// A checkbox's label, and what it sets.
-type Switch = (&'static str, fn(&mut Draft) -> &mut bool);
+type Switch = (&'static str, fn(&mut Switches) -> &mut bool);
 
 #[component]
 pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
-    let (draft, grid) =
-        (RwSignal::new(Draft::of(&study.shown.get_untracked().position)), NodeRef::<Div>::new());
+    let storage = expect_context::<Storage>();
+    let kept = untrack(|| Draft::open(&storage.load(Keep::ForTab, KEPT_DRAFT)?));
+    let draft = RwSignal::new(kept.unwrap_or_else(|| Draft::of(&study.shown.get_untracked().position)));
+    Effect::new(move || storage.save(Keep::ForTab, KEPT_DRAFT, &draft.read().save()));
+    let close = move || {
+        storage.set(Keep::ForTab, KEPT_DRAFT, None);
+        is_open.set(false);
+    };
+    let grid = NodeRef::<Div>::new();
     let focus = move || {
         let cell = grid
             .get_untracked()?
@@ -106,8 +54,9 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
         request_animation_frame(move || _ = focus());
     });
     let key = move |event: KeyboardEvent| {
-        let (bottom, cursor, name) =
-            (Color::from_white(!study.is_flipped.get()), draft.read().cursor, event.key());
+        let bottom = Color::from_white(!study.is_flipped.get());
+        let cursor = draft.read().cursor;
+        let name = event.key();
         let Point { x, y } = Point::centre_of(cursor, bottom);
         let go = |x, y| draft.write().cursor = Point { x, y }.square(bottom).unwrap_or(cursor);
         match name.as_str() {
@@ -154,18 +103,18 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
     let switch = move |(label, field): Switch| {
         view! {
             <label class="check">
-                <input type="checkbox" prop:checked=move || *field(&mut draft.get()) on:change=move |event| *field(&mut draft.write()) = event_target_checked(&event) />
+                <input type="checkbox" prop:checked=move || *field(&mut draft.get().switches) on:change=move |event| *field(&mut draft.write().switches) = event_target_checked(&event) />
                 {label}
             </label>
         }
     };
     let switches: [Switch; _] = [
-        ("Black to move", |draft| &mut draft.is_blacks_turn),
-        ("Chess960", |draft| &mut draft.is_chess960),
-        (RIGHTS[0].3, |draft| &mut draft.rights[0]),
-        (RIGHTS[1].3, |draft| &mut draft.rights[1]),
-        (RIGHTS[2].3, |draft| &mut draft.rights[2]),
-        (RIGHTS[3].3, |draft| &mut draft.rights[3]),
+        ("Black to move", |switches| &mut switches.is_blacks_turn),
+        ("Chess960", |switches| &mut switches.is_chess960),
+        (RIGHTS[0].2, |switches| &mut switches.rights[0]),
+        (RIGHTS[1].2, |switches| &mut switches.rights[1]),
+        (RIGHTS[2].2, |switches| &mut switches.rights[2]),
+        (RIGHTS[3].2, |switches| &mut switches.rights[3]),
     ];
     let remove = move |_| {
         draft.update(|draft| {
@@ -173,16 +122,12 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
             picked.into_iter().for_each(|square| draft.put(square, None));
         })
     };
-    let clear = move |_| {
-        draft.update(|draft| (draft.board, draft.rights, draft.picked) = (Board::empty(), [false; 4], None))
-    };
     let finish = move |_| {
         if let Ok(position) = draft.get().position() {
-            // The draft holds less than a position does, so one that nobody has touched must not replace it.
-            if Draft::of(&study.shown.read().position).position().as_ref() != Ok(&position) {
+            if position != study.shown.read().position {
                 study.load(Tree::new(position));
             }
-            is_open.set(false);
+            close();
         }
     };
     let rows =
@@ -203,14 +148,14 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
                 <p class="muted">"Choose a piece, and then its squares. With none chosen, click a piece and then where it goes. On the board you can also type KQRBNP for White, kqrbnp for Black, or Delete."</p>
                 <div class="choice">
                     <button disabled=move || draft.read().picked.is_none() on:click=remove>"Remove piece"</button>
-                    <button on:click=clear>"Clear board"</button>
+                    <button on:click=move |_| draft.write().clear()>"Clear board"</button>
                     <button on:click=move |_| draft.set(Draft::of(&Chess::default()))>"Usual start"</button>
                 </div>
                 <div class="pairs">{Vec::from(switches.map(switch))}</div>
                 <p class="form-error" role="status">{Signal::derive(move || words::sentence(&draft.read().position().err().unwrap_or_default()))}</p>
                 <div class="choice">
                     <button class="primary" disabled=move || draft.read().position().is_err() on:click=finish>"Analyse this position"</button>
-                    <button on:click=move |_| is_open.set(false)>"Cancel"</button>
+                    <button on:click=move |_| close()>"Cancel"</button>
                 </div>
             </div>
         </main>

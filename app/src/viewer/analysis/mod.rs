@@ -2,6 +2,7 @@
 
 mod answers;
 mod asking;
+mod draft;
 mod drawings;
 mod editor;
 mod engine;
@@ -39,7 +40,9 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
         .filter(|_| start.is_exercise)
         .map(|id| format!("/games/{id}#ply={}", start.ply + 1));
     let next = start.next_exercise.clone().filter(|_| start.is_exercise);
-    let (study, is_editing) = (Study::new(start), RwSignal::new(false));
+    let study = Study::new(start);
+    let is_editing = RwSignal::new(false);
+    let storage = expect_context();
     let engine =
         Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get()));
     let answers = Answers::new();
@@ -47,6 +50,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     let hand = Hand::new(source);
     on_mount(move || {
         link.set(Link::Streaming);
+        is_editing.set(editor::was_left_open(storage));
         document().set_title(&format!("Analysis · {}", words::PRODUCT));
     });
     // Until the engine has looked at a new position, the bar stays where it was.
