@@ -28,9 +28,12 @@ impl Resources {
         priority: Priority,
         mut deepened: impl FnMut(&[Variation]),
     ) -> Result<Vec<Variation>, Fault> {
-        let (mut engine, position) = (UciEngine::installed(self.clone(), engine, level), job.position());
+        let mut engine = UciEngine::installed(self.clone(), engine, level);
+        let position = job.position();
         engine.options.push(("MultiPV".into(), count.to_string()));
-        let (wanted, mut batch, mut best) = (count.min(position.legal_moves().len()), Vec::new(), Vec::new());
+        let wanted = count.min(position.legal_moves().len());
+        let mut batch = Vec::new();
+        let mut best = Vec::new();
         // Lines of different batches could begin with the same move, so only a whole batch counts.
         let collect = |line: Line| {
             if line.rank == 1 {
@@ -39,6 +42,8 @@ impl Resources {
             batch.extend(variation(&position, line));
             if batch.len() == wanted {
                 best = std::mem::take(&mut batch);
+                // A batch that is printed in the middle of a depth mixes old scores with new ones.
+                best.sort_by_key(|line: &Variation| std::cmp::Reverse(line.score.lead(position.turn())));
                 deepened(&best);
             }
         };

@@ -1,5 +1,7 @@
 //! Stockfish's best lines for the position on the board.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use shakmaty::Position;
 use web_sys::{Event, EventSource, MessageEvent};
@@ -15,6 +17,10 @@ use crate::viewer::{
 };
 
 const LINES: usize = 3;
+/// An engine that is free has a line by then.
+const PATIENCE: Duration = Duration::from_secs(2);
+const BUSY: &str =
+    "Waiting for an engine. Other analysis boards may be using them all, each for up to 15 seconds.";
 
 #[derive(Clone, Copy)]
 pub struct Engine {
@@ -34,7 +40,9 @@ impl Drop for Stream {
 impl Engine {
     /// `is_wanted` is false while its lines would be in the way.
     pub fn new(study: Study, link: RwSignal<Link>, is_wanted: Memo<bool>) -> Self {
-        let (is_on, is_seen, retries) = (RwSignal::new(true), RwSignal::new(false), RwSignal::new(0));
+        let is_on = RwSignal::new(true);
+        let is_seen = RwSignal::new(false);
+        let retries = RwSignal::new(0);
         on_mount(move || {
             is_seen.set(!document().hidden());
             listen(&document(), "visibilitychange", move |_: Event| is_seen.set(!document().hidden()));
@@ -76,7 +84,8 @@ impl Engine {
 pub fn EngineLines(study: Study, engine: Engine) -> impl IntoView {
     let Engine { is_on, news } = engine;
     let state = move || {
-        let (position, EngineNews { depth, is_last, .. }) = (study.shown.get().position, news.get());
+        let position = study.shown.get().position;
+        let EngineNews { depth, is_last, .. } = news.get();
         match depth {
             _ if position.is_checkmate() => "Checkmate".into(),
             _ if position.is_stalemate() => "Stalemate".into(),
@@ -85,6 +94,16 @@ pub fn EngineLines(study: Study, engine: Engine) -> impl IntoView {
             _ => format!("depth {depth}{}", if is_last { "" } else { "…" }),
         }
     };
+    let is_late = Scoped::<bool>::new(study.place);
+    Effect::new(move || {
+        let place = study.place.current();
+        set_timeout(move || is_late.set(is_late.get() || study.place.current() == place), PATIENCE);
+    });
+    let remark = Memo::new(move |_| {
+        let EngineNews { depth, is_last, refusal, .. } = news.get();
+        let is_waiting = is_on.get() && depth == 0 && !is_last && is_late.get();
+        refusal.map(|refusal| words::sentence(&refusal)).or(is_waiting.then(|| BUSY.into()))
+    });
     // By place, so that a line keeps the focus as it deepens.
     let row = move |place: usize| {
         let line = Memo::new(move |_| news.read().lines.get(place).cloned());
@@ -101,7 +120,7 @@ pub fn EngineLines(study: Study, engine: Engine) -> impl IntoView {
                 <label class="check"><input type="checkbox" checked prop:checked=move || is_on.get() on:change=move |event| is_on.set(event_target_checked(&event)) /> "Stockfish"</label>
                 <span class="muted">{Signal::derive(state)}</span>
             </div>
-            <p class="muted" hidden=move || news.read().refusal.is_none()>{Signal::derive(move || words::sentence(&news.get().refusal.unwrap_or_default()))}</p>
+            <p class="muted" hidden=move || remark.read().is_none()>{Signal::derive(move || remark.get().unwrap_or_default())}</p>
             {(0..LINES).map(row).collect_view()}
         </section>
     }

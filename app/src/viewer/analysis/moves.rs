@@ -34,7 +34,10 @@ struct Item {
 }
 
 fn items(tree: &Tree) -> Vec<Item> {
-    let (mut items, mut depth, mut begins_a_row, mut opening) = (Vec::<Item>::new(), 0, false, "");
+    let mut items = Vec::<Item>::new();
+    let mut depth = 0;
+    let mut begins_a_row = false;
+    let mut opening = "";
     for part in tree.parts() {
         match part {
             // The main line's own variations have rows of their own, and deeper ones brackets.
@@ -87,13 +90,14 @@ pub fn MoveTree(study: Study) -> impl IntoView {
         view! {
             <span class="row-break" hidden=!begins_a_row></span>
             <bdi class="gist preface">{preface}</bdi>
-            <button class="node" class:aside={depth > 0} tabindex="-1" aria-current=move || (study.at.get() == node).then_some("step") on:click=move |_| study.go(|_, _| Some(node))>{text}</button>
+            <button class="node" class:aside={depth > 0} tabindex="-1" data-node=node.to_string() on:click=move |_| study.go(|_, _| Some(node))>{text}</button>
             <bdi class="gist">{gist}</bdi>
         }
     };
     Effect::new(move || {
-        study.place.current();
-        request_animation_frame(move || _ = reveal_current(list));
+        study.tree.track();
+        let current = study.at.get();
+        request_animation_frame(move || _ = show_current(list, current));
     });
     view! {
         <div class="tree" node_ref=list tabindex="0" role="region" aria-label="Moves">
@@ -110,14 +114,19 @@ pub fn MoveTree(study: Study) -> impl IntoView {
     }
 }
 
-/// Scrolls the list, and never the page.
-fn reveal_current(list: NodeRef<Div>) -> Option<()> {
+/// Marks the move, and scrolls the list but never the page. It is done by hand, so that a step costs the same in a
+/// tree of any size.
+fn show_current(list: NodeRef<Div>, node: NodeId) -> Option<()> {
     let list = list.get_untracked()?;
-    let current = list
-        .query_selector("[aria-current]")
-        .ok()?
-        .and_then(|current| current.dyn_into::<HtmlElement>().ok());
-    list.set_scroll_top(current.map_or(0, |current| current.offset_top() - list.client_height() / 2));
+    if let Some(last) = list.query_selector("[aria-current]").ok()? {
+        last.remove_attribute("aria-current").ok()?;
+    }
+    let Some(current) = list.query_selector(&format!("[data-node='{node}']")).ok()? else {
+        list.set_scroll_top(0);
+        return None;
+    };
+    current.set_attribute("aria-current", "step").ok()?;
+    list.set_scroll_top(current.dyn_into::<HtmlElement>().ok()?.offset_top() - list.client_height() / 2);
     Some(())
 }
 

@@ -1,6 +1,6 @@
 //! A game with its variations, comments and glyphs.
 
-use std::{collections::BTreeSet, iter, ops::Index};
+use std::{collections::BTreeSet, fmt, iter, ops::Index};
 
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
@@ -22,6 +22,12 @@ const NULL_MOVE: &str = "--";
 /// It stays valid for as long as its tree, even once its move is deleted. The default is the start.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct NodeId(usize);
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Node {
