@@ -4,7 +4,7 @@ use game::notation::{MoveError, endpoints, moves_between, read_move};
 use leptos::prelude::*;
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
-use super::{Source, geometry::premove_targets};
+use super::{Ends, Source, geometry::premove_targets};
 use crate::viewer::scope::Scoped;
 
 #[derive(Clone, Copy)]
@@ -16,8 +16,8 @@ pub struct Hand {
     /// Where the selected piece may go.
     pub targets: Memo<Bitboard>,
     pub premove: Scoped<Option<Premove>>,
-    /// The moves to choose from while the promotion picker is open.
-    pub promotions: Scoped<Vec<Move>>,
+    /// A pawn's way to the last rank, while the promotion picker is open.
+    pub promoting: Scoped<Option<Ends>>,
     /// Where a piece was just dropped: it is there already, and must not slide.
     dropped: StoredValue<Option<Square>>,
 }
@@ -25,7 +25,8 @@ pub struct Hand {
 /// A move that waits for its turn.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Premove {
-    Carried(Square, Square),
+    /// From, to, and what a pawn is to become.
+    Carried(Square, Square, Option<Role>),
     /// Only the position that it meets can tell what it means. The squares are what it would mean now.
     Typed(String, Option<(Square, Square)>),
 }
@@ -33,16 +34,16 @@ pub enum Premove {
 impl Premove {
     pub fn squares(&self) -> Option<(Square, Square)> {
         match *self {
-            Self::Carried(from, to) => Some((from, to)),
+            Self::Carried(from, to, _) => Some((from, to)),
             Self::Typed(_, squares) => squares,
         }
     }
 
     fn meaning_in(&self, position: &Chess) -> Option<Move> {
         match self {
-            Self::Carried(from, to) => moves_between(position, *from, *to)
+            Self::Carried(from, to, promotion) => moves_between(position, *from, *to)
                 .into_iter()
-                .find(|choice| choice.promotion().is_none_or(|role| role == Role::Queen)),
+                .find(|choice| choice.promotion() == *promotion),
             Self::Typed(text, _) => read_move(position, text).ok(),
         }
     }
@@ -59,9 +60,9 @@ impl Hand {
         let targets = Memo::new(move |_| {
             selected(picked, own).map_or(Bitboard::EMPTY, |from| targets_of(source, from))
         });
-        let (premove, promotions) = (Scoped::new(at_board), Scoped::new(at_board));
-        let hand =
-            Self { source, own, picked, targets, premove, promotions, dropped: StoredValue::default() };
+        let premove = Scoped::new(at_board);
+        let promoting = Scoped::new(at_board);
+        let hand = Self { source, own, picked, targets, premove, promoting, dropped: StoredValue::default() };
         Effect::new(move || hand.play_premove());
         hand
     }
@@ -125,21 +126,37 @@ impl Hand {
             return false;
         };
         self.deselect();
-        match self.source.playable().map(|position| moves_between(&position, from, to)).as_deref() {
-            None => self.premove.set(Some(Premove::Carried(from, to))),
-            Some(&[only]) => {
-                self.dropped.set_value(dropped.then_some(to));
-                self.source.play(only);
-            }
-            Some(choices) => self.promotions.set(choices.to_vec()),
+        let is_pawn = self.source.shown.read().position.board().pawns().contains(from);
+        if is_pawn && Bitboard::BACKRANKS.contains(to) {
+            self.promoting.set(Some((from, to)));
+        } else {
+            self.dropped.set_value((dropped && self.source.playable().is_some()).then_some(to));
+            self.carry(Premove::Carried(from, to, None));
         }
         true
+    }
+
+    pub fn promote(self, role: Role) {
+        if let Some((from, to)) = self.promoting.get() {
+            self.let_go();
+            self.carry(Premove::Carried(from, to, Some(role)));
+        }
+    }
+
+    /// Plays the move, or out of turn makes it the premove.
+    fn carry(self, carried: Premove) {
+        match self.source.playable() {
+            Some(position) => {
+                carried.meaning_in(&position).into_iter().for_each(|played| self.source.play(played))
+            }
+            None => self.premove.set(Some(carried)),
+        }
     }
 
     pub fn let_go(self) {
         self.picked.clear();
         self.premove.clear();
-        self.promotions.clear();
+        self.promoting.clear();
     }
 
     pub(super) fn take_dropped(self) -> Option<Square> {

@@ -2,7 +2,7 @@
 
 use game::notation::role_name;
 use leptos::{html::Button, prelude::*};
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Color, Rank, Role, Square};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
 
@@ -12,11 +12,11 @@ const ORDER: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
 
 #[component]
 pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoView {
-    let choice = move |(place, played): (u8, Move)| {
-        let (color, role) = (source.shown.read().position.turn(), played.promotion()?);
+    let choice = move |to: Square, place: u8, role: Role| {
+        let color = Color::from_white(to.rank() == Rank::Eighth);
         // The choices hang from the promotion square toward the middle of the board.
         let corner = move || {
-            let Point { x, y } = Point::centre_of(played.to(), source.bottom.get());
+            let Point { x, y } = Point::centre_of(to, source.bottom.get());
             let y = if y < 4.0 { y + f64::from(place) } else { y - f64::from(place) };
             format!("left:{}%;top:{}%", (x - 0.5) * 12.5, (y - 0.5) * 12.5)
         };
@@ -28,14 +28,13 @@ pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoV
             let by_key = event.detail() == 0;
             // A touch that opened the picker ends in a click on whatever now lies under the finger.
             if by_key || button.get().is_some_and(|button| button.has_attribute("data-pressed")) {
-                hand.let_go();
-                source.play(played);
+                hand.promote(role);
             }
             if by_key {
-                cursor.focus(played.to());
+                cursor.focus(to);
             }
         };
-        Some(view! {
+        view! {
             <button
                 node_ref=button
                 style=corner
@@ -48,16 +47,12 @@ pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoV
             >
                 <Figure piece=role.of(color) />
             </button>
-        })
+        }
     };
 
-    let moves = Memo::new(move |_| hand.promotions.get());
+    let promoting = Memo::new(move |_| hand.promoting.get());
     move || {
-        let moves = moves.get();
-        let to = moves.first()?.to();
-        let ordered = ORDER
-            .into_iter()
-            .filter_map(|role| moves.iter().copied().find(|one| one.promotion() == Some(role)));
+        let (_, to) = promoting.get()?;
         Some(view! {
             <div
                 class="promotion"
@@ -81,7 +76,7 @@ pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoV
                     event.prevent_default();
                 }
             >
-                {untrack(|| (0..).zip(ordered).map(choice).collect_view())}
+                {untrack(|| (0..).zip(ORDER).map(|(place, role)| choice(to, place, role)).collect_view())}
             </div>
         })
     }
