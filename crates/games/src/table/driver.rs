@@ -72,6 +72,10 @@ pub struct Driver {
     commitment: Option<Arc<Commitment>>,
     /// In a run, a request to the model in the seat is in flight.
     pub awaits_a_service: bool,
+    /// Outside a run, the work in hand is a move that a paid service has been asked for.
+    is_buying: bool,
+    /// The game is paused, so the move that is being bought waits until it goes on.
+    is_on_hold: bool,
     /// Of the engine that is searching.
     trace: Option<EngineTrace>,
 }
@@ -93,6 +97,8 @@ impl Driver {
             is_stuck: false,
             commitment: None,
             awaits_a_service: false,
+            is_buying: false,
+            is_on_hold: false,
             trace: None,
         }
     }
@@ -101,6 +107,11 @@ impl Driver {
     pub fn follow(&mut self, game: &Game) {
         let keeps_processes = self.refereeing.is_some() && !game.is_over();
         self.keeper = keeps_processes.then(|| self.keeper.take().unwrap_or_default());
+        if self.keeps_purchase(game) {
+            self.is_on_hold = game.machine_to_move().is_none();
+            self.since = (!self.is_on_hold).then(|| self.since.unwrap_or_else(date));
+            return;
+        }
         // A single step is wanted at once.
         let pace =
             if game.is_between_machines() && !game.is_paused() { game.setup().pace } else { Duration::ZERO };
@@ -110,10 +121,22 @@ impl Driver {
             pace,
         });
         if assignment != self.assignment {
-            (self.assignment, self.error, self.failures, self.quick_retries) = (assignment, None, 0, 0);
+            self.assignment = assignment;
+            self.error = None;
+            self.failures = 0;
+            self.quick_retries = 0;
             self.is_stuck = false;
             self.prepare(game, pace);
         }
+    }
+
+    /// Whether the move that is being bought is still wanted, now or after a pause.
+    fn keeps_purchase(&self, game: &Game) -> bool {
+        let kind = game.seats()[game.turn()].spec().map(PlayerSpec::kind);
+        let is_same_turn = self.assignment.as_ref().is_some_and(|assignment| {
+            assignment.position_changes == game.position_changes() && kind == Some(&assignment.kind)
+        });
+        self.is_buying && is_same_turn && !game.is_over()
     }
 
     /// Whether a move is under way that a run pays for.
@@ -122,7 +145,11 @@ impl Driver {
     }
 
     pub async fn next(&mut self) -> Step {
+        if self.is_on_hold {
+            return std::future::pending().await;
+        }
         let step = outcome(&mut self.work).await;
+        self.is_buying = false;
         self.awaits_a_service = false;
         step
     }
@@ -143,6 +170,8 @@ impl Driver {
             }
         }
         self.awaits_a_service = self.is_paying() && game.seats()[game.turn()].kind() == SeatKind::LLM;
+        self.is_buying = self.refereeing.is_none()
+            && self.machine(game).is_some_and(|spec| self.players.cost(spec).is_paid());
         self.trace.clone_from(&ready.trace);
         let meter = table.meter(game.turn(), self.commitment.clone());
         let earlier_tries: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
@@ -224,7 +253,10 @@ impl Driver {
     }
 
     fn prepare(&mut self, game: &Game, delay: Duration) {
-        (self.commitment, self.trace) = (None, None);
+        self.commitment = None;
+        self.trace = None;
+        self.is_buying = false;
+        self.is_on_hold = false;
         self.awaits_a_service = false;
         let Some(spec) = self.machine(game) else {
             (self.since, self.work) = (None, None);
