@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Element, EventTarget, MouseEvent, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition,
+    Element, EventTarget, FocusOptions, HtmlElement, MouseEvent, ResizeObserver, ScrollIntoViewOptions,
+    ScrollLogicalPosition,
 };
 
 /// Runs once the page is alive in the browser, and never on the server.
@@ -44,6 +45,29 @@ pub fn single_click(handler: impl Fn()) -> impl Fn(MouseEvent) {
             handler();
         }
     }
+}
+
+/// A double click is one press: its second click is dropped if the first has put another control under the pointer.
+pub fn guard_double_clicks() {
+    let mut first = None;
+    let guard = callback(move |click: MouseEvent| {
+        let control = event_target::<Element>(&click).closest("button, a, summary, select").ok().flatten();
+        if click.detail() < 2 {
+            first = control;
+        } else if first.is_some() && control != first {
+            click.prevent_default();
+            click.stop_propagation();
+        }
+    });
+    window().add_event_listener_with_callback_and_bool("click", &guard, true).ok();
+}
+
+/// Gives the focus to the first element that fits `selector`, and scrolls nothing.
+pub fn focus(selector: &str) -> Option<()> {
+    let options = FocusOptions::new();
+    options.set_prevent_scroll(true);
+    let element: HtmlElement = document().query_selector(selector).ok()??.dyn_into().ok()?;
+    element.focus_with_options(&options).ok()
 }
 
 /// Takes the part after `#` out of the address, if it begins with `prefix`, and gives the rest.

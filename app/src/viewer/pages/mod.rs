@@ -15,7 +15,7 @@ use super::{
     Boot, NamedPlayers, Page,
     analysis::AnalysisPage,
     appearance::Appearance,
-    browser::{listen, on_mount},
+    browser::{guard_double_clicks, listen, on_mount},
     feed::{Feed, Link},
     storage::Storage,
     words,
@@ -71,10 +71,11 @@ fn frame<V: IntoView + 'static>(boot: Boot, content: Content<V>) -> impl IntoVie
             }
         })
     });
+    on_mount(guard_double_clicks);
     let icon = format!("{assets}/icon.svg");
     let here = |is_here: bool| is_here.then_some("page");
-    let (on_main, on_games) =
-        (here(matches!(page, Page::Play { game: None, .. })), here(matches!(page, Page::Games { .. })));
+    let on_main = here(matches!(page, Page::Play { game: None, .. }));
+    let on_games = here(matches!(page, Page::Games { .. }));
     let on_matches = here(matches!(page, Page::Lab { is_leaderboard: false, .. }));
     let on_leaderboard = here(matches!(page, Page::Lab { is_leaderboard: true, .. }));
     let on_analysis = here(matches!(page, Page::Analysis(_)));

@@ -3,12 +3,13 @@
 use game::{DrawAction, SeatKind, color_name};
 use leptos::{html::Button, prelude::*, task::spawn_local};
 use shakmaty::Color;
+use web_sys::MouseEvent;
 use wire::{DrawRequest, PlayerRequest};
 
 use crate::viewer::{
     actions::Action,
     board::Hand,
-    browser::{copy, single_click},
+    browser::{copy, focus, single_click},
     network::fetch_text,
     scope::{Scope, Scoped},
     session::Session,
@@ -32,11 +33,47 @@ enum Ending {
     Abort,
 }
 
+/// The server takes one step at a time, so the presses that come during a step wait here.
+#[derive(Clone, Copy)]
+struct Steps {
+    session: Session,
+    /// The length that the log is to reach.
+    wanted: Scoped<usize>,
+}
+
+impl Steps {
+    fn new(session: Session) -> Self {
+        let wanted = Scoped::new(session.phase);
+        let go_on = move |&plies: &usize, _: Option<&_>, _| {
+            untrack(|| {
+                if plies < wanted.get() {
+                    run(session, Control::Step);
+                }
+            })
+        };
+        Effect::watch(move || session.plies.get(), go_on, false);
+        Self { session, wanted }
+    }
+
+    fn order(self) {
+        self.wanted.set(self.wanted.get().max(self.session.plies.get()) + 1);
+        if self.wanted.get() == self.session.plies.get() + 1 {
+            let stepping = self.session.perform(Action::Step);
+            spawn_local(async move {
+                if stepping.await.is_none() {
+                    self.wanted.clear();
+                }
+            });
+        }
+    }
+}
+
 #[component]
 pub fn Controls(session: Session, hand: Hand) -> impl IntoView {
     let asking = Scoped::new(Scope::new(move || (session.phase.current(), session.access.stance.get())));
     let question = Memo::new(move |_| asking.get());
     let controls = Memo::new(move |_| available(session));
+    let steps = Steps::new(session);
     // Keyed by place, so that a button keeps the focus when its meaning moves on.
     let button = move |place: usize| {
         let control = move || controls.read().get(place).copied();
@@ -47,17 +84,25 @@ pub fn Controls(session: Session, hand: Hand) -> impl IntoView {
             }
             _ => false,
         };
-        let press = move || {
+        let press = move |click: MouseEvent| {
+            // Each of several quick presses on Step is meant.
+            if click.detail() > 1 && control() != Some(Control::Step) {
+                return;
+            }
             // A waiting premove must not get in ahead of this.
             hand.let_go();
             match control() {
                 Some(Control::End(ending)) => asking.set(Some(ending)),
-                Some(control) => run(session, control),
+                Some(Control::Step) => steps.order(),
+                Some(control) => {
+                    steps.wanted.clear();
+                    run(session, control);
+                }
                 None => {}
             }
         };
         view! {
-            <button class:danger=move || matches!(control(), Some(Control::End(_))) disabled=is_spent on:click=single_click(press)>
+            <button class:danger=move || matches!(control(), Some(Control::End(_))) disabled=is_spent on:click=press>
                 {Signal::derive(move || control().map(|control| label(session, control)).unwrap_or_default())}
             </button>
         }
@@ -149,13 +194,17 @@ fn confirmation(session: Session, ending: Ending, asking: Scoped<Option<Ending>>
         asking.clear();
         run(session, Control::End(ending));
     };
+    let back_out = move || {
+        asking.clear();
+        request_animation_frame(|| _ = focus(".controls button.danger"));
+    };
     let no = NodeRef::<Button>::new();
     no.on_load(|no| drop(no.focus()));
     view! {
-        <div class="buttons" role="alertdialog" aria-label=question.clone() on:keydown=move |event| if event.key() == "Escape" { asking.clear() }>
+        <div class="buttons" role="alertdialog" aria-label=question.clone() on:keydown=move |event| if event.key() == "Escape" { back_out() }>
             <p>{question.clone()}</p>
             <button class="danger sure" on:click=single_click(confirm)>{yes}</button>
-            <button node_ref=no on:click=single_click(move || asking.clear())>"No"</button>
+            <button node_ref=no on:click=single_click(back_out)>"No"</button>
         </div>
     }
 }

@@ -8,6 +8,7 @@ use wire::Head;
 use super::rematch::Rematch;
 use crate::viewer::{
     board::{Hand, Premove},
+    browser::focus,
     session::{Notice, Session},
     words,
 };
@@ -37,9 +38,16 @@ pub fn StatusLine(session: Session, hand: Hand) -> impl IntoView {
         };
         document().set_title(&format!("{lead} · {}", words::PRODUCT));
     });
+    // The control that began or ended a game is gone, and the focus must not drop to the top of the page.
+    let keep_focus = || {
+        if document().query_selector("body :focus").ok().flatten().is_none() {
+            focus(".status");
+        }
+    };
+    Effect::watch(move || session.phase.current(), move |_, _, _| request_animation_frame(keep_focus), false);
 
     view! {
-        <div class="status" class:over=move || session.read(|head| head.progress.game_over) == Some(true)>
+        <div class="status" tabindex="-1" class:over=move || session.read(|head| head.progress.game_over) == Some(true)>
             <p role="status">
                 <span class="result" hidden=move || result().is_empty()>{Signal::derive(move || result().to_owned())}</span>
                 <span>
