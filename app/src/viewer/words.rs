@@ -178,6 +178,15 @@ pub fn refusal(ApiError { error, code }: &ApiError) -> String {
     text.into()
 }
 
+/// Why a pasted FEN or PGN cannot be read, without the advice that is meant for programs.
+pub fn paste_fault(message: &str) -> String {
+    let cause = message.split("; send one move").next().unwrap_or(message);
+    match cause.split_once("; for Chess960") {
+        Some((cause, _)) => sentence(&format!("{cause}; if it is a position of Chess960, tick that box")),
+        None => sentence(cause),
+    }
+}
+
 /// A stored reading, `+0.34` or `#-2`, as the eval bar writes it. A mate on the board needs none.
 pub fn reading(stored: &str) -> Option<String> {
     match stored.strip_prefix('#') {
@@ -214,7 +223,11 @@ pub fn jev_note(note: &str) -> String {
         };
         note.replace(&format!(" {audit} is"), &format!(" the chance that {fault} is"))
     };
-    sentence(&Audit::ALL.iter().fold(note.to_owned(), in_words).replace('_', " "))
+    // The name of a variable, such as TYPESAFE_API_KEY, has to be typed as it is.
+    let spaced =
+        |word: &str| if word.contains(char::is_uppercase) { word.into() } else { word.replace('_', " ") };
+    let note = Audit::ALL.iter().fold(note.to_owned(), in_words);
+    sentence(&note.split(' ').map(spaced).collect::<Vec<String>>().join(" "))
 }
 
 /// One of the server's messages as a sentence of its own.

@@ -54,4 +54,9 @@ impl Setup {
         Some(write_fen(&self.start))
             .filter(|fen| !Variant::of(&self.start).is_standard() || *fen != write_fen(&Chess::default()))
     }
+
+    /// Whether the game has ended before anyone can move, as one does that is taken up from a mate.
+    pub fn is_over_at_once(&self) -> bool {
+        crate::Game::new(self.clone(), crate::Moment(0)).is_over()
+    }
 }

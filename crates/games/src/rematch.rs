@@ -57,7 +57,7 @@ impl GameAccess {
         if !game.is_over() {
             return Err(ErrorCode::GameInProgress.saying("a rematch has to wait for the end of the game"));
         }
-        if Game::new(swapped(game), game.created()).is_over() {
+        if game.setup().is_over_at_once() {
             return Err(ErrorCode::GameOver
                 .saying("this game was over where it began, so there is nothing to play again"));
         }

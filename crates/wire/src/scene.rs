@@ -44,6 +44,9 @@ pub struct Head {
     pub role: Option<Role>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rematch: Option<Rematch>,
+    /// The game is over, and could be played again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub can_rematch: bool,
 }
 
 impl Head {
@@ -61,6 +64,9 @@ impl Head {
             declined: Sides::new_with(|asker| snapshot.game.declined(asker)),
             role: audience.role,
             rematch: snapshot.rematch.clone(),
+            can_rematch: snapshot.game.is_over()
+                && snapshot.game.setup().pairing.is_none()
+                && !snapshot.game.setup().is_over_at_once(),
         }
     }
 }

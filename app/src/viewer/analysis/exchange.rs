@@ -14,7 +14,7 @@ pub fn Exchange(study: Study, is_editing: RwSignal<bool>) -> impl IntoView {
         event.prevent_default();
         match study.load_text(&text.get()) {
             Ok(()) => text.set(String::new()),
-            Err(fault) => outcome.set(Some(Notice { text: words::sentence(&fault), is_error: true })),
+            Err(fault) => outcome.set(Some(Notice { text: words::paste_fault(&fault), is_error: true })),
         }
     };
     let to_clipboard = move |what: &'static str, text: String| {

@@ -10,7 +10,7 @@ use std::{cell::RefCell, time::Duration};
 
 use leptos::{prelude::*, task::spawn_local};
 use relay::{News, Relay};
-use wire::{Change, GameId, Mirror, Scene};
+use wire::{ApiError, Change, ErrorCode, GameId, Mirror, Scene};
 
 use super::{
     browser::on_mount,
@@ -28,6 +28,14 @@ pub enum Link {
 }
 
 impl Link {
+    /// If the server no longer has what the page shows, the page is loaded again, and then says so.
+    pub fn after(failure: &ApiError) -> Self {
+        if matches!(failure.code, ErrorCode::NoGame | ErrorCode::NoMatch) {
+            window().location().reload().ok();
+        }
+        Self::Offline
+    }
+
     pub fn is_live(self) -> bool {
         matches!(self, Self::Streaming | Self::Polling)
     }
@@ -115,7 +123,7 @@ impl Feed {
                     self.scene.set(parse(&json).ok());
                     self.link.set(Link::Polling);
                 }
-                Err(_) => self.link.set(Link::Offline),
+                Err(failure) => self.link.set(Link::after(&failure)),
             }
         });
     }

@@ -8,12 +8,12 @@ use crate::viewer::{
     browser::single_click,
     keyring::Stance,
     scope::Scoped,
-    session::Session,
+    session::{Access, Session},
 };
 
 #[component]
 pub fn Rematch(session: Session) -> impl IntoView {
-    let (stance, keyring) = (session.access.stance, session.access.keyring);
+    let Access { stance, keyring, .. } = session.access;
     let state = Memo::new(move |_| session.read(|head| head.rematch.clone()).flatten());
     let venue = if session.feed.game.read_value().is_some() { Venue::Beside } else { Venue::MainTable };
     let follow = move |new: &GameId| {
@@ -53,9 +53,8 @@ pub fn Rematch(session: Session) -> impl IntoView {
     let is_our_offer = move || matches!(state.get(), Some(State::OfferedBy(side)) if stance.get().color() == Some(side.color()));
     let has_begun = move || matches!(state.get(), Some(State::Game(_)));
     let is_shown = move || {
-        let is_over =
-            session.read(|head| head.progress.game_over && head.fixed.match_id.is_none()) == Some(true);
-        is_over && (stance.get() != Stance::Watching || has_begun())
+        session.read(|head| head.can_rematch) == Some(true)
+            && (stance.get() != Stance::Watching || has_begun())
     };
     let label = move || match state.get() {
         _ if is_our_offer() => "Rematch offered",

@@ -19,8 +19,10 @@ use wire::{
 use super::{
     actions::{Action, Receipt},
     board::Shown,
+    browser::sleep,
     feed::Feed,
     keyring::Stance,
+    network::{RETRY_AFTER, may_pass},
     scope::{Scope, Scoped},
     storage::{Keep, Storage},
     words,
@@ -92,7 +94,8 @@ impl Session {
             (turn_scope.current(), offers, access.stance.get())
         });
 
-        let (preview, sent) = (Scoped::<Option<Preview>>::new(line), Draft::new(turn_scope, head));
+        let preview = Scoped::<Option<Preview>>::new(line);
+        let sent = Draft::new(turn_scope, head);
         let shown = Memo::new(move |_| {
             let Preview { plies, tried } =
                 preview.get().unwrap_or(Preview { plies: plies.get(), tried: sent.get() });
@@ -247,20 +250,29 @@ impl Session {
         spawn_local(async move { drop(performing.await) });
     }
 
-    /// It stays until the next action or news.
+    /// A refusal stays until the next action or news. That the server did not answer stays until it is heard again.
     pub fn complain(self, refusal: &ApiError) {
-        self.notice.set(Some(Notice { text: words::refusal(refusal), is_error: true }));
+        let notice = Notice { text: words::refusal(refusal), is_error: true };
+        self.notice.set(Some(notice.clone()));
+        if may_pass(refusal) {
+            spawn_local(self.let_pass(notice));
+        }
     }
 
     pub fn mention(self, text: &str) {
-        let notice = Some(Notice { text: text.into(), is_error: false });
-        self.notice.set(notice.clone());
-        let expire = move || {
-            if self.notice.get() == notice {
-                self.notice.clear();
-            }
-        };
-        set_timeout(expire, MENTION_LIFE);
+        let notice = Notice { text: text.into(), is_error: false };
+        self.notice.set(Some(notice.clone()));
+        spawn_local(self.let_pass(notice));
+    }
+
+    async fn let_pass(self, notice: Notice) {
+        sleep(MENTION_LIFE).await;
+        while notice.is_error && !self.feed.link.get_untracked().is_live() {
+            sleep(RETRY_AFTER).await;
+        }
+        if self.notice.get() == Some(notice) {
+            self.notice.clear();
+        }
     }
 }
 

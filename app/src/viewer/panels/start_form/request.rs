@@ -43,7 +43,7 @@ impl Fault {
     pub fn of(refusal: &ApiError, form: &HtmlFormElement) -> Self {
         let placed = refusal.error.split_once(": ").and_then(|(field, text)| {
             let input = match field {
-                "fen" | "pgn" => BEGINNING,
+                "fen" | "pgn" => return Some(Self::at(BEGINNING, &words::paste_fault(text))),
                 "clock.initial" => return Some(Self::clock_out_of_range()),
                 "clock.increment" => INCREMENT,
                 field => field,
@@ -103,9 +103,9 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
     Ok(fields)
 }
 
-/// Only a FEN opens with ranks between slashes.
+/// Only a FEN opens with ranks between slashes, even one that has lost some of them.
 pub fn looks_like_fen(text: &str) -> bool {
-    text.split_whitespace()
-        .next()
-        .is_some_and(|word| word.matches('/').count() > 2 && !word.starts_with(['{', '[']))
+    text.split_whitespace().next().is_some_and(|word| {
+        word.contains('/') && !word.starts_with(['{', '[', ';', '%']) && !word.contains(['.', '-'])
+    })
 }
