@@ -9,8 +9,8 @@ use crate::viewer::{
     board::{Board, Hand},
     feed::Feed,
     panels::{
-        Controls, Entry, EvalGauge, JevPanel, ModelAccount, MoveSheet, Navigation, PlayerCard, Prompts,
-        ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model, hints,
+        Advice, Controls, Entry, EvalGauge, JevPanel, ModelAccount, MoveSheet, Navigation, Offers,
+        PlayerCard, Prompts, ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model, hints,
     },
     session::Session,
     sound,
@@ -53,8 +53,9 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
                 <PlayerCard session at_bottom=true />
                 <div class="panel">
                     <StatusLine session hand />
-                    <Prompts session />
                     <div class="rest" node_ref=rest>
+                        <Advice session />
+                        <Prompts session />
                         <div class="sheet">
                             <MoveSheet session />
                             <Show when=move || can_review.get()><ReviewPanel session /></Show>
@@ -63,7 +64,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
                         <Entry session hand />
                         <Navigation session hand quality />
                         <Controls session hand />
-                        <RoleBar session />
+                        <div class="seat-bar"><RoleBar session /> <Offers session /></div>
                         <div class="spare-hints">{Vec::from([Color::White, Color::Black].map(|color| hints(session, Signal::stored(color))))}</div>
                     </div>
                 </div>

@@ -1,5 +1,6 @@
 //! What sits beside the board.
 
+mod advice;
 mod controls;
 mod dialog;
 mod entry;
@@ -10,6 +11,7 @@ mod jev;
 pub mod model;
 mod move_list;
 mod navigation;
+mod offers;
 mod player;
 mod prompts;
 mod remark;
@@ -20,6 +22,7 @@ mod settings;
 mod start_form;
 mod status;
 
+pub use advice::Advice;
 pub use controls::Controls;
 pub use entry::Entry;
 pub use eval_bar::{EvalGauge, bar_of, gauge};
@@ -27,6 +30,7 @@ pub use invitations::Invitations;
 pub use model::{ModelAccount, has_model};
 pub use move_list::MoveSheet;
 pub use navigation::{Navigation, is_meant_elsewhere};
+pub use offers::Offers;
 pub use player::{PlayerCard, hints};
 pub use prompts::Prompts;
 pub use remark::remark;

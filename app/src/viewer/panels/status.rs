@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use shakmaty::Color;
 use wire::Head;
 
-use super::rematch::Rematch;
+use super::{offers, rematch::Rematch};
 use crate::viewer::{
     board::{Hand, Premove},
     browser::focus,
@@ -113,5 +113,6 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
         SeatKind::Centaur | SeatKind::WebUser => "waiting for their move",
     };
     let check = if progress.in_check { "check; " } else { "" };
-    (headline, looking_back.map_or(format!("{check}{detail}"), String::from))
+    let offer = offers::standing(session, head).map(|offer| format!("; {offer}")).unwrap_or_default();
+    (headline, looking_back.map_or(format!("{check}{detail}{offer}"), String::from))
 }
