@@ -9,8 +9,9 @@ use crate::viewer::{
     board::{Board, Hand},
     feed::Feed,
     panels::{
-        Advice, Controls, Entry, EvalGauge, JevPanel, ModelAccount, MoveSheet, Navigation, Offers,
-        PlayerCard, Prompts, ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model, hints,
+        Advice, Controls, Entry, EvalGauge, Export, JevPanel, ModelAccount, MoveSheet, Navigation, Offers,
+        PlayerCard, Prompts, ReviewGraph, ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model,
+        hints,
     },
     session::Session,
     sound,
@@ -35,8 +36,14 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
         let initial = |storage| Values::for_main_table(storage, session.head.read().as_ref(), sticky);
         vacancy.get().map(|phase| (phase, storage.read_once(initial)))
     };
-    let form = |(_, initial)| view! { <StartForm venue=Venue::MainTable initial /> };
-    // On a phone, the form that started a game lies below its board.
+    let is_vacant = move || session.id.read().is_none();
+    let has_ended = Memo::new(move |_| !is_vacant() && !session.in_progress());
+    // Before any game the form stands beside the board. After one it stands below, out of the way of the review.
+    let form = move |is_below: bool| {
+        let each = move || forms().filter(|_| is_below != is_vacant());
+        view! { <For each key=Clone::clone children=|(_, initial)| view! { <StartForm venue=Venue::MainTable initial /> } /> }
+    };
+    // The form that started a game may lie below its board.
     let rest = NodeRef::<Div>::new();
     let scroll_to_top = move |_: &_, _: Option<&_>, _| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
@@ -45,8 +52,8 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
     Effect::watch(move || session.id.get(), scroll_to_top, false);
 
     view! {
-        <div class="stage" class:judged=has_reasons>
-            <main class="play" class:vacant=move || session.id.read().is_none()>
+        <div class="stage" class:judged=has_reasons class:ended=has_ended>
+            <main class="play" class:vacant=is_vacant>
                 <PlayerCard session at_bottom=false />
                 <EvalGauge session />
                 <Board source hand />
@@ -56,11 +63,9 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
                     <div class="rest" node_ref=rest>
                         <Advice session />
                         <Prompts session />
-                        <div class="sheet">
-                            <MoveSheet session />
-                            <Show when=move || can_review.get()><ReviewPanel session /></Show>
-                            <For each=forms key=Clone::clone children=form />
-                        </div>
+                        <Show when=move || can_review.get()><ReviewPanel session /></Show>
+                        <ReviewGraph session />
+                        <div class="sheet"><MoveSheet session /> {form(false)}</div>
                         <Entry session hand />
                         <Navigation session hand quality />
                         <Controls session hand />
@@ -76,5 +81,9 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
                 </aside>
             </Show>
         </div>
+        <aside class="after" aria-label="After the game" hidden=move || !has_ended.get()>
+            <section class="card" id="new-game" hidden=move || vacancy.get().is_none()><h2>"New game"</h2> {form(true)}</section>
+            <Export session />
+        </aside>
     }
 }

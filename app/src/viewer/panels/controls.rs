@@ -1,4 +1,4 @@
-//! The buttons that end, steer or export a game.
+//! The buttons that end or steer a game.
 
 use game::{DrawAction, SeatKind, color_name};
 use leptos::{html::Button, prelude::*, task::spawn_local};
@@ -9,8 +9,7 @@ use wire::{DrawRequest, PlayerRequest};
 use crate::viewer::{
     actions::Action,
     board::Hand,
-    browser::{copy, focus, single_click},
-    network::fetch_text,
+    browser::{focus, single_click},
     scope::{Scope, Scoped},
     session::Session,
 };
@@ -112,7 +111,6 @@ pub fn Controls(session: Session, hand: Hand) -> impl IntoView {
         <div class="controls" class:both=move || session.plays_both_sides() && session.in_progress()>
             <div class="buttons" class:covered=move || question.get().is_some()>
                 <For each=move || 0..controls.read().len() key=|place| *place children=button />
-                <Show when=move || session.read(|head| head.progress.game_over) == Some(true)><Export session /></Show>
             </div>
             {move || question.get().map(|ending| confirmation(session, ending, asking))}
         </div>
@@ -206,27 +204,5 @@ fn confirmation(session: Session, ending: Ending, asking: Scoped<Option<Ending>>
             <button class="danger sure" on:click=single_click(confirm)>{yes}</button>
             <button node_ref=no on:click=single_click(back_out)>"No"</button>
         </div>
-    }
-}
-
-#[component]
-fn Export(session: Session) -> impl IntoView {
-    let transcript =
-        move || format!("/game/transcript?game={}", session.id.get().as_deref().unwrap_or_default());
-    let standard = move || transcript() + "&format=standard";
-    let copy_pgn = move |_| {
-        let url = standard();
-        spawn_local(async move {
-            match fetch_text(&url, None).await {
-                Ok(pgn) if copy(&pgn).await => session.mention("PGN copied."),
-                Ok(_) => {}
-                Err(refusal) => session.complain(&refusal),
-            }
-        });
-    };
-    view! {
-        <a class="button" href=transcript download aria-label="Download transcript (PGN)" title="With the chat and the reasoning">"Transcript"</a>
-        <a class="button" href=standard download title="With [%eval] and [%clk], for other chess tools">"Standard PGN"</a>
-        <button on:click=copy_pgn title="Copy the standard PGN" aria-label="Copy PGN">"Copy"</button>
     }
 }

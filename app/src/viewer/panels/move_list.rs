@@ -96,22 +96,7 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
     let blamed = session.reviewed(entry.ply).filter(|reviewed| reviewed.verdict.glyph().is_some());
     let verdict = blamed.as_ref().map(|blamed| words::sentence(blamed.verdict.as_str())).unwrap_or_default();
     let remarks = [
-        (
-            "verdict",
-            verdict,
-            blamed.map(|blamed| {
-                let refutation =
-                    session.reviewed(entry.ply + 1).map(|next| format!(" It allows {}.", next.line));
-                format!(
-                    "{} {}; {} was best: {}.{}",
-                    entry.san,
-                    words::harm(&blamed),
-                    blamed.best,
-                    blamed.line,
-                    refutation.unwrap_or_default()
-                )
-            }),
-        ),
+        ("verdict", verdict, blamed.map(|blamed| format!("{} was best.", blamed.best))),
         ("chat", format!("{speaker}'s agent"), entry.agent_chat),
         ("chat", speaker, entry.chat),
         ("thought", format!("{} tactics", entry.san), hindsight.tactical_reasoning),

@@ -3,7 +3,7 @@
 use game::{Hint, Limit, SeatKind, analysis::value, color_name, notation::role_name};
 use leptos::prelude::*;
 use shakmaty::{Color, Position, Role};
-use wire::Head;
+use wire::{Head, ReviewStage};
 
 use super::mock_label;
 use crate::viewer::{
@@ -31,15 +31,16 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
     let is_mock = Memo::new(move |_| {
         session.read(|head| head.fixed.jev[color.get()].is_some_and(|seat| seat.mock)) == Some(true)
     });
-    let chip =
-        Memo::new(move |_| session.read(|head| activity(head, session.now.get())).filter(|_| to_move()));
+    let chip = Memo::new(move |_| match to_move() {
+        true => session.read(|head| activity(head, session.now.get())),
+        false => marks(session, color.get()),
+    });
     let time =
         Memo::new(move |_| session.read(|head| time_left(head, color.get(), session.now.get())).flatten());
 
-    let (appearance, is_low) = (
-        expect_context(),
-        Memo::new(move |_| time.get().map(|left| (session.id.get(), color.get(), left < LOW_TIME_MS))),
-    );
+    let appearance = expect_context();
+    let is_low =
+        Memo::new(move |_| time.get().map(|left| (session.id.get(), color.get(), left < LOW_TIME_MS)));
     let warn = move |now: &Option<(_, Color, bool)>, before: Option<&Option<(_, _, bool)>>, _| {
         if let (Some((id, color, true)), Some(Some((earlier_id, earlier_color, false)))) = (now, before)
             && (id, color) == (earlier_id, earlier_color)
@@ -66,7 +67,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
             </div>
             <div class="standing">
                 {move || captures(&session.shown.read(), color.get())}
-                <span class="chip" hidden=move || !to_move()>{Signal::derive(move || chip.get().unwrap_or_default())}</span>
+                <span class="chip" hidden=move || chip.read().is_none()>{Signal::derive(move || chip.get().unwrap_or_default())}</span>
             </div>
                 <div class="clock" role="timer" hidden=move || time.get().is_none() class:unknown=move || session.feed.link.get() == Link::Offline class:low=move || time.get() < Some(LOW_TIME_MS)>
                     {Signal::derive(move || time.get().map(words::clock).unwrap_or_default())}
@@ -74,6 +75,13 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
             {hints(session, color.into())}
         </section>
     }
+}
+
+/// How well a side has played, once the game is reviewed.
+fn marks(session: Session, color: Color) -> Option<String> {
+    let ReviewStage::Done(review) = &*session.review.get()? else { return None };
+    let marks = color.fold_wb(review.white, review.black);
+    Some(format!("{}% accuracy", marks.game_accuracy?.round() as u32))
 }
 
 fn activity(head: &Head, now: u64) -> String {

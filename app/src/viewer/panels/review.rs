@@ -1,15 +1,17 @@
-//! A finished game's review: asked for, under way, and then as a graph with each side's marks.
+//! A finished game's review: asked for, under way, and then its verdicts and its graph.
 
 use game::color_name;
-use leptos::{either::EitherOf3, prelude::*, task::spawn_local};
+use leptos::{prelude::*, task::spawn_local};
 use shakmaty::Color;
 use web_sys::{Element, MouseEvent};
-use wire::{ErrorCode, Marks, Review, ReviewStage, Verdict};
+use wire::{ErrorCode, Review, ReviewStage, ReviewedPly, Verdict};
 
+use super::remark;
 use crate::viewer::{
     browser::sleep,
     network::{RETRY_AFTER, fetch},
     session::Session,
+    words,
 };
 
 const REVIEW: &str = "/game/review";
@@ -19,18 +21,28 @@ const REVIEW_SO_FAR: &str = "/game/review-so-far";
 pub fn ReviewPanel(session: Session) -> impl IntoView {
     // A review that someone has made or begun shows by itself.
     Effect::watch(move || session.phase.current(), move |_, _, _| follow(session, REVIEW_SO_FAR), true);
-    let begin = move |_| {
-        session.review.set(Some(ReviewStage::Working(0).into()));
-        follow(session, REVIEW);
+    let is_done = move || session.reviewed(1).is_some();
+    let is_working = move || session.review.get().is_some() && !is_done();
+    // One button leads all the way, so it keeps the focus and its place.
+    let press = move |_| match session.review.get() {
+        None => {
+            session.review.set(Some(ReviewStage::Working(0).into()));
+            follow(session, REVIEW);
+        }
+        Some(_) => session.look_at_next_mistake(),
     };
-    let content = move || match session.review.get().as_deref() {
-        None => EitherOf3::A(view! { <button on:click=begin>"Review with Stockfish"</button> }),
-        Some(ReviewStage::Working(searched)) => EitherOf3::B(view! {
-            <progress aria-label="Reviewing" value=searched.to_string() max={(session.plies.get() + 1).to_string()}></progress>
-        }),
-        Some(ReviewStage::Done(review)) => EitherOf3::C(view! {
-            {graph(session, review)} {marks(Color::White, review.white)} {marks(Color::Black, review.black)}
-        }),
+    let label = move || match session.review.get() {
+        None => "Review with Stockfish",
+        Some(_) if is_working() => "Reviewing…",
+        Some(_) => "Next mistake",
+    };
+    let searched = move || match session.review.get().as_deref() {
+        Some(ReviewStage::Working(searched)) => searched.to_string(),
+        _ => "0".into(),
+    };
+    let explanation = move || {
+        let (class, label, text) = explain(session)?;
+        Some(remark(class, &label, text))
     };
     let address = move |ply: usize, bottom: Color| {
         format!(
@@ -44,19 +56,70 @@ pub fn ReviewPanel(session: Session) -> impl IntoView {
     };
     view! {
         <section class="review" aria-label="Review">
-            {content}
             <div class="buttons">
-                <button hidden=move || session.reviewed(1).is_none() title="Or press M" on:click=move |_| session.look_at_next_mistake()>"Next mistake"</button>
-                <a class="button" hidden=move || exercise().is_none() href=exercise title="Find the better move yourself">"Try again"</a>
+                <button class="lead" aria-disabled=move || is_working().to_string() on:click=press>{Signal::derive(move || label().to_owned())}</button>
+                <a class="button" class:absent=move || exercise().is_none() hidden=move || session.review.get().is_none() href=exercise title="Find the better move yourself">"Try again"</a>
                 <a class="button" href=move || Some(address(session.looking_at(), session.bottom.get())) title="Open this position on the analysis board">"Analyse"</a>
+            </div>
+            <div class="explanation" tabindex="0" role="group" aria-label="Stockfish's verdict" aria-live="polite" hidden=move || session.review.get().is_none()>
+                <progress aria-label="Reviewing" hidden=is_done value=searched max=move || (session.plies.get() + 1).to_string()></progress>
+                {explanation}
             </div>
         </section>
     }
 }
 
+/// What the review says of the move on the board, or at the end of the game of each side's play. It gives a class, a
+/// label and a text.
+fn explain(session: Session) -> Option<(&'static str, String, String)> {
+    let stage = session.review.get()?;
+    let ReviewStage::Done(review) = &*stage else { return None };
+    let reviewed = session.reviewed(session.looking_at()).filter(|_| session.trial().is_none());
+    Some(match reviewed {
+        Some(blamed) if blamed.verdict.glyph().is_some() => {
+            let reply = session.reviewed(blamed.ply + 1).map(|next| format!(" It allows {}.", next.line));
+            let text = format!(
+                "{} {}. Best was {}.{}",
+                blamed.san,
+                words::harm(&blamed),
+                blamed.line,
+                reply.unwrap_or_default()
+            );
+            ("verdict", words::sentence(blamed.verdict.as_str()), text)
+        }
+        Some(ReviewedPly { verdict, san, line, .. }) if session.is_looking_back() => match verdict {
+            Verdict::Best => ("", san, "is the best move.".into()),
+            _ => ("", san, format!("is a good move. Stockfish prefers {line}.")),
+        },
+        _ => ("", "Review".into(), [Color::White, Color::Black].map(|color| tally(review, color)).join(" ")),
+    })
+}
+
+/// "White: 2 inaccuracies, 1 blunder."
+fn tally(review: &Review, color: Color) -> String {
+    let own = review.plies.iter().skip(review.book_plies).filter(|ply| ply.color.color() == color);
+    let kinds = [
+        (Verdict::Inaccuracy, "inaccuracies"),
+        (Verdict::Mistake, "mistakes"),
+        (Verdict::Blunder, "blunders"),
+    ];
+    let counted = |(verdict, plural)| match own.clone().filter(|ply| ply.verdict == verdict).count() {
+        0 => None,
+        1 => Some(format!("1 {verdict}")),
+        count => Some(format!("{count} {plural}")),
+    };
+    let counts: Vec<_> = kinds.into_iter().filter_map(counted).collect();
+    format!(
+        "{}: {}.",
+        color_name(color),
+        if counts.is_empty() { "no mistake".into() } else { counts.join(", ") }
+    )
+}
+
 /// Asks `first`, and then follows the review until it is done or the page has another game.
 fn follow(session: Session, first: &'static str) {
-    let (phase, game) = (session.phase.current(), session.id.get());
+    let phase = session.phase.current();
+    let game = session.id.get();
     spawn_local(async move {
         let mut path = first;
         loop {
@@ -80,11 +143,13 @@ fn follow(session: Session, first: &'static str) {
     });
 }
 
-fn marks(color: Color, marks: Marks) -> impl IntoView {
-    let text = marks.game_accuracy.zip(marks.mean_loss_cp).map_or("no moves".into(), |(accuracy, loss)| {
-        format!("accuracy {}%, centipawn loss {}", accuracy.round() as u32, loss.round() as u32)
-    });
-    view! { <p data-color=color.to_string()><span class="swatch"></span>{format!("{}: {text}", color_name(color))}</p> }
+#[component]
+pub fn ReviewGraph(session: Session) -> impl IntoView {
+    let drawn = move || match session.review.get().as_deref() {
+        Some(ReviewStage::Done(review)) => Some(graph(session, review)),
+        _ => None,
+    };
+    view! { <div class="graph" hidden=move || session.review.get().is_none()>{drawn}</div> }
 }
 
 /// White's winning chances. One unit across is a ply.
