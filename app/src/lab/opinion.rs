@@ -7,7 +7,7 @@ use wire::{ReviewedPly, Verdict, study::Opinion};
 
 use super::each;
 use crate::viewer::{
-    mock_label, model_try, remark,
+    mock_label, model_tries, remark,
     words::{harm, sentence},
 };
 
@@ -40,7 +40,7 @@ pub fn of_a_player(
         <h3><bdi>{heading}</bdi> {is_mock.then(mock_label)}</h3>
         {fault.map(|fault| remark("fault", "Error", sentence(&fault)))}
         {each(facts, |(label, text)| text.map(|text| remark("", label, text)))}
-        {each((1..).zip(tries), model_try)}
+        {model_tries(tries, false, &mut |_| None)}
     }
     .into_any()
 }

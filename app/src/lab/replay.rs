@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use shakmaty::{ByColor, CastlingMode, Color, Position, san::SanPlus};
 
 use super::{Links, each, facts, html, site::document, words};
-use crate::viewer::{mock_label, model_try_with};
+use crate::viewer::{mock_label, model_tries};
 
 /// A text of more bytes has a file of its own, which loads when it is opened.
 const LONGEST_TEXT_IN_PAGE: usize = 2000;
@@ -97,7 +97,7 @@ fn account(finished: Finished, row: &MoveRow, set_apart: &mut dyn FnMut(&str) ->
     view! {
         <h3>{format!("{} {deed} ", color_name(row.color.color()))} {row.mock.then(mock_label)}</h3>
         {facts(notes.into_iter().filter_map(|(label, text)| Some((label.into(), text?))).collect())}
-        {each((1..).zip(row.tries.clone()), |numbered| model_try_with(numbered, set_apart))}
+        {model_tries(row.tries.clone(), row.san.is_some(), set_apart)}
     }
     .into_any()
 }

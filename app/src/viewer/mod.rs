@@ -20,9 +20,7 @@ pub use analysis::StudyStart;
 use leptos::{either::Either, prelude::*};
 pub use pages::listed_board;
 #[cfg(feature = "ssr")]
-pub use panels::model::account::{
-    html as model_account, one_try as model_try, one_try_with as model_try_with,
-};
+pub use panels::model::account::{html as model_account, tries_with as model_tries};
 pub use panels::{mock_label, remark};
 use serde::{Deserialize, Serialize};
 use wire::{Catalogue, EngineSetting, GameId, Lists, ModelModes, Quality, Scene, Search, Sides};

@@ -7,6 +7,8 @@ use wire::Try;
 
 use crate::viewer::{panels::remark, words};
 
+const LEGAL: &str = "legal";
+
 /// For a reader who is looking at the first `plies` of the log.
 pub fn html(game: &Game, plies: usize) -> String {
     // At the end of the log, the turn in hand counts too.
@@ -22,6 +24,7 @@ pub fn html(game: &Game, plies: usize) -> String {
             .get(first.ply)
             .map_or(format!("{side} has found no move"), |ply| format!("{side} played {}", ply.san))
     });
+    let is_played = tries.first().is_some_and(|first| first.ply <= game.log().len());
     let notice = match (game.is_over(), tries.is_empty()) {
         (false, _) => Some("What it was asked, thought and answered shows once the game is over."),
         (true, true) => Some("The model had not answered by this move."),
@@ -34,7 +37,7 @@ pub fn html(game: &Game, plies: usize) -> String {
         let content = view! {
             <h2>{heading}</h2>
             <p class="muted">{tries.last().map(|last| last.model.clone())}</p>
-            {(1..).zip(tries).map(one_try).collect_view()}
+            {tries_with(tries, is_played, &mut |_| None)}
             {totals}
             {notice.map(|notice| view! { <p class="empty">{notice}</p> })}
         };
@@ -42,36 +45,45 @@ pub fn html(game: &Game, plies: usize) -> String {
     })
 }
 
-pub fn one_try(numbered: (usize, Try)) -> AnyView {
-    one_try_with(numbered, &mut |_| None)
-}
-
+/// The tries at one move. `is_played` says whether the last legal one was played; any before it were taken back.
+///
 /// `set_apart` gives an address for a text that is not to be in the page, from which it loads when it is opened.
-pub fn one_try_with(
-    (number, Try { verdict, think_ms, usage, prompt, thinking, reply, .. }): (usize, Try),
+pub fn tries_with(
+    tries: Vec<Try>,
+    is_played: bool,
     set_apart: &mut dyn FnMut(&str) -> Option<String>,
 ) -> AnyView {
-    let mut text = |label: &'static str, open: bool, text: Option<String>| {
+    let played = tries.iter().rposition(|one| one.verdict == LEGAL).filter(|_| is_played);
+    let section = |(index, one): (usize, Try)| {
+        let outcome = match one.verdict {
+            LEGAL if played == Some(index) => "played".into(),
+            LEGAL => "legal".into(),
+            fault => format!("refused, {}", words::plain(fault)),
+        };
+        one_try(format!("Try {}: {outcome}", index + 1), one, set_apart)
+    };
+    tries.into_iter().enumerate().map(section).collect_view().into_any()
+}
+
+fn one_try(heading: String, one: Try, set_apart: &mut dyn FnMut(&str) -> Option<String>) -> AnyView {
+    let Try { verdict, think_ms, usage, prompt, thinking, reply, .. } = one;
+    let mut text = |label: &'static str, is_prose: bool, text: Option<String>| {
         let text = text.filter(|text| !text.trim().is_empty())?;
         Some(match set_apart(&text) {
-            Some(address) => {
-                view! { <details data-text=address><summary>{label}</summary></details> }.into_any()
+            Some(address) => view! { <details data-text=address><summary>{label}</summary></details> }.into_any(),
+            None => view! {
+                <details open=is_prose><summary>{label}</summary><pre class:prose=is_prose dir="auto">{text.trim().to_owned()}</pre></details>
             }
-            None => {
-                view! { <details open=open><summary>{label}</summary><pre dir="auto">{text}</pre></details> }
-                    .into_any()
-            }
+            .into_any(),
         })
     };
-    let outcome =
-        if verdict == "legal" { "played".into() } else { format!("refused, {}", words::plain(verdict)) };
     view! {
-        <section class="try" class:refused=verdict != "legal">
-            <h3>{format!("Try {number}: {outcome}")}</h3>
-            <p class="cost">{format!("{:.1} s · {}", think_ms as f64 / 1000.0, spending(usage))}</p>
-            {text("Asked", false, prompt)}
-            {text("Thought", false, thinking)}
+        <section class="try" class:refused=verdict != LEGAL>
+            <h3>{heading}</h3>
+            {text("Thought", true, thinking)}
             {text("Answered", true, reply)}
+            {text("Asked", false, prompt)}
+            <p class="cost">{format!("{:.1} s · {}", think_ms as f64 / 1000.0, spending(usage))}</p>
         </section>
     }
     .into_any()
