@@ -1,74 +1,102 @@
 //! The groups of inputs in the start form.
 
-use crate::viewer::NamedPlayers;
 use game::{Engine, Hint, Level, Rung, SeatKind, color_name};
 use leptos::prelude::*;
 use shakmaty::Color;
 use wire::SeatChoice;
 
 use super::{
-    Inputs,
+    Inputs, Values,
+    difficulty::Difficulty,
     jev_fields::JevFields,
-    request::{NAMED, hint_input},
+    request::{BY_SPEC, NAMED, hint_input},
 };
+use crate::viewer::NamedPlayers;
 
 /// It often leaves a piece hanging, so a casual player can beat it.
-const USUAL_RUNG: u8 = 4;
+const USUAL_RUNG: &str = "4";
 
-fn difficulty(rung: Rung) -> &'static str {
-    match rung.get() {
-        0 => "random",
-        1..=3 => "very easy",
-        4..=6 => "easy",
-        7..=9 => "medium",
-        10..=12 => "hard",
-        _ => "very hard",
-    }
-}
-
+/// `current` is what the form holds now.
 #[component]
-pub fn SeatRow(inputs: Inputs, color: Color, kind: RwSignal<SeatKind>) -> impl IntoView {
-    let label =
-        |kind: SeatKind| if kind == SeatKind::WebUser { "Web user (you)".into() } else { kind.label() };
-    let named = expect_context::<NamedPlayers>().0.into_iter().map(|name| (format!("{NAMED}{name}"), name));
-    let kinds = SeatChoice::ALL
-        .iter()
-        .map(|choice| (choice.to_string(), label(choice.kind())))
-        .chain(named)
-        .collect();
+pub fn SeatRow(
+    inputs: Inputs,
+    color: Color,
+    kind: RwSignal<SeatKind>,
+    current: RwSignal<Values>,
+) -> impl IntoView {
+    let side = color_name(color);
+    let detail = move |name: &str| current.read().get(&format!("{color}_{name}")).map(String::from);
+    let engine = Memo::new(move |_| detail("engine").and_then(|name| name.parse().ok()).unwrap_or_default());
     let select = move |detail: &str, all, usual: &dyn ToString| {
-        inputs.select(format!("{color}_{detail}"), format!("{}'s {detail}", color_name(color)), all, usual)
+        inputs.select(format!("{color}_{detail}"), format!("{side}'s {detail}"), all, usual)
     };
-    let selects = move || match kind.get() {
+    let first_select = move || match kind.get() {
         SeatKind::ENGINE => {
             let engines = Engine::ALL.iter().map(|engine| (engine.to_string(), engine.label().into()));
-            let levels = Level::RANGE.map(|level| (level.to_string(), format!("Level {level}")));
-            vec![
-                select("engine", engines.collect(), &Engine::default()),
-                select("level", levels.collect(), &Level::DEFAULT),
-            ]
+            Some(select("engine", engines.collect(), &Engine::default()))
         }
-        _ => Vec::new(),
+        SeatKind::SPARRING => {
+            let option =
+                |rung| (format!("{rung}"), format!("Rung {rung}, {}", Difficulty::of_rung(rung).label()));
+            Some(select("rung", Rung::all().map(option).collect(), &USUAL_RUNG))
+        }
+        _ => None,
     };
-    let rung = move || {
-        let rungs = Rung::all().map(|rung| (rung.to_string(), format!("Rung {rung}, {}", difficulty(rung))));
-        (kind.get() == SeatKind::SPARRING).then(|| select("rung", rungs.collect(), &USUAL_RUNG))
+    let level_select = move || {
+        let levels = Level::RANGE.map(|level| (level.to_string(), format!("Level {level}")));
+        (kind.get() == SeatKind::ENGINE).then(|| select("level", levels.collect(), &Level::DEFAULT))
     };
+    let typed_player = move || {
+        let (label, example) = match kind.get() {
+            SeatKind::LLM => ("model", "provider/model, as openai/gpt-5"),
+            other if other.as_str() == BY_SPEC => ("spec", "As stockfish:20,nodes=500"),
+            _ => return None,
+        };
+        Some(inputs.text(format!("{side}'s {label}"), format!("{color}_player"), example))
+    };
+    let strength = move || {
+        let difficulty = match kind.get() {
+            SeatKind::SPARRING => Difficulty::of_rung(parse(detail("rung").unwrap_or(USUAL_RUNG.into()))?),
+            SeatKind::ENGINE => {
+                Difficulty::of_engine(engine.get(), detail("level").and_then(parse).unwrap_or(Level::DEFAULT))
+            }
+            _ => return None,
+        };
+        Some(difficulty.description())
+    };
+
     view! {
         <div class="seat">
-            <label for=format!("{color}-kind")>{color_name(color)}</label>
+            <label for=format!("{color}-kind")>{side}</label>
             <select
                 id=format!("{color}-kind")
                 name=color.to_string()
                 on:change=move |event| kind.set(SeatKind::named(&event_target_value(&event)))
             >
-                {inputs.options(&color.to_string(), kinds, &kind.get_untracked())}
+                {inputs.options(&color.to_string(), seat_options(), &kind.get_untracked())}
             </select>
-            {selects}
-            {rung}
+            {first_select}
+            {level_select}
+            {typed_player}
+            <p class="about" hidden=move || strength().is_none()>{Signal::derive(move || strength().unwrap_or_default().to_owned())}</p>
             <Show when=move || kind.get() == SeatKind::JEV><JevFields inputs color /></Show>
         </div>
     }
+}
+
+fn parse<T: serde::de::DeserializeOwned>(text: String) -> Option<T> {
+    serde_json::from_value(text.into()).ok()
+}
+
+/// Each option is a value and its label.
+fn seat_options() -> Vec<(String, String)> {
+    let label =
+        |kind: SeatKind| if kind == SeatKind::WebUser { "Web user (you)".into() } else { kind.label() };
+    let built_in = SeatChoice::ALL.iter().map(|choice| (choice.to_string(), label(choice.kind())));
+    let named = expect_context::<NamedPlayers>().0.into_iter().map(|name| (format!("{NAMED}{name}"), name));
+    let typed =
+        [(SeatKind::LLM.to_string(), "Language model".into()), (BY_SPEC.into(), "Other player".into())];
+    built_in.chain(named).chain(typed).collect()
 }
 
 #[component]

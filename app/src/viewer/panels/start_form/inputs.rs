@@ -62,8 +62,14 @@ impl Inputs {
         self.line(label, name, "text", String::new())
     }
 
+    pub fn text(self, label: String, name: String, example: &str) -> impl IntoView + use<> {
+        self.line(label, name, "text", example.into())
+    }
+
     fn line(self, label: String, name: String, kind: &'static str, placeholder: String) -> impl IntoView {
-        let (value, fault) = (self.initial(&name), self.fault_of(Some(name.clone())));
+        let value = self.initial(&name);
+        let fault = self.fault_of(Some(name.clone()));
+        let longest = name.ends_with("_name").then(|| Name::LIMIT.to_string());
         view! {
             <div class="field">
                 <label>
@@ -74,7 +80,7 @@ impl Inputs {
                         value=value
                         placeholder=placeholder
                         step="any"
-                        maxlength=Name::LIMIT.to_string()
+                        maxlength=longest
                         dir="auto"
                         autocomplete="off"
                         aria-invalid=move || fault.get().map(|_| "true")
@@ -87,7 +93,8 @@ impl Inputs {
     }
 
     pub fn beginning(self) -> impl IntoView {
-        let (text, fault) = (RwSignal::new(String::new()), self.fault_of(Some(BEGINNING.into())));
+        let text = RwSignal::new(String::new());
+        let fault = self.fault_of(Some(BEGINNING.into()));
         let load = move |event: Event| {
             let Some(file) = event_target::<HtmlInputElement>(&event).files().and_then(|files| files.get(0))
             else {

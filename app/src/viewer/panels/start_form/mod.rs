@@ -1,5 +1,6 @@
 //! The form that starts a game. It shows only what applies to the chosen seats.
 
+mod difficulty;
 mod fields;
 mod inputs;
 mod jev_fields;
@@ -33,11 +34,12 @@ pub fn StartForm(
     initial: Values,
     #[prop(optional, into)] on_start: Option<Callback<Receipt>>,
 ) -> impl IntoView {
-    let (form, storage) = (NodeRef::<Form>::new(), expect_context::<Storage>());
+    let form = NodeRef::<Form>::new();
+    let storage = expect_context::<Storage>();
     let kinds = Sides::new_with(|color| {
         RwSignal::new(initial.get(&color.to_string()).map(SeatKind::named).unwrap_or(USUAL_SEATS[color]))
     });
-    let folded_away = RwSignal::new(gist(&initial));
+    let current = RwSignal::new(initial.clone());
     let inputs = Inputs { initial: StoredValue::new(initial), fault: RwSignal::default() };
     // Until the page is alive, the button could only reload it.
     let ready = RwSignal::new(false);
@@ -64,18 +66,21 @@ pub fn StartForm(
             }
         });
     };
-    let edited = move |_| _ = form.get().inspect(|form| folded_away.set(gist(&Values::of_form(form))));
+    // A frame later, since a change of seat brings other inputs.
+    let reread =
+        move || _ = form.try_get_untracked().flatten().inspect(|form| current.set(Values::of_form(form)));
+    let edited = move |_| request_animation_frame(reread);
     let name = |color: Color| inputs.name(format!("{}'s name", color_name(color)), format!("{color}_name"));
     let any = move |test: fn(SeatKind) -> bool| test(kinds.white.get()) || test(kinds.black.get());
 
     view! {
         <form class="start" node_ref=form aria-label="New game" novalidate on:submit=submit on:input=edited>
             <div class="fields">
-                <SeatRow inputs color=Color::White kind=kinds.white />
-                <SeatRow inputs color=Color::Black kind=kinds.black />
+                <SeatRow inputs color=Color::White kind=kinds.white current />
+                <SeatRow inputs color=Color::Black kind=kinds.black current />
                 <Show when=move || any(SeatKind::is_agent)><HintLimits inputs /></Show>
                 <details>
-                    <summary>"Names, clock, position and more" <bdi class="gist">{Signal::derive(move || folded_away.get())}</bdi></summary>
+                    <summary>"Names, clock, position and more" <bdi class="gist">{Signal::derive(move || gist(&current.read()))}</bdi></summary>
                     <div class="pairs">
                         {name(Color::White)}
                         {name(Color::Black)}

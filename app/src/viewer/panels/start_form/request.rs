@@ -1,7 +1,7 @@
 //! From the form's inputs to a request, and from a refusal back to an input. An input carries the name of the API's
 //! field, with dots for nesting.
 
-use game::Hint;
+use game::{Hint, SeatKind};
 use serde_json::{Value, json};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlFormElement, HtmlInputElement};
@@ -19,6 +19,8 @@ pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
 /// Begins the value of a seat that one of the operator's players takes.
 pub const NAMED: &str = "player:";
+/// The value of a seat whose player is typed as a spec.
+pub const BY_SPEC: &str = "other";
 
 pub fn hint_input(hint: Hint) -> String {
     match hint {
@@ -86,6 +88,10 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
             if is_ticked { true.into() } else { text.as_str().into() };
     }
 
+    for side in ["white", "black"] {
+        seat_typed_player(&mut fields, side)?;
+    }
+
     let mut number =
         |name| fields.remove(name).and_then(|text| text.as_str().map(js_sys::parse_float)).unwrap_or(0.0);
     let clock = match (number(MINUTES), number(INCREMENT)) {
@@ -101,6 +107,22 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
         fields.insert(if looks_like_fen(&text) { "fen" } else { "pgn" }.into(), text.into());
     }
     Ok(fields)
+}
+
+/// A model or a spec that was typed takes the place of the seat's kind.
+fn seat_typed_player(fields: &mut Form, side: &str) -> Result<(), Fault> {
+    let prefix = match fields.get(side).and_then(Value::as_str) {
+        Some(BY_SPEC) => "",
+        Some(kind) if kind == SeatKind::LLM.as_str() => "llm:",
+        _ => return Ok(()),
+    };
+    let input = format!("{side}_player");
+    let typed =
+        fields.get(&input).and_then(Value::as_str).ok_or_else(|| Fault::at(&input, "say who is to play"))?;
+    let spec = format!("{prefix}{}", typed.trim().trim_start_matches(prefix));
+    fields.insert(input, spec.into());
+    fields.remove(side);
+    Ok(())
 }
 
 /// Only a FEN opens with ranks between slashes, even one that has lost some of them.

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{FormData, HtmlFormElement};
 use wire::{EngineSetting, GameId, Head, Roster, SeatChoice, Sides};
 
-use super::request::{BEGINNING, CHESS960, INCREMENT, MINUTES, NAMED, POSITION, SEED, hint_input};
+use super::request::{BEGINNING, BY_SPEC, CHESS960, INCREMENT, MINUTES, NAMED, POSITION, SEED, hint_input};
 use crate::viewer::{
     NamedPlayers,
     storage::{Keep, Storage},
@@ -80,14 +80,19 @@ impl Values {
     }
 
     fn of_game(head: &Head, named: &[String]) -> Self {
-        let (mut values, roster) = (Self::default(), &head.fixed.roster);
+        let mut values = Self::default();
+        let roster = &head.fixed.roster;
         for color in Color::ALL {
             let name = roster.player_names[color].as_ref().filter(|_| roster.players[color].is_machine());
             let is_listed = SeatChoice::ALL.iter().any(|choice| choice.kind() == roster.players[color]);
             // A machine's name must not stay behind, for the next game to be filed under it.
             match named.iter().find(|own| name.is_some_and(|name| name.eq_ignore_ascii_case(own))) {
                 Some(own) => values.set(&color.to_string(), &format!("{NAMED}{own}")),
-                None if !is_listed => values.set(&color.to_string(), &SeatKind::ENGINE),
+                // The game does not tell its machine's spec, so the form asks for it.
+                None if roster.players[color] == SeatKind::LLM => {
+                    values.set(&color.to_string(), &SeatKind::LLM)
+                }
+                None if !is_listed => values.set(&color.to_string(), &BY_SPEC),
                 None => values.set_seat(color, roster),
             }
         }
