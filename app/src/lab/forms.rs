@@ -2,17 +2,17 @@
 
 use lab_wire::{Forecast, Input, PlayerForecast, RunKind, Term, Terms};
 use leptos::prelude::*;
-use wire::{KindInfo, PlayerList};
+use wire::{ApiError, KindInfo, PlayerList};
 
 use super::{
     each, facts,
-    typed::{DRY_RUN, KIND, MORE_PLAYERS, OPTIONS, Typed},
+    field::{self, Fault},
+    typed::{DRY_RUN, KIND, MODEL, MORE_PLAYERS, OPTIONS, PLAYERS, PUZZLE_TEXT, Typed},
 };
-use crate::viewer::words::sentence;
 
 pub struct Refused {
     pub typed: Typed,
-    pub reason: String,
+    pub refusal: ApiError,
 }
 
 /// A form that has started no run comes back as it was typed, with why.
@@ -34,43 +34,20 @@ struct Form<'a> {
     choices: &'a [(&'static str, Vec<String>)],
     providers: &'a [String],
     returned: Option<&'a Returned>,
+    fault: Option<Fault>,
 }
 
 pub(super) fn all(offer: &Offer, returned: Option<Returned>) -> AnyView {
     let choices = choices(&offer.players);
-    let form = |kind| Form {
-        choices: &choices,
-        providers: &offer.providers,
-        returned: returned.as_ref().filter(|returned| returned.typed.kind() == kind),
+    let form = |kind| {
+        let returned = returned.as_ref().filter(|returned| returned.typed.kind() == kind);
+        let fault = returned.and_then(|returned| Some(fault(kind, returned.outcome.as_ref().err()?)));
+        Form { choices: &choices, providers: &offer.providers, returned, fault }
     };
     let open = returned.as_ref().map_or(RunKind::Rating, |returned| returned.typed.kind());
     each([RunKind::Rating, RunKind::Puzzles, RunKind::Match, RunKind::Tournament], |kind| {
         form(kind).view(kind, kind == open)
     })
-}
-
-/// The input of a term that has no parts.
-pub(super) fn input(term: &Term, value: String) -> AnyView {
-    let Term { name, label, .. } = *term;
-    match &term.input {
-        Input::Switch(_) => {
-            view! { <label class="check" title=term.help()><input type="checkbox" name=name checked=!value.is_empty() /> " " {label}</label> }.into_any()
-        }
-        Input::Choice(choices) => {
-            // The default is sent as no value, since it may depend on another term.
-            let option = |&(word, label): &(&'static str, &'static str)| {
-                view! { <option value={if word == term.usual { "" } else { word }} selected={word == value}>{label}</option> }
-            };
-            view! { <label title=term.help()>{label} <select name=name>{each(choices, option)}</select></label> }.into_any()
-        }
-        other => {
-            let (mode, placeholder) = match other {
-                Input::Shorthand { pattern, .. } => ("text", sentence(&pattern.to_lowercase())),
-                _ => ("decimal", sentence(&term.usual)),
-            };
-            view! { <label title=term.help()>{label} <input name=name value=value placeholder=placeholder inputmode=mode autocomplete="off" /></label> }.into_any()
-        }
-    }
 }
 
 fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<String>)> {
@@ -86,11 +63,16 @@ fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<S
     all.filter(|(_, specs)| !specs.is_empty()).collect()
 }
 
-fn outcome(returned: &Returned) -> AnyView {
-    let forecast = match &returned.outcome {
-        Ok(forecast) => forecast,
-        Err(reason) => return view! { <p class="form-error" role="alert">{sentence(reason)}</p> }.into_any(),
-    };
+fn fault(kind: RunKind, message: &str) -> Fault {
+    let terms = Terms::declared(kind);
+    let typed_terms =
+        terms.iter().flat_map(Term::leaves).filter(|term| !matches!(term.input, Input::Switch(_)));
+    let others = [kind.player_field(0), kind.player_field(1), PUZZLE_TEXT];
+    let inputs: Vec<_> = typed_terms.map(|term| term.name).chain(others).collect();
+    Fault::read(message, &inputs, &terms)
+}
+
+fn forecast(forecast: &Forecast) -> AnyView {
     let player = |player: &PlayerForecast| {
         let prompt =
             |prompt: String| view! { <details><summary>"Its prompt"</summary><pre>{prompt}</pre></details> };
@@ -122,6 +104,9 @@ impl Form<'_> {
             RunKind::Tournament => ("New tournament", "Start tournament", vec![self.players()]),
         };
         let (main, more): (Vec<_>, _) = Terms::declared(kind).into_iter().partition(|term| term.is_main);
+        let is_at_fault = |term: &Term| self.fault.as_ref().is_some_and(|fault| fault.is_at(term.name));
+        let is_filled = |term: &Term| !self.value(term.name, "").is_empty();
+        let is_unfolded = more.iter().flat_map(Term::leaves).any(|term| is_at_fault(term) || is_filled(term));
         view! {
             <details class="card new-run" name="new-run" open=is_open>
                 <summary><h2>{title}</h2></summary>
@@ -130,12 +115,13 @@ impl Form<'_> {
                     <div class="fields">
                         {players}
                         {self.inputs(&main)}
-                        <details open=self.returned.is_some_and(|returned| returned.outcome.is_err())>
+                        <details open=is_unfolded>
                             <summary>{if kind == RunKind::Puzzles { "Seed and limits" } else { "Openings, limits and more" }}</summary>
                             {self.inputs(&more)}
                         </details>
                     </div>
-                    {self.returned.map(outcome)}
+                    {self.returned.and_then(|returned| returned.outcome.as_ref().ok()).map(forecast)}
+                    {field::general_fault(self.fault.as_ref())}
                     <button class="primary">{action}</button>
                     <button name=DRY_RUN value="true" formaction="/matches#forecast">"Estimate the cost"</button>
                 </form>
@@ -152,27 +138,51 @@ impl Form<'_> {
     fn inputs(&self, terms: &[Term]) -> AnyView {
         let leaves = terms.iter().flat_map(Term::leaves);
         let (switches, others): (Vec<_>, _) = leaves.partition(|term| matches!(term.input, Input::Switch(_)));
-        let filled = |term: &Term| input(term, self.value(term.name, ""));
+        let filled = |term: &Term| field::of_term(term, self.value(term.name, ""), self.fault.as_ref());
         view! { <div class="pairs">{each(others, filled)}</div> {each(switches, filled)} }.into_any()
     }
 
+    fn labelled(&self, label: &str, name: &str, control: impl IntoView + 'static) -> AnyView {
+        field::labelled(label, name, control.into_any(), self.fault.as_ref())
+    }
+
     fn puzzle_text(&self) -> AnyView {
+        let text = view! { <textarea name=PUZZLE_TEXT rows="2" spellcheck="false" placeholder="None: fresh puzzles">{self.value(PUZZLE_TEXT, "")}</textarea> };
         view! {
-            <label>"Rows of Lichess's CSV, or an EPD suite" <textarea name="text" rows="2" spellcheck="false" placeholder="None: fresh puzzles">{self.value("text", "")}</textarea></label>
+            {self.labelled("Rows of Lichess's CSV, or an EPD suite", PUZZLE_TEXT, text)}
+            <label>"Or from a file" <input type="file" accept=".csv,.epd,.txt" /></label>
         }
         .into_any()
     }
 
+    /// The style sheet shows the model's name only while a provider is chosen.
     fn player(&self, label: &'static str, name: &'static str, first: &str) -> AnyView {
-        let (chosen, options) = (self.value(name, first), format!("{name}{OPTIONS}"));
+        let chosen = self.value(name, first);
         let option = |spec: &String| view! { <option value=spec.clone() selected={*spec == chosen}>{spec.clone()}</option> };
         let group = |(heading, specs): &(&'static str, Vec<String>)| view! { <optgroup label=*heading>{each(specs, option)}</optgroup> };
-        let provider = |start: &String| view! { <option value=start.clone() selected={*start == chosen}>{format!("{start}…")}</option> };
-        let models = view! { <optgroup label="A language model, named beside this">{each(self.providers, provider)}</optgroup> };
+        let provider = |start: &String| {
+            let provider = start.trim_start_matches("llm:").trim_end_matches('/');
+            view! { <option value=start.clone() selected={*start == chosen}>{format!("A model at {provider}")}</option> }
+        };
+        let select = view! {
+            <select name=name>
+                <optgroup label="Language models">
+                    {each(self.providers, provider)}
+                    {self.providers.is_empty().then(|| view! { <option disabled>"None can be used: no provider has a key"</option> })}
+                </optgroup>
+                {each(self.choices, group)}
+                <option value="" selected=chosen.is_empty()>"Other: type its spec"</option>
+            </select>
+        };
+        let text = |suffix: &str, example: &'static str| {
+            let name = format!("{name}{suffix}");
+            view! { <input value=self.value(&name, "") name=name placeholder=example autocomplete="off" autocapitalize="off" /> }
+        };
         view! {
-            <div class="pairs">
-                <label>{label} <select name=name>{(!self.providers.is_empty()).then_some(models)} {each(self.choices, group)} <option value="" selected=chosen.is_empty()>"Other"</option></select></label>
-                <label>"Its options, as name=Mine, after any model's name" <input value=self.value(&options, "") name=options placeholder="None" autocomplete="off" /></label>
+            <div class="pairs entrant">
+                {self.labelled(label, name, select)}
+                <label class="model-name">"Model name" {text(MODEL, "As gpt-5")}</label>
+                <label class="options">"Its options" {text(OPTIONS, "As name=Mine")}</label>
             </div>
         }
         .into_any()
@@ -183,12 +193,13 @@ impl Form<'_> {
             self.returned.is_some_and(|returned| returned.typed.all(name).any(|typed| typed == value))
         };
         let player = |spec: &String| {
-            view! { <label class="check"><input type="checkbox" name="players" value=spec.clone() checked=is_ticked("players", spec) /> {spec.clone()}</label> }
+            view! { <label class="check"><input type="checkbox" name=PLAYERS value=spec.clone() checked=is_ticked(PLAYERS, spec) /> {spec.clone()}</label> }
         };
         let group = |(heading, specs): &(&'static str, Vec<String>)| view! { <fieldset><legend>{*heading}</legend> {each(specs, player)}</fieldset> };
+        let more = view! { <textarea name=MORE_PLAYERS rows="2" placeholder="None, or as stockfish:3">{self.value(MORE_PLAYERS, "")}</textarea> };
         view! {
             <div class="choices">{each(self.choices, group)}</div>
-            <label>"More players, one a line" <textarea name=MORE_PLAYERS rows="2" placeholder="None, or as stockfish:3">{self.value(MORE_PLAYERS, "")}</textarea></label>
+            {self.labelled("More players, one a line", PLAYERS, more)}
         }
         .into_any()
     }

@@ -6,7 +6,9 @@ use leptos::prelude::*;
 use super::{
     Links,
     axis::Axis,
-    each, facts, scrolling,
+    each, facts,
+    field::{self, Fault},
+    scrolling,
     standings::{legend, tables},
 };
 use crate::viewer::words::sentence;
@@ -24,17 +26,20 @@ pub fn page(
     refusal: Option<&str>,
     links: &Links,
 ) -> AnyView {
+    const ANCHOR: &str = "anchor";
+    let anchor =
+        view! { <input name=ANCHOR value=typed_anchor placeholder="gnuchess:2=1500" autocomplete="off" /> };
+    let fault = refusal.map(|text| Fault::at(ANCHOR, text.trim_start_matches("anchor: ")));
     view! {
         <div class="match">
             <div class="title">
                 <h2>"Leaderboard"</h2>
                 <form method="get" action="/leaderboard">
                     <input type="hidden" name="pool" value=board.pool.clone() />
-                    <input name="anchor" value=typed_anchor aria-label="Anchor, as a name, an equals sign and a rating" placeholder="gnuchess:2=1500" autocomplete="off" />
+                    {field::labelled("Anchor, as NAME=RATING", ANCHOR, anchor.into_any(), fault.as_ref())}
                     <button>"Move the scale"</button>
                 </form>
             </div>
-            {refusal.map(|text| view! { <p class="form-error" role="alert">{sentence(text)}</p> })}
             {content(board, links)}
         </div>
     }

@@ -3,6 +3,7 @@
 
 mod axis;
 pub mod career;
+mod field;
 pub mod forms;
 pub mod leaderboard;
 mod links;

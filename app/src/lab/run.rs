@@ -6,15 +6,18 @@ use lab_wire::{
     Term, ways_to_connect,
 };
 use leptos::prelude::*;
-use wire::{GameId, Summary};
+use wire::{ErrorCode, GameId, Summary};
 
 use super::{
     each, facts,
-    forms::{self, Refused},
+    field::{self, Fault},
+    forms::Refused,
     plot::{llr_plot, plot},
     standings, words,
 };
 use crate::viewer::{listed_board, mock_label, words::sentence};
+
+const KEY: &str = "key";
 
 /// All that changes while the run is played.
 pub struct Standing {
@@ -66,8 +69,14 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
             </section>
         }
     };
-    let key_field = || {
-        needs_key.then(|| view! { <input type="password" name="key" aria-label="Stop key" placeholder="Stop key" required autocomplete="off" /> })
+    let fault = refused.as_ref().map(fault);
+    let is_running = state.status == MatchStatus::Running;
+    // Each of the two forms has one, and only the form on show is marked.
+    let key_field = |is_on_show: bool| {
+        let input = view! { <input type="password" name=KEY required autocomplete="off" /> }.into_any();
+        needs_key
+            .then(|| field::labelled("Stop key", KEY, input, fault.as_ref().filter(|_| is_on_show)))
+            .into_any()
     };
     let key_note = match stop_key {
         Some(key) => view! { "To stop or resume it from another browser, keep its stop key: " <code>{key}</code> }.into_any(),
@@ -79,16 +88,25 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
                 <h2><bdi>{words::title(&standing.view)}</bdi></h2>
                 {tournament.as_ref().map(|id| view! { <a class="button" href=format!("/matches/{id}")>{if state.kind == lab_wire::RunKind::Rating { "All its players" } else { "Its tournament" }}</a> })}
                 <a class="button" href=format!("/matches/{id}/pgn") download>"Download PGN"</a>
-                <form class="while-running" method="post" action=format!("/matches/{id}/stop")>{key_field()} <button class="danger">"Stop match"</button></form>
+                <form class="while-running" method="post" action=format!("/matches/{id}/stop")>{key_field(is_running)} <button class="danger">"Stop match"</button></form>
             </div>
-            {refused.as_ref().map(|refused| view! { <p class="form-error" role="alert">{sentence(&refused.reason)}</p> })}
-            {tournament.is_none().then(|| resumption(&state, can_grow, refused.as_ref(), key_field().into_any()))}
+            {field::general_fault(fault.as_ref())}
+            {tournament.is_none().then(|| resumption(&state, can_grow, refused.as_ref(), key_field(!is_running)))}
             {each(agents, invitation)}
             {live(standing)}
             <p class="muted unless-finished">{key_note}</p>
         </div>
     }
     .into_any()
+}
+
+fn fault(Refused { typed, refusal }: &Refused) -> Fault {
+    if matches!(refusal.code, ErrorCode::WrongToken | ErrorCode::TokenRequired) && typed.get(KEY).is_some() {
+        return Fault::at(KEY, &refusal.error);
+    }
+    let terms = ExtentTerms::declared();
+    let sent: Vec<_> = terms.iter().map(|term| term.name).filter(|name| typed.get(name).is_some()).collect();
+    Fault::read(&refusal.error, &sent, &terms)
 }
 
 /// The form that goes on with a run that has stopped, or extends one that has finished.
@@ -107,7 +125,7 @@ fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_f
             .filter(|_| matches!(term.input, Input::Dollars))
             .map(|budget| budget.to_string());
         let value = refused.and_then(|refused| refused.typed.get(term.name)).or(budget).unwrap_or_default();
-        forms::input(&term.usually("as it was"), value)
+        field::of_term(&term.usually("as it was"), value, refused.map(fault).as_ref())
     };
     view! {
         <form class="card resumption once-ended" class:fixed=!can_grow method="post" action=format!("/matches/{}/resume", state.id) aria-label="Go on with this run">

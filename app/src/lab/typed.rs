@@ -2,11 +2,16 @@
 
 use lab_wire::{RunKind, Term, Terms};
 use serde_json::{Map, Value};
+use wire::ApiError;
 
 /// The hidden input that says which form was sent.
 pub(super) const KIND: &str = "kind";
 /// Added to a player's field for the one beside it, which takes options, or a spec that no list has.
 pub(super) const OPTIONS: &str = "_options";
+/// Added to a player's field for the name of a model, which follows its provider.
+pub(super) const MODEL: &str = "_model";
+pub(super) const PLAYERS: &str = "players";
+pub(super) const PUZZLE_TEXT: &str = "text";
 pub(super) const DRY_RUN: &str = "dry_run";
 pub(super) const MORE_PLAYERS: &str = "more_players";
 
@@ -36,20 +41,36 @@ impl Typed {
 
     /// The whole request for a new run, as the API takes it.
     pub fn fields(&self) -> Map<String, Value> {
-        let mut fields = self.terms(self.kind());
-        for name in ["a", "b", "player"] {
-            let parts = [self.get(name), self.get(&format!("{name}{OPTIONS}"))];
-            let awaits_a_model = self.get(name).is_some_and(|chosen| chosen.ends_with('/'));
-            let spec =
-                Vec::from_iter(parts.into_iter().flatten()).join(if awaits_a_model { "" } else { "," });
-            fields.insert(name.into(), spec.into());
+        let kind = self.kind();
+        let mut fields = self.terms(kind);
+        for name in [kind.player_field(0), kind.player_field(1)] {
+            fields.insert(name.into(), self.spec(name).into());
         }
-        if self.kind() == RunKind::Tournament {
+        if kind == RunKind::Tournament {
             let more = self.all(MORE_PLAYERS).flat_map(str::lines).filter(|line| !line.trim().is_empty());
-            fields.insert("players".into(), self.all("players").chain(more).collect());
+            fields.insert(PLAYERS.into(), self.all(PLAYERS).chain(more).collect());
         }
         fields.insert(DRY_RUN.into(), self.get(DRY_RUN).is_some().into());
-        fields.insert("text".into(), self.get("text").into());
+        fields.insert(PUZZLE_TEXT.into(), self.get(PUZZLE_TEXT).into());
         fields
+    }
+
+    /// The player that was chosen under this name, with its model and its options.
+    fn spec(&self, name: &str) -> String {
+        let model = self.get(&format!("{name}{MODEL}")).unwrap_or_default();
+        let chosen =
+            self.get(name).map(|chosen| if chosen.ends_with('/') { chosen + &model } else { chosen });
+        let parts: Vec<_> = chosen.into_iter().chain(self.get(&format!("{name}{OPTIONS}"))).collect();
+        parts.join(",")
+    }
+
+    /// Refuses a player that was left blank, in the form's own words.
+    pub fn check_players(&self) -> Result<(), ApiError> {
+        let kind = self.kind();
+        let mut names = [kind.player_field(0), kind.player_field(1)].into_iter();
+        match names.find(|name| kind != RunKind::Tournament && self.spec(name).is_empty()) {
+            Some(name) => Err(ApiError::field(name, "choose a player, or type its spec under its options")),
+            None => Ok(()),
+        }
     }
 }

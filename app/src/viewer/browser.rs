@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::{convert::FromWasmAbi, prelude::*};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    Element, EventTarget, FocusOptions, HtmlElement, MouseEvent, ResizeObserver, ScrollIntoViewOptions,
+    Blob, Element, EventTarget, FocusOptions, HtmlElement, MouseEvent, ResizeObserver, ScrollIntoViewOptions,
     ScrollLogicalPosition,
 };
 
@@ -80,6 +80,11 @@ pub fn take_fragment(prefix: &str) -> Option<String> {
         .replace_state_with_url(&JsValue::NULL, "", location.pathname().ok().as_deref())
         .ok();
     Some(rest)
+}
+
+/// Empty if the file cannot be read.
+pub async fn file_text(file: &Blob) -> String {
+    JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string()).unwrap_or_default()
 }
 
 pub async fn sleep(span: Duration) {

@@ -90,7 +90,8 @@ pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failur
 
 pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
     let typed = typed(&body);
-    let outcome = match NewRun::read(typed.kind(), typed.fields()).map(|read| read.request) {
+    let request = typed.check_players().and_then(|()| NewRun::read(typed.kind(), typed.fields()));
+    let outcome = match request.map(|read| read.request) {
         Ok(request) if request.is_dry_run => site.lab.forecast(request).await,
         Ok(request) => match site.lab.start_run(request).await {
             Ok(started) => return lead_to(started),
@@ -190,7 +191,7 @@ async fn back_to(
     match outcome {
         Ok(_) => Redirect::to(&format!("/matches/{}", opened.part.id())).into_response(),
         Err(refusal) => {
-            let refused = Refused { typed, reason: refusal.error.clone() };
+            let refused = Refused { typed, refusal: refusal.clone() };
             let page = run_page(site, opened, headers, Some(refused)).await;
             (Failure(refusal).status(), render(site, Ok(page))).into_response()
         }

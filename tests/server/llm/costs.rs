@@ -125,7 +125,7 @@ fn the_api_and_the_form_forecast_and_start_nothing() {
     let page = server.viewer.get("/matches").text;
     assert!(page.contains("\"llm:anthropic/\"") && !page.contains("\"llm:gemini/\""));
     let form = server.viewer.with(("content-type", "application/x-www-form-urlencoded"));
-    let typed = b"kind=rating&player=llm:anthropic/&player_options=claude-opus-4-7,effort%3Dlow&dry_run=true";
+    let typed = b"kind=rating&player=llm:anthropic/&player_model=claude-opus-4-7&player_options=effort%3Dlow&dry_run=true";
     let page = form.send("POST", "/matches", typed).text;
     assert!(page.contains("$5 in and $25 out") && page.contains("claude-opus-4-7,effort=low"));
     assert!(service.asked().is_empty() && server.api.get("/api/matches").ok()["matches"] == json!([]));

@@ -2,6 +2,7 @@
 
 mod archive;
 mod games;
+mod lab_forms;
 mod play;
 mod rendered;
 

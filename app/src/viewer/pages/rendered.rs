@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, HtmlElement, Node};
+use web_sys::{Element, HtmlElement, Node};
 
+use super::lab_forms;
 use crate::viewer::{
-    browser::{listen, on_mount, sleep},
+    browser::{on_mount, sleep},
     feed::Link,
     network::fetch_text,
 };
@@ -16,26 +17,9 @@ const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
 /// For a part that has `data-slow`.
 const SLOW_INTERVAL: Duration = Duration::from_secs(3);
 
-/// A page that is still there after this long was stopped from leaving, and its forms work again.
-const SECOND_THOUGHT_MS: f64 = 10_000.0;
-
 pub fn page(html: String, link: RwSignal<Link>) -> impl IntoView {
     on_mount(move || {
-        // Sent twice, a form would start two runs, and the first one's keys would be lost.
-        let mut sent_at = f64::MIN;
-        listen(&document(), "submit", move |event: Event| {
-            if js_sys::Date::now() - sent_at < SECOND_THOUGHT_MS {
-                event.prevent_default();
-            } else {
-                sent_at = js_sys::Date::now();
-            }
-        });
-        // An estimate is of the form as it was sent.
-        listen(&document(), "input", |_: Event| {
-            if let Some(forecast) = document().get_element_by_id("forecast") {
-                forecast.remove();
-            }
-        });
+        lab_forms::attend();
         link.set(Link::Streaming);
         spawn_local(keep_up(link));
     });
@@ -47,7 +31,7 @@ async fn keep_up(link: RwSignal<Link>) {
         sleep(if part.has_attribute("data-slow") { SLOW_INTERVAL } else { REFRESH_INTERVAL }).await;
         if !document().hidden() {
             let fresh = fetch_text(&part.get_attribute("data-refresh").unwrap_or_default(), None).await;
-            link.set(if fresh.is_ok() { Link::Streaming } else { Link::Offline });
+            link.set(fresh.as_ref().map_or_else(Link::after, |_| Link::Streaming));
             // A change under a pressed button would swallow the click.
             if let (Ok(fresh), Ok(false)) = (fresh, part.matches(":active")) {
                 show(&part, &fresh);
@@ -57,7 +41,8 @@ async fn keep_up(link: RwSignal<Link>) {
 }
 
 fn show(part: &Element, html: &str) -> Option<()> {
-    let (holder, focused) = (document().create_element("div").ok()?, document().active_element());
+    let holder = document().create_element("div").ok()?;
+    let focused = document().active_element();
     holder.set_inner_html(html);
     patch(part, &holder.first_element_child()?.into());
     let lost = focused.filter(|focused| !focused.is_connected())?.get_attribute("href")?;

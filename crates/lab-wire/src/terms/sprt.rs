@@ -80,6 +80,9 @@ impl FromStr for SprtTerms {
             let (name, value) = field.ok_or_else(|| refusal("it is ELO0,ELO1, as 0,10"))?;
             fields.insert(name.into(), value.into());
         }
+        if !fields.contains_key("elo0") || !fields.contains_key("elo1") {
+            return Err(refusal("it takes two numbers, as 0,10"));
+        }
         let Read { request, warnings } = read::<Self>(fields).map_err(|fault| refusal(&fault.error))?;
         match warnings.first() {
             Some(warning) => Err(refusal(&warning.replace(" was ignored", ""))),

@@ -9,7 +9,7 @@ use super::{
     Values,
     request::{BEGINNING, Fault},
 };
-use crate::viewer::browser::bring_into_view;
+use crate::viewer::browser::{bring_into_view, file_text};
 
 const FAULT_ID: &str = "start-fault";
 
@@ -100,10 +100,7 @@ impl Inputs {
             else {
                 return;
             };
-            spawn_local(async move {
-                let contents = wasm_bindgen_futures::JsFuture::from(file.text()).await;
-                text.try_set(contents.ok().and_then(|contents| contents.as_string()).unwrap_or_default());
-            });
+            spawn_local(async move { _ = text.try_set(file_text(&file).await) });
         };
         view! {
             <div class="field">
