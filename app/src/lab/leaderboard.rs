@@ -19,6 +19,8 @@ const LEFT: f64 = 52.0;
 const RIGHT: f64 = WIDTH - 36.0;
 const TOP: f64 = 14.0;
 const BOTTOM: f64 = HEIGHT - 42.0;
+/// The height of a label.
+const LINE: f64 = 16.0;
 
 pub fn page(
     board: &Leaderboard,
@@ -137,14 +139,18 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
         let (at, label) = (x(power.into()), format!("${:.*}", (-power).max(0) as usize, 10_f64.powi(power)));
         view! { <line class="grid" x1=at x2=at y1=TOP y2=BOTTOM></line> <text x=at y={BOTTOM + 16.0} text-anchor="middle">{label}</text> }
     };
-    let point = |(row, power, elo): (&Ranked, f64, f64)| {
-        let (low, high) =
-            (row.estimate.elo_low.unwrap_or(axis.least), row.estimate.elo_high.unwrap_or(axis.most));
-        let (offset, side) = if x(power) > LEFT.midpoint(RIGHT) { (-9.0, "end") } else { (9.0, "start") };
+    let mut priced: Vec<_> = priced.collect();
+    priced.sort_by(|(.., one), (.., other)| other.total_cmp(one));
+    let label_heights = spread(priced.iter().map(|&(.., elo)| y(elo)).collect());
+    let point = |((row, power, elo), label_y): ((&Ranked, f64, f64), f64)| {
+        let low = row.estimate.elo_low.unwrap_or(axis.least);
+        let high = row.estimate.elo_high.unwrap_or(axis.most);
+        let (offset, side) = if x(power) > LEFT.midpoint(RIGHT) { (-16.0, "end") } else { (16.0, "start") };
         view! {
             <line class="interval" class:open=row.estimate.margin().is_none() x1=x(power) x2=x(power) y1=y(low) y2=y(high)></line>
+            <line class="zero" x1=x(power) x2={x(power) + offset * 0.85} y1=y(elo) y2=label_y></line>
             <circle class:open=row.estimate.margin().is_none() cx=x(power) cy=y(elo) r="4.5"></circle>
-            <text class="label" x={x(power) + offset} y={y(elo) + 4.0} text-anchor=side>{row.player.clone()}</text>
+            <text class="label" x={x(power) + offset} y={label_y + 4.0} text-anchor=side>{row.player.clone()}</text>
         }
     };
     let title = if group[0].group == 0 {
@@ -158,10 +164,26 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
             <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label="Each player's rating and interval, against the cost of a game">
                 {each(axis.ticks(), rating_tick)}
                 {each(least as i32..=most as i32, cost_tick)}
-                {each(priced, point)}
+                {each(priced.into_iter().zip(label_heights), point)}
                 <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"Cost of a game"</text>
             </svg>
         </section>
     };
     Some(scrolling(title, chart))
+}
+
+/// Moves labels apart until each has a line of its own. `heights` run from the top of the chart down.
+fn spread(mut heights: Vec<f64>) -> Vec<f64> {
+    let line = LINE.min((BOTTOM - TOP) / heights.len() as f64);
+    let mut highest = TOP;
+    for height in &mut heights {
+        *height = height.max(highest);
+        highest = *height + line;
+    }
+    let mut lowest = BOTTOM - line / 2.0;
+    for height in heights.iter_mut().rev() {
+        *height = height.min(lowest);
+        lowest = *height - line;
+    }
+    heights
 }

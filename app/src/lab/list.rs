@@ -36,7 +36,7 @@ pub fn table(MatchList { matches, tournaments, .. }: MatchList, is_newest: bool)
     } else {
         view! {
             <table class="card runs">
-                <thead><tr><th>"Run"</th><th>"Answer"</th><th class="minor">"Games"</th></tr></thead>
+                <thead><tr><th>"Run"</th><th>"Answer"</th><th class="minor">"Played"</th></tr></thead>
                 <tbody>{each(&runs, row)}</tbody>
             </table>
         }
@@ -59,7 +59,7 @@ fn row(run: &RunView) -> AnyView {
         <tr>
             <td><a href=format!("/matches/{}", state.id)><bdi>{words::title(run)}</bdi></a> " " {is_mock.then(mock_label)} <small>{format!("{:.10}, {}", state.created, state.status)}</small></td>
             <td><bdi>{words::answer(run)}</bdi> <small>{elo}</small></td>
-            <td class="minor">{format!("{} of {}", state.played_games, state.planned_games)}</td>
+            <td class="minor">{words::count(state)}</td>
         </tr>
     }
     .into_any()

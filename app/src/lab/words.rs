@@ -105,12 +105,18 @@ fn of_a_match(report: &Report) -> String {
     }
 }
 
+/// "3 of 20 games"
+pub fn count(state: &RunState) -> String {
+    let unit = if state.kind == RunKind::Puzzles { "puzzles" } else { "games" };
+    format!("{} of {} {unit}", state.played_games, state.planned_games)
+}
+
 pub fn progress(state: &RunState) -> String {
     let waiting = (!state.waiting_for.is_empty())
         .then(|| format!("waiting for {} to connect", state.waiting_for.join(" and ")));
     let measuring =
         state.measuring.as_ref().map(|at| format!("{at}: {} of at most {} games", at.games, at.most_games));
-    let games = format!("{}: {} of {} games", state.status, state.played_games, state.planned_games);
+    let games = format!("{}: {}", state.status, count(state));
     [Some(games), state.spending(), waiting, measuring].into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
@@ -134,6 +140,7 @@ pub fn why_it_ended(view: &RunView) -> Option<String> {
         _ if (state.played_games as usize) < state.planned_games => {
             "it ended early, since the games have settled the ratings".into()
         }
+        _ if state.kind == RunKind::Puzzles => "every puzzle was tried".into(),
         _ => "every planned game was played".to_owned(),
     };
     Some(sentence(&cause) + ".")

@@ -10,6 +10,7 @@ mod open;
 mod read;
 mod reader;
 mod runs;
+mod search;
 mod spending;
 mod summary;
 mod transfer;

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use super::{
     Fault, Naming, Record, RecoveredState, Selection, Settings, StatusTest,
     format::{StoredEvent, StoredSettings, StoredSetup},
-    summary,
+    search, summary,
 };
 
 pub const MAIN_TABLE: &str = "main_table";
@@ -103,9 +103,12 @@ pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Ve
     };
     let player = selection.player.as_deref().map(summary::player_term).unwrap_or_default();
     let (players, player) = match selection.naming {
+        Naming::Part if !player.trim().is_empty() => {
+            search::teach_fold(database)?;
+            (search::SHOWN_PLAYERS, search::fold(player.trim()))
+        }
+        Naming::Part => ("players", String::new()),
         Naming::Whole => ("players", player),
-        // The page writes "Web user" and "GNU Chess" for what is stored as "web-user" and "gnuchess".
-        Naming::Part => ("replace(replace(players, ' ', ''), '-', '')", player.replace(['\n', ' ', '-'], "")),
     };
     let mut page = database.prepare_cached(&format!(
         "SELECT * FROM games WHERE seq < ? AND status {test} ? AND {origin} AND instr({players}, ?)

@@ -75,8 +75,10 @@ async fn lists(site: &Site, query: ArchiveQuery, search: &Search) -> Result<List
     let mut live = live(site).await?;
     let more_live = live.len() > SMALL_BOARDS;
     live.truncate(SMALL_BOARDS);
+    // Whoever looks for a player wants that player's unfinished games too.
+    let is_search = query.player.as_ref().is_some_and(|player| !player.trim().is_empty());
     let query = ArchiveQuery {
-        status: query.status.or(Some(StatusFilter::Finished)),
+        status: query.status.or((!is_search).then_some(StatusFilter::Finished)),
         limit: query.limit.or(Some(ARCHIVE_ROWS)),
         ..query
     };

@@ -61,7 +61,7 @@ fn filters(search: &Search) -> impl IntoView + use<> {
     view! {
         <form class="filters" action="/games#archive" aria-label="Filter the archive">
             <label>"Player" <input type="search" name="player" placeholder="Any part of a name" value=search.player.clone() /></label>
-            <label>"Status" <select name="status">{choices.map(option).collect_view()}</select></label>
+            <label>"Status" <select name="status"><option value="">"Any"</option> {choices.map(option).collect_view()}</select></label>
             <label class="check"><input type="checkbox" name="with_matches" checked=search.with_matches.is_some() /> "Include games of matches"</label>
             <button>"Filter"</button>
         </form>
@@ -76,6 +76,7 @@ fn cells(game: &Summary) -> impl IntoView + use<> {
             <a href=format!("/games/{}", game.id)>
                 <b>{words::score(game.status, game.winner)}</b> " " {words::outcome(game.status, game.winner)}
             </a>
+            <small class="date">{words::minute(&game.created)} " UTC"</small>
             <small class="opening">{game.opening.as_ref().map(ToString::to_string).unwrap_or_default()}</small>
         </td>
         <td class="minor">{game.plies.div_ceil(2).to_string()}</td>
