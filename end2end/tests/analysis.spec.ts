@@ -52,7 +52,7 @@ for (const [means, width, height] of [["mouse", 1366, 768], ["keyboard", 1366, 7
     await (means === "keyboard" ? page.keyboard.press("m") : use(board.button("Next mistake")));
     await board.expectPiece("f6", "bN");
     await expect(page.getByRole("img", { name: /^Evaluation(?! graph)/ })).toHaveText(/M1/);
-    await expect(board.moves).toContainText("It allows 4. Qxf7#.");
+    await expect(page.getByRole("group", { name: "Stockfish's verdict" })).toContainText("4. Qxf7#");
     await expect(page.locator(".arrow.better")).toHaveAttribute("data-arrow", /g7g6|d8e7|d8f6/);
     await expect(page.getByRole("group", { name: "The model's answers" })).toContainText("I go after the queen.");
     await look("blunder");
@@ -193,30 +193,4 @@ test("a move, a capture, a check, low time and the end each sound differently, u
   await board.drag("e2", "e4");
   await expect(nodes(board)).toHaveText(["1. e4"]);
   expect(pitches).toEqual([]);
-});
-
-test("whatever replaces or cuts the tree can be undone", async ({ board, server }) => {
-  const { state } = await server.newGame({ pgn: "f3 e5 g4 Qh4" });
-  const { page } = await board.open(`/analysis?game=${state.id}`);
-  const exported = async () => {
-    const download = page.waitForEvent("download");
-    await page.getByRole("link", { name: "Download PGN" }).click();
-    return readFileSync(await (await download).path(), "utf8");
-  };
-  await board.button("Delete").click();
-  await expect(nodes(board)).toHaveCount(3);
-  expect(await exported()).not.toMatch(/0-1|checkmate/);
-  await board.button("Undo").click();
-  await expect(nodes(board)).toHaveCount(4);
-  expect(await exported()).toContain("0-1");
-
-  await board.button("Previous move").click();
-  await board.drag("a7", "a6");
-  await board.button("Edit position").click();
-  await board.button("Analyse this position").click();
-  await expect(nodes(board)).toHaveCount(5);
-  await board.open(`/analysis?game=${state.id}&ply=1`);
-  await expect(nodes(board)).toHaveCount(4);
-  await board.button("Undo").click();
-  await expect(nodes(board)).toHaveCount(5);
 });

@@ -81,15 +81,13 @@ test(`${STEPS} random steps on the analysis board, which a reload shows alike`, 
   };
   const steps = [
     ...Array<typeof move>(8).fill(move),
-    ...["Previous move", "Previous move", "Next move", "End of the line", "Flip board", "Promote", "Delete"].map((name) => () => press(board.button(name))),
+    ...["Previous move", "Previous move", "Next move", "End of the line", "Flip board", "Promote", "Delete", "Undo", "Redo"].map((name) => () => press(board.button(name))),
     () => page.getByLabel("Comment on this move").fill(`A thought, ${random()}`),
   ];
   const seen = async () => ({
     ...(await page.evaluate(view)),
     // Stockfish's lines and arrows differ with its depth.
     arrows: [],
-    // What can be undone is not kept over a reload.
-    disabled: (await page.evaluate(view)).disabled.filter((name) => name !== "Undo"),
     texts: [await board.moves.innerText(), await page.getByLabel("Comment on this move").inputValue(), await board.moves.locator("[aria-current]").allInnerTexts()],
   });
   let variations = 0;
