@@ -62,7 +62,7 @@ test("presets and sliders are set at the start and changed mid-game", async ({ b
   await board.click("e2", "e4");
   await expect(page.getByRole("complementary")).toContainText(/Attacking · depth 2.*Search 0\.95/);
   await board.button("Offer draw").click();
-  await expect(page.locator(".prompt")).toHaveText(/Jev \(mock\) (accepts|declines) the draw: it gave accepting \d+%/);
+  await expect(page.locator(".prompts")).toHaveText(/Jev \(mock\) (accepts|declines) the draw: it gave accepting \d+%/);
 });
 
 test("two Jevs think by the server's timer, pause and step", async ({ board, server }) => {

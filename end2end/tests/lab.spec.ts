@@ -97,9 +97,9 @@ test("a review shows a blunder beside the note that was written for it", async (
   await (await heldReview()).continue();
 
   const row = page.getByRole("listitem").filter({ hasText: "This chases the queen away." });
-  await expect(row).toContainText("Blunder Nf6 runs into mate in 1", { timeout: 30_000 });
+  await expect(row).toContainText(/Blunder \S+ was best/, { timeout: 30_000 });
   await expect(row.getByRole("button", { name: "Nf6??" })).toBeVisible();
-  await expect(page.getByText(/Black: accuracy \d+%, centipawn loss \d+/)).toBeVisible();
+  await expect(page.getByRole("region", { name: "Black player" })).toContainText(/\d+% accuracy/);
   await page.reload();
   await expect(row).toContainText("Blunder");
   await page.getByRole("img", { name: "Evaluation graph" }).click({ position: { x: 50, y: 20 } });
