@@ -76,14 +76,14 @@ test("only what was taken counts as captured, and an earlier position of a finis
 });
 
 test("the archive finds part of a name, and lists a match's games only when asked", async ({ board, server }) => {
-  await server.newGame({ white_name: "Alice Smith", black: "engine", black_name: "Bot", pgn: "f3 e5 g4 Qh4" });
+  await server.newGame({ white_name: "Alice Smith-Müller", black: "engine", black_name: "Bot", pgn: "f3 e5 g4 Qh4" });
   const match = await server.call("/api/matches", { a: "sparring:0", b: "sparring:0", games: 2, max_plies: 20 });
   await expect.poll(async () => (await server.call(`/api/matches/${match.id}`)).status).toBe("finished");
   const { page } = await board.open("/games");
   const results = page.getByRole("table").getByRole("link");
   await expect(results).toHaveCount(1);
   await page.getByLabel("Include games of matches").check();
-  for (const [typed, count] of [["", 3], ["smi", 1], ["Web user", 1], ["GNU Chess", 1], ["%", 0]] as const) {
+  for (const [typed, count] of [["", 3], ["smi", 1], ["muller", 1], ["level 10", 1], ["rung 0", 2], ["Web user", 1], ["GNU Chess", 1], ["%", 0]] as const) {
     await page.getByLabel("Player").fill(typed);
     await Promise.all([page.waitForEvent("load"), board.button("Filter").click()]);
     await expect(results).toHaveCount(count);
