@@ -1,19 +1,38 @@
 //! Saying why a move is not legal, in words that let its sender find a better one.
 
-use shakmaty::{Bitboard, CastlingSide, Chess, File, Position, Role, Square};
+use shakmaty::{Bitboard, CastlingSide, Chess, File, Position, Rank, Role, Square, attacks};
 
 use super::{
     pattern::{Pattern, Step},
     role_name, san,
 };
-use crate::analysis::pinner;
+use crate::{analysis::pinner, keywords};
 
-pub fn why_illegal(position: &Chess, pattern: Pattern) -> String {
+keywords! {
+    /// What makes a move illegal.
+    pub enum Flaw {
+        NoSuchPiece = "no_such_piece",
+        /// The piece does not move in that way.
+        OutOfReach = "out_of_reach",
+        BlockedPath = "blocked_path",
+        TakesOwnPiece = "takes_own_piece",
+        Pinned = "pinned",
+        IgnoresCheck = "ignores_check",
+        IntoCheck = "into_check",
+        Castling = "castling",
+        Promotion = "promotion",
+    }
+}
+
+pub fn why_illegal(position: &Chess, pattern: Pattern) -> (Flaw, String) {
     match pattern {
-        Pattern::Castle(side) => why_no_castling(position, side),
+        Pattern::Castle(side) => (Flaw::Castling, why_no_castling(position, side)),
         Pattern::Step(step) => match castling_meant(position, step) {
-            Some(side) => why_no_castling(position, side),
-            None => why_no_step(position, step) + &alternatives(position, step.pieces(position)),
+            Some(side) => (Flaw::Castling, why_no_castling(position, side)),
+            None => {
+                let (flaw, why) = why_no_step(position, step);
+                (flaw, why + &alternatives(position, step.pieces(position)))
+            }
         },
     }
 }
@@ -40,39 +59,68 @@ fn why_no_castling(position: &Chess, side: CastlingSide) -> String {
     }
 }
 
-fn why_no_step(position: &Chess, step: Step) -> String {
-    let (board, turn, to) = (position.board(), position.turn(), step.to);
-    let pieces = step.pieces(position);
-    let wanted = step.role.map_or("piece", role_name);
+fn why_no_step(position: &Chess, step: Step) -> (Flaw, String) {
     let Some(mover) = Pattern::Step(step).movers(position).first() else {
-        return match (pieces.is_empty(), step.from.single_square()) {
-            (true, Some(from)) if position.them().contains(from) => {
-                format!("{} is {}'s, and it is {turn}'s turn", describe(position, step.from), !turn)
-            }
-            (true, Some(from)) => format!("{turn} has no {wanted} on {from}"),
-            (false, _) if position.us().contains(to) => {
-                format!("{} is {turn}'s own", describe(position, to.into()))
-            }
-            _ if pieces.count() == 1 => format!("{} cannot reach {to}", describe(position, pieces)),
-            _ => format!("no {turn} {wanted} can reach {to}"),
-        };
+        return why_no_mover(position, step);
     };
+    let board = position.board();
+    let turn = position.turn();
     let unpromoted = Pattern::Step(Step { promotion: None, ..step });
     if position.legal_moves().iter().any(|&candidate| unpromoted.matches(candidate)) {
-        "only a pawn that reaches the last rank promotes, to a queen, rook, bishop or knight".into()
-    } else if board.kings().contains(mover) {
-        let guards = board.attacks_to(to, !turn, board.occupied().without(mover));
-        format!("the king would be in check from {}", describe(position, guards))
-    } else if position.is_check() {
-        format!(
-            "{turn} is in check from {}, and would stay in check",
-            describe(position, position.checkers())
+        (
+            Flaw::Promotion,
+            "only a pawn that reaches the last rank promotes, to a queen, rook, bishop or knight".into(),
         )
+    } else if board.kings().contains(mover) {
+        let guards = board.attacks_to(step.to, !turn, board.occupied().without(mover));
+        (Flaw::IntoCheck, format!("the king would be in check from {}", describe(position, guards)))
+    } else if position.is_check() {
+        let checkers = describe(position, position.checkers());
+        (Flaw::IgnoresCheck, format!("{turn} is in check from {checkers}, and would stay in check"))
     } else if let Some(pinner) = pinner(board, mover) {
-        let (pinned, pinner) = (describe(position, mover.into()), describe(position, pinner.into()));
-        format!("{pinned} is pinned to its king by {pinner}")
+        let pinned = describe(position, mover.into());
+        (Flaw::Pinned, format!("{pinned} is pinned to its king by {}", describe(position, pinner.into())))
     } else {
-        "it would leave the king in check".into()
+        (Flaw::Pinned, "it would leave the king in check".into())
+    }
+}
+
+/// For a move that no piece could make, even if its king's safety did not matter.
+fn why_no_mover(position: &Chess, step: Step) -> (Flaw, String) {
+    let Step { to, .. } = step;
+    let turn = position.turn();
+    let pieces = step.pieces(position);
+    let wanted = step.role.map_or("piece", role_name);
+    let flaw = if pieces.is_empty() {
+        Flaw::NoSuchPiece
+    } else if position.us().contains(to) {
+        Flaw::TakesOwnPiece
+    } else if pieces.into_iter().any(|from| reach_on_an_empty_board(position, from).contains(to)) {
+        Flaw::BlockedPath
+    } else {
+        Flaw::OutOfReach
+    };
+    let why = match (flaw, step.from.single_square()) {
+        (Flaw::NoSuchPiece, Some(from)) if position.them().contains(from) => {
+            format!("{} is {}'s, and it is {turn}'s turn", describe(position, step.from), !turn)
+        }
+        (Flaw::NoSuchPiece, Some(from)) => format!("{turn} has no {wanted} on {from}"),
+        (Flaw::TakesOwnPiece, _) => format!("{} is {turn}'s own", describe(position, to.into())),
+        _ if pieces.count() == 1 => format!("{} cannot reach {to}", describe(position, pieces)),
+        _ => format!("no {turn} {wanted} can reach {to}"),
+    };
+    (flaw, why)
+}
+
+fn reach_on_an_empty_board(position: &Chess, from: Square) -> Bitboard {
+    let turn = position.turn();
+    match position.board().piece_at(from) {
+        Some(piece) if piece.role != Role::Pawn => attacks::attacks(from, piece, Bitboard::EMPTY),
+        _ => {
+            let advance = |squares: Bitboard| squares.shift(turn.fold_wb(8, -8));
+            let one_step = advance(from.into());
+            one_step | advance(one_step & turn.relative_rank(Rank::Third))
+        }
     }
 }
 

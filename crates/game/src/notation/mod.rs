@@ -6,6 +6,7 @@ mod pattern;
 mod reply;
 pub(crate) mod write;
 
+pub use explain::Flaw;
 use pattern::{Pattern, Readings};
 pub use reply::read_reply;
 use shakmaty::{Chess, Move, Position, Role, Square};
@@ -18,7 +19,7 @@ pub enum MoveError {
     #[error("{0:?} is not a move; send one move in UCI (e2e4, e7e8q) or SAN (e4, Nf3, O-O)")]
     Unreadable(String),
     #[error("{typed} is not legal: {why}")]
-    Illegal { typed: String, why: String },
+    Illegal { typed: String, flaw: Flaw, why: String },
     #[error("{typed} is ambiguous: it could be {}", candidates.join(" or "))]
     Ambiguous { typed: String, candidates: Vec<String> },
     #[error("{typed} promotes a pawn: name the new piece, as in {example} (q, r, b or n)")]
@@ -26,6 +27,10 @@ pub enum MoveError {
 }
 
 impl MoveError {
+    pub fn flaw(&self) -> Option<Flaw> {
+        if let Self::Illegal { flaw, .. } = self { Some(*flaw) } else { None }
+    }
+
     /// The fault, in words that tell nothing of the position or of its legal moves.
     pub fn without_help(&self) -> String {
         match self {
@@ -67,7 +72,10 @@ pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
     routes.retain(|route| route.promotion().is_none_or(|role| role == Role::Queen));
     match (found.as_slice(), routes.as_slice()) {
         ([only], _) => Ok(*only),
-        ([], _) => Err(MoveError::Illegal { typed, why: explain::why_illegal(position, patterns[0]) }),
+        ([], _) => {
+            let (flaw, why) = explain::why_illegal(position, patterns[0]);
+            Err(MoveError::Illegal { typed, flaw, why })
+        }
         (_, [queening]) => Err(MoveError::PromotionRequired { typed, example: uci(position, *queening) }),
         (several, _) => {
             let name =
