@@ -6,7 +6,7 @@ use std::{
 };
 
 use game::Engine;
-use lab::review_game;
+use lab::Reviewable;
 use lab_wire::MoveRow;
 use players::{EngineConfig, Resources};
 
@@ -42,17 +42,21 @@ pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<(
     reviewer.iter().try_for_each(|resources| resources.check(Engine::Stockfish))?;
     process::run(async |mut stop| {
         for id in progress_bar(games.len()).wrap_iter(games.iter()) {
-            let game = reader.game(id)?;
+            let subject = Reviewable::own(id.clone(), reader.game(id)?);
             let reviewing = async {
                 tokio::task::yield_now().await;
                 let Some(resources) = &reviewer else { return Ok(None) };
-                review_game(resources, &game).await.map(Some)
+                match subject.kept_review(&reader)? {
+                    Some(kept) => anyhow::Ok(Some(kept)),
+                    None => Ok(Some(subject.review(resources, drop).await?)),
+                }
             };
             let review = tokio::select! {
                 review = reviewing => review?,
                 () = &mut stop => return Err(Interrupted::default().into()),
             };
-            let rows = game
+            let rows = subject
+                .game
                 .finished()
                 .map(|finished| MoveRow::all(id, finished, review.as_ref()))
                 .unwrap_or_default();

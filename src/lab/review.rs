@@ -10,7 +10,7 @@ use game::{
     Engine, Reasoning, color_name,
     pgn::{Entry, Imported, Reader},
 };
-use lab::review_imported;
+use lab::Reviewable;
 use players::{EngineConfig, Resources};
 use serde_json::{Value, json};
 use shakmaty::{Color, Position};
@@ -60,8 +60,9 @@ pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyho
                     }
                 };
                 let bar = progress_bar(game.moves.len() + 1).with_message(format!("game {number}"));
+                let subject = Reviewable::imported(number.to_string().into(), &game);
                 let review = tokio::select! {
-                    review = review_imported(&resources, &game, |searched| bar.set_position(searched as u64)) => review?,
+                    review = subject.review(&resources, |searched| bar.set_position(searched as u64)) => review?,
                     () = &mut stop => return Err(Interrupted::default().into()),
                 };
                 drop(bar);
@@ -132,11 +133,11 @@ fn in_words(number: usize, game: &Imported, review: &Review) -> String {
         ));
         lines.extend(Reasoning::new(comment).map(|comment| format!("      {comment}")));
     }
-    for (color, Marks { game_accuracy, mean_loss_cp, .. }) in
+    for (color, Marks { accuracy, mean_loss_cp, .. }) in
         [(Color::White, review.white), (Color::Black, review.black)]
     {
         lines.extend(
-            game_accuracy.zip(mean_loss_cp).map(|(accuracy, loss)| {
+            accuracy.zip(mean_loss_cp).map(|(accuracy, loss)| {
                 format!("{}: accuracy {accuracy}%, mean loss {loss} cp", name(color))
             }),
         );

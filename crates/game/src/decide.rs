@@ -6,7 +6,8 @@ use shakmaty::{Color, Move, Position};
 
 use super::{
     BadMove, Clock, Command, Door, DrawAction, Ending, Event, ForfeitReason, Game, Guard, Hint, Moment,
-    MoveReport, Notes, Pairing, Refusal, Score, SeatKind, Status, notation::read_move,
+    MoveReport, Notes, Pairing, Refusal, Score, SeatKind, Status,
+    notation::{Flaw, read_move},
 };
 
 type Decision = Result<Vec<Event>, Refusal>;
@@ -40,7 +41,7 @@ impl Game {
             Command::Play { text, notes, guard, door } => self.play(&text, notes, guard, door, now),
             Command::Reply(found, report) => self.reply(found, report, now),
             Command::SpendTry(_) if self.machine_to_move().is_none() => Err(Refusal::NoMachineToMove),
-            Command::SpendTry(bad_move) => Ok(self.spend_try(bad_move, now)),
+            Command::SpendTry(bad_move) => Ok(self.spend_try(bad_move, None, now)),
             Command::Check(guard) => self.admit(guard).map(|_| Vec::new()),
             Command::Suggest { text, notes, guard } => self.suggest(&text, notes, guard, now),
             Command::SpendHint { hint, guard } => self.spend_hint(hint, guard),
@@ -114,14 +115,14 @@ impl Game {
         match (read_move(self.position(), text), self.tries_left()) {
             (Ok(played), _) => Ok(self.moved(played, notes, None, now)),
             (Err(error), None) => Err(error.into()),
-            (Err(error), Some(_)) => Ok(self.spend_try((&error).into(), now)),
+            (Err(error), Some(_)) => Ok(self.spend_try((&error).into(), error.flaw(), now)),
         }
     }
 
-    fn spend_try(&self, bad_move: BadMove, now: Moment) -> Vec<Event> {
+    fn spend_try(&self, bad_move: BadMove, flaw: Option<Flaw>, now: Moment) -> Vec<Event> {
         let tries = self.setup().pairing.as_ref().map_or(Pairing::USUAL_TRIES, |pairing| pairing.tries);
         let last = (self.tries_spent + 1 >= tries).then(|| self.forfeit([ForfeitReason::OutOfTries], now));
-        [Event::TrySpent(bad_move)].into_iter().chain(last.into_iter().flatten()).collect()
+        [Event::TrySpent(bad_move, flaw)].into_iter().chain(last.into_iter().flatten()).collect()
     }
 
     /// The side to move loses.

@@ -47,7 +47,7 @@ pub enum Event {
     ClockStopped(Moment),
     Evaluated(Score),
     EvalRead,
-    TrySpent(BadMove),
+    TrySpent(BadMove, Option<crate::notation::Flaw>),
     Explained(Arc<Incident>),
     Forfeited(ForfeitReason),
     Ended(Ending),

@@ -59,7 +59,7 @@ pub use notation::write::{endpoints, role_name, san, uci, value, write_fen};
 pub use opening::Opening;
 pub use original::EngineSetting;
 pub use overview::Overview;
-pub use pairing::{BadMove, MatchStatus, Pairing, Round};
+pub use pairing::{BadMove, MatchStatus, Pairing, Round, SpentTry};
 pub use refusal::Refusal;
 pub use report::{DrawVerdict, MoveReport};
 pub use rung::Rung;

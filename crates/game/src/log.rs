@@ -201,7 +201,7 @@ impl Log {
         }));
     }
 
-    pub(super) fn truncate(&mut self, plies: usize) {
+    pub fn truncate(&mut self, plies: usize) {
         let whole = std::mem::replace(self, Self::new(self.start().clone()));
         for ply in whole.plies.into_iter().take(plies) {
             self.position.play_unchecked(ply.played);

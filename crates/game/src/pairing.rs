@@ -4,7 +4,7 @@ use std::fmt;
 
 use shakmaty::Color;
 
-use super::notation::MoveError;
+use super::notation::{Flaw, MoveError};
 use crate::keywords;
 
 /// A game's place in its match. Each opening makes a pair, and the first player has White in its first game.
@@ -63,6 +63,17 @@ keywords! {
         Declined = "declined",
         Empty = "empty",
     }
+}
+
+/// A try that a side has lost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SpentTry {
+    /// The number of the move that was asked for.
+    pub ply: usize,
+    pub color: Color,
+    pub kind: BadMove,
+    /// What made an agent's move illegal. For a model, its stored reply tells.
+    pub flaw: Option<Flaw>,
 }
 
 impl From<&MoveError> for BadMove {

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 use super::{
     Asked, BadMove, Budget, Clock, Dialogue, DrawVerdict, Ending, Event, Exchange, Finished, ForfeitReason,
     Hint, Incident, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind,
-    Setup, Status, Variant, log::Circumstances, notation::read_reply,
+    Setup, SpentTry, Status, Variant, log::Circumstances, notation::read_reply,
 };
 
 /// Cloning costs the same however long the game is.
@@ -42,7 +42,7 @@ pub struct Game {
     evals: OrdMap<usize, Score>,
     pub(super) eval_reads: Vector<usize>,
     /// By who made them, and then by kind.
-    bad_moves: ByColor<[u32; BadMove::ALL.len()]>,
+    spent_tries: Vector<SpentTry>,
     pub(super) tries_spent: u32,
     forfeit_reasons: Vec<ForfeitReason>,
     pub(super) incident: Option<Arc<Incident>>,
@@ -87,7 +87,7 @@ impl Game {
             pace: Pace::Running,
             evals: OrdMap::new(),
             eval_reads: Vector::new(),
-            bad_moves: ByColor::default(),
+            spent_tries: Vector::new(),
             tries_spent: 0,
             forfeit_reasons: Vec::new(),
             incident: None,
@@ -155,8 +155,8 @@ impl Game {
             Event::ClockStopped(at) => self.clock.iter_mut().for_each(|clock| clock.stop(at)),
             Event::Evaluated(score) => drop(self.evals.insert(self.log.len(), score)),
             Event::EvalRead => self.eval_reads.push_back(self.log.len()),
-            Event::TrySpent(bad_move) => {
-                self.bad_moves[turn][bad_move as usize] += 1;
+            Event::TrySpent(kind, flaw) => {
+                self.spent_tries.push_back(SpentTry { ply: self.log.len() + 1, color: turn, kind, flaw });
                 self.tries_spent += 1;
                 self.unused_answer = None;
             }
@@ -406,8 +406,8 @@ impl Game {
         self.evals.get_max().map(|&(_, score)| score)
     }
 
-    pub fn bad_moves(&self, color: Color, kind: BadMove) -> u32 {
-        self.bad_moves[color][kind as usize]
+    pub fn spent_tries(&self, color: Color) -> impl Iterator<Item = SpentTry> {
+        self.spent_tries.iter().copied().filter(move |spent| spent.color == color)
     }
 
     /// The side to move has spent a try on this turn.

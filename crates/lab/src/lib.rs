@@ -37,7 +37,7 @@ pub use leaderboard::{CountedGame, Decision, PgnImport, Pool, PoolChange, Pools,
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
-pub use review::{review_game, review_imported};
+pub use review::Reviewable;
 pub use run::{OwnedRun, Run, RunPart};
 use tokio::sync::Semaphore;
 
@@ -83,7 +83,7 @@ impl Lab {
             agent_boards: Semaphore::new(settings.boards),
             measuring: Default::default(),
             pools: Default::default(),
-            reviews: review::Queue::default(),
+            reviews: review::Queue::new(cores),
             threads: threads::Threads::new(cores),
             puzzle_makers: Semaphore::new(cores),
             settings,

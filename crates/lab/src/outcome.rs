@@ -135,7 +135,9 @@ impl Counts {
             (Count::Declined, BadMove::Declined),
             (Count::Empty, BadMove::Empty),
         ];
-        bad_moves.into_iter().for_each(|(count, kind)| counts.add(count, game.bad_moves(color, kind)));
+        for (count, kind) in bad_moves {
+            counts.add(count, game.spent_tries(color).filter(|spent| spent.kind == kind).count());
+        }
         Hint::ALL.into_iter().for_each(|hint| counts.add(Count::Hints, game.budget(color, hint).used));
         let is_drawn = finished.ending().winner.is_none();
         counts.add(Count::SpoiledWins, is_drawn && far_ahead(game.position().board()) == Some(color));

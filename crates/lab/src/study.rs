@@ -14,11 +14,16 @@ use games::{now, storage_error};
 use players::{Fault, Origin, Priority, Question, Turn, Variation, consult, label};
 use shakmaty::{Chess, Move, Position};
 use wire::{
-    ApiError, ErrorCode, ReviewStage, ReviewedPly, Try, Verdict,
+    ApiError, ErrorCode, ReviewedPly, Try,
     study::{EngineLine, EngineNews, Opinion},
 };
 
-use crate::{Lab, openings::unplayed, review::judge_a_move};
+use crate::{
+    Lab,
+    openings::unplayed,
+    positions::after,
+    review::{Reading, Reviewable, judge_a_move},
+};
 
 const LINES: usize = 3;
 const LINE_PLIES: usize = 10;
@@ -74,9 +79,10 @@ impl Lab {
                 opinion.played = Some((san(&position, played), uci(&position, played)));
                 opinion.search = report.score.map(|score| score.to_string()).zip(report.depth);
                 opinion.judgement = wire::read_judgement(&report);
-                let verdict = self.verdict(position, played, (of, line.moves.len())).await;
-                (opinion.fault, opinion.verdict) =
-                    (verdict.as_ref().err().map(ToString::to_string), verdict.ok());
+                match self.verdict(line, played, of).await {
+                    Ok(verdict) => opinion.verdict = Some(verdict),
+                    Err(fault) => opinion.fault = Some(fault.to_string()),
+                }
             }
             Err(Fault::BadAnswer(_)) => opinion.fault = Some("it gave no legal move within its tries".into()),
             Err(fault) => opinion.fault = Some(fault.to_string()),
@@ -90,45 +96,43 @@ impl Lab {
         line: &Imported,
         of: Option<&GameId>,
     ) -> Result<ReviewedPly, ApiError> {
-        let game = unplayed(line);
-        let log = game.log();
-        let last = log.last().ok_or_else(|| ApiError::field("moves", "there is none to judge"))?;
-        let before = log.position_after(last.number - 1);
-        self.admit(&before).await?;
-        self.verdict(before, last.played, (of, last.number - 1)).await
+        let (&played, earlier) =
+            line.moves.split_last().ok_or_else(|| ApiError::field("moves", "there is none to judge"))?;
+        self.verdict(&Imported { moves: earlier.into(), ..line.clone() }, played, of).await
     }
 
-    /// `place` is a game, and how many plies into it `start` may stand. Where its review has spoken, that holds.
+    /// On `played` after `line`. Where the review of the game `of` has spoken of that position, it holds.
     async fn verdict(
         &self,
-        start: Chess,
+        line: &Imported,
         played: Move,
-        place: (Option<&GameId>, usize),
+        of: Option<&GameId>,
     ) -> Result<ReviewedPly, ApiError> {
-        let tried = san(&start, played);
-        match self.reviewed_at(&start, place).await {
-            Some(reviewed) if reviewed.san == tried => return Ok(reviewed),
-            Some(reviewed) if reviewed.best == tried => {
-                return Ok(ReviewedPly { san: tried, verdict: Verdict::Best, loss_cp: 0, ..reviewed });
-            }
-            _ => {}
-        }
-        let game = unplayed(&Imported { start, moves: vec![played], ..Imported::default() });
+        let game = unplayed(line);
         self.admit(game.position()).await?;
-        let judged = judge_a_move(&self.games.players().resources, game.log()).await?;
-        judged.ok_or_else(|| ErrorCode::Internal.saying("the move was not judged"))
+        let known = self.reviewed_at(game.position(), of, line.moves.len()).await;
+        if let Some((reviewed, _)) =
+            known.as_ref().filter(|(reviewed, _)| reviewed.san == san(game.position(), played))
+        {
+            return Ok(reviewed.clone());
+        }
+        self.admit(&after(game.position(), played)).await?;
+        judge_a_move(&self.games.players().resources, game.log(), played, known.map(|(_, reading)| reading))
+            .await
     }
 
-    /// What a game's review says of the move that was played from this position.
+    /// If a reviewed game has this position after so many plies: the verdict on its move there, and its reading.
     async fn reviewed_at(
         &self,
         position: &Chess,
-        (game, plies): (Option<&GameId>, usize),
-    ) -> Option<ReviewedPly> {
-        let snapshot = self.games.cache.find(game?).await.ok()?.snapshot();
-        let ReviewStage::Done(review) = self.review_so_far(&snapshot).await.ok()?? else { return None };
-        let reviewed = review.plies.into_iter().nth(plies)?;
-        (snapshot.game.log().position_after(plies) == *position).then_some(reviewed)
+        game: Option<&GameId>,
+        plies: usize,
+    ) -> Option<(ReviewedPly, Reading)> {
+        let subject = Reviewable::from(&*self.games.cache.find(game?).await.ok()?.snapshot());
+        let readings = self.kept_readings(&subject).await.ok()??;
+        let reviewed = subject.judge(&readings).plies.into_iter().nth(plies)?;
+        let reading = readings.positions.into_iter().nth(plies)?;
+        (subject.game.log().position_after(plies) == *position).then_some((reviewed, reading))
     }
 
     /// The board must be no way round a game's own rules on engines.

@@ -1,4 +1,4 @@
-//! Stockfish's verdict on a finished game. This JSON is also stored, so a released name never changes.
+//! Stockfish's verdict on a finished game.
 
 use game::keywords;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,6 @@ pub struct Review {
     /// How many nodes Stockfish searched in each position.
     pub nodes: u64,
     /// How many plies a run imposed as the opening. They count towards neither side's marks.
-    #[serde(default)]
     pub book_plies: usize,
 }
 
@@ -32,10 +31,8 @@ pub struct ReviewedPly {
     /// Stockfish's move, in SAN.
     pub best: String,
     /// The line that begins with it, as `21. Nf3 Nc6 22. d4`.
-    #[serde(default)]
     pub line: String,
     /// The same in UCI.
-    #[serde(default)]
     pub line_uci: String,
     /// What the move gave away, with every score capped at 1000.
     pub loss_cp: i32,
@@ -45,10 +42,8 @@ pub struct ReviewedPly {
 /// All are null for a side that made no move.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Marks {
-    /// From 0 to 100: the plain mean of its moves' accuracies, in which the moves of a lost game count as good.
+    /// From 0 to 100, by lichess's formula.
     pub accuracy: Option<f64>,
-    /// From 0 to 100, weighted as lichess does. It is the figure that pages and texts call accuracy.
-    pub game_accuracy: Option<f64>,
     pub mean_loss_cp: Option<f64>,
 }
 
@@ -81,7 +76,7 @@ impl Review {
             [(Side::White, self.white), (Side::Black, self.black)].into_iter().filter_map(|(side, marks)| {
                 Some(format!(
                     "{side}: accuracy {:.0}%, mean loss {:.0} cp",
-                    marks.game_accuracy?, marks.mean_loss_cp?
+                    marks.accuracy?, marks.mean_loss_cp?
                 ))
             });
         let errors = self.plies.iter().skip(self.book_plies).filter(|ply| ply.verdict.glyph().is_some());

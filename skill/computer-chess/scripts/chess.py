@@ -427,8 +427,8 @@ def review(server: Server, _: Options) -> None:
     found = server.get("/review")
     show("Stockfish's review:")
     for side in SIDES:
-        if (marks := found[side])["game_accuracy"] is not None:
-            show(f"{side}: accuracy {marks['game_accuracy']:.0f}%, mean loss {marks['mean_loss_cp']:.0f} cp")
+        if (marks := found[side])["accuracy"] is not None:
+            show(f"{side}: accuracy {marks['accuracy']:.0f}%, mean loss {marks['mean_loss_cp']:.0f} cp")
     for ply in found["plies"][found["book_plies"] :]:
         if ply["verdict"] not in ("best", "good"):
             show("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}".format(**ply))

@@ -22,7 +22,7 @@ fn a_review_finds_the_blunder_and_is_kept() {
     assert!(["g6", "Qe7", "Qf6"].contains(&text(&review["plies"][5]["best"])));
     assert!(number(&review["white"]["accuracy"]) > number(&review["black"]["accuracy"]));
     assert!(number(&review["black"]["mean_loss_cp"]) > 300.0);
-    assert!(number(&review["black"]["game_accuracy"]) < number(&review["black"]["accuracy"]) - 10.0);
+    assert!(number(&review["black"]["accuracy"]) < 50.0, "a plain mean of its three moves would be above 60");
     has(&review["plies"][6], json!({"line": "4. Qxf7#", "line_uci": "h5f7"}));
 
     let unreviewed = server.side_game(json!({"pgn": SCHOLARS_MATE}));

@@ -81,7 +81,7 @@ pub fn PlayerCard(session: Session, at_bottom: bool) -> impl IntoView {
 fn marks(session: Session, color: Color) -> Option<String> {
     let ReviewStage::Done(review) = &*session.review.get()? else { return None };
     let marks = color.fold_wb(review.white, review.black);
-    Some(format!("{}% accuracy", marks.game_accuracy?.round() as u32))
+    Some(format!("{}% accuracy", marks.accuracy?.round() as u32))
 }
 
 fn activity(head: &Head, now: u64) -> String {

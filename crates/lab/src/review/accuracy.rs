@@ -6,7 +6,7 @@ use stats::Moments;
 /// Lichess adds it to each move, for the uncertainty of the analysis.
 const BONUS: f64 = 1.0;
 
-pub fn of_a_move(chances_lost: f64) -> f64 {
+fn of_a_move(chances_lost: f64) -> f64 {
     (103.1668 * (-0.04354 * chances_lost).exp() - 3.1669).clamp(0.0, 100.0)
 }
 

@@ -104,6 +104,8 @@ pub enum StoredEvent {
     ReasoningSkipped,
     Stumbled {
         kind: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        flaw: Option<String>,
     },
     Explained(Incident),
     Lapsed {
@@ -235,7 +237,9 @@ impl From<&Event> for StoredEvent {
             Event::Forfeited(ForfeitReason::NoReasoning) => Self::ReasoningSkipped,
             Event::Forfeited(lapse) => Self::Lapsed { lapse: lapse.to_string() },
             Event::Explained(incident) => Self::Explained(Incident::clone(&incident)),
-            Event::TrySpent(kind) => Self::Stumbled { kind: kind.to_string() },
+            Event::TrySpent(kind, flaw) => {
+                Self::Stumbled { kind: kind.to_string(), flaw: flaw.map(|flaw| flaw.to_string()) }
+            }
             Event::Ended(Ending { status, winner }) => {
                 Self::Ended { status: status.to_string(), winner: winner.map(side) }
             }
@@ -319,7 +323,9 @@ impl StoredEvent {
             Self::ReasoningSkipped => Event::Forfeited(ForfeitReason::NoReasoning),
             Self::Explained(incident) => Event::Explained(incident.into()),
             Self::Lapsed { lapse } => Event::Forfeited(word(&lapse)?),
-            Self::Stumbled { kind } => Event::TrySpent(word(&kind)?),
+            Self::Stumbled { kind, flaw } => {
+                Event::TrySpent(word(&kind)?, flaw.as_deref().map(word).transpose()?)
+            }
             Self::Ended { status, winner } => Event::Ended(Ending {
                 status: word(&status)?,
                 winner: winner.as_deref().map(word).transpose()?,

@@ -3,6 +3,7 @@
 mod folders;
 mod to_10;
 mod to_11;
+mod to_12;
 
 pub use folders::OldParts;
 use rusqlite::{Connection, Transaction};
@@ -25,6 +26,7 @@ const STEPS: &[&str] = &[
     include_str!("9.sql"),
     include_str!("10.sql"),
     include_str!("11.sql"),
+    include_str!("12.sql"),
 ];
 
 /// All of it is one transaction.
@@ -34,6 +36,7 @@ pub fn migrate(database: &mut Connection) -> rusqlite_migration::Result<()> {
             let converted = match format {
                 10 => to_10::convert_runs(step),
                 11 => to_11::count_spoiled_wins(step),
+                12 => to_12::convert_reviews(step),
                 _ => Ok(()),
             };
             converted.map_err(|fault| HookError::Hook(fault.to_string()))?;
