@@ -48,6 +48,8 @@ pub struct Marks {
 }
 
 keywords! {
+    /// The mildest first.
+    #[derive(PartialOrd, Ord)]
     pub enum Verdict {
         Best = "best",
         Good = "good",

@@ -38,6 +38,10 @@ pub fn chances(score: Score, color: Color) -> f64 {
     100.0 / (1.0 + (-0.003_682_08 * f64::from(capped(score, color))).exp())
 }
 
+pub fn mating_side(reading: &Reading) -> Option<Color> {
+    reading.score.mate().and(reading.score.favors())
+}
+
 impl Step<'_> {
     pub fn mover(&self) -> Color {
         self.position.turn()
@@ -60,7 +64,27 @@ impl Step<'_> {
         }
         let lost = chances(self.before.score, self.mover()) - chances(self.after.score, self.mover());
         let blame = BLAME.into_iter().find(|&(least, _)| lost >= least);
-        blame.map_or(Verdict::Good, |(_, verdict)| verdict)
+        blame.map_or(Verdict::Good, |(_, verdict)| verdict).max(self.blame_for_a_mate())
+    }
+
+    /// A mate counts even in a game that is decided, where it changes the winning chances little.
+    fn blame_for_a_mate(&self) -> Verdict {
+        let mover = self.mover();
+        let by_lead = |centipawns: i32| match centipawns {
+            1000.. => Verdict::Inaccuracy,
+            701.. => Verdict::Mistake,
+            _ => Verdict::Blunder,
+        };
+        let blame = match (mating_side(self.before), mating_side(self.after)) {
+            (Some(before), None) if before == mover => by_lead(self.after.score.lead(mover)),
+            (None, Some(after)) if after != mover => by_lead(self.before.score.lead(!mover)),
+            _ => Verdict::Good,
+        };
+        if self.before.score == (Score::Mate { winner: mover, moves: 1 }) {
+            blame.max(Verdict::Mistake)
+        } else {
+            blame
+        }
     }
 
     pub fn judge(&self) -> ReviewedPly {
