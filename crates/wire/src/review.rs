@@ -4,7 +4,7 @@ use game::keywords;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Side;
+use super::{Reason, Side};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Review {
@@ -37,6 +37,8 @@ pub struct ReviewedPly {
     /// What the move gave away, with every score capped at 1000.
     pub loss_cp: i32,
     pub verdict: Verdict,
+    /// Why a marked move is bad. Null where no reason is certain.
+    pub reason: Option<Reason>,
 }
 
 /// All are null for a side that made no move.

@@ -13,6 +13,7 @@ use wire::{Marks, Review, ReviewedPly, Verdict};
 use super::{
     accuracy,
     readings::Readings,
+    reasons,
     reference_engine::{Reading, capped},
 };
 use crate::{positions::after, tenths};
@@ -104,6 +105,7 @@ impl Step<'_> {
             line_uci: Vec::from_iter(line.iter().map(|&played| uci(self.position, played))).join(" "),
             loss_cp: self.loss_cp(),
             verdict,
+            reason: verdict.glyph().and_then(|_| reasons::find(self)),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod marks;
 mod readings;
+mod reasons;
 mod reference_engine;
 mod subject;
 
