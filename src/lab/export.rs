@@ -20,7 +20,7 @@ use crate::{
 pub struct Flags {
     /// A run's id, as `runs` lists them
     id: String,
-    /// Have Stockfish review each game, for loss_cp; that takes seconds for each
+    /// Have Stockfish review each game, for loss_cp, best, verdict and reason; that takes seconds for each
     #[arg(long)]
     review: bool,
     /// Where games are kept [default: the platform's data folder]

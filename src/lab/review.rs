@@ -8,7 +8,7 @@ use std::{
 use anyhow::ensure;
 use game::{
     Engine, Reasoning, color_name,
-    pgn::{Entry, Imported, Reader},
+    pgn::{Entry, Imported, Reader, Tree},
 };
 use lab::Reviewable;
 use players::{EngineConfig, Resources};
@@ -30,6 +30,9 @@ pub struct Flags {
     /// Only this game of the file, counting from 1
     #[arg(long, value_name = "N")]
     game: Option<usize>,
+    /// Print the games as PGN, each marked move with its glyph, its reason and the better line
+    #[arg(long, conflicts_with = "json")]
+    pgn: bool,
     /// The Stockfish program [default: on PATH, beside this program, or in /usr/games]
     #[arg(long, env = "CHESS_STOCKFISH", value_name = "PATH")]
     stockfish: Option<PathBuf>,
@@ -39,7 +42,7 @@ pub struct Flags {
     output: Output,
 }
 
-pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { file, game: only, pgn, stockfish, input, output }: Flags) -> anyhow::Result<()> {
     let resources =
         Resources::new(EngineConfig { stockfish, ..EngineConfig::default() }, Default::default(), 1);
     resources.check(Engine::Stockfish)?;
@@ -47,7 +50,8 @@ pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyho
         let is_wanted = |entry: &io::Result<Entry>| entry.as_ref().ok().zip(only).is_none_or(|(entry, only)| entry.number == only);
         let mut games = Reader::new(text).filter(is_wanted).take(if only.is_some() { 1 } else { usize::MAX }).peekable();
         ensure!(games.peek().is_some(), "{} has no such game", file.display());
-        let (mut printed, mut skipped) = (Printed { is_json: output.is_json(), games: 0, is_list: false }, Vec::new());
+        let mut printed = Printed { is_json: output.is_json(), is_pgn: pgn, games: 0, is_list: false };
+        let mut skipped = Vec::new();
         process::run(async |mut stop| {
             while let Some(Entry { number, line, sheet }) = games.next().transpose()? {
                 printed.is_list |= games.peek().is_some();
@@ -78,6 +82,7 @@ pub fn run(Flags { file, game: only, stockfish, input, output }: Flags) -> anyho
 /// Each game goes out as soon as it is reviewed. The JSON of several is one object, with `games` and `skipped`.
 struct Printed {
     is_json: bool,
+    is_pgn: bool,
     games: usize,
     is_list: bool,
 }
@@ -92,6 +97,10 @@ impl Printed {
         };
         let text = if self.is_json {
             format!("{:#}", as_json(number, game, review))
+        } else if self.is_pgn {
+            let mut tree = Tree::of_line(game);
+            review.annotate(&mut tree);
+            tree.write().trim_end().into()
         } else {
             in_words(number, game, review)
         };
@@ -121,7 +130,7 @@ fn as_json(number: usize, game: &Imported, review: &Review) -> Value {
 fn in_words(number: usize, game: &Imported, review: &Review) -> String {
     let name = |color| game.players[color].as_deref().unwrap_or(color_name(color));
     let mut lines = vec![format!("Game {number}: {} vs {}", name(Color::White), name(Color::Black))];
-    for (ReviewedPly { ply, color, san, best, loss_cp, verdict, .. }, comment) in
+    for (ReviewedPly { ply, color, san, best, loss_cp, verdict, reason, .. }, comment) in
         review.plies.iter().zip(&game.comments)
     {
         let Some(glyph) = verdict.glyph() else { continue };
@@ -131,7 +140,8 @@ fn in_words(number: usize, game: &Imported, review: &Review) -> String {
             "  {fullmove}{} {san}{glyph}  {verdict}, gave away {loss_cp} cp; {best} was best",
             color.color().fold_wb(".", "...")
         ));
-        lines.extend(Reasoning::new(comment).map(|comment| format!("      {comment}")));
+        lines.extend(reason.as_ref().map(|reason| format!("      {}", reason.text)));
+        lines.extend(Reasoning::new(comment).map(|comment| format!("      Comment: {comment}")));
     }
     for (color, Marks { accuracy, mean_loss_cp, .. }) in
         [(Color::White, review.white), (Color::Black, review.black)]

@@ -49,6 +49,9 @@ fn verdict_in_words(ply @ ReviewedPly { verdict, line, .. }: &ReviewedPly) -> St
     match verdict {
         Verdict::Best => format!("The best move: {line}"),
         Verdict::Good => format!("A good move. It prefers {line}"),
+        _ if let Some(reason) = &ply.reason => {
+            format!("{}. {} Better is {line}", sentence(verdict.as_str()), reason.text)
+        }
         _ => format!("{}: it {}. Better is {line}", sentence(verdict.as_str()), harm(ply)),
     }
 }
@@ -68,7 +71,14 @@ pub fn of_a_try(ply @ ReviewedPly { san, verdict, .. }: &ReviewedPly) -> AnyView
     let text = match verdict {
         Verdict::Best => format!("Yes: {san} is the best move."),
         Verdict::Good => format!("Yes: {san} is good enough."),
-        _ => format!("{san} {}. There is a better move.", harm(ply)),
+        _ => {
+            let reason = ply.reason.as_ref().filter(|reason| !reason.kind.is_a_miss());
+            format!(
+                "{san} {}. {}",
+                harm(ply),
+                reason.map_or("There is a better move.", |reason| &reason.text)
+            )
+        }
     };
     view! { <b>{text}</b> }.into_any()
 }

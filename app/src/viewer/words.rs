@@ -3,7 +3,7 @@
 use game::{SeatKind, Status, color_name, notation::role_name};
 use jev::{DrawVerdict, presets::Audit};
 use shakmaty::{Color, Role};
-use wire::{self, ApiError, ErrorCode, LogEntry, ReviewedPly, Roster, Side, Sides};
+use wire::{self, ApiError, ErrorCode, LogEntry, ReasonKind, ReviewedPly, Roster, Side, Sides};
 
 pub const PRODUCT: &str = "computer-chess";
 
@@ -203,11 +203,13 @@ pub fn pawns(centipawns: i32) -> String {
     format!("{:.2} pawns", f64::from(centipawns) / 100.0)
 }
 
-/// What a bad move does. A mate is not told in pawns: that figure would only be the cap on scores.
-pub fn harm(ReviewedPly { color, mate, line, loss_cp, .. }: &ReviewedPly) -> String {
+/// What a bad move does, where no reason is given. A mate is not told in pawns: that figure would only be the cap on scores.
+pub fn harm(ReviewedPly { color, mate, reason, loss_cp, .. }: &ReviewedPly) -> String {
     match mate.map(|moves| color.color().fold_wb(-moves, moves)) {
         Some(moves @ 1..) => format!("runs into mate in {moves}"),
-        _ if line.ends_with('#') => "misses a mate".into(),
+        _ if reason.as_ref().is_some_and(|reason| reason.kind == ReasonKind::MissesMate) => {
+            "misses a mate".into()
+        }
         _ => format!("gives away {}", pawns(*loss_cp)),
     }
 }

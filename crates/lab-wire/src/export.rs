@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use utoipa::{IntoParams, ToSchema};
 
-use wire::{Explained, MoveList, Review, Side, Try};
+use wire::{Explained, MoveList, Reason, Review, Side, Try, Verdict};
 
 /// Every row has every field, so that a table can be made of them.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -34,14 +34,18 @@ pub struct MoveRow {
     pub tactical_reasoning: Option<String>,
     pub strategic_reasoning: Option<String>,
     pub mock: bool,
-    /// What the move gave away, by a review. Null without one.
+    /// What the move gave away, by a review. It and the next three are null without one.
     pub loss_cp: Option<i32>,
+    /// Stockfish's move, in SAN.
+    pub best: Option<String>,
+    pub verdict: Option<Verdict>,
+    pub reason: Option<Reason>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct ExportQuery {
-    /// `1` has Stockfish review each game, for `loss_cp`. That takes seconds for each.
+    /// `1` has Stockfish review each game, for `loss_cp`, `best`, `verdict` and `reason`. That takes seconds for each.
     pub review: Option<String>,
 }
 
@@ -55,10 +59,13 @@ pub struct PgnQuery {
 
 impl MoveRow {
     pub fn all(id: &GameId, finished: Finished, review: Option<&Review>) -> Vec<Self> {
-        let (game, mut rows) = (finished.game(), Vec::new());
-        let (pairing, mut position) = (game.setup().pairing.as_ref(), game.log().start().clone());
+        let game = finished.game();
+        let pairing = game.setup().pairing.as_ref();
+        let mut position = game.log().start().clone();
+        let mut rows = Vec::new();
         let row = |number: usize, fen, tries: Vec<Try>| {
             let color = game.log().color_of(number);
+            let reviewed = review.and_then(|review| review.plies.get(number - 1));
             let total = |mut sum: Usage, more| {
                 sum += more;
                 sum
@@ -81,7 +88,10 @@ impl MoveRow {
                 tactical_reasoning: None,
                 strategic_reasoning: None,
                 mock: false,
-                loss_cp: review.and_then(|review| Some(review.plies.get(number - 1)?.loss_cp)),
+                loss_cp: reviewed.map(|ply| ply.loss_cp),
+                best: reviewed.map(|ply| ply.best.clone()),
+                verdict: reviewed.map(|ply| ply.verdict),
+                reason: reviewed.and_then(|ply| ply.reason.clone()),
             }
         };
         let MoveList { moves, other_tries } = MoveList::after(game, 0);

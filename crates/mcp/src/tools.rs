@@ -180,7 +180,7 @@ impl<'a> Call<'a> {
     }
 
     fn transcript(self) -> Lines {
-        Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.access.table.snapshot().game)?])
+        Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.access.table.snapshot().game, None)?])
     }
 
     async fn review(self, lab: &Arc<Lab>) -> Lines {

@@ -62,5 +62,5 @@ pub use side::{Side, Sides};
 pub use snapshot::{Audience, Rematch, Snapshot};
 pub use state::{ClockState, Detail, DrawAnswer, Fixed, Progress, State, board_ascii, piece_code};
 pub use strategy::{JevSeat, JudgeSettings, SearchSettings, Strategies, StrategyRequest, Weights};
-pub use transcript::{remarks, transcript};
+pub use transcript::{game_tree, remarks, transcript};
 pub use tries::Try;

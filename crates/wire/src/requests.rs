@@ -248,12 +248,20 @@ pub struct TranscriptQuery {
     /// `standard` suits other chess tools. Default `readable`.
     #[param(inline)]
     pub format: Format,
+    /// `1` adds Stockfish's review: a glyph, a reason and the better line for each marked move.
+    pub review: Option<String>,
 }
 
 impl TranscriptQuery {
-    pub fn answer(&self, game: &Game) -> Result<String, ApiError> {
+    pub fn answer(&self, game: &Game, review: Option<&crate::Review>) -> Result<String, ApiError> {
         let too_early =
             || ErrorCode::GameInProgress.saying("the game is in progress; its transcript comes when it ends");
-        Ok(super::transcript(game.finished().ok_or_else(too_early)?, self.include, self.format, Vec::new()))
+        let finished = game.finished().ok_or_else(too_early)?;
+        let Some(review) = review else {
+            return Ok(super::transcript(finished, self.include, self.format, Vec::new()));
+        };
+        let mut tree = super::game_tree(finished, self.include, self.format)?;
+        review.annotate(&mut tree);
+        Ok(tree.write())
     }
 }

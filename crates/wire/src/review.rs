@@ -1,6 +1,10 @@
 //! Stockfish's verdict on a finished game.
 
-use game::keywords;
+use game::{
+    keywords,
+    notation::legal_line,
+    pgn::{NodeId, Tree},
+};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -74,6 +78,30 @@ impl Verdict {
 }
 
 impl Review {
+    /// Gives each marked move of the game's tree its glyph, its reason and the better line.
+    pub fn annotate(&self, tree: &mut Tree) {
+        let main_line: Vec<_> = tree.onwards(NodeId::default()).collect();
+        for (reviewed, &[before, after]) in
+            self.plies.iter().zip(main_line.array_windows()).skip(self.book_plies)
+        {
+            let Some(glyph) = reviewed.verdict.glyph() else { continue };
+            let node = tree.node_mut(after);
+            node.judge(glyph);
+            if let Some(Reason { text, arrows, .. }) = &reviewed.reason {
+                let drawn = Vec::from_iter(arrows.iter().map(|arrow| format!("R{arrow}"))).join(",");
+                let drawing = if drawn.is_empty() { drawn } else { format!("[%cal {drawn}]") };
+                let parts = [text.as_str(), node.comment.trim(), &drawing]
+                    .into_iter()
+                    .filter(|part| !part.is_empty());
+                node.comment = Vec::from_iter(parts).join(" ");
+            }
+            tree.play(
+                before,
+                &legal_line(&tree[before].position, reviewed.line_uci.split(' ').flat_map(str::parse)),
+            );
+        }
+    }
+
     /// For a model to read. The skill's script prints the same lines.
     pub fn lines(&self) -> Vec<String> {
         let marks =
@@ -84,8 +112,9 @@ impl Review {
                 ))
             });
         let errors = self.plies.iter().skip(self.book_plies).filter(|ply| ply.verdict.glyph().is_some());
-        let line = |ReviewedPly { ply, color, san, best, loss_cp, verdict, .. }: &ReviewedPly| {
-            format!("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}")
+        let line = |ReviewedPly { ply, color, san, best, loss_cp, verdict, reason, .. }: &ReviewedPly| {
+            let why = reason.as_ref().map(|reason| format!(". {}", reason.text)).unwrap_or_default();
+            format!("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}{why}")
         };
         ["Stockfish's review:".into()].into_iter().chain(marks).chain(errors.map(line)).collect()
     }

@@ -2,12 +2,12 @@
 
 use game::{
     Finished, Game, MoveReport, PlayerSpec, color_name,
-    pgn::{self, Additions, Format, Include},
+    pgn::{self, Additions, Format, Include, Tree},
 };
 use jev::{Judgement, Mode};
 use shakmaty::Color;
 
-use super::{jev_seat::jev_strategy, judgement_in_words, read_judgement};
+use super::{ApiError, ErrorCode, jev_seat::jev_strategy, judgement_in_words, read_judgement};
 
 /// `closing_tags` are names and values, which follow the usual tags.
 pub fn transcript(
@@ -18,6 +18,13 @@ pub fn transcript(
 ) -> String {
     let seat_tags = Color::ALL.into_iter().flat_map(|color| seat_tags(finished.game(), color)).collect();
     pgn::write(finished, include, format, &Additions { seat_tags, closing_tags, remarks })
+}
+
+/// The game as a tree. With all its reasoning a very long game is more than a tree takes, and then has its moves alone.
+pub fn game_tree(finished: Finished, include: Include, format: Format) -> Result<Tree, ApiError> {
+    let written = |include| Tree::read(&transcript(finished, include, format, Vec::new()));
+    let tree = written(include).or_else(|_| written(Include::Moves));
+    tree.map_err(|error| ErrorCode::TooLarge.saying(format!("the game cannot be analysed: {error}")))
 }
 
 /// What a machine says of its move, beyond its score.

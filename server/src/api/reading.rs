@@ -83,7 +83,7 @@ pub async fn wait(
     responses((status = OK, body = String, content_type = "application/x-chess-pgn")),
 )]
 pub async fn transcript(call: Call, Query(query): Query<TranscriptQuery>) -> Result<Response, Failure> {
-    http::transcript(&call.access().await?.table.snapshot(), query)
+    http::transcript(&call.lab, call.access().await?.table.snapshot(), query).await
 }
 
 /// Stockfish's verdict on each move of a finished game. The first call waits while it is worked out.

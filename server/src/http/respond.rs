@@ -68,8 +68,16 @@ pub fn json_text(wire_value: impl Serialize) -> String {
 }
 
 /// A finished game as a file to download.
-pub fn transcript(snapshot: &Snapshot, query: TranscriptQuery) -> Result<Response, Failure> {
-    Ok(download(&snapshot.id, query.answer(&snapshot.game)?.into()))
+pub async fn transcript(
+    lab: &Arc<Lab>,
+    snapshot: Arc<Snapshot>,
+    query: TranscriptQuery,
+) -> Result<Response, Failure> {
+    let review = match wire::is_on(query.review.as_deref()) {
+        true => Some(lab.await_review(snapshot.clone()).await?),
+        false => None,
+    };
+    Ok(download(&snapshot.id, query.answer(&snapshot.game, review.as_ref())?.into()))
 }
 
 /// A game at a time, so that a long match is never in memory whole.

@@ -15,7 +15,6 @@ use axum::{
 use futures::{FutureExt, StreamExt, stream};
 use game::{
     FenError, Finished, Opening, Variant,
-    notation::legal_line,
     pgn::{Format, Include, NodeId, Tree},
     read_fen_as,
 };
@@ -107,36 +106,22 @@ async fn of_a_game(site: &Site, id: &GameId) -> Result<(Tree, Option<Review>), A
     let too_early =
         || ErrorCode::GameInProgress.saying("the game is in progress; it can be analysed once it is over");
     let finished = snapshot.game.finished().ok_or_else(too_early)?;
-    // With all its reasoning, a very long game is more than a tree takes.
-    let written = |include| Tree::read(&wire::transcript(finished, include, Format::Readable, Vec::new()));
-    let mut tree = written(Include::All)
-        .or_else(|_| written(Include::Moves))
-        .map_err(|error| ErrorCode::TooLarge.saying(format!("the game cannot be analysed: {error}")))?;
+    let mut tree = wire::game_tree(finished, Include::All, Format::Readable)?;
     let review = if let Some(ReviewStage::Done(review)) = site.lab.review_so_far(&snapshot).await? {
         Some(review)
     } else {
         None
     };
-    add_better_lines(&mut tree, finished, review.as_ref());
+    add_solution(&mut tree, finished);
+    review.iter().for_each(|review| review.annotate(&mut tree));
     Ok((tree, review))
 }
 
-fn add_better_lines(tree: &mut Tree, finished: Finished, review: Option<&Review>) {
-    let (main_line, setup): (Vec<_>, _) =
-        (tree.onwards(NodeId::default()).collect(), finished.game().setup());
-    if let Some((solution, &from)) = setup.solution.as_ref().zip(main_line.get(setup.opening.len())) {
+fn add_solution(tree: &mut Tree, finished: Finished) {
+    let setup = finished.game().setup();
+    let puzzle = tree.onwards(NodeId::default()).nth(setup.opening.len());
+    if let Some((solution, from)) = setup.solution.as_ref().zip(puzzle) {
         tree.play(from, &solution.line(&tree[from].position));
-    }
-    for (reviewed, &[before, after]) in
-        review.iter().flat_map(|review| &review.plies).zip(main_line.array_windows())
-    {
-        if let Some(glyph) = reviewed.verdict.glyph() {
-            tree.node_mut(after).judge(glyph);
-            tree.play(
-                before,
-                &legal_line(&tree[before].position, reviewed.line_uci.split(' ').flat_map(str::parse)),
-            );
-        }
     }
 }
 

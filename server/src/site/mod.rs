@@ -161,6 +161,6 @@ async fn transcript(
     Chosen(place): Chosen,
     Query(query): Query<TranscriptQuery>,
 ) -> Result<Response, Failure> {
-    let query = TranscriptQuery { format: query.format, ..TranscriptQuery::default() };
-    http::transcript(&site.lab.games.access(&place).await?.table.snapshot(), query)
+    let query = TranscriptQuery { include: Default::default(), ..query };
+    http::transcript(&site.lab, site.lab.games.access(&place).await?.table.snapshot(), query).await
 }

@@ -431,7 +431,8 @@ def review(server: Server, _: Options) -> None:
             show(f"{side}: accuracy {marks['accuracy']:.0f}%, mean loss {marks['mean_loss_cp']:.0f} cp")
     for ply in found["plies"][found["book_plies"] :]:
         if ply["verdict"] not in ("best", "good"):
-            show("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}".format(**ply))
+            why = f". {ply['reason']['text']}" if ply["reason"] else ""
+            show("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}".format(**ply) + why)
 
 
 def start_match(server: Server, options: Options) -> None:

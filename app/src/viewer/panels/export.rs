@@ -27,6 +27,8 @@ pub fn Export(session: Session) -> impl IntoView {
             <p class="muted">"PGN with the chat and the reasoning"</p>
             <a class="button" href=standard download>"Standard PGN"</a>
             <p class="muted">"With evaluations and clocks, for lichess and other tools"</p>
+            <a class="button" href=move || standard() + "&review=1" download>"Reviewed PGN"</a>
+            <p class="muted">"With each mistake marked and explained, once Stockfish has reviewed it"</p>
             <button on:click=copy_pgn>"Copy PGN"</button>
             <p class="notice" aria-live="polite">{Signal::derive(move || outcome.get())}</p>
         </section>

@@ -77,15 +77,12 @@ fn explain(session: Session) -> Option<(&'static str, String, String)> {
     let reviewed = session.reviewed(session.looking_at()).filter(|_| session.trial().is_none());
     Some(match reviewed {
         Some(blamed) if blamed.verdict.glyph().is_some() => {
-            let reply = session.reviewed(blamed.ply + 1).map(|next| format!(" It allows {}.", next.line));
-            let text = format!(
-                "{} {}. Best was {}.{}",
-                blamed.san,
-                words::harm(&blamed),
-                blamed.line,
-                reply.unwrap_or_default()
-            );
-            ("verdict", words::sentence(blamed.verdict.as_str()), text)
+            let text = match &blamed.reason {
+                Some(reason) if reason.kind.is_a_miss() => reason.text.clone(),
+                Some(reason) => format!("{} Best was {}.", reason.text, blamed.best),
+                None => format!("It {}. Best was {}.", words::harm(&blamed), blamed.line),
+            };
+            ("verdict", format!("{}, {}.", words::sentence(blamed.verdict.as_str()), blamed.san), text)
         }
         Some(ReviewedPly { verdict, san, line, .. }) if session.is_looking_back() => match verdict {
             Verdict::Best => ("", san, "is the best move.".into()),

@@ -23,7 +23,12 @@ impl Session {
                 own_side: self.own_side().filter(|_| !is_past),
                 can_move: self.playable().is_some(),
                 suggested: suggestion.and_then(|suggestion| Shown::squares_of(&suggestion.uci)),
-                arrows: Vec::from_iter(self.better_move().map(|ends| (ends, "better"))),
+                arrows: self
+                    .better_move()
+                    .map(|ends| (ends, "better"))
+                    .into_iter()
+                    .chain(self.refutation())
+                    .collect(),
                 hides_last_arrow: !is_past && !is_sent && is_long_ago.get(),
                 is_sending: is_sent && !is_past,
                 is_past,
@@ -38,6 +43,14 @@ impl Session {
             subject: Scope::new(move || self.id.get()),
             on_move: Callback::new(move |played| self.play(played)),
         }
+    }
+
+    /// The arrows that show why the move on the board is bad.
+    fn refutation(self) -> Vec<(Ends, &'static str)> {
+        let reason =
+            self.reviewed(self.looking_at()).and_then(|ply| ply.reason).filter(|_| self.trial().is_none());
+        let arrows = reason.into_iter().flat_map(|reason| reason.arrows);
+        arrows.filter_map(|arrow| Some((Shown::squares_of(&arrow)?, "refutation red"))).collect()
     }
 
     /// What should have been played in place of the move on the board.

@@ -97,7 +97,7 @@ impl Tree {
         Self { tags, result: "*", nodes: vec![Node { position: start, ..Node::default() }] }
     }
 
-    pub(super) fn of_line(game: &Imported) -> Self {
+    pub fn of_line(game: &Imported) -> Self {
         let mut tree = Self::new(game.start.clone());
         tree.tags = game.tags.clone();
         tree.result = game.tag("Result").and_then(super::result).unwrap_or("*");
