@@ -5,6 +5,7 @@ use std::sync::{Arc, Once};
 use game::{Engine, Game, notation::read_move};
 use players::{Priority, Resources};
 use shakmaty::Color;
+use wire::Comparison;
 
 use crate::{
     outcome::{Count, Counts},
@@ -12,13 +13,12 @@ use crate::{
 };
 
 const NODES: u64 = 20_000;
-const SAME_CP: i32 = 20;
 
 /// A departure that Stockfish cannot judge is left out.
 pub async fn measure(resources: &Arc<Resources>, game: &Game, color: Color) -> Counts {
     static WARNING: Once = Once::new();
-    let (mut counts, reference) =
-        (Counts::default(), ReferenceEngine::new(resources.clone(), NODES, Priority::Lab));
+    let reference = ReferenceEngine::new(resources.clone(), NODES, Priority::Lab);
+    let mut counts = Counts::default();
     for ply in game.log().after(0).filter(|ply| ply.color == color) {
         let departed = wire::judgement(game, ply).filter(|judgement| judgement.departure_cp().is_some());
         let Some(first) = departed.and_then(|judgement| judgement.candidates.into_iter().next()) else {
@@ -35,12 +35,10 @@ pub async fn measure(resources: &Arc<Resources>, game: &Game, color: Color) -> C
         let judged = reference.after(game.log(), ply.number, None).await;
         let (Ok(searched), Ok(judged)) = (searched, judged) else { continue };
         let cost = capped(searched.score, color) - capped(judged.score, color);
-        let kind = if cost.abs() <= SAME_CP {
-            Count::Same
-        } else if cost < 0 {
-            Count::Better
-        } else {
-            Count::Worse
+        let kind = match Comparison::of(cost) {
+            Comparison::Better => Count::Better,
+            Comparison::Same => Count::Same,
+            Comparison::Worse => Count::Worse,
         };
         counts.add(kind, 1);
         counts.add(Count::CostCp, cost);

@@ -55,7 +55,7 @@ pub use read::{Read, read, read_object, read_options};
 pub use reason::{Reason, ReasonKind};
 pub use replies::*;
 pub use requests::*;
-pub use review::{Marks, Review, ReviewStage, ReviewedPly, Verdict};
+pub use review::{Comparison, Marks, Override, Review, ReviewStage, ReviewedPly, Verdict};
 pub use roster::Roster;
 pub use scene::{FullScene, Head, Scene};
 pub use side::{Side, Sides};

@@ -43,6 +43,37 @@ pub struct ReviewedPly {
     pub verdict: Verdict,
     /// Why a marked move is bad. Null where no reason is certain.
     pub reason: Option<Reason>,
+    /// The suggestion that a centaur's person passed over for this move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Override>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Override {
+    pub san: String,
+    /// What the move that was played gave away against the suggestion, with every score capped at 1000. Negative is a gain.
+    pub cost_cp: i32,
+}
+
+keywords! {
+    /// How a move that was played compares with one that was passed over.
+    pub enum Comparison {
+        Better = "better",
+        Same = "same",
+        Worse = "worse",
+    }
+}
+
+impl Comparison {
+    const SAME_CP: i32 = 20;
+
+    pub fn of(cost_cp: i32) -> Self {
+        match cost_cp {
+            cost if cost.abs() <= Self::SAME_CP => Self::Same,
+            ..0 => Self::Better,
+            _ => Self::Worse,
+        }
+    }
 }
 
 /// All are null for a side that made no move.
@@ -116,7 +147,28 @@ impl Review {
             let why = reason.as_ref().map(|reason| format!(". {}", reason.text)).unwrap_or_default();
             format!("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}{why}")
         };
-        ["Stockfish's review:".into()].into_iter().chain(marks).chain(errors.map(line)).collect()
+        ["Stockfish's review:".into()]
+            .into_iter()
+            .chain(marks)
+            .chain(errors.map(line))
+            .chain(self.overrides_in_words())
+            .collect()
+    }
+
+    /// For each centaur whose person passed over a suggestion, how that turned out.
+    pub fn overrides_in_words(&self) -> impl Iterator<Item = String> {
+        [Side::White, Side::Black].into_iter().filter_map(|side| {
+            let own = self.plies.iter().filter(|ply| ply.color == side);
+            let costs: Vec<_> = own.filter_map(|ply| Some(ply.overridden.as_ref()?.cost_cp)).collect();
+            let count = |wanted| costs.iter().filter(|&&cost| Comparison::of(cost) == wanted).count();
+            let [better, same, worse] = [Comparison::Better, Comparison::Same, Comparison::Worse].map(count);
+            let name = game::color_name(side.color());
+            (!costs.is_empty()).then(|| {
+                format!(
+                    "{name}'s own moves against the agent's: {better} better, {same} the same, {worse} worse."
+                )
+            })
+        })
     }
 }
 

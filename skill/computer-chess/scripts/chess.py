@@ -433,6 +433,12 @@ def review(server: Server, _: Options) -> None:
         if ply["verdict"] not in ("best", "good"):
             why = f". {ply['reason']['text']}" if ply["reason"] else ""
             show("ply {ply}: {color} {san}, {verdict}, lost {loss_cp} cp; best was {best}".format(**ply) + why)
+    for side in SIDES:
+        costs = [ply["overridden"]["cost_cp"] for ply in found["plies"] if ply["color"] == side and "overridden" in ply]
+        better, worse = sum(cost < -20 for cost in costs), sum(cost > 20 for cost in costs)
+        if costs:
+            counts = f"{better} better, {len(costs) - better - worse} the same, {worse} worse"
+            show(f"{side.title()}'s own moves against the agent's: {counts}.")
 
 
 def start_match(server: Server, options: Options) -> None:

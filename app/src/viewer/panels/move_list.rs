@@ -5,7 +5,7 @@ use leptos::{html::Div, prelude::*};
 use shakmaty::{Color, Position};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
-use wire::{Recorded, Scene};
+use wire::{Comparison, Recorded, Scene};
 
 use super::remark;
 use crate::viewer::{browser::on_resize, session::Session, words};
@@ -90,7 +90,19 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
     let color: Color = entry.color.color();
     let speaker = entry.name.unwrap_or(color_name(color).into());
     let overridden = hindsight.overridden.map(|passed| {
-        let notes = [passed.chat, passed.tactical_reasoning, passed.strategic_reasoning];
+        let comparison =
+            session.reviewed(entry.ply).and_then(|reviewed| reviewed.overridden).map(|compared| {
+                match Comparison::of(compared.cost_cp) {
+                    Comparison::Same => format!("as good as {}", entry.san),
+                    Comparison::Better => {
+                        format!("{} worse than {}", words::pawns(-compared.cost_cp), entry.san)
+                    }
+                    Comparison::Worse => {
+                        format!("{} better than {}", words::pawns(compared.cost_cp), entry.san)
+                    }
+                }
+            });
+        let notes = [comparison, passed.chat, passed.tactical_reasoning, passed.strategic_reasoning];
         [passed.san].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
     });
     let blamed = session.reviewed(entry.ply).filter(|reviewed| reviewed.verdict.glyph().is_some());

@@ -88,7 +88,10 @@ fn explain(session: Session) -> Option<(&'static str, String, String)> {
             Verdict::Best => ("", san, "is the best move.".into()),
             _ => ("", san, format!("is a good move. Stockfish prefers {line}.")),
         },
-        _ => ("", "Review".into(), [Color::White, Color::Black].map(|color| tally(review, color)).join(" ")),
+        _ => ("", "Review".into(), {
+            let tallies = [Color::White, Color::Black].map(|color| tally(review, color));
+            Vec::from_iter(tallies.into_iter().chain(review.overrides_in_words())).join(" ")
+        }),
     })
 }
 

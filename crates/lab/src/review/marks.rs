@@ -8,7 +8,7 @@ use game::{
 };
 use shakmaty::{Chess, Color, Move, Position};
 use stats::Moments;
-use wire::{Marks, Review, ReviewedPly, Verdict};
+use wire::{Marks, Override, Review, ReviewedPly, Verdict};
 
 use super::{
     accuracy,
@@ -106,6 +106,7 @@ impl Step<'_> {
             loss_cp: self.loss_cp(),
             verdict,
             reason: verdict.glyph().and_then(|_| reasons::find(self)),
+            overridden: None,
         }
     }
 }
@@ -118,7 +119,13 @@ pub fn review(game: &Game, readings: &Readings, book_plies: usize) -> Review {
         let ending = log.verdict().filter(|_| ply.number == log.len()).map(|ending| ending.status);
         let step =
             Step { number: ply.number, position: &position, played: ply.played, before, after, ending };
-        plies.push(step.judge());
+        let proposal = game.finished().and_then(|finished| finished.overridden(ply));
+        let overridden =
+            proposal.zip(readings.suggestions.get(&ply.number)).map(|(proposal, &score)| Override {
+                san: proposal.san.to_string(),
+                cost_cp: capped(score, ply.color) - capped(after.score, ply.color),
+            });
+        plies.push(ReviewedPly { overridden, ..step.judge() });
         position.play_unchecked(ply.played);
     }
 
