@@ -7,6 +7,8 @@ mod forecast;
 mod ladder;
 mod leaderboard;
 mod new_run;
+mod profile;
+mod profile_text;
 mod puzzles;
 mod ranking;
 mod report;
@@ -24,6 +26,12 @@ pub use game::{Both, Entrant, MatchStatus};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use leaderboard::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
 pub use new_run::{NewRun, RunKind};
+pub use profile::{
+    EngineMatch, GamePhase, Overrides, Peer, Play, Profile, ProfileQuery, Share, Stretch, WorstMove,
+};
+pub use profile_text::{
+    Chart, ChartRow, commonest_first, ending_in_words, reason_in_words, refusal_in_words,
+};
 pub use puzzles::{FRESH, MOST_PUZZLES, PuzzleReport, PuzzleScore, RATED, Solved, USUAL_PUZZLES};
 pub use ranking::Ranked;
 pub use report::{Basis, Report, RungScore, Score, Skill, SprtStanding};

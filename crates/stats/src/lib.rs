@@ -17,7 +17,7 @@ pub use elo::{Difference, Estimate, expected_score, normalised_per_elo};
 pub use evidence::{BRACKET, Evidence, FEWEST_NEAR_GAMES, NEAR, Rating, WIDEST_MARGIN};
 pub use fit::{Meeting, fit};
 pub use lapses::Lapses;
-pub use moments::{Moments, share_interval, spearman};
+pub use moments::{Moments, grouped_share_interval, share_interval, spearman};
 pub use ranking::{Anchor, Contender, Ranking};
 pub use rating::Results;
 pub use sprt::{Hypothesis, Model, Sprt};

@@ -47,10 +47,33 @@ impl FromIterator<f64> for Moments {
 
 /// Wilson's 95% interval for a share, which stays within 0 and 1. `None` before the first trial.
 pub fn share_interval(successes: u32, trials: u32) -> Option<(f64, f64)> {
-    let (hits, all) = (f64::from(successes), f64::from(trials));
-    let (middle, reach) = (hits + Z * Z / 2.0, Z * (hits * (all - hits) / all + Z * Z / 4.0).sqrt());
-    (trials > 0)
-        .then(|| (((middle - reach) / (all + Z * Z)).max(0.0), ((middle + reach) / (all + Z * Z)).min(1.0)))
+    (trials > 0).then(|| wilson(successes.into(), trials.into()))
+}
+
+/// The same for trials that come in groups, as moves do in games. Each group gives its successes and its trials.
+///
+/// Trials of one group are alike, so they count for as many independent ones as would vary as much (Kish's design effect).
+pub fn grouped_share_interval(groups: &[(u32, u32)]) -> Option<(f64, f64)> {
+    let groups: Vec<_> = groups
+        .iter()
+        .filter(|&&(_, trials)| trials > 0)
+        .map(|&(hits, trials)| (f64::from(hits), f64::from(trials)))
+        .collect();
+    let number = groups.len() as f64;
+    let all: f64 = groups.iter().map(|(_, trials)| trials).sum();
+    let share = groups.iter().map(|(hits, _)| hits).sum::<f64>() / all;
+    let squares: f64 = groups.iter().map(|(hits, trials)| (hits - share * trials).powi(2)).sum();
+    let variance = squares / all.powi(2) * number / (number - 1.0);
+    // One group, or groups that are all alike, tell nothing of the spread. Each then counts as one trial.
+    let effective =
+        if variance > 0.0 { (share * (1.0 - share) / variance).clamp(number, all) } else { number };
+    (!groups.is_empty()).then(|| wilson(share * effective, effective))
+}
+
+fn wilson(hits: f64, all: f64) -> (f64, f64) {
+    let middle = hits + Z * Z / 2.0;
+    let reach = Z * (hits * (all - hits) / all + Z * Z / 4.0).sqrt();
+    (((middle - reach) / (all + Z * Z)).max(0.0), ((middle + reach) / (all + Z * Z)).min(1.0))
 }
 
 /// Ties share their mean rank. `None` if either side is all ties.
