@@ -88,7 +88,7 @@ fn runs(runs: &[CountedRun], links: &Links) -> Option<AnyView> {
 }
 
 fn games(career: &Career, links: &Links) -> Option<AnyView> {
-    let game = |OwnGame { id, color, score, ending }: &OwnGame| {
+    let game = |OwnGame { id, color, score, ending, .. }: &OwnGame| {
         let verb = words::verb(*score);
         view! { <li class=verb><a href=links.game(id)>{sentence(&format!("{verb} with {color}"))}</a> " " <small>{words::ending(ending)}</small></li> }
     };

@@ -28,9 +28,11 @@ pub struct Opponent {
     pub games: Vec<OwnGame>,
 }
 
+#[derive(Clone)]
 pub struct OwnGame {
     pub id: GameId,
     pub color: Color,
+    pub opponent: String,
     pub score: Score,
     pub ending: String,
 }

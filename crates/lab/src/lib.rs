@@ -13,6 +13,7 @@ pub mod operator;
 mod outcome;
 mod ownership;
 mod positions;
+mod profile;
 pub mod puzzles;
 mod report;
 mod review;
@@ -36,6 +37,7 @@ use lab_wire::RunView;
 pub use leaderboard::{CountedGame, Decision, PgnImport, Pool, PoolChange, Pools, Roster, csv};
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
+pub use profile::{Record, Reviewing};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::Reviewable;
 pub use run::{OwnedRun, Run, RunPart};
@@ -69,6 +71,7 @@ pub struct Lab {
     /// One for each core, however many puzzles a run has in play.
     puzzle_makers: Semaphore,
     reviews: review::Queue,
+    profiles: profile::Jobs,
     threads: threads::Threads,
 }
 
@@ -84,6 +87,7 @@ impl Lab {
             measuring: Default::default(),
             pools: Default::default(),
             reviews: review::Queue::new(cores),
+            profiles: profile::Jobs::default(),
             threads: threads::Threads::new(cores),
             puzzle_makers: Semaphore::new(cores),
             settings,

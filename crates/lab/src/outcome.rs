@@ -203,11 +203,14 @@ impl Outcome {
 
     /// Who lost by something other than chess.
     pub fn forfeiter(&self) -> Option<Entrant> {
-        const BY_THE_CLOCK_OR_THE_RULES: [&str; 5] =
-            ["timeout", "time forfeit", "rules infraction", "abandoned", "illegal move"];
-        let is_forfeit =
-            ForfeitReason::ALL.iter().any(|reason| reason.as_str().eq_ignore_ascii_case(&self.ending))
-                || BY_THE_CLOCK_OR_THE_RULES.contains(&self.ending.as_str());
-        self.points.loser().filter(|_| is_forfeit)
+        self.points.loser().filter(|_| is_forfeit(&self.ending))
     }
+}
+
+/// Whether a game that was lost with this ending was lost by something other than chess.
+pub fn is_forfeit(ending: &str) -> bool {
+    const BY_THE_CLOCK_OR_THE_RULES: [&str; 5] =
+        ["timeout", "time forfeit", "rules infraction", "abandoned", "illegal move"];
+    ForfeitReason::ALL.iter().any(|reason| reason.as_str().eq_ignore_ascii_case(ending))
+        || BY_THE_CLOCK_OR_THE_RULES.contains(&ending)
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use game::{Game, GameId};
+use game::{Game, GameId, Overview};
 use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::{
-    Durability, Error, Fault, OpenError, Progress, Record,
+    Durability, Error, Fault, OpenError, Progress, Record, Selection,
     copy::Copy,
     migrations::{self, FORMAT, OldParts},
     open::{self, DATABASE, Opening},
@@ -78,6 +78,11 @@ impl Reader {
 
     pub fn record(&self, id: GameId) -> Result<Option<Record>, Error> {
         self.read(|database| read::game(database, id))
+    }
+
+    /// Newest first.
+    pub fn archive(&self, selection: &Selection) -> Result<Vec<Overview>, Error> {
+        Ok(self.read(|database| read::archive(database, selection))?.unwrap_or_default())
     }
 
     /// For a game that a run says it has.

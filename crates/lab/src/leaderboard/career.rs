@@ -12,17 +12,28 @@ use super::{Pool, Pools};
 const LISTED_GAMES: usize = 500;
 
 impl Pools {
+    /// The row of `board`, the table of `pool`, that has this name or once had it.
+    pub(crate) fn row_named<'a>(
+        &self,
+        pool: &Pool,
+        board: &'a Leaderboard,
+        name: &str,
+    ) -> Option<&'a Ranked> {
+        let name = pool.field.name(self.number_in(pool, name.trim())?);
+        board.players.iter().find(|row| row.player == name)
+    }
+
     /// `board` is the table of `pool`.
     pub fn career(&self, pool: &Pool, board: &Leaderboard, name: &str) -> Result<Career, ApiError> {
         let unknown =
             || ErrorCode::NotFound.saying(format!("no player of this table is called {:?}", excerpt(name)));
         let number = self.number_in(pool, name.trim()).ok_or_else(unknown)?;
-        let name = pool.field.name(number);
-        let row = board.players.iter().find(|row| row.player == name).ok_or_else(unknown)?;
+        let row = self.row_named(pool, board, name).ok_or_else(unknown)?;
+        let name = row.player.as_str();
 
         let roster = self.roster_of(pool);
         let key = roster.owner_of(name).map(|key| roster.row_of(key)).unwrap_or_default();
-        let mut meetings = pool.meetings_of(number);
+        let mut meetings = pool.meetings_of(name);
         let opponent = |other: &Ranked| {
             let (score, games) = meetings.remove(other.player.as_str())?;
             let [elo, ..] = other.cells();
@@ -38,19 +49,27 @@ impl Pools {
 }
 
 impl Pool {
-    /// By each opponent's name, the player's score against it, and those of their games that are listed.
-    fn meetings_of(&self, player: usize) -> HashMap<&str, (Score, Vec<OwnGame>)> {
-        let mut meetings = HashMap::<_, (Score, Vec<_>)>::new();
-        let own_games = self.games.iter().rev().filter(|game| game.players.iter().any(|&one| one == player));
-        for (later_games, game) in own_games.enumerate() {
-            let (opponent, color, score) = match game.players.a == player {
-                true => (Entrant::B, game.color_of_a, game.points.score()),
-                false => (Entrant::A, !game.color_of_a, game.points.score().reversed()),
+    /// Newest first.
+    pub(crate) fn games_of<'a>(&'a self, player: &'a str) -> impl Iterator<Item = OwnGame> + 'a {
+        self.games.iter().rev().filter_map(move |game| {
+            let side = Entrant::BOTH.into_iter().find(|&side| self.name_of(game, side) == player)?;
+            let (opponent, color, score) = match side {
+                Entrant::A => (Entrant::B, game.color_of_a, game.points.score()),
+                Entrant::B => (Entrant::A, !game.color_of_a, game.points.score().reversed()),
             };
-            let (total, games) = meetings.entry(self.name_of(game, opponent)).or_default();
-            *total += score;
+            let opponent = self.name_of(game, opponent).into();
+            Some(OwnGame { id: game.id.clone(), color, opponent, score, ending: game.ending.clone() })
+        })
+    }
+
+    /// By each opponent's name, the player's score against it, and those of their games that are listed.
+    fn meetings_of(&self, player: &str) -> HashMap<String, (Score, Vec<OwnGame>)> {
+        let mut meetings = HashMap::<_, (Score, Vec<_>)>::new();
+        for (later_games, game) in self.games_of(player).enumerate() {
+            let (total, games) = meetings.entry(game.opponent.clone()).or_default();
+            *total += game.score;
             if later_games < LISTED_GAMES {
-                games.push(OwnGame { id: game.id.clone(), color, score, ending: game.ending.clone() });
+                games.push(game);
             }
         }
         meetings

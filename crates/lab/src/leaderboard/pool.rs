@@ -159,6 +159,10 @@ impl Pool {
         self.runs.get(&player)?.iter().max_by_key(|source| (source.is_rating(), source.games))
     }
 
+    pub fn id(&self) -> &str {
+        &self.terms.id
+    }
+
     pub fn is_imported(&self) -> bool {
         self.terms.id.starts_with(IMPORTED)
     }

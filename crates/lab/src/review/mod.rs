@@ -30,11 +30,13 @@ type Stage = Result<ReviewStage, ApiError>;
 pub struct Queue {
     under_way: Mutex<HashMap<GameId, watch::Receiver<Stage>>>,
     engines: Semaphore,
+    pub at_once: usize,
 }
 
 impl Queue {
     pub fn new(cores: usize) -> Self {
-        Self { under_way: Mutex::default(), engines: Semaphore::new(cores.max(2)) }
+        let at_once = cores.max(2);
+        Self { under_way: Mutex::default(), engines: Semaphore::new(at_once), at_once }
     }
 }
 
@@ -130,6 +132,10 @@ impl Lab {
         let stage = self.follow_review(snapshot).await?;
         let cut_short = || ErrorCode::EngineUnavailable.saying("the server is stopping; ask again later");
         line.wait_for(until_done(stage)).await.ok_or_else(cut_short)?
+    }
+
+    pub(crate) async fn review_now(self: Arc<Self>, subject: Reviewable) -> Result<Review, ApiError> {
+        until_done(self.begin_review(subject).await?).await
     }
 
     async fn review_and_keep(
