@@ -52,6 +52,8 @@ enum Command {
     Tournament(Box<lab::tournament::Flags>),
     /// Rank the players of all finished games in the data folder, and publish that
     Leaderboard(lab::leaderboard::Flags),
+    /// Say why a player loses: its endings, illegal answers, mistakes and worst moves
+    Profile(Box<lab::profile::Flags>),
     /// Rename, join or split rows of the leaderboard
     Players(lab::rows::Flags),
     /// List the runs in the data folder, or stop, resume or remove one
@@ -94,6 +96,7 @@ fn main() -> ExitCode {
         Command::Puzzles(flags) => lab::puzzles::run(*flags),
         Command::Tournament(flags) => lab::tournament::run(*flags),
         Command::Leaderboard(flags) => lab::leaderboard::run(flags),
+        Command::Profile(flags) => lab::profile::run(*flags),
         Command::Players(flags) => lab::rows::run(flags),
         Command::Runs(flags) => lab::runs::run(*flags),
         Command::Backup(flags) => lab::backup::run(flags),

@@ -13,6 +13,7 @@ pub mod leaderboard;
 mod pgn_file;
 pub mod play;
 mod played;
+pub mod profile;
 mod progress;
 pub mod puzzles;
 pub mod rate;

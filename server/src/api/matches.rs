@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use axum::{
     Json,
-    extract::{FromRequestParts, Path, State},
+    extract::{FromRequestParts, Path, State, rejection::PathRejection},
     http::{StatusCode, request::Parts},
     response::{IntoResponse, Response},
 };
 use lab::{Lab, RunPart, ladder};
 use lab_wire::{
     ExportQuery, ExtentTerms, Forecast, Ladder, Leaderboard, LeaderboardQuery, MatchList, MatchListQuery,
-    MoveRow, NewKeys, NewRun, Next, PgnQuery, RunKind, RunView, Slot,
+    MoveRow, NewKeys, NewRun, Next, PgnQuery, Profile, ProfileQuery, RunKind, RunView, Slot,
 };
 use wire::{ErrorCode, MatchId, Nothing, Patience, Read};
 
@@ -147,4 +147,19 @@ pub async fn leaderboard(
     Query(query): Query<LeaderboardQuery>,
 ) -> Answer<Leaderboard> {
     Ok(lab.leaderboard(query).await?.into())
+}
+
+/// Why a player loses. It has the player's latest games reviewed, and waits for that until the timeout. If `complete`
+/// is false, the reviews go on: ask again.
+#[utoipa::path(get, path = "/api/players/{name}/profile", params(("name" = String, Path, description = "A row of the leaderboard, or a seat's name"), ProfileQuery, Patience), responses((status = OK, body = Profile)))]
+pub async fn profile(
+    State(lab): State<Arc<Lab>>,
+    name: Result<Path<String>, PathRejection>,
+    Query(ProfileQuery { pool }): Query<ProfileQuery>,
+    Query(patience): Query<Patience>,
+) -> Answer<Profile> {
+    let Path(name) = name.map_err(|_| ErrorCode::NotFound.saying("no player has this name"))?;
+    let record = lab.record(&name, pool).await?;
+    lab.await_reviews(&record, patience.timeout()).await?;
+    Ok(lab.profile_so_far(&record).await?.into())
 }

@@ -40,7 +40,7 @@ fn of_the_server() -> Routes {
         description::{list_routes, openapi_document, reference_page};
         about::{health, players, engine_levels, eval_qualities, strategies};
         games::{start_main, start_beside, list};
-        matches::{start_match, list_matches, start_rating, start_puzzles, start_tournament, match_state, next_game, stop_match, resume_match, match_pgn, match_moves, rungs, leaderboard};
+        matches::{start_match, list_matches, start_rating, start_puzzles, start_tournament, match_state, next_game, stop_match, resume_match, match_pgn, match_moves, rungs, leaderboard, profile};
     }
 }
 
