@@ -4,11 +4,13 @@ use std::{io, path::PathBuf};
 
 use anyhow::Context;
 use lab::Pools;
-use lab_wire::LeaderboardQuery;
+use lab_wire::{Leaderboard, LeaderboardQuery};
+use store::Role;
 
+use super::profile::review_games;
 use crate::{
     output::{Output, say},
-    serve,
+    process, serve,
 };
 
 #[derive(clap::Args)]
@@ -25,21 +27,37 @@ pub struct Flags {
     /// Also write a static site here: the table, each player's page and games, and the downloads
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
-    /// Where games are kept [default: the platform's data folder]
-    #[arg(long, env = "CHESS_DATA_DIR", value_name = "DIR")]
-    data_dir: Option<PathBuf>,
+    /// Have Stockfish first review each player's latest games, for the profiles of the site; that can take hours
+    #[arg(long, requires = "html")]
+    review: bool,
     #[command(flatten)]
     output: Output,
+    #[command(flatten, next_help_heading = "Engines and storage")]
+    server: serve::Flags,
 }
 
-pub fn run(Flags { pool, anchor, csv, html, data_dir, output }: Flags) -> anyhow::Result<()> {
-    let reader = serve::reader(data_dir)?;
+pub fn run(Flags { pool, anchor, csv, html, review, output, server }: Flags) -> anyhow::Result<()> {
+    let reader = serve::reader(server.data_dir.clone())?;
     let pools = Pools::read(&reader)?;
     let board = pools.leaderboard(&LeaderboardQuery { pool, anchor })?;
+    if review {
+        review_players(&board, server.into_config()?)?;
+    }
     if let Some(folder) = html {
         server::publish(&folder, &reader, &pools, &board)
             .with_context(|| format!("cannot write the site in {}", folder.display()))?;
         say(format!("Open {}", folder.join("index.html").display()));
     }
     if csv { Ok(lab::csv(&board.players, io::stdout())?) } else { output.print(&board, &board) }
+}
+
+fn review_players(board: &Leaderboard, config: server::Config) -> anyhow::Result<()> {
+    process::run(async |mut stop| {
+        let lab = config.open_lab(Role::Command).await?;
+        for row in board.players.iter().filter(|row| row.rung.is_none() && row.score.games > 0) {
+            let record = lab.record(&row.player, Some(board.pool.clone())).await?;
+            review_games(&lab, &record, &mut stop).await?;
+        }
+        Ok(())
+    })
 }

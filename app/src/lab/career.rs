@@ -6,17 +6,18 @@ use leptos::prelude::*;
 use super::{Links, each, facts, leaderboard, scrolling, words};
 use crate::viewer::{mock_label, words::sentence};
 
-pub fn page(board: &Leaderboard, career: &Career, links: &Links) -> AnyView {
+/// `profile` is its section, if the player has finished a game.
+pub fn page(board: &Leaderboard, career: &Career, profile: AnyView, links: &Links) -> AnyView {
     view! {
         <div class="match">
             <div class="title"><h2><bdi>{career.row.player.clone()}</bdi></h2></div>
-            {content(board, career, links)}
+            {content(board, career, profile, links)}
         </div>
     }
     .into_any()
 }
 
-pub(super) fn content(board: &Leaderboard, career: &Career, links: &Links) -> AnyView {
+pub(super) fn content(board: &Leaderboard, career: &Career, profile: AnyView, links: &Links) -> AnyView {
     let row = &career.row;
     view! {
         <section class="card">
@@ -25,6 +26,7 @@ pub(super) fn content(board: &Leaderboard, career: &Career, links: &Links) -> An
             {leaderboard::advice(row).map(|advice| view! { <p>{advice}</p> })}
             {facts(figures(career))}
         </section>
+        {profile}
         {opponents(career, links)}
         {runs(&career.runs, links)}
         {games(career, links)}

@@ -23,6 +23,11 @@ impl Links {
         Self::Live { query: query.finish(), is_imported: board.imported }
     }
 
+    /// For a player who stands in no table.
+    pub fn outside_pools() -> Self {
+        Self::Live { query: String::new(), is_imported: false }
+    }
+
     pub fn table(&self) -> String {
         match self {
             Self::Live { query, .. } => format!("/leaderboard?{query}"),
@@ -56,6 +61,21 @@ impl Links {
             Self::Live { .. } => format!("/games/{id}"),
             Self::Site { root } => format!("{root}games/{id}.html"),
         }
+    }
+
+    /// The game after so many plies.
+    pub fn game_at(&self, id: &GameId, plies: usize) -> String {
+        let separator = if matches!(self, Self::Live { is_imported: true, .. }) { '&' } else { '#' };
+        format!("{}{separator}ply={plies}", self.game(id))
+    }
+
+    /// Where a profile keeps itself up to date from, and has its games reviewed.
+    pub fn profile(&self, name: &str) -> Option<String> {
+        let Self::Live { query, .. } = self else { return None };
+        Some(format!(
+            "/profile?{}",
+            form_urlencoded::Serializer::for_suffix(query.clone(), 0).append_pair("name", name).finish()
+        ))
     }
 
     /// A site has no pages of runs.

@@ -10,6 +10,7 @@ mod links;
 pub mod list;
 pub mod opinion;
 mod plot;
+pub mod profile;
 pub mod replay;
 pub mod run;
 pub mod site;

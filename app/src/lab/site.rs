@@ -1,9 +1,9 @@
 //! The pages of the published site.
 
-use lab_wire::{Career, Leaderboard};
+use lab_wire::{Career, Leaderboard, Profile};
 use leptos::prelude::*;
 
-use super::{Links, career, html, leaderboard};
+use super::{Links, career, html, leaderboard, profile};
 use crate::viewer::words::PRODUCT;
 
 /// `root` leads from the page to the site's top.
@@ -33,9 +33,13 @@ pub fn index(board: &Leaderboard) -> String {
     document("", "Leaderboard".into(), || leaderboard::content(board, &Links::Site { root: "" }))
 }
 
-pub fn player(board: &Leaderboard, career: &Career) -> String {
+pub fn player(board: &Leaderboard, career: &Career, profile: Option<&Profile>) -> String {
     const ROOT: &str = "../../";
-    document(ROOT, career.row.player.clone(), || career::content(board, career, &Links::Site { root: ROOT }))
+    let links = Links::Site { root: ROOT };
+    document(ROOT, career.row.player.clone(), || {
+        let profile = profile.map(|profile| profile::section(profile, false, &links));
+        career::content(board, career, profile.into_any(), &links)
+    })
 }
 
 /// It stands at the address of a name that the player has had, and leads to its page.

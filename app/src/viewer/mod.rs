@@ -17,6 +17,8 @@ mod storage;
 pub mod words;
 
 pub use analysis::StudyStart;
+#[cfg(feature = "ssr")]
+pub use board::diagram;
 use leptos::{either::Either, prelude::*};
 pub use pages::listed_board;
 #[cfg(feature = "ssr")]

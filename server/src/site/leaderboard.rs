@@ -1,7 +1,7 @@
 //! The leaderboard's live pages, and its downloads.
 
 use app::{
-    lab::{Links, career, html, leaderboard},
+    lab::{Links, career, html, leaderboard, profile},
     viewer::Page,
 };
 use axum::{
@@ -9,11 +9,14 @@ use axum::{
     body::Body,
     extract::{Path, State, rejection::PathRejection},
     http::header,
-    response::{Html, IntoResponse, Response},
+    response::{Html, IntoResponse, Redirect, Response},
 };
 use futures::{StreamExt, stream};
-use lab_wire::{Leaderboard, LeaderboardQuery};
-use wire::ErrorCode;
+use lab_wire::{Leaderboard, LeaderboardQuery, Profile};
+use leptos::prelude::IntoAny;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use wire::{ApiError, ErrorCode};
 
 use super::{Site, pages::render};
 use crate::http::{self, Failure, Query};
@@ -50,11 +53,74 @@ pub async fn player(
 ) -> Response {
     let page = async {
         let Path(name) = name.map_err(|_| ErrorCode::NotFound.saying("no player has this name"))?;
-        let (board, career) = site.lab.career(name, query.clone()).await?;
-        let html = html(|| career::page(&board, &career, &Links::live(&board, &query)));
+        let profile = Profiled::find(&site, &name, query.pool.clone()).await;
+        let html = match site.lab.career(name, query.clone()).await {
+            Ok((board, career)) => {
+                let links = Links::live(&board, &query);
+                let section =
+                    || profile.ok().map(|found| profile::section(&found.profile, found.is_reviewing, &links));
+                html(|| career::page(&board, &career, section().into_any(), &links))
+            }
+            Err(_) => {
+                let Profiled { profile, is_reviewing } = profile?;
+                html(|| profile::page(&profile, is_reviewing, &Links::outside_pools()))
+            }
+        };
         Ok(Page::Lab { html, is_leaderboard: true })
     };
     render(&site, page.await)
+}
+
+struct Profiled {
+    profile: Profile,
+    is_reviewing: bool,
+}
+
+impl Profiled {
+    async fn find(site: &Site, name: &str, pool: Option<String>) -> Result<Self, ApiError> {
+        let record = site.lab.record(name, pool).await?;
+        // In this order, reviews that end between the two are in the profile.
+        let is_reviewing = site.lab.is_reviewing(&record).await;
+        Ok(Self { profile: site.lab.profile_so_far(&record).await?, is_reviewing })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Named {
+    name: String,
+}
+
+pub async fn fresh_profile(
+    State(site): State<Site>,
+    Query(Named { name }): Query<Named>,
+    Query(query): Query<LeaderboardQuery>,
+) -> Result<Html<String>, Failure> {
+    let Profiled { profile, is_reviewing } = Profiled::find(&site, &name, query.pool.clone()).await?;
+    let links = match profile.pool {
+        Some(_) => Links::live(&site.lab.leaderboard(query.clone()).await?, &query),
+        None => Links::outside_pools(),
+    };
+    Ok(Html(html(|| profile::section(&profile, is_reviewing, &links))))
+}
+
+pub async fn review_games(
+    State(site): State<Site>,
+    Query(Named { name }): Query<Named>,
+    Query(LeaderboardQuery { pool, .. }): Query<LeaderboardQuery>,
+) -> Response {
+    let begun = async {
+        let record = site.lab.record(&name, pool).await?;
+        site.lab.review_games(&record).await?;
+        Ok(format!(
+            "/players/{}?pool={}",
+            utf8_percent_encode(&record.name, NON_ALPHANUMERIC),
+            record.pool.as_deref().unwrap_or_default()
+        ))
+    };
+    match begun.await {
+        Ok(address) => Redirect::to(&address).into_response(),
+        Err(refusal) => render(&site, Err(refusal)),
+    }
 }
 
 pub async fn json(

@@ -61,6 +61,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/leaderboard/table.csv", get(leaderboard::csv))
         .route("/leaderboard/table.json", get(leaderboard::json))
         .route("/players/{*name}", get(leaderboard::player))
+        .route("/profile", get(leaderboard::fresh_profile).post(leaderboard::review_games))
         .route("/matches/{id}/pgn", get(matches::pgn))
         .route("/pkg/{*file}", get(assets::serve))
         .route("/art/{*file}", get(assets::serve))

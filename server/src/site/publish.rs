@@ -9,7 +9,7 @@ use std::{
 
 use app::lab::{replay, site};
 use game::GameId;
-use lab::{CountedGame, Pool, Pools};
+use lab::{CountedGame, Pool, Pools, Record};
 use lab_wire::{Leaderboard, slug};
 use store::Reader;
 
@@ -73,7 +73,11 @@ impl Draft<'_> {
             for former in &career.other_names {
                 self.write(&page(former), site::former_name(former, &row.player))?;
             }
-            self.write(&page(&row.player), site::player(board, &career))?;
+            let record =
+                Some(Record::of_row(self.pool, board, row)).filter(|record| !record.games.is_empty());
+            let profile =
+                record.map(|record| record.profile(self.reader)).transpose().map_err(io::Error::other)?;
+            self.write(&page(&row.player), site::player(board, &career, profile.as_ref()))?;
             listed.extend(career.listed_games().map(|game| game.id.clone()));
         }
         for game in self.pool.games.iter().filter(|game| listed.contains(&game.id)) {

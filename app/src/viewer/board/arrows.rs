@@ -128,7 +128,7 @@ pub fn Arrows(source: Source, sketch: Sketch) -> impl IntoView {
     }
 }
 
-fn shape((from, to): Ends, class: &'static str, bottom: Color) -> impl IntoView {
+pub fn shape((from, to): Ends, class: &'static str, bottom: Color) -> impl IntoView {
     let (start, end) = (Point::centre_of(from, bottom), Point::centre_of(to, bottom));
     if from == to {
         return Either::Left(

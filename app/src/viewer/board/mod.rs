@@ -19,6 +19,8 @@ pub use hand::{Hand, Premove};
 use keyboard::Cursor;
 use leptos::{html::Div, prelude::*};
 pub use mini::MiniBoard;
+#[cfg(feature = "ssr")]
+pub use mini::diagram;
 use motion::Frame;
 use pointer::Pointer;
 use promotion::PromotionPicker;

@@ -37,7 +37,7 @@ impl Shown {
         uci.from().zip(uci.to())
     }
 
-    fn play(&mut self, played: Move) {
+    pub(super) fn play(&mut self, played: Move) {
         if let Some(taken) = played.capture() {
             self.captures[self.position.turn()][taken] += 1;
         }

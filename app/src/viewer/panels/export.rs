@@ -1,6 +1,7 @@
 //! Taking a finished game away as PGN.
 
 use leptos::{prelude::*, task::spawn_local};
+use shakmaty::Color;
 
 use crate::viewer::{browser::copy, network::fetch_text, scope::Scoped, session::Session, words};
 
@@ -20,6 +21,19 @@ pub fn Export(session: Session) -> impl IntoView {
             }
         });
     };
+    let profile = move |color: Color| {
+        let name =
+            Signal::derive(move || session.read(|head| head.fixed.roster.title(color)).unwrap_or_default());
+        let address = move || {
+            Some(format!(
+                "/players/{}",
+                form_urlencoded::byte_serialize(name.get().as_bytes())
+                    .collect::<String>()
+                    .replace('+', "%20")
+            ))
+        };
+        view! { <a href=address><bdi>{name}</bdi></a> }
+    };
     view! {
         <section class="card export" id="export" aria-label="Download this game">
             <h2>"Download this game"</h2>
@@ -31,6 +45,9 @@ pub fn Export(session: Session) -> impl IntoView {
             <p class="muted">"With each mistake marked and explained, once Stockfish has reviewed it"</p>
             <button on:click=copy_pgn>"Copy PGN"</button>
             <p class="notice" aria-live="polite">{Signal::derive(move || outcome.get())}</p>
+            <p class="profiles" hidden=move || session.read(|head| head.fixed.match_id.is_some()) == Some(true)>
+                "Profiles, from all their games: " {profile(Color::White)} " · " {profile(Color::Black)}
+            </p>
         </section>
     }
 }
