@@ -32,7 +32,7 @@ const TERMS: Record<string, [string | true, RegExp]> = {
 };
 /** Only engines give the scores that these need, and the others need an agent. */
 const FOR_ENGINES = ["win_score", "draw_score"];
-const FOR_PLAYERS = /^(kind|text|dry_run|(more_)?players|(a|b|player)(_model|_options)?)$/;
+const FOR_PLAYERS = /^(kind|text|mistakes_of|dry_run|(more_)?players|(a|b|player)(_model|_options)?)$/;
 
 const namesIn = (form: Locator) => form.locator("[name]").evaluateAll((all) => [...new Set(all.map((one) => one.getAttribute("name") ?? ""))]);
 

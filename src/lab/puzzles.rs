@@ -3,18 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use game::PlayerSpec;
-use lab::puzzles;
+use lab::puzzles::{self, Puzzle};
 use lab_wire::{NewRun, RunKind};
+use store::Role;
 
 use super::{
     dry_run,
     host::{self, Host},
     input, player_help,
+    profile::review_games,
     terms::{self, USUAL_SEED},
 };
 use crate::{
     output::{Output, say},
-    process,
+    process::{self, Interrupted, Stop},
+    serve,
 };
 
 #[derive(clap::Args)]
@@ -24,6 +27,9 @@ pub struct Flags {
     /// The Lichess database's CSV, or an EPD suite with bm or am [default: fresh puzzles, made from the seed]
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
+    /// Make the puzzles from this player's own mistakes, once its latest games are reviewed
+    #[arg(long, value_name = "NAME", conflicts_with = "file")]
+    mistakes_of: Option<String>,
     #[command(flatten)]
     terms: terms::Flags<{ RunKind::Puzzles as usize }>,
     #[command(flatten)]
@@ -47,7 +53,11 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     if let Some(found) = given.as_ref().map(Vec::len).filter(|&found| Some(found as u32) < count) {
         say(format!("The file has only {found} puzzles."));
     }
-    process::run(async |stop| {
+    process::run(async |mut stop| {
+        let given = match &flags.mistakes_of {
+            Some(name) => Some(from_mistakes(name, count, flags.start.host.server.clone(), &mut stop).await?),
+            None => given,
+        };
         let mut host = Host::new(flags.start.host, stop)?;
         let mut wish = host.wish(NewRun::new(RunKind::Puzzles, vec![flags.player], terms), None)?;
         if let Some(given) = given {
@@ -60,4 +70,20 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         flags.output.print(&played, &played)?;
         host.check()
     })
+}
+
+async fn from_mistakes(
+    name: &str,
+    count: Option<u32>,
+    server: serve::Flags,
+    stop: &mut Stop,
+) -> anyhow::Result<Vec<Puzzle>> {
+    let lab = server.into_config()?.open_lab(Role::Command).await?;
+    let record = lab.record(name, None).await?;
+    review_games(&lab, &record, stop).await?;
+    say("Looking for the mistakes that have one clear solution.");
+    tokio::select! {
+        puzzles = lab.puzzles_from_mistakes(&record, count) => Ok(puzzles?),
+        () = stop => Err(Interrupted::default().into()),
+    }
 }

@@ -7,7 +7,7 @@ use wire::{ApiError, KindInfo, PlayerList};
 use super::{
     each, facts,
     field::{self, Fault},
-    typed::{DRY_RUN, KIND, MODEL, MORE_PLAYERS, OPTIONS, PLAYERS, PUZZLE_TEXT, Typed},
+    typed::{DRY_RUN, KIND, MISTAKES_OF, MODEL, MORE_PLAYERS, OPTIONS, PLAYERS, PUZZLE_TEXT, Typed},
 };
 
 pub struct Refused {
@@ -67,7 +67,7 @@ fn fault(kind: RunKind, message: &str) -> Fault {
     let terms = Terms::declared(kind);
     let typed_terms =
         terms.iter().flat_map(Term::leaves).filter(|term| !matches!(term.input, Input::Switch(_)));
-    let others = [kind.player_field(0), kind.player_field(1), PUZZLE_TEXT];
+    let others = [kind.player_field(0), kind.player_field(1), PUZZLE_TEXT, MISTAKES_OF];
     let inputs: Vec<_> = typed_terms.map(|term| term.name).chain(others).collect();
     Fault::read(message, &inputs, &terms)
 }
@@ -151,6 +151,7 @@ impl Form<'_> {
         view! {
             {self.labelled("Rows of Lichess's CSV, or an EPD suite", PUZZLE_TEXT, text)}
             <label>"Or from a file" <input type="file" accept=".csv,.epd,.txt" /></label>
+            {self.labelled("Or from the mistakes of", MISTAKES_OF, view! { <input name=MISTAKES_OF value=self.value(MISTAKES_OF, "") placeholder="A player's name" autocomplete="off" /> })}
         }
         .into_any()
     }

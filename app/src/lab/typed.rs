@@ -12,6 +12,7 @@ pub(super) const OPTIONS: &str = "_options";
 pub(super) const MODEL: &str = "_model";
 pub(super) const PLAYERS: &str = "players";
 pub(super) const PUZZLE_TEXT: &str = "text";
+pub(super) const MISTAKES_OF: &str = "mistakes_of";
 pub(super) const DRY_RUN: &str = "dry_run";
 pub(super) const MORE_PLAYERS: &str = "more_players";
 
@@ -51,7 +52,9 @@ impl Typed {
             fields.insert(PLAYERS.into(), self.all(PLAYERS).chain(more).collect());
         }
         fields.insert(DRY_RUN.into(), self.get(DRY_RUN).is_some().into());
-        fields.insert(PUZZLE_TEXT.into(), self.get(PUZZLE_TEXT).into());
+        for name in [PUZZLE_TEXT, MISTAKES_OF] {
+            fields.insert(name.into(), self.get(name).into());
+        }
         fields
     }
 

@@ -26,6 +26,8 @@ pub struct NewRun {
     pub terms: Terms,
     /// The text of a file of puzzles, if a request brings one.
     pub puzzle_text: Option<String>,
+    /// The player whose mistakes are to be the puzzles.
+    pub mistakes_of: Option<String>,
     /// Only a forecast is wanted.
     pub is_dry_run: bool,
 }
@@ -57,28 +59,35 @@ struct DryRun {
 struct Solver {
     player: PlayerSpec,
     text: Option<String>,
+    mistakes_of: Option<String>,
 }
 
 impl NewRun {
     pub fn new(kind: RunKind, players: Vec<PlayerSpec>, terms: Terms) -> Self {
-        Self { kind, players, terms, puzzle_text: None, is_dry_run: false }
+        Self { kind, players, terms, puzzle_text: None, mistakes_of: None, is_dry_run: false }
     }
 
     pub fn read(kind: RunKind, mut fields: Map<String, Value>) -> Result<Read<Self>, ApiError> {
         let Read { request: terms, mut warnings } = Terms::take(kind, &mut fields)?;
         let DryRun { dry_run } = read(Map::from_iter(fields.remove_entry("dry_run")))?.request;
         let of = |players| Self { is_dry_run: dry_run == Some(true), ..Self::new(kind, players, terms) };
-        let rest =
-            match kind {
-                RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
-                RunKind::Rating => read(fields)?
-                    .map(|Rated { player, players }| of(player.into_iter().chain(players).collect())),
-                RunKind::Tournament => read(fields)?.map(|ManyPlayers { players }| of(players)),
-                RunKind::Puzzles => read(fields)?
-                    .map(|Solver { player, text }| Self { puzzle_text: text, ..of(vec![player]) }),
-            };
+        let rest = match kind {
+            RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
+            RunKind::Rating => {
+                read(fields)?.map(|Rated { player, players }| of(player.into_iter().chain(players).collect()))
+            }
+            RunKind::Tournament => read(fields)?.map(|ManyPlayers { players }| of(players)),
+            RunKind::Puzzles => read(fields)?.map(|Solver { player, text, mistakes_of }| Self {
+                puzzle_text: text,
+                mistakes_of,
+                ..of(vec![player])
+            }),
+        };
         if kind == RunKind::Rating && rest.request.players.is_empty() {
             return Err(ApiError::field("player", "it is required, or else `players`"));
+        }
+        if rest.request.puzzle_text.is_some() && rest.request.mistakes_of.is_some() {
+            return Err(ApiError::field("mistakes_of", "give a player or the text of puzzles, not both"));
         }
         warnings.extend(rest.warnings);
         Ok(Read { request: rest.request, warnings })
@@ -120,6 +129,8 @@ impl RunKind {
             properties["text"] = text(
                 "Rows of the Lichess database's CSV, or an EPD suite with `bm` or `am`. Default: fresh puzzles.",
             );
+            properties["mistakes_of"] =
+                text("In place of `text`, the name of a player whose own mistakes are the puzzles.");
         }
         let description = "Start nothing, and give each model's prompt, price and likely cost.";
         properties["dry_run"] = json!({"type": "boolean", "description": description});

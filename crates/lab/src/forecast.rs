@@ -2,7 +2,7 @@
 
 use game::{Game, Log, Moment, Seat, Setup, pgn::Imported};
 use lab_wire::{Forecast, NewRun, PlayerForecast, PlayerPrice, Span};
-use players::{BYTES_IN_A_TOKEN, Origin, Preview, Registry};
+use players::{BYTES_IN_A_TOKEN, Preview, Registry};
 use shakmaty::{ByColor, Chess};
 use wire::ApiError;
 
@@ -37,10 +37,10 @@ struct Appetite {
 }
 
 impl Lab {
-    pub async fn forecast(&self, request: NewRun) -> Result<Forecast, ApiError> {
+    pub async fn forecast(self: &std::sync::Arc<Self>, request: NewRun) -> Result<Forecast, ApiError> {
         let pools = self.pools().await?;
         let games = self.games.clone();
-        let config = RunConfig::new(request, games.players(), Origin::Request)?;
+        let config = self.config_of(request).await?;
         apart(move || Ok(config.forecast(None, games.players(), &pools))).await
     }
 }

@@ -36,7 +36,7 @@ impl Lab {
     /// The run plays by itself from here on.
     pub async fn start_run(self: &Arc<Self>, request: NewRun) -> Result<NewKeys, ApiError> {
         self.games.check_is_server()?;
-        let config = RunConfig::new(request, self.games.players(), Origin::Request)?;
+        let config = self.config_of(request).await?;
         if lock(&self.playing).len() >= MOST_UNFINISHED {
             let advice = "stop one, or ask the operator to: computer-chess runs";
             return Err(ErrorCode::TooManyGames
@@ -46,6 +46,14 @@ impl Lab {
         let view = RunPart::whole(owned.run.clone()).view();
         tokio::spawn(self.clone().keep_playing(owned));
         Ok(NewKeys { keys, view })
+    }
+
+    pub(crate) async fn config_of(self: &Arc<Self>, mut request: NewRun) -> Result<RunConfig, ApiError> {
+        let mistakes_of = request.mistakes_of.take();
+        let config = RunConfig::new(request, self.games.players(), Origin::Request)?;
+        let Some(name) = mistakes_of else { return Ok(config) };
+        let puzzles = self.puzzles_for_request(&name, config.terms.extent.count).await?;
+        Ok(config.with_puzzles(puzzles))
     }
 
     /// Takes up the runs that the last server left unfinished, unless a command has.

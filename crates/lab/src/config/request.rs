@@ -20,7 +20,7 @@ const MODEL_CONCURRENCY: u32 = 8;
 
 impl RunConfig {
     pub fn new(run: NewRun, registry: &Registry, origin: Origin) -> Result<Self, ApiError> {
-        let NewRun { kind, players, terms, puzzle_text, is_dry_run: _ } = run;
+        let NewRun { kind, players, terms, puzzle_text, .. } = run;
         check_number_of_players(kind, players.len())?;
         let resolved = |(place, spec)| resolve(kind.player_field(place), spec, registry, origin);
         let mut config = Self {

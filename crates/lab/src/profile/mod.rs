@@ -17,7 +17,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use game::Engine;
 use games::storage_error;
 use lab_wire::{Peer, Profile, Score};
-pub(crate) use play::Half;
+pub(crate) use play::{Half, Judged};
 pub(crate) use record::Examined;
 pub use record::Record;
 use store::Reader;

@@ -2,6 +2,7 @@
 
 mod file;
 mod fresh;
+mod mistakes;
 
 use std::{fmt, sync::Arc};
 

@@ -12,6 +12,7 @@ use std::{collections::HashMap, sync::Arc};
 use game::{Engine, Log};
 use games::storage_error;
 use marks::Step;
+pub use marks::chances;
 use players::{Priority, Resources};
 pub use readings::Readings;
 pub use reference_engine::{Reading, ReferenceEngine, capped};
