@@ -56,4 +56,4 @@ document.addEventListener("keydown", (event) => {
     show(ply);
   }
 });
-show(0);
+show(Number(new URLSearchParams(location.hash.slice(1)).get("ply")) || 0);

@@ -13,6 +13,8 @@ use super::{Reason, Side};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Review {
     pub plies: Vec<ReviewedPly>,
+    /// White's winning chances before the first move, from 0 to 100.
+    pub first_white_chances: f64,
     pub white: Marks,
     pub black: Marks,
     /// How many nodes Stockfish searched in each position.

@@ -1,6 +1,6 @@
 //! What the reviews say of one side's moves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use game::{Ply, notation::read_move};
 use lab_wire::{EngineMatch, GamePhase, Overrides, Play, Share};
@@ -70,12 +70,12 @@ impl<'a> Half<'a> {
     pub fn of(game: &'a Examined, color: Color) -> Option<Self> {
         let review = game.review.as_ref()?;
         let log = game.subject.game.log();
-        let own_chances = |ply: &ReviewedPly| color.fold_wb(ply.white_chances, 100.0 - ply.white_chances);
+        let own_chances = |white_chances: f64| color.fold_wb(white_chances, 100.0 - white_chances);
         let mut position = log.start().clone();
-        let mut before = 50.0;
+        let mut before = own_chances(review.first_white_chances);
         let mut moves = Vec::new();
         for (ply, reviewed) in log.after(0).zip(&review.plies) {
-            let after = own_chances(reviewed);
+            let after = own_chances(reviewed.white_chances);
             if ply.color == color && ply.number > review.book_plies {
                 moves.push(Judged {
                     ply,
@@ -110,7 +110,7 @@ pub fn play(halves: &[Half]) -> Play {
     let mistakes = halves.iter().flat_map(|half| &half.moves).filter(|judged| judged.is_mistake());
     let kinds: BTreeSet<_> = mistakes.filter_map(kind_of).collect();
     let of_kind = |kind| (kind, share(halves, is_mistake, |judged| kind_of(judged) == Some(kind)));
-    let reason_shares: std::collections::BTreeMap<_, _> = kinds.into_iter().map(of_kind).collect();
+    let reason_shares: BTreeMap<_, _> = kinds.into_iter().map(of_kind).collect();
     let in_phase = |&phase: &GamePhase| (phase, share(halves, |judged| judged.phase() == phase, is_mistake));
     let won_positions = halves.iter().filter(|half| half.had_won_position());
     Play {

@@ -143,6 +143,7 @@ pub fn review(game: &Game, readings: &Readings, book_plies: usize) -> Review {
         white: marks(Color::White),
         black: marks(Color::Black),
         plies,
+        first_white_chances: white_chances.first().copied().map_or(50.0, tenths),
         nodes: readings.nodes,
         book_plies,
     }

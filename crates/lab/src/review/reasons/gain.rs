@@ -9,6 +9,8 @@ use shakmaty::{Chess, Move, Position, Role};
 
 /// A gain must last over this many of the loser's next moves, as far as the line shows them.
 const LASTING_MOVES: usize = 3;
+/// The winner may give back this many pawns meanwhile, as an engine that is far ahead often does.
+const LATER_LOSS: i32 = 1;
 /// A reader follows no longer line than this to its capture.
 const LONGEST_PLIES: usize = 7;
 
@@ -52,12 +54,14 @@ impl<'a> Gain<'a> {
         (0..line.len().min(LONGEST_PLIES)).step_by(2).filter(|&blow| booty(line[blow]) > 0).find_map(|blow| {
             let answer = *line.get(blow + 1)?;
             let worth = balances[blow + 1] - paid;
-            let mut later = balances[blow + 1..].iter().step_by(2).take(LASTING_MOVES);
+            // A later capture by the loser counts only if it is not taken back.
+            let mut later =
+                balances[blow + 1..].chunks(2).take(LASTING_MOVES).filter_map(|pair| pair.iter().max());
+            let kept = least.max(worth - LATER_LOSS);
             let moves = &line[..=blow + usize::from(booty(answer) > 0)];
             let loser_promotes =
                 moves.iter().skip(1).step_by(2).chain(&lead).any(|played| played.is_promotion());
-            let is_lasting =
-                worth >= least && later.all(|balance| balance - paid >= worth) && !loser_promotes;
+            let is_lasting = worth >= least && later.all(|balance| balance - paid >= kept) && !loser_promotes;
             is_lasting.then(|| Self {
                 start,
                 moves,
