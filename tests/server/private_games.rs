@@ -119,30 +119,32 @@ fn a_centaurs_person_bargains_and_resigns_for_its_own_side_only() {
 
 #[test]
 fn a_rematch_is_one_game_in_which_each_token_keeps_its_holders_seat() {
-    let server = Server::start();
+    let mut server = Server::start();
     let started = server
         .api
         .post("/api/games", json!({"white": "web-user", "black": "web-user", "private": true}))
         .created();
     let (id, tokens) = (&started["id"], &started["tokens"]);
-    let act = |role: &str, action: &str, game: &serde_json::Value, player: &str| {
+    let act = |server: &Server, role: &str, action: &str, game: &serde_json::Value, player: &str| {
         let body = json!({"game": game, "token": tokens[role], "venue": "Beside", "player": player});
         server.viewer.post(&format!("/game/{action}"), body)
     };
-    act("white", "resign", id, "white").ok();
-    act("owner", "rematch", id, "white").refused(403, "wrong_token");
+    act(&server, "white", "resign", id, "white").ok();
+    act(&server, "owner", "rematch", id, "white").refused(403, "wrong_token");
     for claimed_side in ["white", "black"] {
-        assert!(act("white", "rematch", id, claimed_side).ok()["started"].is_null());
+        assert!(act(&server, "white", "rematch", id, claimed_side).ok()["started"].is_null());
     }
-    let accepted = act("black", "rematch", id, "black").ok();
+    server.crash_and_restart();
+    let accepted = act(&server, "black", "rematch", id, "black").ok();
     let next = &accepted["started"]["id"];
     assert_eq!(
-        (&act("white", "rematch", id, "white").ok()["started"]["id"], &accepted["tokens"]),
+        (&act(&server, "white", "rematch", id, "white").ok()["started"]["id"], &accepted["tokens"]),
         (next, &json!({}))
     );
+    server.crash_and_restart();
     let old = server.api.get(&format!("/api/games/{}", id.as_str().expect("an id"))).ok();
     assert_eq!(old["rematch"]["game"], *next);
 
-    act("white", "resign", next, "white").refused(403, "wrong_token");
-    act("white", "resign", next, "black").ok();
+    act(&server, "white", "resign", next, "white").refused(403, "wrong_token");
+    act(&server, "white", "resign", next, "black").ok();
 }

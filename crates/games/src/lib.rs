@@ -221,7 +221,14 @@ impl Games {
         let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));
         let id = GameId::from_random_bits(rand::random());
         Ok((
-            Record { id, game: Game::new(setup, date()), revision: 0, token_hashes, is_imported: false },
+            Record {
+                id,
+                game: Game::new(setup, date()),
+                revision: 0,
+                token_hashes,
+                is_imported: false,
+                rematch: None,
+            },
             tokens,
         ))
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use game::{Game, Setup, Timing};
 use shakmaty::Color;
-use store::{Hashes, Record};
+use store::{Change, Hashes, Record};
 use wire::{ApiError, ErrorCode, GameRef, Rematch, Role};
 
 use crate::{GameAccess, Games, Table};
@@ -30,7 +30,7 @@ impl Games {
         };
         if let Some(asker) = access.one_of_two_people(&old.game, side)?.filter(|&asker| offer != Some(!asker))
         {
-            access.table.announce(Rematch::OfferedBy(asker.into())).await;
+            self.announce(&access.table, Rematch::OfferedBy(asker.into())).await?;
             return Ok(None);
         }
 
@@ -41,9 +41,17 @@ impl Games {
             true => self.succeed_at_main(&old.id, record).await?,
             false => self.seat_beside(record).await?,
         };
-        table.announce(Rematch::Of(old.id.clone())).await;
-        access.table.announce(Rematch::Game(table.snapshot().id.clone())).await;
+        self.announce(&table, Rematch::Of(old.id.clone())).await?;
+        self.announce(&access.table, Rematch::Game(table.snapshot().id.clone())).await?;
         Ok(Some(table))
+    }
+
+    /// It is stored first, since the other person may come back days later.
+    async fn announce(&self, table: &Table, rematch: Rematch) -> Result<(), ApiError> {
+        let json = serde_json::to_string(&rematch).map_err(|error| ErrorCode::Internal.saying(error))?;
+        self.commit(vec![Change::Rematch(table.snapshot().id.clone(), json)]).await?;
+        table.announce(rematch).await;
+        Ok(())
     }
 }
 

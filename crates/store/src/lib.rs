@@ -54,6 +54,8 @@ pub struct Record {
     pub token_hashes: Hashes,
     /// The game was begun in another data folder.
     pub is_imported: bool,
+    /// How its rematch stood when the game was loaded, as JSON.
+    pub rematch: Option<String>,
 }
 
 /// What outlasts the main table's games.
@@ -74,6 +76,8 @@ pub enum Change {
         revision: u64,
         events: Vec<Event>,
     },
+    /// How a game's rematch stands, as JSON.
+    Rematch(GameId, String),
     Settings(Settings),
     Run(Box<RunChange>),
     /// The server is up: after a crash, running clocks are charged to here and no further.

@@ -143,7 +143,7 @@ impl Merge<'_> {
 
     /// Reviews, materials and the main table's settings, where the target has none of its own.
     fn add_the_rest(&self) -> Result<(), Fault> {
-        for table in ["reviews", "materials", "settings"] {
+        for table in ["reviews", "rematches", "materials", "settings"] {
             let mut insert = self.target.prepare(&format!("INSERT OR IGNORE INTO {table} VALUES (?, ?)"))?;
             let mut select = self.source.prepare(&format!("SELECT * FROM {table}"))?;
             for row in select.query_map([], |row| Ok([row.get::<_, String>(0)?, row.get(1)?]))? {

@@ -40,12 +40,15 @@ fn setting<T: DeserializeOwned>(database: &Connection, name: &str) -> Result<Opt
 
 pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> {
     let mut select = database.prepare_cached(
-        "SELECT body, imported FROM games JOIN filed_events ON game = seq WHERE id = ? AND number = 0",
+        "SELECT body, imported, (SELECT body FROM rematches WHERE game = id)
+         FROM games JOIN filed_events ON game = seq WHERE id = ? AND number = 0",
     )?;
-    let found = select.query_row([&*id], |row| Ok((row.get::<_, String>(0)?, row.get(1)?))).optional()?;
-    let Some((setup, is_imported)) = found else { return Ok(None) };
+    let found = select
+        .query_row([&*id], |row| Ok((row.get::<_, String>(0)?, row.get(1)?, row.get(2)?)))
+        .optional()?;
+    let Some((setup, is_imported, rematch)) = found else { return Ok(None) };
     let record = serde_json::from_str::<StoredSetup>(&setup)?.into_record(id)?;
-    caught_up(database, Record { is_imported, ..record }).map(Some)
+    caught_up(database, Record { is_imported, rematch, ..record }).map(Some)
 }
 
 /// The record with every event that has been stored since its revision.

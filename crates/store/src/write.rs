@@ -103,6 +103,10 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
             let mut numbered = (revision + 1..).zip(events);
             numbered.try_for_each(|(number, event)| append(database, id, number, &StoredEvent::from(event)))
         }
+        Change::Rematch(id, body) => {
+            database.execute("REPLACE INTO rematches VALUES (?, ?)", params![&**id, body])?;
+            Ok(())
+        }
         Change::Settings(settings) => set(database, MAIN_TABLE, &StoredSettings::from(settings)),
         Change::Run(change) => change.write(database),
         Change::Alive(moment) => set(database, LAST_ALIVE, &moment.0),

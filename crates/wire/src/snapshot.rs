@@ -25,7 +25,7 @@ pub struct Snapshot {
     pub rematch: Option<Rematch>,
 }
 
-/// It is kept only while the game is in memory.
+// This JSON is stored with its game, so a released name never changes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rematch {

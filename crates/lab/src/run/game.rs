@@ -130,6 +130,7 @@ impl Referee<'_> {
             revision: 0,
             token_hashes: run.token_hashes(trial.fixture),
             is_imported: false,
+            rematch: None,
         };
         let entry = RunGame { id: id.clone(), outcome: None, slot };
         let entry = RunChange::Game(run.pairings[pairing].id.clone(), round, entry);

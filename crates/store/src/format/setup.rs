@@ -223,6 +223,7 @@ impl StoredSetup {
             revision: 0,
             token_hashes: self.token_hashes,
             is_imported: false,
+            rematch: None,
         })
     }
 }

@@ -9,3 +9,9 @@ CREATE TABLE new_reviews (
 INSERT INTO new_reviews SELECT game, body FROM reviews;
 DROP TABLE reviews;
 ALTER TABLE new_reviews RENAME TO reviews;
+
+-- A game's offer of a rematch, or the game that followed it, or the one that it followed.
+CREATE TABLE rematches (
+    game TEXT PRIMARY KEY,
+    body TEXT NOT NULL
+) STRICT;

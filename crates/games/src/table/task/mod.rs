@@ -87,8 +87,9 @@ impl Task {
         let is_barred = services.bars(&record);
         let driver = Driver::new(record.id.clone(), services.players.clone(), is_barred);
         let evaluator = Evaluator::new(record.id.clone(), services.players.resources.clone());
-        let (publisher, snapshots) =
-            watch::channel(Arc::new(snapshot(&record, &driver, &evaluator, *quality.borrow())));
+        let rematch = record.rematch.as_deref().and_then(|json| serde_json::from_str(json).ok());
+        let first = Snapshot { rematch, ..snapshot(&record, &driver, &evaluator, *quality.borrow()) };
+        let (publisher, snapshots) = watch::channel(Arc::new(first));
         let was_running = !is_in_run && !is_barred && record.game.clock().is_some_and(Clock::is_running);
         let task = Self {
             held_up_since: was_running.then(|| charged_until(&record.game, services.last_alive)),
