@@ -83,7 +83,7 @@ test("the archive finds part of a name, and lists a match's games only when aske
   const results = page.getByRole("table").getByRole("link");
   await expect(results).toHaveCount(1);
   await page.getByLabel("Include games of matches").check();
-  for (const [typed, count] of [["", 3], ["smi", 1], ["muller", 1], ["level 10", 1], ["rung 0", 2], ["Web user", 1], ["GNU Chess", 1], ["%", 0]] as const) {
+  for (const [typed, count] of [["", 3], ["smi", 1], ["muller", 1], ["level 10", 1], ["rung 0", 2], ["Sparring rung 0", 2], ["sparring:0", 2], ["GNU Chess level 10", 1], ["Web user", 1], ["GNU Chess", 1], ["%", 0]] as const) {
     await page.getByLabel("Player").fill(typed);
     await Promise.all([page.waitForEvent("load"), board.button("Filter").click()]);
     await expect(results).toHaveCount(count);

@@ -40,7 +40,7 @@ test("whatever replaces or cuts the tree can be undone, also after a reload or i
   await expect(other.getByRole("button", { name: "1. d4" }).and(other.locator(".node"))).toBeVisible();
 });
 
-test("going back to the game and analysing it again keeps the variations", async ({ board, server }) => {
+test("going back to the game and analysing it again keeps the variations, also after another game", async ({ board, server }) => {
   await server.newGame({ pgn: "f3 e5 g4 Qh4" });
   const { page } = await board.open();
   await page.getByRole("link", { name: "Analyse" }).click();
@@ -50,6 +50,14 @@ test("going back to the game and analysing it again keeps the variations", async
   await page.getByLabel("Comment on this move").fill("Mercy");
   await page.goBack();
   await page.getByRole("link", { name: "Analyse" }).click();
+  await expect(board.moves).toContainText(/2\.\.\. a6\s*Mercy/);
+
+  const studied = page.url();
+  await server.newGame({ pgn: "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7" });
+  await board.open();
+  await page.getByRole("link", { name: "Analyse" }).click();
+  await expect(board.link).toHaveText(/^Live/);
+  await page.goto(studied);
   await expect(board.moves).toContainText(/2\.\.\. a6\s*Mercy/);
 });
 

@@ -3,12 +3,12 @@
 use rusqlite::{Connection, functions::FunctionFlags};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-/// In SQL, the names and kinds of a game's players with their levels and rungs, folded.
+/// In SQL, the names and kinds of a game's players, and their levels and rungs in words and as specs, folded.
 pub const SHOWN_PLAYERS: &str = "fold(players
-    || iif(white_type = 'engine', 'level' || white_level || char(10), '')
-    || iif(black_type = 'engine', 'level' || black_level || char(10), '')
-    || iif(white_type = 'sparring', replace(white_player, 'sparring:', 'rung') || char(10), '')
-    || iif(black_type = 'sparring', replace(black_player, 'sparring:', 'rung'), ''))";
+    || iif(white_type = 'engine', printf('%slevel%s\n%s:%s\n', white_engine, white_level, white_engine, white_level), '')
+    || iif(black_type = 'engine', printf('%slevel%s\n%s:%s\n', black_engine, black_level, black_engine, black_level), '')
+    || iif(white_type = 'sparring', printf('%s\n%s\n', replace(white_player, ':', 'rung'), white_player), '')
+    || iif(black_type = 'sparring', printf('%s\n%s\n', replace(black_player, ':', 'rung'), black_player), ''))";
 
 /// Without accents, spaces and hyphens: the page writes "Müller" and "GNU Chess", and people type "muller" and "gnuchess".
 pub fn fold(text: &str) -> String {

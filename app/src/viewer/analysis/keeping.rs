@@ -14,6 +14,13 @@ const TREE: &str = "analysis";
 const VISIT: &str = "analysis.last-visit";
 const EARLIER: &str = "analysis.earlier";
 const UNDONE: &str = "analysis.undone";
+const GAMES: &str = "analysis.games";
+
+/// A browser stores a few megabytes for a site, so only the latest studied games keep their trees.
+const MOST_GAMES: usize = 20;
+
+/// The id and the PGN of each studied game, the latest last.
+type Games = Vec<(String, String)>;
 
 /// A tree and a place in it, in a form that can be stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,6 +61,7 @@ fn number_of(tree: &Tree, node: NodeId) -> usize {
 pub fn keep(study: Study, has_subject: bool) {
     let storage = expect_context::<Storage>();
     let mark = RwSignal::new(None::<String>);
+    let unstudied = study.tree.read_untracked().write();
     on_mount(move || {
         let history = window().history().ok();
         let earlier_mark = history.as_ref().and_then(|history| history.state().ok()?.as_string());
@@ -72,6 +80,8 @@ pub fn keep(study: Study, has_subject: bool) {
         if tree.onwards(NodeId::default()).nth(1).is_some() {
             storage.set(Keep::ForBrowser, TREE, Some(&pgn));
         }
+        let game = study.game.get_untracked()?;
+        untrack(|| keep_with_its_game(storage, game.to_string(), (pgn != unstudied).then_some(pgn)));
         Some(())
     });
     for (key, trees) in [(EARLIER, study.earlier), (UNDONE, study.undone)] {
@@ -91,29 +101,47 @@ pub fn keep(study: Study, has_subject: bool) {
     });
 }
 
-/// A reload brings the board back as it was, and so does an address that names nothing. Another visit to the same
-/// game keeps its variations. In any other case the last tree is one undo away, even that of a closed tab.
+fn keep_with_its_game(storage: Storage, id: String, pgn: Option<String>) {
+    let mut games: Games = storage.load(Keep::ForBrowser, GAMES).unwrap_or_default();
+    games.retain(|(other, _)| *other != id);
+    games.extend(pgn.map(|pgn| (id, pgn)));
+    storage.save(Keep::ForBrowser, GAMES, &&games[games.len().saturating_sub(MOST_GAMES)..]);
+}
+
+/// Adds what was found in an earlier study of the game that is on the board.
+fn add_earlier_study(study: Study, storage: Storage) -> Option<()> {
+    let id = study.game.get()?;
+    let games: Games = storage.load(Keep::ForBrowser, GAMES)?;
+    let (_, pgn) = games.iter().find(|(other, _)| *other == *id)?;
+    let earlier = Tree::read(pgn).ok()?;
+    let root = NodeId::default();
+    if earlier[root].position == study.tree.read()[root].position {
+        study.tree.write().absorb(&earlier);
+    }
+    Some(())
+}
+
+/// A reload brings the board back as it was, and so does an address that names nothing. Another visit to a game keeps
+/// its variations. Any other last tree is one undo away, even that of a closed tab.
 fn take_up(study: Study, storage: Storage, mark: Option<String>, has_subject: bool) -> Option<()> {
     study.earlier.set(storage.load(Keep::ForTab, EARLIER).unwrap_or_default());
     study.undone.set(storage.load(Keep::ForTab, UNDONE).unwrap_or_default());
+    add_earlier_study(study, storage);
     let Some(pgn) = storage.get(Keep::ForTab, TREE) else {
         study.put_by(Saved { pgn: storage.get(Keep::ForBrowser, TREE)?, place: 0 });
         return None;
     };
     let visit: Visit = storage.load(Keep::ForTab, VISIT).unwrap_or_default();
     let saved = Saved { pgn, place: visit.place };
-    let (tree, at) = saved.open()?;
-    let is_same_game = study.game.get().is_some_and(|id| visit.game.as_deref() == Some(&id))
-        && study.tree.read()[NodeId::default()].position == tree[NodeId::default()].position;
+    let is_same_game = study.game.get().is_some_and(|id| visit.game.as_deref() == Some(&id));
 
     if !has_subject || mark == Some(visit.mark) {
+        let (tree, at) = saved.open()?;
         study.replace(tree, at);
         study.game.set(visit.game.map(Into::into));
         study.is_flipped.set(visit.is_flipped);
         study.exercise.set(visit.is_exercise.then_some(at));
-    } else if is_same_game {
-        study.tree.write().absorb(&tree);
-    } else {
+    } else if !is_same_game {
         study.put_by(saved);
     }
     Some(())

@@ -40,6 +40,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
         .filter(|_| start.is_exercise)
         .map(|id| format!("/games/{id}#ply={}", start.ply + 1));
     let next = start.next_exercise.clone().filter(|_| start.is_exercise);
+    let has_answers_to_come = next.is_some();
     let study = Study::new(start);
     let is_editing = RwSignal::new(false);
     let storage = expect_context();
@@ -67,7 +68,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
         engine.news.read().lines.is_empty() && !study.shown.read().position.is_checkmate()
     });
     view! {
-        <div class="stage judged studying" class:exercising=move || study.exercise.get().is_some() hidden=move || is_editing.get()>
+        <div class="stage judged studying" class:spoiling=has_answers_to_come class:exercising=move || study.exercise.get().is_some() hidden=move || is_editing.get()>
             <main class="play analysis">
                 {gauge(eval, is_stale, source.shown, source.bottom)}
                 <Board source hand />

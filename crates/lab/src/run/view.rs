@@ -170,7 +170,7 @@ impl RunPart {
         for term in Terms::declared(config.kind) {
             let text = match (term.name, given.get(term.name)) {
                 ("seed", _) if config.shown_seed(self.run.status()).is_none() => {
-                    "Secret until the end".into()
+                    "Secret while it is played".into()
                 }
                 ("book", _) if config.book.is_some() => "From a file".into(),
                 ("book", _) if !game.variant().is_standard() && game.book() != BuiltInBook::Generated => {
