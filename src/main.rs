@@ -4,6 +4,7 @@ mod bench;
 mod engine;
 mod key;
 mod lab;
+mod maia;
 mod mcp;
 mod models;
 mod output;
@@ -72,6 +73,8 @@ enum Command {
     Experiment(lab::experiment::Flags),
     /// Show the ladder's ratings, or measure them again
     Ladder(lab::ladder::Flags),
+    /// List Maia's networks, or download them
+    Maia(maia::Flags),
     /// Keep, check or remove the keys of model services
     Key(key::Flags),
     /// Say how old the list of models' prices is, or fetch a newer one
@@ -106,6 +109,7 @@ fn main() -> ExitCode {
         Command::Review(flags) => lab::review::run(flags),
         Command::Experiment(flags) => lab::experiment::run(flags),
         Command::Ladder(flags) => lab::ladder::run(flags),
+        Command::Maia(flags) => maia::run(flags),
         Command::Key(flags) => key::run(flags),
         Command::Prices(flags) => prices::run(flags),
         Command::Skill(flags) => skill::run(flags),

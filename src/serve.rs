@@ -15,7 +15,7 @@ use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Program, Server};
 use store::{Reader, Role, RunChange, Store};
 
-use crate::{models::Sources, output, paid_moves, process};
+use crate::{maia, models::Sources, output, paid_moves, process};
 
 macro_rules! embedded {
     ($name:literal) => {
@@ -67,6 +67,8 @@ pub struct PlayerFlags {
     /// The GNU Chess program [default: on PATH, beside this program, or in /usr/games]
     #[arg(long, env = "CHESS_GNUCHESS", value_name = "PATH")]
     gnuchess: Option<PathBuf>,
+    #[command(flatten)]
+    maia: maia::Place,
     /// Write every line to and from the engines here, with times and their stderr
     #[arg(long, value_name = "FILE")]
     engine_log: Option<PathBuf>,
@@ -82,7 +84,12 @@ impl PlayerFlags {
     fn engines(&self) -> anyhow::Result<EngineConfig> {
         let log = self.engine_log.as_deref().map(engine_log).transpose()?;
         let supervision = Supervision { start_up: Duration::from_secs(self.startup), log };
-        Ok(EngineConfig { gnuchess: self.gnuchess.clone(), stockfish: self.stockfish.clone(), supervision })
+        Ok(EngineConfig {
+            gnuchess: self.gnuchess.clone(),
+            stockfish: self.stockfish.clone(),
+            maia: self.maia.config(),
+            supervision,
+        })
     }
 
     /// For a command that has one search at a time.

@@ -31,6 +31,7 @@ impl SeatKind {
     pub const LLM: Self = Self::machine("llm");
     /// It gives a puzzle's replies, and is no player.
     pub const PUZZLES: Self = Self::machine("puzzles");
+    pub const MAIA: Self = Self::machine("maia");
     pub const UCI: Self = Self::machine("uci");
 
     /// Both engines go by one word.

@@ -109,7 +109,11 @@ impl Seat {
     }
 
     pub fn title(&self) -> String {
-        self.name.as_ref().map_or_else(|| self.kind().title(self.setting.engine), Name::to_string)
+        match (&self.name, self.spec().and_then(PlayerSpec::maia)) {
+            (Some(name), _) => name.to_string(),
+            (None, Some(rating)) => format!("Maia {rating}"),
+            (None, None) => self.kind().title(self.setting.engine),
+        }
     }
 
     /// The name stamped on this seat's moves.

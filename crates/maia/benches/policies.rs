@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         let policy = networks[&file].policy(&start, &moves);
         for (uci, expected) in case["policy"].as_object().ok_or("a line has no policy")? {
-            let is_it = |(played, _): &&(Move, f32)| played.to_uci(CastlingMode::Standard).to_string() == *uci;
+            let is_it =
+                |(played, _): &&(Move, f32)| played.to_uci(CastlingMode::Standard).to_string() == *uci;
             let (_, chance) = policy.iter().find(is_it).ok_or_else(|| format!("{uci} is not legal"))?;
             largest_gap = largest_gap.max((f64::from(*chance) - expected.as_f64().ok_or("no number")?).abs());
         }
@@ -40,7 +41,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     times.sort();
     let median = times.get(times.len() / 2).ok_or("the file is empty")?;
-    println!("{} positions; chances differ by {largest_gap:.4} at most; a move takes {median:.2?}", times.len());
+    println!(
+        "{} positions; chances differ by {largest_gap:.4} at most; a move takes {median:.2?}",
+        times.len()
+    );
     Ok(())
 }
 

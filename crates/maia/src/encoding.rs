@@ -43,7 +43,10 @@ impl History {
         for plies_ago in 0..REMEMBERED_POSITIONS {
             let index = self.index_of(plies_ago);
             for piece in [us, !us].into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
-                planes.push((index.map_or(Bitboard::EMPTY, |index| self.0[index].board().by_piece(piece)), 1.0));
+                planes.push((
+                    index.map_or(Bitboard::EMPTY, |index| self.0[index].board().by_piece(piece)),
+                    1.0,
+                ));
             }
             planes.push(everywhere_if(index.is_some_and(|index| self.0[..index].contains(&self.0[index]))));
         }

@@ -156,7 +156,8 @@ impl Layer {
 
     fn vector(&self, length: usize) -> Option<Array1<f32>> {
         let share = |pair: &[u8; 2]| f32::from(u16::from_le_bytes(*pair)) / f32::from(u16::MAX);
-        let values = self.values.as_chunks().0.iter().map(|pair| self.min + share(pair) * (self.max - self.min));
+        let values =
+            self.values.as_chunks().0.iter().map(|pair| self.min + share(pair) * (self.max - self.min));
         (length > 0 && self.len() == length).then(|| values.collect())
     }
 

@@ -5,6 +5,7 @@ mod cores;
 mod engine;
 mod hash;
 mod kinds;
+mod maia_files;
 mod naming;
 mod own_search;
 mod registry;
@@ -27,6 +28,7 @@ use game::{
 };
 pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
+pub use maia_files::{MAIA_URL, MaiaConfig, MaiaFiles};
 pub use models::{BYTES_IN_A_TOKEN, Expense, Failure, Meter, chat::Quote};
 pub use naming::{essence, has_tries, label, limited, needs_the_operator, public_options, shown};
 pub use registry::{FileError, Origin, Registry};

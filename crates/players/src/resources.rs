@@ -14,7 +14,7 @@ use uci::{Job, Program, Supervision, Time};
 use wire::ModelModes;
 
 use crate::{
-    Core, Fault, Priority,
+    Core, Fault, MaiaConfig, MaiaFiles, Priority,
     cores::Share,
     engine::{UciEngine, job, score_for},
     own_search,
@@ -30,6 +30,7 @@ const READING_PATIENCE: Duration = Duration::from_secs(30);
 pub struct EngineConfig {
     pub gnuchess: Option<PathBuf>,
     pub stockfish: Option<PathBuf>,
+    pub maia: MaiaConfig,
     pub supervision: Supervision,
 }
 
@@ -37,6 +38,7 @@ pub struct Resources {
     engines: EngineConfig,
     /// Where each engine was last found, which spares a search of PATH at every move.
     found: Mutex<HashMap<Engine, PathBuf>>,
+    pub maia: MaiaFiles,
     pub(crate) models: Models,
     files: Mutex<HashMap<String, Arc<str>>>,
     /// By priority.
@@ -105,7 +107,8 @@ impl Resources {
         let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
         let shares = [2 * at_once, at_once, lab_cores, 1, at_once / 2]
             .map(|cores| Share::new(cores, engines.supervision.clone()));
-        Arc::new(Self { engines, found: Mutex::default(), files: Mutex::default(), models, shares })
+        let maia = MaiaFiles::new(engines.maia.clone());
+        Arc::new(Self { engines, maia, found: Mutex::default(), files: Mutex::default(), models, shares })
     }
 
     pub fn modes(&self) -> ModelModes {

@@ -3,6 +3,7 @@
 mod installed;
 mod jev;
 pub mod llm;
+mod maia;
 mod sparring;
 mod uci;
 
@@ -19,6 +20,7 @@ const MACHINES: &[&dyn PlayerKind] = &[
     &installed::Installed(Engine::GnuChess),
     &jev::Jev,
     &sparring::Sparring,
+    &maia::Maia,
     &uci::Uci,
     &llm::Llm,
 ];
