@@ -7,6 +7,7 @@ mod board;
 mod browser;
 mod feed;
 mod keyring;
+mod maia;
 mod network;
 mod pages;
 mod panels;
@@ -19,6 +20,7 @@ pub mod words;
 pub use analysis::StudyStart;
 #[cfg(feature = "ssr")]
 pub use board::diagram;
+use game::MaiaRating;
 use leptos::{either::Either, prelude::*};
 pub use pages::listed_board;
 #[cfg(feature = "ssr")]
@@ -38,6 +40,8 @@ pub struct Boot {
     pub models: ModelModes,
     /// The operator's own players.
     pub named: Vec<String>,
+    /// The networks of Maia's that the server has.
+    pub maias: Vec<MaiaRating>,
     pub page: Page,
 }
 

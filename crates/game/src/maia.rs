@@ -30,6 +30,11 @@ impl MaiaRating {
     ];
     pub const MIDDLE: Self = Self(1500);
 
+    /// What its seat is called.
+    pub fn title(self) -> String {
+        format!("Maia {self}")
+    }
+
     /// Its place in [`Self::ALL`].
     pub fn index(self) -> usize {
         usize::from(self.0 - Self::ALL[0].0) / 100

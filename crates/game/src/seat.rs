@@ -109,11 +109,7 @@ impl Seat {
     }
 
     pub fn title(&self) -> String {
-        match (&self.name, self.spec().and_then(PlayerSpec::maia)) {
-            (Some(name), _) => name.to_string(),
-            (None, Some(rating)) => format!("Maia {rating}"),
-            (None, None) => self.kind().title(self.setting.engine),
-        }
+        self.name.as_ref().map_or_else(|| self.kind().title(self.setting.engine), Name::to_string)
     }
 
     /// The name stamped on this seat's moves.

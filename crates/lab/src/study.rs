@@ -6,7 +6,7 @@ use std::{
 };
 
 use game::{
-    Command, Event, Game, GameId, PlayerSpec,
+    Command, Event, Game, GameId, MaiaRating, PlayerSpec,
     notation::{numbered_line, san, uci},
     pgn::Imported,
 };
@@ -15,7 +15,7 @@ use players::{Fault, Origin, Priority, Question, Turn, Variation, consult, label
 use shakmaty::{Chess, Move, Position};
 use wire::{
     ApiError, ErrorCode, ReviewedPly, Try,
-    study::{EngineLine, EngineNews, Opinion},
+    study::{EngineLine, EngineNews, HumanMove, Opinion},
 };
 
 use crate::{
@@ -45,6 +45,20 @@ impl Lab {
         let tell = |variations: &[Variation]| deepened(news(game.position(), variations));
         self.games.players().resources.best_lines(question, LINES, Priority::Analysis, tell).await?;
         Ok(())
+    }
+
+    /// The likeliest moves of a lichess player with this rating.
+    pub async fn human_moves(&self, line: &Imported, rating: MaiaRating) -> Result<Vec<HumanMove>, ApiError> {
+        let game = unplayed(line);
+        let position = game.position().clone();
+        self.admit(&position).await?;
+        let policy = self.games.players().resources.human_moves(rating, game).await?;
+        let described = |(played, chance): (Move, f32)| HumanMove {
+            san: san(&position, played),
+            uci: uci(&position, played),
+            percent: (100.0 * chance).round() as u8,
+        };
+        Ok(policy.into_iter().take(LINES).map(described).filter(|likely| likely.percent > 0).collect())
     }
 
     /// What was paid for is told even if no move came of it.

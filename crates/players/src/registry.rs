@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
-use game::{Amendment, PlayerSpec, SpecError, excerpt};
+use game::{Amendment, MaiaRating, PlayerSpec, SpecError, excerpt};
 use models::chat::{ChatModel, Provider};
 use serde::Deserialize;
 use wire::{ClockRequest, Limits, NamedPlayer, PlayerList};
@@ -101,11 +101,12 @@ impl Registry {
         Ok(spec)
     }
 
-    /// Like [`Self::resolve`], for a request's seat in a game. A model goes by its own name.
+    /// Like [`Self::resolve`], for a request's seat in a game. A model or a Maia goes by its own name.
     pub fn resolve_seat(&self, typed: &PlayerSpec) -> Result<PlayerSpec, SpecError> {
         let spec = self.resolve(typed, Origin::Request)?;
-        let model = spec.argument().rsplit_once('/').filter(|_| spec.name().is_none());
-        Ok(model.map_or(spec.clone(), |(_, model)| spec.with("name", model)))
+        let model = spec.argument().rsplit_once('/').map(|(_, model)| model.to_owned());
+        let own_name = model.or(spec.maia().map(MaiaRating::title)).filter(|_| spec.name().is_none());
+        Ok(own_name.map_or(spec.clone(), |name| spec.with("name", name)))
     }
 
     /// `typed` is what led to `spec`. A message quotes that, since the operator's spec may hold a path.

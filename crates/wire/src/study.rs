@@ -55,6 +55,14 @@ pub struct EngineLine {
     pub uci: String,
 }
 
+/// A move that people would play, as Maia predicts it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct HumanMove {
+    pub san: String,
+    pub uci: String,
+    pub percent: u8,
+}
+
 /// A player's answer for one position.
 #[derive(Debug, Clone, Default)]
 pub struct Opinion {

@@ -6,6 +6,7 @@ mod art;
 mod assets;
 mod audit;
 mod leaderboard;
+mod maia;
 mod matches;
 mod pages;
 mod publish;
@@ -74,6 +75,8 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/analysis/lines", get(analysis::lines))
         .route("/analysis/opening", get(analysis::opening))
         .route("/analysis/ask", post(analysis::ask))
+        .route("/analysis/people", get(maia::human_moves))
+        .route("/maia/download", post(maia::download))
         .route("/api/catalogue", get(catalogue))
         .route("/game/lists", get(pages::fresh_lists))
         .route("/game/legal-moves", get(legal_moves))

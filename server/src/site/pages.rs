@@ -128,6 +128,7 @@ pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
         catalogue: site.assets.catalogue.clone(),
         models: site.lab.games.players().resources.modes(),
         named: site.lab.games.players().list().named.into_iter().map(|player| player.name).collect(),
+        maias: site.lab.games.players().resources.maia.present(),
         page,
     };
     (status, Html(viewer::render(boot))).into_response()

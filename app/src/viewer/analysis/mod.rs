@@ -9,6 +9,7 @@ mod engine;
 mod exchange;
 mod keeping;
 mod moves;
+mod people;
 mod study;
 
 use answers::Answers;
@@ -19,6 +20,7 @@ use exchange::Exchange;
 use game::{Opening, Variant};
 use leptos::prelude::*;
 use moves::{Edits, MoveTree, Steps};
+use people::People;
 use shakmaty::{Color, Position};
 use study::Study;
 pub use study::StudyStart;
@@ -44,8 +46,8 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     let study = Study::new(start);
     let is_editing = RwSignal::new(false);
     let storage = expect_context();
-    let engine =
-        Engine::new(study, link, Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get()));
+    let wants_advice = Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get());
+    let engine = Engine::new(study, link, wants_advice);
     let answers = Answers::new();
     let source = board(study, engine, answers);
     let hand = Hand::new(source);
@@ -77,6 +79,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
                     <Exercise study back_to_game next />
                     <Steps study hand />
                     <EngineLines study engine />
+                    <People study is_wanted=wants_advice />
                     <MoveTree study />
                     <Edits study hand />
                 </div>

@@ -18,6 +18,7 @@ use super::{
     appearance::Appearance,
     browser::{guard_double_clicks, listen, on_mount},
     feed::{Feed, Link},
+    maia::Maias,
     storage::Storage,
     words,
 };
@@ -58,12 +59,13 @@ pub fn analysis_app(boot: Boot) -> impl IntoView {
 type Content<V> = fn(Page, String) -> (Option<RwSignal<Link>>, V);
 
 fn frame<V: IntoView + 'static>(boot: Boot, content: Content<V>) -> impl IntoView {
-    let Boot { assets, catalogue, models, named, page } = boot;
+    let Boot { assets, catalogue, models, named, maias, page } = boot;
     provide_context(Storage::new());
     let appearance = Appearance::new(catalogue);
     provide_context(appearance);
     provide_context(models);
     provide_context(NamedPlayers(named));
+    provide_context(Maias(RwSignal::new(maias)));
     // A page that comes back from the history would show the past, with its buttons still spent.
     on_mount(|| {
         listen(&window(), "pageshow", |event: PageTransitionEvent| {

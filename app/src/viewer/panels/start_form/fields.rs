@@ -1,6 +1,6 @@
 //! The groups of inputs in the start form.
 
-use game::{Engine, Hint, Level, Rung, SeatKind, color_name};
+use game::{Engine, Hint, Level, MaiaRating, Rung, SeatKind, color_name};
 use leptos::prelude::*;
 use shakmaty::Color;
 use wire::SeatChoice;
@@ -11,10 +11,12 @@ use super::{
     jev_fields::JevFields,
     request::{BY_SPEC, NAMED, hint_input},
 };
-use crate::viewer::NamedPlayers;
+use crate::viewer::{NamedPlayers, maia::MaiaDownload};
 
 /// It often leaves a piece hanging, so a casual player can beat it.
 const USUAL_RUNG: &str = "4";
+const USUAL_MAIA: MaiaRating = MaiaRating::ALL[0];
+const ABOUT_MAIA: &str = "Plays like a person. CSSLab trained it on lichess players of that rating; it holds about 1550 to 1800 in rapid.";
 
 /// `current` is what the form holds now.
 #[component]
@@ -40,6 +42,10 @@ pub fn SeatRow(
                 |rung| (format!("{rung}"), format!("Rung {rung}, {}", Difficulty::of_rung(rung).label()));
             Some(select("rung", Rung::all().map(option).collect(), &USUAL_RUNG))
         }
+        SeatKind::MAIA => {
+            let ratings = MaiaRating::ALL.map(|rating| (rating.to_string(), rating.to_string()));
+            Some(select("rating", ratings.into(), &USUAL_MAIA))
+        }
         _ => None,
     };
     let level_select = move || {
@@ -56,6 +62,7 @@ pub fn SeatRow(
     };
     let strength = move || {
         let difficulty = match kind.get() {
+            SeatKind::MAIA => return Some(ABOUT_MAIA),
             SeatKind::SPARRING => Difficulty::of_rung(parse(detail("rung").unwrap_or(USUAL_RUNG.into()))?),
             SeatKind::ENGINE => {
                 Difficulty::of_engine(engine.get(), detail("level").and_then(parse).unwrap_or(Level::DEFAULT))
@@ -63,6 +70,15 @@ pub fn SeatRow(
             _ => return None,
         };
         Some(difficulty.description())
+    };
+    let maia_download = move || {
+        let rating =
+            Signal::derive(move || detail("rating").and_then(|text| text.parse().ok()).unwrap_or(USUAL_MAIA));
+        let fault = RwSignal::new(String::new());
+        view! {
+            <MaiaDownload rating fault />
+            <p class="form-error" role="alert" hidden=move || fault.read().is_empty()>{Signal::derive(move || fault.get())}</p>
+        }
     };
 
     view! {
@@ -79,6 +95,7 @@ pub fn SeatRow(
             {level_select}
             {typed_player}
             <p class="about" hidden=move || strength().is_none()>{Signal::derive(move || strength().unwrap_or_default().to_owned())}</p>
+            <Show when=move || kind.get() == SeatKind::MAIA>{maia_download()}</Show>
             <Show when=move || kind.get() == SeatKind::JEV><JevFields inputs color /></Show>
         </div>
     }
@@ -96,7 +113,8 @@ fn seat_options() -> Vec<(String, String)> {
     let named = expect_context::<NamedPlayers>().0.into_iter().map(|name| (format!("{NAMED}{name}"), name));
     let typed =
         [(SeatKind::LLM.to_string(), "Language model".into()), (BY_SPEC.into(), "Other player".into())];
-    built_in.chain(named).chain(typed).collect()
+    let maia = (SeatKind::MAIA.to_string(), "Maia, like a person".into());
+    built_in.chain([maia]).chain(named).chain(typed).collect()
 }
 
 #[component]

@@ -109,18 +109,20 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
     Ok(fields)
 }
 
-/// A model or a spec that was typed takes the place of the seat's kind.
+/// A Maia, or a model or a spec that was typed, takes the place of the seat's kind.
 fn seat_typed_player(fields: &mut Form, side: &str) -> Result<(), Fault> {
-    let prefix = match fields.get(side).and_then(Value::as_str) {
-        Some(BY_SPEC) => "",
-        Some(kind) if kind == SeatKind::LLM.as_str() => "llm:",
+    let (prefix, detail) = match fields.get(side).and_then(Value::as_str) {
+        Some(BY_SPEC) => ("", "player"),
+        Some(kind) if kind == SeatKind::LLM.as_str() => ("llm:", "player"),
+        Some(kind) if kind == SeatKind::MAIA.as_str() => ("maia:", "rating"),
         _ => return Ok(()),
     };
-    let input = format!("{side}_player");
-    let typed =
-        fields.get(&input).and_then(Value::as_str).ok_or_else(|| Fault::at(&input, "say who is to play"))?;
+    let input = format!("{side}_{detail}");
+    let Some(Value::String(typed)) = fields.remove(&input) else {
+        return Err(Fault::at(&input, "say who is to play"));
+    };
     let spec = format!("{prefix}{}", typed.trim().trim_start_matches(prefix));
-    fields.insert(input, spec.into());
+    fields.insert(format!("{side}_player"), spec.into());
     fields.remove(side);
     Ok(())
 }

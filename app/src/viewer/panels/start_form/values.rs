@@ -1,6 +1,6 @@
 //! What the form's inputs hold, by their names, and what they hold at first.
 
-use game::{Hint, SeatKind};
+use game::{Hint, MaiaRating, SeatKind};
 use js_sys::Array;
 use leptos::prelude::expect_context;
 use shakmaty::Color;
@@ -91,6 +91,12 @@ impl Values {
                 // The game does not tell its machine's spec, so the form asks for it.
                 None if roster.players[color] == SeatKind::LLM => {
                     values.set(&color.to_string(), &SeatKind::LLM)
+                }
+                None if let Some(rating) =
+                    MaiaRating::ALL.iter().find(|maia| name == Some(&maia.title())) =>
+                {
+                    values.set(&color.to_string(), &SeatKind::MAIA);
+                    values.set(&format!("{color}_rating"), rating);
                 }
                 None if !is_listed => values.set(&color.to_string(), &BY_SPEC),
                 None => values.set_seat(color, roster),

@@ -1,0 +1,39 @@
+//! What the pages ask of Maia: a download, and the moves that people would play.
+
+use axum::{Json, body::Bytes, extract::State};
+use game::MaiaRating;
+use serde::Deserialize;
+use wire::{
+    ApiError, ErrorCode, read, read_object,
+    study::{HumanMove, StudyLine},
+};
+
+use super::Site;
+use crate::http::{Failure, Query};
+
+#[derive(Deserialize)]
+pub struct Chosen {
+    rating: MaiaRating,
+}
+
+/// Gives the networks that the server then has.
+pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<MaiaRating>>, Failure> {
+    let Chosen { rating } = read(read_object(&body)?)?.request;
+    let players = site.lab.games.players();
+    if !players.requests_may_spend {
+        let cause =
+            "this server is open to a network with no access token, so it downloads nothing on request";
+        let refusal = format!("{cause}; its operator can run `computer-chess maia download`");
+        return Err(ErrorCode::TokenRequired.saying(refusal).into());
+    }
+    players.resources.maia.download(rating).await.map_err(ApiError::from)?;
+    Ok(Json(players.resources.maia.present()))
+}
+
+pub async fn human_moves(
+    State(site): State<Site>,
+    Query(line): Query<StudyLine>,
+    Query(Chosen { rating }): Query<Chosen>,
+) -> Result<Json<Vec<HumanMove>>, Failure> {
+    Ok(Json(site.lab.human_moves(&line.read()?, rating).await?))
+}
