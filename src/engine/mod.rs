@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::ensure;
 use commands::{Go, Line};
-use game::{Event, Game, GameId, Moment, MoveReport, Occupant, PlayerSpec, Seat, Setup, Timing, Variant};
+use game::{Event, Game, GameId, Moment, MoveReport, PlayerSpec, Seat, Setup, Timing, Variant};
 use players::{Origin, Priority, Registry, Turn};
 use search::Order;
 use shakmaty::{ByColor, Move};
@@ -59,7 +59,10 @@ struct Search {
 pub fn run(Flags { player, players }: Flags) -> anyhow::Result<()> {
     let registry = players.registry()?;
     let spec = registry.resolve(&player, Origin::Operator)?;
-    ensure!(spec.kind() != Occupant::AGENT, "an agent plays through the API, and cannot be made an engine");
+    ensure!(
+        spec.seat_kind().is_machine(),
+        "an agent or a person plays through the server, and cannot be made an engine"
+    );
     process::run(async |stop| {
         let resources = registry.resources.clone();
         let served = tokio::select! {

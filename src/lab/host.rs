@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, bail};
 use game::{MatchId, MatchStatus, pgn::Format};
 use games::Closure;
 use lab::{
-    Book, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
+    Book, Invitation, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
     operator::{self, Earlier},
 };
 use lab_wire::{ExtentTerms, MatchKeys, NewRun, ways_to_connect};
@@ -173,7 +173,7 @@ impl Host {
     /// The server's config, fitted to this run.
     fn fitted_to(&self, run: &RunConfig) -> Config {
         let is_replayable =
-            !run.has_agent() && run.players.iter().all(|spec| !self.players.cost(spec).is_paid());
+            !run.has_outsider() && run.players.iter().all(|spec| !self.players.cost(spec).is_paid());
         Config {
             durability: if is_replayable { Durability::Crash } else { Durability::PowerCut },
             boards: self.config.boards.max(run.concurrency() as usize),
@@ -188,7 +188,7 @@ impl Host {
         let cores = self.config.lab_cores;
         let games = run.most_games().min(run.concurrency() as usize);
         let mostly_waits =
-            run.has_agent() || run.players.iter().any(|spec| self.players.cost(spec).is_chat_model());
+            run.has_outsider() || run.players.iter().any(|spec| self.players.cost(spec).is_chat_model());
         if games <= cores || mostly_waits {
             return cores;
         }
@@ -206,7 +206,7 @@ impl Host {
     ) -> anyhow::Result<Played> {
         let config = self.fitted_to(run);
         let watch = self.watch;
-        let serves = watch || run.has_agent();
+        let serves = watch || run.has_outsider();
         let opening = async {
             let lab = config.open_lab(Role::Command).await?;
             let server = if serves { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
@@ -218,7 +218,7 @@ impl Host {
             () = &mut self.stop => return Err(Interrupted::default().into()),
         };
         let part = RunPart::whole(owned.run.clone());
-        if run.has_agent() {
+        if run.has_outsider() {
             lab.confine_to(&part.run);
         }
         announce(server.as_ref(), &part.run, &keys);
@@ -368,19 +368,22 @@ fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
         ));
     };
     let api = format!("http://{}", server.api_address());
+    let page = format!("http://{}/matches/{}", server.viewer_address(), run.id);
     for key in keys.values() {
-        let Ok(Some(name)) = run.owner_of(key) else {
-            say(format!("To stop or resume it from its page, keep its stop key: {key}"));
-            continue;
-        };
-        say(format!("Connect {name} in any of these ways:"));
-        for (label, way) in ways_to_connect(&api, &run.id, key) {
-            say(format!("  {label:<15}{way}"));
+        match run.invitation(key) {
+            Ok(Invitation::Agent { name }) => {
+                say(format!("Connect {name} in any of these ways:"));
+                for (label, way) in ways_to_connect(&api, &run.id, key) {
+                    say(format!("  {label:<15}{way}"));
+                }
+            }
+            Ok(Invitation::Person { name }) => say(format!("{name} plays at {page}?key={key}")),
+            _ => say(format!("To stop or resume it from its page, keep its stop key: {key}")),
         }
     }
     let slots = run.config.concurrency();
-    if run.config.has_agent() && slots > 1 {
+    if run.config.has(game::SeatKind::is_agent) && slots > 1 {
         say(format!("For several games at once, ask for each with a slot, from 0 to {}.", slots - 1));
     }
-    say(format!("Watch at http://{}/matches/{}", server.viewer_address(), run.id));
+    say(format!("Watch at {page}"));
 }

@@ -7,6 +7,7 @@ use wire::{ApiError, KindInfo, PlayerList};
 use super::{
     each, facts,
     field::{self, Fault},
+    person,
     typed::{DRY_RUN, KIND, MISTAKES_OF, MODEL, MORE_PLAYERS, OPTIONS, PLAYERS, PUZZLE_TEXT, Typed},
 };
 
@@ -37,17 +38,19 @@ struct Form<'a> {
     fault: Option<Fault>,
 }
 
-pub(super) fn all(offer: &Offer, returned: Option<Returned>) -> AnyView {
+pub(super) fn all(offer: &Offer, mut returned: Option<Returned>) -> AnyView {
     let choices = choices(&offer.players);
+    let of_a_person = returned.take_if(|returned| returned.typed.is_of_a_person());
     let form = |kind| {
         let returned = returned.as_ref().filter(|returned| returned.typed.kind() == kind);
         let fault = returned.and_then(|returned| Some(fault(kind, returned.outcome.as_ref().err()?)));
         Form { choices: &choices, providers: &offer.providers, returned, fault }
     };
     let open = returned.as_ref().map_or(RunKind::Rating, |returned| returned.typed.kind());
-    each([RunKind::Rating, RunKind::Puzzles, RunKind::Match, RunKind::Tournament], |kind| {
-        form(kind).view(kind, kind == open)
-    })
+    let forms = each([RunKind::Rating, RunKind::Puzzles, RunKind::Match, RunKind::Tournament], |kind| {
+        form(kind).view(kind, kind == open && of_a_person.is_none())
+    });
+    view! { {person::form(of_a_person.as_ref())} {forms} }.into_any()
 }
 
 fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<String>)> {

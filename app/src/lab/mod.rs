@@ -9,6 +9,7 @@ pub mod leaderboard;
 mod links;
 pub mod list;
 pub mod opinion;
+mod person;
 mod plot;
 pub mod profile;
 pub mod replay;

@@ -2,8 +2,8 @@
 
 use game::Round;
 use lab_wire::{
-    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, Ranked, RunState, RunView, Score, Section,
-    Term, ways_to_connect,
+    Entrant, Estimate, ExtentTerms, Input, MatchStatus, MatchView, Neighbours, Ranked, RunState, RunView,
+    Score, Section, Term, ways_to_connect,
 };
 use leptos::prelude::*;
 use wire::{ErrorCode, GameId, Summary};
@@ -12,12 +12,13 @@ use super::{
     each, facts,
     field::{self, Fault},
     forms::Refused,
+    person,
     plot::{llr_plot, plot},
     standings, words,
 };
 use crate::viewer::{listed_board, mock_label, words::sentence};
 
-const KEY: &str = "key";
+pub const KEY: &str = "key";
 
 /// All that changes while the run is played.
 pub struct Standing {
@@ -29,6 +30,8 @@ pub struct Standing {
     /// Of a match: the latest, newest first.
     pub games: Vec<ListedGame>,
     pub terms: Vec<(String, String)>,
+    /// In a person's rating.
+    pub neighbours: Neighbours,
 }
 
 pub struct ListedGame {
@@ -45,6 +48,8 @@ pub struct ListedGame {
 pub struct Controls {
     /// Each agent's name and key.
     pub agents: Vec<(String, String)>,
+    /// Each person's name and key.
+    pub people: Vec<(String, String)>,
     pub stop_key: Option<String>,
     /// The reader must type the stop key.
     pub needs_key: bool,
@@ -56,7 +61,7 @@ pub struct Controls {
 }
 
 pub fn page(standing: Standing, controls: Controls) -> AnyView {
-    let Controls { agents, stop_key, needs_key, api, can_grow, refused } = controls;
+    let Controls { agents, people, stop_key, needs_key, api, can_grow, refused } = controls;
     let state = standing.view.state().clone();
     let id = &state.id;
     let tournament = if let RunView::Match(view) = &standing.view { view.tournament.clone() } else { None };
@@ -92,6 +97,7 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
             </div>
             {field::general_fault(fault.as_ref())}
             {tournament.is_none().then(|| resumption(&state, can_grow, refused.as_ref(), key_field(!is_running)))}
+            {each(people, |(name, key)| person::seat(&state, name, key))}
             {each(agents, invitation)}
             {live(standing)}
             <p class="muted unless-finished">{key_note}</p>
@@ -138,7 +144,7 @@ fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_f
     .into_any()
 }
 
-pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing) -> AnyView {
+pub fn live(Standing { view, boards, history, llr_path, games, terms, neighbours }: Standing) -> AnyView {
     let state = view.state();
     let (is_mock, details, results) = match &view {
         RunView::Match(run) => {
@@ -150,7 +156,8 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms }: Standing
                 .is_none()
                 .then(|| view! { <section class="card" aria-label="Elo">{plot} {llr}</section> })
                 .into_any();
-            (run.report.mock, (state.played_games > 0).then(|| facts(words::facts(&run.report))), results)
+            let lines = [neighbours.facts(), words::facts(&run.report)].concat();
+            (run.report.mock, (state.played_games > 0).then(|| facts(lines)), results)
         }
         RunView::Tournament(run) => {
             let own_rating = |row: &Ranked| {

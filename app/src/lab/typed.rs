@@ -1,5 +1,6 @@
 //! Reading a form of the lab's pages.
 
+use game::{Occupant, PlayerSpec};
 use lab_wire::{RunKind, Term, Terms};
 use serde_json::{Map, Value};
 use wire::ApiError;
@@ -10,6 +11,8 @@ pub(super) const KIND: &str = "kind";
 pub(super) const OPTIONS: &str = "_options";
 /// Added to a player's field for the name of a model, which follows its provider.
 pub(super) const MODEL: &str = "_model";
+/// The name that is typed in "Find my rating". No other form has this input.
+pub(super) const PERSON: &str = "person";
 pub(super) const PLAYERS: &str = "players";
 pub(super) const PUZZLE_TEXT: &str = "text";
 pub(super) const MISTAKES_OF: &str = "mistakes_of";
@@ -29,6 +32,10 @@ impl Typed {
 
     pub fn get(&self, name: &str) -> Option<String> {
         self.all(name).next().map(String::from)
+    }
+
+    pub(super) fn is_of_a_person(&self) -> bool {
+        self.0.iter().any(|(field, _)| field == PERSON)
     }
 
     pub fn kind(&self) -> RunKind {
@@ -60,6 +67,9 @@ impl Typed {
 
     /// The player that was chosen under this name, with its model and its options.
     fn spec(&self, name: &str) -> String {
+        if let Some(person) = self.get(PERSON) {
+            return PlayerSpec::new(Occupant::PERSON, "", Vec::new()).with("name", person).to_string();
+        }
         let model = self.get(&format!("{name}{MODEL}")).unwrap_or_default();
         let chosen =
             self.get(name).map(|chosen| if chosen.ends_with('/') { chosen + &model } else { chosen });
@@ -72,6 +82,9 @@ impl Typed {
         let kind = self.kind();
         let mut names = [kind.player_field(0), kind.player_field(1)].into_iter();
         match names.find(|name| kind != RunKind::Tournament && self.spec(name).is_empty()) {
+            Some(name) if self.is_of_a_person() => {
+                Err(ApiError::field(name, "say under which name you play"))
+            }
             Some(name) => Err(ApiError::field(name, "choose a player, or type its spec under its options")),
             None => Ok(()),
         }

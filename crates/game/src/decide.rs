@@ -114,8 +114,11 @@ impl Game {
         }
         match (read_move(self.position(), text), self.tries_left()) {
             (Ok(played), _) => Ok(self.moved(played, notes, None, now)),
-            (Err(error), None) => Err(error.into()),
-            (Err(error), Some(_)) => Ok(self.spend_try((&error).into(), error.flaw(), now)),
+            // A person's slip of the finger costs nothing.
+            (Err(error), Some(_)) if !kind.plays_at_board() => {
+                Ok(self.spend_try((&error).into(), error.flaw(), now))
+            }
+            (Err(error), _) => Err(error.into()),
         }
     }
 

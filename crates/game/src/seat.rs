@@ -27,11 +27,18 @@ pub enum Occupant {
 }
 
 impl Occupant {
-    /// The kind of the one spec that is no machine's.
+    /// The kinds of the specs that are no machine's.
     pub const AGENT: &str = "agent";
+    pub const PERSON: &str = "person";
+    pub const CENTAUR: &str = "centaur";
 
     pub fn of(spec: PlayerSpec) -> Self {
-        if spec.kind() == Self::AGENT { Self::Agent { trainee: false } } else { Self::Machine(spec) }
+        match spec.kind() {
+            Self::AGENT => Self::Agent { trainee: false },
+            Self::PERSON => Self::Person,
+            Self::CENTAUR => Self::Centaur,
+            _ => Self::Machine(spec),
+        }
     }
 
     /// `None` for a machine, which needs a spec.
@@ -44,6 +51,13 @@ impl Occupant {
             SeatKind::Centaur => Some(Self::Centaur),
             SeatKind::Machine(_) => None,
         }
+    }
+}
+
+impl PlayerSpec {
+    /// The kind of the seat that it takes.
+    pub fn seat_kind(&self) -> SeatKind {
+        Seat::new(Occupant::of(self.clone())).kind()
     }
 }
 

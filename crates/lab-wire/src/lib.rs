@@ -6,6 +6,7 @@ mod export;
 mod forecast;
 mod ladder;
 mod leaderboard;
+mod neighbours;
 mod new_run;
 mod profile;
 mod profile_text;
@@ -25,6 +26,7 @@ pub use forecast::{Forecast, PlayerForecast, PlayerPrice, Span};
 pub use game::{Both, Entrant, MatchStatus};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use leaderboard::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
+pub use neighbours::Neighbours;
 pub use new_run::{NewRun, RunKind};
 pub use profile::{
     EngineMatch, GamePhase, Overrides, Peer, Play, Profile, ProfileQuery, Share, Stretch, WorstMove,

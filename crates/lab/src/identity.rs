@@ -21,7 +21,7 @@ pub struct Versions {
 /// All that makes one player's results comparable. It shows no path and no secret.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Identity {
-    /// The player under the run's limits. Only an agent keeps its name, which is all that is known of it.
+    /// The player under the run's limits. Only an agent or a person keeps a name, which is all that is known of it.
     pub spec: PlayerSpec,
     pub version: Version,
     /// Those of the run's terms that bear on this player.
@@ -34,7 +34,7 @@ pub struct Identity {
 impl Identity {
     pub fn of(config: &RunConfig, versions: &Versions, player: usize, model: Option<String>) -> Self {
         let seat = config.seat(player);
-        let is_agent = config.is_agent(player);
+        let is_agent = config.kind_of(player).is_agent();
         let clock = config.clock_of(player);
         let shared = &config.terms.task;
         let task = TaskTerms {
@@ -50,7 +50,7 @@ impl Identity {
             aids: shared.aids.filter(|_| is_agent),
         };
         Self {
-            spec: if is_agent { seat } else { shown(&seat) },
+            spec: if config.is_outsider(player) { seat } else { shown(&seat) },
             version: versions.players[player].clone(),
             task,
             variant: config.terms.game.variant(),

@@ -40,7 +40,7 @@ pub use outcome::{Outcome, Points};
 pub use profile::{Record, Reviewing};
 pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
 pub use review::Reviewable;
-pub use run::{OwnedRun, Run, RunPart};
+pub use run::{Invitation, OwnedRun, Run, RunPart};
 use tokio::sync::Semaphore;
 
 #[derive(Debug, Clone)]

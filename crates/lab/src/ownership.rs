@@ -30,7 +30,7 @@ impl Lab {
                 format!("must be above the {opening} plies of an opening"),
             ));
         }
-        let (keys, hashes) = Holder::issue(&config, self.keeper() == Keeper::Server || config.has_agent());
+        let (keys, hashes) = Holder::issue(&config, self.keeper() == Keeper::Server || config.has_outsider());
         let id = new_id();
         let taken = || ErrorCode::Internal.saying("a new run's id is in use");
         let lock = self.games.store().lock_run(&id).map_err(storage_error)?.ok_or_else(taken)?;
@@ -95,7 +95,7 @@ impl Lab {
         };
         let mut keys = MatchKeys::new();
         if record.keeper == Keeper::Command {
-            let (issued, hashes) = Holder::issue(&config, config.has_agent() && !earlier.has_stop_key());
+            let (issued, hashes) = Holder::issue(&config, config.has_outsider() && !earlier.has_stop_key());
             record.key_hashes.extend(hashes);
             keys = issued;
         }

@@ -166,7 +166,7 @@ impl Registry {
         self.machine(spec).map_or(Cost::Free, |machine| machine.cost())
     }
 
-    /// `None` for an agent, whose moves come from outside.
+    /// `None` for a person or an agent, whose moves come from outside.
     pub fn build(&self, spec: &PlayerSpec) -> Result<Option<Arc<dyn Player>>, SpecError> {
         let kind = find(spec.kind()).ok_or_else(|| spec.error("this version has no such kind of player"))?;
         kind.machine.map(|machine| machine.build(spec, self)).transpose()

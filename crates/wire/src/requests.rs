@@ -225,6 +225,10 @@ impl Default for Patience {
 }
 
 impl Patience {
+    pub const fn seconds(timeout: f64) -> Self {
+        Self { timeout }
+    }
+
     pub fn timeout(self) -> Duration {
         Duration::from_secs_f64(self.timeout.clamp(0.0, 55.0))
     }

@@ -1,10 +1,12 @@
 //! Gathering what the lab's pages show, and acting on their forms.
 
+use std::collections::BTreeSet;
+
 use app::{
     lab::{
         forms::{Offer, Refused, Returned},
         html, list,
-        run::{self, Controls, ListedGame, Standing},
+        run::{self, Controls, KEY, ListedGame, Standing},
         typed::Typed,
     },
     viewer::Page,
@@ -12,12 +14,12 @@ use app::{
 use axum::{
     body::Bytes,
     extract::{FromRequestParts, Path, State},
-    http::{HeaderMap, StatusCode, header, request::Parts, uri::Authority},
+    http::{HeaderMap, HeaderName, StatusCode, header, request::Parts, uri::Authority},
     response::{Html, IntoResponse, Redirect, Response},
 };
-use lab::RunPart;
-use lab_wire::{MatchListQuery, NewKeys, NewRun, RunView};
-use wire::{ApiError, ErrorCode, MatchId, Summary, read};
+use lab::{Invitation, RunPart};
+use lab_wire::{MatchListQuery, NewKeys, NewRun, Next, RunView, Slot};
+use wire::{ApiError, ErrorCode, MatchId, Patience, Summary, read};
 
 use super::{Site, pages::render};
 use crate::http::{self, Failure, Query, cookie};
@@ -25,6 +27,8 @@ use crate::http::{self, Failure, Query, cookie};
 /// The browser that starts a match keeps its keys, for that match's pages alone.
 const KEYS_COOKIE: &str = "match_keys";
 const KEYS_LIFE_SECONDS: u32 = 90 * 86_400;
+/// A person whose opponent has not come by then is shown the run's page, which says whom it waits for.
+const OPPONENT_PATIENCE: Patience = Patience::seconds(8.0);
 const PLOTTED_POINTS: usize = 100;
 const SHOWN_BOARDS: usize = 12;
 const LISTED_GAMES: usize = 500;
@@ -34,6 +38,8 @@ pub struct Opened {
     part: RunPart,
     /// Each with its agent's name.
     agent_keys: Vec<(String, String)>,
+    /// Each with its person's name.
+    people_keys: Vec<(String, String)>,
     stop_key: Option<String>,
 }
 
@@ -46,16 +52,28 @@ impl FromRequestParts<Site> for Opened {
             Err(_) => Err(ErrorCode::NoMatch.saying("no match has this id")),
         };
         let part = part.map_err(|refusal| render(site, Err(refusal)))?;
-        let (mut agent_keys, mut stop_key) = (Vec::new(), None);
-        for key in cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.') {
-            match part.run.owner_of(key) {
-                Ok(Some(agent)) => agent_keys.push((agent, key.into())),
-                Ok(None) => stop_key = Some(key.into()),
+        // A person's own link brings their key to another browser.
+        let linked = typed(parts.uri.query().unwrap_or_default().as_bytes()).get(KEY);
+        let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.');
+        let mut opened = Self { part, agent_keys: Vec::new(), people_keys: Vec::new(), stop_key: None };
+        for key in BTreeSet::from_iter(held.map(String::from).chain(linked)) {
+            match opened.part.run.invitation(&key) {
+                Ok(Invitation::Agent { name }) => opened.agent_keys.push((name, key)),
+                Ok(Invitation::Person { name }) => opened.people_keys.push((name, key)),
+                Ok(Invitation::Stop) => opened.stop_key = Some(key),
                 Err(_) => {}
             }
         }
-        Ok(Self { part, agent_keys, stop_key })
+        opened.agent_keys.sort();
+        opened.people_keys.sort();
+        Ok(opened)
     }
+}
+
+fn keys_cookie<'a>(id: &MatchId, keys: impl IntoIterator<Item = &'a String>) -> [(HeaderName, String); 1] {
+    let keys = Vec::from_iter(keys.into_iter().map(String::as_str)).join(".");
+    let terms = format!("Path=/matches/{id}; Max-Age={KEYS_LIFE_SECONDS}; HttpOnly; SameSite=Strict");
+    [(header::SET_COOKIE, format!("{KEYS_COOKIE}={keys}; {terms}"))]
 }
 
 fn typed(body: &[u8]) -> Typed {
@@ -106,22 +124,37 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
 }
 
 fn lead_to(NewKeys { keys, view }: NewKeys) -> Response {
-    let path = format!("/matches/{}", view.state().id);
-    let keys = keys.into_values().collect::<Vec<_>>().join(".");
-    let cookie =
-        format!("{KEYS_COOKIE}={keys}; Path={path}; Max-Age={KEYS_LIFE_SECONDS}; HttpOnly; SameSite=Strict");
-    ([(header::SET_COOKIE, cookie)], Redirect::to(&path)).into_response()
+    let id = &view.state().id;
+    (keys_cookie(id, keys.values()), Redirect::to(&format!("/matches/{id}"))).into_response()
 }
 
 pub async fn one(State(site): State<Site>, opened: Opened, headers: HeaderMap) -> Response {
     render(&site, Ok(run_page(&site, opened, &headers, None).await))
 }
 
+/// Leads a person to their game, which begins now if need be.
+pub async fn play(State(site): State<Site>, opened: Opened, body: Bytes) -> Response {
+    let key = typed(&body).get(KEY);
+    let Opened { part, agent_keys, people_keys, stop_key } = opened;
+    let next = match part.next(&site.lab, key.as_deref(), Slot { slot: None }, OPPONENT_PATIENCE).await {
+        Ok(next) => next,
+        Err(refusal) => return render(&site, Err(refusal)),
+    };
+    let address = match next {
+        Next::Seat { game, token, .. } => format!("/games/{game}#seat={token}"),
+        _ => format!("/matches/{}", part.id()),
+    };
+    // The browser keeps a key that came by a link, so that the way back from the game finds it.
+    let held = agent_keys.iter().chain(&people_keys).map(|(_, key)| key).chain(&stop_key).chain(&key);
+    (keys_cookie(&part.run.id, BTreeSet::from_iter(held)), Redirect::to(&address)).into_response()
+}
+
 async fn run_page(site: &Site, opened: Opened, headers: &HeaderMap, refused: Option<Refused>) -> Page {
-    let Opened { part, agent_keys, stop_key } = opened;
+    let Opened { part, agent_keys, people_keys, stop_key } = opened;
     let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let controls = Controls {
         agents: agent_keys,
+        people: people_keys,
         needs_key: stop_key.is_none() && part.run.needs_stop_key(&site.lab),
         stop_key,
         api: format!("http://{}:{}", host.as_ref().map_or("127.0.0.1", Authority::host), site.api_port),
@@ -159,19 +192,20 @@ async fn standing(site: &Site, part: &RunPart) -> Standing {
         llr_path: part.llr_path(PLOTTED_POINTS),
         games: part.results().into_iter().rev().take(LISTED_GAMES).map(listed).collect(),
         terms: part.terms(),
+        neighbours: site.lab.neighbours(part).await,
     }
 }
 
 pub async fn stop(State(site): State<Site>, opened: Opened, headers: HeaderMap, body: Bytes) -> Response {
     let typed = typed(&body);
-    let key = typed.get("key").or(opened.stop_key.clone());
+    let key = typed.get(KEY).or(opened.stop_key.clone());
     let outcome = site.lab.stop_run(&opened.part, key.as_deref()).await;
     back_to(&site, opened, &headers, typed, outcome).await
 }
 
 pub async fn resume(State(site): State<Site>, opened: Opened, headers: HeaderMap, body: Bytes) -> Response {
     let typed = typed(&body);
-    let key = typed.get("key").or(opened.stop_key.clone());
+    let key = typed.get(KEY).or(opened.stop_key.clone());
     let resuming = async {
         let extent = read(typed.terms(opened.part.run.config.kind))?.request;
         site.lab.resume_run(&opened.part, key.as_deref(), extent).await

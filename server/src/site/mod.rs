@@ -55,6 +55,7 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .route("/matches/list", get(matches::fresh_list))
         .route("/matches/{id}", get(matches::one))
         .route("/matches/{id}/standing", get(matches::fresh_standing))
+        .route("/matches/{id}/play", post(matches::play))
         .route("/matches/{id}/stop", post(matches::stop))
         .route("/matches/{id}/resume", post(matches::resume))
         .route("/leaderboard", get(leaderboard::page))

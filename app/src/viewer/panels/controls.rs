@@ -121,6 +121,10 @@ fn available(session: Session) -> Vec<Control> {
     let Some(head) = session.head.get().filter(|head| !head.progress.game_over) else { return Vec::new() };
     let players = head.fixed.roster.players;
     let sides = [Color::White, Color::Black].into_iter().filter(|&color| session.seats.get()[color]);
+    // A game of a run has no undo, and no draw by agreement.
+    if head.fixed.match_id.is_some() {
+        return sides.map(|color| Control::End(Ending::Resign(color))).collect();
+    }
     let mut controls = Vec::new();
     if let Some(own) = sides.clone().next() {
         let last_mover = head.progress.last_move.as_ref().map(|entry| entry.color.color());

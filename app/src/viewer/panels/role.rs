@@ -31,6 +31,7 @@ pub fn RoleBar(session: Session) -> impl IntoView {
         }
     };
     let match_id = move || session.read(|head| head.fixed.match_id.clone()).flatten();
+    let goes_on = move || stance.get().color().is_some() && !session.in_progress();
     let is_private = move || session.read(|head| head.fixed.private) == Some(true) && match_id().is_none();
 
     let new_game = if session.feed.game.read_value().is_none() { "#new-game" } else { "/games#new-game" };
@@ -51,7 +52,9 @@ pub fn RoleBar(session: Session) -> impl IntoView {
             <b hidden=can_switch>{Signal::derive(move || if is_checking() { "Checking your link…".into() } else { name(stance.get()) })}</b>
             <span class="muted" hidden=move || !is_private() || !session.in_progress()>"Private game"</span>
             <button hidden=move || !(is_private() && can_switch()) on:click=move |_| links.open()>"Links"</button>
-            <a class="button" hidden=move || match_id().is_none() href=move || match_id().map(|id| format!("/matches/{id}"))>"Match"</a>
+            <a class="button" class:primary=goes_on hidden=move || match_id().is_none() href=move || match_id().map(|id| format!("/matches/{id}"))>
+                {Signal::derive(move || if goes_on() { "Continue" } else { "Match" }.to_owned())}
+            </a>
             <a class="button" hidden=move || session.in_progress() || match_id().is_some() href=new_game>"New game"</a>
             <a class="button" hidden=move || session.in_progress() href="#export">"PGN"</a>
             {links.view("Links", "Close links", invitations)}

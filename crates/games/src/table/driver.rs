@@ -105,7 +105,9 @@ impl Driver {
 
     /// Takes up the game's current turn, dropping any thought about another.
     pub fn follow(&mut self, game: &Game) {
-        let keeps_processes = self.refereeing.is_some() && !game.is_over();
+        // A person may be away for days, for which no engine should stay in memory.
+        let has_person = game.seats().iter().any(|seat| seat.kind().plays_at_board());
+        let keeps_processes = self.refereeing.is_some() && !game.is_over() && !has_person;
         self.keeper = keeps_processes.then(|| self.keeper.take().unwrap_or_default());
         if self.keeps_purchase(game) {
             self.is_on_hold = game.machine_to_move().is_none();

@@ -7,7 +7,7 @@ mod shard;
 
 use std::{path::Path, time::Duration};
 
-use game::{Adjudication, Amendment, MatchStatus, Name, Occupant, PlayerSpec};
+use game::{Adjudication, Amendment, MatchStatus, Name, PlayerSpec, SeatKind};
 use lab_wire::{RunKind, Terms};
 use players::{Registry, digest, essence, label};
 pub use resumption::Unstated;
@@ -81,18 +81,27 @@ impl RunConfig {
     pub fn shown_seed(&self, status: MatchStatus) -> Option<u64> {
         let is_secret = match status {
             MatchStatus::Running => true,
-            MatchStatus::Stopped => self.has_agent(),
+            MatchStatus::Stopped => self.has_outsider(),
             MatchStatus::Finished => false,
         };
         (!is_secret).then(|| self.seed())
     }
 
-    pub fn is_agent(&self, player: usize) -> bool {
-        is_agent(&self.players[player])
+    pub fn kind_of(&self, player: usize) -> SeatKind {
+        self.players[player].seat_kind()
     }
 
-    pub fn has_agent(&self) -> bool {
-        self.players.iter().any(is_agent)
+    /// Whether the player is a person, an agent or both, and so has a key and comes for its games.
+    pub fn is_outsider(&self, player: usize) -> bool {
+        !self.kind_of(player).is_machine()
+    }
+
+    pub fn has_outsider(&self) -> bool {
+        self.has(|kind| !kind.is_machine())
+    }
+
+    pub fn has(&self, test: impl Fn(SeatKind) -> bool) -> bool {
+        self.players.iter().any(|spec| test(spec.seat_kind()))
     }
 
     pub(crate) fn clock_of(&self, player: usize) -> Option<ClockRequest> {
@@ -151,10 +160,6 @@ impl RunConfig {
         let design = json!([self.kind, players, game, task, schedule, self.book, self.puzzles]);
         digest(&design.to_string())[..12].into()
     }
-}
-
-fn is_agent(spec: &PlayerSpec) -> bool {
-    spec.kind() == Occupant::AGENT
 }
 
 /// A label that is too long for a seat loses its provider first, since the model's version and options tell more.

@@ -1,6 +1,6 @@
 //! Making a run from a request, or refusing it by name.
 
-use game::{PlayerSpec, Rung};
+use game::{PlayerSpec, Rung, SeatKind};
 use lab_wire::{BuiltInBook, LADDER, NewRun, RunKind, SprtTerms, Terms};
 use players::{Cost, Origin, Registry, label};
 use wire::{ApiError, ClockRequest, chosen_variant};
@@ -85,14 +85,14 @@ impl RunConfig {
         let has_chat_model = self.players.iter().any(|player| registry.cost(player).is_chat_model());
         task.clock.map(ClockRequest::time_control).transpose()?;
         task.limit.take_if(|limit| limit.is_none());
-        task.aids.take_if(|_| !self.has_agent());
+        task.aids.take_if(|_| !self.has(SeatKind::is_agent));
         // A model has a deadline only if one is given, so for a model the usual one is no default.
         task.deadline.take_if(|deadline| *deadline == USUAL_DEADLINE && !has_chat_model);
 
         // Small enough for any JSON reader to hold exactly.
         schedule.seed.get_or_insert_with(|| rand::random::<u64>() >> 11);
         extent.concurrency.get_or_insert(match self.kind {
-            _ if self.has_agent() && (self.players.len() <= 2 || !has_chat_model) => {
+            _ if self.has_outsider() && (self.players.len() <= 2 || !has_chat_model) => {
                 self.agents_concurrency()
             }
             _ if has_chat_model => MODEL_CONCURRENCY,
@@ -112,7 +112,7 @@ impl RunConfig {
 
     /// An agent plays one game at a time, and two machines may meet beside it.
     fn agents_concurrency(&self) -> u32 {
-        let machines = (0..self.players.len()).filter(|&player| !self.is_agent(player)).count();
+        let machines = (0..self.players.len()).filter(|&player| !self.is_outsider(player)).count();
         if machines >= 2 { cores() } else { 1 }
     }
 
@@ -193,5 +193,10 @@ fn resolve(
             "the ladder is no player; name a rung, as sparring:3, or ask for a rating",
         ));
     }
-    registry.resolve(spec, origin).map_err(|fault| ApiError::field(field, fault))
+    let spec = registry.resolve(spec, origin).map_err(|fault| ApiError::field(field, fault))?;
+    // Without one, all people would share one row of the leaderboard.
+    if spec.seat_kind().plays_at_board() && spec.name().is_none() {
+        return Err(ApiError::field(field, format!("a {0} needs a name, as {0},name=Ada", spec.kind())));
+    }
+    Ok(spec)
 }

@@ -1,16 +1,34 @@
-//! What earlier games say of the players of a new run.
+//! What earlier games say of the players of a run.
 
+use game::SeatKind;
+use lab_wire::{Basis, Neighbours, Ranked, RunView};
 use wire::ApiError;
 
 use super::{Pools, apart, pool::PoolTerms};
 use crate::{
-    Lab, RunConfig,
+    Lab, RunConfig, RunPart,
     identity::{Identity, Versions},
     outcome::{Count, Counts},
     report::{Field, Origin},
 };
 
 impl Lab {
+    /// For a person's rating. Any other run has none.
+    pub async fn neighbours(&self, part: &RunPart) -> Neighbours {
+        self.find_neighbours(part).await.unwrap_or_default()
+    }
+
+    async fn find_neighbours(&self, part: &RunPart) -> Option<Neighbours> {
+        let config = Some(&part.run.config).filter(|config| config.has(SeatKind::plays_at_board))?;
+        let RunView::Match(view) = part.view() else { return None };
+        let report = Some(view.report).filter(|report| report.basis == Basis::Ladder)?;
+        let query = lab_wire::LeaderboardQuery { pool: Some(PoolTerms::of(config).id), anchor: None };
+        let board = self.leaderboard(query).await.ok()?;
+        let own = report.identities.map(|identities| identities.a);
+        let is_other = |row: &&Ranked| row.group == 0 && row.rung.is_none() && row.identity != own;
+        Some(Neighbours::of(report.estimate, board.players.iter().filter(is_other)))
+    }
+
     /// One for each player. No model has answered yet, so any version of it will do.
     pub(crate) async fn known_levels(
         &self,

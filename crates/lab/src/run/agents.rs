@@ -1,4 +1,4 @@
-//! Leading an agent from one of its games to the next.
+//! Leading an agent or a person from one of its games to the next.
 
 use game::{Entrant, MatchStatus};
 use lab_wire::{Next, Slot};
@@ -17,7 +17,8 @@ impl RunPart {
         patience: Patience,
     ) -> Result<Next, ApiError> {
         let run = &self.run;
-        let Holder::Agent(agent) = run.holder(key)? else {
+        let holder = run.holder(key)?;
+        let Some(agent) = holder.player() else {
             return Err(ErrorCode::WrongToken.saying("the stop key has no seat; send an agent's key"));
         };
         let slot = slot.slot.unwrap_or(0);
@@ -29,20 +30,22 @@ impl RunPart {
             return Err(ErrorCode::MatchRules
                 .saying("a command is playing this run; connect to the address that it printed"));
         }
-        let waiting =
-            tokio::time::timeout(patience.timeout(), self.await_game(agent, slot, key.unwrap_or_default()));
+        let game = self.await_game(holder, agent, slot, key.unwrap_or_default());
+        let waiting = tokio::time::timeout(patience.timeout(), game);
         let answered = lab.games.streams.admit()?.wait_for(waiting).await;
         Ok(answered.and_then(Result::ok).unwrap_or(Next::NotYet { done: false }))
     }
 
-    async fn await_game(&self, agent: usize, slot: u32, key: &str) -> Next {
+    async fn await_game(&self, holder: Holder, agent: usize, slot: u32, key: &str) -> Next {
         let run = &self.run;
         let is_own = |&pairing: &usize| run.pairings[pairing].lineup.players().any(|player| player == agent);
         let own: Vec<_> = self.pairings().filter(is_own).collect();
         let mut changes = run.standing.subscribe();
+        // A centaur's game begins when its person comes for it.
+        let is_mover = holder == Holder::mover(&run.config, agent);
         // The agent is here for as long as it waits, even if a deadline of its own has passed meanwhile.
         loop {
-            run.standing.send_if_modified(|standing| standing.slots.arrive(agent, slot));
+            run.standing.send_if_modified(|standing| is_mover && standing.slots.arrive(agent, slot));
             let (is_done, seat) = {
                 let standing = changes.borrow_and_update();
                 // An agent that has no part in the remaining pairings need not wait for them.

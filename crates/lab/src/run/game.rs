@@ -45,8 +45,13 @@ impl Referee<'_> {
             None => None,
         };
 
-        let boards = if run.agents_in(pairing).is_empty() { &lab.machine_boards } else { &lab.agent_boards };
-        let _board = boards.acquire().await;
+        let outsiders = run.agents_in(pairing);
+        let _board = match outsiders.iter().any(|&player| run.config.kind_of(player).plays_at_board()) {
+            // A person's game may stand for days, and must not keep others from a board.
+            true => None,
+            false if outsiders.is_empty() => Some(lab.machine_boards.acquire().await),
+            false => Some(lab.agent_boards.acquire().await),
+        };
         let place = lab.threads.place();
         let earlier = run.standing.borrow().games.get(&trial.fixture).cloned();
         let table = match earlier {
@@ -86,7 +91,7 @@ impl Referee<'_> {
         let config = &self.run.config;
         let registry = self.lab.games.players();
         let machines = ByColor::new_with(|color| match self.player(trial, color) {
-            Some(player) if config.is_agent(player) => None,
+            Some(player) if config.is_outsider(player) => None,
             Some(player) => Some(config.machine(player, registry)),
             None => trial.opponent.rung().map(|rung| rung.spec()),
         });
@@ -198,7 +203,7 @@ impl Referee<'_> {
         if !openings.needs_a_core() {
             return Ok(openings.of_pair(pair, &|| false).unwrap_or_default());
         }
-        let priority = if self.run.config.has_agent() { Priority::Attended } else { Priority::Lab };
+        let priority = if self.run.config.has_outsider() { Priority::Attended } else { Priority::Lab };
         let core = self.lab.games.players().resources.core(priority).await?;
         Ok(core.run(move |is_cancelled| openings.of_pair(pair, is_cancelled)).await?)
     }

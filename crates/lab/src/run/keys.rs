@@ -1,8 +1,8 @@
-//! The keys of a run: one for each agent, and one that stops and resumes it.
+//! The keys of a run: one for each agent and each person, and one that stops and resumes it.
 
 use std::{fmt, num::NonZeroUsize, str::FromStr};
 
-use game::Entrant;
+use game::{Entrant, SeatKind};
 use games::keys;
 use lab_wire::{MatchKeys, RunKind};
 use store::Hashes;
@@ -14,16 +14,28 @@ use crate::{Lab, RunConfig, format::Fixture};
 /// Whom a key stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
-    /// The agent at this place, from 0.
-    Agent(usize),
+    /// The agent or the person at this place, from 0. In a centaur it is the agent.
+    Seat(usize),
+    /// The person of the centaur at this place.
+    Decider(usize),
     Stop,
 }
 
-/// As it is stored: an agent's place from 1, or `stop`.
+const DECIDER: &str = "_person";
+
+/// A key, for whoever is to use it.
+pub enum Invitation {
+    Agent { name: String },
+    Person { name: String },
+    Stop,
+}
+
+/// As it is stored: a player's place from 1, that with `_person`, or `stop`.
 impl fmt::Display for Holder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Agent(player) => (player + 1).fmt(f),
+            Self::Seat(player) => (player + 1).fmt(f),
+            Self::Decider(player) => write!(f, "{}{DECIDER}", player + 1),
             Self::Stop => f.write_str("stop"),
         }
     }
@@ -36,25 +48,42 @@ impl FromStr for Holder {
         if text == "stop" {
             return Ok(Self::Stop);
         }
-        Ok(Self::Agent(text.parse::<NonZeroUsize>()?.get() - 1))
+        let player = text.trim_end_matches(DECIDER).parse::<NonZeroUsize>()?.get() - 1;
+        Ok(if text.ends_with(DECIDER) { Self::Decider(player) } else { Self::Seat(player) })
     }
 }
 
 impl Holder {
-    /// New keys for the run's agents, and if wanted a stop key, with their hashes.
+    /// New keys for the run's agents and people, and if wanted a stop key, with their hashes.
     pub(crate) fn issue(config: &RunConfig, with_stop_key: bool) -> (MatchKeys, Hashes) {
-        let agents = (0..config.players.len()).filter(|&player| config.is_agent(player)).map(Self::Agent);
-        let (keys, hashes) = keys::issue(agents.chain(with_stop_key.then_some(Self::Stop)));
+        let players = 0..config.players.len();
+        let seats = players.clone().filter(|&player| config.is_outsider(player)).map(Self::Seat);
+        let deciders =
+            players.filter(|&player| config.kind_of(player) == SeatKind::Centaur).map(Self::Decider);
+        let (keys, hashes) = keys::issue(seats.chain(deciders).chain(with_stop_key.then_some(Self::Stop)));
         (keys.into_iter().map(|(holder, key)| (holder.key_name(config), key)).collect(), hashes)
+    }
+
+    pub(super) fn player(self) -> Option<usize> {
+        match self {
+            Self::Seat(player) | Self::Decider(player) => Some(player),
+            Self::Stop => None,
+        }
     }
 
     /// What the answer to a request calls this key.
     fn key_name(self, config: &RunConfig) -> String {
         match self {
-            Self::Agent(0) if !crate::format::of(config).has_standings() => "a".into(),
-            Self::Agent(1) if config.kind == RunKind::Match => "b".into(),
+            Self::Seat(0) if !crate::format::of(config).has_standings() => "a".into(),
+            Self::Seat(1) if config.kind == RunKind::Match => "b".into(),
+            Self::Decider(player) => Self::Seat(player).key_name(config) + DECIDER,
             _ => self.to_string(),
         }
+    }
+
+    /// Whoever makes this player's moves.
+    pub(super) fn mover(config: &RunConfig, player: usize) -> Self {
+        if config.kind_of(player) == SeatKind::Centaur { Self::Decider(player) } else { Self::Seat(player) }
     }
 }
 
@@ -63,15 +92,21 @@ impl Run {
         let missing = || {
             ErrorCode::TokenRequired.saying("send your key of this match as \"Authorization: Bearer KEY\"")
         };
+        let is_ours =
+            |holder: &Holder| holder.player().is_none_or(|player| player < self.config.players.len());
         keys::role_of(&self.key_hashes, key.ok_or_else(missing)?)
+            .filter(is_ours)
             .ok_or_else(|| ErrorCode::WrongToken.saying("this key is not one of this match's"))
     }
 
-    /// The name of the agent whose key this is. The stop key has none.
-    pub fn owner_of(&self, key: &str) -> Result<Option<String>, ApiError> {
+    pub fn invitation(&self, key: &str) -> Result<Invitation, ApiError> {
+        let name = |player: usize| self.names[player].clone();
         Ok(match self.holder(Some(key))? {
-            Holder::Agent(player) => self.names.get(player).cloned(),
-            Holder::Stop => None,
+            Holder::Seat(player) if self.config.kind_of(player).is_agent() => {
+                Invitation::Agent { name: name(player) }
+            }
+            Holder::Seat(player) | Holder::Decider(player) => Invitation::Person { name: name(player) },
+            Holder::Stop => Invitation::Stop,
         })
     }
 
@@ -82,7 +117,7 @@ impl Run {
     /// A command's run with no agent has no stop key. Whoever may spend on this server may then stop and resume it.
     pub fn needs_stop_key(&self, lab: &Lab) -> bool {
         let is_open =
-            !self.has_stop_key() && !self.config.has_agent() && lab.games.players().requests_may_spend;
+            !self.has_stop_key() && !self.config.has_outsider() && lab.games.players().requests_may_spend;
         !is_open && !lab.settings.trusts_callers
     }
 
@@ -92,17 +127,24 @@ impl Run {
         }
         match self.holder(key)? {
             Holder::Stop => Ok(()),
-            Holder::Agent(_) => Err(ErrorCode::WrongToken
+            Holder::Seat(_) | Holder::Decider(_) => Err(ErrorCode::WrongToken
                 .saying(format!("an agent's key cannot {deed} its match; this takes the stop key"))),
         }
     }
 
-    /// An agent's key is also its token in each of its games.
+    /// A player's key is also its token in each of its games.
     pub(super) fn token_hashes(&self, Fixture { pairing, round }: Fixture) -> Hashes {
-        let seat = |(side, player): (Entrant, usize)| {
-            let hash = self.key_hashes.get(&Holder::Agent(player).to_string())?;
-            Some((Role::seat(side.color(round)).to_string(), hash.clone()))
-        };
-        Entrant::BOTH.into_iter().zip(self.pairings[pairing].lineup.players()).filter_map(seat).collect()
+        let mut hashes = Hashes::new();
+        for (side, player) in Entrant::BOTH.into_iter().zip(self.pairings[pairing].lineup.players()) {
+            let color = side.color(round);
+            for (holder, role) in
+                [(Holder::Seat(player), Role::seat(color)), (Holder::Decider(player), Role::person(color))]
+            {
+                hashes.extend(
+                    self.key_hashes.get(&holder.to_string()).map(|hash| (role.to_string(), hash.clone())),
+                );
+            }
+        }
+        hashes
     }
 }

@@ -16,7 +16,7 @@ use std::{
 
 use ::game::{Both, Dollars, Entrant, GameId, MatchId, MatchStatus, Moment, Rung};
 use games::{Account, AccountEntry, Closure, Table};
-pub use keys::Holder;
+pub use keys::{Holder, Invitation};
 use lab_wire::{ExtentTerms, LADDER};
 use players::Registry;
 pub use runner::OwnedRun;

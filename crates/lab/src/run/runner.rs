@@ -136,7 +136,7 @@ impl OwnedRun {
                     running.push(trial);
                     playing.push(referee.play(trial, slot).map(move |played| (fixture, played)));
                 }
-                _ = arrivals.changed(), if run.config.has_agent() => {}
+                _ = arrivals.changed(), if run.config.has_outsider() => {}
             }
         }
     }
@@ -215,8 +215,8 @@ impl OwnedRun {
     ) -> Result<(), ApiError> {
         let run = &self.run;
         for (fixture, game) in unscored {
-            let has_agent = !run.agents_in(fixture.pairing).is_empty();
-            if status == MatchStatus::Stopped && !has_agent {
+            let has_outsider = !run.agents_in(fixture.pairing).is_empty();
+            if status == MatchStatus::Stopped && !has_outsider {
                 continue;
             }
             let table = lab.games.cache.find(&game.id).await?;
@@ -266,7 +266,7 @@ impl Run {
     }
 
     pub(super) fn agents_in(&self, pairing: usize) -> Vec<usize> {
-        self.pairings[pairing].lineup.players().filter(|&player| self.config.is_agent(player)).collect()
+        self.pairings[pairing].lineup.players().filter(|&player| self.config.is_outsider(player)).collect()
     }
 
     /// Of the games that can begin, it takes one that was begun before, or else the one of the earliest round.

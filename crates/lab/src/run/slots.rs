@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{RunConfig, format::Fixture};
 
-/// An agent is its place in the run.
+/// An agent is its place in the run. A person counts as one.
 pub struct Slots {
     /// By agent. A slot is present from a call of `next` until it misses a deadline or the run stops.
     present: BTreeMap<usize, BTreeSet<u32>>,
+    /// They ask for each game anew, so that none begins while they are away.
+    people: BTreeSet<usize>,
     /// The slot and the agents of each game that is in play, or is about to go on.
     taken: BTreeMap<Fixture, (u32, Vec<usize>)>,
     /// The agents and slots that have yet to hear of the end.
@@ -16,22 +18,30 @@ pub struct Slots {
 
 impl Slots {
     pub fn new(config: &RunConfig) -> Self {
-        let agents = (0..config.players.len()).filter(|&player| config.is_agent(player));
+        let agents = (0..config.players.len()).filter(|&player| config.is_outsider(player));
         Self {
             present: agents.clone().map(|agent| (agent, BTreeSet::new())).collect(),
+            people: agents.clone().filter(|&player| config.kind_of(player).plays_at_board()).collect(),
             taken: BTreeMap::new(),
-            uninformed: agents.map(|agent| (agent, 0)).collect(),
+            uninformed: agents
+                .filter(|&player| config.kind_of(player).is_agent())
+                .map(|agent| (agent, 0))
+                .collect(),
         }
     }
 
     /// Tells whether the slot was absent.
     pub fn arrive(&mut self, agent: usize, slot: u32) -> bool {
-        self.uninformed.insert((agent, slot));
+        if !self.people.contains(&agent) {
+            self.uninformed.insert((agent, slot));
+        }
         self.present.get_mut(&agent).is_some_and(|slots| slots.insert(slot))
     }
 
     pub fn is_absent(&self, player: usize) -> bool {
-        self.present.get(&player).is_some_and(BTreeSet::is_empty)
+        let is_playing =
+            self.people.contains(&player) && self.taken.values().any(|(_, agents)| agents.contains(&player));
+        self.present.get(&player).is_some_and(BTreeSet::is_empty) && !is_playing
     }
 
     /// A slot in which each of `agents` is present and has no game. A game between machines needs none, and gets 0.
@@ -59,9 +69,9 @@ impl Slots {
 
     /// An agent that ran out of time may have died, and must not lose one game after another.
     pub fn release(&mut self, fixture: Fixture, late: Option<usize>) {
-        let freed = self.taken.remove(&fixture);
-        if let Some(((slot, _), slots)) = freed.zip(late.and_then(|late| self.present.get_mut(&late))) {
-            slots.remove(&slot);
+        let Some((slot, agents)) = self.taken.remove(&fixture) else { return };
+        for agent in agents.into_iter().filter(|agent| late == Some(*agent) || self.people.contains(agent)) {
+            self.present.entry(agent).or_default().remove(&slot);
         }
     }
 

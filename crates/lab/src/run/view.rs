@@ -140,7 +140,7 @@ impl RunPart {
     /// Only the process that plays a run knows its agents' slots. Any other goes by the games in play.
     fn absent_agents(&self, standing: &Standing, playing: &[GameId]) -> Vec<String> {
         let run = &self.run;
-        if !run.config.has_agent() || !standing.is_played_here && !playing.is_empty() {
+        if !run.config.has_outsider() || !standing.is_played_here && !playing.is_empty() {
             return Vec::new();
         }
         let open = self.pairings().filter(|&pairing| !run.has_ended(standing, pairing));
@@ -254,7 +254,11 @@ impl Run {
         }
         Report {
             identities: Some(self.identities_in(&standing.versions, pairing)),
-            aids: (!self.agents_in(pairing).is_empty()).then(|| self.config.terms.task.aids()),
+            aids: self
+                .agents_in(pairing)
+                .into_iter()
+                .any(|player| self.config.kind_of(player).is_agent())
+                .then(|| self.config.terms.task.aids()),
             ..report
         }
     }

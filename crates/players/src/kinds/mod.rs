@@ -25,21 +25,27 @@ const MACHINES: &[&dyn PlayerKind] = &[
     &llm::Llm,
 ];
 
+/// Those whose moves come from outside, each with its label.
+const OUTSIDERS: [(&str, &str); 3] = [
+    (Occupant::PERSON, "A person, in the browser"),
+    (Occupant::CENTAUR, "A person who decides on an agent's suggestions"),
+    (Occupant::AGENT, "A program of yours, through the API"),
+];
+
 const DEPTH: OptionInfo = OptionInfo::new("depth", "Plies to search, 1 to 64");
 const NODES: OptionInfo = OptionInfo::new("nodes", "Nodes to search");
 const MOVETIME: OptionInfo = OptionInfo::new("movetime_ms", "Milliseconds to search, up to 60000");
 
 pub struct Kind {
     pub info: KindInfo,
-    /// `None` for an agent.
+    /// `None` for a person or an agent.
     pub machine: Option<&'static dyn PlayerKind>,
 }
 
 static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
-    let agent =
-        KindInfo { id: Occupant::AGENT, label: "A program of yours, through the API", ..KindInfo::default() };
     let machines = MACHINES.iter().map(|&machine| Kind { info: machine.describe(), machine: Some(machine) });
-    machines.chain([Kind { info: agent, machine: None }]).collect()
+    let outsider = |(id, label)| Kind { info: KindInfo { id, label, ..KindInfo::default() }, machine: None };
+    machines.chain(OUTSIDERS.map(outsider)).collect()
 });
 
 pub fn find(id: &str) -> Option<&'static Kind> {

@@ -29,9 +29,11 @@ impl Task {
         game.seats()[game.turn()].spec().is_none() && !game.is_over() && !is_halted
     }
 
-    /// By the flag or by a run's deadline.
+    /// By the flag or by a run's deadline, which no person has.
     pub(super) fn time_is_up(&self) -> Option<Moment> {
-        let refereeing = self.driver.refereeing.as_ref().filter(|_| self.awaits_outsider());
+        let game = &self.record.game;
+        let has_deadline = self.awaits_outsider() && !game.seats()[game.turn()].kind().plays_at_board();
+        let refereeing = self.driver.refereeing.as_ref().filter(|_| has_deadline);
         self.flag_falls()
             .into_iter()
             .chain(refereeing.map(|refereeing| self.turn_began + refereeing.deadline))
