@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Context;
-use lab::Pools;
+use lab::{People, Pools};
 use lab_wire::{Leaderboard, LeaderboardQuery};
 use store::Role;
 
@@ -30,15 +30,25 @@ pub struct Flags {
     /// Have Stockfish first review each player's latest games, for the profiles of the site; that can take hours
     #[arg(long, requires = "html")]
     review: bool,
+    /// Also publish the runs in which a person plays, with their names and games
+    #[arg(long, requires = "html")]
+    people: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten, next_help_heading = "Engines and storage")]
     server: serve::Flags,
 }
 
-pub fn run(Flags { pool, anchor, csv, html, review, output, server }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { pool, anchor, csv, html, review, people, output, server }: Flags) -> anyhow::Result<()> {
     let reader = serve::reader(server.data_dir.clone())?;
-    let pools = Pools::read(&reader)?;
+    let pools =
+        Pools::read_with(&reader, if html.is_some() && !people { People::LeftOut } else { People::Counted })?;
+    if pools.runs_of_people > 0 {
+        say(format!(
+            "Runs in which a person plays are left out ({}); --people publishes them too.",
+            pools.runs_of_people
+        ));
+    }
     let board = pools.leaderboard(&LeaderboardQuery { pool, anchor })?;
     if review {
         review_players(&board, server.into_config()?)?;

@@ -34,7 +34,7 @@ pub use format::Fixture;
 use game::MatchId;
 use games::Games;
 use lab_wire::RunView;
-pub use leaderboard::{CountedGame, Decision, PgnImport, Pool, PoolChange, Pools, Roster, csv};
+pub use leaderboard::{CountedGame, Decision, People, PgnImport, Pool, PoolChange, Pools, Roster, csv};
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use profile::{Record, Reviewing};

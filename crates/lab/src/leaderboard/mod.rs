@@ -37,11 +37,25 @@ pub struct Pools {
     /// A name in another tool's PGN says nothing of which of our players it was.
     imported_roster: Roster,
     scales: Scales,
+    /// How many runs were left out, since a person plays in them.
+    pub runs_of_people: usize,
     revision: Revision,
+}
+
+/// What becomes of the runs in which a person plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum People {
+    Counted,
+    /// Each is left out whole, since its title and its command also name the person.
+    LeftOut,
 }
 
 impl Pools {
     pub fn read(reader: &Reader) -> Result<Self, store::Error> {
+        Self::read_with(reader, People::Counted)
+    }
+
+    pub fn read_with(reader: &Reader, people: People) -> Result<Self, store::Error> {
         reader.at_one_moment(|| {
             let rulings = Ruling::read_all(reader)?;
             let mut all = Self {
@@ -49,10 +63,11 @@ impl Pools {
                 roster: Roster::new(&rulings),
                 imported_roster: Roster::new(&rulings),
                 scales: Scales::read(reader)?,
+                runs_of_people: 0,
                 revision: reader.results_revision()?,
             };
             for record in reader.runs_by_arrival()? {
-                all.add_run(reader, &record)?;
+                all.add_run(reader, &record, people)?;
             }
             for game in reader.imported_games()? {
                 all.add_imported(game)?;

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use game::{Both, Entrant, MatchStatus, Rung, Variant};
+use game::{Both, Entrant, MatchStatus, Rung, SeatKind, Variant};
 use players::{label, needs_stockfish, quick_hash};
 use stats::Anchor;
 use store::{Listing, Reader, RunRecord, ScoredGame};
 
 use super::{
-    Pools,
+    People, Pools,
     pool::{CountedGame, PoolTerms},
     roster::Applicant,
     source::Source,
@@ -34,8 +34,17 @@ pub(super) struct Side {
 }
 
 impl Pools {
-    pub(super) fn add_run(&mut self, reader: &Reader, record: &RunRecord) -> Result<(), store::Error> {
+    pub(super) fn add_run(
+        &mut self,
+        reader: &Reader,
+        record: &RunRecord,
+        people: People,
+    ) -> Result<(), store::Error> {
         let (config, versions) = read_design(record)?;
+        if people == People::LeftOut && config.has(SeatKind::plays_at_board) {
+            self.runs_of_people += 1;
+            return Ok(());
+        }
         let config = Arc::new(config);
         let pairings: Vec<_> = record.pairings.iter().zip(format::of(&config).lineups()).collect();
         let mut models = vec![None; config.players.len()];
