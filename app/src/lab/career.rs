@@ -47,7 +47,7 @@ fn headline(row: &Ranked) -> String {
 fn figures(Career { row, other_names, .. }: &Career) -> Vec<(String, String)> {
     let [_, _, _, score, legal, forfeits, time, cost] = row.cells();
     let lines = [
-        ("Stands", row.landmarks.as_deref().map(sentence)),
+        ("Stands", row.place_in_words().as_deref().map(sentence)),
         ("Wins, draws and losses", Some(score)),
         ("Legal answers", row.legal_share.map(|_| legal)),
         ("Games forfeited", row.forfeit_share.map(|_| forfeits)),

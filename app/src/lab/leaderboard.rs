@@ -1,6 +1,6 @@
 //! The leaderboard, as the viewer and the static site show it.
 
-use lab_wire::{Leaderboard, PoolSummary, Ranked, groups};
+use lab_wire::{HumanAnchor, Leaderboard, PoolSummary, Ranked, groups};
 use leptos::prelude::*;
 
 use super::{
@@ -21,6 +21,7 @@ const TOP: f64 = 14.0;
 const BOTTOM: f64 = HEIGHT - 42.0;
 /// The height of a label.
 const LINE: f64 = 16.0;
+const LANDMARK_LENGTH: f64 = 32.0;
 
 pub fn page(
     board: &Leaderboard,
@@ -81,8 +82,8 @@ fn ranking(board: &Leaderboard, links: &Links) -> AnyView {
         {tables(&board.sections(), &|row| Some(links.player(&row.player)))}
         {section("What would establish the provisional rows", advice)}
         {legend()}
-        {each(groups(&board.players), against_cost)}
-        {section("Where they stand", |row| Some(sentence(row.landmarks.as_deref()?).into_any()))}
+        {each(groups(&board.players), |group| against_cost(group, &board.human_anchors))}
+        {section("Where they stand", |row| Some(sentence(&row.place_in_words()?).into_any()))}
         {section("Who exactly played, and how to repeat it", |row| Some(with_command(row.identity.clone()?, &row.repeat_command)))}
         {about(board, links)}
     }
@@ -118,7 +119,8 @@ pub(super) fn about(board: &Leaderboard, links: &Links) -> AnyView {
 }
 
 /// The costs are on a scale of powers of ten.
-fn against_cost(group: &[Ranked]) -> Option<AnyView> {
+fn against_cost(group: &[Ranked], anchors: &[HumanAnchor]) -> Option<AnyView> {
+    let anchors = if group[0].group == 0 { anchors } else { &[] };
     let priced = group.iter().filter_map(|row| {
         Some((row, row.cost_per_game.filter(|&cost| cost > 0.0)?.log10(), row.quotable_elo()?))
     });
@@ -126,7 +128,8 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
         priced
             .clone()
             .flat_map(|(row, ..)| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high])
-            .flatten(),
+            .flatten()
+            .chain(anchors.iter().map(|anchor| anchor.elo)),
     )?;
     let powers = priced.clone().map(|(_, power, _)| power);
     let (least, most) = (powers.clone().reduce(f64::min)?.floor(), powers.reduce(f64::max)?.floor() + 1.0);
@@ -153,6 +156,13 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
             <text class="label" x={x(power) + offset} y={label_y + 4.0} text-anchor=side>{row.player.clone()}</text>
         }
     };
+    let anchor_heights = spread(anchors.iter().rev().map(|anchor| y(anchor.elo)).collect());
+    let landmark = |(anchor, label_y): (&HumanAnchor, f64)| {
+        view! {
+            <line class="human" x1=LEFT x2={LEFT + LANDMARK_LENGTH} y1=y(anchor.elo) y2=y(anchor.elo)></line>
+            <text x={LEFT + LANDMARK_LENGTH + 4.0} y={label_y + 4.0}>{format!("{}: {}", anchor.player, anchor.among_people())}</text>
+        }
+    };
     let title = if group[0].group == 0 {
         "Rating against cost"
     } else {
@@ -164,6 +174,7 @@ fn against_cost(group: &[Ranked]) -> Option<AnyView> {
             <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label="Each player's rating and interval, against the cost of a game">
                 {each(axis.ticks(), rating_tick)}
                 {each(least as i32..=most as i32, cost_tick)}
+                {each(anchors.iter().rev().zip(anchor_heights), landmark)}
                 {each(priced.into_iter().zip(label_heights), point)}
                 <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"Cost of a game"</text>
             </svg>

@@ -1,6 +1,6 @@
 //! Tables of many players.
 
-use lab_wire::{PairingReport, Ranked, Score, Section, TournamentReport};
+use lab_wire::{HumanAnchor, Line, PairingReport, Ranked, Score, Section, TournamentReport};
 use leptos::prelude::*;
 
 use super::{axis::Axis, each, scrolling};
@@ -18,8 +18,9 @@ pub fn tables(sections: &[Section], links: RowLink) -> AnyView {
         let axis = Axis::of(ends.flatten());
         let mut columns = section.columns().into_iter();
         let column = |name: &'static str| view! { <th>{name}</th> };
-        let line = |&(number, ranked): &(Option<usize>, &Ranked)| {
-            row(number, ranked, section.cells(ranked), axis, links(ranked))
+        let line = |line: Line| match line {
+            Line::Row(number, ranked) => row(number, ranked, section.cells(ranked), axis, links(ranked)),
+            Line::Anchor(anchor) => landmark(anchor, section.columns().len()),
         };
         let table = view! {
             <table class="standings">
@@ -29,7 +30,7 @@ pub fn tables(sections: &[Section], links: RowLink) -> AnyView {
                     <td class="drawn"></td>
                     {each(columns, column)}
                 </tr></thead>
-                <tbody>{each(&section.rows, line)}</tbody>
+                <tbody>{each(section.lines(), line)}</tbody>
             </table>
         };
         view! {
@@ -69,6 +70,18 @@ fn row(
             {each(cells.by_ref().take(2), cell)}
             <td class="drawn">{axis.and_then(|axis| interval(ranked, axis))}</td>
             {each(cells, cell_or_score)}
+        </tr>
+    }
+    .into_any()
+}
+
+fn landmark(anchor: &HumanAnchor, columns: usize) -> AnyView {
+    view! {
+        <tr class="rung landmark">
+            <td></td>
+            <th scope="row">{anchor.player} " " <small>"landmark"</small></th>
+            <td>{anchor.elo}</td>
+            <td colspan=columns>{format!("Its bot has {}", anchor.among_people())}</td>
         </tr>
     }
     .into_any()

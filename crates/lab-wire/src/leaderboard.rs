@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{Ranked, Section, tables::tables};
+use crate::{HumanAnchor, Ranked, Section, tables::tables};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Leaderboard {
@@ -23,6 +23,8 @@ pub struct Leaderboard {
     pub left_out: Vec<LeftOut>,
     /// As `gnuchess:2 is 1500`, if one was asked for.
     pub anchor: Option<String>,
+    /// The players that tie the ladder to people's ratings. There are none in a pool where they do not hold, or with `anchor`.
+    pub human_anchors: Vec<HumanAnchor>,
     /// Whether the ladder's figures hold for this pool's games.
     pub on_ladder: bool,
     /// It holds games that came as PGN.
@@ -59,7 +61,7 @@ pub struct LeaderboardQuery {
 
 impl Leaderboard {
     pub fn sections(&self) -> Vec<Section<'_>> {
-        Section::of_leaderboard(&self.players, self.anchor.as_deref())
+        Section::of_leaderboard(&self.players, self.anchor.as_deref(), &self.human_anchors)
     }
 
     pub fn terms(&self) -> &str {
@@ -98,10 +100,10 @@ impl fmt::Display for Leaderboard {
         } else {
             writeln!(f, "{}\n", tables(&self.sections()))?;
         }
-        for Ranked { player, landmarks, advice, command, .. } in &self.players {
-            match (advice, landmarks) {
+        for row @ Ranked { player, advice, command, .. } in &self.players {
+            match (advice, row.place_in_words()) {
                 (Some(advice), _) => writeln!(f, "{player} is provisional. {advice}")?,
-                (None, Some(landmarks)) => writeln!(f, "{player} is {landmarks}.")?,
+                (None, Some(place)) => writeln!(f, "{player} is {place}.")?,
                 (None, None) => {}
             }
             if let Some(command) = command {

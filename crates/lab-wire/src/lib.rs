@@ -4,6 +4,7 @@ mod career;
 mod conduct;
 mod export;
 mod forecast;
+mod human;
 mod ladder;
 mod leaderboard;
 mod neighbours;
@@ -24,6 +25,7 @@ pub use conduct::{Conduct, EngineFault, Impact};
 pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use forecast::{Forecast, PlayerForecast, PlayerPrice, Span};
 pub use game::{Both, Entrant, MatchStatus};
+pub use human::{HumanAnchor, HumanRating};
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use leaderboard::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
 pub use neighbours::Neighbours;
@@ -42,7 +44,7 @@ pub use runs::{
     Slot, TournamentView, ways_to_connect,
 };
 pub use stats::Estimate;
-pub use tables::{Section, aligned, groups, scale_in_words};
+pub use tables::{Line, Section, aligned, groups, scale_in_words};
 pub use terms::{
     Budget, BuiltInBook, ExtentTerms, GameTerms, Input, ScheduleTerms, SprtTerms, TaskTerms, Term, Terms,
 };

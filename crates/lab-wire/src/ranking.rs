@@ -7,7 +7,7 @@ use serde::Serialize;
 use stats::Estimate;
 use utoipa::ToSchema;
 
-use crate::{PuzzleScore, Score, share_in_words};
+use crate::{HumanRating, PuzzleScore, Score, share_in_words};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Ranked {
@@ -44,6 +44,8 @@ pub struct Ranked {
     pub rung: Option<u8>,
     /// On the ladder's scale, where it stands among players that a reader can picture.
     pub landmarks: Option<String>,
+    /// What its rating is among people, as far as Maia's ratings on lichess tell.
+    pub human: Option<HumanRating>,
     /// How far the ladder itself may be out at this rating, either way. The interval does not include it.
     pub ladder_error: Option<f64>,
     /// On the leaderboard, by set: `rated`, `fresh`, or `suite` and a hash. They have no part in `elo`.
@@ -60,6 +62,11 @@ impl Ranked {
     /// A reader would quote a provisional figure on the ladder as a rating, so tables leave it out.
     pub fn quotable_elo(&self) -> Option<f64> {
         self.estimate.elo.filter(|_| !self.provisional || self.group > 0)
+    }
+
+    /// Among the landmarks, and among people.
+    pub fn place_in_words(&self) -> Option<String> {
+        place_in_words(self.landmarks.clone(), self.human)
     }
 
     pub fn puzzle_cell(&self) -> String {
@@ -99,4 +106,11 @@ impl Ranked {
         ]
         .map(|cell| cell.unwrap_or_else(|| "–".into()))
     }
+}
+
+pub(crate) fn place_in_words(landmarks: Option<String>, human: Option<HumanRating>) -> Option<String> {
+    landmarks
+        .into_iter()
+        .chain(human.map(|human| human.to_string()))
+        .reduce(|first, second| format!("{first}; {second}"))
 }

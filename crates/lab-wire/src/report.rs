@@ -51,6 +51,9 @@ pub struct Report {
     /// In a rating, where it stands among players that a reader can picture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landmarks: Option<String>,
+    /// In a rating, what it is among people, as far as Maia's ratings on lichess tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub human: Option<crate::HumanRating>,
     /// In a rating, how far the ladder itself may be out here, either way. The interval does not include it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ladder_error: Option<f64>,

@@ -1,6 +1,6 @@
 //! Rows gathered into tables, for the terminal and the page alike.
 
-use crate::Ranked;
+use crate::{HumanAnchor, Ranked};
 
 /// Rows that can be compared, under the words that say how.
 pub struct Section<'a> {
@@ -8,6 +8,14 @@ pub struct Section<'a> {
     pub scale: String,
     /// Each with the number that stands before it.
     pub rows: Vec<(Option<usize>, &'a Ranked)>,
+    /// They stand among the rows as landmarks. Weakest first.
+    anchors: &'a [HumanAnchor],
+}
+
+pub enum Line<'a> {
+    /// With the number that stands before it.
+    Row(Option<usize>, &'a Ranked),
+    Anchor(&'a HumanAnchor),
 }
 
 impl<'a> Section<'a> {
@@ -19,13 +27,22 @@ impl<'a> Section<'a> {
             if group.iter().any(|row| row.provisional && row.group == 0) {
                 scale += " A player with no figure under Elo is provisional: it has too few games near its own level.";
             }
-            Self { title: None, scale, rows: group.iter().map(|row| (places.next(), row)).collect() }
+            Self {
+                title: None,
+                scale,
+                anchors: &[],
+                rows: group.iter().map(|row| (places.next(), row)).collect(),
+            }
         };
         groups(players).map(section).collect()
     }
 
     /// Provisional players stand apart, and of the rungs only those that frame the ranked players are shown.
-    pub fn of_leaderboard(players: &'a [Ranked], anchor: Option<&str>) -> Vec<Self> {
+    pub fn of_leaderboard(
+        players: &'a [Ranked],
+        anchor: Option<&str>,
+        human: &'a [HumanAnchor],
+    ) -> Vec<Self> {
         let mut sections = Vec::new();
         for group in groups(players) {
             let (provisional, mut ranked): (Vec<_>, Vec<_>) = group.iter().partition(|row| row.provisional);
@@ -40,11 +57,29 @@ impl<'a> Section<'a> {
             }
             for (title, rows) in [(None, ranked), (Some("Provisional"), provisional)] {
                 let rows = rows.into_iter().map(|row| (row.rank, row)).collect();
-                sections.push(Self { title, scale: scale_in_words(group, anchor), rows });
+                let anchors = if title.is_none() && group[0].group == 0 { human } else { &[] };
+                sections.push(Self { title, scale: scale_in_words(group, anchor), rows, anchors });
             }
         }
         sections.retain(|section| !section.rows.is_empty());
         sections
+    }
+
+    /// Best first. An anchor that has a row of its own stands only once.
+    pub fn lines(&self) -> Vec<Line<'a>> {
+        let has_no_row = |anchor: &&HumanAnchor| self.rows.iter().all(|(_, row)| row.player != anchor.player);
+        let mut anchors = self.anchors.iter().rev().filter(has_no_row).peekable();
+        let mut lines = Vec::new();
+        for &(number, row) in &self.rows {
+            while let Some(anchor) =
+                anchors.next_if(|anchor| row.estimate.elo.is_some_and(|elo| elo < anchor.elo))
+            {
+                lines.push(Line::Anchor(anchor));
+            }
+            lines.push(Line::Row(number, row));
+        }
+        lines.extend(anchors.map(Line::Anchor));
+        lines
     }
 
     pub fn columns(&self) -> Vec<&'static str> {
@@ -89,14 +124,22 @@ pub fn scale_in_words(players: &[Ranked], anchor: Option<&str>) -> String {
 pub(crate) fn tables(sections: &[Section]) -> String {
     let mut tables = Vec::new();
     for (index, section) in sections.iter().enumerate() {
-        let line = |&(number, row): &(Option<usize>, &Ranked)| {
-            let number = number.map(|number| number.to_string()).unwrap_or_default();
-            let name = format!("{number:>2} {}{}", row.player, if row.mock { " (mock)" } else { "" });
-            [name].into_iter().chain(section.cells(row)).collect()
+        let line = |line: Line| match line {
+            Line::Row(number, row) => {
+                let number = number.map(|number| number.to_string()).unwrap_or_default();
+                let name = format!("{number:>2} {}{}", row.player, if row.mock { " (mock)" } else { "" });
+                [name].into_iter().chain(section.cells(row)).collect()
+            }
+            Line::Anchor(anchor) => {
+                let name = format!("   {}, {}", anchor.player, anchor.among_people());
+                let mut cells = vec![name, anchor.elo.to_string()];
+                cells.resize(section.columns().len() + 1, String::new());
+                cells
+            }
         };
         let head = format!("   {}", section.title.unwrap_or("Player"));
         let head = [head].into_iter().chain(section.columns().into_iter().map(String::from)).collect();
-        let table = aligned([head].into_iter().chain(section.rows.iter().map(line)).collect());
+        let table = aligned([head].into_iter().chain(section.lines().into_iter().map(line)).collect());
         let shares_its_scale = sections.get(index + 1).is_some_and(|next| next.scale == section.scale);
         tables.push(if shares_its_scale { table } else { format!("{table}\n{}", section.scale) });
     }
@@ -110,6 +153,8 @@ pub fn aligned(rows: Vec<Vec<String>>) -> String {
     let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
         if column == 0 { format!("{text:<width$}") } else { format!("  {text:>width$}") }
     };
-    let line = |row: &Vec<String>| row.iter().zip(&widths).enumerate().map(cell).collect::<String>();
+    let line = |row: &Vec<String>| {
+        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned()
+    };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

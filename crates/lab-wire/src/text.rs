@@ -41,6 +41,7 @@ impl Report {
             ("Score", Some(format!("{} in {} games", self.score, self.score.games))),
             (if is_rating { "Rating" } else { "Elo" }, Some(self.elo())),
             ("Stands", self.landmarks.clone()),
+            ("Human", self.human.map(|human| human.to_string())),
             (
                 "Scale",
                 self.ladder_error.map(|error| {

@@ -75,9 +75,9 @@ impl fmt::Display for TournamentReport {
         if self.standings.len() <= MOST_CROSSED && !self.is_of_ratings() {
             write!(f, "\n\n{}", self.crosstable_in_text())?;
         }
-        for Report { players, landmarks, .. } in self.pairings.iter().map(|pairing| &pairing.report) {
-            if let Some(landmarks) = landmarks {
-                write!(f, "\n{} is {landmarks}.", players.a)?;
+        for Report { players, landmarks, human, .. } in self.pairings.iter().map(|pairing| &pairing.report) {
+            if let Some(place) = crate::ranking::place_in_words(landmarks.clone(), *human) {
+                write!(f, "\n{} is {place}.", players.a)?;
             }
         }
         for (game, text) in self.incident_facts(str::to_owned) {

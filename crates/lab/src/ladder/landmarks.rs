@@ -3,17 +3,17 @@
 use game::PlayerSpec;
 use stats::Estimate;
 
-use super::Course;
+use super::{Course, human::ANCHORS};
 
 pub struct Landmark {
     pub spec: &'static str,
-    /// `None` for a rung, which the table rates. The others are each one run of `rate` on the named openings, good to ±60.
+    /// `None` for a rung, which the table rates. The others are each one run of `rate` on the named openings, good to ±60 or better.
     measured: Option<f64>,
     pub words: &'static str,
 }
 
 /// Weakest first.
-const LANDMARKS: [Landmark; 11] = {
+const LANDMARKS: [Landmark; 14] = {
     const fn rung(spec: &'static str, words: &'static str) -> Landmark {
         Landmark { spec, measured: None, words }
     }
@@ -27,7 +27,10 @@ const LANDMARKS: [Landmark; 11] = {
         rung("sparring:4", "a novice that looks ahead on every other move"),
         rung("sparring:6", "a novice that looks ahead on three moves in four"),
         rated("stockfish:0", 1468.0, "Stockfish at level 0"),
+        rated(ANCHORS[0].player, ANCHORS[0].elo, "Maia 1100"),
         rated("gnuchess:0", 1708.0, "GNU Chess at level 0"),
+        rated(ANCHORS[1].player, ANCHORS[1].elo, "Maia 1500"),
+        rated(ANCHORS[2].player, ANCHORS[2].elo, "Maia 1900"),
         rated("gnuchess:2", 1932.0, "GNU Chess at level 2"),
         rated("jev:code-only", 2067.0, "our own search at three plies"),
         rated("gnuchess:5", 2397.0, "GNU Chess at level 5"),

@@ -1,6 +1,7 @@
 //! The rungs' measured ratings.
 
 mod course;
+mod human;
 mod landmarks;
 mod scale;
 

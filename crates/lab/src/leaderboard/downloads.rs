@@ -39,22 +39,24 @@ const CSV_COLUMNS: [&str; 22] = [
 ];
 
 /// Each with its place in a player's JSON.
-const PUZZLE_COLUMNS: [(&str, &str); 5] = [
+const NESTED_COLUMNS: [(&str, &str); 7] = [
     ("puzzle_rating", "/puzzles/rated/rating"),
     ("puzzle_rating_low", "/puzzles/rated/rating_low"),
     ("puzzle_rating_high", "/puzzles/rated/rating_high"),
     ("fresh_puzzles", "/puzzles/fresh/puzzles"),
     ("fresh_solved", "/puzzles/fresh/solved"),
+    ("human_low", "/human/low"),
+    ("human_high", "/human/high"),
 ];
 
 pub fn csv(players: &[Ranked], file: impl Write) -> io::Result<()> {
     let mut file = csv::Writer::from_writer(file);
-    file.write_record(CSV_COLUMNS.into_iter().chain(PUZZLE_COLUMNS.map(|(column, _)| column)))?;
+    file.write_record(CSV_COLUMNS.into_iter().chain(NESTED_COLUMNS.map(|(column, _)| column)))?;
     for player in players {
         let mut row = json!(player);
         row["elo"] = player.quotable_elo().into();
-        let puzzles = PUZZLE_COLUMNS.map(|(_, place)| row.pointer(place).map(cell).unwrap_or_default());
-        file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])).into_iter().chain(puzzles))?;
+        let nested = NESTED_COLUMNS.map(|(_, place)| row.pointer(place).map(cell).unwrap_or_default());
+        file.write_record(CSV_COLUMNS.map(|column| cell(&row[column])).into_iter().chain(nested))?;
     }
     file.flush()
 }

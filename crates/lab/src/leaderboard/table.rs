@@ -40,6 +40,12 @@ impl Pools {
             games: pool.games.len(),
             repeated_games: pool.uncounted.repeated,
             left_out: self.left_out(pool),
+            human_anchors: pool
+                .terms
+                .course
+                .filter(|_| anchor.is_none())
+                .map(|course| course.human_anchors().into())
+                .unwrap_or_default(),
             anchor,
             on_ladder: pool.terms.course.is_some(),
             imported: pool.is_imported(),

@@ -236,6 +236,7 @@ impl Field {
             landmarks: fitted_on
                 .filter(|_| matches!(origin, Origin::Ladder))
                 .and_then(|course| course.place_in_words(rating.estimate)),
+            human: fitted_on.and_then(|course| course.human_rating(rating.estimate)),
             ladder_error: fitted_on.and_then(|course| course.error_at(rating.estimate)),
             ..entry.row(group)
         }
@@ -272,6 +273,7 @@ impl Entry {
             cost_per_game: cost.filter(|_| !mock).map(|cost| cost / f64::from(self.score.games)),
             rung: self.rung.map(Rung::get),
             landmarks: None,
+            human: None,
             ladder_error: None,
             puzzles: self.puzzles.iter().map(|(set, attempts)| (set.clone(), score(attempts))).collect(),
             mock,

@@ -242,6 +242,7 @@ impl Tally {
             sprt: sprt.map(|terms| self.sprt(terms)),
             rungs: self.rungs.values().cloned().collect(),
             landmarks: rating.and_then(|rating| self.course.place_in_words(rating.estimate)),
+            human: rating.and_then(|rating| self.course.human_rating(rating.estimate)),
             ladder_error: rating.and_then(|rating| self.course.error_at(rating.estimate)),
             mock: self.counts.iter().any(|counts| counts.get(Count::MockMoves) > 0),
         }
