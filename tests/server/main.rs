@@ -15,6 +15,7 @@ mod keys;
 mod lab;
 mod limits;
 mod llm;
+mod maia_player;
 mod network;
 mod packaging;
 mod playing;
