@@ -28,7 +28,7 @@ export class Server {
   /** After a stop, it comes back on the same ports. */
   async start(...more: string[]): Promise<void> {
     const [apiPort, viewerPort] = [this.api, this.viewer].map((url) => new URL(url).port);
-    const flags = ["--api-port", apiPort, "--viewer-port", viewerPort, "--data-dir", this.folder, ...more];
+    const flags = ["--api-port", apiPort, "--viewer-port", viewerPort, "--data-dir", this.folder, "--maia-dir", this.folder, ...more];
     const child = spawn(BINARY, flags, { env: { PATH: process.env.PATH, CHESS_KEYS: "env", GEMINI_MOCK: "1" }, stdio: ["ignore", "pipe", "ignore"] });
     this.child = child;
     const origins: string[] = [];

@@ -12,6 +12,7 @@ mod ladder;
 mod leaderboard;
 mod openings;
 mod operator;
+mod people;
 mod profiles;
 mod publishing;
 mod puzzles;
