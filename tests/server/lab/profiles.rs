@@ -95,7 +95,7 @@ fn one_player_hangs_pieces_and_another_gives_stalemate() {
         Some(server.api.get(&format!("/api/matches/{}", text(&run["id"]))).ok())
             .filter(|view| view["status"] == "finished")
     });
-    has(&report["report"]["puzzles"], json!({"puzzles": 1, "solved": 1}));
+    has(&report["report"], json!({"puzzles": 1, "solved": 1}));
     // After 1. e4 d5 several moves are good, so Ada's blunder makes no puzzle.
     let refusal = server.api.post("/api/puzzles", json!({"player": "sparring:0", "mistakes_of": "Ada"}));
     assert!(refusal.refused(400, "invalid_field").contains("one clear solution"));

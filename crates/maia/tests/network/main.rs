@@ -12,7 +12,7 @@ const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const GAMES: [(&str, &str); 3] = [
     (START, "e4 Nf6 e5 d5 Nf3 Ng8 Ng1 Nf6 Nf3 e6 Bd3 Be7 Qe2 O-O"),
     ("r3k2r/1P4P1/8/8/8/8/1p4p1/R3K2R w KQkq - 3 40", "Rh2 Rh7 Kd2"),
-    ("r3k2r/8/8/3Q4/3q4/8/8/R3K2R b Kq - 11 30", "O-O-O"),
+    ("r3k2r/8/8/1N6/3q4/8/8/R3K2R b Kq - 11 30", "O-O-O"),
 ];
 
 #[test]

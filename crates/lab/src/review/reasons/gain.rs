@@ -9,8 +9,6 @@ use shakmaty::{Chess, Move, Position, Role};
 
 /// A gain must last over this many of the loser's next moves, as far as the line shows them.
 const LASTING_MOVES: usize = 3;
-/// The winner may give back this many pawns meanwhile, as an engine that is far ahead often does.
-const LATER_LOSS: i32 = 1;
 /// A reader follows no longer line than this to its capture.
 const LONGEST_PLIES: usize = 7;
 
@@ -57,7 +55,8 @@ impl<'a> Gain<'a> {
             // A later capture by the loser counts only if it is not taken back.
             let mut later =
                 balances[blow + 1..].chunks(2).take(LASTING_MOVES).filter_map(|pair| pair.iter().max());
-            let kept = least.max(worth - LATER_LOSS);
+            // An engine that is far ahead often gives some back, so half of the gain is enough to last.
+            let kept = least.max((worth + 1) / 2);
             let moves = &line[..=blow + usize::from(booty(answer) > 0)];
             let loser_promotes =
                 moves.iter().skip(1).step_by(2).chain(&lead).any(|played| played.is_promotion());
