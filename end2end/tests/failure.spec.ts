@@ -66,12 +66,12 @@ test("one of Jev's moves that is opened offline fills in afterwards", async ({ b
   await server.newGame({ black: "jev" });
   await server.play("Nf3 Nc3");
   const { page } = await board.open();
-  const heading = page.getByRole("complementary").getByRole("heading", { level: 2 });
+  const heading = page.getByRole("complementary", { name: "Jev's judgement" }).getByRole("heading", { level: 2 });
   await expect(heading).toBeVisible();
   await server.stop();
   const earlier = board.moves.getByRole("button").nth(1);
   await earlier.click();
-  await expect(page.getByRole("complementary")).toContainText("The server did not answer");
+  await expect(page.getByRole("complementary", { name: "Jev's judgement" })).toContainText("The server did not answer");
   await server.start();
   await expect(heading).toContainText(`Black played ${await earlier.innerText()}`);
 });

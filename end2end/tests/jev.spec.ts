@@ -60,7 +60,7 @@ test("presets and sliders are set at the start and changed mid-game", async ({ b
   await page.getByRole("slider", { name: "Search" }).fill("0.95");
   await expect.poll(async () => (await server.call("/api/game")).jev).toMatchObject({ black: { weights: { search: 0.95 } } });
   await board.click("e2", "e4");
-  await expect(page.getByRole("complementary")).toContainText(/Attacking · depth 2.*Search 0\.95/);
+  await expect(page.getByRole("complementary", { name: "Jev's judgement" })).toContainText(/Attacking · depth 2.*Search 0\.95/);
   await board.button("Offer draw").click();
   await expect(page.locator(".prompts")).toHaveText(/Jev \(mock\) (accepts|declines) the draw: it gave accepting \d+%/);
 });
@@ -74,6 +74,6 @@ test("two Jevs think by the server's timer, pause and step", async ({ board, ser
   await server.newGame({ white: "jev", black: "jev", pace_ms: 60000 });
   await expect(board.button("Pause")).toBeVisible();
   await board.button("Step").click();
-  await expect(page.getByRole("complementary")).toContainText("White played");
+  await expect(page.getByRole("complementary", { name: "Jev's judgement" })).toContainText("White played");
   await expect(board.player("Black")).toContainText("paused");
 });

@@ -56,7 +56,7 @@ test("no wire identifier shows in a mated game, Jev's audits or the archive", as
   for (const move of await board.moves.getByRole("button").all()) {
     await move.click();
     const san = await move.evaluate((button) => button.firstChild?.textContent);
-    await expect(page.getByRole("complementary")).toContainText(`played ${san}`);
+    await expect(page.getByRole("complementary", { name: "Jev's judgement" })).toContainText(`played ${san}`);
     said += await page.locator("body").innerText();
   }
   expect(said).toContain("the chance that it");
