@@ -8,7 +8,7 @@ use std::{
 use anyhow::ensure;
 use game::{
     Engine, Reasoning, color_name,
-    pgn::{Entry, Imported, Reader, Tree},
+    pgn::{Entry, Imported, PgnError, Reader, Sheet, Tree},
 };
 use lab::Reviewable;
 use players::{EngineConfig, Resources};
@@ -55,7 +55,7 @@ pub fn run(Flags { file, game: only, pgn, stockfish, input, output }: Flags) -> 
         process::run(async |mut stop| {
             while let Some(Entry { number, line, sheet }) = games.next().transpose()? {
                 printed.is_list |= games.peek().is_some();
-                let game = match sheet.and_then(|sheet| sheet.play()) {
+                let game = match sheet.and_then(play) {
                     Ok(game) => game,
                     Err(error) => {
                         say(format!("Game {number} of {} cannot be read: {error} (line {line})", file.display()));
@@ -77,6 +77,13 @@ pub fn run(Flags { file, game: only, pgn, stockfish, input, output }: Flags) -> 
         ensure!(printed.games > 0, "no game of {} could be reviewed", file.display());
         printed.finish(skipped)
     })
+}
+
+/// A result that stands only after the moves becomes a tag, which the reviewed PGN keeps.
+fn play(mut sheet: Sheet) -> Result<Imported, PgnError> {
+    let untagged = sheet.result.filter(|_| sheet.tag("Result").is_none());
+    sheet.tags.extend(untagged.map(|result| ("Result".into(), result.into())));
+    sheet.play()
 }
 
 /// Each game goes out as soon as it is reviewed. The JSON of several is one object, with `games` and `skipped`.
@@ -131,7 +138,7 @@ fn in_words(number: usize, game: &Imported, review: &Review) -> String {
     let name = |color| game.players[color].as_deref().unwrap_or(color_name(color));
     let mut lines = vec![format!("Game {number}: {} vs {}", name(Color::White), name(Color::Black))];
     for (ReviewedPly { ply, color, san, best, loss_cp, verdict, reason, .. }, comment) in
-        review.plies.iter().zip(&game.comments)
+        review.plies.iter().zip(&game.comments).skip(review.book_plies)
     {
         let Some(glyph) = verdict.glyph() else { continue };
         let fullmove =

@@ -38,6 +38,7 @@ pub struct MoveRow {
     pub loss_cp: Option<i32>,
     /// Stockfish's move, in SAN.
     pub best: Option<String>,
+    /// Null also for a move of the book.
     pub verdict: Option<Verdict>,
     pub reason: Option<Reason>,
 }
@@ -66,6 +67,8 @@ impl MoveRow {
         let row = |number: usize, fen, tries: Vec<Try>| {
             let color = game.log().color_of(number);
             let reviewed = review.and_then(|review| review.plies.get(number - 1));
+            // A move of the opening book is not the player's own, so it gets no blame.
+            let judged = reviewed.filter(|_| review.is_some_and(|review| number > review.book_plies));
             let total = |mut sum: Usage, more| {
                 sum += more;
                 sum
@@ -90,8 +93,8 @@ impl MoveRow {
                 mock: false,
                 loss_cp: reviewed.map(|ply| ply.loss_cp),
                 best: reviewed.map(|ply| ply.best.clone()),
-                verdict: reviewed.map(|ply| ply.verdict),
-                reason: reviewed.and_then(|ply| ply.reason.clone()),
+                verdict: judged.map(|ply| ply.verdict),
+                reason: judged.and_then(|ply| ply.reason.clone()),
             }
         };
         let MoveList { moves, other_tries } = MoveList::after(game, 0);

@@ -53,7 +53,7 @@ pub fn refusal_in_words(key: &str) -> &'static str {
         (Ok(Flaw::IntoCheck), _) => "moving the king into check",
         (Ok(Flaw::Castling), _) => "castling illegally",
         (Ok(Flaw::Promotion), _) => "promoting illegally",
-        (_, Ok(BadMove::Unreadable)) => "stating no one move",
+        (_, Ok(BadMove::Unreadable)) => "not naming exactly one move",
         (_, Ok(BadMove::Ambiguous)) => "giving an ambiguous move",
         (_, Ok(BadMove::CutOff)) => "running out of tokens",
         (_, Ok(BadMove::Declined)) => "declining to answer",
@@ -133,7 +133,11 @@ impl Profile {
             peer: self.rung.as_ref().and_then(|rung| rung.play.reason_shares.get(&kind).copied()),
             ..row(reason_in_words(kind), self.play.reason_shares[&kind])
         };
-        commonest_first(&self.play.reasons).into_iter().map(line).collect()
+        let mistakes = self.play.mistakes.count;
+        let unexplained = mistakes - self.play.reasons.values().sum::<u32>();
+        let rest =
+            (unexplained > 0).then(|| row("no certain reason", Share::of_trials(unexplained, mistakes)));
+        commonest_first(&self.play.reasons).into_iter().map(line).chain(rest).collect()
     }
 
     fn mistakes_by_phase(&self) -> Vec<ChartRow> {
@@ -185,7 +189,7 @@ impl fmt::Display for Overrides {
         let Self { better, same, worse, mean_cost_cp, mean_cost_low, mean_cost_high } = self;
         write!(
             f,
-            "Where the person passed over the agent's suggestion, {better} moves were better, {same} the same and {worse} worse."
+            "Where the person passed over the agent's suggestion, the move was better in {better}, the same in {same} and worse in {worse}."
         )?;
         let (verb, sign) = if *mean_cost_cp < 0.0 { ("gained", -1.0) } else { ("cost", 1.0) };
         write!(f, " On average that {verb} {:.0} centipawns", mean_cost_cp * sign)?;

@@ -37,9 +37,12 @@ pub struct Reviewing {
     pub outcome: Option<Result<(), ApiError>>,
 }
 
-/// The players whose games are being reviewed, each by its pool and its name.
+/// A player's pool, and its name.
+type Subject = (Option<String>, String);
+
+/// The players whose games are being reviewed.
 #[derive(Default)]
-pub struct Jobs(Mutex<HashMap<(Option<String>, String), watch::Receiver<Reviewing>>>);
+pub struct Jobs(Mutex<HashMap<Subject, watch::Receiver<Reviewing>>>);
 
 impl Record {
     /// From the reviews that are kept. It begins none.

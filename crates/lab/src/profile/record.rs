@@ -43,8 +43,10 @@ impl Record {
             None => Self::outside_runs(reader, name.trim()).map_err(storage_error)?,
         };
         if record.games.is_empty() {
-            return Err(ErrorCode::NotFound
-                .saying(format!("no player called {:?} has finished a game here", excerpt(name))));
+            return Err(ErrorCode::NotFound.saying(format!(
+                "no player called {:?} has finished a game here; give its name as the leaderboard shows it",
+                excerpt(name)
+            )));
         }
         Ok(record)
     }

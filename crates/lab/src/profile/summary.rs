@@ -92,7 +92,7 @@ fn mistakes(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<F
             *chances_lost.entry(reason.kind).or_default() += judged.chances_lost().max(0.0) as u32;
         }
     }
-    let (kind, _) = commonest_first(&chances_lost).into_iter().next()?;
+    let (kind, lost_by_kind) = commonest_first(&chances_lost).into_iter().next()?;
     let phase = worst_phase(play).map(|phase| format!(", and errs most in the {phase}")).unwrap_or_default();
     let sentence = format!(
         "{player} gives away the most by {} ({} of {} mistakes){phase}.",
@@ -102,7 +102,9 @@ fn mistakes(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<F
     );
     let facts = halves.iter().map(|half| &half.game.facts);
     let losses = facts.filter(|game| game.score.losses > 0 && !is_forfeit(&game.ending)).count();
-    Some(Finding { cost: losses as f64 / halves.len() as f64, sentence })
+    // The sentence names one kind of mistake, so it is charged only that kind's share of the lost games.
+    let share = f64::from(lost_by_kind) / f64::from(chances_lost.values().sum::<u32>().max(1));
+    Some(Finding { cost: share * losses as f64 / halves.len() as f64, sentence })
 }
 
 /// The phase whose share of mistakes is shown to be above that of every other.

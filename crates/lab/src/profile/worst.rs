@@ -1,5 +1,7 @@
 //! A player's worst moves, each with what the player thought.
 
+use std::collections::HashSet;
+
 use game::{
     Ply,
     notation::{move_number, uci},
@@ -26,6 +28,8 @@ pub fn moves(halves: &[Half]) -> Vec<WorstMove> {
     };
     let mut moves: Vec<_> = halves.iter().filter_map(worst_of).collect();
     moves.sort_by(|one, other| other.chances_lost.total_cmp(&one.chances_lost));
+    let mut seen = HashSet::new();
+    moves.retain(|worst| seen.insert((worst.fen.clone(), worst.uci.clone())));
     moves.truncate(LISTED);
     moves
 }

@@ -17,8 +17,10 @@ impl Lc0 {
     pub fn start(program: &str, weights: &Path) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.arg(format!("--weights={}", weights.display())).args(["--threads=1", "--nncache=0"]);
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let mut process =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let (input, output) =
+            process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok(Self { process, input, output: BufReader::new(output) })
     }
 

@@ -94,8 +94,11 @@ fn material(step: &Step, reached: &Chess, least: i32) -> Option<Reason> {
     let lost_anyway = (-balance_at_horizon(best_line, 0)).max(0);
     let won_anyway = balance_at_horizon(&played_line, 1).max(0);
 
-    let explains =
+    // A pawn that falls late in a line may be a gambit, or be won back beyond the line's end.
+    let is_certain = |gain: &Gain| gain.worth >= CLEAR_GAIN || gain.blow <= 2;
+    let is_enough =
         |gain: &Gain| gain.worth > CLEAR_GAIN || 100 * LARGEST_EXCESS * gain.worth >= step.loss_cp();
+    let explains = |gain: &Gain| is_certain(gain) && is_enough(gain);
     let loss = Gain::find(reached, &step.after.line, Some(step.played), least + lost_anyway).filter(explains);
     let miss = Gain::find(step.position, best_line, None, least + won_anyway).filter(explains);
     match (loss, miss) {

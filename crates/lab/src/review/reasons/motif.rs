@@ -85,7 +85,10 @@ fn alignment(position: &Chess, square: Square, capture: Move) -> Option<Motif> {
     (attacked & position.us()).into_iter().find_map(|front| {
         let through = attacks::attacks(square, piece, board.occupied().without(front));
         let back = (through & !attacked & position.us()).first()?;
+        // A pawn that is simply taken owes nothing to the piece behind it.
+        let is_plain_capture = board.pawns().contains(front) && capture.from() == Some(square);
         if capture.to() == front
+            && !is_plain_capture
             && capture.capture() == board.role_at(front)
             && worth_on(board, back) > worth_on(board, front)
         {
