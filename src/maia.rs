@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use game::MaiaRating;
 use players::{MAIA_URL, MaiaConfig, MaiaFiles};
 use serde_json::json;
 
 use crate::{
     output::{self, Output},
-    process, serve,
+    process::{self, Interrupted},
+    serve,
 };
 
 const CREDIT: &str = "Maia is by the University of Toronto's CSSLab (maiachess.com), under the GPL 3.0.";
@@ -52,17 +54,19 @@ impl Place {
 pub fn run(Flags { action, ratings, place, output }: Flags) -> anyhow::Result<()> {
     let config = place.config();
     let files = MaiaFiles::new(config.clone());
+    let mut faults = Vec::new();
     if let Some(Action::Download) = action {
-        download(&files, if ratings.is_empty() { &MaiaRating::ALL } else { &ratings })?;
+        faults = download(&files, if ratings.is_empty() { &MaiaRating::ALL } else { &ratings })?;
     }
 
     let mut sound = Vec::new();
     for rating in files.present() {
         match files.load(rating) {
             Ok(_) => sound.push(rating),
-            Err(fault) => output::say(fault.to_string()),
+            Err(fault) => faults.push(fault.to_string()),
         }
     }
+    ensure!(faults.is_empty(), faults.join("\n"));
     let players =
         sound.iter().map(|rating| format!("maia:{rating}")).reduce(|all, one| format!("{all}, {one}"));
     let players = players.unwrap_or("no network; `computer-chess maia download` fetches them".into());
@@ -70,13 +74,21 @@ pub fn run(Flags { action, ratings, place, output }: Flags) -> anyhow::Result<()
     output.print(text, &json!({"folder": config.folder.to_string_lossy(), "ratings": sound}))
 }
 
-fn download(files: &MaiaFiles, ratings: &[MaiaRating]) -> anyhow::Result<()> {
-    process::run(async |_| {
+/// Gives what has failed, which keeps no other network from being tried.
+fn download(files: &MaiaFiles, ratings: &[MaiaRating]) -> anyhow::Result<Vec<String>> {
+    process::run(async |mut stop| {
+        let mut faults = Vec::new();
         for &rating in ratings {
-            if files.download(rating).await? {
-                output::say(format!("Maia {rating} is downloaded."));
+            let outcome = tokio::select! {
+                outcome = files.download(rating) => outcome,
+                () = &mut stop => return Err(Interrupted::default().into()),
+            };
+            match outcome {
+                Ok(true) => output::say(format!("Maia {rating} is downloaded.")),
+                Ok(false) => {}
+                Err(fault) => faults.push(fault.to_string()),
             }
         }
-        Ok(())
+        Ok(faults)
     })
 }

@@ -35,7 +35,8 @@ fn without_sound_weights_maia_is_refused_with_the_way_to_get_them() {
         desk.refused("match maia:1500 sparring:0 --maia-dir .")
             .contains("maia-1500.pb.gz cannot be used: it is damaged")
     );
-    assert_eq!(desk.json("maia --maia-dir .")["ratings"], json!([]));
+    assert!(desk.refused("maia --maia-dir .").contains("maia-1500.pb.gz cannot be used"));
+    assert_eq!(desk.json("maia")["ratings"], json!([]));
     desk.write("cut.pb.gz", &sample::file(&sample::net())[..99]);
     assert!(
         desk.refused("match maia:1500,weights=cut.pb.gz sparring:0").contains("cut.pb.gz cannot be used")
@@ -52,8 +53,10 @@ fn a_download_that_is_not_the_makers_file_is_not_kept() {
 
     let server = Server::with_flags(&["--maia-url", &service.url]);
     let refusal =
-        server.viewer.post("/maia/download", json!({"rating": 1900})).refused(503, "engine_unavailable");
+        server.viewer.post("/maia/download", json!({"rating": "1900"})).refused(503, "engine_unavailable");
     assert!(refusal.contains("maia-1900.pb.gz"), "{refusal}");
+    let asked = server.viewer.get("/analysis/people?fen=4k3/8/8/8/8/8/8/R3K3+w+-+-+0+1&moves=&rating=1900");
+    assert!(asked.refused(503, "engine_unavailable").contains("Maia 1900 is not on the server"));
 }
 
 #[test]

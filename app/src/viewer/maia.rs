@@ -20,7 +20,7 @@ pub fn MaiaDownload(rating: Signal<MaiaRating>, fault: RwSignal<String>) -> impl
     let maias = expect_context::<Maias>();
     let is_busy = RwSignal::new(false);
     let download = move || {
-        let body = format!(r#"{{"rating": {}}}"#, rating.get());
+        let body = format!(r#"{{"rating": "{}"}}"#, rating.get());
         is_busy.set(true);
         fault.set(String::new());
         spawn_local(async move {

@@ -13,12 +13,18 @@ use crate::http::{Failure, Query};
 
 #[derive(Deserialize)]
 pub struct Chosen {
-    rating: MaiaRating,
+    rating: String,
+}
+
+impl Chosen {
+    fn read(&self) -> Result<MaiaRating, ApiError> {
+        self.rating.parse().map_err(|fault| ApiError::field("rating", fault))
+    }
 }
 
 /// Gives the networks that the server then has.
 pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<MaiaRating>>, Failure> {
-    let Chosen { rating } = read(read_object(&body)?)?.request;
+    let rating = read::<Chosen>(read_object(&body)?)?.request.read()?;
     let players = site.lab.games.players();
     if !players.requests_may_spend {
         let cause =
@@ -33,7 +39,7 @@ pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<
 pub async fn human_moves(
     State(site): State<Site>,
     Query(line): Query<StudyLine>,
-    Query(Chosen { rating }): Query<Chosen>,
+    Query(chosen): Query<Chosen>,
 ) -> Result<Json<Vec<HumanMove>>, Failure> {
-    Ok(Json(site.lab.human_moves(&line.read()?, rating).await?))
+    Ok(Json(site.lab.human_moves(&line.read()?, chosen.read()?).await?))
 }

@@ -9,7 +9,8 @@ use wire::{ApiError, GameRef, SeatChoice, study::Consultation};
 
 use super::{Answers, Study};
 use crate::viewer::{
-    NamedPlayers, actions::Action, browser::single_click, network::post_and_wait, scope::Scoped, words,
+    NamedPlayers, actions::Action, browser::single_click, maia::Maias, network::post_and_wait, scope::Scoped,
+    words,
 };
 
 const BUILT_IN: [&str; 4] = ["stockfish:20", "stockfish:5", "gnuchess:5", "sparring:3"];
@@ -21,10 +22,13 @@ async fn ask(url: String, player: Option<String>) -> Result<Consultation, ApiErr
 #[component]
 pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
     let jevs = Preset::ALL.iter().map(|preset| format!("jev:{preset}"));
+    let maias =
+        expect_context::<Maias>().0.get_untracked().into_iter().map(|rating| format!("maia:{rating}"));
     let players: Vec<_> = expect_context::<NamedPlayers>()
         .0
         .into_iter()
         .chain(BUILT_IN.map(String::from))
+        .chain(maias)
         .chain(jevs)
         .collect();
     let chosen = RwSignal::new(players[0].clone());

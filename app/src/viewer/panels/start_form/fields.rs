@@ -11,7 +11,10 @@ use super::{
     jev_fields::JevFields,
     request::{BY_SPEC, NAMED, hint_input},
 };
-use crate::viewer::{NamedPlayers, maia::MaiaDownload};
+use crate::viewer::{
+    NamedPlayers,
+    maia::{MaiaDownload, Maias},
+};
 
 /// It often leaves a piece hanging, so a casual player can beat it.
 const USUAL_RUNG: &str = "4";
@@ -75,6 +78,9 @@ pub fn SeatRow(
         let rating =
             Signal::derive(move || detail("rating").and_then(|text| text.parse().ok()).unwrap_or(USUAL_MAIA));
         let fault = RwSignal::new(String::new());
+        // A refusal for want of the network no longer holds once it has come.
+        let Maias(present) = expect_context();
+        Effect::watch(move || present.track(), move |_, _, _| inputs.fault.set(None), false);
         view! {
             <MaiaDownload rating fault />
             <p class="form-error" role="alert" hidden=move || fault.read().is_empty()>{Signal::derive(move || fault.get())}</p>
@@ -113,7 +119,7 @@ fn seat_options() -> Vec<(String, String)> {
     let named = expect_context::<NamedPlayers>().0.into_iter().map(|name| (format!("{NAMED}{name}"), name));
     let typed =
         [(SeatKind::LLM.to_string(), "Language model".into()), (BY_SPEC.into(), "Other player".into())];
-    let maia = (SeatKind::MAIA.to_string(), "Maia, like a person".into());
+    let maia = (SeatKind::MAIA.to_string(), SeatKind::MAIA.label());
     built_in.chain([maia]).chain(named).chain(typed).collect()
 }
 
