@@ -9,11 +9,11 @@ test("a person finds their rating over several games, a restart and another brow
   await page.getByRole("heading", { name: "Find my rating" }).click();
   await board.button("Begin").click();
   await expect(page.getByRole("alert")).toContainText("under which name");
-  await page.getByLabel("Your name").fill("Zoë, <b>");
+  await page.getByLabel("Your name").fill("Zoë <b>");
   await page.getByLabel("Your chess").selectOption("I know the moves");
   await expectAccessible(page);
   await board.button("Begin").click();
-  await expect(page.getByRole("heading", { name: "Rating of Zoë, <b>" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Rating of Zoë <b>" })).toBeVisible();
   const [run, ownLink] = [page.url(), await page.getByRole("link", { name: "your own link" }).getAttribute("href")];
 
   const sitDown = async (at: Board) => {

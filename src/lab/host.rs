@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, bail};
-use game::{MatchId, MatchStatus, pgn::Format};
+use game::{MatchId, MatchStatus, SeatKind, pgn::Format};
 use games::Closure;
 use lab::{
     Book, Invitation, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
@@ -31,6 +31,8 @@ const TICK: Duration = Duration::from_millis(250);
 const FAREWELL: Duration = Duration::from_secs(10);
 /// How long the server stays up for an open page to show the run's end.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
+/// Long enough to go from the last game to the result.
+const PERSONS_LAST_LOOK: Duration = Duration::from_secs(30);
 /// Enough for an owner that has stored a run's stop to let go of it.
 const HANDOVER: Duration = Duration::from_secs(2);
 
@@ -243,7 +245,10 @@ impl Host {
                 ending = play_out(&lab, owned, &mut self.stop) => ending,
                 never = watching => never,
             };
-            if watch && !ending.was_interrupted {
+            if run.has(SeatKind::plays_at_board) && !ending.was_interrupted {
+                say(format!("The run's page stays for {} s, or until Ctrl-C.", PERSONS_LAST_LOOK.as_secs()));
+                tokio::time::timeout(PERSONS_LAST_LOOK, &mut self.stop).await.ok();
+            } else if watch && !ending.was_interrupted {
                 tokio::time::sleep(LAST_LOOK).await;
             }
             ending
@@ -382,7 +387,7 @@ fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
         }
     }
     let slots = run.config.concurrency();
-    if run.config.has(game::SeatKind::is_agent) && slots > 1 {
+    if run.config.has(SeatKind::is_agent) && slots > 1 {
         say(format!("For several games at once, ask for each with a slot, from 0 to {}.", slots - 1));
     }
     say(format!("Watch at {page}"));

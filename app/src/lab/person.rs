@@ -59,7 +59,8 @@ pub(super) fn seat(state: &RunState, name: String, key: String) -> AnyView {
             <input type="hidden" name=KEY value=key />
             <button class="primary">"Play as " <bdi>{name}</bdi></button>
             <p class="muted">
-                "It leads to your unfinished game, or begins the next. To go on in another browser, keep "
+                "It leads to your unfinished game, or begins the next. While a game is unfinished, your interval allows for any result of it. "
+                "To go on in another browser, keep "
                 <a href=link>"your own link"</a> ": whoever has it can play for you."
             </p>
         </form>

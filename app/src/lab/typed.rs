@@ -79,6 +79,9 @@ impl Typed {
 
     /// Refuses a player that was left blank, in the form's own words.
     pub fn check_players(&self) -> Result<(), ApiError> {
+        if self.get(PERSON).is_some_and(|name| name.contains(',')) {
+            return Err(ApiError::field("player", "a name cannot have a comma"));
+        }
         let kind = self.kind();
         let mut names = [kind.player_field(0), kind.player_field(1)].into_iter();
         match names.find(|name| kind != RunKind::Tournament && self.spec(name).is_empty()) {

@@ -41,7 +41,7 @@ impl Neighbours {
 
     /// Each label with its text.
     pub fn facts(&self) -> Vec<(String, String)> {
-        let groups = [("Above", &self.weaker), ("Not yet told from", &self.alike), ("Below", &self.stronger)];
+        let groups = [("Above", &self.weaker), ("Too close to call", &self.alike), ("Below", &self.stronger)];
         let fact = |(label, players): (&str, &Vec<String>)| {
             let text = match players.split_at_checked(NAMED) {
                 Some((first, rest)) if !rest.is_empty() => {

@@ -54,6 +54,11 @@ impl FromRequestParts<Site> for Opened {
         let part = part.map_err(|refusal| render(site, Err(refusal)))?;
         // A person's own link brings their key to another browser.
         let linked = typed(parts.uri.query().unwrap_or_default().as_bytes()).get(KEY);
+        if linked.as_ref().is_some_and(|key| part.run.invitation(key).is_err()) {
+            let cause =
+                "this link's key is not one of this run's; a command that is resumed prints a new link";
+            return Err(render(site, Err(ErrorCode::WrongToken.saying(cause))));
+        }
         let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.');
         let mut opened = Self { part, agent_keys: Vec::new(), people_keys: Vec::new(), stop_key: None };
         for key in BTreeSet::from_iter(held.map(String::from).chain(linked)) {

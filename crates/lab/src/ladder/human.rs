@@ -23,8 +23,8 @@ impl Course {
         if self == Self::Named { &ANCHORS } else { &[] }
     }
 
-    /// Each end of the interval is moved by the offset of the anchor that widens it most. An end beyond their reach
-    /// says only that the player is below the weakest anchor, or above the strongest.
+    /// Each end of the interval is moved by the offset of the anchor that widens it most. With one end beyond their
+    /// reach, it claims no more than that the player is below the weakest anchor, or above the strongest.
     pub(crate) fn human_rating(self, Estimate { elo_low, elo_high, .. }: Estimate) -> Option<HumanRating> {
         let anchors = self.human_anchors();
         let (weakest, strongest) = (anchors.first()?, anchors.last()?);
@@ -32,14 +32,13 @@ impl Course {
         let converted =
             |elo: f64| anchors.iter().map(move |anchor| elo - anchor.elo + f64::from(anchor.lichess_rapid));
 
-        let low = elo_low.filter(|&low| low >= floor).and_then(|low| match low > ceiling {
-            true => Some(strongest.lichess_rapid.into()),
-            false => converted(low).reduce(f64::min),
-        });
-        let high = elo_high.filter(|&high| high <= ceiling).and_then(|high| match high < floor {
-            true => Some(weakest.lichess_rapid.into()),
-            false => converted(high).reduce(f64::max),
-        });
+        let low = elo_low.filter(|&low| low >= floor).and_then(|low| converted(low).reduce(f64::min));
+        let high = elo_high.filter(|&high| high <= ceiling).and_then(|high| converted(high).reduce(f64::max));
+        let (low, high) = match (low, high) {
+            (None, Some(high)) => (None, Some(high.max(weakest.lichess_rapid.into()))),
+            (Some(low), None) => (Some(low.min(strongest.lichess_rapid.into())), None),
+            both => both,
+        };
         HumanRating::new(
             low.map(|low| ((low / STEP).floor() * STEP) as u32),
             high.map(|high| ((high / STEP).ceil() * STEP) as u32),
@@ -69,7 +68,7 @@ mod tests {
 
     #[test]
     fn far_from_the_anchors_no_number_is_invented() {
-        for high in [100.0, 1300.0] {
+        for high in [100.0, 1300.0, 1450.0] {
             assert_eq!(
                 in_words(Course::Named, Some(0.0), Some(high)).as_deref(),
                 Some("below 1550 in lichess rapid")

@@ -1,6 +1,6 @@
 //! Why a row is provisional, and what would establish it.
 
-use game::Rung;
+use game::{Rung, SeatKind};
 use lab_wire::Ranked;
 use stats::{FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
 
@@ -23,11 +23,16 @@ impl Pool {
                 .into()
         } else {
             // A rating that is extended plays new games, where a second one would begin with the same.
-            row.command = self.main_source(player).map(|source| source.next_command());
+            // A person goes on from the run's page, and needs no command.
+            let of_a_machine =
+                self.main_source(player).filter(|source| !source.config.has(SeatKind::plays_at_board));
+            row.command = of_a_machine.map(|source| source.next_command());
             match estimate.elo {
                 _ if row.score.games == 0 => "It has no game that counts.".into(),
                 _ if !has_scale => "No chain of games ties it to the ladder.".into(),
-                None => "Its games only bound it, since no rated opponent is near its level.".into(),
+                None => {
+                    "Its games only bound it: it needs more against rated opponents near its level.".into()
+                }
                 Some(_) => format!(
                     "It needs {FEWEST_NEAR_GAMES} games or more against rated opponents near its level, and an interval within ±{WIDEST_MARGIN}."
                 ),

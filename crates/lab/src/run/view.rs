@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use game::{Both, Entrant, GameId, MatchId, MatchStatus, Round, Usage};
+use game::{Both, Entrant, GameId, MatchId, MatchStatus, Round, SeatKind, Usage};
 use lab_wire::{
     BuiltInBook, MatchView, PairingReport, Report, RunKind, RunState, RunView, Terms, TournamentReport,
     TournamentView,
@@ -177,6 +177,12 @@ impl RunPart {
                     "None: the starts of Chess960".into()
                 }
                 ("clock", _) if let Some(clock) = config.terms.task.clock => clock.to_string(),
+                ("tries", _)
+                    if config.has(SeatKind::plays_at_board)
+                        && !config.players.iter().any(players::has_tries) =>
+                {
+                    continue;
+                }
                 (_, Some(value)) => term.in_words(value),
                 (name, None) if ALWAYS_SHOWN.contains(&name) => term.in_words(&json!(term.usual)),
                 _ => continue,
