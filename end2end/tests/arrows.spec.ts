@@ -37,7 +37,8 @@ test("a centaur's person reads a suggestion, accepts one and overrides the next"
   await expect(board.button("Accept suggestion: Qh5")).toBeVisible();
   await board.drag("g1", "f3");
   await board.expectLastMove("Nf3");
-  await expect(page.locator(".suggestion")).toHaveCount(0);
+  await expect(page.locator("[data-arrow].suggestion")).toHaveCount(0);
+  await expect(board.button(/^Accept suggestion: /)).toBeHidden();
 });
 
 test("threats show on a toggle", async ({ board, server }) => {

@@ -46,7 +46,7 @@ test.describe(() => {
     await form.getByLabel("Player").selectOption("");
     await form.getByLabel("Its options").fill("<b>leela");
     await form.getByRole("button").first().click();
-    await expect(form.getByRole("alert")).toContainText('the player "<b>leela" cannot be used');
+    await expect(form.getByRole("alert")).toContainText('The player "<b>leela" cannot be used');
     await expect(form.getByLabel("Its options")).toHaveValue("<b>leela");
     await form.getByLabel("Player").selectOption("agent");
     await form.getByLabel("Its options").fill("name=<i>Mine");

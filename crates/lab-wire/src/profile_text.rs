@@ -67,6 +67,7 @@ pub fn ending_in_words(key: &str) -> String {
         _ if let Ok(forfeit) = key.parse::<ForfeitReason>() => forfeit.reason().into(),
         "max_plies" => "the limit on moves".into(),
         "timeout" => "the clock".into(),
+        "unstated" => "a cause that its PGN does not state".into(),
         "resigned" => "resignation".into(),
         "draw_claimable_50_moves" => "the fifty-move rule".into(),
         "draw_agreed" => "agreement".into(),

@@ -7,9 +7,9 @@ use super::Course;
 
 /// Weakest first.
 pub(super) const ANCHORS: [HumanAnchor; 3] = [
-    HumanAnchor { player: "maia:1100", elo: 1628.0, lichess_rapid: 1543 },
-    HumanAnchor { player: "maia:1500", elo: 1731.0, lichess_rapid: 1649 },
-    HumanAnchor { player: "maia:1900", elo: 1762.0, lichess_rapid: 1793 },
+    HumanAnchor { player: "maia:1100", elo: 1626.0, lichess_rapid: 1543 },
+    HumanAnchor { player: "maia:1500", elo: 1733.0, lichess_rapid: 1649 },
+    HumanAnchor { player: "maia:1900", elo: 1757.0, lichess_rapid: 1793 },
 ];
 
 /// The anchors fix an offset and no slope, so they speak only for ratings this near to them.
