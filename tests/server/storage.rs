@@ -214,6 +214,14 @@ fn open_whole(format: u32) -> (Server, Value) {
 }
 
 #[test]
+fn a_database_of_format_12_opens_whole() {
+    let (server, _) = open_whole(12);
+    let desk = crate::lab::Desk::new();
+    let imported = desk.json(&format!("profile Cy --no-review {}", server.data_dir_flag()));
+    has(&imported, json!({"complete": true, "reasons": {"allows_mate": 1}}));
+}
+
+#[test]
 fn a_database_of_format_11_opens_whole() {
     let (server, _) = open_whole(11);
     let board = |pool: &str| server.api.get(&format!("/api/leaderboard?pool={pool}")).ok();
