@@ -3,7 +3,7 @@ import { REASONS, expect, expectAccessible, test } from "../fixtures.js";
 
 const overflow = () => {
   const { scrollWidth, scrollHeight } = document.documentElement;
-  return { across: scrollWidth - innerWidth, down: scrollHeight - innerHeight };
+  return { across: Math.max(0, scrollWidth - innerWidth), down: scrollHeight - innerHeight };
 };
 
 test("the board fills a laptop's window without scrolling, and follows its size", async ({ board }) => {
