@@ -5,5 +5,5 @@ export default typescript.config(
   { ignores: ["**/test-results"] },
   js.configs.recommended,
   typescript.configs.recommended,
-  { files: ["public/*.js"], languageOptions: { globals: { document: "readonly", fetch: "readonly", Image: "readonly", URL: "readonly" } } },
+  { files: ["public/*.js"], languageOptions: { globals: { document: "readonly", fetch: "readonly", Image: "readonly", location: "readonly", URL: "readonly", URLSearchParams: "readonly" } } },
 );

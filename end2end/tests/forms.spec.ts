@@ -80,7 +80,7 @@ test("every control of the start form reaches the game", async ({ board, server 
   const switches = { "black_judge.search_hints": true, "black_judge.capture_evidence": true, "black_judge.audit_signals": true } as const;
   const weights = Object.fromEntries(["search", "choice", "quality", "safety", "activity", "kingPressure", "kingSafety", "pawnStructure", "endgameTechnique"].map((name) => [`black_weights.${name}`, "0.37"]));
   const hints = { "friend_limits.gnuchess.10": "4", "friend_limits.gnuchess.20": "5", "friend_limits.stockfish.10": "6", "friend_limits.stockfish.20": "7", friend_eval_limit: "8" };
-  const games: [Record<string, string | true>, object][] = [
+  const games: [Record<string, string | true>, Record<string, unknown>][] = [
     [
       { white: "api-user", black: "jev", ...jev, ...switches, ...weights, ...hints, white_name: "Ada", black_name: "Bo", minutes: "2", increment: "3", seed: "9", chess960: true, position: "5", private: true },
       {

@@ -6,8 +6,7 @@ import { useModels } from "../model.js";
 import { seeded } from "../walk.js";
 
 const STEPS = 70;
-const SIDES = ["White", "Black"] as const;
-type Side = (typeof SIDES)[number];
+type Side = "White" | "Black";
 const other = (side: Side): Side => (side === "White" ? "Black" : "White");
 
 for (const venue of ["the main table", "private games"]) {
