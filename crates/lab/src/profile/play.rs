@@ -18,7 +18,7 @@ const ENDGAME_PIECES: usize = 6;
 const WON: f64 = 86.3;
 /// A game is still open while neither side's winning chances are below this, which is a deficit of four pawns.
 const OPEN: f64 = 18.6;
-/// An agent stands out if the lower ends of both its intervals are above these. `docs/reviews.md` has honest players' figures.
+/// An agent stands out if the lower ends of both its intervals are above these. They are a rule of thumb.
 const MANY_MATCHES: f64 = 0.3;
 const MANY_MISTAKES: f64 = 0.25;
 
