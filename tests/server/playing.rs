@@ -209,8 +209,9 @@ fn the_reference_is_generated_from_the_routes() {
     let endpoints = &server.api.get("/api").ok()["endpoints"];
     for route in endpoints.as_object().unwrap().keys() {
         let (method, path) = route.split_once(' ').unwrap();
-        let code = &server.api.send(method, path, b"")["code"];
-        assert!(code != "not_found" && code != "method_not_allowed", "{route}");
+        let reply = server.api.send(method, path, b"");
+        let has_no_route = reply["code"] == "not_found" && !reply.text.contains("no player called");
+        assert!(!has_no_route && reply["code"] != "method_not_allowed", "{route}");
     }
     assert!(text(&endpoints["POST /api/game/move"]["body"]["move"]).starts_with("Required."));
     assert!(text(&endpoints["POST /api/game"]["body"]["white"]).contains("api-user, api-trainee"));
