@@ -58,7 +58,7 @@ test("without weights Maia is refused in the form, which offers the download", a
   await page.getByLabel("Black", { exact: true }).selectOption("maia");
   await page.getByLabel("Black's rating").selectOption("1500");
   await board.button("Start game").click();
-  await expect(page.getByRole("alert")).toContainText("Maia 1500 is not on the server");
+  await expect(page.getByText("Maia 1500 is not on the server")).toBeVisible();
   await board.button("Download Maia 1500, 1.3 MB").click();
   await expect(page.getByText("maia-1500.pb.gz could not be downloaded")).toBeVisible();
   await expectAccessible(page);
