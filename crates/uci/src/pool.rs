@@ -51,7 +51,7 @@ pub struct Lease {
 }
 
 impl Session {
-    /// An option that `other` does not set would keep its value from this session.
+    /// An option that `other` does not set would keep the value that `self` gave it.
     fn can_pass_to(&self, other: &Self) -> bool {
         let names =
             |session: &'_ Self| session.options.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
