@@ -6,6 +6,7 @@ from conftest import python
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 REVIEWING = r"/review$|/matches/[^/]+/moves$"
+SEATING = "^/api/(game|games|matches|ratings|puzzles|tournaments)$"
 REASONS = {"tactical_reasoning": "t", "strategic_reasoning": "s"}
 
 
@@ -28,6 +29,11 @@ def test_schemathesis_finds_no_fault(server, tmp_path):
         [parameters]
         "path.id" = {{ dictionary = "ids", probability = 0.9 }}
         "query.timeout" = 0
+        # The server has no weights, so it answers a request that seats Maia as it would one for a missing engine.
+        [[operations]]
+        include-method = "POST"
+        include-path-regex = "{SEATING}"
+        checks.not_a_server_error.expected-statuses = ["2xx", "4xx", "503"]
     """)
     flags = ["--checks", CHECKS, "--seed", "1", "--max-examples", "15", "--request-timeout", "60", "--no-color"]
     flags += ["--phases", "examples,coverage,fuzzing"]
