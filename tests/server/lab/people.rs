@@ -70,7 +70,8 @@ fn a_centaurs_agent_suggests_and_its_person_moves() {
     let server = Server::start();
     let terms = json!({"a": "centaur,name=Pair", "b": "sparring:0", "book": "start", "games": 2});
     let run = server.api.post("/api/matches", terms).created();
-    let (agent, person) = (Seat::of(&run, "a"), Seat::of(&run, "a_person"));
+    let agent = Seat::of(&run, "a");
+    let person = Seat::of(&run, "a_person");
     assert_eq!(agent.next(&server, 0.3), json!({"done": false}));
     let game = person.next(&server, 20.0)["game"].clone();
     assert_eq!(agent.next(&server, 20.0)["game"], game);

@@ -17,7 +17,8 @@ const RATING: &str = "analysis.people";
 /// `is_wanted` is false while the moves would be in the way.
 #[component]
 pub fn People(study: Study, is_wanted: Memo<bool>) -> impl IntoView {
-    let (storage, maias) = (expect_context::<Storage>(), expect_context::<Maias>());
+    let storage = expect_context::<Storage>();
+    let maias = expect_context::<Maias>();
     let rating = Memo::new(move |_| {
         let chosen = storage.get(Keep::ForBrowser, RATING).and_then(|text| text.parse().ok());
         let is_near = |present: &&MaiaRating| present.index().abs_diff(MaiaRating::MIDDLE.index());

@@ -27,8 +27,10 @@ impl Course {
     /// reach, it claims no more than that the player is below the weakest anchor, or above the strongest.
     pub(crate) fn human_rating(self, Estimate { elo_low, elo_high, .. }: Estimate) -> Option<HumanRating> {
         let anchors = self.human_anchors();
-        let (weakest, strongest) = (anchors.first()?, anchors.last()?);
-        let (floor, ceiling) = (weakest.elo - REACH, strongest.elo + REACH);
+        let weakest = anchors.first()?;
+        let strongest = anchors.last()?;
+        let floor = weakest.elo - REACH;
+        let ceiling = strongest.elo + REACH;
         let converted =
             |elo: f64| anchors.iter().map(move |anchor| elo - anchor.elo + f64::from(anchor.lichess_rapid));
 

@@ -24,12 +24,14 @@ const ROUNDS: usize = 20;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = env::args().skip(1).filter(|argument| !argument.starts_with('-'));
     let folder = arguments.next().ok_or("give the folder")?;
-    let (folder, program) = (Path::new(&folder), arguments.next());
+    let folder = Path::new(&folder);
+    let program = arguments.next();
     let text = fs::read_to_string(folder.join("policies.jsonl"))?;
     let cases = text.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
 
     let mut largest_gap = 0.0_f64;
-    let (mut our_times, mut lc0_times) = (Vec::new(), Vec::new());
+    let mut our_times = Vec::new();
+    let mut lc0_times = Vec::new();
     for of_one_net in cases.chunk_by(|one, next| one["net"] == next["net"]) {
         let file = folder.join(format!("maia-{}.pb.gz", of_one_net[0]["net"]));
         let network = Network::read(&fs::read(&file)?)?;

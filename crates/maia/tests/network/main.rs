@@ -23,7 +23,8 @@ fn the_policy_is_that_of_a_plain_computation() {
         let start: Chess =
             fen.parse::<Fen>().expect("a FEN").into_position(CastlingMode::Standard).expect("a position");
         let mut position = start.clone();
-        let (mut moves, mut fens) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
+        let mut fens = Vec::new();
         for san in line.split(' ') {
             fens.push(Fen::from_position(&position, EnPassantMode::Legal).to_string());
             let policy = network.policy(&start, &moves);
