@@ -3,13 +3,12 @@
 //! [`Pool::lease`] gives a process that is started and set up, and [`Lease::search`] an [`Answer`] that is known to be
 //! legal. A process that fails or overruns is ended.
 
-mod child;
 mod job;
 mod options;
 mod output;
 mod pool;
 mod process;
-mod system;
+mod supervised;
 mod trace;
 
 pub use job::{Answer, Job, Score, Time};

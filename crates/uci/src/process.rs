@@ -13,9 +13,8 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use crate::{
     Answer, Declared, Job, LastWords, Line, Log, Output, Trace,
-    child::{Running, Supervised},
     options::setoption,
-    system,
+    supervised::{Running, Supervised},
 };
 
 /// For what an engine that has failed still has on its way through stderr.
@@ -128,7 +127,7 @@ impl Process {
         if let Some(dir) = dir {
             command.current_dir(dir);
         }
-        let (mut child, family) = system::spawn(&mut command, *is_background)?;
+        let (mut child, family) = child::spawn(&mut command, *is_background)?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         let label =
@@ -137,8 +136,8 @@ impl Process {
         let running = Running {
             child,
             _family: family,
-            input: system::duplicate(&input)?,
-            _output: system::duplicate(&output)?,
+            input: child::duplicate(&input)?,
+            _output: child::duplicate(&output)?,
             trace: trace.clone(),
         };
         let (child, stderr) = (Supervised::new(running), tokio::spawn(follow_stderr(stderr, trace.clone())));

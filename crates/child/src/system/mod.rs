@@ -1,4 +1,4 @@
-//! What differs between operating systems: keeping an engine apart from the terminal, and ending all that it started.
+//! What differs between operating systems: keeping a child apart from the terminal, and ending all that it started.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

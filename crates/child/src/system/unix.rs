@@ -1,4 +1,4 @@
-//! An engine is a process group of its own.
+//! A child is a process group of its own.
 
 use std::{fs::File, io, os::fd::AsFd};
 
@@ -7,7 +7,7 @@ use tokio::process::{Child, Command};
 
 const LOWEST_PRIORITY: i32 = 19;
 
-/// An engine and its children. Dropping it kills them.
+/// A child and all that it has started. Dropping it kills them.
 pub struct Family(Option<Pid>);
 
 pub fn spawn(command: &mut Command, is_background: bool) -> io::Result<(Child, Family)> {

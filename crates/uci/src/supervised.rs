@@ -7,9 +7,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+use child::Family;
 use tokio::{process::Child, runtime::Handle, time::timeout};
 
-use crate::{Trace, system::Family};
+use crate::Trace;
 
 const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 const LOOK_INTERVAL: Duration = Duration::from_millis(2);

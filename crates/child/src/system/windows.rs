@@ -1,4 +1,4 @@
-//! An engine is a job object of its own.
+//! A child is a job object of its own.
 
 use std::{fs::File, io, os::windows::io::AsHandle};
 
@@ -9,7 +9,7 @@ use win32job::{ExtendedLimitInfo, Job};
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 const IDLE_PRIORITY_CLASS: u32 = 0x40;
 
-/// An engine and its children. Dropping it kills them, and so does any end of this process.
+/// A child and all that it has started. Dropping it kills them, and so does any end of this process.
 pub struct Family {
     _job: Job,
 }
