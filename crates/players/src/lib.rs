@@ -1,5 +1,6 @@
 //! The machines that take seats. Each kind is one file in `kinds/`, and nothing outside this crate tells them apart.
 
+mod asking;
 mod consult;
 mod cores;
 mod engine;
@@ -7,6 +8,7 @@ mod hash;
 mod kinds;
 mod maia_files;
 mod naming;
+mod options;
 mod own_search;
 mod registry;
 mod resources;
@@ -174,6 +176,12 @@ pub enum Fault {
     /// A service's trouble. Where it is passing, preparing again waits it out.
     #[error(transparent)]
     Service(#[from] Failure),
+}
+
+impl Fault {
+    pub fn missed_deadline() -> Self {
+        Self::Player(ForfeitReason::Deadline, ForfeitReason::Deadline.reason().into())
+    }
 }
 
 impl Turn {

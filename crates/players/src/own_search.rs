@@ -7,7 +7,7 @@ use search::Request;
 use shakmaty::Color;
 
 use crate::{
-    Core, Fault, Resources, Turn,
+    Core, DrawAnswer, Fault, Resources, Turn,
     engine::{DRAW_DELIBERATION, score_for},
 };
 
@@ -26,4 +26,9 @@ pub async fn reading(core: Core, game: &Game, time: Duration) -> Result<Score, F
 pub async fn takes_draw(resources: &Resources, turn: &Turn, color: Color) -> Result<bool, Fault> {
     let reading = resources.own_reading(&turn.game, DRAW_DELIBERATION, turn.priority).await?;
     Ok(turn.game.machine_takes_draw(color, reading))
+}
+
+/// The answer of a player that is not asked about draws itself.
+pub async fn answer_draw(resources: &Resources, turn: Turn, color: Color) -> Result<DrawAnswer, Fault> {
+    Ok(DrawAnswer { accepts: takes_draw(resources, &turn, color).await?, grounds: None })
 }

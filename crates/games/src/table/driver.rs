@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures::{FutureExt, future::OptionFuture};
-use game::{Command, ForfeitReason, Game, Moment, MoveReport, PlayerSpec, SeatKind};
+use game::{Command, Game, Moment, MoveReport, PlayerSpec, SeatKind};
 use players::{EngineTrace, Failure, Fault, Priority, Ready, Registry, Turn};
 use shakmaty::Move;
 use tokio_util::task::AbortOnDropHandle;
@@ -314,10 +314,9 @@ impl Driver {
             return None;
         }
         let thought = game.tries_for(exchange.ply).map(|asked| asked.exchange.took).sum();
-        let late = ForfeitReason::Deadline;
         Some(match reading {
             _ if deadline.is_some_and(|deadline| thought > deadline) => {
-                Step::Failed(Fault::Player(late, late.reason().into()))
+                Step::Failed(Fault::missed_deadline())
             }
             Ok(played) => Step::Chosen(Chosen { played, report: MoveReport::default(), thought, at: now() }),
             Err(bad_move) => Step::Failed(Fault::BadAnswer(bad_move)),

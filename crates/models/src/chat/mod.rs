@@ -84,6 +84,11 @@ impl Prompt {
         Self { messages: vec![Message::User(question)], schema: None, occasion: None }
     }
 
+    /// The text of the last message.
+    pub fn latest(&self) -> &str {
+        self.messages.last().map_or("", |(Message::User(text) | Message::Model(text))| text)
+    }
+
     /// Going by its length.
     pub fn likely_tokens(&self) -> u64 {
         let bytes = self.messages.iter().map(|(Message::User(text) | Message::Model(text))| text.len());

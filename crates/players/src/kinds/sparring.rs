@@ -139,13 +139,7 @@ impl Player for Partner {
     }
 
     fn answer_draw(&self, turn: Turn, color: Color, _: Meter) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
-        async move {
-            Ok(DrawAnswer {
-                accepts: own_search::takes_draw(&self.resources, &turn, color).await?,
-                grounds: None,
-            })
-        }
-        .boxed()
+        own_search::answer_draw(&self.resources, turn, color).boxed()
     }
 }
 

@@ -7,14 +7,17 @@ use models::chat::{Provider, Settings};
 use serde_json::Value;
 use wire::OptionInfo;
 
-use super::prompt::Style;
+use crate::{
+    asking::{PROMPT, PROMPT_FILE},
+    options::{keyword, number, text},
+};
 
-pub const ALL: [OptionInfo; 16] = [
+pub const OPTIONS: [OptionInfo; 16] = [
     OptionInfo::new("effort", "How hard it thinks, such as low, medium or high"),
     OptionInfo::new("temperature", "From 0 to 2; many models refuse any"),
     OptionInfo::new("max_tokens", "The longest answer, thinking included"),
-    OptionInfo::new("prompt", "plain, legal, choice or blind"),
-    OptionInfo::new("prompt_file", "A template of your own").for_the_operator(),
+    PROMPT,
+    PROMPT_FILE,
     OptionInfo::new("api", "chat or responses"),
     OptionInfo::new("context", "Ollama's context, in tokens"),
     OptionInfo::new("provider", "The one host at OpenRouter that may answer"),
@@ -28,7 +31,7 @@ pub const ALL: [OptionInfo; 16] = [
     OptionInfo::new("rpm", "Requests a minute, over all its games").incidental(),
 ];
 
-pub fn settings(spec: &PlayerSpec) -> Result<Settings, SpecError> {
+pub fn of(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     let (provider, model) = spec.argument().split_once('/').unwrap_or((spec.argument(), ""));
     let provider: Provider = provider
         .parse()
@@ -51,13 +54,13 @@ pub fn settings(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     Ok(Settings {
         base_url: text(spec, "base_url").map(Into::into),
         key_env: key_env.map(Into::into),
-        effort: word(spec, "effort")?,
+        effort: keyword(spec, "effort")?,
         temperature: number(spec, "temperature", 0.0, 2.0)?,
         max_tokens: number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32),
-        api: word(spec, "api")?,
+        api: keyword(spec, "api")?,
         context: number(spec, "context", 256.0, 1e8)?.map(|tokens| tokens as u32),
         host: text(spec, "provider").map(Into::into),
-        tier: word(spec, "tier")?,
+        tier: keyword(spec, "tier")?,
         params: params(spec)?,
         silence: number(spec, "silence", 1.0, 86_400.0)?.map_or(usual.silence, Duration::from_secs_f64),
         prices,
@@ -82,29 +85,4 @@ fn params(spec: &PlayerSpec) -> Result<Vec<(String, Value)>, SpecError> {
         Some(value.map(|value| (path.to_owned(), value)).map_err(|fault: String| spec.error(fault)))
     };
     spec.settings().filter(|(_, typed)| !typed.is_empty()).filter_map(param).collect()
-}
-
-pub fn style(spec: &PlayerSpec) -> Result<Style, SpecError> {
-    word(spec, "prompt").map(Option::unwrap_or_default)
-}
-
-pub fn text<'a>(spec: &'a PlayerSpec, key: &str) -> Option<&'a str> {
-    spec.option(key).filter(|value| !value.is_empty())
-}
-
-fn word<T: std::str::FromStr<Err = game::UnknownKeyword>>(
-    spec: &PlayerSpec,
-    key: &str,
-) -> Result<Option<T>, SpecError> {
-    text(spec, key).map(str::parse).transpose().map_err(|fault| spec.error(format!("{key}: {fault}")))
-}
-
-/// A price may have its dollar sign.
-fn number(spec: &PlayerSpec, key: &str, least: f64, most: f64) -> Result<Option<f64>, SpecError> {
-    let read = |typed: &str| {
-        let number =
-            typed.trim_start_matches('$').parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| spec.error(format!("{key}: must be a number from {least} to {most}")))
-    };
-    text(spec, key).map(read).transpose()
 }

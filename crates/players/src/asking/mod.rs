@@ -1,0 +1,7 @@
+//! What the players that answer in text have in common: the question, and the reading of the answer.
+
+mod prompt;
+mod questioner;
+mod verdict;
+
+pub use questioner::{PROMPT, PROMPT_FILE, Questioner};
