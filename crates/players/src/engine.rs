@@ -1,6 +1,7 @@
 //! What every kind that has a UCI engine behind it shares.
 
 use std::{
+    path::Path,
     sync::{Arc, Weak},
     time::Duration,
 };
@@ -10,7 +11,9 @@ use shakmaty::Color;
 use uci::{CHESS960, Job, Lease, Program, Session, Time, check_option};
 use wire::Limits;
 
-use crate::{DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, Version, hash, quick_hash};
+use crate::{
+    DrawAnswer, EngineTrace, Fault, Priority, Ready, Resources, Turn, Version, hash, program, quick_hash,
+};
 
 pub const DRAW_DELIBERATION: Duration = Duration::from_millis(300);
 
@@ -46,19 +49,8 @@ impl UciEngine {
     pub fn locate(&self) -> Result<Program, Fault> {
         match &self.source {
             Source::Installed(engine) => self.resources.locate(*engine),
-            Source::Given(program) => {
-                let refusal = |fault| Fault::Infrastructure(format!("{} {fault}", self.label));
-                if program.dir.as_ref().is_some_and(|dir| !dir.is_dir()) {
-                    return Err(refusal("cannot be started: its dir is no folder"));
-                }
-                let in_its_folder =
-                    program.dir.as_ref().and_then(|dir| which::which(dir.join(&program.path)).ok());
-                let path = in_its_folder.or_else(|| which::which(&program.path).ok());
-                Ok(Program {
-                    path: path.ok_or_else(|| refusal("is no UCI engine: no such program can be run"))?,
-                    ..program.clone()
-                })
-            }
+            Source::Given(given) => program::locate(given, Path::new("."))
+                .map_err(|fault| Fault::Infrastructure(format!("{} {fault}", self.label))),
         }
     }
 
@@ -120,11 +112,10 @@ impl UciEngine {
 
     pub async fn version(&self) -> Result<Version, Fault> {
         let path = self.locate()?.path;
-        let hashing = tokio::task::spawn_blocking(move || hash::of_file(&path));
+        let hashing = hash::of_file(path);
         let name = self.greet(Priority::Lab).await?.name().to_owned();
-        let hash = hashing.await.map_err(std::io::Error::from).flatten();
-        let hash = hash.map_err(|error| Fault::Infrastructure(self.failure(error)))?;
-        Ok(Version::Program { name, sha256: hash })
+        let sha256 = hashing.await.map_err(|error| Fault::Infrastructure(self.failure(error)))?;
+        Ok(Version::Program { name, sha256 })
     }
 
     pub async fn prepare(&self, turn: &Turn, job: Job) -> Result<Ready, Fault> {

@@ -4,7 +4,7 @@ use std::{
     fs::File,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     io,
-    path::Path,
+    path::PathBuf,
 };
 
 use sha2::{Digest, Sha256};
@@ -34,9 +34,12 @@ pub fn quick_hash(subject: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(subject)
 }
 
-/// The start of a file's SHA-256. It reads the whole file.
-pub(crate) fn of_file(path: &Path) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    io::copy(&mut File::open(path)?, &mut hasher)?;
-    Ok(format!("{:.12x}", hasher.finalize()))
+/// The start of a file's SHA-256. The reading begins at once, on a thread of its own.
+pub(crate) fn of_file(path: PathBuf) -> impl Future<Output = io::Result<String>> {
+    let hashing = tokio::task::spawn_blocking(move || {
+        let mut hasher = Sha256::new();
+        io::copy(&mut File::open(path)?, &mut hasher)?;
+        Ok(format!("{:.12x}", hasher.finalize()))
+    });
+    async { hashing.await? }
 }

@@ -10,6 +10,7 @@ mod maia_files;
 mod naming;
 mod options;
 mod own_search;
+mod program;
 mod registry;
 mod resources;
 mod variations;

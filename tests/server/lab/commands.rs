@@ -175,7 +175,7 @@ fn bad_input_is_refused_by_name_and_loses_nothing() {
         ("jev:bold", "balanced"),
         ("jev,serch=1", "\"serch\""),
         ("jev,search=2", "from 0 to 1"),
-        ("uci:./nothing", "./nothing is no UCI engine"),
+        ("uci:./nothing", "./nothing cannot be started"),
         ("uci:cat,arg=/dev/zero", "a line that does not end"),
         ("gnuchess:2 --nodes 100", "cannot count nodes"),
         ("stockfish:2 --stockfish ./nothing", "apt-get install stockfish"),

@@ -5,22 +5,19 @@ use std::{path::Path, sync::Arc, time::Duration};
 use futures::{FutureExt, future::BoxFuture};
 use game::{PlayerSpec, SpecError, Variant};
 use shakmaty::{ByColor, Color};
-use uci::{Program, Time};
+use uci::Time;
 use wire::{ArgumentInfo, KindInfo, Limits, OptionInfo};
 
 use super::{DEPTH, MOVETIME, NODES};
 use crate::{
     DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn, Version,
     engine::{Source, UciEngine, job, limited_job},
+    program::{self, ARG, DIR},
 };
 
 /// With no limit and no clock.
 const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
-const ARG: OptionInfo =
-    OptionInfo::new("arg", "An argument for the program; repeat it for more").for_the_operator();
 const OPTION: OptionInfo = OptionInfo::new("option.", "A UCI option, as option.Hash=64").for_the_operator();
-const DIR: OptionInfo =
-    OptionInfo::new("dir", "Its working folder, where PATH is looked for first").for_the_operator();
 const RESTART: OptionInfo =
     OptionInfo::new("restart", "true starts a new process for each game").incidental();
 
@@ -44,23 +41,13 @@ impl PlayerKind for Uci {
 
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
         let resources = registry.resources.clone();
-        if spec.argument().is_empty() {
-            return Err(spec.error("it names no program"));
-        }
-        let args =
-            spec.settings().filter(|(key, _)| key.eq_ignore_ascii_case(ARG.id)).map(|(_, arg)| arg.clone());
         let options =
             spec.settings().filter_map(|(key, value)| Some((key.split_once('.')?.1.into(), value.clone())));
         let process = UciEngine {
             resources,
             // Only a named one can be asked for by a request, and so be seen by others.
             label: spec.name().map_or(spec.argument().into(), |name| name.to_string()),
-            source: Source::Given(Program {
-                path: spec.argument().into(),
-                args: args.collect(),
-                dir: spec.option(DIR.id).filter(|dir| !dir.is_empty()).map(Into::into),
-                is_background: false,
-            }),
+            source: Source::Given(program::of(spec)?),
             options: options.collect(),
             restarts: spec.option(RESTART.id).map_or(Ok(false), |typed| {
                 switch(typed).ok_or_else(|| spec.error("restart: it is true or false"))
