@@ -190,7 +190,7 @@ impl Host {
         let cores = self.config.lab_cores;
         let games = run.most_games().min(run.concurrency() as usize);
         let mostly_waits =
-            run.has_outsider() || run.players.iter().any(|spec| self.players.cost(spec).is_chat_model());
+            run.has_outsider() || run.players.iter().any(|spec| self.players.cost(spec).mostly_waits());
         if games <= cores || mostly_waits {
             return cores;
         }

@@ -13,7 +13,7 @@ pub struct Exchange {
     pub turn: u64,
     /// The number of the move that was asked for.
     pub ply: usize,
-    /// The version that answered. It is empty if a filter has refused the question in its place.
+    /// The version that answered. It is empty if that is unknown, as when a filter has refused the question.
     pub model: String,
     /// Who served it, at a service that has many hosts.
     pub host: Option<String>,

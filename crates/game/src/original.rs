@@ -29,10 +29,16 @@ impl SeatKind {
     pub const JEV: Self = Self::machine("jev");
     pub const SPARRING: Self = Self::machine("sparring");
     pub const LLM: Self = Self::machine("llm");
+    pub const COMMAND: Self = Self::machine("cmd");
     /// It gives a puzzle's replies, and is no player.
     pub const PUZZLES: Self = Self::machine("puzzles");
     pub const MAIA: Self = Self::machine("maia");
     pub const UCI: Self = Self::machine("uci");
+
+    /// Whether the seat is asked as a model is, so that each of its tries is on record.
+    pub fn answers_in_text(self) -> bool {
+        matches!(self, Self::LLM | Self::COMMAND)
+    }
 
     /// Both engines go by one word.
     pub(crate) fn of_machine(spec: &PlayerSpec) -> Self {
@@ -51,6 +57,7 @@ impl SeatKind {
             Self::ApiTrainee => "API trainee".into(),
             Self::WebUser => "Web user".into(),
             Self::LLM => "Language model".into(),
+            Self::COMMAND => "Command".into(),
             Self::UCI => "UCI engine".into(),
             _ => self
                 .as_str()

@@ -237,7 +237,10 @@ pub(super) fn bill(usage: Usage) -> Option<String> {
             )
         }
     };
-    let counts = format!("{requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}");
+    let counts = match input_tokens + output_tokens {
+        0 => format!("{requests} requests"),
+        _ => format!("{requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}"),
+    };
     (requests + lost_requests > 0).then(|| format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))
 }
 

@@ -52,6 +52,11 @@ impl Meter {
         kept.await.map_err(|error| Failure::Passing(error.to_string()))?
     }
 
+    /// For an expense that is known already. It is recorded even if the caller gives up.
+    pub async fn record(&self, expense: Expense) -> Result<(), Failure> {
+        self.keep(std::future::ready((Some(expense), Ok(())))).await
+    }
+
     /// Like [`Self::keep`], where only the usage is kept.
     pub async fn count<T: Send + 'static>(
         &self,

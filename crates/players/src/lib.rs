@@ -100,6 +100,8 @@ pub enum Cost {
     ChatModel {
         may_be_priced: bool,
     },
+    /// The user's own code, which may call a paid service and does not tell us.
+    Unknown,
 }
 
 impl Cost {
@@ -110,6 +112,11 @@ impl Cost {
     pub fn is_chat_model(self) -> bool {
         matches!(self, Self::ChatModel { .. })
     }
+
+    /// Whether its moves may take long without searching on this machine.
+    pub fn mostly_waits(self) -> bool {
+        matches!(self, Self::ChatModel { .. } | Self::Unknown)
+    }
 }
 
 pub struct Preview {
@@ -117,6 +124,14 @@ pub struct Preview {
     pub quote: Quote,
     /// In tokens, from a short answer to a long one.
     pub usual_output: (u64, u64),
+}
+
+impl Preview {
+    /// For a player of [`Cost::Unknown`].
+    fn unpriced(prompt: String) -> Self {
+        let quote = Quote { prices: None, source: "whatever it pays for is not reported to us".into() };
+        Self { prompt, quote, usual_output: (1, 2000) }
+    }
 }
 
 /// A game, as it is put to a machine.

@@ -5,10 +5,7 @@ use std::path::Path;
 use game::{Amendment, Occupant, PlayerSpec};
 use wire::{KindInfo, Limits, OptionInfo};
 
-use crate::{
-    digest,
-    kinds::{info, llm},
-};
+use crate::{digest, kinds::info};
 
 /// What a run calls a player.
 pub fn label(spec: &PlayerSpec) -> String {
@@ -61,7 +58,7 @@ pub fn needs_the_operator(spec: &PlayerSpec) -> bool {
 
 /// Whether the player answers in text, which may hold no legal move, and so has tries.
 pub fn has_tries(spec: &PlayerSpec) -> bool {
-    [Occupant::AGENT, llm::ID].contains(&spec.kind())
+    spec.kind() == Occupant::AGENT || spec.seat_kind().answers_in_text()
 }
 
 /// `spec` under a run's limits. A player's own limits stand whole, and some kinds take none.

@@ -23,6 +23,7 @@ mod resuming;
 mod reviews;
 mod rows;
 mod scale;
+mod scripts;
 mod tournaments;
 mod upgrades;
 

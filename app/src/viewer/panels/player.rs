@@ -1,6 +1,6 @@
 //! One side's card: who plays it, its clock, what it has taken and its hints.
 
-use game::{Hint, Limit, SeatKind, analysis::value, color_name, notation::role_name};
+use game::{Hint, Limit, analysis::value, color_name, notation::role_name};
 use leptos::prelude::*;
 use shakmaty::{Color, Position, Role};
 use wire::{Head, ReviewStage};
@@ -88,7 +88,7 @@ fn activity(head: &Head, now: u64) -> String {
     let who = if head.fixed.jev[head.progress.turn.color()].is_some() { "Jev " } else { "" };
     match head.thinking_since.and_then(|since| now.checked_sub(since)) {
         _ if head.progress.engine_error.is_some() => {
-            if head.fixed.roster.players[head.progress.turn.color()] == SeatKind::LLM {
+            if head.fixed.roster.players[head.progress.turn.color()].answers_in_text() {
                 "no answer"
             } else {
                 "engine failed"

@@ -91,7 +91,7 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
         return (headline, format!("your premove is {text}; Escape cancels it"));
     }
     if let Some(error) =
-        progress.engine_error.as_ref().filter(|_| head.fixed.roster.players[turn] == SeatKind::LLM)
+        progress.engine_error.as_ref().filter(|_| head.fixed.roster.players[turn].answers_in_text())
     {
         return (headline, error.clone());
     }
@@ -102,6 +102,7 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
         _ if progress.paused => "paused",
         SeatKind::SPARRING => "the sparring partner is thinking",
         SeatKind::LLM => "the model is thinking",
+        kind if kind.answers_in_text() => "the program is thinking",
         SeatKind::JEV => "Jev is thinking",
         SeatKind::Machine(_) => "the engine is thinking",
         SeatKind::ApiUser | SeatKind::ApiTrainee => "waiting for a move from the API",

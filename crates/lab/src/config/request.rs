@@ -87,7 +87,8 @@ impl RunConfig {
         task.limit.take_if(|limit| limit.is_none());
         task.aids.take_if(|_| !self.has(SeatKind::is_agent));
         // A model has a deadline only if one is given, so for a model the usual one is no default.
-        task.deadline.take_if(|deadline| *deadline == USUAL_DEADLINE && !has_chat_model);
+        let has_slow_player = self.players.iter().any(|player| registry.cost(player).mostly_waits());
+        task.deadline.take_if(|deadline| *deadline == USUAL_DEADLINE && !has_slow_player);
 
         // Small enough for any JSON reader to hold exactly.
         schedule.seed.get_or_insert_with(|| rand::random::<u64>() >> 11);
@@ -141,12 +142,8 @@ impl RunConfig {
             return Err(ApiError::field("games", fault));
         }
         extent.sprt.map(SprtTerms::checked).transpose()?;
-        let is_unpriced =
-            |player: &&PlayerSpec| registry.cost(player) == Cost::ChatModel { may_be_priced: false };
-        if let Some(player) = self.players.iter().find(is_unpriced).filter(|_| extent.budget.is_some()) {
-            let advice = "try `computer-chess prices update`, or add ,price_in=DOLLARS,price_out=DOLLARS to the player, each for a million tokens";
-            let fault = format!("the price of {} is unknown; {advice}", label(player));
-            return Err(ApiError::field("budget", fault));
+        if extent.budget.is_some() {
+            self.players.iter().try_for_each(|player| check_is_priced(player, registry))?;
         }
         self.check_shape()
     }
@@ -162,6 +159,17 @@ impl RunConfig {
             None => given.map_err(|error| ApiError::field("text", error)),
         }
     }
+}
+
+fn check_is_priced(player: &PlayerSpec, registry: &Registry) -> Result<(), ApiError> {
+    let advice = match registry.cost(player) {
+        Cost::ChatModel { may_be_priced: false } => {
+            "try `computer-chess prices update`, or add ,price_in=DOLLARS,price_out=DOLLARS to the player, each for a million tokens"
+        }
+        Cost::Unknown => "limit the number of games instead",
+        _ => return Ok(()),
+    };
+    Err(ApiError::field("budget", format!("the price of {} is unknown; {advice}", label(player))))
 }
 
 fn check_number_of_players(kind: RunKind, players: usize) -> Result<(), ApiError> {

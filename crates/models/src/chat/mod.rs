@@ -79,6 +79,20 @@ pub struct ChatModel {
     services: Arc<Services>,
 }
 
+impl Answer {
+    /// The answer of a player that is no service of ours, and so tells neither its version nor its tokens.
+    pub fn unpriced(text: String) -> Self {
+        Self {
+            model: String::new(),
+            host: None,
+            text,
+            thinking: String::new(),
+            finish: Finish::Whole,
+            usage: Usage { requests: 1, cost_usd: None, ..Usage::default() },
+        }
+    }
+}
+
 impl Prompt {
     pub fn of(question: String) -> Self {
         Self { messages: vec![Message::User(question)], schema: None, occasion: None }

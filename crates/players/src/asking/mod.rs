@@ -5,3 +5,4 @@ mod questioner;
 mod verdict;
 
 pub use questioner::{PROMPT, PROMPT_FILE, Questioner};
+pub use verdict::time_left;

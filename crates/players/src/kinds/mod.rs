@@ -1,5 +1,6 @@
 //! Every kind of player.
 
+mod command;
 mod installed;
 mod jev;
 pub mod llm;
@@ -23,6 +24,7 @@ const MACHINES: &[&dyn PlayerKind] = &[
     &maia::Maia,
     &uci::Uci,
     &llm::Llm,
+    &command::Command,
 ];
 
 /// Those whose moves come from outside, each with its label.

@@ -1,6 +1,6 @@
 //! A model's tries at one move, and what the game has cost.
 
-use game::{Dollars, Game, SeatKind, Usage, color_name};
+use game::{Dollars, Game, Usage, color_name};
 use leptos::prelude::*;
 use shakmaty::Color;
 use wire::Try;
@@ -30,8 +30,9 @@ pub fn html(game: &Game, plies: usize) -> String {
         (true, true) => Some("The model had not answered by this move."),
         (true, false) => None,
     };
-    let models =
-        [Color::White, Color::Black].into_iter().filter(|&color| game.seats()[color].kind() == SeatKind::LLM);
+    let models = [Color::White, Color::Black]
+        .into_iter()
+        .filter(|&color| game.seats()[color].kind().answers_in_text());
     let totals = models.map(|color| total(game, color)).collect_view();
     Owner::new().with(|| {
         let content = view! {
@@ -98,5 +99,8 @@ fn total(game: &Game, color: Color) -> impl IntoView + use<> {
 }
 
 fn spending(usage: Usage) -> String {
+    if usage.input_tokens + usage.output_tokens == 0 {
+        return Dollars(usage.cost_usd).to_string();
+    }
     format!("{} tokens in, {} out · {}", usage.input_tokens, usage.output_tokens, Dollars(usage.cost_usd))
 }

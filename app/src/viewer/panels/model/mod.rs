@@ -13,7 +13,9 @@ use crate::viewer::{
 };
 
 pub fn has_model(head: &Head) -> bool {
-    [head.fixed.roster.players.white, head.fixed.roster.players.black].contains(&SeatKind::LLM)
+    [head.fixed.roster.players.white, head.fixed.roster.players.black]
+        .into_iter()
+        .any(SeatKind::answers_in_text)
 }
 
 #[component]
