@@ -69,6 +69,12 @@ impl SeatKind {
 }
 
 impl PlayerSpec {
+    /// Whether the player is given the game as a PGN to continue. That is all that a completion model can do.
+    pub fn continues_pgn(&self) -> bool {
+        let is = |key, word: &str| self.option(key).is_some_and(|value| value.eq_ignore_ascii_case(word));
+        is("prompt", "pgn") || is("api", "completions")
+    }
+
     /// The name of Jev's preset, if one is given.
     pub fn preset(&self) -> Option<&str> {
         (self.kind() == SeatKind::JEV.as_str()).then(|| self.argument())

@@ -3,9 +3,12 @@
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use shakmaty::Color;
+use shakmaty::{Color, Move};
 
-use super::{Amendment, Engine, EngineSetting, Level, Name, PlayerSpec};
+use super::{
+    Amendment, Engine, EngineSetting, Level, Log, Name, PlayerSpec,
+    notation::{FirstMove, MoveError, read_reply},
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Seat {
@@ -98,6 +101,15 @@ impl Seat {
     /// That of a machine.
     pub fn spec(&self) -> Option<&PlayerSpec> {
         if let Occupant::Machine(spec) = &self.occupant { Some(spec) } else { None }
+    }
+
+    /// The move that a stored reply of this seat's player gives as the next of `log`.
+    pub fn read_reply(&self, log: &Log, reply: &str) -> Result<Move, MoveError> {
+        if self.spec().is_some_and(PlayerSpec::continues_pgn) {
+            FirstMove::of(log, reply).read(log)
+        } else {
+            read_reply(log, reply)
+        }
     }
 
     /// The engine that plays this seat, if one of the two does.

@@ -8,7 +8,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position, san::SanPlus};
 use super::{
     Asked, BadMove, Budget, Clock, Dialogue, DrawVerdict, Ending, Event, Exchange, Finished, ForfeitReason,
     Hint, Incident, Log, ModelUse, Moment, MoveReport, Offer, PerHint, Ply, Proposal, Score, Seat, SeatKind,
-    Setup, SpentTry, Status, Variant, log::Circumstances, notation::read_reply,
+    Setup, SpentTry, Status, Variant, log::Circumstances,
 };
 
 /// Cloning costs the same however long the game is.
@@ -358,7 +358,7 @@ impl Game {
         let Asked { exchange, dialogue, .. } = self.unused_answer.as_deref()?;
         let reading = match exchange.refused {
             Some(bad_move) => Err(bad_move),
-            None => Ok(read_reply(&self.log, &dialogue.reply).ok()?),
+            None => Ok(self.seats[self.turn()].read_reply(&self.log, &dialogue.reply).ok()?),
         };
         Some((exchange, reading))
     }

@@ -1,11 +1,13 @@
 //! Reading moves as people and models type them: generously, but never by guessing.
 
+mod continuation;
 mod explain;
 mod mentions;
 mod pattern;
 mod reply;
 pub(crate) mod write;
 
+pub use continuation::FirstMove;
 pub use explain::Flaw;
 use pattern::{Pattern, Readings};
 pub use reply::read_reply;

@@ -97,7 +97,7 @@ pub fn read_reply(log: &Log, reply: &str) -> Result<Move, MoveError> {
 }
 
 /// Some servers leave out the opening tag, and a reply that was cut off lacks the closing one.
-fn without_thinking(reply: &str) -> String {
+pub(super) fn without_thinking(reply: &str) -> String {
     THINKING_TAGS.iter().fold(reply.into(), |text: String, (opening, closing)| {
         let (mut kept, mut rest) = (String::new(), text.as_str());
         while let Some((before, after)) = rest.split_once(closing) {

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use game::{
-    BadMove, Finished, SpentTry,
-    notation::{Flaw, read_reply},
-};
+use game::{BadMove, Finished, SpentTry, notation::Flaw};
 use lab_wire::{Share, Stretch};
 use shakmaty::{Color, Position};
 
@@ -53,10 +50,8 @@ fn flaws_of_a_model(finished: Finished, color: Color) -> Vec<(usize, Option<Flaw
     let reread = illegal.map(|asked| {
         let mut log = game.log().clone();
         log.truncate((asked.exchange.ply - 1).min(log.len()));
-        (
-            asked.exchange.ply,
-            read_reply(&log, &finished.dialogue(asked).reply).err().and_then(|error| error.flaw()),
-        )
+        let reading = game.seats()[color].read_reply(&log, &finished.dialogue(asked).reply);
+        (asked.exchange.ply, reading.err().and_then(|error| error.flaw()))
     });
     reread.collect()
 }

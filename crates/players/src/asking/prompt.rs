@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io::Cursor};
 
 use game::{
     BadMove, Log, Variant, color_name, keywords,
-    notation::{MoveError, numbered_line},
+    notation::{MoveError, move_number, numbered_line},
     write_fen,
 };
 use minijinja::{Environment, ErrorKind, UndefinedBehavior, Value};
@@ -32,11 +32,16 @@ keywords! {
         Choice = "choice",
         /// Only the moves so far.
         Blind = "blind",
+        /// The game as a PGN, to be continued.
+        Pgn = "pgn",
     }
 }
 
 impl Style {
     pub fn question(self, log: &Log) -> String {
+        if self == Self::Pgn {
+            return unfinished_pgn(log);
+        }
         let position = log.position();
         let mut parts =
             vec![format!("You are playing chess as {}, and it is your move.", color_name(position.turn()))];
@@ -64,14 +69,18 @@ impl Style {
             .then(|| json!({"type": "object", "properties": {"move": choice()}, "required": ["move"]}))
     }
 
-    pub fn objection(self, fault: BadMove, error: Option<&MoveError>) -> String {
+    /// `None` if the same question is simply put again, since a PGN has no place for an objection.
+    pub fn objection(self, fault: BadMove, error: Option<&MoveError>) -> Option<String> {
+        if self == Self::Pgn {
+            return None;
+        }
         let reason = match (fault, error) {
             (BadMove::CutOff, _) => "it was cut off by the limit on its length, so be briefer".into(),
             (BadMove::Unreadable, _) => "it does not state exactly one move".into(),
             (_, Some(error)) => error.without_help(),
             (_, None) => "it holds no move".into(),
         };
-        format!("Your answer was refused: {reason}. Try again. {}", self.how_to_answer())
+        Some(format!("Your answer was refused: {reason}. Try again. {}", self.how_to_answer()))
     }
 
     /// An example move would be copied, so there is none.
@@ -94,6 +103,7 @@ pub fn render(template: &str, log: &Log) -> Result<String, String> {
         ("start_fen", write_fen(log.start()).into()),
         ("board", diagram(position).into()),
         ("moves", moves(log).into()),
+        ("movetext", movetext_to_continue(log).into()),
         ("move_number", position.fullmoves().get().into()),
         ("legal_moves", legal_moves(position).into()),
     ]);
@@ -114,6 +124,35 @@ pub fn render(template: &str, log: &Log) -> Result<String, String> {
     let length = question.position() as usize;
     let question = String::from_utf8_lossy(&buffer[..length]);
     if question.trim().is_empty() { Err("it makes an empty question".into()) } else { Ok(question.into()) }
+}
+
+/// A model imitates the game that the tags announce, so they tell of strong players, and that its own side wins.
+fn unfinished_pgn(log: &Log) -> String {
+    let position = log.position();
+    let result = position.turn().fold_wb("1-0", "0-1");
+    let mut tags = vec![("Event", "Match"), ("Result", result), ("WhiteElo", "2800"), ("BlackElo", "2800")];
+    if !Variant::of(position).is_standard() {
+        tags.push(("Variant", "Chess960"));
+    }
+    let start = write_fen(log.start());
+    if start != write_fen(&Chess::default()) {
+        tags.extend([("SetUp", "1"), ("FEN", &start)]);
+    }
+
+    let tags: String = tags.iter().map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+    format!("{tags}\n{}", movetext_to_continue(log))
+}
+
+/// The moves so far, and the number of the next where PGN writes one.
+pub fn movetext_to_continue(log: &Log) -> String {
+    let number = move_number(log.position());
+    if log.is_empty() {
+        number
+    } else if log.position().turn().is_white() {
+        format!("{} {number}", moves(log))
+    } else {
+        moves(log)
+    }
 }
 
 fn diagram(position: &Chess) -> String {

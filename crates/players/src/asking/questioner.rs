@@ -10,7 +10,7 @@ use wire::OptionInfo;
 use super::prompt::{self, Style};
 use crate::{Failure, Resources, Turn, digest, options};
 
-pub const PROMPT: OptionInfo = OptionInfo::new("prompt", "plain, legal, choice or blind");
+pub const PROMPT: OptionInfo = OptionInfo::new("prompt", "plain, legal, choice, blind or pgn");
 pub const PROMPT_FILE: OptionInfo =
     OptionInfo::new("prompt_file", "A template of your own").for_the_operator();
 
@@ -26,7 +26,13 @@ pub struct Questioner {
 
 impl Questioner {
     pub fn of(spec: &PlayerSpec, resources: &Resources) -> Result<Self, SpecError> {
-        let style = options::keyword(spec, PROMPT.id)?.unwrap_or_default();
+        let style = match options::keyword(spec, PROMPT.id)? {
+            None | Some(Style::Pgn) if spec.continues_pgn() => Style::Pgn,
+            Some(_) if spec.continues_pgn() => {
+                return Err(spec.error("api=completions takes prompt=pgn; a prompt_file can change its text"));
+            }
+            style => style.unwrap_or_default(),
+        };
         let Some(path) = options::text(spec, PROMPT_FILE.id) else {
             return Ok(Self { style, template: None });
         };
@@ -57,11 +63,11 @@ impl Questioner {
     }
 
     pub fn question(&self, log: &Log) -> Result<String, Failure> {
-        match &self.template {
-            Some(template) => prompt::render(template, log)
-                .map_err(|error| Failure::Lasting(format!("the prompt_file: {error}"))),
-            None => Ok(self.style.question(log)),
-        }
+        let Some(template) = &self.template else { return Ok(self.style.question(log)) };
+        let question = prompt::render(template, log)
+            .map_err(|error| Failure::Lasting(format!("the prompt_file: {error}")))?;
+        // A move's token begins with its space, so a model that is given the space plays much worse.
+        Ok(if self.style == Style::Pgn { question.trim_end().into() } else { question })
     }
 
     /// The turn's whole conversation: the question, and each refused answer with its objection.

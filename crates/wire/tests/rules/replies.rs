@@ -152,3 +152,34 @@ fn doubt_refuses_and_is_no_illegal_move() {
         ],
     );
 }
+
+#[test]
+fn the_first_move_of_a_continuation_is_the_move() {
+    let opening = game::pgn::read("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5").unwrap();
+    let seats = shakmaty::ByColor::new_with(|_| game::Seat::agent());
+    let setup = game::Setup { opening: opening.moves, ..game::Setup::new(seats) };
+    let game = game::Game::new(setup, game::Moment::default());
+    for (continuation, expected) in [
+        (" c3 Nf6 5. d4 exd4 6. cx", Some("c2c3")),
+        ("c3", Some("c2c3")),
+        (" O-O Nf6 5.", Some("e1g1")),
+        (" 0-0 Nf6", Some("e1g1")),
+        ("\n4.b4!? {the Evans} Bxb4", Some("b2b4")),
+        (" {d4 is sharper} $1 d3 (4. d4) Nf6", Some("d2d3")),
+        (" Bxf7+ Kxf7 0-1\n\n[Event \"Next\"]\n\n1. d4", Some("c4f7")),
+        ("```pgn\n[Event \"Match\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. Nc3```", Some("b1c3")),
+        ("<think>d4?</think> Nc3 Nf6", Some("b1c3")),
+        // A later move never stands in for the first.
+        (" Nf6 5. d3", None),
+        (" Perhaps d3", None),
+        (" 1-0\n\n1. d4", None),
+        (" {a comment on d4 that", None),
+    ] {
+        let reading = game::notation::FirstMove::of(game.log(), continuation).read(game.log());
+        assert_eq!(
+            reading.ok().map(|played| uci(game.position(), played)).as_deref(),
+            expected,
+            "{continuation:?}"
+        );
+    }
+}
