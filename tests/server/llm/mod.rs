@@ -1,5 +1,6 @@
 //! Language models, against stand-ins that answer in the providers' shapes.
 
+mod completions;
 mod costs;
 mod faults;
 mod judging;

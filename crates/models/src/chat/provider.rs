@@ -104,6 +104,7 @@ impl Provider {
             .path()
             .trim_end_matches('/')
             .trim_end_matches("/chat/completions")
+            .trim_end_matches("/completions")
             .trim_end_matches("/responses")
             .trim_end_matches("/api/chat")
             .trim_end_matches("/messages");

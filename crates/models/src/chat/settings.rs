@@ -30,6 +30,7 @@ keywords! {
     pub enum Api {
         Chat = "chat",
         Responses = "responses",
+        Completions = "completions",
     }
 }
 
@@ -129,7 +130,9 @@ impl Settings {
             let known: Vec<_> = provider.efforts().iter().map(|effort| effort.as_str()).collect();
             return Err(format!("at {} the effort is one of: {}", provider.label(), known.join(", ")));
         }
-        if let Some((path, _)) = self.params.iter().find(|(path, _)| OWN_FIELDS.contains(&path.as_str())) {
+        let is_completion = self.api == Some(Api::Completions);
+        let is_own_field = |path: &str| OWN_FIELDS.contains(&path) || is_completion && path == "prompt";
+        if let Some((path, _)) = self.params.iter().find(|(path, _)| is_own_field(path)) {
             return Err(format!("param.{path} cannot be set, since the question itself depends on it"));
         }
 
@@ -137,6 +140,7 @@ impl Settings {
         let has_flex = matches!(provider, Provider::OpenAi | Provider::OpenRouter | Provider::Gemini);
         let misplaced = [
             (self.api.is_some() && !has_apis, "api is for openai, openrouter and ollama"),
+            (self.effort.is_some() && is_completion, "api=completions has no effort"),
             (self.tier.is_some() && !has_flex, "tier=flex is for openai, openrouter and gemini"),
             (self.host.is_some() && provider != Provider::OpenRouter, "provider is for openrouter"),
             (

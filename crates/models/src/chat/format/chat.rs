@@ -30,10 +30,7 @@ pub fn body(Call { settings, base, prompt, .. }: &Call) -> Value {
 }
 
 pub fn hear(heard: &mut Heard, event: &Value) {
-    heard.note_model(&event["model"]);
-    heard.note_tier(&event["service_tier"]);
-    heard.note_openai_usage(&event["usage"], ["prompt_tokens", "completion_tokens"]);
-    heard.host = event["provider"].as_str().map(String::from).or(heard.host.take());
+    heard.note_openai_reply(event);
 
     let choice = &event["choices"][0];
     let is_whole = choice["message"].is_object() && !choice["delta"].is_object();
@@ -56,7 +53,7 @@ pub fn hear(heard: &mut Heard, event: &Value) {
     heard.note_ending(&choice["finish_reason"], finish);
 }
 
-fn finish(reason: &str) -> Option<Finish> {
+pub(super) fn finish(reason: &str) -> Option<Finish> {
     match reason {
         "stop" | "eos" | "eos_token" | "end_turn" | "stop_sequence" | "tool_calls" | "function_call" => {
             Some(Finish::Whole)

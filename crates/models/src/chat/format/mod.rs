@@ -2,6 +2,7 @@
 
 pub mod anthropic;
 mod chat;
+mod completions;
 mod gemini;
 mod ollama;
 mod responses;
@@ -16,6 +17,7 @@ use crate::{Tokens, tokens};
 pub enum Format {
     Chat,
     Responses,
+    Completions,
     Anthropic,
     Gemini,
     Ollama,
@@ -63,6 +65,7 @@ impl Format {
     pub fn of(settings: &Settings, base: &Url) -> Self {
         match (settings.provider, settings.api) {
             (_, Some(Api::Chat)) => Self::Chat,
+            (_, Some(Api::Completions)) => Self::Completions,
             (_, Some(Api::Responses)) => Self::Responses,
             (Provider::OpenAi, None) if settings.base_url.is_none() && is_openai_itself(base) => {
                 Self::Responses
@@ -79,6 +82,7 @@ impl Format {
         match self {
             Self::Chat => "chat/completions".into(),
             Self::Responses => "responses".into(),
+            Self::Completions => "completions".into(),
             Self::Anthropic => "messages".into(),
             Self::Gemini => format!("models/{model}:streamGenerateContent?alt=sse"),
             Self::Ollama if base.path().ends_with("/v1/") => "../api/chat".into(),
@@ -91,6 +95,7 @@ impl Format {
         let mut body = match self {
             Self::Chat => chat::body(call),
             Self::Responses => responses::body(call),
+            Self::Completions => completions::body(call),
             Self::Anthropic => anthropic::body(call)?,
             Self::Gemini => gemini::body(call)?,
             Self::Ollama => ollama::body(call),
@@ -106,6 +111,7 @@ impl Format {
         match self {
             Self::Chat => chat::hear(heard, event),
             Self::Responses => responses::hear(heard, event)?,
+            Self::Completions => completions::hear(heard, event),
             Self::Anthropic => anthropic::hear(heard, event),
             Self::Gemini => gemini::hear(heard, event),
             Self::Ollama => ollama::hear(heard, event),
@@ -133,7 +139,15 @@ impl Heard {
         }
     }
 
-    /// OpenAI's two APIs count alike, under the names `input` and `output`.
+    /// Notes what chat completions and plain ones say beside their text.
+    fn note_openai_reply(&mut self, reply: &Value) {
+        self.note_model(&reply["model"]);
+        self.note_tier(&reply["service_tier"]);
+        self.note_openai_usage(&reply["usage"], ["prompt_tokens", "completion_tokens"]);
+        self.host = reply["provider"].as_str().map(String::from).or(self.host.take());
+    }
+
+    /// OpenAI's APIs count alike, under the names `input` and `output`.
     fn note_openai_usage(&mut self, usage: &Value, [input, output]: [&str; 2]) {
         self.cost = reported_cost(usage).or(self.cost);
         if !usage[input].is_number() {

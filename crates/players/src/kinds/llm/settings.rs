@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use game::{PlayerSpec, SpecError};
-use models::chat::{Provider, Settings};
+use models::chat::{Api, Provider, Settings};
 use serde_json::Value;
 use wire::OptionInfo;
 
@@ -12,13 +12,16 @@ use crate::{
     options::{keyword, number, text},
 };
 
+/// In tokens. A base model would write on to the end of the game. This is room for a move, even letter by letter.
+const CONTINUATION_LENGTH: u32 = 16;
+
 pub const OPTIONS: [OptionInfo; 16] = [
     OptionInfo::new("effort", "How hard it thinks, such as low, medium or high"),
     OptionInfo::new("temperature", "From 0 to 2; many models refuse any"),
     OptionInfo::new("max_tokens", "The longest answer, thinking included"),
     PROMPT,
     PROMPT_FILE,
-    OptionInfo::new("api", "chat or responses"),
+    OptionInfo::new("api", "chat, responses or completions"),
     OptionInfo::new("context", "Ollama's context, in tokens"),
     OptionInfo::new("provider", "The one host at OpenRouter that may answer"),
     OptionInfo::new("param.", "Any field of the request, as param.top_k=40").for_the_operator(),
@@ -50,14 +53,18 @@ pub fn of(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     if key_env.is_some_and(|name| !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
         return Err(spec.error("key_env is the name of a variable, and not the key itself"));
     }
+    let api = keyword(spec, "api")?;
+    let max_tokens = number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32);
+    let usual_max_tokens = (api == Some(Api::Completions)).then_some(CONTINUATION_LENGTH);
+
     let usual = Settings::new(provider, model);
     Ok(Settings {
         base_url: text(spec, "base_url").map(Into::into),
         key_env: key_env.map(Into::into),
         effort: keyword(spec, "effort")?,
         temperature: number(spec, "temperature", 0.0, 2.0)?,
-        max_tokens: number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32),
-        api: keyword(spec, "api")?,
+        max_tokens: max_tokens.or(usual_max_tokens),
+        api,
         context: number(spec, "context", 256.0, 1e8)?.map(|tokens| tokens as u32),
         host: text(spec, "provider").map(Into::into),
         tier: keyword(spec, "tier")?,
