@@ -27,6 +27,8 @@ use crate::{lab::player_help, process, serve};
 
 const USUAL_OVERHEAD_MS: u64 = 30;
 const MOST_OVERHEAD_MS: u64 = 10_000;
+/// A search that has used this share of its clock is hurried.
+const MOST_OF_THE_CLOCK: f64 = 0.5;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -177,38 +179,32 @@ impl Engine {
     }
 
     fn begin_search(&mut self, go: Go) -> anyhow::Result<()> {
-        let Some(line) = &self.line else {
-            send("bestmove 0000");
-            return Ok(());
-        };
-        let game = self.replay(line, &go);
+        let game = self.line.as_ref().map(|line| self.replay(line, &go));
         let movetime = go.limits.movetime().map(|time| time.saturating_sub(self.overhead.min(time / 2)));
-        // A model cannot be hurried, so it is cut short early enough to leave time for the next move.
-        let share = if self.registry.cost(&self.spec).is_chat_model() { 1.0 / 3.0 } else { 0.9 };
-        let by_clock = game
-            .clock()
-            .and_then(|clock| clock.left(game.turn(), Moment::default()))
-            .map(|left| left.mul_f64(share));
-        let limits = Limits {
-            movetime_ms: movetime.map(|time| (time.as_millis() as u64 * 3 / 4).clamp(1, 60_000)),
-            ..go.limits
-        };
-        let limited =
-            self.registry.check_limits(&self.spec, limits).map(|()| players::limited(&self.spec, limits));
-        let spec = limited.unwrap_or_else(|fault| {
-            tell(fault);
-            self.spec.clone()
-        });
+        let clock = game.as_ref().and_then(|game| game.clock()?.left(game.turn(), Moment::default()));
+        let limit = movetime.into_iter().chain(clock.map(|left| left.mul_f64(MOST_OF_THE_CLOCK))).min();
+
+        // A quarter of the time is left for starting the search, and for Jev's judge.
+        let movetime_ms = movetime.map(|time| (time.as_millis() as u64 * 3 / 4).clamp(1, 60_000));
+        let player = self.registry.machine(&self.limited(Limits { movetime_ms, ..go.limits }))?;
+
+        let plies = game.as_ref().map_or(0, |game| game.log().len());
+        let turn = game.map(|game| Turn::new(self.game.clone(), game, Moment::default(), Priority::Lab));
         let (orders, ordered) = watch::channel(if go.is_open_ended { Order::Hold } else { Order::Answer });
-        let turn = Turn::new(self.game.clone(), game, Moment::default(), Priority::Lab);
-        let answering = search::answer(
-            self.registry.machine(&spec)?,
-            turn,
-            movetime.into_iter().chain(by_clock).min(),
-            ordered,
-        );
-        self.search = Some(Search { plies: line.moves.len(), orders, task: tokio::spawn(answering) });
+        let task = tokio::spawn(search::answer(player, turn, limit, ordered));
+        self.search = Some(Search { plies, orders, task });
         Ok(())
+    }
+
+    /// The player under the limits of a `go`, if it can keep to them.
+    fn limited(&self, limits: Limits) -> PlayerSpec {
+        match self.registry.check_limits(&self.spec, limits) {
+            Ok(()) => players::limited(&self.spec, limits),
+            Err(fault) => {
+                tell(fault);
+                self.spec.clone()
+            }
+        }
     }
 
     fn replay(&self, Line { start, moves }: &Line, go: &Go) -> Game {

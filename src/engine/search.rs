@@ -1,17 +1,16 @@
 //! Answering one `go`.
 
-use std::{future::pending, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use game::{Dialogue, Dollars, Event, Game, MoveReport, Score, shortened, uci};
 use players::{Fault, Player, Turn, consult};
-use rand::seq::IndexedRandom;
 use shakmaty::{Move, Position};
-use tokio::{sync::watch, time::sleep};
+use tokio::{sync::watch, time::timeout};
 
 use super::{send, tell};
 
-/// After `stop`, a quick player may still give its own move.
-const LAST_CHANCE: Duration = Duration::from_millis(100);
+/// What the protocol has for no move.
+const NULL_MOVE: &str = "0000";
 /// In bytes.
 const LONGEST_TEXT: usize = 4000;
 
@@ -23,69 +22,72 @@ pub enum Order {
     Stop,
 }
 
-/// `limit` runs from when the order is no longer to hold. Gives the player's own move, if it found one.
+/// Gives the player's move, if it found one. There is no `turn` if the position could not be read.
+///
+/// `limit` runs from when the order is no longer to hold. After it a search is hurried, and a model is still waited for.
 pub async fn answer(
     player: Arc<dyn Player>,
-    turn: Turn,
+    turn: Option<Turn>,
     limit: Option<Duration>,
     mut orders: watch::Receiver<Order>,
 ) -> Option<(Move, MoveReport)> {
-    let game = turn.game.clone();
-    if game.position().legal_moves().is_empty() {
-        send("bestmove 0000");
-        return None;
+    let mut best = NULL_MOVE.to_owned();
+    let mut choice = None;
+    if let Some(turn) = turn.filter(|turn| !turn.game.position().legal_moves().is_empty()) {
+        let position = turn.game.position().clone();
+        choice = choose(&*player, turn, limit, orders.clone()).await;
+        if let Some((played, _)) = choice {
+            best = uci(&position, played);
+        }
     }
-    let choice = tokio::select! {
-        biased;
-        choice = consult(&*player, turn, Arc::new(tell_of_request)) => Some(choice),
-        () = time_is_up(limit, orders.clone()) => None,
+    orders.wait_for(|&order| order != Order::Hold).await.ok();
+    send(format!("bestmove {best}"));
+    choice
+}
+
+/// A player that fails has lost, as in a match. Another's move would flatter it.
+async fn choose(
+    player: &dyn Player,
+    turn: Turn,
+    limit: Option<Duration>,
+    orders: watch::Receiver<Order>,
+) -> Option<(Move, MoveReport)> {
+    let game = turn.game.clone();
+    let hurry = turn.hurry.clone();
+    let hurrying = async {
+        time_is_up(limit, orders).await;
+        hurry.cancel();
+        std::future::pending().await
     };
-    let best = match &choice {
-        Some(Ok((played, report))) => {
+    let choice = tokio::select! {
+        choice = consult(player, turn, Arc::new(tell_of_request)) => choice,
+        never = hurrying => never,
+    };
+    match &choice {
+        Ok((played, report)) => {
             wire::remarks(report).iter().for_each(tell);
             send(info(&game, *played, report));
-            Some(*played)
         }
-        // As in a match, it has lost. Another's move would flatter it.
-        Some(Err(fault)) => {
-            tell(if let Fault::BadAnswer(_) = fault {
-                "no legal move within the tries".into()
-            } else {
-                fault.to_string()
-            });
-            None
-        }
-        None => {
-            tell("no answer in time; this move is drawn at random");
-            game.position().legal_moves().choose(&mut rand::rng()).copied()
-        }
-    };
-    orders.wait_for(|&order| order != Order::Hold).await.ok();
-    send(format!("bestmove {}", best.map_or("0000".into(), |best| uci(game.position(), best))));
-    choice?.ok()
+        Err(Fault::BadAnswer(_)) => tell("no legal move within the tries"),
+        Err(fault) => tell(fault),
+    }
+    choice.ok()
 }
 
 async fn time_is_up(limit: Option<Duration>, mut orders: watch::Receiver<Order>) {
     orders.wait_for(|&order| order != Order::Hold).await.ok();
-    let stopped = async {
-        if orders.wait_for(|&order| order == Order::Stop).await.is_err() {
-            pending::<()>().await;
-        }
-        sleep(LAST_CHANCE).await;
-    };
-    tokio::time::timeout(limit.unwrap_or(Duration::MAX), stopped).await.ok();
+    let stopped = orders.wait_for(|&order| order == Order::Stop);
+    timeout(limit.unwrap_or(Duration::MAX), stopped).await.ok();
 }
 
 fn tell_of_request(event: &Event) {
     let Event::Asked(_, exchange, dialogue) = event else { return };
-    let (Dialogue { thinking, reply, .. }, usage) = (&**dialogue, exchange.usage);
-    tell(format!(
-        "{}: {} tokens in, {} out, {}",
-        exchange.model,
-        usage.input_tokens,
-        usage.output_tokens,
-        Dollars(usage.cost_usd)
-    ));
+    let Dialogue { thinking, reply, .. } = &**dialogue;
+    let usage = exchange.usage;
+    if !exchange.model.is_empty() {
+        let tokens = format!("{} tokens in, {} out", usage.input_tokens, usage.output_tokens);
+        tell(format!("{}: {tokens}, {}", exchange.model, Dollars(usage.cost_usd)));
+    }
     if !thinking.is_empty() {
         tell(format!("Thinking: {}", shortened(thinking, LONGEST_TEXT)));
     }

@@ -37,31 +37,70 @@ def test_whole_games_against_a_model(player, start):
 
 
 @contextmanager
-def silent_model():
-    done = threading.Event()
-    with stand_in(lambda *_: done.wait(120) and None) as url:
-        command = [BINARY, "uci", model(url)]
-        with subprocess.Popen(command, env=CLEAN, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+def talking_to(player):
+    """Gives a function that sends lines, and returns all that the engine prints up to a line that begins with `last`."""
+    command = [BINARY, "uci", player]
+    with subprocess.Popen(command, env=CLEAN, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
-            def ask(lines):
-                print(lines, file=process.stdin, flush=True)
-                return process.stdout.readline()
+        def ask(lines, last="bestmove"):
+            print(lines, file=process.stdin, flush=True)
+            printed = []
+            for line in process.stdout:
+                printed.append(line.strip())
+                if line.startswith(last):
+                    break
+            return printed
 
-            try:
-                yield ask
-            finally:
-                done.set()
-                process.kill()
+        try:
+            yield ask
+        finally:
+            process.kill()
 
 
-def test_it_obeys_isready_stop_and_the_clock_while_a_model_thinks():
-    with silent_model() as ask:
-        assert ask("position startpos\ngo infinite\nisready") == "readyok\n"
-        for order in ["stop", "go wtime 300 btime 300", "go movetime 100"]:
-            assert "drawn at random" in ask(order)
-            assert chess.Move.from_uci(ask("").split()[1]) in chess.Board().legal_moves
-        assert "e2e5 is not legal" in ask("position startpos moves e2e5")
-        assert ask("go") == "bestmove 0000\n"
+@pytest.mark.parametrize("orders", ["go infinite\nstop", "go wtime 1 btime 1", "go movetime 1"])
+def test_a_model_finishes_its_answer_however_it_is_hurried(orders):
+    asked, released = threading.Event(), threading.Event()
+
+    def slow(_path, _headers, body):
+        if body:
+            asked.set()
+            released.wait(120)
+        return {"choices": [{"message": {"content": "Na3"}}]}
+
+    with stand_in(slow) as url, talking_to(model(url)) as ask:
+        assert ask(f"{orders}\nisready", "readyok") == ["readyok"]
+        assert asked.wait(120)
+        assert ask("stop\nisready", "readyok") == ["readyok"]
+        released.set()
+        assert ask("")[-1] == "bestmove b1a3"
+
+
+@pytest.mark.parametrize("player", ["stockfish:20,depth=64", "jev:code-only,depth=64,budget_ms=60000", "sparring:16"])
+@pytest.mark.parametrize("orders", ["go infinite\nstop", "go ponder\nstop", "go wtime 1 btime 1"])
+def test_a_hurried_search_gives_its_best_move_so_far(player, orders):
+    hanging_queen = "position startpos moves e2e4 e7e5 g1f3 d8h4"
+    with talking_to(player) as ask:
+        assert ask(f"{hanging_queen}\n{orders}")[-1] == "bestmove f3h4"
+
+
+@pytest.mark.parametrize("player", ["stockfish:20", "jev:code-only"])
+def test_a_mate_is_scored_as_one(player):
+    with engine(player) as white:
+        for fen, moves in [("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 1), ("7k/8/6K1/8/8/8/8/R7 b - - 0 1", -1)]:
+            result = white.play(chess.Board(fen), chess.engine.Limit(depth=4), info=chess.engine.INFO_SCORE)
+            assert result.info["score"].relative == chess.engine.Mate(moves)
+
+
+@pytest.mark.parametrize(
+    ("moves", "last", "best"),
+    [("f2f3 e7e5 g2g4", "info depth", "d8h4"), ("f2f3 e7e5 g2g4 d8h4", None, "0000"), ("e2e5", "info string", "0000")],
+)
+def test_a_pondering_search_sends_no_move_before_it_is_told_to(moves, last, best):
+    with talking_to("jev:code-only") as ask:
+        printed = ask(f"position startpos moves {moves}\ngo ponder" + ("" if last else "\nisready"), last or "readyok")
+        printed += ask("isready", "readyok")
+        assert not any(line.startswith("bestmove") for line in printed)
+        assert ask("ponderhit")[-1] == f"bestmove {best}"
 
 
 def test_a_model_that_spends_its_tries_is_lent_no_move():

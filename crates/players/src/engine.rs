@@ -127,6 +127,7 @@ impl UciEngine {
         if turn.priority == Priority::Lab {
             lease.await_core_for_each_thread(self.resources.share(turn.priority).size).await;
         }
+        lease.hurry_on(turn.hurry.clone());
         let trace = lease.trace().map(EngineTrace);
         let ready = Ready::new(move |_| async move {
             let answer = lease.search(&job, drop).await.map_err(|error| engine.own_fault(error))?;

@@ -37,6 +37,7 @@ pub use naming::{essence, has_tries, label, limited, needs_the_operator, public_
 pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, Finding, Question, Resources};
 use shakmaty::{Color, Move};
+use tokio_util::sync::CancellationToken;
 pub use uci::{Log as EngineLog, Supervision};
 pub use variations::Variation;
 pub use version::Version;
@@ -148,6 +149,8 @@ pub struct Turn {
     pub deadline: Option<Duration>,
     /// While it lives, an engine keeps its process from move to move.
     pub keeper: Weak<()>,
+    /// Once it is cancelled, a search gives its best move so far. A model cannot be hurried.
+    pub hurry: CancellationToken,
 }
 
 pub type Choice = Result<(Move, MoveReport), Fault>;
@@ -206,7 +209,16 @@ impl Turn {
 
     /// Outside a run.
     pub fn new(id: GameId, game: Game, now: Moment, priority: Priority) -> Self {
-        Self { id, game, now, priority, patience: Self::USUAL_PATIENCE, deadline: None, keeper: Weak::new() }
+        Self {
+            id,
+            game,
+            now,
+            priority,
+            patience: Self::USUAL_PATIENCE,
+            deadline: None,
+            keeper: Weak::new(),
+            hurry: CancellationToken::new(),
+        }
     }
 
     /// How long `color` may think about one move, if it has a clock: a slice of its time, and never most of it.

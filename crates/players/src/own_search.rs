@@ -16,11 +16,12 @@ pub async fn reading(core: Core, game: &Game, time: Duration) -> Result<Score, F
     let search = move |cancelled: &dyn Fn() -> bool| {
         Request::new(&start, &moves).run(&|| cancelled() || began.elapsed() >= time).best.pop()
     };
-    let score = core.run(search).await?.score;
-    Ok(score_for(
-        game.turn(),
-        score.mate().map_or(uci::Score::Centipawns(score.centipawns()), uci::Score::Mate),
-    ))
+    Ok(score(game.turn(), core.run(search).await?.score))
+}
+
+/// A game's score for what our search has found with `turn` to move.
+pub fn score(turn: Color, found: search::Score) -> Score {
+    score_for(turn, found.mate().map_or(uci::Score::Centipawns(found.centipawns()), uci::Score::Mate))
 }
 
 pub async fn takes_draw(resources: &Resources, turn: &Turn, color: Color) -> Result<bool, Fault> {

@@ -11,6 +11,11 @@ pub(crate) const DRAW: i32 = 0;
 pub struct Score(pub(crate) i32);
 
 impl Score {
+    /// The inverse of [`Self::centipawns`], mates included.
+    pub fn from_centipawns(centipawns: i32) -> Self {
+        Self(centipawns.clamp(-MATE, MATE))
+    }
+
     /// A mate counts as about 30,000.
     pub fn centipawns(self) -> i32 {
         self.0

@@ -4,6 +4,8 @@ use std::{num::NonZeroU32, time::Duration};
 
 use shakmaty::{ByColor, CastlingMode, Chess, Color, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
+use crate::Line;
+
 /// GNU Chess aborts on 4 KB of input, and other engines' buffers are not much larger. This many plies fit.
 const MOST_PLIES_SENT: usize = 750;
 /// A huge one overflows an engine's int.
@@ -72,6 +74,15 @@ pub struct Answer {
     pub line: Vec<UciMove>,
     pub score: Option<Score>,
     pub depth: Option<u8>,
+}
+
+impl Answer {
+    pub(crate) fn new(best: Move, leading: Option<Line>) -> Self {
+        match leading {
+            Some(Line { moves, score, depth, .. }) => Self { best, line: moves, score: Some(score), depth },
+            None => Self { best, line: Vec::new(), score: None, depth: None },
+        }
+    }
 }
 
 /// For the side to move.

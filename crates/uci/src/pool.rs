@@ -9,6 +9,7 @@ use tokio::{
     runtime::{self, Handle},
     sync::OwnedSemaphorePermit,
 };
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     Answer, Declared, Error, Failure, Job, Line, Program, Supervision, Time, Trace, options::threads,
@@ -47,6 +48,7 @@ pub struct Lease {
     session: Session,
     process: Option<Process>,
     searching: bool,
+    hurry: CancellationToken,
     core: Option<OwnedSemaphorePermit>,
 }
 
@@ -89,7 +91,14 @@ impl Pool {
                 process
             }
         };
-        Ok(Lease { pool: self.clone(), session, process: Some(process), searching: false, core: Some(core) })
+        Ok(Lease {
+            pool: self.clone(),
+            session,
+            process: Some(process),
+            searching: false,
+            hurry: CancellationToken::new(),
+            core: Some(core),
+        })
     }
 
     /// Ends the processes that have had nothing to do for `patience`. An idle GNU Chess still burns CPU.
@@ -152,12 +161,19 @@ impl Lease {
         }
     }
 
+    /// Once `hurry` is cancelled, its search ends with the best move so far.
+    pub fn hurry_on(&mut self, hurry: CancellationToken) {
+        self.hurry = hurry;
+    }
+
     /// An engine that was told no time and has fallen silent may hang for long, so its core goes to others.
     pub async fn search(mut self, job: &Job, on_line: impl FnMut(Line)) -> Result<Answer, Failure> {
         let (process, core) = (self.process.as_mut().ok_or(Error::Ended)?, &mut self.core);
         self.searching = true;
         let answer = process
-            .search(job, on_line, || drop(core.take_if(|_| matches!(job.time, Time::Untold { .. }))))
+            .search(job, &self.hurry, on_line, || {
+                drop(core.take_if(|_| matches!(job.time, Time::Untold { .. })))
+            })
             .await;
         self.searching = false;
         let Err(error) = answer else { return Ok(answer?) };

@@ -1,15 +1,18 @@
 //! One running engine.
 
-use std::{io, path::PathBuf, process::Stdio, sync::Arc, time::Duration};
+use std::{io, path::PathBuf, pin::pin, process::Stdio, sync::Arc, time::Duration};
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use tokio::{
     io::{AsyncRead, AsyncWriteExt},
     process::{ChildStderr, ChildStdin, ChildStdout, Command},
     task::JoinHandle,
-    time::timeout,
+    time::{sleep, timeout},
 };
-use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+use tokio_util::{
+    codec::{AnyDelimiterCodec, FramedRead},
+    sync::CancellationToken,
+};
 
 use crate::{
     Answer, Declared, Job, LastWords, Line, Log, Output, Trace,
@@ -21,6 +24,8 @@ use crate::{
 const LAST_WORDS: Duration = Duration::from_millis(20);
 /// How far a search may overrun its time before the process counts as hung.
 const GRACE: Duration = Duration::from_secs(2);
+/// How long a hurried engine is given for its first line. Stopped before that, it would name an unsearched move.
+const FIRST_LINE: Duration = Duration::from_millis(500);
 const MOST_OPTIONS: usize = 100_000;
 const LONGEST_LINE: usize = 1 << 20;
 
@@ -177,40 +182,56 @@ impl Process {
     }
 
     /// After an error the process is of no more use. `on_silence` is called whenever it has printed nothing for a while.
+    /// Once `hurry` is cancelled, the engine is told to give the best move that it has found so far.
     pub async fn search(
         &mut self,
         job: &Job,
+        hurry: &CancellationToken,
+        on_line: impl FnMut(Line),
+        on_silence: impl FnMut(),
+    ) -> Result<Answer, Error> {
+        self.send(&job.commands()).await?;
+        within(job.time.longest() + GRACE, self.await_answer(job, hurry, on_line, on_silence)).await
+    }
+
+    async fn await_answer(
+        &mut self,
+        job: &Job,
+        hurry: &CancellationToken,
         mut on_line: impl FnMut(Line),
         mut on_silence: impl FnMut(),
     ) -> Result<Answer, Error> {
-        self.send(&job.commands()).await?;
-        let answer = async {
-            let (mut score, mut depth, mut moves) = (None, None, Vec::new());
-            loop {
-                match timeout(GRACE, self.receive()).await {
-                    Err(_) => on_silence(),
-                    Ok(Err(error)) => return Err(error),
-                    Ok(Ok(Output::Line(line))) => {
-                        if line.rank == 1 && (line.exact || score.is_none()) {
-                            (score, depth) = (Some(line.score), line.depth);
-                            moves.clone_from(&line.moves);
+        let mut leading: Option<Line> = None;
+        let mut is_stopped = false;
+        let mut impatience = pin!(hurry.cancelled().then(|()| sleep(FIRST_LINE)));
+        loop {
+            let output = tokio::select! {
+                biased;
+                () = hurry.cancelled(), if !is_stopped && leading.is_some() => None,
+                () = &mut impatience, if !is_stopped => None,
+                output = timeout(GRACE, self.receive()) => Some(output),
+            };
+            match output {
+                None => {
+                    is_stopped = true;
+                    self.send("stop\n").await?;
+                }
+                Some(Err(_)) => on_silence(),
+                Some(Ok(output)) => match output? {
+                    Output::Line(line) => {
+                        if line.rank == 1 && (line.exact || leading.is_none()) {
+                            leading = Some(line.clone());
                         }
                         on_line(line);
                     }
-                    Ok(Ok(Output::BestMove(best))) => {
+                    Output::BestMove(best) => {
                         let best = best.and_then(|best| best.to_move(&job.position()).ok());
-                        return Ok(Answer {
-                            best: best.ok_or(Error::IllegalMove)?,
-                            line: moves,
-                            score,
-                            depth,
-                        });
+                        return Ok(Answer::new(best.ok_or(Error::IllegalMove)?, leading));
                     }
-                    Ok(Ok(_)) => {}
-                }
+                    _ => {}
+                },
             }
-        };
-        within(job.time.longest() + GRACE, answer).await
+        }
     }
 
     /// Ends a search whose answer is no longer wanted.

@@ -270,16 +270,13 @@ impl Driver {
             None => Priority::Unattended,
         };
         let turn = Turn {
-            id: self.id.clone(),
-            game: game.clone(),
-            now: now(),
-            priority,
             patience: self.refereeing.as_ref().map_or(Turn::USUAL_PATIENCE, |refereeing| refereeing.deadline),
             deadline: self
                 .refereeing
                 .as_ref()
                 .and_then(|rules| rules.models_have_deadline.then_some(rules.deadline)),
             keeper: self.keeper.as_ref().map(Arc::downgrade).unwrap_or_default(),
+            ..Turn::new(self.id.clone(), game.clone(), now(), priority)
         };
         let player = self.players.machine(spec);
         let unused_answer = self.unused_answer(game, turn.deadline);

@@ -15,8 +15,7 @@ use wire::{ArgumentInfo, KindInfo, OptionInfo};
 
 use super::{DEPTH, MOVETIME, limits_without_nodes};
 use crate::{
-    Cost, DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn, Version,
-    engine::score_for, own_search,
+    Cost, DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn, Version, own_search,
 };
 
 const BUDGET: OptionInfo =
@@ -130,8 +129,11 @@ impl Player for Judged {
         async move {
             let (core, color) = (self.resources.core(turn.priority).await?, turn.game.turn());
             Ok(Ready::new(move |meter| async move {
+                let hurry = turn.hurry.clone();
                 let turn = jev_turn(&turn, strategy, &models, color, meter);
-                let decision = core.run(|cancelled| turn.shortlist(cancelled)).await?.decide(&models).await;
+                let shortlist =
+                    core.run(move |cancelled| turn.shortlist(&|| cancelled() || hurry.is_cancelled()));
+                let decision = shortlist.await?.decide(&models).await;
                 decision
                     .obstacle
                     .map_or(Ok((decision.played, report(&decision.judgement, color))), |failure| {
@@ -189,7 +191,9 @@ fn jev_turn(turn: &Turn, strategy: Strategy, models: &Models, color: Color, mete
 
 fn report(judgement: &Judgement, color: Color) -> MoveReport {
     MoveReport {
-        score: judgement.chosen().map(|chosen| score_for(color, uci::Score::Centipawns(chosen.search_cp))),
+        score: judgement
+            .chosen()
+            .map(|chosen| own_search::score(color, search::Score::from_centipawns(chosen.search_cp))),
         depth: Some(judgement.depth),
         mock: judgement.involves_mock(),
         detail: serde_json::to_string(judgement).ok().map(Into::into),
