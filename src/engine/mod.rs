@@ -29,6 +29,14 @@ const USUAL_OVERHEAD_MS: u64 = 30;
 const MOST_OVERHEAD_MS: u64 = 10_000;
 /// A search that has used this share of its clock is hurried.
 const MOST_OF_THE_CLOCK: f64 = 0.5;
+/// Each option's name and declaration. lichess-bot sets these by default, and stops if an engine lacks one. They
+/// change nothing, since the spec alone says who plays.
+const IDLE_OPTIONS: [(&str, &str); 4] = [
+    ("Threads", "spin default 1 min 1 max 1024"),
+    ("Hash", "spin default 16 min 1 max 33554432"),
+    ("SyzygyPath", "string default <empty>"),
+    ("UCI_ShowWDL", "check default false"),
+];
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -148,6 +156,9 @@ impl Engine {
         send(format!(
             "option name Move Overhead type spin default {USUAL_OVERHEAD_MS} min 0 max {MOST_OVERHEAD_MS}"
         ));
+        for (name, declaration) in IDLE_OPTIONS {
+            send(format!("option name {name} type {declaration}"));
+        }
         if self.plays_chess960 {
             send("option name UCI_Chess960 type check default false");
         }
@@ -155,6 +166,10 @@ impl Engine {
     }
 
     fn set(&mut self, setting: &str) {
+        let first_word = setting.split(' ').next().unwrap_or_default();
+        if IDLE_OPTIONS.iter().any(|(name, _)| name.eq_ignore_ascii_case(first_word)) {
+            return tell(format!("{first_word} has no effect: the player's spec decides how it plays"));
+        }
         match setting.to_ascii_lowercase().split_once(" value ") {
             Some(("uci_chess960", "true")) if self.plays_chess960 => self.variant = Variant::Chess960,
             Some(("uci_chess960", "false")) => self.variant = Variant::Standard,

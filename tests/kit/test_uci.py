@@ -108,3 +108,11 @@ def test_a_model_that_spends_its_tries_is_lent_no_move():
         command = [BINARY, "uci", model(url)]
         done = subprocess.run(command, env=CLEAN, input="go\n", capture_output=True, text=True, check=True)
     assert done.stdout.count("Refused (unreadable)") == 3 and done.stdout.endswith("bestmove 0000\n")
+
+
+def test_it_takes_the_options_that_lichess_bot_sets_by_default():
+    options = {"Move Overhead": 100, "Threads": 4, "Hash": 512, "SyzygyPath": "./syzygy/", "UCI_ShowWDL": True}
+    with engine("sparring:3") as player:
+        player.configure(options)
+        result = player.play(chess.Board(), chess.engine.Limit(time=10), ponder=True)
+    assert result.move in chess.Board().legal_moves
