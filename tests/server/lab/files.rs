@@ -158,3 +158,29 @@ fn a_nested_null_counts_as_absent() {
     let started = Server::start().api.post("/api/matches", body).created();
     assert_eq!((text(&started["status"]), &started["report"]["sprt"]["alpha"]), ("running", &json!(0.05)));
 }
+
+#[test]
+fn games_are_told_apart_where_nothing_stands_between_them() {
+    let desk = Desk::new();
+    let results_only = [("1-0", "Eva", "Kai"), ("0-1", "Kai", "Eva"), ("1/2-1/2", "Eva", "Kai")].map(
+        |(result, white, black)| format!("[Result \"{result}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n"),
+    );
+    let whole = [
+        game(1, ("Eva", "Kai"), "1-0", "1. c4 c5 1-0"),
+        game(2, ("Kai", "Eva"), "0-1", "1. c4 c5 {see [Note \"a\"]} 0-1 {flag}"),
+        game(3, ("Eva", "Kai"), "1/2-1/2", "1. c4 c5"),
+    ];
+    let joined = whole.each_ref().map(|game| game.trim_end());
+    for text in [
+        results_only.concat(),
+        results_only.concat().replace('\n', ""),
+        joined.concat(),
+        joined.join("\u{feff}"),
+        whole.concat().replace("[Result", "[Annotator \"A\"]\n[Annotator \"B\"]\n[Result"),
+    ] {
+        desk.write("games.pgn", &text);
+        let expected =
+            json!({"players": {"a": "Eva"}, "wins": 2, "draws": 1, "losses": 0, "skipped_games": 0});
+        has(&desk.json("report games.pgn"), expected);
+    }
+}

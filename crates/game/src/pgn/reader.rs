@@ -56,6 +56,15 @@ impl Block {
         }
     }
 
+    /// Files that are joined end to end may have one game's moves and the next one's first tag on the same line.
+    fn start_of_glued_tag(&self, line: &str) -> Option<usize> {
+        if line.starts_with(['[', '%']) || !line.ends_with(']') {
+            return None;
+        }
+        let (_, bracket) = scan(line, self.in_comment);
+        bracket.filter(|&at| tag_name(&line[at..]).is_some())
+    }
+
     fn add(&mut self, line: &str, number: usize) {
         self.after_blank = line.is_empty();
         if line.is_empty() || !self.in_comment && line.starts_with([';', '%']) {
@@ -65,18 +74,30 @@ impl Block {
         if self.in_comment || tag_name(line).is_none() {
             self.has_moves |= !self.in_comment && !line.starts_with('[');
             self.has_ended = line.rsplit(' ').next().and_then(result).is_some();
-            for byte in line.bytes() {
-                match byte {
-                    b'{' | b'}' => self.in_comment = byte == b'{',
-                    b';' if !self.in_comment => break,
-                    _ => {}
-                }
-            }
+            (self.in_comment, _) = scan(line, self.in_comment);
         }
         if self.text.len() <= LONGEST_GAME {
             self.text.extend([line, "\n"]);
         }
     }
+}
+
+/// Reads a line of moves. Gives whether a comment is open at its end, and where its first `[` outside comments is.
+fn scan(line: &str, mut in_comment: bool) -> (bool, Option<usize>) {
+    let mut bracket = None;
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'{' | b'}' => in_comment = byte == b'{',
+            b';' if !in_comment => break,
+            b'[' if !in_comment => bracket = bracket.or(Some(at)),
+            _ => {}
+        }
+    }
+    (in_comment, bracket)
+}
+
+fn trimmed(line: &str) -> &str {
+    line.trim_matches(|symbol: char| symbol.is_whitespace() || symbol == '\u{feff}')
 }
 
 fn tag_name(line: &str) -> Option<&str> {
@@ -96,30 +117,40 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    fn read_block(&mut self) -> io::Result<bool> {
-        let mut buffer = String::new();
-        loop {
-            buffer.clear();
-            let length = self.source.by_ref().take(LONGEST_GAME as u64).read_line(&mut buffer)?;
-            if length == LONGEST_GAME {
-                return Err(io::Error::other(format!(
-                    "line {} is longer than {} MiB",
-                    self.lines + 1,
-                    LONGEST_GAME >> 20
-                )));
-            }
-            let line = buffer.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-            let ended = (length == 0 || self.block.ends_before(line)).then(|| mem::take(&mut self.block));
-            self.lines += 1;
-            self.block.add(line, self.lines);
-            if let Some(block) = ended {
-                self.take_games(&block);
-                return Ok(length > 0);
-            }
+    /// Tells whether there was a line to read.
+    fn read_line(&mut self, buffer: &mut String) -> io::Result<bool> {
+        buffer.clear();
+        let length = self.source.by_ref().take(LONGEST_GAME as u64).read_line(buffer)?;
+        self.lines += 1;
+        if length == LONGEST_GAME {
+            let fault = format!("line {} is longer than {} MiB", self.lines, LONGEST_GAME >> 20);
+            return Err(io::Error::other(fault));
         }
+        if length == 0 {
+            self.end_block();
+            return Ok(false);
+        }
+
+        let line = trimmed(buffer);
+        match self.block.start_of_glued_tag(line) {
+            Some(at) => {
+                self.add_line(trimmed(&line[..at]));
+                self.add_line(&line[at..]);
+            }
+            None => self.add_line(line),
+        }
+        Ok(true)
     }
 
-    fn take_games(&mut self, Block { text, first_line, .. }: &Block) {
+    fn add_line(&mut self, line: &str) {
+        if self.block.ends_before(line) {
+            self.end_block();
+        }
+        self.block.add(line, self.lines);
+    }
+
+    fn end_block(&mut self) {
+        let Block { text, first_line, .. } = &mem::take(&mut self.block);
         let tokens = if text.len() > LONGEST_GAME { Err(PgnError::TooLong) } else { tokenize(text) };
         let sheets = tokens.map_or_else(
             |error| vec![Err(error)],
@@ -136,8 +167,9 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let mut buffer = String::new();
         while self.ready.is_empty() {
-            match self.read_block() {
+            match self.read_line(&mut buffer) {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(error) => return Some(Err(error)),

@@ -19,12 +19,17 @@ impl Sheet {
     /// A game ends at its result or, where that is left out, when tags or move numbers begin again.
     pub(super) fn split(tokens: Vec<Token>) -> Vec<Self> {
         let mut sheets = Vec::<Self>::new();
-        for token in tokens {
+        let mut tokens = tokens.into_iter();
+        while let Some(token) = tokens.next() {
             let begins = match (&token, sheets.last()) {
                 (Token::Comment(_) | Token::Glyph(_) | Token::VariationBegins | Token::VariationEnds, _)
                 | (Token::Result(_), Some(_)) => false,
                 (_, None) => true,
-                (Token::Tag { .. }, Some(last)) => last.result.is_some() || !last.moves.is_empty(),
+                (Token::Tag { name, .. }, Some(last)) => {
+                    last.result.is_some()
+                        || !last.moves.is_empty()
+                        || last.ends_before_tag(name, tokens.as_slice())
+                }
                 (Token::MoveOne, Some(last)) => last.result.is_some() || last.moves.len() >= 2,
                 (Token::Move(_), Some(last)) => last.result.is_some(),
             };
@@ -34,6 +39,17 @@ impl Sheet {
             }
         }
         sheets
+    }
+
+    /// Whether the tag `name` begins another game, though this one has had only tags. Some programs write a tag twice
+    /// in one game, so a repeated tag begins another only if a player is about to be named again.
+    fn ends_before_tag(&self, name: &str, following: &[Token]) -> bool {
+        const MOST_TAGS_AHEAD: usize = 50;
+        let is_player = |name: &&str| ["White", "Black"].iter().any(|side| side.eq_ignore_ascii_case(name));
+        let tag_name = |token| if let &Token::Tag { name, .. } = token { Some(name) } else { None };
+        let ahead = following.iter().map_while(tag_name).take(MOST_TAGS_AHEAD);
+        let next_player = [name].into_iter().chain(ahead).find(is_player);
+        next_player.is_some_and(|player| self.tag(player).is_some()) && self.tag(name).is_some()
     }
 
     pub(super) fn add(&mut self, token: Token) {
