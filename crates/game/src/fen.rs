@@ -37,37 +37,6 @@ pub fn read_fen_as(text: &str, variant: Variant) -> Result<Chess, FenError> {
     })
 }
 
-/// Reads a line of an EPD file, where operations stand in place of a FEN's two counters.
-pub fn read_epd(line: &str, variant: Variant) -> Result<Chess, FenError> {
-    let fields: Vec<_> = line.split([' ', '\t', ';']).filter(|field| !field.is_empty()).take(6).collect();
-    let counters = fields.iter().skip(4).take_while(|field| field.parse::<u32>().is_ok()).count();
-    let operand = |opcode| {
-        epd_operands(line, opcode)?.split_whitespace().next().filter(|number| number.parse::<u32>().is_ok())
-    };
-    let stated = [operand("hmvc").unwrap_or("0"), operand("fmvn").unwrap_or("1")];
-    let missing = if fields.len() < 4 { &[] } else { &stated[counters..] };
-    read_fen_as(&[&fields[..fields.len().min(4 + counters)], missing].concat().join(" "), variant)
-}
-
-/// What follows `opcode` in a line of EPD, up to its semicolon.
-pub fn epd_operands<'a>(line: &'a str, opcode: &str) -> Option<&'a str> {
-    let mut is_quoted = false;
-    let mut operations = line.split(|symbol| {
-        is_quoted ^= symbol == '"';
-        symbol == ';' && !is_quoted
-    });
-    operations.find_map(|operation| {
-        // The first operation shares its part of the line with the position.
-        let unquoted = operation.split('"').next()?;
-        let stands_alone = |&(at, _): &(usize, _)| at == 0 || unquoted[..at].ends_with(char::is_whitespace);
-        let mut rests = unquoted
-            .match_indices(opcode)
-            .filter(stands_alone)
-            .map(|(at, _)| &operation[at + opcode.len()..]);
-        rests.find(|rest| rest.starts_with(char::is_whitespace)).map(str::trim)
-    })
-}
-
 fn reasons(faults: Fault) -> String {
     let known = [
         (Fault::EMPTY_BOARD, "the board is empty"),

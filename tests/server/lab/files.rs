@@ -184,3 +184,29 @@ fn games_are_told_apart_where_nothing_stands_between_them() {
         has(&desk.json("report games.pgn"), expected);
     }
 }
+
+#[test]
+fn a_suite_may_have_a_title_and_loose_operations() {
+    let desk = Desk::new();
+    let mate = "k7/8/1K6/8/8/8/8/7R w - -";
+    let operations = [
+        "bm Rh8 #; id \"a\";",
+        "am Rh7 ?? ;",
+        "bm Rh8# id \"c\"",
+        "bm Rh8# dm 1",
+        "id \"bm; am\" bm Rh8 ! c1 \"a note\"",
+    ];
+    let lines = operations.map(|operations| format!("{mate} {operations}\n")).concat();
+    desk.write("drills.epd", format!("Rook mates, from https://example.org/a/b\n\n{lines}"));
+
+    for (command, expected) in [
+        ("puzzles jev:code-only --file", json!({"puzzles": 5, "solved": 5})),
+        ("match jev:code-only sparring:0 --games 2 --book", json!({"games": 2})),
+    ] {
+        let output = desk.command(&format!("{command} drills.epd --json")).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(said.contains("line 1:") && said.matches("Left out").count() == 1, "{said}");
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        has(&report, expected);
+    }
+}

@@ -66,9 +66,8 @@ pub fn read(
 
 fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -> Found)) -> io::Result<()> {
     // Spreadsheets separate by what their language does not use for decimals.
-    let separator = [b'\t', b';', b',']
-        .into_iter()
-        .max_by_key(|&symbol| file.first_line().matches(char::from(symbol)).count());
+    let separator =
+        [b'\t', b';', b','].into_iter().max_by_key(|&symbol| file.head().matches(char::from(symbol)).count());
     let mut rows = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -121,15 +120,17 @@ fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
 fn of_a_suite(line: &str, number: usize) -> Found {
     let start = read_epd(line, Variant::Standard).map_err(fen_fault)?;
     let moves = |opcode| -> Result<Vec<Move>, _> {
-        let typed = epd_operands(line, opcode).unwrap_or_default().split([' ', '\t', ',']);
-        typed.filter(|word| !["", "e.p."].contains(word)).map(|word| read_move(&start, word)).collect()
+        let typed = epd_operands(line, opcode).into_iter().flat_map(|operand| operand.split([',', ' ']));
+        // A mark such as `+` or `!` may stand apart from its move.
+        let is_a_move = |word: &&str| word.contains(char::is_alphanumeric) && *word != "e.p.";
+        typed.filter(is_a_move).map(|word| read_move(&start, word)).collect()
     };
     let solution = match (moves("bm")?, moves("am")?) {
         (best, _) if !best.is_empty() => Solution::new(Demand::AnyOf, &best),
         (_, avoided) if !avoided.is_empty() => Solution::new(Demand::NoneOf, &avoided),
         _ => return Err("it has neither bm nor am".into()),
     };
-    let id = epd_operands(line, "id").and_then(|id| name(id.trim_matches('"')));
+    let id = name(&epd_operands(line, "id").join(" "));
     let facts =
         PuzzleFacts { id: id.unwrap_or_else(|| format!("line {number}")), rating: None, themes: Vec::new() };
     Ok(Puzzle { facts, start, lead: None, solution })
