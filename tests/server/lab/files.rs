@@ -210,3 +210,14 @@ fn a_suite_may_have_a_title_and_loose_operations() {
         has(&report, expected);
     }
 }
+
+#[test]
+fn rounds_with_a_dot_pair_up_in_whatever_order_they_finished() {
+    let desk = Desk::new();
+    let games = [("2.1", "0-1"), ("1.2", "0-1"), ("1.1", "1-0"), ("2.2", "1-0")].map(|(round, result)| {
+        let players = if round.ends_with(".1") { ("Eva", "Kai") } else { ("Kai", "Eva") };
+        game(0, players, result, &format!("1. Nf3 Nf6 {result}")).replace("\"0\"", &format!("\"{round}\""))
+    });
+    desk.write("games.pgn", games.concat());
+    has(&desk.json("report games.pgn"), json!({"basis": "pairs", "pentanomial": [1, 0, 0, 0, 1]}));
+}

@@ -119,6 +119,14 @@ pub fn book_plies(game: &Imported) -> usize {
     played.map_or(0, |(white, black)| game.moves.len().saturating_sub(white.saturating_add(black)))
 }
 
+/// What the two games of a pair have in common of their round: `3.1` goes with `3.2`, and `3.3` with `3.4`.
+fn shared_round(round: &str) -> (&str, Option<u32>) {
+    match round.rsplit_once('.') {
+        Some((whole, game)) if let Ok(game) = game.parse::<u32>() => (whole, Some(game.div_ceil(2))),
+        _ => (round, None),
+    }
+}
+
 /// Its place in the order of play, and where its opening is not stated, which two rounds it belongs to.
 type Waiting = (u32, Half, Option<u32>);
 
@@ -215,7 +223,8 @@ impl Scorer for PgnScorer {
             return Ok(());
         }
         let couple = round.parse::<u32>().map_or(u32::MAX - self.tally.games(), |round| round.div_ceil(2));
-        let (round, start) = (quick_hash(pair.is_none().then_some(round)), quick_hash((pair, opening)));
+        let start = quick_hash((pair, opening));
+        let round = quick_hash(pair.is_none().then(|| shared_round(round)));
         match self.waiting.get_mut(&(round, start, !color)).and_then(Vec::pop) {
             Some((_, first, _)) => {
                 self.tally.add_pair(first, half);
