@@ -25,8 +25,8 @@ def serve_flags(folder):
     return ["--api-port", "0", "--viewer-port", "0", "--data-dir", str(folder / "data")]
 
 
-def fetch(url, body=None, token=None):
-    request = Request(url, None if body is None else json.dumps(body).encode())
+def fetch(url, body=None, token=None, headers=None):
+    request = Request(url, None if body is None else json.dumps(body).encode(), headers or {})
     request.add_header("User-Agent", "Mozilla/5.0")
     if token:
         request.add_header("Authorization", f"Bearer {token}")

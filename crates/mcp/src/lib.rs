@@ -25,7 +25,7 @@ use rmcp::{
 };
 use wire::ApiError;
 
-const PATH: &str = "/mcp";
+pub const PATH: &str = "/mcp";
 
 /// It keeps no sessions: each call names its game, so a client carries on after a restart.
 pub fn router(lab: Arc<Lab>) -> Router {

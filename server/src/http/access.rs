@@ -1,14 +1,14 @@
 //! The one token that guards a whole server.
 
 use axum::{
-    http::{HeaderMap, Method, Uri, header, request::Parts},
+    http::{Method, Uri, header, request::Parts},
     response::{Html, IntoResponse, Redirect, Response},
 };
 use players::digest;
 use subtle::ConstantTimeEq;
 use wire::{ApiError, ErrorCode};
 
-use super::{Failure, cookie, form_fields};
+use super::{Failure, bearer_token, cookie, form_fields};
 
 pub const HEADER: &str = "x-access-token";
 /// In a link's query, and in the form.
@@ -37,8 +37,8 @@ impl Access {
         presented.as_bytes().ct_eq(self.pass.as_bytes()).into()
     }
 
-    pub fn knows(&self, headers: &HeaderMap) -> bool {
-        self.check(headers, false).is_ok()
+    pub fn knows(&self, head: &Parts) -> bool {
+        self.check(head, false).is_ok()
     }
 
     /// The answer to a request that may not go on as it is: a refusal, or a cookie for a browser that brought the token.
@@ -61,8 +61,7 @@ impl Access {
                 ([(header::SET_COOKIE, cookie)], Redirect::to(&without_token(&head.uri))).into_response(),
             );
         }
-        let refusal =
-            self.check(&head.headers, offered.is_some()).err().filter(|_| head.uri.path() != OPEN_TO_ALL)?;
+        let refusal = self.check(head, offered.is_some()).err().filter(|_| head.uri.path() != OPEN_TO_ALL)?;
         let failure = Failure(refusal);
         Some(if wants_page {
             (failure.status(), form(offered.is_some())).into_response()
@@ -71,12 +70,9 @@ impl Access {
         })
     }
 
-    fn check(&self, headers: &HeaderMap, has_tried: bool) -> Result<(), ApiError> {
-        let sent = headers
-            .get(HEADER)
-            .filter(|token| !token.is_empty())
-            .map(|token| self.is_token(&String::from_utf8_lossy(token.as_bytes())));
-        if sent == Some(true) || cookie(headers, COOKIE).is_some_and(|pass| self.is_pass(pass)) {
+    fn check(&self, head: &Parts, has_tried: bool) -> Result<(), ApiError> {
+        let sent = sent_token(head).map(|token| self.is_token(&token));
+        if sent == Some(true) || cookie(&head.headers, COOKIE).is_some_and(|pass| self.is_pass(pass)) {
             Ok(())
         } else if sent.is_some() || has_tried {
             Err(ErrorCode::WrongAccessToken
@@ -85,6 +81,15 @@ impl Access {
             Err(ErrorCode::AccessTokenRequired
                 .saying("this server needs its access token; send it as \"X-Access-Token: TOKEN\""))
         }
+    }
+}
+
+/// Some MCP clients can send only a Bearer token. On every other route that is a seat's token or a run's key.
+fn sent_token(head: &Parts) -> Option<String> {
+    match head.headers.get(HEADER).filter(|token| !token.is_empty()) {
+        Some(token) => Some(String::from_utf8_lossy(token.as_bytes()).into()),
+        None if head.uri.path() == mcp::PATH => bearer_token(&head.headers),
+        None => None,
     }
 }
 

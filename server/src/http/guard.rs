@@ -84,7 +84,7 @@ impl Door {
         check_sender(&head.headers, &self.hosts).map_err(Failure::into_response)?;
         let body = if head.method.is_safe() {
             Vec::new()
-        } else if self.access.as_ref().is_some_and(|access| !access.knows(&head.headers)) {
+        } else if self.access.as_ref().is_some_and(|access| !access.knows(&head)) {
             read_in_time(body, LARGEST_STRANGERS_BODY).await.unwrap_or_default()
         } else {
             read_in_time(body, LARGEST_BODY).await.map_err(Failure::into_response)?
