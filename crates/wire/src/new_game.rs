@@ -22,8 +22,10 @@ use super::{
 #[serde(default)]
 pub struct NewGame {
     /// Who plays White. Default `api-user`.
+    #[schema(inline)]
     pub white: Option<SeatChoice>,
     /// Who plays Black. Default `engine`.
+    #[schema(inline)]
     pub black: Option<SeatChoice>,
     /// Wins over `white`: a spec such as `stockfish:5`, or a name. `GET /api/players` lists both.
     #[schema(value_type = Option<String>)]

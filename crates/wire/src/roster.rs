@@ -10,7 +10,6 @@ use super::{Side, Sides, jev_seat::jev_strategy, moves::owned};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Roster {
-    /// `api-user`, `api-trainee`, `web-user` or `centaur`; or a machine's kind, such as `engine`, `jev`, `sparring`, `uci` or `llm`.
     #[schema(value_type = HashMap<Side, String>)]
     pub players: Sides<SeatKind>,
     #[schema(value_type = HashMap<Side, Option<String>>)]

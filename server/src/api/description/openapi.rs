@@ -1,12 +1,13 @@
 //! Adding to the handlers' own descriptions what they all share: ids, tokens, refusals and examples.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use axum::http::StatusCode;
+use game::{PlayerSpec, SeatKind};
 use lab_wire::{ExtentTerms, RunKind};
 use serde_json::{Map, Value, json};
 use utoipa::{OpenApi as _, openapi::OpenApi};
-use wire::{ApiError, ErrorCode};
+use wire::{ApiError, ErrorCode, SeatChoice};
 
 use super::{
     document::{entries, items, sentences},
@@ -53,10 +54,26 @@ pub fn complete(handlers: OpenApi) -> Value {
         document["components"]["schemas"][format!("New{kind:?}")] = kind.request_schema();
     }
     document["components"]["schemas"]["Resumption"] = ExtentTerms::request_schema();
+    list_seat_types(&mut document["components"]["schemas"]);
     for (name, example) in examples::by_schema() {
         document["components"]["schemas"][name]["examples"] = json!([example]);
     }
     document
+}
+
+/// A game names more types of seat than a request can ask for by `white` and `black`, and only `players` knows them all.
+fn list_seat_types(schemas: &mut Value) {
+    let choices = SeatChoice::ALL.iter().map(|choice| choice.kind());
+    let of_players = players::kinds().map(|kind| PlayerSpec::new(kind.id, "", Vec::new()).seat_kind());
+    let all: BTreeSet<_> =
+        choices.chain(of_players).chain([SeatKind::PUZZLES]).map(|kind| kind.to_string()).collect();
+    let seat = json!({"type": "string", "enum": all});
+    schemas["Roster"]["properties"]["players"] = json!({
+        "type": "object",
+        "description": "The type of each seat.",
+        "required": ["white", "black"],
+        "properties": {"white": seat, "black": seat},
+    });
 }
 
 fn operation(path: &str, mut entry: Value) -> Value {
