@@ -1,6 +1,7 @@
 //! The `computer-chess` command.
 
 mod bench;
+mod caller;
 mod engine;
 mod key;
 mod lab;

@@ -11,11 +11,16 @@ use serde::Serialize;
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
+use crate::caller::Message;
+
 #[derive(Clone, Copy, clap::Args)]
 pub struct Output {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
+    /// Talk to the Python module on standard input and output
+    #[arg(long, global = true, hide = true)]
+    pub stdio: bool,
 }
 
 impl Output {
@@ -24,6 +29,9 @@ impl Output {
     }
 
     pub fn print(self, text: impl Display, json: &impl Serialize) -> anyhow::Result<()> {
+        if self.stdio {
+            return Ok(Message::Result { json: serde_json::to_value(json)?, text: text.to_string() }.send()?);
+        }
         let text = if self.json { serde_json::to_string_pretty(json)? } else { text.to_string() };
         Ok(writeln!(io::stdout(), "{text}")?)
     }

@@ -89,6 +89,7 @@ impl PlayerFlags {
             stockfish: self.stockfish.clone(),
             maia: self.maia.config(),
             supervision,
+            caller: None,
         })
     }
 

@@ -20,7 +20,8 @@ use store::Role;
 
 use super::{pgn_file::PgnFile, played::Played, progress::Progress, terms::USUAL_SEED};
 use crate::{
-    output::say,
+    caller::Parent,
+    output::{Output, say},
     paid_moves,
     process::{Interrupted, Stop},
     serve,
@@ -69,6 +70,7 @@ pub struct Host {
     pgn: Option<PgnFile>,
     watch: bool,
     stop: Stop,
+    output: Output,
     /// Why the last run was cut short, or its file was not written.
     failure: Option<anyhow::Error>,
 }
@@ -88,10 +90,19 @@ enum Start {
 }
 
 impl Host {
-    pub fn new(Flags { pgn, pgn_format, watch, server }: Flags, stop: Stop) -> anyhow::Result<Self> {
-        let config = server.giving_way().into_config()?;
+    pub fn new(
+        Flags { pgn, pgn_format, watch, server }: Flags,
+        output: Output,
+        mut stop: Stop,
+    ) -> anyhow::Result<Self> {
+        let mut config = server.giving_way().into_config()?;
+        if output.stdio {
+            let parent;
+            (parent, stop) = Parent::connect(stop);
+            config.engines.caller = Some(parent);
+        }
         let pgn = pgn.as_deref().map(|path| PgnFile::open(path, pgn_format)).transpose()?;
-        Ok(Self { players: config.registry()?, config, pgn, watch, stop, failure: None })
+        Ok(Self { players: config.registry()?, config, pgn, watch, stop, output, failure: None })
     }
 
     pub fn wish(&self, mut run: NewRun, book: Option<Book>) -> anyhow::Result<Wish> {
@@ -231,7 +242,7 @@ impl Host {
 
         let mut unwritten = self.pgn.as_mut().map(|file| file.of_run(&part));
         let watching = async {
-            let mut progress = Progress::new();
+            let mut progress = Progress::new(self.output);
             loop {
                 progress.show(&part.view());
                 if let Some(unwritten) = &mut unwritten {

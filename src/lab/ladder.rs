@@ -35,7 +35,7 @@ pub fn run(Flags { course, measure, seed, output, start }: Flags) -> anyhow::Res
     let others = Scales::read(&serve::reader(start.host.server.data_dir.clone())?)?;
     let ladder = match measure {
         Some(games) => process::run(async |stop| {
-            measure_again(Host::new(start.host, stop)?, course, games, seed, start.resume).await
+            measure_again(Host::new(start.host, output, stop)?, course, games, seed, start.resume).await
         })?,
         None => course.ladder().clone(),
     };

@@ -46,7 +46,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     let book = flags.book.open(flags.terms.book_file.as_deref(), &flags.terms.read()?)?;
     let settings = settings(&flags.sweep)?;
     process::run(async |stop| {
-        let mut host = Host::new(flags.start.host.clone(), stop)?;
+        let mut host = Host::new(flags.start.host.clone(), flags.output, stop)?;
         let wishes = settings.iter().map(|setting| flags.wish(setting, &host, book.clone()));
         let wishes: Vec<_> = wishes.collect::<anyhow::Result<_>>()?;
         if let Some(first) = wishes.first() {

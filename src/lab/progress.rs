@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use lab_wire::RunView;
 
-use crate::output::{progress_bar, say};
+use crate::{
+    caller::Message,
+    output::{Output, progress_bar, say},
+};
 
 const NEWS_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -13,11 +16,20 @@ pub struct Progress {
     bar: ProgressBar,
     last_line: Instant,
     measured_rung: Option<u8>,
+    output: Output,
+    /// What the Python module was last told.
+    last_sent: String,
 }
 
 impl Progress {
-    pub fn new() -> Self {
-        Self { bar: progress_bar(0), last_line: Instant::now(), measured_rung: None }
+    pub fn new(output: Output) -> Self {
+        Self {
+            bar: progress_bar(0),
+            last_line: Instant::now(),
+            measured_rung: None,
+            output,
+            last_sent: String::new(),
+        }
     }
 
     /// Where the output is piped, a line now and then takes the place of the bar.
@@ -27,6 +39,9 @@ impl Progress {
             Some(measuring) => (measuring.games, measuring.most_games as usize, measuring.to_string()),
             None => (state.played_games, state.planned_games, standing(view, spending.as_deref())),
         };
+        if self.output.stdio {
+            return self.send(format!("{done}/{all}  {message}"));
+        }
         self.bar.set_length(all as u64);
         self.bar.set_position(done.into());
         self.bar.set_message(message);
@@ -35,6 +50,14 @@ impl Progress {
         if self.bar.is_hidden() && has_news {
             say(format!("{done}/{all}  {}", self.bar.message()));
             (self.last_line, self.measured_rung) = (Instant::now(), rung.max(self.measured_rung));
+        }
+    }
+
+    /// Only news is sent, since the module reads nothing while a function thinks.
+    fn send(&mut self, text: String) {
+        if text != self.last_sent {
+            self.last_sent.clone_from(&text);
+            Message::Progress { text }.send().ok();
         }
     }
 }

@@ -58,7 +58,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
             Some(name) => Some(from_mistakes(name, count, flags.start.host.server.clone(), &mut stop).await?),
             None => given,
         };
-        let mut host = Host::new(flags.start.host, stop)?;
+        let mut host = Host::new(flags.start.host, flags.output, stop)?;
         let mut wish = host.wish(NewRun::new(RunKind::Puzzles, vec![flags.player], terms), None)?;
         if let Some(given) = given {
             wish.config = wish.config.with_puzzles(given);

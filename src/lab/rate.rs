@@ -30,7 +30,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     let terms = flags.terms.read()?;
     let book = flags.book.open(flags.terms.book_file.as_deref(), &terms)?;
     process::run(async |stop| {
-        let mut host = Host::new(flags.start.host, stop)?;
+        let mut host = Host::new(flags.start.host, flags.output, stop)?;
         let wish = host.wish(NewRun::new(RunKind::Rating, flags.players, terms), book)?;
         if flags.forecast.dry_run {
             return dry_run::print(&host, vec![wish], flags.output);

@@ -119,7 +119,7 @@ fn resume(run: &Run, extent: ExtentTerms, flags: host::Flags, output: Output) ->
         }
     }
     process::run(async |stop| {
-        let mut host = Host::new(flags, stop)?;
+        let mut host = Host::new(flags, output, stop)?;
         let played = host.resume(run, extent).await?;
         output.print(&played, &played)?;
         host.check()

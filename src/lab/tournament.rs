@@ -34,7 +34,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     let terms = flags.terms.read()?;
     let book = flags.book.open(flags.terms.book_file.as_deref(), &terms)?;
     process::run(async |stop| {
-        let mut host = Host::new(flags.start.host, stop)?;
+        let mut host = Host::new(flags.start.host, flags.output, stop)?;
         let mut wish = host.wish(NewRun::new(RunKind::Tournament, flags.players, terms), book)?;
         wish.config.shard = flags.shard.unwrap_or(Shard::WHOLE);
         book::warn_of_repeats(&wish);

@@ -30,6 +30,7 @@ impl SeatKind {
     pub const SPARRING: Self = Self::machine("sparring");
     pub const LLM: Self = Self::machine("llm");
     pub const COMMAND: Self = Self::machine("cmd");
+    pub const FUNCTION: Self = Self::machine("function");
     /// It gives a puzzle's replies, and is no player.
     pub const PUZZLES: Self = Self::machine("puzzles");
     pub const MAIA: Self = Self::machine("maia");
@@ -37,7 +38,7 @@ impl SeatKind {
 
     /// Whether the seat is asked as a model is, so that each of its tries is on record.
     pub fn answers_in_text(self) -> bool {
-        matches!(self, Self::LLM | Self::COMMAND)
+        matches!(self, Self::LLM | Self::COMMAND | Self::FUNCTION)
     }
 
     /// Both engines go by one word.

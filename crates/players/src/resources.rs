@@ -14,7 +14,7 @@ use uci::{Job, Program, Supervision, Time};
 use wire::ModelModes;
 
 use crate::{
-    Core, Fault, MaiaConfig, MaiaFiles, Priority,
+    Caller, Core, Fault, MaiaConfig, MaiaFiles, Priority,
     cores::Share,
     engine::{UciEngine, job, score_for},
     own_search,
@@ -32,6 +32,8 @@ pub struct EngineConfig {
     pub stockfish: Option<PathBuf>,
     pub maia: MaiaConfig,
     pub supervision: Supervision,
+    /// Set if another program has started this one, and lends it functions to play.
+    pub caller: Option<Arc<dyn Caller>>,
 }
 
 pub struct Resources {
@@ -149,6 +151,10 @@ impl Resources {
             files.insert(path.into(), text.trim_start_matches('\u{feff}').replace("\r\n", "\n").into());
         }
         Ok(files[path].clone())
+    }
+
+    pub(crate) fn caller(&self) -> Option<&dyn Caller> {
+        self.engines.caller.as_deref()
     }
 
     pub(crate) fn share(&self, priority: Priority) -> &Share {

@@ -33,7 +33,7 @@ pub struct KindInfo {
 pub struct ArgumentInfo {
     pub name: &'static str,
     pub examples: Vec<String>,
-    /// It names a file, so no request may give it.
+    /// It names a program or a function, so no request may give it.
     pub is_path: bool,
 }
 

@@ -171,7 +171,8 @@ impl Driver {
                 return false;
             }
         }
-        self.awaits_a_service = self.is_paying() && game.seats()[game.turn()].kind() == SeatKind::LLM;
+        let is_heard_out = matches!(game.seats()[game.turn()].kind(), SeatKind::LLM | SeatKind::FUNCTION);
+        self.awaits_a_service = self.is_paying() && is_heard_out;
         self.is_buying = self.refereeing.is_none()
             && self.machine(game).is_some_and(|spec| self.players.cost(spec).is_paid());
         self.trace.clone_from(&ready.trace);

@@ -4,5 +4,6 @@ mod prompt;
 mod questioner;
 mod verdict;
 
+pub use prompt::movetext_to_continue;
 pub use questioner::{PROMPT, PROMPT_FILE, Questioner};
 pub use verdict::time_left;

@@ -1,6 +1,7 @@
 //! Every kind of player.
 
 mod command;
+mod function;
 mod installed;
 mod jev;
 pub mod llm;
@@ -10,7 +11,8 @@ mod uci;
 
 use std::sync::LazyLock;
 
-use game::{Engine, Occupant, PlayerSpec, SpecError};
+pub use function::{Call, Caller};
+use game::{Engine, Occupant, PlayerSpec, SeatKind, SpecError};
 pub use sparring::{describe_rung, needs_stockfish};
 use wire::{KindInfo, Limits, OptionInfo};
 
@@ -25,6 +27,7 @@ const MACHINES: &[&dyn PlayerKind] = &[
     &uci::Uci,
     &llm::Llm,
     &command::Command,
+    &function::Function,
 ];
 
 /// Those whose moves come from outside, each with its label.
@@ -65,7 +68,9 @@ pub fn kinds() -> impl Iterator<Item = &'static KindInfo> {
 /// "stockfish:LEVEL, gnuchess:LEVEL, … or agent": those that `origin` may write.
 pub fn patterns(origin: Origin) -> String {
     let allowed = kinds().filter(|info| origin == Origin::Operator || !info.names_a_path());
-    let mut patterns: Vec<_> = allowed.map(KindInfo::pattern).collect();
+    // The Python module writes a function's spec, and nobody types one.
+    let typed = allowed.filter(|info| info.id != SeatKind::FUNCTION.as_str());
+    let mut patterns: Vec<_> = typed.map(KindInfo::pattern).collect();
     let last = patterns.pop().unwrap_or_default();
     format!("{} or {last}", patterns.join(", "))
 }
