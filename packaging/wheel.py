@@ -1,4 +1,4 @@
-"""Puts a built binary into a wheel, from which pip and uv install it as a command: wheel.py BINARY FOLDER"""
+"""Puts a built binary and the Python module into a wheel, for pip and uv: wheel.py BINARY FOLDER"""
 
 import base64
 import hashlib
@@ -11,7 +11,9 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+MODULE = ROOT / "python/computer_chess"
 EXECUTABLE_FILE = 0o100755
+PLAIN_FILE = 0o100644
 
 
 def platform_tag(binary: bytes) -> str:
@@ -37,9 +39,11 @@ def main(binary: Path, folder: Path) -> None:
     metadata = (
         f"Metadata-Version: 2.4\nName: computer-chess\nVersion: {version}\n"
         "Summary: A chess server where people, AI agents and engines play and get rated\n"
-        "License-Expression: GPL-3.0-or-later\nLicense-File: LICENSE\nDescription-Content-Type: text/markdown\n\n"
+        "License-Expression: GPL-3.0-or-later\nLicense-File: LICENSE\nRequires-Python: >=3.9\n"
+        "Description-Content-Type: text/markdown\n\n"
     )
-    files = {
+    module = sorted(path for path in MODULE.iterdir() if path.is_file())
+    files = {f"{MODULE.name}/{path.name}": path.read_bytes() for path in module} | {
         f"{name}.data/scripts/{binary.name}": program,
         f"{name}.dist-info/licenses/LICENSE": (ROOT / "LICENSE").read_bytes(),
         f"{name}.dist-info/METADATA": metadata.encode() + (ROOT / "README.md").read_bytes(),
@@ -53,7 +57,7 @@ def main(binary: Path, folder: Path) -> None:
     with zipfile.ZipFile(path, "w") as wheel:
         for entry, content in files.items():
             info = zipfile.ZipInfo(entry)
-            info.external_attr = EXECUTABLE_FILE << 16
+            info.external_attr = (EXECUTABLE_FILE if content is program else PLAIN_FILE) << 16
             wheel.writestr(info, content, zipfile.ZIP_DEFLATED)
     print(path)
 
