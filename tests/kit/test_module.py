@@ -184,3 +184,10 @@ cc.match(slow, "stockfish:1", concurrency={concurrency})
             time.sleep(0.1)
     assert processes_of(env) == []
     assert [(run["status"], run["games"]) for run in runs(env)] == [("stopped", 0)]
+
+
+def test_the_example_rates_each_checkpoint_and_plots_the_curve(env, tmp_path):
+    flags = ["--steps", 0, 200, "--games", 2, "--plot", tmp_path / "curve.png"]
+    done = python(ROOT / "examples/training_curve.py", *flags, env=env | {"MPLCONFIGDIR": str(tmp_path)})
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("games=2") == 2 and (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
