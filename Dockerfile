@@ -2,7 +2,7 @@ FROM rust:1.96-bookworm AS build
 RUN rustup target add wasm32-unknown-unknown
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked
+RUN cargo build --profile dist --locked
 
 FROM debian:bookworm-slim
 # Debian drops old versions from its mirrors, so a pinned one would break the build.
@@ -12,7 +12,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-log-init --home-dir /data chess \
     && install -d -o chess -g chess /data
-COPY --from=build /src/target/release/computer-chess /usr/local/bin/
+COPY --from=build /src/target/dist/computer-chess /usr/local/bin/
 USER 10001
 WORKDIR /data
 ENV CHESS_HOST=0.0.0.0 CHESS_DATA_DIR=/data

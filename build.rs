@@ -8,11 +8,20 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use brotli::enc::BrotliEncoderParams;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PROFILE: &str = "wasm-release";
 /// Each one's package, and the name that it is served under.
 const PROGRAMS: [(&str, &str); 2] = [("frontend", "viewer"), ("frontend-analysis", "analysis")];
+
+/// How hard the WASM is worked on.
+struct Effort {
+    profile: &'static str,
+    brotli_quality: i32,
+}
+
+const QUICK: Effort = Effort { profile: "wasm-quick", brotli_quality: 4 };
+const SMALL: Effort = Effort { profile: "wasm-dist", brotli_quality: 11 };
 
 fn main() -> anyhow::Result<()> {
     println!("cargo::rerun-if-env-changed=LEPTOS_OUTPUT_NAME");
@@ -58,9 +67,11 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
     let levels = if env::var("TARGET")? == env::var("HOST")? { 4 } else { 5 };
     let target_dir =
         out_dir.ancestors().nth(levels).context("OUT_DIR is not inside a target folder")?.join("frontend");
+    let is_dist = out_dir.ancestors().nth(3).is_some_and(|profile| profile.ends_with("dist"));
+    let effort = if is_dist { &SMALL } else { &QUICK };
 
     let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--locked", "--target", TARGET, "--profile", PROFILE, "--target-dir"])
+        .args(["build", "--locked", "--target", TARGET, "--profile", effort.profile, "--target-dir"])
         .arg(&target_dir)
         .args(PROGRAMS.into_iter().flat_map(|(package, _)| ["--package", package]))
         // These are meant for the host's build, or for clippy.
@@ -72,17 +83,17 @@ fn compile(out_dir: &Path) -> anyhow::Result<()> {
         "the viewer did not compile; if the target is missing, run: rustup target add {TARGET}"
     );
 
-    let built = target_dir.join(TARGET).join(PROFILE);
+    let built = target_dir.join(TARGET).join(effort.profile);
     thread::scope(|scope| {
         let bindings = PROGRAMS.map(|(package, name)| {
             let wasm = built.join(package.replace('-', "_") + ".wasm");
-            scope.spawn(move || bind(&wasm, name, out_dir))
+            scope.spawn(move || bind(&wasm, name, out_dir, effort))
         });
         bindings.into_iter().try_for_each(|binding| binding.join().ok().context("wasm-bindgen panicked")?)
     })
 }
 
-fn bind(wasm: &Path, name: &str, out_dir: &Path) -> anyhow::Result<()> {
+fn bind(wasm: &Path, name: &str, out_dir: &Path, effort: &Effort) -> anyhow::Result<()> {
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
         .out_name(name)
@@ -91,9 +102,11 @@ fn bind(wasm: &Path, name: &str, out_dir: &Path) -> anyhow::Result<()> {
         .remove_name_section(true)
         .remove_producers_section(true)
         .generate(out_dir)?;
-    // Brotli's best takes seconds, which is too long for a first request.
+
+    // Brotli takes too long to be left to the first request.
     let bound = out_dir.join(format!("{name}_bg.wasm"));
     let mut packed = fs::File::create(bound.with_extension("wasm.br"))?;
-    brotli::BrotliCompress(&mut fs::File::open(bound)?, &mut packed, &Default::default())?;
+    let settings = BrotliEncoderParams { quality: effort.brotli_quality, ..Default::default() };
+    brotli::BrotliCompress(&mut fs::File::open(bound)?, &mut packed, &settings)?;
     Ok(())
 }

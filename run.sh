@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # ./run.sh [FLAGS]   install what is missing, build, and serve; FLAGS go to `computer-chess`
 # ./run.sh test      install what is missing, and run every check
-# ./run.sh package   build a wheel, a .deb and a tarball in target/package
+# ./run.sh package   build a fully optimised wheel, .deb and tarball in target/package
 set -euo pipefail
 
 readonly WASM=wasm32-unknown-unknown
@@ -58,20 +58,20 @@ install_rust() {
 serve() {
   install_rust
   install_programs stockfish:stockfish gnuchess:gnuchess || say "Serving all the same; games that need a missing engine are refused."
-  build
+  build release
   exec "$TARGET/release/computer-chess" "$@"
 }
 
 build() {
-  say "Building"
-  cargo build --release --locked --manifest-path "$ROOT/Cargo.toml"
+  say "Building with the $1 profile"
+  cargo build --profile "$1" --locked --manifest-path "$ROOT/Cargo.toml"
 }
 
 package() {
   install_rust
   install_programs python3:python3
-  build
-  "$ROOT/packaging/package.sh" "$TARGET/release/computer-chess" "$TARGET/package"
+  build dist
+  "$ROOT/packaging/package.sh" "$TARGET/dist/computer-chess" "$TARGET/package"
 }
 
 install_python_tools() {

@@ -34,9 +34,9 @@ jobs:
       - name: Package for Windows
         if: runner.os == 'Windows'
         run: |
-          cargo build --release --locked
-          python packaging/wheel.py target/release/computer-chess.exe target/package
-          7z a target/package/computer-chess-windows-x86_64.zip ./target/release/computer-chess.exe LICENSE README.md docs
+          cargo build --profile dist --locked
+          python packaging/wheel.py target/dist/computer-chess.exe target/package
+          7z a target/package/computer-chess-windows-x86_64.zip ./target/dist/computer-chess.exe LICENSE README.md docs
       - name: Rate a player with the wheel
         run: |
           pip install target/package/*.whl
