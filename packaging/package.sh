@@ -3,6 +3,9 @@
 set -euo pipefail
 umask 022
 
+# A .deb must give an address. The project has none, so set DEBEMAIL to your own.
+readonly MAINTAINER="The computer-chess project <${DEBEMAIL:-computer-chess@example.org}>"
+
 root="$(cd "$(dirname "$0")/.." && pwd)"
 binary="$1" out="$2"
 version="$("$binary" --version | cut -d' ' -f2)"
@@ -13,7 +16,8 @@ usr="$stage/$name" share="$stage/$name/share"
 
 mkdir -p "$out" "$usr/bin" "$share"/{doc/computer-chess,bash-completion/completions,zsh/vendor-completions,fish/vendor_completions.d}
 cp "$binary" "$usr/bin/"
-cp -R "$root"/{README.md,LICENSE,docs,examples} "$share/doc/computer-chess/"
+cp -R "$root"/{README.md,CHANGELOG.md,LICENSE,docs,examples} "$share/doc/computer-chess/"
+rm -rf "$share/doc/computer-chess/examples/__pycache__"
 "$binary" completions bash >"$share/bash-completion/completions/computer-chess"
 "$binary" completions zsh >"$share/zsh/vendor-completions/_computer-chess"
 "$binary" completions fish >"$share/fish/vendor_completions.d/computer-chess.fish"
@@ -27,13 +31,24 @@ command -v dpkg-deb >/dev/null || { echo "No .deb was made: it needs dpkg-deb." 
 architecture="$(dpkg --print-architecture)"
 mkdir -p "$stage/deb/DEBIAN"
 mv "$usr" "$stage/deb/usr"
+doc="$stage/deb/usr/share/doc/computer-chess"
+rm "$doc/LICENSE"
+cp "$root/packaging/copyright" "$doc/"
+gzip -9n >"$doc/changelog.gz" <<CHANGELOG
+computer-chess ($version) unstable; urgency=medium
+
+  * CHANGELOG.md says what you must do to upgrade.
+
+ -- $MAINTAINER  $(date -R ${SOURCE_DATE_EPOCH:+-d "@$SOURCE_DATE_EPOCH"})
+CHANGELOG
+glibc="$(grep -aoE 'GLIBC_2\.[0-9]+' "$binary" | cut -d_ -f2 | sort -V | tail -1)"
 cat >"$stage/deb/DEBIAN/control" <<CONTROL
 Package: computer-chess
 Version: $version
 Architecture: $architecture
-Maintainer: The computer-chess project
+Maintainer: $MAINTAINER
 Installed-Size: $(du -sk "$stage/deb/usr" | cut -f1)
-Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libgcc-s1, ca-certificates
+Depends: libc6 (>= $glibc), libgcc-s1, ca-certificates
 Recommends: stockfish, gnuchess
 Suggests: python3
 Section: games

@@ -26,7 +26,8 @@ impl Estimate {
 
     /// With a further, independent error that reaches `margin` either way.
     pub fn widened(self, margin: f64) -> Self {
-        let reach = |end: f64| self.elo.map_or(margin, |elo| (end - elo).hypot(margin) - (end - elo).abs());
+        let reach =
+            |end: f64| self.elo.map_or(margin, |elo| libm::hypot(end - elo, margin) - (end - elo).abs());
         Self {
             elo_low: self.elo_low.map(|low| low - reach(low)),
             elo_high: self.elo_high.map(|high| high + reach(high)),
