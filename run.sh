@@ -106,6 +106,7 @@ test_all() {
   check ruff format --check
   check ruff check
   check mypy
+  check mypy skill
   check cargo test --locked --workspace
   check pytest --quiet
   check npm --prefix end2end test

@@ -95,7 +95,9 @@ def main() -> None:
     start = 0
     for step in range(max(arguments.steps) + 1):
         if step in arguments.steps:
-            rating = computer_chess.rate(policy.play, name=f"{experiment}-step-{step}", games=arguments.games, start=start)
+            rating = computer_chess.rate(
+                policy.play, name=f"{experiment}-step-{step}", games=arguments.games, start=start
+            )
             print(f"step {step}: {rating!r}")
             ratings[step] = rating
             # Beginning near the last checkpoint's level saves games.

@@ -114,7 +114,7 @@ class Conversation:
     def _answer_or_stop(self, call: Json) -> None:
         try:
             self._answer(call)
-        except BaseException as exception:
+        except BaseException as exception:  # noqa: BLE001 (`hold` raises it on the caller's thread)
             self._exception = self._exception or exception
             self._close_input()
 

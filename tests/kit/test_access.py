@@ -29,7 +29,10 @@ def test_only_mcp_takes_the_token_as_a_bearer(tmp_path):
     headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
     with serving(tmp_path, "--access-token", TOKEN) as server:
         assert "YOUR MOVE" in str(fetch(f"{server.url}/mcp", call, TOKEN, headers))
-        for path, token, code in [("/mcp", "wrong", "wrong_access_token"), ("/api/games", TOKEN, "access_token_required")]:
+        for path, token, code in [
+            ("/mcp", "wrong", "wrong_access_token"),
+            ("/api/games", TOKEN, "access_token_required"),
+        ]:
             with pytest.raises(HTTPError) as refusal:
                 fetch(server.url + path, call, token, headers)
             assert code in refusal.value.read().decode()

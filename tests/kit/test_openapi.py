@@ -57,7 +57,9 @@ def test_the_document_is_whole(server):
     assert all(set(schema) != {"examples"} for schema in schemas.values())
     for side in ["white", "black"]:
         assert "api-trainee" in str(schemas["NewGame"]["properties"][side])
-        assert {"web-user", "engine", "llm", "cmd"} < set(schemas["Roster"]["properties"]["players"]["properties"][side]["enum"])
+        assert {"web-user", "engine", "llm", "cmd"} < set(
+            schemas["Roster"]["properties"]["players"]["properties"][side]["enum"]
+        )
     server.call("/api/game", schemas["NewGame"]["examples"][0])
     assert "warnings" not in server.call("/api/game/move", schemas["MoveRequest"]["examples"][0])
 

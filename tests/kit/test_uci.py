@@ -87,7 +87,7 @@ def test_a_hurried_search_gives_its_best_move_so_far(player, orders):
 def test_a_mate_is_scored_as_one(player):
     with engine(player) as white:
         for fen, moves in [("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1", 1), ("7k/8/6K1/8/8/8/8/R7 b - - 0 1", -1)]:
-            result = white.play(chess.Board(fen), chess.engine.Limit(depth=4), info=chess.engine.INFO_SCORE)
+            result = white.play(chess.Board(fen), chess.engine.Limit(depth=16), info=chess.engine.INFO_SCORE)
             assert result.info["score"].relative == chess.engine.Mate(moves)
 
 

@@ -83,7 +83,7 @@ fn a_failure_is_no_loss_shows_its_stderr_and_can_be_resumed_from_another_folder(
 
     desk.write("mended", "");
     let mut resume = desk.command(&format!("runs resume {} --json", text(&report["id"])));
-    resume.current_dir("/").env("CHESS_DATA_DIR", desk.0.path().join("data"));
+    resume.current_dir("/");
     has(&serde_json::from_str(&printed(&mut resume)).unwrap(), json!({"games": 2, "complete": true}));
 }
 
