@@ -9,20 +9,21 @@ use crate::{
     tokens,
 };
 
-/// The API requires a limit. This one is for a gateway that does not tell a model's own.
+/// The `max_tokens` to send if a gateway does not tell a model's own limit. The API requires one.
 const LIMIT_IF_UNTOLD: u64 = 64_000;
 
 /// What `GET /v1/models/ID` says of a model.
 #[derive(Debug, Clone, Default)]
 pub struct Abilities {
-    /// Null if the service does not tell.
+    /// The service's description of the model, or null if it gives none.
     pub listing: Value,
-    /// The model has been seen to think without being asked to.
+    /// Whether the model has been seen to think without being asked to.
     pub thinks_unasked: bool,
 }
 
 impl Abilities {
-    /// What is not told is sent as it was asked for, and the service then refuses it by name.
+    /// Whether the listing says that the model lacks a capability. One that it does not mention is sent as it was asked
+    /// for, and the service then refuses it by name.
     fn lacks(&self, path: &str) -> bool {
         self.listing.pointer(&format!("/capabilities/{path}/supported")) == Some(&Value::Bool(false))
     }
@@ -98,7 +99,7 @@ fn hear_a_block(heard: &mut Heard, block: &Value) {
     heard.has_thought |= block["type"] == "thinking";
 }
 
-/// The counts are running totals, and a later event may leave out those of the input.
+/// Notes the token counts of an event. They are running totals, and a later event may leave out those of the input.
 fn count(heard: &mut Heard, usage: &Value) {
     if !usage.is_object() {
         return;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Call, Ending, Heard, chat::finish, choose_host, set, text};
 use crate::chat::Finish;
 
-/// The answer is a few tokens long, so it is not streamed.
+/// Builds the request's body. The answer is a few tokens long, so it is not streamed.
 pub fn body(Call { settings, prompt, .. }: &Call) -> Value {
     let mut body = json!({"model": settings.model, "prompt": prompt.latest()});
     set(&mut body, "max_tokens", settings.max_tokens);

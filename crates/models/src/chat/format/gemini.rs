@@ -47,8 +47,9 @@ pub fn hear(heard: &mut Heard, event: &Value) {
         let said = if part["thought"] == true { &mut heard.thinking } else { &mut heard.text };
         *said += text(&part["text"]);
     }
-    heard.continuation =
-        candidate["continuationToken"].as_str().map(String::from).or(heard.continuation.take());
+    if let Some(token) = candidate["continuationToken"].as_str() {
+        heard.continuation = Some(token.into());
+    }
     heard.note_ending(&candidate["finishReason"], finish);
     if event["promptFeedback"]["blockReason"].is_string() {
         heard.ending = Some(Ending::Own(Finish::Declined));

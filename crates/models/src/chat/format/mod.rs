@@ -35,29 +35,30 @@ pub struct Call<'a> {
 #[derive(Debug, Default)]
 pub struct Heard {
     pub model: Option<String>,
-    /// Who served it, at a service that has many hosts.
+    /// The host that served the reply, at a service that has many.
     pub host: Option<String>,
     pub text: String,
     pub thinking: String,
-    /// The model has thought, whether or not the service shows what.
+    /// Whether the model has thought, even if the service does not show what.
     pub has_thought: bool,
-    /// The text is the model's refusal.
+    /// Whether the text is the model's refusal.
     pub is_refusal: bool,
     pub ending: Option<Ending>,
     pub tokens: Option<Tokens>,
-    /// In dollars, if the service says.
+    /// The cost in dollars, if the service reports it.
     pub cost: Option<f64>,
-    /// At which it was served, if the service says.
+    /// The service tier at which the request was served, if the service reports it.
     pub tier: Option<String>,
     /// With this token, another request has Gemini go on with the same answer.
     pub continuation: Option<String>,
 }
 
+/// Why a reply ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Ending {
-    /// It is known to be the model's doing.
+    /// An ending that is known to be the model's doing.
     Own(Finish),
-    /// Any other, in the service's word.
+    /// Any other ending, with the service's word for it.
     Unknown(String),
 }
 
@@ -77,7 +78,7 @@ impl Format {
         }
     }
 
-    /// Under the base URL.
+    /// The path to post to, relative to the base URL.
     pub fn route(self, base: &Url, model: &str) -> String {
         match self {
             Self::Chat => "chat/completions".into(),
@@ -90,7 +91,7 @@ impl Format {
         }
     }
 
-    /// It fails if the model lacks something that its settings ask for.
+    /// Builds the request's body. Fails if the model lacks something that its settings ask for.
     pub fn body(self, call: &Call) -> Result<Value, String> {
         let mut body = match self {
             Self::Chat => chat::body(call),
@@ -106,7 +107,7 @@ impl Format {
         Ok(body)
     }
 
-    /// A reply that is not streamed is one event.
+    /// Adds one event of a reply to `heard`. A reply that is not streamed is one event.
     pub fn hear(self, heard: &mut Heard, event: &Value) -> Result<(), Trouble> {
         match self {
             Self::Chat => chat::hear(heard, event),
@@ -121,7 +122,7 @@ impl Format {
 }
 
 impl Heard {
-    /// In bytes.
+    /// The length in bytes of the text and the thinking together.
     pub fn length(&self) -> usize {
         self.text.len() + self.thinking.len()
     }
@@ -132,7 +133,8 @@ impl Heard {
         }
     }
 
-    /// `meaning` knows the reasons that are the model's own.
+    /// Notes why the reply ended, if it gives a reason. `meaning` translates the reasons that are the model's own
+    /// doing.
     fn note_ending(&mut self, reason: &Value, meaning: fn(&str) -> Option<Finish>) {
         if let Some(reason) = reason.as_str().filter(|reason| !reason.is_empty()) {
             self.ending = Some(meaning(reason).map_or_else(|| Ending::Unknown(reason.into()), Ending::Own));
@@ -144,17 +146,22 @@ impl Heard {
         self.note_model(&reply["model"]);
         self.note_tier(&reply["service_tier"]);
         self.note_openai_usage(&reply["usage"], ["prompt_tokens", "completion_tokens"]);
-        self.host = reply["provider"].as_str().map(String::from).or(self.host.take());
+        if let Some(host) = reply["provider"].as_str() {
+            self.host = Some(host.into());
+        }
     }
 
-    /// OpenAI's APIs count alike, under the names `input` and `output`.
+    /// Notes the cost and the token counts. OpenAI's APIs count alike, but under different names, which `input` and
+    /// `output` give.
     fn note_openai_usage(&mut self, usage: &Value, [input, output]: [&str; 2]) {
         self.cost = reported_cost(usage).or(self.cost);
         if !usage[input].is_number() {
             return;
         }
+
         let detail = |side: &str, name: &str| tokens(&usage[format!("{side}_details")][name]);
-        let (counted_in, counted_out) = (tokens(&usage[input]), tokens(&usage[output]));
+        let counted_in = tokens(&usage[input]);
+        let counted_out = tokens(&usage[output]);
         let reasoning = detail(output, "reasoning_tokens");
         // xAI and some gateways leave thought out of the output, and only the total or the thought's own count shows that.
         let all_out = match tokens(&usage["total_tokens"]).saturating_sub(counted_in) {
@@ -172,11 +179,13 @@ impl Heard {
     }
 
     fn note_tier(&mut self, tier: &Value) {
-        self.tier = tier.as_str().map(str::to_lowercase).or(self.tier.take());
+        if let Some(tier) = tier.as_str() {
+            self.tier = Some(tier.to_lowercase());
+        }
     }
 }
 
-/// OpenRouter's or xAI's.
+/// The cost in dollars that OpenRouter or xAI reports with a reply.
 fn reported_cost(usage: &Value) -> Option<f64> {
     const TICKS_IN_A_DOLLAR: f64 = 1e10;
     let in_ticks = usage["cost_in_usd_ticks"].as_f64().map(|ticks| ticks / TICKS_IN_A_DOLLAR);
@@ -203,7 +212,7 @@ fn set(body: &mut Value, path: &str, value: impl Into<Value>) {
     }
 }
 
-/// In the shape that all but Gemini share.
+/// The prompt's messages, in the shape that all providers but Gemini share.
 fn messages(prompt: &Prompt) -> Value {
     let message = |message: &Message| match message {
         Message::User(text) => json!({"role": "user", "content": text}),
@@ -212,7 +221,7 @@ fn messages(prompt: &Prompt) -> Value {
     prompt.messages.iter().map(message).collect()
 }
 
-/// OpenAI and Anthropic hold an answer to a schema only if each object in it forbids other fields.
+/// Makes each object in a schema forbid other fields. Only then do OpenAI and Anthropic hold an answer to it.
 fn closed(schema: &Value) -> Value {
     let Some(keywords) = schema.as_object() else { return schema.clone() };
     let mut closed: Value =
@@ -231,7 +240,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-/// OpenRouter would otherwise use a host that drops the effort or the schema.
+/// Limits which hosts OpenRouter may use. It would otherwise use one that drops the effort or the schema.
 fn choose_host(body: &mut Value, settings: &Settings) {
     if settings.provider == Provider::OpenRouter {
         set(body, "provider.require_parameters", true);

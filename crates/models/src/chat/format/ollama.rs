@@ -9,9 +9,10 @@ use crate::{
     tokens,
 };
 
-/// In tokens. Ollama's own default of 4,096 is too few to think in. It lowers this to what a model has.
+/// The default context, in tokens. Ollama's own default of 4,096 is too few to think in. Ollama lowers this to what a
+/// model has.
 const USUAL_CONTEXT: u32 = 32_768;
-/// Enough for a long game's question, with its refused answers.
+/// Enough tokens for a long game's question, with its refused answers.
 const ROOM_FOR_THE_QUESTION: u32 = 8192;
 
 pub fn body(Call { settings, prompt, .. }: &Call) -> Value {
@@ -33,7 +34,8 @@ pub fn hear(heard: &mut Heard, event: &Value) {
     heard.thinking += text(&event["message"]["thinking"]);
     heard.note_ending(&event["done_reason"], finish);
     if event["done"] == true {
-        let (input, output) = (tokens(&event["prompt_eval_count"]), tokens(&event["eval_count"]));
+        let input = tokens(&event["prompt_eval_count"]);
+        let output = tokens(&event["eval_count"]);
         heard.tokens = Some(Tokens { input, output, ..Tokens::default() });
     }
 }

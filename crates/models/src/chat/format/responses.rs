@@ -43,11 +43,12 @@ pub fn hear(heard: &mut Heard, event: &Value) -> Result<(), Trouble> {
     Ok(())
 }
 
-/// The last event holds the whole response, which takes the place of its pieces.
+/// Reads the last event. It holds the whole response, which takes the place of the pieces that came before.
 fn hear_the_end(heard: &mut Heard, response: &Value) -> Result<(), Trouble> {
     heard.note_model(&response["model"]);
     heard.note_tier(&response["service_tier"]);
     heard.note_openai_usage(&response["usage"], ["input_tokens", "output_tokens"]);
+
     let mut said = String::new();
     let mut thoughts = Vec::new();
     for item in items(&response["output"]) {
