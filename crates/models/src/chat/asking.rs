@@ -1,4 +1,4 @@
-//! From a question to an answer, or to whose trouble it was that there is none.
+//! Sending a question to a model, and turning the outcome into an answer or a failure.
 
 use game::Usage;
 use serde_json::Value;
@@ -13,17 +13,19 @@ use super::{
 };
 use crate::{Failure, Key};
 
+/// The most characters that are kept of the model's and the host's name in a reply.
 const LONGEST_VERSION: usize = 200;
 /// Gemini breaks a long answer into replies of 32,768 tokens.
 const MOST_CONTINUATIONS: u32 = 32;
 
 impl ChatModel {
-    /// One request. After a failure that passes, the wait for a turn is longer for everyone.
+    /// Sends one request. After a passing failure, every caller waits longer for its turn.
     pub async fn ask(&self, _turn: Turn, prompt: &Prompt) -> Result<Answer, Unanswered> {
         let connection = self.connection().map_err(|failure| Unanswered(failure, None))?;
         let body = self.body(prompt).map_err(|failure| Unanswered(failure, None))?;
         let key = connection.key.as_ref();
         let sent = Instant::now();
+
         let mut usage = Usage::default();
         let (heard, finish) = match self.hear_out(&connection, body, prompt, &mut usage).await {
             Ok(outcome) => outcome,
@@ -32,11 +34,9 @@ impl ChatModel {
                 (Heard { text: said, ..Heard::default() }, Finish::Declined)
             }
             Err(trouble) => {
-                let billed = Some(usage).filter(|usage| *usage != Usage::default());
-                return Err(Unanswered(
-                    self.failure_of(prompt, trouble, billed.is_some(), (key, sent)),
-                    billed,
-                ));
+                let billed = (usage != Usage::default()).then_some(usage);
+                let failure = self.failure_of(prompt, trouble, billed.is_some(), (key, sent));
+                return Err(Unanswered(failure, billed));
             }
         };
 
@@ -45,6 +45,7 @@ impl ChatModel {
         if heard.has_thought && self.settings.effort.is_none() && self.settings.params.is_empty() {
             self.memory.note_unasked_thought();
         }
+
         let unnamed = if finish == Finish::Declined { String::new() } else { self.settings.model.clone() };
         let name = |text: String| quote(&without(key, text)).chars().take(LONGEST_VERSION).collect();
         Ok(Answer {
@@ -79,7 +80,7 @@ impl ChatModel {
         Err(failure)
     }
 
-    /// Has the provider accept the key, by a request that costs nothing.
+    /// Checks that the provider accepts the key, by a request that costs nothing.
     pub async fn try_key(&self) -> Result<(), Failure> {
         let connection = self.connection()?;
         // OpenRouter lists its models to anyone.
@@ -97,7 +98,8 @@ impl ChatModel {
         body.map_err(|fault| Failure::Lasting(format!("{} cannot be asked: {fault}", self.settings.name())))
     }
 
-    /// Whatever comes of it, `usage` gains all that the service may have billed.
+    /// Sends the request and any continuations of it, and reads the reply to its end. Whatever the outcome, `usage`
+    /// gains all that the service may have billed.
     async fn hear_out(
         &self,
         connection: &Connection<'_>,
@@ -111,6 +113,7 @@ impl ChatModel {
             let request = (self.format, route.as_str(), &body);
             let outcome = connection.converse(request, &mut attempt, || self.memory.gate.note_answer()).await;
             let Attempt { mut heard, may_be_billed } = attempt;
+
             let has_counts = heard.tokens.is_some() || heard.cost.is_some();
             let status = outcome.as_ref().err().and_then(|trouble| trouble.status);
             let has_failed_at_once = status.is_some_and(|status| !GATEWAY_TIMEOUTS.contains(&status))
@@ -124,10 +127,14 @@ impl ChatModel {
                 _ => {}
             }
             usage.requests = usage.requests.min(1);
+
             // Once the ending and the counts are in, nothing that befalls the connection can change the answer.
             let is_complete = heard.ending.is_some() && has_counts;
-            outcome
-                .or_else(|trouble| if is_complete && !trouble.is_stated() { Ok(()) } else { Err(trouble) })?;
+            if let Err(trouble) = outcome
+                && (!is_complete || trouble.is_stated())
+            {
+                return Err(trouble);
+            }
 
             let goes_on =
                 heard.ending.as_ref().is_none_or(|ending| *ending == Ending::Unknown("CONTINUATION".into()));
@@ -140,6 +147,7 @@ impl ChatModel {
         Err(Trouble::endless())
     }
 
+    /// Like [`Self::failure`], but a passing failure becomes a lasting one if the same question has failed too often.
     fn failure_of(
         &self,
         prompt: &Prompt,
@@ -161,13 +169,16 @@ impl ChatModel {
         }
     }
 
+    /// Turns trouble into a failure whose message holds no key. Trouble that may pass also pauses every caller.
     pub(super) fn failure(
         &self,
         Trouble { said, remedy, .. }: Trouble,
         key: Option<&Key>,
         sent: Instant,
     ) -> Failure {
-        let (name, said) = (self.settings.name(), quote(&without(key, said)));
+        let name = self.settings.name();
+        let said = quote(&without(key, said));
+
         let advice = match remedy {
             Remedy::Wait(setback) => match self.memory.gate.note_setback(sent, setback) {
                 Outlook::Hopeless => match setback.named_wait {
@@ -203,7 +214,8 @@ impl ChatModel {
     }
 }
 
-/// Only what is known to be the model's doing may spend one of its tries.
+/// Tells how the model finished its answer. Any ending that is not known to be the model's doing is trouble instead, so
+/// that it spends none of the model's tries.
 fn finish_of(heard: &Heard) -> Result<Finish, Trouble> {
     let is_void = heard.length() == 0 && heard.tokens.is_none_or(|tokens| tokens.input + tokens.output == 0);
     match &heard.ending {
@@ -223,6 +235,7 @@ fn finish_of(heard: &Heard) -> Result<Finish, Trouble> {
     }
 }
 
+/// Removes the key from `text`.
 fn without(key: Option<&Key>, text: String) -> String {
     key.map(|key| key.removed_from(&text)).unwrap_or(text)
 }

@@ -5,15 +5,16 @@ use game::Usage;
 use super::{ChatModel, Prompt, Provider, format::Heard};
 use crate::{BYTES_IN_A_TOKEN, Prices, Tokens, bill, prices::Seller};
 
-/// In tokens: the longest question, with its refused answers, and the longest answer that any model gives.
+/// The length in tokens of the longest question, with its refused answers.
 const LONGEST_QUESTION: u64 = 8192;
+/// The length in tokens of the longest answer that any model gives.
 const LONGEST_ANSWER: u64 = 128_000;
 
 /// What is known of a model's price before it is asked.
 #[derive(Debug, Clone)]
 pub struct Quote {
     pub prices: Option<Prices>,
-    /// Where they are from, or why there are none.
+    /// Where the prices are from, or why there are none.
     pub source: String,
 }
 
@@ -24,6 +25,7 @@ impl ChatModel {
             |tokens| Some((self.cost_of(tokens, &Heard::default())? * 1e12 / SAMPLE as f64).round() / 1e6);
         let input = price(Tokens { input: SAMPLE, ..Tokens::default() });
         let prices = input.zip(price(Tokens { output: SAMPLE, ..Tokens::default() }));
+
         let list = || self.services.price_list().in_words();
         let source = match (self.settings.prices, prices) {
             (Some(_), _) => "its price_in and price_out".into(),
@@ -36,6 +38,7 @@ impl ChatModel {
             }
             (None, None) => format!("not in {}; give price_in and price_out", list()),
         };
+
         match self.settings.provider {
             Provider::OpenRouter => {
                 Quote { prices, source: format!("as OpenRouter reports it; beforehand, {source}") }
@@ -44,8 +47,8 @@ impl ChatModel {
         }
     }
 
-    /// Whether its cost may be known. Another server than the provider's may report it, and an alias is priced as the
-    /// version that answers.
+    /// Whether the cost of the model's requests may turn out to be known. Another server than the provider's may report
+    /// it, and an alias is priced as the version that answers.
     pub fn may_be_priced(&self) -> bool {
         let settings = &self.settings;
         let may_be_told = settings.base_url.is_some() || settings.provider == Provider::OpenRouter;
@@ -62,7 +65,8 @@ impl ChatModel {
         Some(self.cost_of(tokens, &Heard::default())?.max(standard))
     }
 
-    /// Of a reply that has come to its end. Prices tell nothing where it has counted no tokens, unless they are zero.
+    /// The usage of a reply that has come to its end. If the reply counted no tokens, prices give it a cost only if
+    /// they are zero.
     pub(super) fn bill(&self, heard: &Heard) -> Usage {
         let tokens = heard.tokens.unwrap_or_default();
         let priced = self
@@ -75,8 +79,8 @@ impl ChatModel {
         }
     }
 
-    /// Of a request that was lost. The model may have gone on unheard, so it is taken to have said as much as it
-    /// usually does, if that is more than came.
+    /// Estimates the usage of a request that was lost. The model may have gone on unheard, so it is taken to have said
+    /// as much as it usually does, if that is more than came.
     pub(super) fn estimate(&self, prompt: &Prompt, heard: &Heard) -> Usage {
         let answered = self.memory.answered();
         let counted = heard.tokens.unwrap_or_default();
@@ -88,6 +92,7 @@ impl ChatModel {
             output: usual_output.max(counted.output).max((heard.length() / BYTES_IN_A_TOKEN) as u64),
             ..counted
         };
+
         let usual_cost = answered.cost_usd.map(|cost| cost / answered.requests.max(1) as f64);
         let cost_usd = heard.cost.or(self.cost_of(tokens, heard)).or(usual_cost);
         Usage { lost_requests: 1, estimated_usd: cost_usd.unwrap_or(0.0), cost_usd, ..Usage::default() }
@@ -102,6 +107,7 @@ impl ChatModel {
         if settings.prices.is_some() {
             return bill(0, tokens.input, tokens.output, settings.prices).cost_usd;
         }
+
         // A server of one's own may serve anything under a listed name.
         let seller = match (&settings.base_url, settings.provider) {
             (_, Provider::Ollama) => return None,
@@ -109,6 +115,7 @@ impl ChatModel {
             (None, Provider::Gemini) => Seller::Named("google"),
             (None, provider) => Seller::Named(provider.as_str()),
         };
+
         let tier = heard.tier.as_deref().or(settings.asked_tier());
         let mut names = heard.model.iter().chain([&settings.model]);
         names.find_map(|model| self.services.price_list().cost(seller, model, tokens, tier))

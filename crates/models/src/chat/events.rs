@@ -9,7 +9,8 @@ use tokio::time::timeout;
 use super::trouble::{Remedy, Trouble};
 use crate::http;
 
-/// In bytes. An event has some 250 around each token, so this is twice the longest answer of any model.
+/// The most bytes that a reply may have. An event has some 250 around each token, so this is twice the longest answer
+/// of any model.
 const LARGEST_REPLY: usize = 64 << 20;
 const LARGEST_EVENT: usize = 8 << 20;
 
@@ -17,7 +18,7 @@ const LARGEST_EVENT: usize = 8 << 20;
 enum Framing {
     ServerSent,
     Lines,
-    /// Some servers answer in one piece, whatever was asked.
+    /// One body of JSON. Some servers answer in one piece, whatever was asked.
     Whole,
 }
 
@@ -60,17 +61,20 @@ impl Events {
         })
     }
 
-    /// The events that the next bytes complete, which may be none. `None` once the reply has ended.
+    /// Reads the next bytes, and returns the events that they complete, which may be none. Returns `None` once the
+    /// reply has ended.
     pub async fn next(&mut self) -> Result<Option<Vec<Value>>, Trouble> {
         if self.has_ended {
             return Ok(None);
         }
+
         let chunk =
             timeout(self.silence, self.response.chunk()).await.map_err(|_| Trouble::silence(self.silence))?;
         let Some(chunk) = chunk.map_err(|error| Trouble::passing(http::describe(error)))? else {
             self.has_ended = true;
             return self.finish().map(Some);
         };
+
         self.bytes += chunk.len();
         let mut events = Vec::new();
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
@@ -106,7 +110,8 @@ impl Events {
         parse(&data)
     }
 
-    /// A server may close the connection without the blank line that ends its last event.
+    /// Parses what is left when the reply ends. A server may close the connection without the blank line that ends its
+    /// last event.
     fn finish(&mut self) -> Result<Vec<Value>, Trouble> {
         Ok([self.end_line()?, self.end_event()?].concat())
     }
@@ -117,7 +122,7 @@ fn parse(json: &[u8]) -> Result<Vec<Value>, Trouble> {
     values.collect::<Result<_, _>>().map_err(|_| Trouble::passing("its reply is broken JSON"))
 }
 
-/// The start of a body that is no stream, such as a refusal's.
+/// Reads the start of a body that is not a stream, such as that of a refusal.
 pub async fn head_of(mut response: Response, silence: Duration) -> String {
     const ENOUGH: usize = 256 << 10;
     let mut bytes = Vec::new();

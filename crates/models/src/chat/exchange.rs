@@ -15,14 +15,15 @@ use super::{
 };
 use crate::{Key, http};
 
-/// In bytes, for an answer and its thought together. It is about a million tokens.
+/// The most bytes that an answer and its thought may have together. That is about a million tokens.
 const LONGEST_TEXT: usize = 4 << 20;
-/// A service pings while its model thinks unseen, but a proxy may go on pinging for good.
+/// For how many times the allowed silence a reply may send only pings. A service pings while its model thinks unseen,
+/// but a proxy may go on pinging for good.
 const SILENCES_OF_PINGS: u32 = 4;
-/// For a question about a model or a key, which takes no thought.
+/// The timeout of a question about a model or a key, which takes no thought.
 const PATIENCE_WITH_A_LOOKUP: Duration = Duration::from_secs(20);
 
-/// A gateway that tires of waiting leaves the model behind it running.
+/// The HTTP statuses of a gateway that has timed out. It leaves the model behind it running.
 pub const GATEWAY_TIMEOUTS: [u16; 2] = [504, 524];
 
 pub struct Connection<'a> {
@@ -33,16 +34,17 @@ pub struct Connection<'a> {
     pub silence: Duration,
 }
 
-/// How far a request has got. From here it follows whether the service may have billed it.
+/// How far a request has got, which tells whether the service may have billed it.
 #[derive(Debug, Default)]
 pub struct Attempt {
     pub heard: Heard,
-    /// The service has taken it up, or at least has not refused it.
+    /// Whether the service has taken the request up, or at least has not refused it.
     pub may_be_billed: bool,
 }
 
 impl Connection<'_> {
-    /// `on_life` is called whenever the model has said or thought more.
+    /// Posts `body`, and reads the reply into `attempt`. `on_life` is called whenever the model has said or thought
+    /// more.
     pub async fn converse(
         &self,
         (format, route, body): (Format, &str, &Value),
@@ -58,6 +60,7 @@ impl Connection<'_> {
         )?;
         let mut events = Events::of(response, self.silence)?;
         attempt.may_be_billed = true;
+
         let heard = &mut attempt.heard;
         let mut last_word = Instant::now();
         while let Some(events) = events.next().await? {
@@ -78,14 +81,15 @@ impl Connection<'_> {
         Ok(())
     }
 
-    /// Null if the reply is not JSON.
+    /// Gets the JSON at `route`. Returns null if the reply is not JSON.
     pub async fn look_up(&self, route: &str) -> Result<Value, Trouble> {
         let request = self.client.get(address(self.base, route));
         let response = self.send(request, PATIENCE_WITH_A_LOOKUP).await.map_err(|(trouble, _)| trouble)?;
         Ok(serde_json::from_str(&head_of(response, PATIENCE_WITH_A_LOOKUP).await).unwrap_or_default())
     }
 
-    /// Trouble comes with whether the service may have taken the request up all the same.
+    /// Sends a request with the key. An error also tells whether the service may have taken the request up all the
+    /// same.
     async fn send(&self, request: RequestBuilder, patience: Duration) -> Result<Response, (Trouble, bool)> {
         let request = self.provider.authorize(request, self.base, self.key.as_ref());
         let response = match timeout(patience, request.send()).await {
@@ -99,11 +103,11 @@ impl Connection<'_> {
         if response.status().is_success() {
             return Ok(response);
         }
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
+        let text = head_of(response, PATIENCE_WITH_A_LOOKUP).await;
         let has_timed_out = GATEWAY_TIMEOUTS.contains(&status);
-        Err((
-            Trouble::of_status(status, &headers, &head_of(response, PATIENCE_WITH_A_LOOKUP).await),
-            has_timed_out,
-        ))
+        Err((Trouble::of_status(status, &headers, &text), has_timed_out))
     }
 }

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// A service that has never answered is more likely misnamed than down.
+/// How long to keep retrying a service that has never answered. It is more likely misnamed than down.
 const PATIENCE_AT_FIRST: Duration = Duration::from_secs(15);
 const PATIENCE: Duration = Duration::from_secs(120);
 const PATIENCE_WITH_A_RATE_LIMIT: Duration = Duration::from_secs(900);
@@ -22,14 +22,15 @@ pub struct Gate {
 
 #[derive(Debug, Default)]
 struct State {
+    /// When the pause after trouble ends.
     opens: Option<Instant>,
-    /// By the time between two requests, so that a slow rate holds up only those who asked for it.
+    /// The queues, by the time between two requests, so that a slow rate holds up only those who asked for it.
     queues: HashMap<Duration, Queue>,
     has_answered: bool,
     outage: Option<Outage>,
 }
 
-/// When its next caller may go. Callers go through in the order in which they came.
+/// A lock on the time at which the next caller may go. Callers go through in the order in which they came.
 type Queue = Arc<tokio::sync::Mutex<Instant>>;
 
 /// The failures since the last sign of life.
@@ -48,16 +49,18 @@ pub struct Setback {
     pub is_rate_limit: bool,
 }
 
+/// What follows from a setback.
 pub enum Outlook {
-    /// It is news, and the gate stays shut this long.
+    /// The trouble is new, and the gate stays shut this long.
     Pause(Duration),
     /// Another caller has met the same trouble.
     Known,
+    /// The outage has lasted too long to keep trying.
     Hopeless,
 }
 
 impl Gate {
-    /// `spacing` is kept to the next caller that has the same.
+    /// Waits until a request may be sent. The next caller with the same `spacing` goes at least that much later.
     pub async fn pass(&self, spacing: Duration) {
         let queue = self.queue(spacing);
         let mut next_turn = queue.lock().await;
@@ -86,12 +89,15 @@ impl Gate {
 
     pub fn note_answer(&self) {
         let mut state = self.state();
-        (state.has_answered, state.outage) = (true, None);
+        state.has_answered = true;
+        state.outage = None;
     }
 
-    /// Requests that were out together count as one failure.
+    /// Notes a failed request, and shuts the gate for a while or gives up. Requests that were out together count as one
+    /// failure.
     pub fn note_setback(&self, sent: Instant, Setback { named_wait, is_rate_limit }: Setback) -> Outlook {
-        let (mut state, now) = (self.state(), Instant::now());
+        let mut state = self.state();
+        let now = Instant::now();
         let is_news = state.outage.is_none_or(|outage| sent > outage.last_failure);
         let outage = match state.outage {
             None => Outage { waited: Duration::ZERO, last_failure: now, pause: FIRST_PAUSE },
@@ -100,6 +106,7 @@ impl Gate {
             }
             Some(outage) => outage,
         };
+
         let own_pause = outage.pause.mul_f64(rand::random_range(0.75..=1.0));
         let wait = named_wait.map_or(own_pause, |named| named.max(own_pause / 4));
         let patience = match (is_rate_limit || named_wait.is_some(), state.has_answered) {
@@ -114,6 +121,7 @@ impl Gate {
             state.outage = None;
             return Outlook::Hopeless;
         }
+
         state.outage = Some(Outage { waited, ..outage });
         state.opens = state.opens.max(Some(now + wait));
         if is_news { Outlook::Pause(wait) } else { Outlook::Known }
@@ -169,7 +177,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_rate_and_a_named_wait_hold_for_every_caller() {
-        let (gate, start) = (Gate::default(), Instant::now());
+        let gate = Gate::default();
+        let start = Instant::now();
         gate.note_setback(start, Setback { named_wait: Some(Duration::from_secs(7)), is_rate_limit: true });
         let pass = async || {
             gate.pass(Duration::from_secs(2)).await;

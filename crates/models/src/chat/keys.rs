@@ -13,7 +13,8 @@ impl ChatModel {
     }
 
     pub(super) fn key(&self) -> Result<Option<Key>, Failure> {
-        let (names, provider) = (self.key_variables(), self.settings.provider);
+        let names = self.key_variables();
+        let provider = self.settings.provider;
         // Of Google's two variables, its own libraries take the later.
         let found = names.iter().rev().find_map(|name| self.services.key(name).transpose()).transpose()?;
         // A local server that the provider's variable points to may need none.

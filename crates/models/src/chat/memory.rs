@@ -28,7 +28,7 @@ pub struct Memory {
 struct Notes {
     answered: Usage,
     thinks_unasked: bool,
-    /// By the occasion of each question that has failed and has no answer yet.
+    /// The failures of each question that has no answer yet, by its occasion.
     failures: HashMap<String, Failures>,
 }
 
@@ -45,15 +45,18 @@ impl Memory {
         notes.failures.remove(occasion.unwrap_or_default());
     }
 
-    /// Tells whether the question may be asked again. If not, whoever asks it later starts afresh.
+    /// Counts a failure, and tells whether the question may be asked again. If not, whoever asks it later starts
+    /// afresh.
     pub fn note_failure(&self, occasion: &str, was_billed: bool) -> bool {
         let all_failures = &mut self.notes().failures;
         if all_failures.len() >= MOST_OCCASIONS {
             all_failures.clear();
         }
+
         let failures = all_failures.entry(occasion.into()).or_default();
         failures.all += 1;
         failures.billed += u32::from(was_billed);
+
         let has_hope = failures.all < MOST_FAILURES && failures.billed < MOST_BILLED_FAILURES;
         if !has_hope {
             all_failures.remove(occasion);
@@ -61,7 +64,7 @@ impl Memory {
         has_hope
     }
 
-    /// All that has been answered.
+    /// The total usage of the requests that have been answered.
     pub fn answered(&self) -> Usage {
         self.notes().answered
     }

@@ -45,15 +45,15 @@ pub enum Message {
     Model(String),
 }
 
-/// It holds no key.
+/// A model's answer, from whose text any key has been removed.
 #[derive(Debug, Clone)]
 pub struct Answer {
-    /// The version that answered. It is empty if a filter has refused the question in its place.
+    /// The version of the model that answered. It is empty if a filter has refused the question in the model's place.
     pub model: String,
-    /// Who served it, at a service that has many hosts.
+    /// The host that served the answer, at a service that has many.
     pub host: Option<String>,
     pub text: String,
-    /// As much of it as the service shows.
+    /// As much of the model's thinking as the service shows.
     pub thinking: String,
     pub finish: Finish,
     pub usage: Usage,
@@ -103,7 +103,7 @@ impl Prompt {
         self.messages.last().map_or("", |(Message::User(text) | Message::Model(text))| text)
     }
 
-    /// Going by its length.
+    /// Estimates the prompt's tokens from its length.
     pub fn likely_tokens(&self) -> u64 {
         let bytes = self.messages.iter().map(|(Message::User(text) | Message::Model(text))| text.len());
         (bytes.sum::<usize>() / BYTES_IN_A_TOKEN) as u64
@@ -111,9 +111,10 @@ impl Prompt {
 }
 
 impl ChatModel {
-    /// It sends nothing, and seeks no key.
+    /// Checks the settings and works out the base URL. It sends nothing, and looks for no key.
     pub fn new(settings: Settings, services: Arc<Services>) -> Result<Self, String> {
         settings.check()?;
+
         let provider = settings.provider;
         let ollama_host = || services.setting("OLLAMA_HOST").filter(|_| provider == Provider::Ollama);
         let moved = || {
@@ -121,6 +122,7 @@ impl ChatModel {
         };
         let typed = settings.base_url.clone().or_else(moved);
         let base = provider.base(typed.as_deref().unwrap_or(provider.usual_url()))?;
+
         Ok(Self {
             format: Format::of(&settings, &base),
             memory: services.memory(&base, &settings.model),
@@ -141,7 +143,7 @@ impl ChatModel {
         }
     }
 
-    /// Whether the key that it needs is there.
+    /// Checks that the model has a key, if it needs one.
     pub fn check(&self) -> Result<(), Failure> {
         self.key().map(drop)
     }

@@ -30,7 +30,8 @@ impl Provider {
         }
     }
 
-    /// The first is the one that messages name, and that the secure store holds.
+    /// The variables that may hold the provider's key. The first is the one that messages name, and that the secure
+    /// store holds.
     pub fn key_variables(self) -> &'static [&'static str] {
         match self {
             Self::OpenAi => &["OPENAI_API_KEY"],
@@ -41,7 +42,8 @@ impl Provider {
         }
     }
 
-    /// It moves the provider itself, so the provider's key goes there too.
+    /// The variable that overrides the provider's base URL. It moves the provider itself, so the provider's key goes
+    /// there too.
     pub fn url_variable(self) -> &'static str {
         match self {
             Self::OpenAi => "OPENAI_BASE_URL",
@@ -80,7 +82,7 @@ impl Provider {
         }
     }
 
-    /// Those that its format can say. Whether a model has one is for the service to tell.
+    /// The efforts that the provider's format can express. Whether a model has one is for the service to tell.
     pub(super) fn efforts(self) -> &'static [Effort] {
         use Effort::*;
         match self {
@@ -90,7 +92,8 @@ impl Provider {
         }
     }
 
-    /// With its version and a closing slash. People paste it with or without them, or with the route after them.
+    /// Parses a base URL, and gives it its version and a closing slash. People paste it with or without them, or with
+    /// the route after them.
     pub(super) fn base(self, typed: &str) -> Result<Url, &'static str> {
         let url = Url::parse(typed).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
         let mut url = url.ok_or("the base URL must begin with http:// or https:// and name a host")?;
@@ -100,6 +103,7 @@ impl Provider {
                 "the base URL may hold no password, and no query but api-version; a key goes in the variable that key_env names",
             );
         }
+
         let path = url
             .path()
             .trim_end_matches('/')

@@ -23,24 +23,24 @@ pub(super) type Slots = OnceCell<Option<Arc<Semaphore>>>;
 
 /// The operator's settings, by the names of their variables.
 pub trait Variables: Send + Sync {
-    /// It may block for a moment, on the system's secure store.
+    /// Looks up a key. It may block for a moment, on the system's secure store.
     fn key(&self, name: &str) -> Result<Option<Key>, String>;
-    /// Only from the environment.
+    /// Reads a variable that is not a key, from the environment only.
     fn setting(&self, name: &str) -> Option<String>;
     /// Where `prices update` keeps what it fetches.
     fn price_file(&self) -> Option<PathBuf>;
 }
 
-/// By default no variable is set.
+/// The keys, clients and waits that chat models share. In the default one, no variable is set.
 #[derive(Default)]
 pub struct Services {
     variables: Option<Box<dyn Variables>>,
     keys: Mutex<HashMap<String, Key>>,
-    /// For HTTP and for HTTPS, each built on first use.
+    /// The clients for HTTP and for HTTPS, each built on first use.
     clients: [OnceLock<Result<Client, String>>; 2],
     memories: Mutex<HashMap<String, Arc<Memory>>>,
     fetched_prices: OnceLock<Option<PriceList>>,
-    /// By base URL. Only the operator can name one, so they are few.
+    /// Each server's slots, by base URL. Only the operator can name one, so they are few.
     slots: Mutex<HashMap<Url, Arc<Slots>>>,
 }
 
@@ -49,16 +49,19 @@ impl Services {
         Self { variables: Some(Box::new(variables)), ..Self::default() }
     }
 
-    /// One that is missing is sought again next time, so `key set` needs no restart.
+    /// Looks up a key, and remembers it. A missing key is looked for again next time, so `key set` needs no restart.
     pub(super) fn key(&self, name: &str) -> Result<Option<Key>, Failure> {
         let mut keys = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(variables) = self.variables.as_ref().filter(|_| !keys.contains_key(name)) {
-            keys.extend(variables.key(name).map_err(Failure::Lasting)?.map(|key| (name.into(), key)));
+        if let Some(variables) = &self.variables
+            && !keys.contains_key(name)
+            && let Some(key) = variables.key(name).map_err(Failure::Lasting)?
+        {
+            keys.insert(name.into(), key);
         }
         Ok(keys.get(name).cloned())
     }
 
-    /// Once it has been refused.
+    /// Forgets every key after one has been refused, so that each is looked up again.
     pub(super) fn forget_keys(&self) {
         self.keys.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
@@ -76,7 +79,7 @@ impl Services {
         self.clients[usize::from(is_https)].get_or_init(build).clone().map_err(Failure::Lasting)
     }
 
-    /// Services limit each model by itself.
+    /// What has been learnt of `model` at `base`. Each model has its own, since services limit each model by itself.
     pub(super) fn memory(&self, base: &Url, model: &str) -> Arc<Memory> {
         let mut memories = self.memories.lock().unwrap_or_else(PoisonError::into_inner);
         if memories.len() >= MOST_MEMORIES {

@@ -8,9 +8,11 @@ use serde_json::Value;
 use super::Provider;
 use crate::Prices;
 
-/// A model may think for long before it sends anything, and a flex request waits in a queue first.
+/// How long a service may send nothing, by default. A model may think for long before it sends anything, and a flex
+/// request waits in a queue first.
 const USUAL_SILENCE: Duration = Duration::from_secs(1800);
-/// Without these fields as we send them, the answer would not be of this model or this position.
+/// The fields that no param may set. Without them as we send them, the answer would not be of this model or this
+/// position.
 const OWN_FIELDS: [&str; 5] = ["model", "messages", "input", "contents", "stream"];
 
 keywords! {
@@ -26,7 +28,7 @@ keywords! {
 }
 
 keywords! {
-    /// One of OpenAI's, which many other servers speak too.
+    /// One of OpenAI's APIs, which many other servers speak too.
     pub enum Api {
         Chat = "chat",
         Responses = "responses",
@@ -44,14 +46,14 @@ keywords! {
 pub struct Settings {
     pub provider: Provider,
     pub model: String,
-    /// The provider's key is not sent there, unless `key_env` names it.
+    /// Another server than the provider's. The provider's key is not sent there, unless `key_env` names it.
     pub base_url: Option<String>,
     pub key_env: Option<String>,
     pub api: Option<Api>,
     pub effort: Option<Effort>,
     pub temperature: Option<f64>,
     pub max_tokens: Option<u32>,
-    /// Ollama's, in tokens.
+    /// The size of Ollama's context, in tokens.
     pub context: Option<u32>,
     /// The one host at OpenRouter that may answer.
     pub host: Option<String>,
@@ -66,7 +68,7 @@ pub struct Settings {
 }
 
 impl Effort {
-    /// In tokens, for the older models that take no level.
+    /// The tokens of thought that this effort stands for, for the older models that take no level.
     pub(super) fn thinking_budget(self) -> Option<u64> {
         match self {
             Self::Low => Some(1024),
@@ -78,7 +80,7 @@ impl Effort {
 }
 
 impl Settings {
-    /// In tokens: from how short to how long the model's answer to a chess position usually is, thought included.
+    /// From how few to how many tokens the model's answer to a chess position usually has, thought included.
     pub fn usual_output(&self) -> (u64, u64) {
         let (short, long) = match self.effort {
             Some(Effort::None) => (20, 600),
@@ -118,10 +120,10 @@ impl Settings {
         }
     }
 
-    /// A setting that could not be sent is refused, since the result would bear the name of another player.
+    /// Refuses a setting that could not be sent, since the result would bear the name of another player.
     pub(super) fn check(&self) -> Result<(), String> {
         let provider = self.provider;
-        // Gemini's stands in the URL.
+        // The name of a Gemini model goes into the URL.
         let is_plain = |symbol: char| symbol.is_ascii_alphanumeric() || "._-".contains(symbol);
         if provider == Provider::Gemini && !self.model.chars().all(is_plain) {
             return Err(format!("{:?} is not the name of a Gemini model", excerpt(&self.model)));

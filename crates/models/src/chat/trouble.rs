@@ -11,10 +11,10 @@ use crate::named_wait;
 const LONGEST_QUOTE: usize = 300;
 
 pub struct Trouble {
-    /// The service's own words may hold the key.
+    /// What went wrong. It may be in the service's own words, which may hold the key.
     pub said: String,
     pub remedy: Remedy,
-    /// As the service gave it, or as its error in a body stands for.
+    /// The HTTP status that the service gave, or that an error in a reply's body stands for.
     pub status: Option<u16>,
 }
 
@@ -26,7 +26,7 @@ pub enum Remedy {
     CheckOptions,
     CheckUrl,
     LimitTheLength,
-    /// None is needed: a filter has refused the question, which counts as the model declining it.
+    /// No remedy is needed: a filter has refused the question, which counts as the model declining it.
     Filtered,
 }
 
@@ -59,6 +59,7 @@ impl Trouble {
             [&error["message"], error, &body["message"], &body["detail"]].into_iter().find_map(Value::as_str);
         let wait = named_wait(headers).or_else(|| retry_delay(error));
         let may_retry = headers.get("x-should-retry").is_none_or(|advice| advice != "false");
+
         let remedy = match status {
             _ if is_out_of_credit(error) => Remedy::AddCredit,
             // OpenAI gives the status of a rate limit to a request that no wait would make small enough.
@@ -78,7 +79,7 @@ impl Trouble {
         Self { said: format!("HTTP {status} {}", said.unwrap_or(text)), remedy, status: Some(status) }
     }
 
-    /// Once a reply has begun with 200, an error can only stand in its body.
+    /// Finds an error in an event. Once a reply has begun with 200, an error can only stand in its body.
     pub fn inside(event: &Value) -> Option<Self> {
         [&event["error"], &event["choices"][0]["error"]]
             .into_iter()
@@ -101,7 +102,7 @@ impl Trouble {
     }
 }
 
-/// One line of a length that suits a message.
+/// Makes `said` one line, of a length that suits a message.
 pub fn quote(said: &str) -> String {
     let words = said.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").chars().take(LONGEST_QUOTE).collect()
@@ -111,26 +112,27 @@ fn details(error: &Value) -> impl Iterator<Item = &Value> {
     error["details"].as_array().into_iter().flatten()
 }
 
-/// Gemini's.
+/// The wait that Gemini asks for in an error's details.
 fn retry_delay(error: &Value) -> Option<Duration> {
     details(error).find_map(|detail| {
         Duration::try_from_secs_f64(detail["retryDelay"].as_str()?.strip_suffix('s')?.parse().ok()?).ok()
     })
 }
 
-/// These come with the status of a rate limit, a bad request or a bad key.
+/// Whether an error says that the credit or quota is used up. Such errors come with the status of a rate limit, a bad
+/// request or a bad key.
 fn is_out_of_credit(error: &Value) -> bool {
     let code = error["code"].as_str().unwrap_or_default();
     let message = error["message"].as_str().unwrap_or_default().to_lowercase();
     let mut violations = details(error).filter_map(|detail| detail["violations"].as_array()).flatten();
+
+    let code_endings = ["credit_balance_exhausted", "_spend_limit_exceeded", "_usage_limit_exceeded"];
+    let phrases = ["credit balance", "usage limits", "key limit exceeded"];
+    let is_daily_quota =
+        |violation: &Value| violation["quotaId"].as_str().is_some_and(|quota| quota.contains("PerDay"));
     error["type"] == "insufficient_quota"
-        || ["credit_balance_exhausted", "_spend_limit_exceeded", "_usage_limit_exceeded"]
-            .iter()
-            .any(|end| code.ends_with(end))
+        || code_endings.iter().any(|end| code.ends_with(end))
         || error["details"]["error_code"] == "enforced_spend_limit_reached"
-        || ["credit balance", "usage limits", "key limit exceeded"]
-            .iter()
-            .any(|words| message.contains(words))
-        || violations
-            .any(|violation| violation["quotaId"].as_str().is_some_and(|quota| quota.contains("PerDay")))
+        || phrases.iter().any(|words| message.contains(words))
+        || violations.any(is_daily_quota)
 }

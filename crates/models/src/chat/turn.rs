@@ -17,12 +17,12 @@ use super::{
 use crate::Failure;
 
 const MOST_SLOTS: u64 = 1024;
-/// A local server that has no such page may well not answer at all.
+/// How long a local server has to tell its slots. One that has no such page may well not answer at all.
 const PATIENCE_WITH_A_LOCAL_SERVER: Duration = Duration::from_secs(3);
 
 /// The right to send one request.
 pub struct Turn {
-    /// At a local server, so that no request waits in its queue.
+    /// One of a local server's slots, held so that no request waits in the server's own queue.
     _slot: Option<OwnedSemaphorePermit>,
 }
 
@@ -34,6 +34,7 @@ impl ChatModel {
             Ok(Some(slots)) => slots.clone().acquire_owned().await.ok(),
             Ok(None) | Err(()) => None,
         };
+
         loop {
             self.memory.gate.pass(self.settings.spacing).await;
             match self.memory.listing.get_or_try_init(|| self.find_listing()).await {
@@ -44,7 +45,8 @@ impl ChatModel {
         }
     }
 
-    /// It fails if the server cannot say yet, as while it loads its model.
+    /// Finds out how many requests the server takes at once. Fails if the server cannot say yet, as while it loads its
+    /// model.
     async fn find_slots(&self) -> Result<Option<Arc<Semaphore>>, ()> {
         let slots = match self.settings.provider {
             // Ollama does not tell. Its own variable does, where it runs beside us.
@@ -67,12 +69,14 @@ impl ChatModel {
         Ok(slots.map(|slots: u64| Semaphore::new(slots.clamp(1, MOST_SLOTS) as usize).into()))
     }
 
-    /// Only Anthropic tells what a model can do. A gateway in its format may not, and the request is then sent as asked.
+    /// Asks the service what the model can do, which only Anthropic tells. A gateway in its format may not, and the
+    /// request is then sent as asked.
     async fn find_listing(&self) -> Result<Value, Failure> {
         let is_plain = |symbol: char| symbol.is_ascii_alphanumeric() || "._-".contains(symbol);
         if self.format != Format::Anthropic || !self.settings.model.chars().all(is_plain) {
             return Ok(Value::Null);
         }
+
         let connection = self.connection()?;
         let sent = Instant::now();
         match connection.look_up(&format!("models/{}", self.settings.model)).await {
