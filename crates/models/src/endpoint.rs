@@ -36,7 +36,7 @@ pub struct Response {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub text: String,
-    /// Null if the text is not JSON.
+    /// The text as JSON, or null if it is not JSON.
     pub json: Value,
 }
 
@@ -47,7 +47,7 @@ pub struct Diagnosis {
 
 pub enum Retry {
     Never,
-    /// After the wait that the service named, or else our own.
+    /// Try again after the wait that the service named, or else after our own.
     After(Option<Duration>),
 }
 
@@ -56,9 +56,9 @@ pub struct Endpoint {
     config: &'static ServiceConfig,
     url: Url,
     key: Option<Key>,
-    /// Built on first use, since most servers never need it.
+    /// The HTTP client. It is built on first use, since most servers never need it.
     client: Arc<OnceLock<Result<Client, String>>>,
-    /// A wait that the service has named holds for every caller.
+    /// When the wait that the service has named ends. It holds for every caller.
     not_before: Arc<Mutex<Option<Instant>>>,
 }
 
@@ -82,7 +82,8 @@ impl Endpoint {
 
     pub async fn post(&self, body: &impl Serialize, deadline: Instant) -> Result<Value, Failure> {
         let body = serde_json::to_string(body).map_err(|error| self.failure(error))?;
-        let (mut wait, mut attempts) = (self.config.first_wait, 1);
+        let mut wait = self.config.first_wait;
+        let mut attempts = 1;
         loop {
             let named = *self.not_before.lock().unwrap_or_else(PoisonError::into_inner);
             match named {
@@ -92,6 +93,7 @@ impl Endpoint {
                 Some(moment) => sleep_until(moment).await,
                 None => {}
             }
+
             let Ok(outcome) = timeout_at(deadline, self.attempt(&body)).await else {
                 return Err(self.failure("no answer came before the move's deadline"));
             };
@@ -99,6 +101,7 @@ impl Endpoint {
                 Ok(answer) => return Ok(answer),
                 Err(diagnosis) => diagnosis,
             };
+
             if let Retry::After(Some(named)) = retry {
                 *self.not_before.lock().unwrap_or_else(PoisonError::into_inner) =
                     Some(Instant::now() + named.min(LONGEST_KEPT_WAIT));
@@ -114,7 +117,8 @@ impl Endpoint {
                 return Err(self.failure(format!("{message} (no time was left to try again)")));
             }
             sleep(pause).await;
-            (wait, attempts) = ((wait * 2).min(self.config.longest_wait), attempts + 1);
+            wait = (wait * 2).min(self.config.longest_wait);
+            attempts += 1;
         }
     }
 
@@ -147,6 +151,7 @@ impl Endpoint {
             let (header, scheme) = self.config.key_header;
             request = request.header(header, format!("{scheme}{}", key.reveal()));
         }
+
         let request = request.header(CONTENT_TYPE, "application/json").body(body.to_owned());
         let mut response = request.send().await.map_err(broken_connection)?;
         let mut bytes = Vec::new();

@@ -9,7 +9,8 @@ use reqwest::{Client, ClientBuilder, header::HeaderMap, redirect};
 
 use crate::Failure;
 
-/// For HTTPS it trusts the system's certificates, a company's own among them. Plain HTTP works where there are none.
+/// Starts an HTTP client. For HTTPS it trusts the system's certificates, a company's own among them. Plain HTTP works
+/// where there are none.
 pub fn client_builder(is_https: bool) -> ClientBuilder {
     #[expect(deprecated, reason = "the other provider is a long build of C")]
     rustls::crypto::ring::default_provider().install_default().ok();
@@ -18,7 +19,7 @@ pub fn client_builder(is_https: bool) -> ClientBuilder {
     if is_https { builder } else { builder.tls_certs_only([]) }
 }
 
-/// A public file of a few megabytes at most.
+/// Downloads a public file of a few megabytes at most.
 pub async fn download(url: &str) -> Result<Vec<u8>, Failure> {
     const LARGEST: usize = 32 << 20;
     let failure = |error| Failure::Passing(describe(error));
@@ -29,6 +30,7 @@ pub async fn download(url: &str) -> Result<Vec<u8>, Failure> {
     if !response.status().is_success() {
         return Err(Failure::Passing(format!("the server answered {}", response.status())));
     }
+
     let mut bytes = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failure)? {
         bytes.extend_from_slice(&chunk);
@@ -48,7 +50,7 @@ pub fn named_wait(headers: &HeaderMap) -> Option<Duration> {
     counted("retry-after-ms", 0.001).or(counted("retry-after", 1.0)).or_else(dated)
 }
 
-/// Why there was no answer. It names no URL.
+/// Says why there was no answer, without naming the URL.
 pub(crate) fn describe(error: reqwest::Error) -> String {
     let error = error.without_url();
     let cause =

@@ -2,10 +2,10 @@
 
 use secrecy::{ExposeSecret, SecretString};
 
-/// A shorter key could be any bit of a sound answer.
+/// A key shorter than this is not removed from text, since it could be any bit of a sound answer.
 const SHORTEST_REAL_KEY: usize = 8;
 
-/// Its `Debug` form shows nothing of it.
+/// A secret key, of which the `Debug` form shows nothing.
 #[derive(Debug, Clone)]
 pub struct Key(SecretString);
 
@@ -18,14 +18,14 @@ pub enum SetupError {
 }
 
 impl Key {
-    /// Takes it as it is pasted or saved: with space, quotes or a byte-order mark around it.
+    /// Reads a key as it is pasted or saved: with space, quotes or a byte-order mark around it.
     pub fn new(text: &str) -> Result<Self, SetupError> {
         let key = text.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'".contains(c));
         let is_word = !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_graphic());
         is_word.then(|| Self(key.into())).ok_or(SetupError::Key)
     }
 
-    /// A service may quote the key back.
+    /// Replaces the key in `text`, since a service may quote it back.
     pub(crate) fn removed_from(&self, text: &str) -> String {
         if self.reveal().len() < SHORTEST_REAL_KEY {
             text.into()

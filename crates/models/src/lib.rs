@@ -17,42 +17,42 @@ use serde_json::Value;
 /// Why a model gave no answer, in words that are safe to show and to store.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Failure {
-    /// The next request may well be answered.
+    /// A temporary failure: the next request may well be answered.
     #[error("{0}")]
     Passing(String),
-    /// Someone has to mend it.
+    /// A failure that someone has to mend.
     #[error("{0}")]
     Lasting(String),
 }
 
 #[derive(Debug, Clone)]
 pub struct Reply<T> {
-    /// The version that answered.
+    /// The version of the model that answered.
     pub model: String,
     pub usage: Usage,
-    /// Unchecked: it may be anything.
+    /// What the model answered. It is unchecked, and may be anything.
     pub content: T,
 }
 
 /// Dollars for a million tokens, in and out.
 pub type Prices = (f64, f64);
 
-/// Chess notation and diagrams take more tokens than prose does.
+/// The bytes to a token, for estimates. Chess notation and diagrams take more tokens than prose does.
 pub const BYTES_IN_A_TOKEN: usize = 3;
 
-/// Those of one request.
+/// The token counts of one request.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Tokens {
-    /// The next two included.
+    /// All input tokens, including `cached` and `cache_written`.
     pub input: u64,
     pub cached: u64,
     pub cache_written: u64,
-    /// Thought included.
+    /// All output tokens, including `reasoning`.
     pub output: u64,
     pub reasoning: u64,
 }
 
-/// One answered request. Without prices its cost is unknown, which is not the same as nothing.
+/// The usage of one answered request. Without prices its cost is unknown, which is not the same as nothing.
 pub fn bill(questions: usize, input_tokens: u64, output_tokens: u64, prices: Option<Prices>) -> Usage {
     let cost_usd =
         prices.map(|(input, output)| (input_tokens as f64 * input + output_tokens as f64 * output) / 1e6);
@@ -66,7 +66,7 @@ pub fn bill(questions: usize, input_tokens: u64, output_tokens: u64, prices: Opt
     }
 }
 
-/// A count that is absent or absurd is zero.
+/// Reads a token count. One that is absent or absurd is zero.
 pub fn tokens(count: &Value) -> u64 {
     count.as_u64().filter(|&count| count <= u32::MAX.into()).unwrap_or(0)
 }

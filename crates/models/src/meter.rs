@@ -13,7 +13,7 @@ pub enum Expense {
     Exchange(Exchange, Dialogue),
 }
 
-/// It fails if the answer, though recorded, must not be used.
+/// The recording of an expense. It fails if the answer, though recorded, must not be used.
 type Recording = BoxFuture<'static, Result<(), Failure>>;
 
 #[derive(Clone)]
@@ -35,8 +35,8 @@ impl Meter {
         Self(Arc::new(record))
     }
 
-    /// The request has a task of its own: a service bills it even if the caller gives up. Its outcome is given once
-    /// its expense is on record.
+    /// Runs a request, and returns its outcome once its expense is on record. The request has a task of its own, since
+    /// a service bills it even if the caller gives up.
     pub async fn keep<T: Send + 'static>(
         &self,
         request: impl Future<Output = (Option<Expense>, Result<T, Failure>)> + Send + 'static,
@@ -52,7 +52,7 @@ impl Meter {
         kept.await.map_err(|error| Failure::Passing(error.to_string()))?
     }
 
-    /// For an expense that is known already. It is recorded even if the caller gives up.
+    /// Records an expense that is known already, even if the caller gives up.
     pub async fn record(&self, expense: Expense) -> Result<(), Failure> {
         self.keep(std::future::ready((Some(expense), Ok(())))).await
     }
@@ -69,7 +69,7 @@ impl Meter {
     }
 }
 
-/// It records nothing.
+/// The default meter records nothing.
 impl Default for Meter {
     fn default() -> Self {
         Self::new(|_| std::future::ready(Ok(())).boxed())

@@ -18,7 +18,7 @@ const BUNDLED_DATE: Duration = Duration::from_secs(1_793_318_400);
 const DAY: u64 = 86_400;
 
 pub struct PriceList {
-    /// `None` for the bundled one.
+    /// The fetched list, or `None` for the bundled one.
     fetched: Option<Calculator>,
     date: SystemTime,
 }
@@ -26,8 +26,9 @@ pub struct PriceList {
 /// Whose prices are meant.
 #[derive(Debug, Clone, Copy)]
 pub enum Seller<'a> {
-    /// By its id in the list.
+    /// A provider, by its id in the list.
     Named(&'a str),
+    /// A provider, by the URL of its API.
     At(&'a str),
 }
 
@@ -44,7 +45,7 @@ impl PriceList {
         if list.models() == 0 { Err("it lists no model".into()) } else { Ok(list) }
     }
 
-    /// `None` if there is no such file, or it is older than the bundled list.
+    /// Reads a fetched list. Returns `None` if there is no such file, or it is older than the bundled list.
     pub fn read(path: &Path) -> Result<Option<Self>, String> {
         let date = fs::metadata(path).and_then(|file| file.modified()).ok();
         let Some(date) = date.filter(|&date| date > Self::bundled().date) else { return Ok(None) };
@@ -55,7 +56,7 @@ impl PriceList {
         self.calculator().providers().map(|provider| provider.models().count()).sum()
     }
 
-    /// As `the bundled list of 2026-10-30, 61 days old`.
+    /// Describes the list, as in `the bundled list of 2026-10-30, 61 days old`.
     pub fn in_words(&self) -> String {
         let since_1970 = self.date.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let day = Moment(since_1970.as_millis() as u64).to_string();
@@ -64,7 +65,7 @@ impl PriceList {
         format!("the {kind} list of {day:.10}, {days} days old")
     }
 
-    /// In dollars, at today's prices. `None` unless the list has this very model.
+    /// What `tokens` cost in dollars, at today's prices. Returns `None` unless the list has this very model.
     pub fn cost(&self, seller: Seller, model: &str, tokens: Tokens, tier: Option<&str>) -> Option<f64> {
         let cached = tokens.cached.min(tokens.input);
         let counts = [
@@ -74,12 +75,14 @@ impl PriceList {
             (UsageKey::OUTPUT_TOKENS, tokens.output),
         ];
         let usage = Usage::from(counts.map(|(key, count)| (key, count as f64)));
+
         let request = || match seller {
             Seller::Named(id) => PriceRequest::new(model, &usage).with_provider_id(id),
             Seller::At(url) => PriceRequest::new(model, &usage).with_provider_api_url(url),
         };
         let listed = self.calculator().calculate(&request()).ok();
         let standard = listed.filter(|price| is_one_model(model, &price.model_id))?.total_price;
+
         let Some(tier) = tier.filter(|tier| ["flex", "priority", "fast"].contains(tier)) else {
             return Some(standard);
         };
