@@ -6,9 +6,10 @@ use shakmaty::{ByColor, CastlingMode, Chess, Color, EnPassantMode, Move, Positio
 
 use crate::Line;
 
-/// GNU Chess aborts on 4 KB of input, and other engines' buffers are not much larger. This many plies fit.
+/// The most plies to send in one command. GNU Chess aborts on 4 KB of input, and other engines' buffers are not much
+/// larger.
 const MOST_PLIES_SENT: usize = 750;
-/// A huge one overflows an engine's int.
+/// The highest move number to send. A huge one overflows an engine's int.
 const LAST_MOVE_NUMBER: NonZeroU32 = NonZeroU32::new(10_000).unwrap();
 
 #[derive(Debug, Clone)]
@@ -17,7 +18,7 @@ pub struct Job {
     /// Legal moves from `start`, leading to a position in which there is a move to find.
     pub moves: Vec<Move>,
     pub depth: Option<u8>,
-    /// GNU Chess pays no heed to it.
+    /// The most nodes to search. GNU Chess ignores this limit.
     pub nodes: Option<u64>,
     pub time: Time,
 }
@@ -38,7 +39,7 @@ pub enum Time {
 }
 
 impl Time {
-    /// Beyond this, the engine is late.
+    /// The longest that the engine may take before it is late.
     pub(crate) fn longest(self) -> Duration {
         match self {
             Self::Move(time) | Self::Untold { patience: time } => time,
@@ -46,7 +47,7 @@ impl Time {
         }
     }
 
-    /// Told to the engine, unless it already has a shorter time.
+    /// A time per move that the engine is told: `time`, or its own limit if that is shorter.
     pub fn at_most(self, time: Duration) -> Self {
         Self::Move(self.longest().min(time))
     }
@@ -57,8 +58,8 @@ impl Time {
         match self {
             Self::Move(time) => format!(" movetime {}", millis(time)),
             Self::Clocks { left, increment, moves_to_go, .. } => {
-                let (ByColor { white, black }, gain) =
-                    (left.map(millis), increment.map(|gain| gain.as_millis()));
+                let ByColor { white, black } = left.map(millis);
+                let gain = increment.map(|gain| gain.as_millis());
                 let period = moves_to_go.map(|moves| format!(" movestogo {moves}")).unwrap_or_default();
                 format!(" wtime {white} btime {black} winc {} binc {}{period}", gain.white, gain.black)
             }
@@ -70,7 +71,7 @@ impl Time {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer {
     pub best: Move,
-    /// The line that came with the score. It has not been checked.
+    /// The principal variation that came with the score. Its moves have not been checked.
     pub line: Vec<UciMove>,
     pub score: Option<Score>,
     pub depth: Option<u8>,
@@ -85,11 +86,11 @@ impl Answer {
     }
 }
 
-/// For the side to move.
+/// An engine's score, from the view of the side to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Score {
     Centipawns(i32),
-    /// In moves; negative when being mated.
+    /// Mate in this many moves; negative when being mated.
     Mate(i32),
 }
 
@@ -101,18 +102,24 @@ impl Job {
 
     fn position_after(&self, plies: usize) -> Chess {
         let mut position = self.start.clone();
-        self.moves[..plies].iter().for_each(|&played| position.play_unchecked(played));
+        for &played in &self.moves[..plies] {
+            position.play_unchecked(played);
+        }
         position
     }
 
-    /// A game that is too long to send is cut after its last capture or pawn move, which hides no repetition.
+    /// The `position` and `go` commands. A game that is too long to send is cut after its last capture or pawn move,
+    /// which hides no repetition.
     pub(crate) fn commands(&self) -> String {
-        let is_too_long = self.moves.len() > MOST_PLIES_SENT;
-        let cut = is_too_long.then(|| self.moves.iter().rposition(|played| played.is_zeroing())).flatten();
-        let skipped = cut.map_or(0, |index| index + 1);
+        let skipped = if self.moves.len() > MOST_PLIES_SENT {
+            self.moves.iter().rposition(|played| played.is_zeroing()).map_or(0, |index| index + 1)
+        } else {
+            0
+        };
         let mut setup = self.position_after(skipped).to_setup(EnPassantMode::Legal);
         setup.fullmoves = setup.fullmoves.min(LAST_MOVE_NUMBER);
         let fen = Fen::try_from_setup(setup).unwrap_or_else(|lossy| lossy.ignore());
+
         let mode = self.start.castles().mode();
         let mut lines = match mode {
             CastlingMode::Standard if fen == Fen::default() => "position startpos moves".into(),
@@ -123,20 +130,21 @@ impl Job {
             lines.push(' ');
             played.to_uci(mode).append_to_string(&mut lines);
         }
+
         let depth = self.depth.map(|depth| format!(" depth {}", depth.max(1))).unwrap_or_default();
         let nodes = self.nodes.map(|nodes| format!(" nodes {}", nodes.max(1))).unwrap_or_default();
         lines + &format!("\ngo{depth}{nodes}{}\n", self.time.arguments())
     }
 }
 
-/// With the files of the castling rooks, which every engine that plays Chess960 reads.
+/// Writes a Shredder-FEN, which names the files of the castling rooks. Every engine that plays Chess960 reads it.
 fn shredder(fen: &Fen) -> String {
     let letters = |color: Color| {
         let rooks = (fen.as_setup().castling_rights & color.backrank()).into_iter().rev();
         rooks.map(move |rook| color.fold_wb(rook.file().upper_char(), rook.file().char()))
     };
-    let (text, rights) =
-        (fen.to_string(), letters(Color::White).chain(letters(Color::Black)).collect::<String>());
+    let text = fen.to_string();
+    let rights: String = letters(Color::White).chain(letters(Color::Black)).collect();
     let fields = text
         .split(' ')
         .enumerate()

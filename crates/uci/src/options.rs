@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 pub const CHESS960: &str = "UCI_Chess960";
-/// The protocol leaves the name open. The second is Toga's.
+/// The names of the option for the number of threads, which the protocol leaves open. The second is Toga's.
 const THREADS: [&str; 2] = ["Threads", "Number of Threads"];
-/// On a scale from 0 to 1. Below it, the nearest name would be no help.
+/// How alike, from 0 to 1, an option's name must be to a mistyped one to be suggested. Below this it would be no help.
 const LEAST_LIKENESS: f64 = 0.7;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,7 +23,7 @@ enum Values {
 }
 
 impl Declared {
-    /// From a line that begins with `option name`.
+    /// Parses a line that begins with `option name`.
     pub(crate) fn parse(line: &str) -> Option<Self> {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
         let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
@@ -44,7 +44,8 @@ impl Declared {
     }
 }
 
-/// Fails with what is wrong, in words that follow the engine's name. As the protocol has it, case does not matter.
+/// Checks a setting against the declared options. An error says what is wrong, in words that follow the engine's name.
+/// As the protocol has it, case does not matter.
 pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<(), String> {
     let Some(Declared { name, values, .. }) = find(declared, name) else {
         return Err(format!("has no option {name:?}; {}", advice(declared, name)));
@@ -60,14 +61,15 @@ pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<()
     }
 }
 
-/// The command, in the engine's own spelling: in silence, Ethereal ignores `hash`, and Stockfish ignores `True`.
+/// The `setoption` command, in the engine's own spelling: Ethereal silently ignores `hash`, and Stockfish `True`.
 pub(crate) fn setoption(declared: &[Declared], name: &str, value: &str) -> String {
     let option = find(declared, name);
     let choice = option.and_then(|option| match &option.values {
         Values::OneOf(choices) => choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)),
         Values::Range(_) | Values::Any => None,
     });
-    let (name, value) = (option.map_or(name, |option| &option.name), choice.map_or(value, String::as_str));
+    let name = option.map_or(name, |option| &option.name);
+    let value = choice.map_or(value, String::as_str);
     format!("setoption name {name} value {value}\n")
 }
 

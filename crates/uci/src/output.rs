@@ -11,24 +11,24 @@ pub enum Output {
     UciOk,
     ReadyOk,
     Line(Line),
-    /// `None` if what follows `bestmove` is no move.
+    /// The engine's move, or `None` if what follows `bestmove` is not a move.
     BestMove(Option<UciMove>),
 }
 
 /// One of the engine's best lines so far.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line {
-    /// From 1, for the best.
+    /// The line's place among the best, from 1.
     pub rank: usize,
     pub score: Score,
-    /// Or else the score is only a bound.
+    /// Whether the score is exact, and not only a bound.
     pub exact: bool,
     pub depth: Option<u8>,
     pub moves: Vec<UciMove>,
 }
 
 impl Output {
-    /// Banners and the like give `None`.
+    /// Parses one line of an engine's output. Returns `None` for banners and the like.
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<_> = line.split_whitespace().take_while(|&word| word != "string").collect();
         let after = |keyword| words.iter().position(|&word| word == keyword).map(|at| &words[at + 1..]);

@@ -26,11 +26,12 @@ pub struct Pool {
 pub struct Session {
     pub id: u64,
     pub program: Program,
-    /// Names and values, free of line breaks.
+    /// The names and values of the options to set, free of line breaks.
     pub options: Vec<(String, String)>,
-    /// While it lives, the process serves no other session, so its answers do not depend on what else is going on.
+    /// While the keeper lives, the process serves no other session, so its answers do not depend on what else is going
+    /// on.
     pub keeper: Weak<()>,
-    /// Its process serves no other session, before or after.
+    /// Whether the session's process must serve no other session, before or after.
     pub is_exclusive: bool,
 }
 
@@ -38,7 +39,7 @@ struct Idle {
     process: Process,
     session: Session,
     since: Instant,
-    /// Its pipes wake the runtime that started it, so it suits no other.
+    /// The runtime that the process belongs to. Its pipes wake the runtime that started it, so it suits no other.
     runtime: Option<runtime::Id>,
 }
 
@@ -53,7 +54,8 @@ pub struct Lease {
 }
 
 impl Session {
-    /// An option that `other` does not set would keep the value that `self` gave it.
+    /// Whether this session's process may go on to serve `other`. They must set the same options, since one that
+    /// `other` does not set would keep the value that `self` gave it.
     fn can_pass_to(&self, other: &Self) -> bool {
         let names =
             |session: &'_ Self| session.options.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
@@ -74,7 +76,8 @@ impl Pool {
         Self { supervision, idle: Mutex::default() }
     }
 
-    /// `core` is held until the search ends. There are never more processes than sessions that are kept, and cores for each runtime.
+    /// Takes an idle process or starts one, and sets it up for `session`. `core` is held until the search ends. There
+    /// are never more processes than sessions that are kept, and cores for each runtime.
     pub async fn lease(
         self: &Arc<Self>,
         session: Session,
@@ -116,7 +119,8 @@ impl Pool {
     }
 
     fn take_idle(&self, session: &Session) -> Option<Idle> {
-        let (mut idle, here) = (self.idle(), current_runtime());
+        let mut idle = self.idle();
+        let here = current_runtime();
         loop {
             let familiar = idle.iter().position(|idle| idle.session.continues(session));
             let chosen = familiar.or_else(|| {
@@ -152,30 +156,35 @@ impl Lease {
         self.process.as_ref().map(|process| process.trace.clone())
     }
 
-    /// Waits until it holds a core for each of the engine's threads, or `most`.
+    /// Waits until the lease holds a core for each of the engine's threads, or `most` cores.
     pub async fn await_core_for_each_thread(&mut self, most: usize) {
         let wanted = threads(self.declared(), &self.session.options).min(most);
-        // It gives its own up first, or two engines could wait for each other.
+        // The lease gives up its own core first, or two engines could wait for each other.
         if let Some(cores) = self.core.take_if(|_| wanted > 1).map(|core| core.semaphore().clone()) {
             self.core = cores.acquire_many_owned(wanted as u32).await.ok();
         }
     }
 
-    /// Once `hurry` is cancelled, its search ends with the best move so far.
+    /// Makes the search end with the best move so far, once `hurry` is cancelled.
     pub fn hurry_on(&mut self, hurry: CancellationToken) {
         self.hurry = hurry;
     }
 
-    /// An engine that was told no time and has fallen silent may hang for long, so its core goes to others.
+    /// Runs one search. An engine that was told no time and has fallen silent may hang for long, so its core then goes
+    /// to others.
     pub async fn search(mut self, job: &Job, on_line: impl FnMut(Line)) -> Result<Answer, Failure> {
-        let (process, core) = (self.process.as_mut().ok_or(Error::Ended)?, &mut self.core);
+        let process = self.process.as_mut().ok_or(Error::Ended)?;
+        let core = &mut self.core;
+        let on_silence = || {
+            if matches!(job.time, Time::Untold { .. }) {
+                *core = None;
+            }
+        };
+
         self.searching = true;
-        let answer = process
-            .search(job, &self.hurry, on_line, || {
-                drop(core.take_if(|_| matches!(job.time, Time::Untold { .. })))
-            })
-            .await;
+        let answer = process.search(job, &self.hurry, on_line, on_silence).await;
         self.searching = false;
+
         let Err(error) = answer else { return Ok(answer?) };
         self.process.take().ok_or(Error::Ended)?.explain(Err(error)).await
     }
@@ -184,7 +193,10 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         let Some(mut process) = self.process.take() else { return };
-        let (pool, session, core) = (self.pool.clone(), self.session.clone(), self.core.take());
+        let pool = self.pool.clone();
+        let session = self.session.clone();
+        let core = self.core.take();
+
         if !self.searching {
             pool.give_back(process, session);
         } else if let Ok(runtime) = Handle::try_current() {

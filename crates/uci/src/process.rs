@@ -20,7 +20,7 @@ use crate::{
     supervised::{Running, Supervised},
 };
 
-/// For what an engine that has failed still has on its way through stderr.
+/// How long to wait for what an engine that has failed still has on its way through stderr.
 const LAST_WORDS: Duration = Duration::from_millis(20);
 /// How far a search may overrun its time before the process counts as hung.
 const GRACE: Duration = Duration::from_secs(2);
@@ -33,16 +33,16 @@ const LONGEST_LINE: usize = 1 << 20;
 pub struct Program {
     pub path: PathBuf,
     pub args: Vec<String>,
-    /// Its working folder.
+    /// The folder that the program runs in.
     pub dir: Option<PathBuf>,
-    /// It gets only the processor time that nothing else wants.
+    /// Whether the program gets only the processor time that nothing else wants.
     pub is_background: bool,
 }
 
-/// What holds for all engines.
+/// The settings that hold for all engines.
 #[derive(Debug, Clone)]
 pub struct Supervision {
-    /// To start, and again to take its options: a neural net can take long to load.
+    /// How long an engine has to start, and again to take its options: a neural net can take long to load.
     pub start_up: Duration,
     pub log: Option<Arc<Log>>,
 }
@@ -88,7 +88,7 @@ pub enum Error {
     EndlessLine,
 }
 
-/// Dropping it ends the child, and all that the child has started.
+/// A running engine. Dropping it ends the child, and all that the child has started.
 pub struct Process {
     /// What the engine calls itself.
     pub name: String,
@@ -112,7 +112,7 @@ async fn follow_stderr(stderr: ChildStderr, trace: Trace) {
     while let Some(Ok(line)) = lines.next().await {
         trace.heard_on_stderr(String::from_utf8_lossy(&line).trim_end());
     }
-    // After a line that does not end. A full pipe would stall the engine.
+    // After a line that does not end, the rest is discarded. A full pipe would stall the engine.
     tokio::io::copy(&mut lines.into_inner(), &mut tokio::io::sink()).await.ok();
 }
 
@@ -132,9 +132,11 @@ impl Process {
         if let Some(dir) = dir {
             command.current_dir(dir);
         }
+
         let (mut child, family) = child::spawn(&mut command, *is_background)?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((input, output), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+
         let label =
             format!("{}[{}]", path.file_name().unwrap_or_default().display(), child.id().unwrap_or(0));
         let trace = Trace::new(label, log.clone());
@@ -145,7 +147,8 @@ impl Process {
             _output: child::duplicate(&output)?,
             trace: trace.clone(),
         };
-        let (child, stderr) = (Supervised::new(running), tokio::spawn(follow_stderr(stderr, trace.clone())));
+        let child = Supervised::new(running);
+        let stderr = tokio::spawn(follow_stderr(stderr, trace.clone()));
         Ok(Self {
             name: String::new(),
             declared: Vec::new(),
@@ -158,7 +161,7 @@ impl Process {
         })
     }
 
-    /// Adds its last words to an error, after which the process is of no more use.
+    /// Adds the engine's last words to an error, after which the process is of no more use.
     pub async fn explain<T>(&mut self, outcome: Result<T, Error>) -> Result<T, Failure> {
         let error = match outcome {
             Ok(value) => return Ok(value),
@@ -175,14 +178,14 @@ impl Process {
     pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), Failure> {
         let set: String =
             options.iter().map(|(name, value)| setoption(&self.declared, name, value)).collect();
-        let ready =
-            within(self.start_up, self.exchange(&format!("{set}ucinewgame\nisready\n"), Output::ReadyOk))
-                .await;
+        let commands = format!("{set}ucinewgame\nisready\n");
+        let ready = within(self.start_up, self.exchange(&commands, Output::ReadyOk)).await;
         self.explain(ready).await
     }
 
-    /// After an error the process is of no more use. `on_silence` is called whenever it has printed nothing for a while.
-    /// Once `hurry` is cancelled, the engine is told to give the best move that it has found so far.
+    /// Runs one search. After an error the process is of no more use. `on_silence` is called whenever the engine has
+    /// printed nothing for a while. Once `hurry` is cancelled, it is told to give the best move that it has found so
+    /// far.
     pub async fn search(
         &mut self,
         job: &Job,
@@ -256,7 +259,7 @@ impl Process {
         }
     }
 
-    /// One write for whole lines: GNU Chess takes a partial line for a complete one.
+    /// Sends whole lines in one write, since GNU Chess takes a partial line for a complete one.
     async fn send(&mut self, lines: &str) -> Result<(), Error> {
         self.trace.sent(lines);
         self.input.write_all(lines.as_bytes()).await.map_err(|_| Error::Ended)

@@ -15,19 +15,19 @@ use crate::Trace;
 const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 const LOOK_INTERVAL: Duration = Duration::from_millis(2);
 
-/// Dropping it ends the process.
+/// A child process that is ended when this is dropped.
 pub struct Supervised(Option<Running>);
 
 pub struct Running {
     pub child: Child,
     pub _family: Family,
     pub input: File,
-    /// Kept open, so that an engine which prints a farewell is not ended by a broken pipe.
+    /// The engine's output, kept open so that an engine which prints a farewell is not ended by a broken pipe.
     pub _output: File,
     pub trace: Trace,
 }
 
-/// It has been sent `quit`.
+/// A process that has been sent `quit`, and the time at which it is killed.
 struct Quitting(Running, Instant);
 
 impl Supervised {
@@ -65,7 +65,9 @@ impl Supervised {
 impl Running {
     fn has_ended(&mut self) -> bool {
         let status = self.child.try_wait();
-        status.iter().flatten().for_each(|&status| self.trace.ended(status));
+        if let Ok(Some(status)) = status {
+            self.trace.ended(status);
+        }
         !matches!(status, Ok(None))
     }
 
@@ -85,7 +87,8 @@ impl Drop for Supervised {
     }
 }
 
-/// It blocks only where its task was never run, which is when the program ends.
+/// Waits for the process until the deadline. This blocks only if its task was never run, which is when the program
+/// ends.
 impl Drop for Quitting {
     fn drop(&mut self) {
         let Self(running, deadline) = self;

@@ -11,10 +11,10 @@ use std::{
 };
 
 const KEPT_STDERR_LINES: usize = 5;
-/// In bytes.
+/// The most bytes that are kept of a line.
 const LONGEST_KEPT_LINE: usize = 300;
 
-/// Every line to and from every engine.
+/// A file that gets every line to and from every engine.
 #[derive(Debug)]
 pub struct Log {
     file: File,
@@ -23,13 +23,13 @@ pub struct Log {
 
 #[derive(Debug, Clone, Default)]
 pub struct LastWords {
-    /// On its standard output, since it was last sent anything.
+    /// The engine's last line on its standard output, since it was last sent anything.
     pub line: Option<String>,
     pub exit_status: Option<ExitStatus>,
     pub stderr: VecDeque<String>,
 }
 
-/// One process's. It outlives the process.
+/// The record of what one process has said. It outlives the process.
 #[derive(Clone)]
 pub struct Trace(Arc<Shared>);
 
@@ -56,7 +56,9 @@ impl Trace {
 
     pub(crate) fn sent(&self, lines: &str) {
         self.kept().line = None;
-        lines.lines().for_each(|line| self.log('<', line));
+        for line in lines.lines() {
+            self.log('<', line);
+        }
     }
 
     pub(crate) fn heard(&self, line: &str) {
@@ -69,7 +71,9 @@ impl Trace {
     pub(crate) fn heard_on_stderr(&self, line: &str) {
         self.log('!', line);
         let stderr = &mut self.kept().stderr;
-        stderr.extend((!line.is_empty()).then(|| head(line)));
+        if !line.is_empty() {
+            stderr.push_back(head(line));
+        }
         if stderr.len() > KEPT_STDERR_LINES {
             stderr.pop_front();
         }
@@ -81,7 +85,8 @@ impl Trace {
         }
     }
 
-    /// A log that cannot be written must not cost a game. One write keeps the engines' lines apart.
+    /// Adds a line to the log, in one write, which keeps the engines' lines apart. Errors are ignored, since a log that
+    /// cannot be written must not cost a game.
     pub(crate) fn log(&self, mark: char, text: impl fmt::Display) {
         if let Some(Log { file, began }) = self.0.log.as_deref() {
             let line = format!("{:.3} {} {mark} {text}\n", began.elapsed().as_secs_f64(), self.0.label);
