@@ -19,7 +19,7 @@ pub struct Installed(pub Engine);
 struct AtLevel {
     engine: Engine,
     level: Level,
-    /// Any of them takes the place of the level's own depth and time.
+    /// The spec's own limits. Any of them takes the place of the level's own depth and time.
     limits: Limits,
     process: UciEngine,
 }
@@ -75,7 +75,7 @@ impl Player for AtLevel {
         async move { self.process.prepare(&turn, within_clock(job, &turn)).await }.boxed()
     }
 
-    /// It judges the position at full strength.
+    /// Judges the position at full strength, whatever the player's level.
     fn answer_draw(&self, turn: Turn, color: Color, _: Meter) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
         let strongest = UciEngine::installed(self.process.resources.clone(), self.engine, Level::STRONGEST);
         async move { strongest.answer_draw(&turn, color).await }.boxed()

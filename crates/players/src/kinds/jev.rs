@@ -41,7 +41,7 @@ pub struct Jev;
 struct Judged {
     strategy: Strategy,
     models: Models,
-    /// Of the chat models, each with its part.
+    /// Each chat model that the spec has chosen, with its role, as `judge is …`.
     chosen: Vec<String>,
     resources: Arc<Resources>,
 }
@@ -63,7 +63,8 @@ impl PlayerKind for Jev {
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
         let resources = registry.resources.clone();
         limits_without_nodes(spec)?;
-        let (mut models, mut chosen) = (resources.models.clone(), Vec::new());
+        let mut models = resources.models.clone();
+        let mut chosen = Vec::new();
         let mut choose = |part: OptionInfo| {
             let Some(typed) = spec.option(part.id) else { return Ok(None) };
             let (model, identity) = registry.chat_model(typed).map_err(|fault| fault.about(spec))?;
@@ -103,14 +104,12 @@ impl Player for Judged {
         let planner =
             if self.has_planner() { format!(", planner {}", models.planner.model()) } else { String::new() };
         let chosen: String = self.chosen.iter().map(|model| format!("; {model}")).collect();
-        std::future::ready(self.check().map(|()| {
-            if self.has_judge() {
-                Version::Described(format!("judge {judge}{planner}{chosen}"))
-            } else {
-                Version::Plain
-            }
-        }))
-        .boxed()
+        let version = if self.has_judge() {
+            Version::Described(format!("judge {judge}{planner}{chosen}"))
+        } else {
+            Version::Plain
+        };
+        std::future::ready(self.check().map(|()| version)).boxed()
     }
 
     fn cost(&self) -> Cost {
@@ -125,20 +124,21 @@ impl Player for Judged {
     }
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
-        let (strategy, models) = (self.strategy, self.models.clone());
+        let strategy = self.strategy;
+        let models = self.models.clone();
         async move {
-            let (core, color) = (self.resources.core(turn.priority).await?, turn.game.turn());
+            let core = self.resources.core(turn.priority).await?;
+            let color = turn.game.turn();
             Ok(Ready::new(move |meter| async move {
                 let hurry = turn.hurry.clone();
                 let turn = jev_turn(&turn, strategy, &models, color, meter);
                 let shortlist =
                     core.run(move |cancelled| turn.shortlist(&|| cancelled() || hurry.is_cancelled()));
                 let decision = shortlist.await?.decide(&models).await;
-                decision
-                    .obstacle
-                    .map_or(Ok((decision.played, report(&decision.judgement, color))), |failure| {
-                        Err(failure.into())
-                    })
+                match decision.obstacle {
+                    Some(failure) => Err(failure.into()),
+                    None => Ok((decision.played, report(&decision.judgement, color))),
+                }
             }))
         }
         .boxed()
@@ -152,14 +152,10 @@ impl Player for Judged {
     ) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
         async move {
             let verdict = if self.has_judge() {
-                let (core, turn) = (
-                    self.resources.core(turn.priority).await?,
-                    jev_turn(&turn, self.strategy, &self.models, color, meter),
-                );
-                core.run(|cancelled| turn.shortlist(cancelled))
-                    .await?
-                    .answer_draw(color, &self.models.judge)
-                    .await
+                let core = self.resources.core(turn.priority).await?;
+                let turn = jev_turn(&turn, self.strategy, &self.models, color, meter);
+                let shortlist = core.run(|cancelled| turn.shortlist(cancelled)).await?;
+                shortlist.answer_draw(color, &self.models.judge).await
             } else {
                 DrawVerdict::certain(own_search::takes_draw(&self.resources, &turn, color).await?)
             };

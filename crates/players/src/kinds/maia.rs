@@ -27,7 +27,8 @@ const HOTTEST: f32 = 10.0;
 
 /// Against a person the likeliest move would give the same opening in every game, so this many plies are drawn.
 const VARIED_PLIES: usize = 10;
-/// They are drawn only from moves that are at least this likely, beside the likeliest, and so are no blunders.
+/// Those plies are drawn only from moves that are at least this likely, relative to the likeliest, and so are not
+/// blunders.
 const USUAL_ENOUGH: f32 = 0.1;
 
 pub struct Maia;
@@ -109,7 +110,7 @@ impl Seated {
 }
 
 impl Manner {
-    /// `policy` has the likeliest move first.
+    /// Chooses a move from `policy`, which has the likeliest move first.
     fn choose(self, policy: &[(Move, f32)], seed: &str) -> Option<Move> {
         let &(likeliest, highest) = policy.first()?;
         let weight = |&(_, chance): &(Move, f32)| match (self, chance / highest) {

@@ -30,7 +30,7 @@ const MACHINES: &[&dyn PlayerKind] = &[
     &function::Function,
 ];
 
-/// Those whose moves come from outside, each with its label.
+/// The kinds whose moves come from outside, each with its label.
 const OUTSIDERS: [(&str, &str); 3] = [
     (Occupant::PERSON, "A person, in the browser"),
     (Occupant::CENTAUR, "A person who decides on an agent's suggestions"),
@@ -43,7 +43,7 @@ const MOVETIME: OptionInfo = OptionInfo::new("movetime_ms", "Milliseconds to sea
 
 pub struct Kind {
     pub info: KindInfo,
-    /// `None` for a person or an agent.
+    /// What builds this kind's players, or `None` for a person or an agent.
     pub machine: Option<&'static dyn PlayerKind>,
 }
 
@@ -65,7 +65,7 @@ pub fn kinds() -> impl Iterator<Item = &'static KindInfo> {
     KINDS.iter().map(|kind| &kind.info)
 }
 
-/// "stockfish:LEVEL, gnuchess:LEVEL, … or agent": those that `origin` may write.
+/// Lists the specs that `origin` may write, as "stockfish:LEVEL, gnuchess:LEVEL, … or agent".
 pub fn patterns(origin: Origin) -> String {
     let allowed = kinds().filter(|info| origin == Origin::Operator || !info.names_a_path());
     // The Python module writes a function's spec, and nobody types one.
@@ -84,7 +84,7 @@ fn limits_without_nodes(spec: &PlayerSpec) -> Result<Limits, SpecError> {
     }
 }
 
-/// A number in the place of a spec's argument.
+/// Reads a spec's argument as a number. `what` names it in an error.
 fn number<T: serde::de::DeserializeOwned>(spec: &PlayerSpec, what: &str) -> Result<T, SpecError> {
     serde_json::from_value(spec.argument().into()).map_err(|error| spec.error(format!("its {what} {error}")))
 }

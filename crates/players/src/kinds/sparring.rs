@@ -31,7 +31,7 @@ enum Recipe {
 const DEPTH: u8 = 2;
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Changing a rung, or the search under it, moves the scale: measure the ladder again.
+/// How each rung plays. Changing a rung, or the search under it, moves the scale: measure the ladder again.
 const RECIPES: [Recipe; Rung::COUNT] = {
     const fn lottery(sound_percent: u32) -> Recipe {
         Recipe::Lottery { sound_percent }
@@ -102,8 +102,10 @@ impl Partner {
     async fn get_ready(&self, turn: Turn) -> Result<Ready, Fault> {
         match self.recipe {
             Recipe::Lottery { sound_percent } => {
-                let (core, log) = (self.resources.core(turn.priority).await?, turn.game.log());
-                let ((start, moves), seed) = (log.recent(), format!("{} {}", turn.seed(), log.len()));
+                let core = self.resources.core(turn.priority).await?;
+                let log = turn.game.log();
+                let (start, moves) = log.recent();
+                let seed = format!("{} {}", turn.seed(), log.len());
                 let search = move |_: &dyn Fn() -> bool| random_move(sound_percent, &start, &moves, &seed);
                 Ok(Ready::new(|_| core.run(search).map_ok(|played| (played, MoveReport::default()))))
             }
@@ -143,16 +145,18 @@ impl Player for Partner {
     }
 }
 
-/// The move after `moves`, which `seed` fixes.
+/// Chooses the move after `moves`: by search in `sound_percent` of cases, and otherwise at random. `seed` fixes it.
 fn random_move(sound_percent: u32, start: &Chess, moves: &[Move], seed: &str) -> Option<Move> {
     let mut rng = seeded_rng(seed);
     if rng.random_ratio(sound_percent, 100) {
-        return Some(
-            Request { depth: DEPTH, ..Request::new(start, moves) }.run(&|| false).best.first()?.played,
-        );
+        let report = Request { depth: DEPTH, ..Request::new(start, moves) }.run(&|| false);
+        return Some(report.best.first()?.played);
     }
+
     let mut position = start.clone();
-    moves.iter().for_each(|&played| position.play_unchecked(played));
+    for &played in moves {
+        position.play_unchecked(played);
+    }
     let mut legal = position.legal_moves();
     legal.sort_by_cached_key(|&candidate| game::uci(&position, candidate));
     legal.choose(&mut rng).copied()

@@ -15,7 +15,7 @@ use crate::{
     program::{self, ARG, DIR},
 };
 
-/// With no limit and no clock.
+/// The time per move of an engine that has no limit and no clock.
 const USUAL_MOVE_TIME: Duration = Duration::from_millis(100);
 const OPTION: OptionInfo = OptionInfo::new("option.", "A UCI option, as option.Hash=64").for_the_operator();
 const RESTART: OptionInfo =
@@ -45,7 +45,7 @@ impl PlayerKind for Uci {
             spec.settings().filter_map(|(key, value)| Some((key.split_once('.')?.1.into(), value.clone())));
         let process = UciEngine {
             resources,
-            // Only a named one can be asked for by a request, and so be seen by others.
+            // Only a named engine can be asked for by a request, and so be seen by others.
             label: spec.name().map_or(spec.argument().into(), |name| name.to_string()),
             source: Source::Given(program::of(spec)?),
             options: options.collect(),
@@ -80,7 +80,9 @@ impl Player for Outside {
         } else {
             limited_job(&turn, self.limits)
         };
-        if let Some(clocks) = clocks(&turn).filter(|_| self.limits.movetime_ms.is_none()) {
+        if let Some(clocks) = clocks(&turn)
+            && self.limits.movetime_ms.is_none()
+        {
             job.time = clocks;
         }
         async move { self.process.prepare(&turn, job).await }.boxed()
@@ -91,17 +93,19 @@ impl Player for Outside {
     }
 }
 
-/// `None` if the side to move is not timed. An opponent that is not is said to have the same.
+/// The clocks to tell the engine, or `None` if the side to move is not timed. An opponent that is not timed is said to
+/// have the same clock.
 fn clocks(Turn { game, now, .. }: &Turn) -> Option<Time> {
     let timing = game.setup().timing;
     let side = |color| Some((game.clock()?.left(color, *now)?, timing.controls[color]?.increment));
     let own = side(game.turn())?;
     let sides = ByColor::new_with(|color| side(color).unwrap_or(own));
-    let (left, increment) = (sides.map(|(left, _)| left), sides.map(|(_, increment)| increment));
+    let left = sides.map(|(left, _)| left);
+    let increment = sides.map(|(_, increment)| increment);
     Some(Time::Clocks { left, increment, moves_to_go: game.moves_to_go(game.turn()), margin: timing.margin })
 }
 
-/// cutechess and fastchess write `on` and `off`.
+/// Reads a boolean option. cutechess and fastchess write `on` and `off`.
 fn switch(typed: &str) -> Option<bool> {
     match typed.to_ascii_lowercase().as_str() {
         "true" | "on" => Some(true),

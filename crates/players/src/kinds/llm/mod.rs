@@ -57,7 +57,8 @@ impl Player for Model {
         Ok(self.chat.check()?)
     }
 
-    /// A request would cost money, so the version that answers is learnt from the first move.
+    /// Describes only the prompt. A request would cost money, so the version that answers is learnt from the first
+    /// move.
     fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         let version = self.check().map(|()| Version::Described(self.questioner.version()));
         std::future::ready(version).boxed()
@@ -86,7 +87,7 @@ impl Player for Model {
         .boxed()
     }
 
-    /// The model is not asked.
+    /// Answers by our own search. The model is not asked.
     fn answer_draw(&self, turn: Turn, color: Color, _: Meter) -> BoxFuture<'_, Result<DrawAnswer, Fault>> {
         own_search::answer_draw(&self.resources, turn, color).boxed()
     }

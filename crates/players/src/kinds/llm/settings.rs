@@ -12,7 +12,8 @@ use crate::{
     options::{keyword, number, text},
 };
 
-/// In tokens. A base model would write on to the end of the game. This is room for a move, even letter by letter.
+/// The default `max_tokens` of `api=completions`. A base model would write on to the end of the game. This is room for
+/// a move, even letter by letter.
 const CONTINUATION_LENGTH: u32 = 16;
 
 pub const OPTIONS: [OptionInfo; 16] = [
@@ -44,15 +45,18 @@ pub fn of(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     if model.is_empty() || model.contains([',', ' ']) {
         return Err(spec.error(format!("name one model, as llm:{provider}/MODEL,KEY=VALUE")));
     }
+
     let prices = match [number(spec, "price_in", 0.0, 1e6)?, number(spec, "price_out", 0.0, 1e6)?] {
         [Some(input), Some(output)] => Some((input, output)),
         [None, None] => None,
         _ => return Err(spec.error("give both price_in and price_out, or neither")),
     };
+
     let key_env = text(spec, "key_env").map(|name| name.trim_start_matches('$'));
     if key_env.is_some_and(|name| !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
         return Err(spec.error("key_env is the name of a variable, and not the key itself"));
     }
+
     let api = keyword(spec, "api")?;
     let max_tokens = number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32);
     let usual_max_tokens = (api == Some(Api::Completions)).then_some(CONTINUATION_LENGTH);
@@ -77,7 +81,8 @@ pub fn of(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     })
 }
 
-/// A shell takes the quotes off a word, so a value that does not begin as JSON is taken for text.
+/// Reads the `param.` options. A shell takes the quotes off a word, so a value that does not begin as JSON is taken for
+/// text.
 fn params(spec: &PlayerSpec) -> Result<Vec<(String, Value)>, SpecError> {
     let param = |(key, typed): &(String, String)| {
         let (_, path) = key.split_once('.')?;
