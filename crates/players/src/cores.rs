@@ -7,10 +7,10 @@ use uci::{Lease, Pool, Session, Supervision};
 
 use crate::Fault;
 
-/// Each has cores and processes of its own, so none ever queues behind another.
+/// What a search is for. Each priority has cores and processes of its own, so none ever queues behind another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Priority {
-    /// A person or an agent waits for it.
+    /// A search that a person or an agent waits for.
     Attended,
     /// A game between two machines.
     Unattended,
@@ -21,6 +21,7 @@ pub enum Priority {
     Analysis,
 }
 
+/// The cores and engine processes of one priority.
 pub struct Share {
     pub size: usize,
     cores: Arc<Semaphore>,
@@ -50,8 +51,8 @@ impl Share {
 }
 
 impl Core {
-    /// Runs off the async threads. `search` is given a test of whether its result is no longer wanted, and gives `None`
-    /// if there is no move.
+    /// Runs `search` on this core, off the async threads. `search` is given a test of whether its result is no longer
+    /// wanted, and gives `None` if there is no move.
     pub async fn run<T: Send + 'static>(
         self,
         search: impl FnOnce(&dyn Fn() -> bool) -> Option<T> + Send + 'static,

@@ -20,11 +20,11 @@ pub const DRAW_DELIBERATION: Duration = Duration::from_millis(300);
 #[derive(Clone)]
 pub struct UciEngine {
     pub resources: Arc<Resources>,
-    /// For messages, which anyone may read.
+    /// The engine's name in messages, which anyone may read.
     pub label: String,
     pub source: Source,
     pub options: Vec<(String, String)>,
-    /// Each game has a new process.
+    /// Whether each game has a new process.
     pub restarts: bool,
 }
 
@@ -54,7 +54,8 @@ impl UciEngine {
         }
     }
 
-    /// Sessions with different `purpose`s share no hash table, so that a weak seat learns nothing from a strong hint.
+    /// Waits for a core and a process of this engine. Sessions with different `purpose`s share no hash table, so that a
+    /// weak seat learns nothing from a strong hint.
     pub async fn lease(
         &self,
         variant: Variant,
@@ -63,10 +64,12 @@ impl UciEngine {
         keeper: Weak<()>,
     ) -> Result<Lease, Fault> {
         self.check_variant(variant)?;
+
         let chess960 = (!variant.is_standard()).then(|| (CHESS960.into(), "true".into()));
-        // The game decides this one: an engine that is told otherwise misreads castling.
+        // The game decides UCI_Chess960: an engine that is told otherwise misreads castling.
         let given = self.options.iter().filter(|(name, _)| !name.eq_ignore_ascii_case(CHESS960));
         let options = given.cloned().chain(chess960).collect();
+
         let share = self.resources.share(priority);
         let core = share.core().await?;
         let program = Program { is_background: priority == Priority::Analysis, ..self.locate()? };
@@ -74,7 +77,7 @@ impl UciEngine {
         share.lease(session, core).await.map_err(|error| Fault::Infrastructure(self.failure(error)))
     }
 
-    /// For the two installed engines, of which it is known without starting them.
+    /// Refuses a variant that an installed engine cannot play. For those two, that is known without starting them.
     pub fn check_variant(&self, variant: Variant) -> Result<(), Fault> {
         match self.source {
             Source::Installed(engine) if !engine.plays(variant) => {
@@ -84,16 +87,18 @@ impl UciEngine {
         }
     }
 
-    /// Asks the engine itself, before it is sent any option.
+    /// Checks the variant and the options against what the engine itself declares, before it is sent any option.
     pub async fn vet(&self, variant: Variant) -> Result<(), Fault> {
         if self.options.is_empty() && variant.is_standard() {
             return Ok(());
         }
+
         let lease = Self { options: Vec::new(), ..self.clone() }.greet(Priority::Attended).await?;
         let refusal = |fault| Fault::Unfit(format!("{} {fault}", self.label));
         if !variant.is_standard() && check_option(lease.declared(), CHESS960, "true").is_err() {
             return Err(refusal(format!("cannot play Chess960: it has no option {CHESS960}")));
         }
+
         // A wrapper may pass options on without declaring any.
         if lease.declared().is_empty() {
             tracing::warn!("{} declares no options, so those that it is given cannot be checked", self.label);
@@ -105,7 +110,7 @@ impl UciEngine {
             .map_err(refusal)
     }
 
-    /// A process that is wanted only for what it says of itself.
+    /// Leases a process that is wanted only for what it says of itself.
     pub async fn greet(&self, priority: Priority) -> Result<Lease, Fault> {
         self.lease(Variant::Standard, priority, rand::random(), Arc::downgrade(&Arc::new(()))).await
     }
@@ -119,14 +124,15 @@ impl UciEngine {
     }
 
     pub async fn prepare(&self, turn: &Turn, job: Job) -> Result<Ready, Fault> {
-        let (color, engine) = (turn.game.turn(), self.clone());
-        let mut lease = self
-            .lease(turn.game.variant(), turn.priority, quick_hash((&turn.id, color)), turn.keeper.clone())
-            .await?;
+        let color = turn.game.turn();
+        let engine = self.clone();
+        let purpose = quick_hash((&turn.id, color));
+        let mut lease = self.lease(turn.game.variant(), turn.priority, purpose, turn.keeper.clone()).await?;
         // On a core that it shares with another game, an engine could lose on time through no fault of its own.
         if turn.priority == Priority::Lab {
             lease.await_core_for_each_thread(self.resources.share(turn.priority).size).await;
         }
+
         lease.hurry_on(turn.hurry.clone());
         let trace = lease.trace().map(EngineTrace);
         let ready = Ready::new(move |_| async move {
@@ -137,7 +143,7 @@ impl UciEngine {
         Ok(Ready { trace, ..ready })
     }
 
-    /// An engine that gives no score declines.
+    /// Answers a draw offer by a short search. An engine that gives no score declines.
     pub async fn answer_draw(&self, turn: &Turn, color: Color) -> Result<DrawAnswer, Fault> {
         let job = job(&turn.game, Time::Move(DRAW_DELIBERATION));
         let found = self.consult(&job, turn.priority, quick_hash(&turn.id), Weak::new()).await?;
@@ -148,7 +154,7 @@ impl UciEngine {
         })
     }
 
-    /// For a search that is no move, so a process that fails is simply replaced.
+    /// Runs a search that is not a move of a game, so a process that fails is simply replaced.
     pub async fn consult(
         &self,
         job: &Job,
@@ -158,12 +164,8 @@ impl UciEngine {
     ) -> Result<uci::Answer, Fault> {
         let mut retries = 2;
         loop {
-            match self
-                .lease(Variant::of(&job.start), priority, purpose, keeper.clone())
-                .await?
-                .search(job, drop)
-                .await
-            {
+            let lease = self.lease(Variant::of(&job.start), priority, purpose, keeper.clone()).await?;
+            match lease.search(job, drop).await {
                 Err(error) if retries > 0 => tracing::warn!("restarting {}: {error}", self.label),
                 answer => return answer.map_err(|error| Fault::Infrastructure(self.failure(error))),
             }
@@ -186,7 +188,7 @@ impl UciEngine {
     }
 }
 
-/// The whole game, from which an engine knows the move number and every repetition.
+/// A job that holds the whole game, from which an engine knows the move number and every repetition.
 pub fn job(game: &Game, time: Time) -> Job {
     let log = game.log();
     Job {
@@ -198,13 +200,13 @@ pub fn job(game: &Game, time: Time) -> Job {
     }
 }
 
-/// With no time among `limits`, the engine is told of none.
+/// A job under `limits`. If there is no time among them, the engine is told of none.
 pub fn limited_job(turn: &Turn, limits: Limits) -> Job {
     let time = limits.movetime().map_or(Time::Untold { patience: turn.patience }, Time::Move);
     Job { depth: limits.depth, nodes: limits.nodes, ..job(&turn.game, time) }
 }
 
-/// For an engine whose time we share out ourselves.
+/// Limits a job to what the clock allows for this move, for an engine whose time we share out ourselves.
 pub fn within_clock(job: Job, turn: &Turn) -> Job {
     Job {
         time: turn.allowance(turn.game.turn()).map_or(job.time, |allowance| job.time.at_most(allowance)),
@@ -212,7 +214,7 @@ pub fn within_clock(job: Job, turn: &Turn) -> Job {
     }
 }
 
-/// A search scores for the side to move, and a game for White.
+/// Converts a search's score, which is for the side to move, to a game's, which is for White.
 pub fn score_for(turn: Color, score: uci::Score) -> Score {
     match score {
         uci::Score::Centipawns(lead) => Score::Centipawns(lead.saturating_mul(turn.fold_wb(1, -1))),

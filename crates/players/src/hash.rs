@@ -9,7 +9,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 
-/// SHA-256, in hex.
+/// The SHA-256 of `text`, in hex.
 pub fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }
@@ -20,7 +20,9 @@ pub struct LineDigest(Option<Sha256>);
 
 impl LineDigest {
     pub fn add(&mut self, line: &str) {
-        self.0.iter_mut().for_each(|hasher| hasher.update("\n"));
+        if let Some(hasher) = &mut self.0 {
+            hasher.update("\n");
+        }
         self.0.get_or_insert_default().update(line);
     }
 
@@ -29,7 +31,7 @@ impl LineDigest {
     }
 }
 
-/// It may differ from one build to the next, so it is never stored.
+/// A fast hash that may differ from one build to the next, and so is never stored.
 pub fn quick_hash(subject: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(subject)
 }

@@ -46,7 +46,7 @@ use wire::{ApiError, ErrorCode, KindInfo};
 trait PlayerKind: Send + Sync {
     fn describe(&self) -> KindInfo;
 
-    /// Every option of `spec` is one that [`Self::describe`] lists.
+    /// Builds a player. Every option of `spec` is one that [`Self::describe`] lists.
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError>;
 
     /// What `spec` means if it was typed in `folder`, and this process works in another.
@@ -56,13 +56,13 @@ trait PlayerKind: Send + Sync {
 }
 
 pub trait Player: Send + Sync {
-    /// Whether what it needs is installed. It starts nothing.
+    /// Checks that what the player needs is installed. It starts nothing.
     fn check(&self) -> Result<(), Fault>;
 
-    /// Finding out proves that the player starts.
+    /// Finds out the player's version, which also proves that it starts.
     fn version(&self) -> BoxFuture<'_, Result<Version, Fault>>;
 
-    /// Whether it can play this variant, with its options. It may start its program to find out.
+    /// Checks that the player can play this variant, with its options. It may start its program to find out.
     fn vet(&self, _variant: Variant) -> BoxFuture<'_, Result<(), Fault>> {
         Box::pin(std::future::ready(Ok(())))
     }
@@ -76,7 +76,7 @@ pub trait Player: Send + Sync {
         None
     }
 
-    /// In dollars, the most that one try at a move can cost, if that is known.
+    /// The most that one try at a move can cost, in dollars, if that is known.
     fn dearest_move(&self) -> Option<f64> {
         None
     }
@@ -84,7 +84,7 @@ pub trait Player: Send + Sync {
     /// Waits for a core, a process or a rate limit, off the clock.
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>>;
 
-    /// For the seat that plays `color`, whoever is to move.
+    /// Answers a draw offer for the seat that plays `color`, whoever is to move.
     fn answer_draw(&self, turn: Turn, color: Color, meter: Meter)
     -> BoxFuture<'_, Result<DrawAnswer, Fault>>;
 }
@@ -93,11 +93,11 @@ pub trait Player: Send + Sync {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cost {
     Free,
-    /// Only mocks answer for its models. Their requests are counted, and cost nothing.
+    /// Only mocks answer for the player's models. Their requests are counted, and cost nothing.
     Mocked,
     /// A service that the operator has set up for every game.
     Metered,
-    /// A chat model that its spec names. Its moves are slow, and take none of our cores.
+    /// A chat model that the player's spec names. Its moves are slow, and take none of our cores.
     ChatModel {
         may_be_priced: bool,
     },
@@ -114,7 +114,7 @@ impl Cost {
         matches!(self, Self::ChatModel { .. })
     }
 
-    /// Whether its moves may take long without searching on this machine.
+    /// Whether the player's moves may take long without searching on this machine.
     pub fn mostly_waits(self) -> bool {
         matches!(self, Self::ChatModel { .. } | Self::Unknown)
     }
@@ -123,12 +123,12 @@ impl Cost {
 pub struct Preview {
     pub prompt: String,
     pub quote: Quote,
-    /// In tokens, from a short answer to a long one.
+    /// The tokens of a short answer and of a long one.
     pub usual_output: (u64, u64),
 }
 
 impl Preview {
-    /// For a player of [`Cost::Unknown`].
+    /// The preview for a player of [`Cost::Unknown`].
     fn unpriced(prompt: String) -> Self {
         let quote = Quote { prices: None, source: "whatever it pays for is not reported to us".into() };
         Self { prompt, quote, usual_output: (1, 2000) }
@@ -147,9 +147,9 @@ pub struct Turn {
     pub patience: Duration,
     /// How long a model may take over all its tries, if there is a limit.
     pub deadline: Option<Duration>,
-    /// While it lives, an engine keeps its process from move to move.
+    /// While the keeper lives, an engine keeps its process from move to move.
     pub keeper: Weak<()>,
-    /// Once it is cancelled, a search gives its best move so far. A model cannot be hurried.
+    /// Once this is cancelled, a search gives its best move so far. A model cannot be hurried.
     pub hurry: CancellationToken,
 }
 
@@ -178,10 +178,10 @@ pub struct DrawAnswer {
     pub grounds: Option<DrawVerdict>,
 }
 
-/// Only the first two may lose a game.
+/// Why a machine gave no move. Only `Player` and `BadAnswer` may lose a game.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Fault {
-    /// It loses a game of a run.
+    /// The player's own failure, which loses a game of a run.
     #[error("{1}")]
     Player(ForfeitReason, String),
     /// An answer that holds no legal move. It spends a try.
@@ -189,7 +189,7 @@ pub enum Fault {
     BadAnswer(BadMove),
     #[error("{0}")]
     Infrastructure(String),
-    /// It was asked for what it cannot do.
+    /// The player was asked for what it cannot do.
     #[error("{0}")]
     Unfit(String),
     /// A service's trouble. Where it is passing, preparing again waits it out.
@@ -204,10 +204,10 @@ impl Fault {
 }
 
 impl Turn {
-    /// For an engine that is told no time, outside a run.
+    /// How long an engine that is told no time may take, outside a run.
     pub const USUAL_PATIENCE: Duration = Duration::from_secs(120);
 
-    /// Outside a run.
+    /// A turn with the settings that hold outside a run.
     pub fn new(id: GameId, game: Game, now: Moment, priority: Priority) -> Self {
         Self {
             id,
@@ -227,13 +227,11 @@ impl Turn {
         const USUAL_SLICES: u32 = 30;
         let spendable = self.game.clock()?.left(color, self.now)?.saturating_sub(HANDOVER);
         let slices = self.game.moves_to_go(color).map_or(USUAL_SLICES, |moves| USUAL_SLICES.min(moves + 1));
-        Some(
-            (spendable / slices + self.game.setup().timing.controls[color]?.increment * 3 / 4)
-                .min(spendable / 2),
-        )
+        let increment = self.game.setup().timing.controls[color]?.increment;
+        Some((spendable / slices + increment * 3 / 4).min(spendable / 2))
     }
 
-    /// It fixes our own random choices.
+    /// The seed that fixes our own random choices.
     fn seed(&self) -> String {
         self.game.setup().seed.map_or(self.id.to_string(), |seed| seed.to_string())
     }
@@ -246,7 +244,7 @@ impl Ready {
         Self { choose: Box::new(|meter| Box::pin(choose(meter))), trace: None }
     }
 
-    /// Dropping the future cancels it.
+    /// Chooses the move. Dropping the future cancels the thinking.
     pub fn choose(self, meter: Meter) -> BoxFuture<'static, Choice> {
         (self.choose)(meter)
     }
@@ -254,7 +252,10 @@ impl Ready {
 
 impl From<Fault> for ApiError {
     fn from(fault: Fault) -> Self {
-        if matches!(fault, Fault::Unfit(_)) { ErrorCode::InvalidField } else { ErrorCode::EngineUnavailable }
-            .saying(fault)
+        let code = match fault {
+            Fault::Unfit(_) => ErrorCode::InvalidField,
+            _ => ErrorCode::EngineUnavailable,
+        };
+        code.saying(fault)
     }
 }

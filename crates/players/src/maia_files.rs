@@ -17,7 +17,7 @@ use crate::Fault;
 /// The makers' files, at the commit that the checksums are of.
 pub const MAIA_URL: &str = "https://raw.githubusercontent.com/CSSLab/maia-chess/e464f161c295f4246c2082f7b36d646d9bd14e7c/maia_weights";
 
-/// In the order of [`MaiaRating::ALL`].
+/// The SHA-256 of each network's file, in the order of [`MaiaRating::ALL`].
 const CHECKSUMS: [&str; 9] = [
     "e1cf1cd0c96b8a4fa6a275f4b9fd54ed1ffebf9fe44641b9fceded310e9619c4",
     "ead4ba953f233ae732999ebc1e2b675378148527ebcfad2f0acbc5e4c224d98e",
@@ -33,13 +33,14 @@ const CHECKSUMS: [&str; 9] = [
 #[derive(Debug, Clone, Default)]
 pub struct MaiaConfig {
     pub folder: PathBuf,
-    /// Where the files are downloaded from, less their names.
+    /// The URL of the folder that the files are downloaded from.
     pub url: String,
 }
 
 pub struct MaiaFiles {
     config: MaiaConfig,
-    /// A file is read once, so a change to it never changes a player in the middle of a run.
+    /// The networks that have been read. A file is read once, so a change to it never changes a player in the middle of
+    /// a run.
     loaded: Mutex<HashMap<PathBuf, Arc<Weights>>>,
 }
 
@@ -65,12 +66,12 @@ impl MaiaFiles {
         self.config.folder.join(file_name(rating))
     }
 
-    /// Those that have a file, which may yet prove to be damaged.
+    /// The ratings that have a file, which may yet prove to be damaged.
     pub fn present(&self) -> Vec<MaiaRating> {
         MaiaRating::ALL.into_iter().filter(|&rating| self.path(rating).is_file()).collect()
     }
 
-    /// The makers' network, and no other.
+    /// Loads the makers' network for `rating`, and refuses any other.
     pub fn load(&self, rating: MaiaRating) -> Result<Arc<Weights>, Fault> {
         let path = self.path(rating);
         self.read_once(&path, Some(CHECKSUMS[rating.index()])).map_err(|cause| {
@@ -86,7 +87,7 @@ impl MaiaFiles {
         })
     }
 
-    /// Any network of Maia's kind.
+    /// Loads any network of Maia's kind, with no checksum to match.
     pub(crate) fn load_own(&self, path: &Path) -> Result<Arc<Weights>, Fault> {
         let name = path.file_name().unwrap_or_default().display();
         self.read_once(path, None)
@@ -99,6 +100,7 @@ impl MaiaFiles {
         if let Some(weights) = loaded.get(path).filter(|weights| is_wanted(&weights.sha256)) {
             return Ok(weights.clone());
         }
+
         let bytes = fs::read(path).map_err(|error| error.to_string())?;
         let sha256 = sha256(&bytes);
         if !is_wanted(&sha256) {
@@ -110,12 +112,14 @@ impl MaiaFiles {
         Ok(weights)
     }
 
-    /// Gives false if a sound file was there already. Nothing is kept of a download that is not the makers' file.
+    /// Downloads a network, and returns false if a sound file was there already. Nothing is kept of a download that is
+    /// not the makers' file.
     pub async fn download(&self, rating: MaiaRating) -> Result<bool, Fault> {
         let checksum = CHECKSUMS[rating.index()];
         if fs::read(self.path(rating)).is_ok_and(|bytes| sha256(&bytes) == checksum) {
             return Ok(false);
         }
+
         let name = file_name(rating);
         let fault = |cause: String| Fault::Infrastructure(format!("{name} could not be downloaded: {cause}"));
         let url = format!("{}/{name}", self.config.url.trim_end_matches('/'));
@@ -127,7 +131,7 @@ impl MaiaFiles {
         Ok(true)
     }
 
-    /// By way of a draft, so that no reader ever finds half a file.
+    /// Saves a network by way of a temporary file, so that no reader ever finds half of one.
     fn save(&self, rating: MaiaRating, bytes: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.config.folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.config.folder)?;

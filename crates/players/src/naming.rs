@@ -18,7 +18,7 @@ pub fn label(spec: &PlayerSpec) -> String {
     }
 }
 
-/// Without the options that have no bearing on its play, such as a rate limit.
+/// The spec without the options that have no bearing on its play, such as a rate limit.
 pub fn essence(spec: &PlayerSpec) -> PlayerSpec {
     without(spec, |option| option.is_incidental)
 }
@@ -43,7 +43,7 @@ pub fn public_options(spec: &PlayerSpec) -> impl Iterator<Item = &(String, Strin
     spec.settings().filter(move |option| shown.options().contains(option))
 }
 
-/// A switch, or a number too short to be a password: `option.Hash=64` is what a reader wants to see.
+/// Whether a value is a switch, or a number too short to be a password: `option.Hash=64` is what a reader wants to see.
 fn is_plain_setting(value: &str) -> bool {
     const LONGEST_NUMBER: usize = 6;
     let is_number = value.len() <= LONGEST_NUMBER && value.parse::<f64>().is_ok();
@@ -68,11 +68,17 @@ pub fn limited(spec: &PlayerSpec, shared: Limits) -> PlayerSpec {
     if has_its_own || !keys.iter().any(|key| has(spec, key, |_| true)) {
         return spec.clone();
     }
-    let given = shared.options().into_iter().filter_map(|(key, value)| Some((key, value?)));
-    given.fold(spec.clone(), |spec, (key, value)| spec.with(key, value))
+
+    let mut spec = spec.clone();
+    for (key, value) in shared.options() {
+        if let Some(value) = value {
+            spec = spec.with(key, value);
+        }
+    }
+    spec
 }
 
-/// With nothing to leave out, it stays as it was typed.
+/// The spec without the options that pass `test`. With nothing to leave out, it stays as it was typed.
 fn without(spec: &PlayerSpec, test: fn(&OptionInfo) -> bool) -> PlayerSpec {
     let dropped: Vec<_> =
         spec.settings().map(|(key, _)| key.clone()).filter(|key| has(spec, key, test)).collect();

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use game::{PlayerSpec, SpecError, UnknownKeyword};
 
-/// An option with an empty value counts as not given.
+/// Reads an option as text. One with an empty value counts as not given.
 pub fn text<'a>(spec: &'a PlayerSpec, key: &str) -> Option<&'a str> {
     spec.option(key).filter(|value| !value.is_empty())
 }
@@ -16,7 +16,7 @@ pub fn keyword<T: FromStr<Err = UnknownKeyword>>(
     text(spec, key).map(str::parse).transpose().map_err(|fault| spec.error(format!("{key}: {fault}")))
 }
 
-/// A price may have its dollar sign.
+/// Reads an option as a number from `least` to `most`. A price may have its dollar sign.
 pub fn number(spec: &PlayerSpec, key: &str, least: f64, most: f64) -> Result<Option<f64>, SpecError> {
     let Some(typed) = text(spec, key) else { return Ok(None) };
     match typed.trim_start_matches('$').parse() {

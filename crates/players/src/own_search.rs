@@ -12,7 +12,8 @@ use crate::{
 };
 
 pub async fn reading(core: Core, game: &Game, time: Duration) -> Result<Score, Fault> {
-    let ((start, moves), began) = (game.log().recent(), Instant::now());
+    let (start, moves) = game.log().recent();
+    let began = Instant::now();
     let search = move |cancelled: &dyn Fn() -> bool| {
         Request::new(&start, &moves).run(&|| cancelled() || began.elapsed() >= time).best.pop()
     };

@@ -13,7 +13,7 @@ pub const ARG: OptionInfo =
 pub const DIR: OptionInfo =
     OptionInfo::new("dir", "Its working folder, where PATH is looked for first").for_the_operator();
 
-/// In words that follow the player's name.
+/// Why a program cannot be started, in words that follow the player's name.
 #[derive(Debug, thiserror::Error)]
 pub enum NotFound {
     #[error("cannot be started: its dir is no folder")]

@@ -15,7 +15,7 @@ use crate::{
 
 pub struct Registry {
     pub resources: Arc<Resources>,
-    /// By name in lower case. Each spec has its name as an option.
+    /// The players of `players.toml`, by name in lower case. Each spec has its name as an option.
     named: BTreeMap<String, PlayerSpec>,
     /// Whether a request may seat a player that calls a paid service, and so spend the operator's money.
     pub requests_may_spend: bool,
@@ -25,7 +25,7 @@ pub struct Registry {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Operator,
-    /// It may name no path, URL or key.
+    /// A request to the server, which may name no path, URL or key.
     Request,
 }
 
@@ -45,12 +45,13 @@ pub enum FileError {
 #[serde(deny_unknown_fields)]
 struct PlayersFile {
     #[serde(default)]
-    /// As text, since the TOML reader would quote the whole line of a spec that is refused.
+    /// The specs by name. They are read as text, since the TOML reader would quote the whole line of a spec that is
+    /// refused.
     players: BTreeMap<String, String>,
 }
 
 impl Registry {
-    /// `file` is the text of the operator's `players.toml`.
+    /// Reads and checks the named players. `file` is the text of the operator's `players.toml`.
     pub fn new(resources: Arc<Resources>, file: &str) -> Result<Self, FileError> {
         let mut named = BTreeMap::new();
         for (name, spec) in toml::from_str::<PlayersFile>(file)?.players {
@@ -63,7 +64,8 @@ impl Registry {
             let spec: PlayerSpec = spec.parse().map_err(|fault| FileError::Spec(name.clone(), fault))?;
             named.insert(key, if spec.name().is_some() { spec } else { spec.with("name", name) });
         }
-        // Only now, since an option of one may name another.
+
+        // The specs are checked only now, since an option of one may name another.
         let registry = Self { resources, named, requests_may_spend: false };
         for (name, spec) in &registry.named {
             registry
@@ -109,20 +111,21 @@ impl Registry {
         Ok(own_name.map_or(spec.clone(), |name| spec.with("name", name)))
     }
 
-    /// `typed` is what led to `spec`. A message quotes that, since the operator's spec may hold a path.
+    /// Checks that `spec` is valid, and that `origin` may write it. `typed` is what led to `spec`. A message quotes
+    /// that, since the operator's spec may hold a path.
     fn check(&self, spec: &PlayerSpec, typed: &PlayerSpec, origin: Origin) -> Result<(), SpecError> {
         let unknown = || {
             let names = self.named.keys().map(|name| format!("; {name}")).collect::<String>();
             typed.error(format!("a player is {}{names}", kinds::patterns(origin)))
         };
-        let info = &find(spec.kind())
-            .filter(|kind| kind.info.argument.is_some() || spec.argument().is_empty())
-            .ok_or_else(unknown)?
-            .info;
+        let kind =
+            find(spec.kind()).filter(|kind| kind.info.argument.is_some() || spec.argument().is_empty());
+        let info = &kind.ok_or_else(unknown)?.info;
         if origin == Origin::Request && typed.kind() == info.id && info.names_a_path() {
             return Err(typed
                 .error("a request cannot name a program; the operator can give it a name in players.toml"));
         }
+
         ClockRequest::of(spec).map_err(|fault| fault.about(typed))?;
         for (key, _) in typed.settings().filter(|(key, _)| !key.eq_ignore_ascii_case(ClockRequest::OPTION)) {
             match info.option(key) {
@@ -133,6 +136,7 @@ impl Registry {
                 Some(_) => {}
             }
         }
+
         self.build(spec).map_err(|fault| fault.about(typed))?;
         if origin == Origin::Request {
             self.check_spending(spec).map_err(|fault| fault.about(typed))?;
@@ -140,7 +144,7 @@ impl Registry {
         Ok(())
     }
 
-    /// Whether a request may have this player play.
+    /// Refuses a paid player, unless requests may spend the operator's money.
     pub fn check_spending(&self, spec: &PlayerSpec) -> Result<(), SpecError> {
         if self.cost(spec).is_paid() && !self.requests_may_spend {
             let fault = "it could spend the operator's money, and this server is open to a network with no access token";
@@ -166,7 +170,7 @@ impl Registry {
         self.machine(spec).map_or(Cost::Free, |machine| machine.cost())
     }
 
-    /// `None` for a person or an agent, whose moves come from outside.
+    /// Builds a spec's machine. Returns `None` for a person or an agent, whose moves come from outside.
     pub fn build(&self, spec: &PlayerSpec) -> Result<Option<Arc<dyn Player>>, SpecError> {
         let kind = find(spec.kind()).ok_or_else(|| spec.error("this version has no such kind of player"))?;
         kind.machine.map(|machine| machine.build(spec, self)).transpose()
@@ -195,7 +199,7 @@ impl Registry {
         info(spec).is_some_and(|info| info.gives_scores)
     }
 
-    /// It starts the player's program, if it has one.
+    /// Finds out a player's version. This starts the player's program, if it has one.
     pub async fn version(&self, spec: &PlayerSpec) -> Result<Version, Fault> {
         match self.build(spec).map_err(|fault| Fault::Unfit(fault.about(&shown(spec)).to_string()))? {
             Some(machine) => machine.version().await,

@@ -43,7 +43,7 @@ pub struct Resources {
     pub maia: MaiaFiles,
     pub(crate) models: Models,
     files: Mutex<HashMap<String, Arc<str>>>,
-    /// By priority.
+    /// The cores and processes of each priority, in the order of [`Priority`].
     shares: [Share; 5],
 }
 
@@ -57,13 +57,13 @@ pub struct Question {
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub best: Move,
-    /// It begins with `best`.
+    /// The principal variation, which begins with `best`.
     pub line: Vec<Move>,
     pub score: Option<Score>,
 }
 
 impl Question {
-    /// As the engine would play at this level.
+    /// Asks for the move that the engine would play at this level.
     pub fn at_level(game: &Game, engine: Engine, level: Level) -> Self {
         Self {
             engine,
@@ -72,18 +72,18 @@ impl Question {
         }
     }
 
-    /// To Stockfish at full strength.
+    /// Asks Stockfish at full strength, for `time`.
     pub fn for_time(game: &Game, time: Duration) -> Self {
         Self { engine: Engine::Stockfish, level: Level::STRONGEST, job: job(game, Time::Move(time)) }
     }
 
-    /// Likewise, but it also ends at `depth`.
+    /// Asks Stockfish at full strength, for `time` or until it reaches `depth`.
     pub fn for_time_or_depth(game: &Game, time: Duration, depth: u8) -> Self {
         let question = Self::for_time(game, time);
         Self { job: Job { depth: Some(depth), ..question.job }, ..question }
     }
 
-    /// Likewise, but a busy machine changes nothing.
+    /// Asks Stockfish at full strength, for a number of nodes, so that a busy machine changes nothing.
     pub fn for_nodes(start: Chess, moves: Vec<Move>, nodes: u64) -> Self {
         let job = Job {
             start,
@@ -121,13 +121,14 @@ impl Resources {
         self.locate(engine).map(drop)
     }
 
-    /// An engine that is installed or moved later needs no restart.
+    /// Finds an engine's program. One that is installed or moved later needs no restart.
     pub(crate) fn locate(&self, engine: Engine) -> Result<Program, Fault> {
         let (given, args) = match engine {
             Engine::GnuChess => (&self.engines.gnuchess, vec!["--uci".into()]),
             Engine::Stockfish => (&self.engines.stockfish, Vec::new()),
         };
-        let (name, mut found) = (engine.as_str(), self.found.lock().unwrap_or_else(PoisonError::into_inner));
+        let name = engine.as_str();
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
         let search = || match given {
             Some(path) => which::which(path).ok(),
             None => find_program(name),
@@ -143,7 +144,7 @@ impl Resources {
         Ok(Program { path, args, ..Program::default() })
     }
 
-    /// A file that a spec names. An edit must not change a player in the middle of a run.
+    /// Reads a file that a spec names, only once: an edit must not change a player in the middle of a run.
     pub(crate) fn read_once(&self, path: &str) -> std::io::Result<Arc<str>> {
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         if !files.contains_key(path) {
@@ -165,7 +166,8 @@ impl Resources {
         self.share(priority).core().await
     }
 
-    /// Questions with one `purpose` share a hash table, and for certain while `keeper` lives.
+    /// Puts a question to an engine. Questions with one `purpose` may share a hash table, and do for certain while
+    /// `keeper` lives.
     pub async fn ask(
         self: &Arc<Self>,
         question: Question,
@@ -177,6 +179,7 @@ impl Resources {
         let answer = UciEngine::installed(self.clone(), engine, level)
             .consult(&job, priority, purpose, keeper)
             .await?;
+
         let position = job.position();
         let line = Some(legal_line(&position, answer.line)).filter(|line| line.first() == Some(&answer.best));
         let score = answer.score.map(|score| score_for(position.turn(), score));
@@ -188,23 +191,25 @@ impl Resources {
         own_search::reading(self.core(priority).await?, game, time).await
     }
 
-    /// As the engine names itself.
+    /// The name that the engine gives itself.
     pub async fn name_of(self: &Arc<Self>, engine: Engine) -> Result<String, Fault> {
         let engine = UciEngine::installed(self.clone(), engine, Level::STRONGEST);
         Ok(engine.greet(Priority::Lab).await?.name().into())
     }
 
-    /// An engine that is still there when the program ends may be killed without a word.
+    /// Ends every idle engine. One that is still there when the program ends may be killed without a word.
     pub async fn dismiss_all(&self) {
         futures::future::join_all(self.shares.iter().map(|share| share.pool.dismiss_all())).await;
     }
 
     pub fn dismiss_idle(&self) {
-        self.shares.iter().for_each(|share| share.pool.dismiss_idle(IDLE_PROCESS_LIFE));
+        for share in &self.shares {
+            share.pool.dismiss_idle(IDLE_PROCESS_LIFE);
+        }
     }
 }
 
-/// On PATH, beside this program, or where a package manager puts it.
+/// Looks for a program on PATH, beside this program, and where a package manager puts it.
 fn find_program(name: &str) -> Option<PathBuf> {
     let beside = std::env::current_exe().ok().and_then(|own| Some(own.parent()?.to_owned()));
     let folders = beside.into_iter().chain(PACKAGE_FOLDERS.map(PathBuf::from));

@@ -15,12 +15,13 @@ use crate::{
 pub struct Variation {
     pub score: Score,
     pub depth: u8,
-    /// Legal, and never empty.
+    /// The line's moves, which are legal. There is at least one.
     pub moves: Vec<Move>,
 }
 
 impl Resources {
-    /// Best first. `deepened` hears of them at each depth. The search begins with an empty hash table.
+    /// Finds up to `count` best lines, the best first. `deepened` hears of them at each depth. The search begins with
+    /// an empty hash table.
     pub async fn best_lines(
         self: &Arc<Self>,
         Question { engine, level, job }: Question,
@@ -32,6 +33,7 @@ impl Resources {
         let position = job.position();
         engine.options.push(("MultiPV".into(), count.to_string()));
         let wanted = count.min(position.legal_moves().len());
+
         let mut batch = Vec::new();
         let mut best = Vec::new();
         // Lines of different batches could begin with the same move, so only a whole batch counts.
@@ -47,6 +49,7 @@ impl Resources {
                 deepened(&best);
             }
         };
+
         if wanted > 0 {
             let lease = engine.lease(Variant::of(&position), priority, rand::random(), Weak::new()).await?;
             lease

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// This JSON is stored with a run, so a released name never changes.
+/// A player's version. Its JSON is stored with a run, so a released name never changes.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Version {
@@ -14,7 +14,7 @@ pub enum Version {
     Program { name: String, sha256: String },
     /// A model's prompt, or Jev's judge.
     Described(String),
-    /// The run did not record it.
+    /// The run did not record the version.
     Unknown,
 }
 
@@ -24,7 +24,7 @@ impl Version {
     }
 }
 
-/// As it follows a spec.
+/// Writes the version as it follows a spec.
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
