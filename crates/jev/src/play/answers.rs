@@ -12,9 +12,9 @@ use crate::{PositionRead, services::Question};
 pub struct Answers {
     answers: Value,
     min_confidence: f64,
-    /// The ids of those that were missing or out of range.
+    /// The ids of the answers that were missing or out of range.
     pub unusable: Vec<String>,
-    /// How many fell below the confidence gate.
+    /// How many answers fell below the confidence gate.
     pub unsure: usize,
     pub faults: Vec<String>,
 }
@@ -23,7 +23,7 @@ pub struct Answers {
 pub struct Preference {
     /// An index into the nominees that were offered.
     pub pick: usize,
-    /// One for each of them. Zero is an answer like any other.
+    /// A probability for each nominee that was offered. Zero is an answer like any other.
     pub probabilities: Vec<f64>,
 }
 
@@ -32,13 +32,13 @@ impl Answers {
         Self { answers, min_confidence, unusable: Vec::new(), unsure: 0, faults: Vec::new() }
     }
 
-    /// From 0 to 1.
+    /// Reads a score, scaled to run from 0 to 1.
     pub fn score(&mut self, id: &str) -> Option<f64> {
         let score = self.fraction(id, "score", (Question::LEVELS - 1) as f64)?;
         self.is_sure(id).then_some(score)
     }
 
-    /// A noul carries no confidence, so the gate does not apply.
+    /// Reads a noul, which is the probability of a yes. It carries no confidence, so the gate does not apply.
     pub fn noul(&mut self, id: &str) -> Option<f64> {
         self.fraction(id, "noul", 1.0)
     }
@@ -52,12 +52,15 @@ impl Answers {
             .as_ref()
             .and_then(|spread| (0..spread.len()).rev().max_by(|&a, &b| spread[a].total_cmp(&spread[b])));
 
-        if let Some(invented) = answer["choice"].as_str().filter(|_| named.is_none()) {
+        if let Some(invented) = answer["choice"].as_str()
+            && named.is_none()
+        {
             let remedy = if likeliest.is_some() { "; its likeliest real option counts instead" } else { "" };
             self.faults.push(format!("chose {:?}, which was not on offer{remedy}", excerpt(invented)));
         } else if named.is_some() != spread.is_some() {
             self.faults.push("gave only half of a usable answer to best_move; that half counts".into());
         }
+
         let Some(pick) = named.or(likeliest) else {
             self.unusable.push(questions::BEST_MOVE.into());
             return None;
@@ -78,13 +81,17 @@ impl Answers {
 
     fn word<T: FromStr>(&mut self, id: &str) -> Option<T> {
         let word = self.answers[id]["choice"].as_str().and_then(|word| word.parse().ok());
-        self.unusable.extend(word.is_none().then(|| id.into()));
+        if word.is_none() {
+            self.unusable.push(id.into());
+        }
         word
     }
 
     fn fraction(&mut self, id: &str, field: &str, most: f64) -> Option<f64> {
         let number = self.answers[id][field].as_f64().filter(|number| (0.0..=most).contains(number));
-        self.unusable.extend(number.is_none().then(|| id.into()));
+        if number.is_none() {
+            self.unusable.push(id.into());
+        }
         number.map(|number| rounded(number / most))
     }
 
@@ -97,7 +104,7 @@ impl Answers {
     }
 }
 
-/// Invented options are dropped, and the rest scaled to sum to 1.
+/// Reads a probability for each of `names`. Invented options are dropped, and the rest scaled to sum to 1.
 fn distribution(probabilities: &Value, names: &[String]) -> Option<Vec<f64>> {
     let share = |name| {
         probabilities.get(name).map_or(Some(0.0), Value::as_f64).filter(|share| (0.0..=1.0).contains(share))

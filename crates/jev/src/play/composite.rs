@@ -28,7 +28,7 @@ pub fn was_judged(record: &Judgement) -> bool {
     })
 }
 
-/// 1 for the judge's likeliest move.
+/// A candidate's probability relative to that of the judge's likeliest move, which has 1.
 pub fn choice_signal(candidate: &Candidate, all: &[Candidate]) -> Option<f64> {
     let largest = all.iter().filter_map(|other| other.choice_probability).fold(0.0, f64::max);
     Some(candidate.choice_probability? / largest)
@@ -41,9 +41,13 @@ fn search_signal(score: Score, best: Score) -> f64 {
     }
 }
 
-/// Of weights and values.
+/// The weighted mean of pairs of a weight and a value, or `None` if there is no weight.
 fn mean(terms: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
-    let (weights, sum) =
-        terms.fold((0.0, 0.0), |(weights, sum), (weight, value)| (weights + weight, sum + weight * value));
+    let mut weights = 0.0;
+    let mut sum = 0.0;
+    for (weight, value) in terms {
+        weights += weight;
+        sum += weight * value;
+    }
     (weights > 0.0).then(|| sum / weights)
 }

@@ -14,7 +14,7 @@ const JUDGE_HISTORY: usize = 12;
 const LISTED_CAPTURES: usize = 6;
 
 impl Shortlist {
-    /// For choosing among `nominees`.
+    /// The state that the judge is shown when it chooses among `nominees`.
     pub(super) fn state(&self, nominees: &[&Nominee]) -> Value {
         let strategy = self.turn.strategy;
         let describe = |nominee: &&Nominee| {
@@ -41,7 +41,8 @@ impl Shortlist {
         self.framed(questions::AUDITING, "nomination", facts)
     }
 
-    /// Unlike a move's, this state has the search's score: the question is what to do about it.
+    /// The state that the judge is shown for a draw offer. Unlike a move's, it has the search's score: the question is
+    /// what to do about it.
     pub(super) fn draw_state(&self, offered_to: Color) -> Value {
         let lead = self.best.score.centipawns() * if offered_to == self.position.turn() { 1 } else { -1 };
         let offer = json!({"offered_to": offered_to.to_string(), "search_centipawns_for_that_side": lead});
@@ -65,7 +66,8 @@ impl Shortlist {
     }
 
     fn candidate(&self, nominee: &Nominee) -> Value {
-        let (played, after) = (nominee.played, self.after(nominee.played));
+        let played = nominee.played;
+        let after = self.after(played);
         let (from, to) = endpoints(played);
         json!({
             "id": nominee.id,
@@ -83,7 +85,7 @@ impl Shortlist {
         })
     }
 
-    /// "The knight on f3 takes the pawn on e5, with check. Replies: 3."
+    /// Describes a move and its effect, as "The knight on f3 takes the pawn on e5, with check. Replies: 3."
     pub(super) fn in_words(&self, played: Move) -> String {
         let after = self.after(played);
         let replies = after.legal_moves().len();
@@ -102,7 +104,8 @@ impl Shortlist {
         after
     }
 
-    /// The dearest first, so that cutting the list hides the least.
+    /// The opponent's captures after a move. The most valuable victims come first, so that cutting the list hides the
+    /// least.
     fn captures_after(&self, played: Move) -> Value {
         let after = self.after(played);
         let mut captures = after.capture_moves();
@@ -111,7 +114,7 @@ impl Shortlist {
     }
 }
 
-/// "The knight on f3 takes the pawn on e5"
+/// Describes a move, as "The knight on f3 takes the pawn on e5".
 pub fn action(played: Move) -> String {
     let (from, to) = endpoints(played);
     let mover = format!("The {} on {from}", role_name(played.role()));
@@ -145,6 +148,7 @@ pub fn position(position: &Chess) -> Value {
         };
         Role::ALL.into_iter().rev().flat_map(squares).collect::<Value>()
     };
+
     let mut facts = json!({
         "fen": write_fen(position),
         "side_to_move": position.turn().to_string(),
@@ -181,12 +185,7 @@ fn diagram(board: &Board) -> Value {
             .map(|file| board.piece_at(Square::from_coords(file, rank)).map_or('.', |piece| piece.char()));
         std::iter::once(rank.char()).chain(cells.into_iter().flat_map(|cell| [' ', cell])).collect::<String>()
     };
-    Rank::ALL
-        .into_iter()
-        .rev()
-        .map(row)
-        .chain(["  a b c d e f g h".into()])
-        .collect::<Vec<_>>()
-        .join("\n")
-        .into()
+    let mut rows: Vec<String> = Rank::ALL.into_iter().rev().map(row).collect();
+    rows.push("  a b c d e f g h".into());
+    rows.join("\n").into()
 }

@@ -25,13 +25,13 @@ const LISTED_BAD_ANSWERS: usize = 3;
 pub struct JudgeSession<'a> {
     pub shortlist: &'a Shortlist,
     judge: &'a Judge,
-    /// Its candidates are indexed by a nominee's rank.
+    /// The record so far. Its candidates are indexed by a nominee's rank.
     pub record: Judgement,
     obstacle: Option<Failure>,
 }
 
 impl Shortlist {
-    /// Whatever the models answer, or fail to, the move is legal and the record says how it came about.
+    /// Chooses the move. Whatever the models answer, or fail to, it is legal and the record says how it came about.
     pub async fn decide(self, models: &Models) -> Decision {
         let mut session = JudgeSession::new(&self, &models.judge);
         let is_forced = self.nominees.len() == 1;
@@ -89,6 +89,7 @@ impl<'a> JudgeSession<'a> {
         };
         let mut candidates: Vec<_> = shortlist.nominees.iter().map(unjudged).collect();
         candidates.sort_by_key(|candidate| candidate.search_rank);
+
         let left_off = (shortlist.left_off > 0).then(|| {
             format!(
                 "Left off the shortlist for losing by force: {} of the search's moves.",
@@ -119,7 +120,8 @@ impl<'a> JudgeSession<'a> {
         self.record.notes.push(note);
     }
 
-    /// A chat model's request outlives `deadline`, to be counted. The others end by then, and say why.
+    /// Sends a request through the meter, and waits for it until `deadline`. A chat model's request outlives that, to
+    /// be counted. The others end by then, and say why.
     pub async fn request<T: Send + 'static>(
         &mut self,
         request: impl Future<Output = Result<Reply<T>, Failure>> + Send + 'static,
@@ -141,7 +143,8 @@ impl<'a> JudgeSession<'a> {
         questions: Vec<(String, Question)>,
         read: impl FnOnce(&mut Answers) -> T,
     ) -> Option<T> {
-        let (judge, deadline) = (self.judge.clone(), self.shortlist.deadline);
+        let judge = self.judge.clone();
+        let deadline = self.shortlist.deadline;
         let request = async move { judge.ask(&Inquiry { state, questions }, deadline).await };
         let reply = self
             .request(request, deadline)
@@ -154,9 +157,11 @@ impl<'a> JudgeSession<'a> {
         let gate = self.shortlist.turn.strategy.judge.min_confidence;
         let mut answers = Answers::new(reply.content, gate);
         let found = read(&mut answers);
+
         let Answers { unusable, unsure, mut faults, .. } = answers;
         if !unusable.is_empty() {
-            let (count, listed) = (unusable.len(), &unusable[..unusable.len().min(LISTED_BAD_ANSWERS)]);
+            let count = unusable.len();
+            let listed = &unusable[..count.min(LISTED_BAD_ANSWERS)];
             let more = if count > listed.len() { ", ..." } else { "" };
             faults.push(format!(
                 "{count} of its answers were missing or out of range, and are left out ({}{more})",
@@ -170,7 +175,7 @@ impl<'a> JudgeSession<'a> {
         Some(found)
     }
 
-    /// The best of `pool` by the search, for want of a judgement.
+    /// Falls back on the search's best move in `pool`, for want of a judgement, and notes why.
     pub fn fall_back(&mut self, pool: &[&'a Nominee], why: &str) -> &'a Nominee {
         let best =
             pool.iter().copied().min_by_key(|nominee| nominee.rank).unwrap_or(self.shortlist.favourite());

@@ -40,7 +40,7 @@ pub struct Turn {
     pub last_landing: Option<Square>,
     /// The number that the move will get.
     pub ply: usize,
-    /// Fixes the shuffle and the draw within the band.
+    /// The seed that fixes the shuffle and the draw within the band.
     pub seed: String,
     /// This seat's earlier decisions that are still in the log. Its plan is read from them, so an undo takes a plan
     /// back and a restart keeps it.
@@ -64,12 +64,12 @@ pub struct Decision {
     pub obstacle: Option<Failure>,
 }
 
-/// The same numbers for the same text, on every machine.
+/// A generator that gives the same numbers for the same text, on every machine.
 pub fn seeded_rng(text: &str) -> ChaCha8Rng {
     ChaCha8Rng::from_seed(Sha256::digest(text).into())
 }
 
-/// Four decimals: more than the judge gives, and few enough to read.
+/// Rounds to four decimals: more than the judge gives, and few enough to read.
 fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4
 }

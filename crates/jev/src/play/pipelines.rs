@@ -18,7 +18,7 @@ use crate::{
 const NO_CHOICE: &str = "the judge gave no usable choice";
 
 impl<'a> JudgeSession<'a> {
-    /// Shortlist and composite: one request, and then the weights decide.
+    /// Runs the shortlist-composite pipeline: one request, and then the weights decide.
     pub async fn weigh(&mut self, dimensions: &[Signal]) -> &'a Nominee {
         let shortlist = self.shortlist;
         let pool: Vec<_> = shortlist.nominees.iter().collect();
@@ -33,7 +33,8 @@ impl<'a> JudgeSession<'a> {
         }
 
         let read = |answers: &mut Answers| {
-            let (preference, read) = (answers.preference(&pool), answers.read());
+            let preference = answers.preference(&pool);
+            let read = answers.read();
             let marks = pool.iter().map(|nominee| {
                 let score = |&dimension| {
                     Some((dimension, answers.score(&questions::dimension_id(nominee, dimension))?))
@@ -47,12 +48,16 @@ impl<'a> JudgeSession<'a> {
         };
         if let Some((preference, read, marks)) = self.ask(shortlist.state(&pool), asked, read).await {
             self.record.read = read;
-            preference.iter().for_each(|preference| self.record_preference(&pool, preference));
+            if let Some(preference) = &preference {
+                self.record_preference(&pool, preference);
+            }
             for (nominee, (scores, audit)) in pool.iter().zip(marks) {
                 let candidate = &mut self.record.candidates[nominee.rank];
-                (candidate.dimensions, candidate.audit) = (scores, audit);
+                candidate.dimensions = scores;
+                candidate.audit = audit;
             }
         }
+
         self.record.audit_weight = (!audits.is_empty()).then_some(AUDIT_WEIGHT);
         composite::blend(shortlist, &mut self.record);
         if composite::was_judged(&self.record) {
@@ -67,6 +72,7 @@ impl<'a> JudgeSession<'a> {
         let ranked =
             |a: &&Nominee, b: &&Nominee| composite(a).total_cmp(&composite(b)).then(b.rank.cmp(&a.rank));
         let top = pool.iter().copied().max_by(ranked).unwrap_or(self.shortlist.favourite());
+
         let band = self.shortlist.turn.strategy.band();
         let near = |nominee: &&Nominee| band > 0.0 && rounded(composite(top) - composite(nominee)) <= band;
         let near: Vec<_> = pool.iter().copied().filter(near).collect();
@@ -81,7 +87,7 @@ impl<'a> JudgeSession<'a> {
         chosen
     }
 
-    /// Pure choice.
+    /// Runs the pure-choice pipeline: the judge picks one of all the moves.
     pub async fn pick(&mut self) -> &'a Nominee {
         let pool: Vec<_> = self.shortlist.nominees.iter().collect();
         match self.nominate(&pool).await {
@@ -90,7 +96,7 @@ impl<'a> JudgeSession<'a> {
         }
     }
 
-    /// Nominate and verify: a vetoed move leaves the pool, and the judge picks again.
+    /// Runs the nominate-verify pipeline: a vetoed move leaves the pool, and the judge picks again.
     pub async fn pick_and_verify(&mut self) -> &'a Nominee {
         let mut pool: Vec<_> = self.shortlist.nominees.iter().collect();
         for _ in 0..=MOST_VETOES {
@@ -110,9 +116,12 @@ impl<'a> JudgeSession<'a> {
     async fn nominate(&mut self, pool: &[&'a Nominee]) -> Option<&'a Nominee> {
         let is_first_round = self.is_whole(pool);
         let read = |answers: &mut Answers| {
-            (answers.preference(pool), is_first_round.then(|| answers.read()).flatten())
+            let preference = answers.preference(pool);
+            let read = if is_first_round { answers.read() } else { None };
+            (preference, read)
         };
         let (preference, read) = self.ask(self.shortlist.state(pool), self.choice_among(pool), read).await?;
+
         self.record.read = self.record.read.or(read);
         let preference = preference?;
         if is_first_round {
@@ -122,7 +131,7 @@ impl<'a> JudgeSession<'a> {
         Some(pool[preference.pick])
     }
 
-    /// An audit that fails counts as passed.
+    /// Has the judge audit a move, and tells whether the move stands. An audit that gets no answer counts as passed.
     async fn passes_audit(&mut self, nominee: &Nominee) -> bool {
         let asked =
             Audit::ALL.iter().map(|&audit| questions::audit(audit.to_string(), nominee, audit)).collect();
@@ -140,9 +149,10 @@ impl<'a> JudgeSession<'a> {
         self.record.candidates[nominee.rank].audit = passing_mark(&faults);
 
         let mut passes = true;
-        for (audit, probability) in
-            findings.into_iter().filter(|&(audit, probability)| probability >= audit.threshold())
-        {
+        for (audit, probability) in findings {
+            if probability < audit.threshold() {
+                continue;
+            }
             let verdict = if audit.vetoes() { "Vetoed" } else { "Warned of" };
             self.note(format!("{verdict} {}: {audit} is {probability:.2}.", nominee.san));
             passes &= !audit.vetoes();
@@ -150,12 +160,15 @@ impl<'a> JudgeSession<'a> {
         passes
     }
 
-    /// The position is read only along with the first choice.
+    /// The questions for a choice among `pool`. The position is read only along with the first choice.
     fn choice_among(&self, pool: &[&Nominee]) -> Vec<(String, Question)> {
         let options =
             pool.iter().map(|nominee| (nominee.name(), self.shortlist.in_words(nominee.played))).collect();
-        let read = questions::read_of_position().into_iter().filter(|_| self.is_whole(pool));
-        [questions::best_move(options)].into_iter().chain(read).collect()
+        let mut asked = vec![questions::best_move(options)];
+        if self.is_whole(pool) {
+            asked.extend(questions::read_of_position());
+        }
+        asked
     }
 
     fn is_whole(&self, pool: &[&Nominee]) -> bool {

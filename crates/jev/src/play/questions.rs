@@ -25,9 +25,10 @@ pub const PHASE: &str = "phase";
 pub const AIM: &str = "plan";
 pub const ACCEPT_DRAW: &str = "accept_draw";
 
+/// A question, after its id.
 type Asked = (String, Question);
 
-/// `options` are each move's name and description.
+/// The question of which move is best. `options` are each move's name and description.
 pub fn best_move(options: Vec<(String, String)>) -> Asked {
     let instructions = "Which of these moves would a strong player choose for the side to move?".into();
     (BEST_MOVE.into(), Question::Choice { instructions, criteria: options })
@@ -37,7 +38,7 @@ pub fn dimension_id(nominee: &Nominee, dimension: Signal) -> String {
     format!("cand_{}_{dimension}", nominee.id)
 }
 
-/// `None` for a signal that is no dimension.
+/// The question that scores a move on one dimension, or `None` for a signal that is not a dimension.
 pub fn dimension(nominee: &Nominee, dimension: Signal) -> Option<Asked> {
     let (question, criteria) = match dimension {
         Signal::Search | Signal::Choice => return None,
@@ -109,7 +110,7 @@ pub fn dimension(nominee: &Nominee, dimension: Signal) -> Option<Asked> {
     Some((dimension_id(nominee, dimension), Question::Score { instructions, criteria }))
 }
 
-/// Who stands better, the phase, and what to aim for.
+/// The questions about the position: who stands better, the phase, and what to aim for.
 pub fn read_of_position() -> [Asked; 3] {
     fn choice<T: ToString>(id: &str, instructions: &str, options: &[(T, &str)]) -> Asked {
         let criteria =
@@ -149,7 +150,7 @@ pub fn read_of_position() -> [Asked; 3] {
     ]
 }
 
-/// For the one nominated move the id is the audit's own.
+/// The question of one audit of a move. For the one nominated move, `id` is the audit's own.
 pub fn audit(id: String, nominee: &Nominee, audit: Audit) -> Asked {
     let (question, criteria) = match audit {
         Audit::HangsMaterial => (
@@ -178,13 +179,8 @@ pub fn audit(id: String, nominee: &Nominee, audit: Audit) -> Asked {
             ],
         ),
     };
-    (
-        id,
-        Question::Noul {
-            instructions: format!("Suppose that {} ({}) is played. {question}", nominee.san, nominee.id),
-            criteria,
-        },
-    )
+    let instructions = format!("Suppose that {} ({}) is played. {question}", nominee.san, nominee.id);
+    (id, Question::Noul { instructions, criteria })
 }
 
 pub fn accept_draw() -> Asked {
@@ -234,7 +230,7 @@ fn meaning(plan: PlanId) -> &'static str {
     }
 }
 
-/// Only keywords that Gemini supports.
+/// The JSON Schema of a plan. It uses only keywords that Gemini supports.
 pub fn plan_schema() -> Value {
     let shift = json!({"type": "number", "minimum": -LARGEST_WEIGHT_SHIFT, "maximum": LARGEST_WEIGHT_SHIFT});
     let shifts: Map<_, _> = Signal::ALL.iter().map(|signal| (signal.to_string(), shift.clone())).collect();

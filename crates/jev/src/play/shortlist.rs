@@ -15,17 +15,17 @@ use crate::{Pipeline, presets::BLUNDER_CP};
 /// A move that may be played.
 #[derive(Debug, Clone)]
 pub(super) struct Nominee {
-    /// `c1`, `c2` and so on, after the shuffle.
+    /// The id that the judge sees: `c1`, `c2` and so on, given after the shuffle.
     pub id: String,
     pub played: Move,
     pub san: String,
     pub score: Score,
-    /// In the search's order, from 0.
+    /// The move's place in the search's order, from 0.
     pub rank: usize,
 }
 
 impl Nominee {
-    /// As an option of a choice.
+    /// The move's name as an option of a choice.
     pub fn name(&self) -> String {
         format!("{} {}", self.id, self.san)
     }
@@ -35,7 +35,7 @@ impl Nominee {
 pub struct Shortlist {
     pub(super) turn: Turn,
     pub(super) position: Chess,
-    /// Shuffled, and never empty.
+    /// The moves to put to the judge. They are shuffled, and there is at least one.
     pub(super) nominees: Vec<Nominee>,
     pub(super) best: Rated,
     /// How many of the search's leading moves lose by force.
@@ -47,9 +47,10 @@ pub struct Shortlist {
 }
 
 impl Turn {
-    /// `None` if there is no legal move.
+    /// Searches for the moves to put to the judge. Returns `None` if there is no legal move.
     pub fn shortlist(self, cancelled: &dyn Fn() -> bool) -> Option<Shortlist> {
-        let (began, strategy) = (Instant::now(), self.strategy);
+        let began = Instant::now();
+        let strategy = self.strategy;
         // The search leaves at least half of a short clock's time to the judge.
         let share = if strategy.pipeline() == Pipeline::CodeOnly { 1 } else { 2 };
         let budget =
@@ -60,7 +61,10 @@ impl Turn {
         let best = *report.best.first()?;
 
         let mut position = self.start.clone();
-        self.moves.iter().for_each(|&played| position.play_unchecked(played));
+        for &played in &self.moves {
+            position.play_unchecked(played);
+        }
+
         let is_filtered = strategy.pipeline() == Pipeline::Composite;
         let standing = search::glance(&position);
         let kept = report
@@ -85,8 +89,8 @@ impl Turn {
     }
 }
 
-/// From the search's order to a shuffled one. They are sorted in between, so that it owes nothing to the search even
-/// for someone who knows the seed.
+/// Turns the search's ranked moves into shuffled nominees. They are sorted before the shuffle, so that their order owes
+/// nothing to the search, even for someone who knows the seed.
 pub(super) fn nominate<'a>(
     ranked: impl Iterator<Item = &'a Rated>,
     san: impl Fn(Move) -> String,
@@ -105,8 +109,8 @@ pub(super) fn nominate<'a>(
     (1_usize..).zip(moves).map(nominee).collect()
 }
 
-/// A move is not left off for merely missing a win, since seeing one is the judge's business. It must fall well below
-/// both the best move and what the side already has.
+/// Whether a move is bad enough to be left off: it must fall well below both the best move and what the side already
+/// has. Merely missing a win is not enough, since seeing one is the judge's business.
 fn loses_by_force(score: Score, best: Score, standing: Score) -> bool {
     let is_mated = |score: Score| score.mate().is_some_and(|moves| moves < 0);
     let floor = best.centipawns().min(standing.centipawns().max(0)) - BLUNDER_CP;

@@ -17,7 +17,8 @@ const LONGEST_COMMENTARY: usize = 320;
 
 /// Puts the plan in force and its weights into the record, and gives the dimensions to ask the judge about.
 pub async fn steer(session: &mut JudgeSession<'_>, planner: &Planner, is_forced: bool) -> Vec<Signal> {
-    let (shortlist, record) = (session.shortlist, &mut session.record);
+    let shortlist = session.shortlist;
+    let record = &mut session.record;
     let planning = shortlist.turn.strategy.preset.recipe().planning;
     let own: Vec<_> = record.weights.weighted().filter(|signal| signal.is_dimension()).collect();
     if planning == Planning::None {
@@ -31,8 +32,11 @@ pub async fn steer(session: &mut JudgeSession<'_>, planner: &Planner, is_forced:
     }
 
     record.plan = shortlist.turn.past.last().and_then(|last| last.plan.clone());
-    if let Some(trigger) = trigger(shortlist, record.plan.as_ref()).filter(|_| !is_forced) {
-        let (reviewed, record) = (review(session, planner, trigger).await, &mut session.record);
+    if let Some(trigger) = trigger(shortlist, record.plan.as_ref())
+        && !is_forced
+    {
+        let reviewed = review(session, planner, trigger).await;
+        let record = &mut session.record;
         match reviewed {
             Ok(plan) => record.plan = Some(plan),
             Err(fault) => {
@@ -43,11 +47,13 @@ pub async fn steer(session: &mut JudgeSession<'_>, planner: &Planner, is_forced:
             }
         }
     }
+
     let record = &mut session.record;
     let Some(plan) = &record.plan else { return own };
     if planning == Planning::Full {
         record.weights = shifted(record.weights, plan.weight_deltas);
     }
+
     let among_own =
         |wanted: &[Signal]| own.iter().copied().filter(|dimension| wanted.contains(dimension)).collect();
     [among_own(&plan.ask_jev), among_own(plan.id.profile().0)]
@@ -56,7 +62,8 @@ pub async fn steer(session: &mut JudgeSession<'_>, planner: &Planner, is_forced:
         .unwrap_or(own)
 }
 
-/// Always from the seat's own weights, so shifts never pile up; and what the seat does not weigh stays at nothing.
+/// Applies a plan's shifts. They are always added to the seat's own weights, so they never pile up; and what the seat
+/// does not weigh stays at nothing.
 fn shifted(weights: PerSignal, deltas: PerSignal) -> PerSignal {
     let shift = |signal| {
         (signal, rounded((weights[signal].unwrap_or(0.0) + deltas[signal].unwrap_or(0.0)).clamp(0.0, 1.0)))
@@ -80,7 +87,7 @@ fn trigger(shortlist: &Shortlist, plan: Option<&Plan>) -> Option<Trigger> {
     triggers.into_iter().find_map(|(trigger, fires)| fires.then_some(trigger))
 }
 
-/// By counting, because the judge's own answer flickers from move to move.
+/// Tells the game's phase by counting, because the judge's own answer flickers from move to move.
 fn phase(position: &Chess) -> Phase {
     let board = position.board();
     let pieces = board.iter().filter(|(_, piece)| piece.role != Role::Pawn);
@@ -104,9 +111,11 @@ async fn review(session: &mut JudgeSession<'_>, planner: &Planner, trigger: Trig
     };
     // Half of the move's time, so that a slow planner leaves the judge some.
     let deadline = shortlist.deadline - shortlist.deadline.saturating_duration_since(Instant::now()) / 2;
-    let (asked, thinking) = (planner.clone(), brief.thinking);
+    let asked = planner.clone();
+    let thinking = brief.thinking;
     let request = async move { asked.ask(&brief, deadline).await };
     let reply = session.request(request, deadline).await.map_err(|failure| failure.to_string())?;
+
     let record = &mut session.record;
     record.usage += reply.usage;
     let answer = reply.content.map_err(|failure| failure.to_string())?;
@@ -154,7 +163,8 @@ fn misgivings(plan: &Plan, weights: PerSignal) -> Vec<String> {
         .collect()
 }
 
-/// The planner is shown the evaluation, since planning around it is the point, and no list of moves to be tempted by.
+/// What the planner is shown. It has the evaluation, since planning around it is the point, and no list of moves to be
+/// tempted by.
 fn situation(shortlist: &Shortlist, trigger: Trigger, record: &Judgement) -> Value {
     let position = &shortlist.position;
     let target = |square: Square| {
@@ -187,10 +197,13 @@ fn word<T: std::str::FromStr>(text: &Value) -> Option<T> {
 
 /// The words of a list that mean something, once each.
 fn distinct<T: std::str::FromStr + PartialEq>(list: &Value) -> Vec<T> {
-    list.as_array().into_iter().flatten().filter_map(word).fold(Vec::new(), |mut found, next| {
-        found.extend((!found.contains(&next)).then_some(next));
-        found
-    })
+    let mut found = Vec::new();
+    for next in list.as_array().into_iter().flatten().filter_map(word::<T>) {
+        if !found.contains(&next) {
+            found.push(next);
+        }
+    }
+    found
 }
 
 fn prose(text: &Value) -> Option<String> {

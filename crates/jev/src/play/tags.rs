@@ -32,9 +32,11 @@ pub fn attach(shortlist: &Shortlist, candidates: &mut [Candidate]) {
     }
 }
 
-/// Judged by the whole exchange on the square, so taking a free pawn with the queen is no sacrifice.
+/// The tag for a capture. It is judged by the whole exchange on the square, so taking a free pawn with the queen is not
+/// a sacrifice.
 fn capture(position: &Chess, nominee: &Nominee) -> Option<String> {
-    let (victim, gain) = (nominee.played.capture()?, search::exchange(position, nominee.played));
+    let victim = nominee.played.capture()?;
+    let gain = search::exchange(position, nominee.played);
     Some(match gain.cmp(&0) {
         Ordering::Greater if gain >= 100 * i32::from(value(victim)?) => {
             format!("wins a {}", role_name(victim))

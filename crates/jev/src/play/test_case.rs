@@ -26,18 +26,18 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// As in a game.
+    /// The shape that the judge is shown in a game.
     pub const USUAL: Self = Self { diagrams: true, captures: false };
 }
 
 pub struct TestCase {
-    /// Shuffled.
+    /// The moves, in shuffled order.
     nominees: Vec<Nominee>,
     dimension: Option<Signal>,
     inquiry: Inquiry,
 }
 
-/// By the order in which the moves were given to the exam.
+/// The judge's answers to a test case, indexed by the order in which the moves were given.
 #[derive(Debug, Clone, Default)]
 pub struct Response {
     pub pick: Option<usize>,
@@ -46,8 +46,8 @@ pub struct Response {
 }
 
 impl TestCase {
-    /// It asks for a choice among `moves`, and for each one's score on `dimension`. Nothing in it tells of a check or
-    /// a mate. `None` if there are no moves.
+    /// Builds a case that asks for a choice among `moves`, and for each one's score on `dimension`. Nothing in it tells
+    /// of a check or a mate. Returns `None` if there are no moves.
     pub fn new(
         position: &Chess,
         moves: &[Rated],
@@ -72,7 +72,8 @@ impl TestCase {
             allowance: None,
             patience: MODELS_DEADLINE,
         };
-        let (best, now) = (*moves.first()?, Instant::now());
+        let best = *moves.first()?;
+        let now = Instant::now();
         let shortlist = Shortlist {
             turn,
             position: position.clone(),
@@ -89,11 +90,15 @@ impl TestCase {
         let mut state = shortlist.state(&pool);
         for (facts, nominee) in state["candidates"].as_array_mut().into_iter().flatten().zip(&pool) {
             facts["how_the_move_reads"] = action(nominee.played).into();
-            let unwanted = ["gives_check", "opponent_legal_replies"]
-                .into_iter()
-                .chain((!shape.diagrams).then_some("board_after_8_to_1"));
-            unwanted.for_each(|name| drop(facts.as_object_mut().map(|facts| facts.remove(name))));
+            if let Some(facts) = facts.as_object_mut() {
+                facts.remove("gives_check");
+                facts.remove("opponent_legal_replies");
+                if !shape.diagrams {
+                    facts.remove("board_after_8_to_1");
+                }
+            }
         }
+
         let choice = questions::best_move(
             pool.iter().map(|nominee| (nominee.name(), action(nominee.played))).collect(),
         );
@@ -109,8 +114,9 @@ impl TestCase {
     pub async fn sit(&self, judge: &Judge) -> Result<Response, Failure> {
         let patience = Models { judge: judge.clone(), ..Models::default() }.patience();
         let reply = judge.ask(&self.inquiry, Instant::now() + patience).await?;
-        let (mut answers, pool) =
-            (Answers::new(reply.content, 0.0), self.nominees.iter().collect::<Vec<_>>());
+
+        let mut answers = Answers::new(reply.content, 0.0);
+        let pool: Vec<_> = self.nominees.iter().collect();
         let mut scores = vec![None; pool.len()];
         for nominee in &pool {
             scores[nominee.rank] = self
