@@ -12,7 +12,7 @@ pub struct Judgement {
     pub pipeline: Pipeline,
     /// The judge is an imitation, and its numbers mean nothing.
     pub mock: bool,
-    /// The judge; null for `code-only`.
+    /// The judge's model; null for `code-only`.
     pub model: Option<String>,
     /// The weights in force, a plan's shifts included.
     #[schema(value_type = HashMap<String, f64>)]
@@ -20,7 +20,7 @@ pub struct Judgement {
     /// The weight of each candidate's `audit`, for a seat with `audit_signals`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub audit_weight: Option<f64>,
-    /// In the search's order, which the judge never sees.
+    /// The candidates in the search's order, which the judge never sees.
     pub candidates: Vec<Candidate>,
     /// The depth that the search finished.
     pub depth: u8,
@@ -31,7 +31,7 @@ pub struct Judgement {
     pub errors: Vec<String>,
     /// The judge gave nothing usable, so the search's move was played.
     pub fallback: bool,
-    /// For this move alone, judge and planner together.
+    /// The usage of this move alone, judge and planner together.
     pub usage: Usage,
     pub elapsed_ms: u64,
 }
@@ -41,15 +41,15 @@ pub struct Candidate {
     pub uci: String,
     pub san: String,
     pub chosen: bool,
-    /// For the side that moves; a mate is about 30000.
+    /// The search's score for the side that moves; a mate is about 30000.
     pub search_cp: i32,
-    /// From 1.
+    /// The move's place in the search's order, from 1.
     pub search_rank: usize,
     pub choice_probability: Option<f64>,
     /// The judge's scores, from 0 to 1.
     #[schema(value_type = HashMap<String, f64>)]
     pub dimensions: PerSignal,
-    /// How well it passed the audit, from 0 to 1.
+    /// How well the move passed the audit, from 0 to 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub audit: Option<f64>,
     pub composite: Option<f64>,
@@ -71,8 +71,8 @@ impl Judgement {
 
     /// What the move gave up by the search's own measure, if it was not the search's first.
     pub fn departure_cp(&self) -> Option<i32> {
-        let (first, chosen) =
-            (self.candidates.first()?, self.chosen().filter(|chosen| chosen.search_rank > 1)?);
+        let first = self.candidates.first()?;
+        let chosen = self.chosen().filter(|chosen| chosen.search_rank > 1)?;
         Some(capped(first.search_cp) - capped(chosen.search_cp))
     }
 }

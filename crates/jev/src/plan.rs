@@ -13,9 +13,9 @@ pub struct Plan {
     pub mock: bool,
     pub model: String,
     pub risk: Posture,
-    /// Up to three squares.
+    /// Up to three squares that the plan depends on.
     pub targets: Vec<String>,
-    /// What the planner asked for. The routing-only preset applies none of it.
+    /// The weight shifts that the planner asked for. The routing-only preset applies none.
     #[schema(value_type = HashMap<String, f64>)]
     pub weight_deltas: PerSignal,
     /// The dimensions that the planner asked for.
@@ -23,11 +23,11 @@ pub struct Plan {
     pub commentary: String,
     pub opponent_plan: Option<String>,
     pub review_after_plies: usize,
-    /// Why it was made.
+    /// Why the plan was made.
     pub trigger: Trigger,
     pub thinking: Thinking,
     pub made_at_ply: usize,
-    /// The search's score then, for the planning side.
+    /// The search's score when the plan was made, for the planning side.
     pub made_at_cp: i32,
     pub made_in: Phase,
     pub tally: Tally,
@@ -40,7 +40,7 @@ pub struct Tally {
     pub moves_under_plan: usize,
     /// Moves under a plan that were not the search's first choice.
     pub departures: usize,
-    /// Their summed cost by the search's own scores, with a mate counted as 1000.
+    /// The departures' summed cost by the search's own scores, with a mate counted as 1000.
     pub departure_cost_cp: i32,
     pub reviews: usize,
 }

@@ -53,7 +53,7 @@ pub enum Planning {
     None,
     /// Choose which dimensions are asked.
     Routing,
-    /// That, and shift the weights.
+    /// Choose the dimensions, and also shift the weights.
     Full,
 }
 
@@ -63,7 +63,7 @@ pub struct Recipe {
     pub description: &'static str,
     pub pipeline: Pipeline,
     pub planning: Planning,
-    /// `None` is every legal move.
+    /// How many moves the search proposes, or `None` for every legal move.
     pub candidates: Option<usize>,
     pub depth: u8,
     /// The move is drawn from the candidates whose composite is this close to the best.
@@ -102,7 +102,7 @@ const PURE_JEV: Recipe = Recipe {
     pipeline: Pipeline::PureChoice,
     planning: Planning::None,
     candidates: None,
-    // Only for the record, and to fall back on.
+    // The search is only for the record, and to fall back on.
     depth: 2,
     band: 0.0,
     weights: &[(Choice, 1.0)],
@@ -197,9 +197,9 @@ impl Preset {
 
 // Time.
 pub const SEARCH_BUDGET: Duration = Duration::from_millis(1400);
-/// For all the requests of one move. A clock may allow less.
+/// How long all the requests of one move may take. A clock may allow less.
 pub const MODELS_DEADLINE: Duration = Duration::from_secs(30);
-/// Likewise, where a chat model is the judge or the planner.
+/// How long all the requests of one move may take, where a chat model is the judge or the planner.
 pub const CHAT_MODELS_DEADLINE: Duration = Duration::from_secs(1800);
 
 // The shortlist and the composite.
@@ -240,7 +240,7 @@ impl Audit {
         }
     }
 
-    /// Otherwise it only warns.
+    /// Whether finding this fault vetoes the move. Otherwise it only warns.
     pub fn vetoes(self) -> bool {
         self != Self::OpponentForcing
     }
@@ -255,14 +255,15 @@ pub const SWING_CP: i32 = 250;
 pub const SWING_AFTER_PLIES: usize = 3;
 /// In sums and swings a mate counts as this much, so that one of them cannot drown the rest.
 pub const SCORE_CAP_CP: i32 = 1000;
-/// The phases, by both sides' pieces counted in pawns.
+/// The most material of an endgame, counting both sides' pieces in pawns.
 pub const ENDGAME_MATERIAL: u32 = 13;
+/// The least material of an opening, counting both sides' pieces in pawns.
 pub const OPENING_MATERIAL: u32 = 54;
 pub const OPENING_MEN: usize = 28;
 pub const OPENING_MOVES: u32 = 10;
 
 impl Trigger {
-    /// Thought is billed, so only a crisis gets much of it.
+    /// How hard the planner thinks on this trigger. Thought is billed, so only a crisis gets much of it.
     pub fn thinking(self) -> Thinking {
         match self {
             Self::PlanExpired => Thinking::Low,
@@ -273,7 +274,7 @@ impl Trigger {
 }
 
 impl PlanId {
-    /// The dimensions that it asks about unless the planner names others, and the phases that it suits.
+    /// The dimensions that the plan asks about unless the planner names others, and the phases that it suits.
     pub fn profile(self) -> (&'static [Signal], &'static [Phase]) {
         use Phase::{Endgame as E, Middlegame as M, Opening as O};
         match self {

@@ -26,7 +26,7 @@ keywords! {
 }
 
 impl Signal {
-    /// The judge scores each candidate on it.
+    /// Whether the judge scores each candidate on this signal.
     pub fn is_dimension(self) -> bool {
         !matches!(self, Self::Search | Self::Choice)
     }
@@ -57,7 +57,7 @@ impl<T: Copy> PerSignal<T> {
 }
 
 impl PerSignal {
-    /// Those above zero.
+    /// The signals whose weight is above zero.
     pub fn weighted(self) -> impl Iterator<Item = Signal> {
         self.iter().filter(|&(_, weight)| weight > 0.0).map(|(signal, _)| signal)
     }
@@ -87,7 +87,9 @@ impl<T> IndexMut<Signal> for PerSignal<T> {
 impl<T: Copy> FromIterator<(Signal, T)> for PerSignal<T> {
     fn from_iter<I: IntoIterator<Item = (Signal, T)>>(numbers: I) -> Self {
         let mut all = Self::default();
-        numbers.into_iter().for_each(|(signal, number)| all[signal] = Some(number));
+        for (signal, number) in numbers {
+            all[signal] = Some(number);
+        }
         all
     }
 }

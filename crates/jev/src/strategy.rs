@@ -7,13 +7,13 @@ use crate::{PerSignal, Pipeline, Preset, presets::SEARCH_BUDGET};
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Strategy {
     pub preset: Preset,
-    /// Those that differ from the preset's.
+    /// The weights that differ from the preset's.
     pub weights: PerSignal,
     pub search: SearchOptions,
     pub judge: JudgeOptions,
 }
 
-/// `None` leaves it to the preset.
+/// Changes to the preset's search. A field that is `None` is left to the preset.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct SearchOptions {
     pub depth: Option<u8>,
@@ -38,7 +38,7 @@ impl Strategy {
         self.preset.recipe().pipeline
     }
 
-    /// Only the composite has any use for changed weights.
+    /// The preset's weights with the seat's changes. Only the composite pipeline has any use for changed weights.
     pub fn weights_in_force(self) -> PerSignal {
         let changes = self.weights.iter().filter(|_| self.pipeline() == Pipeline::Composite);
         self.preset.recipe().weights().iter().chain(changes).collect()

@@ -9,7 +9,8 @@ use crate::Usage;
 
 const INSTRUCTIONS: &str = "Answer each question about the state below, by itself. Reply with one JSON object that \
     has each question's id, and for it exactly one of that question's options.";
-/// From no to yes, in even steps. A model's own figure for a probability would be no finer.
+/// The answers to a yes-or-no question, from no to yes in even steps. A model's own figure for a probability would be
+/// no finer.
 const CERTAINTIES: [&str; 4] = ["no", "probably not", "probably", "yes"];
 
 pub async fn judge(model: &ChatModel, inquiry: &Inquiry, deadline: Instant) -> Result<Reply<Value>, Failure> {
@@ -19,9 +20,11 @@ pub async fn judge(model: &ChatModel, inquiry: &Inquiry, deadline: Instant) -> R
     let fields: Map<_, _> = inquiry.questions.iter().map(field).collect();
     let schema =
         json!({"type": "object", "required": fields.keys().collect::<Vec<_>>(), "properties": fields});
+
     let questions: Vec<_> =
         inquiry.questions.iter().map(|(id, question)| format!("{id}: {}", in_words(question))).collect();
     let text = format!("{INSTRUCTIONS}\n\nState: {}\n\nQuestions:\n{}", inquiry.state, questions.join("\n"));
+
     let reply = ask(model, text, schema, deadline).await?;
     let given = reply.content.unwrap_or_default();
     let answer =
@@ -56,6 +59,7 @@ async fn ask(
     let prompt = Prompt { schema: Some(schema), ..Prompt::of(text) };
     let asked = &model.settings().model;
     let Answer { model, text, finish, usage, .. } = model.ask_patiently(&prompt, deadline).await?;
+
     // A server that ignores the schema may put a fence or words around the object.
     let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
     let json =
@@ -88,7 +92,8 @@ fn in_words(question: &Question) -> String {
     format!("{instructions} Options: {}", options.join(" | "))
 }
 
-/// As TypeSafe would give it. A chat model tells no confidence, so no answer is left out for want of one.
+/// Puts a chat model's answer in the shape that TypeSafe gives. A chat model tells no confidence, so no answer is left
+/// out for want of one.
 fn as_answer(question: &Question, given: &str) -> Option<Value> {
     let options = options(question);
     let index = options.iter().position(|option| option.eq_ignore_ascii_case(given.trim()))?;
@@ -101,7 +106,7 @@ fn as_answer(question: &Question, given: &str) -> Option<Value> {
     })
 }
 
-/// Anthropic refuses them, and a plan is held to its bounds anyway.
+/// Removes the bounds from a schema. Anthropic refuses them, and a plan is held to its bounds anyway.
 fn drop_bounds(schema: &mut Value) {
     if let Some(keywords) = schema.as_object_mut() {
         keywords.retain(|keyword, _| !["minimum", "maximum", "maxItems"].contains(&keyword.as_str()));

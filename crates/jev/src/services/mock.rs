@@ -25,7 +25,8 @@ pub fn judge(Inquiry { state, questions }: &Inquiry) -> Reply<Value> {
     }
 }
 
-/// It seeds the answer, which must not depend on the order in which the keys were written.
+/// Writes JSON with its keys sorted. The text seeds the answer, which must not depend on the order in which the keys
+/// were written.
 fn sorted_text(json: &Value) -> String {
     let mut json = json.clone();
     json.sort_all_objects();

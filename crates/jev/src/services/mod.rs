@@ -25,7 +25,7 @@ use crate::{
 
 const CHARACTERS_PER_TOKEN: usize = 4;
 const USUAL_PLANNER: &str = "gemini-3.5-flash-lite";
-/// In tokens. Thought comes out of the same allowance as the answer.
+/// The most tokens for a plan. Thought comes out of the same allowance as the answer.
 const LONGEST_PLAN: u32 = 32_768;
 
 #[derive(Debug, Clone)]
@@ -37,9 +37,9 @@ pub enum Judge {
 
 #[derive(Debug, Clone)]
 pub enum Planner {
-    /// The server's own, which thinks as hard as each occasion asks.
+    /// The server's own planner, which thinks as hard as each occasion asks.
     Live(ChatModel),
-    /// One that the player's spec has chosen.
+    /// A planner that the player's spec has chosen.
     Chat(ChatModel),
     Mock,
     Off,
@@ -61,10 +61,11 @@ impl Default for Models {
 impl Models {
     pub fn chat_models(&self) -> impl Iterator<Item = &ChatModel> {
         let judge = if let Judge::Chat(model) = &self.judge { Some(model) } else { None };
-        judge.into_iter().chain(if let Planner::Chat(model) = &self.planner { Some(model) } else { None })
+        let planner = if let Planner::Chat(model) = &self.planner { Some(model) } else { None };
+        judge.into_iter().chain(planner)
     }
 
-    /// For all the requests of one move.
+    /// How long all the requests of one move may take.
     pub fn patience(&self) -> Duration {
         if self.chat_models().next().is_some() { CHAT_MODELS_DEADLINE } else { MODELS_DEADLINE }
     }
@@ -104,7 +105,7 @@ impl Judge {
 }
 
 impl Planner {
-    /// With the usual model, unless one is named.
+    /// A Gemini planner, with the usual model unless one is named.
     pub fn gemini(model: Option<&str>, services: Arc<Services>) -> Result<Self, String> {
         let model = model.map_or(USUAL_PLANNER, |model| model.trim_start_matches("models/"));
         let settings = Settings { max_tokens: Some(LONGEST_PLAN), ..Settings::new(Provider::Gemini, model) };
@@ -126,7 +127,7 @@ impl Planner {
         }
     }
 
-    /// A reply that holds no plan is billed all the same, so its failure comes inside it.
+    /// Asks for a plan. A reply that holds no plan is billed all the same, so that failure comes inside the reply.
     pub async fn ask(
         &self,
         brief: &Brief,

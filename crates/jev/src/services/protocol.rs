@@ -24,7 +24,7 @@ pub enum Question {
     },
     Score {
         instructions: String,
-        /// Worst first.
+        /// What each level means, the worst first.
         criteria: [&'static str; Self::LEVELS],
     },
     /// Yes or no, as a probability.
@@ -39,7 +39,8 @@ impl Question {
     pub const LEVELS: usize = 4;
 }
 
-/// The order of the keys on the wire is the order that the judge sees.
+/// Serializes entries as a map in their own order, since the order of the keys on the wire is the order that the judge
+/// sees.
 fn in_order<T: Serialize, S: Serializer>(entries: &[(String, T)], output: S) -> Result<S::Ok, S::Error> {
     output.collect_map(entries.iter().map(|(key, value)| (key, value)))
 }

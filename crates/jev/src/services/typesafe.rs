@@ -60,7 +60,7 @@ impl TypeSafe {
     }
 }
 
-/// Other servers speak the protocol with models of their own, whose price we cannot know.
+/// The prices of a Jev model. Other servers speak the protocol with models of their own, whose price we cannot know.
 pub(super) fn prices(model: &str) -> Option<(f64, f64)> {
     model.contains("jev").then_some(PRICES)
 }
@@ -78,6 +78,7 @@ fn diagnose(Response { status, headers, text, json }: &Response) -> Diagnosis {
     let listed =
         detail.as_array().map(|faults| faults.iter().map(schema_fault).collect::<Vec<_>>().join("; "));
     let said = places.into_iter().find_map(Value::as_str).or(listed.as_deref()).unwrap_or(text);
+
     let message = match status.as_u16() {
         401 | 403 => format!("the key is missing or was refused; check TYPESAFE_API_KEY. {said}"),
         _ => said.into(),
