@@ -52,7 +52,7 @@ pub enum Retry {
 }
 
 #[derive(Debug, Clone)]
-pub struct Endpoint {
+pub struct JsonEndpoint {
     config: &'static ServiceConfig,
     url: Url,
     key: Option<Key>,
@@ -62,7 +62,7 @@ pub struct Endpoint {
     not_before: Arc<Mutex<Option<Instant>>>,
 }
 
-impl Endpoint {
+impl JsonEndpoint {
     pub fn new(
         config: &'static ServiceConfig,
         base: &str,

@@ -7,7 +7,7 @@ mod key;
 mod meter;
 pub mod prices;
 
-pub use endpoint::{Diagnosis, Endpoint, Response, Retry, ServiceConfig};
+pub use endpoint::{Diagnosis, JsonEndpoint, Response, Retry, ServiceConfig};
 use game::Usage;
 pub use http::{client_builder, download, named_wait};
 pub use key::{Key, SetupError};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use game::excerpt;
-use models::{Diagnosis, Endpoint, Response, Retry, ServiceConfig, named_wait};
+use models::{Diagnosis, JsonEndpoint, Response, Retry, ServiceConfig, named_wait};
 use serde::Serialize;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -26,7 +26,7 @@ static CONFIG: ServiceConfig = ServiceConfig {
 
 #[derive(Debug, Clone)]
 pub struct TypeSafe {
-    endpoint: Endpoint,
+    endpoint: JsonEndpoint,
     model: String,
 }
 
@@ -39,7 +39,7 @@ struct Request<'a> {
 
 impl TypeSafe {
     pub fn new(base_url: Option<&str>, key: Option<Key>, model: Option<&str>) -> Result<Self, SetupError> {
-        let endpoint = Endpoint::new(&CONFIG, base_url.unwrap_or(BASE_URL), &["v1", "systemone"], key)?;
+        let endpoint = JsonEndpoint::new(&CONFIG, base_url.unwrap_or(BASE_URL), &["v1", "systemone"], key)?;
         Ok(Self { endpoint, model: model.unwrap_or(MODEL).into() })
     }
 

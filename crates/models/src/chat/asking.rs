@@ -7,7 +7,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{
     Answer, ChatModel, Finish, Prompt, Provider, Turn, Unanswered,
     exchange::{Attempt, Connection, GATEWAY_TIMEOUTS},
-    format::{Call, Ending, Heard, anthropic::Abilities},
+    format::{Heard, RequestParts, StopReason, anthropic::Abilities},
     gate::{Outlook, Setback},
     trouble::{Remedy, Trouble, quote},
 };
@@ -94,7 +94,8 @@ impl ChatModel {
             listing: self.memory.listing.get().cloned().unwrap_or_default(),
             thinks_unasked: self.memory.thinks_unasked(),
         };
-        let body = self.format.body(&Call { settings: &self.settings, base: &self.base, prompt, claude });
+        let body =
+            self.format.body(&RequestParts { settings: &self.settings, base: &self.base, prompt, claude });
         body.map_err(|fault| Failure::Lasting(format!("{} cannot be asked: {fault}", self.settings.name())))
     }
 
@@ -136,8 +137,10 @@ impl ChatModel {
                 return Err(trouble);
             }
 
-            let goes_on =
-                heard.ending.as_ref().is_none_or(|ending| *ending == Ending::Unknown("CONTINUATION".into()));
+            let goes_on = heard
+                .ending
+                .as_ref()
+                .is_none_or(|ending| *ending == StopReason::Unknown("CONTINUATION".into()));
             let Some(token) = heard.continuation.take().filter(|_| goes_on) else {
                 return finish_of(&heard).map(|finish| (heard, finish));
             };
@@ -219,16 +222,16 @@ impl ChatModel {
 fn finish_of(heard: &Heard) -> Result<Finish, Trouble> {
     let is_void = heard.length() == 0 && heard.tokens.is_none_or(|tokens| tokens.input + tokens.output == 0);
     match &heard.ending {
-        Some(Ending::Own(Finish::Declined)) => Ok(Finish::Declined),
+        Some(StopReason::Own(Finish::Declined)) => Ok(Finish::Declined),
         _ if is_void => Err(Trouble::passing("its reply holds no answer, and counts no tokens")),
-        Some(Ending::Own(Finish::CutOff))
+        Some(StopReason::Own(Finish::CutOff))
             if heard.length() == 0 && heard.tokens.is_some_and(|tokens| tokens.output == 0) =>
         {
             Err(Trouble::passing("it had no room for an answer, and cut it off before its first token"))
         }
-        Some(Ending::Own(_)) if heard.is_refusal => Ok(Finish::Declined),
-        Some(Ending::Own(finish)) => Ok(*finish),
-        Some(Ending::Unknown(reason)) => {
+        Some(StopReason::Own(_)) if heard.is_refusal => Ok(Finish::Declined),
+        Some(StopReason::Own(finish)) => Ok(*finish),
+        Some(StopReason::Unknown(reason)) => {
             Err(Trouble::passing(format!("it broke off its answer, saying {reason:?}")))
         }
         None => Err(Trouble::passing("its reply ended before the answer did")),

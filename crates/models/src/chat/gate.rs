@@ -17,21 +17,21 @@ const PATIENCE_WITH_A_RATE_LIMIT: Duration = Duration::from_secs(900);
 
 #[derive(Debug, Default)]
 pub struct Gate {
-    state: Mutex<State>,
+    state: Mutex<GateState>,
 }
 
 #[derive(Debug, Default)]
-struct State {
+struct GateState {
     /// When the pause after trouble ends.
     opens: Option<Instant>,
     /// The queues, by the time between two requests, so that a slow rate holds up only those who asked for it.
-    queues: HashMap<Duration, Queue>,
+    queues: HashMap<Duration, TurnQueue>,
     has_answered: bool,
     outage: Option<Outage>,
 }
 
 /// A lock on the time at which the next caller may go. Callers go through in the order in which they came.
-type Queue = Arc<tokio::sync::Mutex<Instant>>;
+type TurnQueue = Arc<tokio::sync::Mutex<Instant>>;
 
 /// The failures since the last sign of life.
 #[derive(Debug, Clone, Copy)]
@@ -77,9 +77,9 @@ impl Gate {
         self.state().opens.filter(|&opens| opens > Instant::now())
     }
 
-    fn queue(&self, spacing: Duration) -> Queue {
+    fn queue(&self, spacing: Duration) -> TurnQueue {
         let now = Instant::now();
-        let is_idle = |queue: &Queue| {
+        let is_idle = |queue: &TurnQueue| {
             Arc::strong_count(queue) == 1 && queue.try_lock().is_ok_and(|next_turn| *next_turn <= now)
         };
         let queues = &mut self.state().queues;
@@ -127,7 +127,7 @@ impl Gate {
         if is_news { Outlook::Pause(wait) } else { Outlook::Known }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, GateState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -17,15 +17,15 @@ const MOST_BILLED_FAILURES: u32 = 4;
 const MOST_OCCASIONS: usize = 10_000;
 
 #[derive(Debug, Default)]
-pub struct Memory {
+pub struct ModelMemory {
     pub gate: Gate,
     /// What the service says of the model, where it says anything.
     pub listing: OnceCell<Value>,
-    notes: Mutex<Notes>,
+    notes: Mutex<ModelNotes>,
 }
 
 #[derive(Debug, Default)]
-struct Notes {
+struct ModelNotes {
     answered: Usage,
     thinks_unasked: bool,
     /// The failures of each question that has no answer yet, by its occasion.
@@ -38,7 +38,7 @@ struct Failures {
     billed: u32,
 }
 
-impl Memory {
+impl ModelMemory {
     pub fn note_answer(&self, occasion: Option<&str>, usage: Usage) {
         let mut notes = self.notes();
         notes.answered += usage;
@@ -77,7 +77,7 @@ impl Memory {
         self.notes().thinks_unasked
     }
 
-    fn notes(&self) -> MutexGuard<'_, Notes> {
+    fn notes(&self) -> MutexGuard<'_, ModelNotes> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

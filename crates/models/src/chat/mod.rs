@@ -20,7 +20,7 @@ pub use billing::Quote;
 use exchange::Connection;
 use format::Format;
 use game::Usage;
-use memory::Memory;
+use memory::ModelMemory;
 pub use provider::Provider;
 use reqwest::Url;
 use serde_json::Value;
@@ -75,7 +75,7 @@ pub struct ChatModel {
     settings: Arc<Settings>,
     base: Url,
     format: Format,
-    memory: Arc<Memory>,
+    memory: Arc<ModelMemory>,
     services: Arc<Services>,
 }
 

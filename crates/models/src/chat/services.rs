@@ -12,14 +12,14 @@ use reqwest::{Client, Url};
 
 use tokio::sync::{OnceCell, Semaphore};
 
-use super::memory::Memory;
+use super::memory::ModelMemory;
 use crate::{Failure, Key, http, prices::PriceList};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_MEMORIES: usize = 1000;
 
 /// How many requests a server takes at once, once that has been found out. `None` for a service with no such limit.
-pub(super) type Slots = OnceCell<Option<Arc<Semaphore>>>;
+pub(super) type ServerSlots = OnceCell<Option<Arc<Semaphore>>>;
 
 /// The operator's settings, by the names of their variables.
 pub trait Variables: Send + Sync {
@@ -38,10 +38,10 @@ pub struct Services {
     keys: Mutex<HashMap<String, Key>>,
     /// The clients for HTTP and for HTTPS, each built on first use.
     clients: [OnceLock<Result<Client, String>>; 2],
-    memories: Mutex<HashMap<String, Arc<Memory>>>,
+    memories: Mutex<HashMap<String, Arc<ModelMemory>>>,
     fetched_prices: OnceLock<Option<PriceList>>,
     /// Each server's slots, by base URL. Only the operator can name one, so they are few.
-    slots: Mutex<HashMap<Url, Arc<Slots>>>,
+    slots: Mutex<HashMap<Url, Arc<ServerSlots>>>,
 }
 
 impl Services {
@@ -80,7 +80,7 @@ impl Services {
     }
 
     /// What has been learnt of `model` at `base`. Each model has its own, since services limit each model by itself.
-    pub(super) fn memory(&self, base: &Url, model: &str) -> Arc<Memory> {
+    pub(super) fn memory(&self, base: &Url, model: &str) -> Arc<ModelMemory> {
         let mut memories = self.memories.lock().unwrap_or_else(PoisonError::into_inner);
         if memories.len() >= MOST_MEMORIES {
             memories.retain(|_, memory| Arc::strong_count(memory) > 1);
@@ -98,7 +98,7 @@ impl Services {
         self.fetched_prices.get_or_init(read).as_ref().unwrap_or_else(|| PriceList::bundled())
     }
 
-    pub(super) fn slots(&self, base: &Url) -> Arc<Slots> {
+    pub(super) fn slots(&self, base: &Url) -> Arc<ServerSlots> {
         self.slots.lock().unwrap_or_else(PoisonError::into_inner).entry(base.clone()).or_default().clone()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Heard, closed, items, messages, set, text};
+use super::{Heard, RequestParts, closed, items, messages, set, text};
 use crate::{
     Tokens,
     chat::{Effort, Finish},
@@ -34,7 +34,7 @@ impl Abilities {
     }
 }
 
-pub fn body(Call { settings, prompt, claude, .. }: &Call) -> Result<Value, String> {
+pub fn body(RequestParts { settings, prompt, claude, .. }: &RequestParts) -> Result<Value, String> {
     let own_limit = claude.listing["max_tokens"].as_u64().filter(|&limit| limit > 0);
     let limit = settings.max_tokens.map(u64::from).or(own_limit).unwrap_or(LIMIT_IF_UNTOLD);
     let mut body =

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Ending, Heard, choose_host, closed, items, messages, set, text};
+use super::{Heard, RequestParts, StopReason, choose_host, closed, items, messages, set, text};
 use crate::chat::{Finish, Provider, provider::is_azure};
 
-pub fn body(Call { settings, base, prompt, .. }: &Call) -> Value {
+pub fn body(RequestParts { settings, base, prompt, .. }: &RequestParts) -> Value {
     let mut body = json!({
         "model": settings.model,
         "messages": messages(prompt),
@@ -48,7 +48,7 @@ pub fn hear(heard: &mut Heard, event: &Value) {
 
     // A message that came in one piece is whole, unless it gives a reason. A stream must give one.
     if is_whole {
-        heard.ending = Some(Ending::Own(Finish::Whole));
+        heard.ending = Some(StopReason::Own(Finish::Whole));
     }
     heard.note_ending(&choice["finish_reason"], finish);
 }

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Ending, Heard, chat::finish, choose_host, set, text};
+use super::{Heard, RequestParts, StopReason, chat::finish, choose_host, set, text};
 use crate::chat::Finish;
 
 /// Builds the request's body. The answer is a few tokens long, so it is not streamed.
-pub fn body(Call { settings, prompt, .. }: &Call) -> Value {
+pub fn body(RequestParts { settings, prompt, .. }: &RequestParts) -> Value {
     let mut body = json!({"model": settings.model, "prompt": prompt.latest()});
     set(&mut body, "max_tokens", settings.max_tokens);
     set(&mut body, "temperature", settings.temperature);
@@ -21,7 +21,7 @@ pub fn hear(heard: &mut Heard, reply: &Value) {
     let choice = &reply["choices"][0];
     if choice["text"].is_string() {
         heard.text += text(&choice["text"]);
-        heard.ending = Some(Ending::Own(Finish::Whole));
+        heard.ending = Some(StopReason::Own(Finish::Whole));
     }
     heard.note_ending(&choice["finish_reason"], finish);
 }

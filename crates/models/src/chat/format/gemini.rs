@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Ending, Heard, items, set, text};
+use super::{Heard, RequestParts, StopReason, items, set, text};
 use crate::{
     Tokens,
     chat::{Finish, Message},
     tokens,
 };
 
-pub fn body(Call { settings, prompt, .. }: &Call) -> Result<Value, String> {
+pub fn body(RequestParts { settings, prompt, .. }: &RequestParts) -> Result<Value, String> {
     let content = |message: &Message| match message {
         Message::User(text) => json!({"role": "user", "parts": [{"text": text}]}),
         Message::Model(text) => json!({"role": "model", "parts": [{"text": text}]}),
@@ -52,7 +52,7 @@ pub fn hear(heard: &mut Heard, event: &Value) {
     }
     heard.note_ending(&candidate["finishReason"], finish);
     if event["promptFeedback"]["blockReason"].is_string() {
-        heard.ending = Some(Ending::Own(Finish::Declined));
+        heard.ending = Some(StopReason::Own(Finish::Declined));
     }
 
     // The counts are running totals.

@@ -24,7 +24,7 @@ pub enum Format {
 }
 
 /// All that one request is made from.
-pub struct Call<'a> {
+pub struct RequestParts<'a> {
     pub settings: &'a Settings,
     pub base: &'a Url,
     pub prompt: &'a Prompt,
@@ -43,7 +43,7 @@ pub struct Heard {
     pub has_thought: bool,
     /// Whether the text is the model's refusal.
     pub is_refusal: bool,
-    pub ending: Option<Ending>,
+    pub ending: Option<StopReason>,
     pub tokens: Option<Tokens>,
     /// The cost in dollars, if the service reports it.
     pub cost: Option<f64>,
@@ -55,7 +55,7 @@ pub struct Heard {
 
 /// Why a reply ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Ending {
+pub enum StopReason {
     /// An ending that is known to be the model's doing.
     Own(Finish),
     /// Any other ending, with the service's word for it.
@@ -92,7 +92,7 @@ impl Format {
     }
 
     /// Builds the request's body. Fails if the model lacks something that its settings ask for.
-    pub fn body(self, call: &Call) -> Result<Value, String> {
+    pub fn body(self, call: &RequestParts) -> Result<Value, String> {
         let mut body = match self {
             Self::Chat => chat::body(call),
             Self::Responses => responses::body(call),
@@ -137,7 +137,8 @@ impl Heard {
     /// doing.
     fn note_ending(&mut self, reason: &Value, meaning: fn(&str) -> Option<Finish>) {
         if let Some(reason) = reason.as_str().filter(|reason| !reason.is_empty()) {
-            self.ending = Some(meaning(reason).map_or_else(|| Ending::Unknown(reason.into()), Ending::Own));
+            self.ending =
+                Some(meaning(reason).map_or_else(|| StopReason::Unknown(reason.into()), StopReason::Own));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Heard, messages, set, text};
+use super::{Heard, RequestParts, messages, set, text};
 use crate::{
     Tokens,
     chat::{Effort, Finish},
@@ -15,7 +15,7 @@ const USUAL_CONTEXT: u32 = 32_768;
 /// Enough tokens for a long game's question, with its refused answers.
 const ROOM_FOR_THE_QUESTION: u32 = 8192;
 
-pub fn body(Call { settings, prompt, .. }: &Call) -> Value {
+pub fn body(RequestParts { settings, prompt, .. }: &RequestParts) -> Value {
     // Otherwise a full context silently loses its beginning, which is the position.
     let mut body = json!({"model": settings.model, "messages": messages(prompt), "stream": true, "truncate": false, "shift": false});
     let fitting = USUAL_CONTEXT.max(settings.max_tokens.unwrap_or(0) + ROOM_FOR_THE_QUESTION);

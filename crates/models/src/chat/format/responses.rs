@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Heard, choose_host, closed, items, messages, set, text};
+use super::{Heard, RequestParts, choose_host, closed, items, messages, set, text};
 use crate::chat::{Effort, Finish, trouble::Trouble};
 
-pub fn body(Call { settings, prompt, .. }: &Call) -> Value {
+pub fn body(RequestParts { settings, prompt, .. }: &RequestParts) -> Value {
     let mut input = messages(prompt);
     // OpenAI lets a message go without its type, but llama.cpp then refuses the model's own earlier answers.
     for message in input.as_array_mut().into_iter().flatten() {
