@@ -45,7 +45,7 @@ impl Share {
             .map_err(|error| Fault::Infrastructure(error.to_string()))
     }
 
-    pub async fn lease(&self, session: Session, Core(core): Core) -> Result<Lease, uci::Failure> {
+    pub async fn lease(&self, session: Session, Core(core): Core) -> Result<Lease, uci::EngineFailure> {
         self.pool.lease(session, core).await
     }
 }

@@ -161,7 +161,7 @@ impl UciEngine {
         priority: Priority,
         purpose: u64,
         keeper: Weak<()>,
-    ) -> Result<uci::Answer, Fault> {
+    ) -> Result<uci::SearchResult, Fault> {
         let mut retries = 2;
         loop {
             let lease = self.lease(Variant::of(&job.start), priority, purpose, keeper.clone()).await?;
@@ -177,7 +177,7 @@ impl UciEngine {
         format!("{} failed: {cause}", self.label)
     }
 
-    fn own_fault(&self, failure: uci::Failure) -> Fault {
+    fn own_fault(&self, failure: uci::EngineFailure) -> Fault {
         let reason = match failure.error {
             uci::Error::Start(_) => return Fault::Infrastructure(self.failure(failure)),
             uci::Error::Ended | uci::Error::EndlessLine => ForfeitReason::Crash,

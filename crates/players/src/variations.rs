@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 
 use game::{Score, Variant, notation::legal_line};
 use shakmaty::{Chess, Move, Position};
-use uci::Line;
+use uci::InfoLine;
 
 use crate::{
     Fault, Priority, Question, Resources,
@@ -37,7 +37,7 @@ impl Resources {
         let mut batch = Vec::new();
         let mut best = Vec::new();
         // Lines of different batches could begin with the same move, so only a whole batch counts.
-        let collect = |line: Line| {
+        let collect = |line: InfoLine| {
             if line.rank == 1 {
                 batch.clear();
             }
@@ -61,7 +61,7 @@ impl Resources {
     }
 }
 
-fn variation(start: &Chess, Line { score, exact, depth, moves, .. }: Line) -> Option<Variation> {
+fn variation(start: &Chess, InfoLine { score, exact, depth, moves, .. }: InfoLine) -> Option<Variation> {
     let moves = legal_line(start, moves);
     (exact && !moves.is_empty()).then(|| Variation {
         score: score_for(start.turn(), score),

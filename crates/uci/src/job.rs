@@ -4,7 +4,7 @@ use std::{num::NonZeroU32, time::Duration};
 
 use shakmaty::{ByColor, CastlingMode, Chess, Color, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
-use crate::Line;
+use crate::InfoLine;
 
 /// The most plies to send in one command. GNU Chess aborts on 4 KB of input, and other engines' buffers are not much
 /// larger.
@@ -69,7 +69,7 @@ impl Time {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Answer {
+pub struct SearchResult {
     pub best: Move,
     /// The principal variation that came with the score. Its moves have not been checked.
     pub line: Vec<UciMove>,
@@ -77,10 +77,12 @@ pub struct Answer {
     pub depth: Option<u8>,
 }
 
-impl Answer {
-    pub(crate) fn new(best: Move, leading: Option<Line>) -> Self {
+impl SearchResult {
+    pub(crate) fn new(best: Move, leading: Option<InfoLine>) -> Self {
         match leading {
-            Some(Line { moves, score, depth, .. }) => Self { best, line: moves, score: Some(score), depth },
+            Some(InfoLine { moves, score, depth, .. }) => {
+                Self { best, line: moves, score: Some(score), depth }
+            }
             None => Self { best, line: Vec::new(), score: None, depth: None },
         }
     }

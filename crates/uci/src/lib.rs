@@ -1,7 +1,7 @@
 //! Chess engines as child processes that speak UCI.
 //!
-//! [`Pool::lease`] gives a process that is started and set up, and [`Lease::search`] an [`Answer`] that is known to be
-//! legal. A process that fails or overruns is ended.
+//! [`Pool::lease`] gives a process that is started and set up, and [`Lease::search`] a [`SearchResult`] whose move is
+//! known to be legal. A process that fails or overruns is ended.
 
 mod job;
 mod options;
@@ -11,9 +11,9 @@ mod process;
 mod supervised;
 mod trace;
 
-pub use job::{Answer, Job, Score, Time};
+pub use job::{Job, Score, SearchResult, Time};
 pub use options::{CHESS960, Declared, check_option};
-pub use output::{Line, Output};
+pub use output::{InfoLine, Output};
 pub use pool::{Lease, Pool, Session};
-pub use process::{Error, Failure, Program, Supervision};
+pub use process::{EngineFailure, Error, Program, Supervision};
 pub use trace::{LastWords, Log, Trace};

@@ -11,12 +11,12 @@ const LEAST_LIKENESS: f64 = 0.7;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Declared {
     name: String,
-    values: Values,
+    values: AllowedValues,
     default_number: Option<i64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Values {
+enum AllowedValues {
     Range(RangeInclusive<i64>),
     OneOf(Vec<String>),
     Any,
@@ -29,16 +29,16 @@ impl Declared {
         let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
         let number = |keyword| rest.split(' ').skip_while(|&word| word != keyword).nth(1)?.parse().ok();
         let values = match (rest.split(' ').next()?, number("min"), number("max")) {
-            ("spin", Some(least), Some(most)) => Values::Range(least..=most),
-            ("check", ..) => Values::OneOf(vec!["true".into(), "false".into()]),
-            ("combo", ..) => Values::OneOf(
+            ("spin", Some(least), Some(most)) => AllowedValues::Range(least..=most),
+            ("check", ..) => AllowedValues::OneOf(vec!["true".into(), "false".into()]),
+            ("combo", ..) => AllowedValues::OneOf(
                 rest.split(" var ")
                     .skip(1)
                     .filter_map(|part| part.split(" default ").next())
                     .map(String::from)
                     .collect(),
             ),
-            _ => Values::Any,
+            _ => AllowedValues::Any,
         };
         Some(Self { name: name.into(), values, default_number: number("default") })
     }
@@ -51,10 +51,10 @@ pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<()
         return Err(format!("has no option {name:?}; {}", advice(declared, name)));
     };
     match values {
-        Values::Range(range) if !value.parse().is_ok_and(|number| range.contains(&number)) => {
+        AllowedValues::Range(range) if !value.parse().is_ok_and(|number| range.contains(&number)) => {
             Err(format!("takes {name} from {} to {}, not {value:?}", range.start(), range.end()))
         }
-        Values::OneOf(choices) if !choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)) => {
+        AllowedValues::OneOf(choices) if !choices.iter().any(|choice| choice.eq_ignore_ascii_case(value)) => {
             Err(format!("takes {name} as {}, not {value:?}", choices.join(" or ")))
         }
         _ => Ok(()),
@@ -65,8 +65,8 @@ pub fn check_option(declared: &[Declared], name: &str, value: &str) -> Result<()
 pub(crate) fn setoption(declared: &[Declared], name: &str, value: &str) -> String {
     let option = find(declared, name);
     let choice = option.and_then(|option| match &option.values {
-        Values::OneOf(choices) => choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)),
-        Values::Range(_) | Values::Any => None,
+        AllowedValues::OneOf(choices) => choices.iter().find(|choice| choice.eq_ignore_ascii_case(value)),
+        AllowedValues::Range(_) | AllowedValues::Any => None,
     });
     let name = option.map_or(name, |option| &option.name);
     let value = choice.map_or(value, String::as_str);

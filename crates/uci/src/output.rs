@@ -10,14 +10,14 @@ pub enum Output {
     Option(Declared),
     UciOk,
     ReadyOk,
-    Line(Line),
+    Line(InfoLine),
     /// The engine's move, or `None` if what follows `bestmove` is not a move.
     BestMove(Option<UciMove>),
 }
 
 /// One of the engine's best lines so far.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Line {
+pub struct InfoLine {
     /// The line's place among the best, from 1.
     pub rank: usize,
     pub score: Score,
@@ -44,7 +44,7 @@ impl Output {
                     ["mate", value, ..] => Score::Mate(value.parse().ok()?),
                     _ => return None,
                 };
-                Some(Self::Line(Line {
+                Some(Self::Line(InfoLine {
                     rank: after("multipv").map_or(Some(1), |rest| rest.first()?.parse().ok())?,
                     score,
                     exact: after("lowerbound").or(after("upperbound")).is_none(),
@@ -68,7 +68,7 @@ mod tests {
     #[test]
     fn reads_lines_and_moves() {
         let line = |rank, score, exact, moves: &str| {
-            Some(Output::Line(Line {
+            Some(Output::Line(InfoLine {
                 rank,
                 score,
                 exact,

@@ -12,8 +12,8 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Answer, Declared, Error, Failure, Job, Line, Program, Supervision, Time, Trace, options::threads,
-    process::Process,
+    Declared, EngineFailure, Error, InfoLine, Job, Program, SearchResult, Supervision, Time, Trace,
+    options::threads, process::Process,
 };
 
 pub struct Pool {
@@ -82,7 +82,7 @@ impl Pool {
         self: &Arc<Self>,
         session: Session,
         core: OwnedSemaphorePermit,
-    ) -> Result<Lease, Failure> {
+    ) -> Result<Lease, EngineFailure> {
         let process = match self.take_idle(&session) {
             Some(idle) if idle.session.continues(&session) => idle.process,
             other => {
@@ -172,7 +172,11 @@ impl Lease {
 
     /// Runs one search. An engine that was told no time and has fallen silent may hang for long, so its core then goes
     /// to others.
-    pub async fn search(mut self, job: &Job, on_line: impl FnMut(Line)) -> Result<Answer, Failure> {
+    pub async fn search(
+        mut self,
+        job: &Job,
+        on_line: impl FnMut(InfoLine),
+    ) -> Result<SearchResult, EngineFailure> {
         let process = self.process.as_mut().ok_or(Error::Ended)?;
         let core = &mut self.core;
         let on_silence = || {

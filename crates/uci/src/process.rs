@@ -15,7 +15,7 @@ use tokio_util::{
 };
 
 use crate::{
-    Answer, Declared, Job, LastWords, Line, Log, Output, Trace,
+    Declared, InfoLine, Job, LastWords, Log, Output, SearchResult, Trace,
     options::setoption,
     supervised::{Running, Supervised},
 };
@@ -55,7 +55,7 @@ impl Default for Supervision {
 
 #[derive(Debug, thiserror::Error)]
 #[error("{error}{}", postscript(last_words))]
-pub struct Failure {
+pub struct EngineFailure {
     pub error: Error,
     pub last_words: LastWords,
 }
@@ -68,7 +68,7 @@ fn postscript(LastWords { exit_status, stderr, .. }: &LastWords) -> String {
     parts.into_iter().flatten().collect()
 }
 
-impl From<Error> for Failure {
+impl From<Error> for EngineFailure {
     fn from(error: Error) -> Self {
         Self { error, last_words: LastWords::default() }
     }
@@ -97,13 +97,13 @@ pub struct Process {
     pub child: Supervised,
     start_up: Duration,
     input: ChildStdin,
-    output: Lines<ChildStdout>,
+    output: LineReader<ChildStdout>,
     stderr: JoinHandle<()>,
 }
 
-type Lines<R> = FramedRead<R, AnyDelimiterCodec>;
+type LineReader<R> = FramedRead<R, AnyDelimiterCodec>;
 
-fn lines<R: AsyncRead>(pipe: R) -> Lines<R> {
+fn lines<R: AsyncRead>(pipe: R) -> LineReader<R> {
     FramedRead::new(pipe, AnyDelimiterCodec::new_with_max_length(vec![b'\n'], Vec::new(), LONGEST_LINE))
 }
 
@@ -117,7 +117,7 @@ async fn follow_stderr(stderr: ChildStderr, trace: Trace) {
 }
 
 impl Process {
-    pub async fn start(program: &Program, supervision: &Supervision) -> Result<Self, Failure> {
+    pub async fn start(program: &Program, supervision: &Supervision) -> Result<Self, EngineFailure> {
         let mut process = Self::spawn(program, supervision).map_err(Error::Start)?;
         let greeted = within(supervision.start_up, process.exchange("uci\n", Output::UciOk)).await;
         process.explain(greeted).await.map(|()| process)
@@ -162,7 +162,7 @@ impl Process {
     }
 
     /// Adds the engine's last words to an error, after which the process is of no more use.
-    pub async fn explain<T>(&mut self, outcome: Result<T, Error>) -> Result<T, Failure> {
+    pub async fn explain<T>(&mut self, outcome: Result<T, Error>) -> Result<T, EngineFailure> {
         let error = match outcome {
             Ok(value) => return Ok(value),
             Err(error) => error,
@@ -171,11 +171,11 @@ impl Process {
             self.child.await_exit().await;
         }
         timeout(LAST_WORDS, &mut self.stderr).await.ok();
-        Err(Failure { error, last_words: self.trace.last_words() })
+        Err(EngineFailure { error, last_words: self.trace.last_words() })
     }
 
     /// Sets the options, and clears what the engine has learnt.
-    pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), Failure> {
+    pub async fn begin_anew(&mut self, options: &[(String, String)]) -> Result<(), EngineFailure> {
         let set: String =
             options.iter().map(|(name, value)| setoption(&self.declared, name, value)).collect();
         let commands = format!("{set}ucinewgame\nisready\n");
@@ -190,9 +190,9 @@ impl Process {
         &mut self,
         job: &Job,
         hurry: &CancellationToken,
-        on_line: impl FnMut(Line),
+        on_line: impl FnMut(InfoLine),
         on_silence: impl FnMut(),
-    ) -> Result<Answer, Error> {
+    ) -> Result<SearchResult, Error> {
         self.send(&job.commands()).await?;
         within(job.time.longest() + GRACE, self.await_answer(job, hurry, on_line, on_silence)).await
     }
@@ -201,10 +201,10 @@ impl Process {
         &mut self,
         job: &Job,
         hurry: &CancellationToken,
-        mut on_line: impl FnMut(Line),
+        mut on_line: impl FnMut(InfoLine),
         mut on_silence: impl FnMut(),
-    ) -> Result<Answer, Error> {
-        let mut leading: Option<Line> = None;
+    ) -> Result<SearchResult, Error> {
+        let mut leading: Option<InfoLine> = None;
         let mut is_stopped = false;
         let mut impatience = pin!(hurry.cancelled().then(|()| sleep(FIRST_LINE)));
         loop {
@@ -229,7 +229,7 @@ impl Process {
                     }
                     Output::BestMove(best) => {
                         let best = best.and_then(|best| best.to_move(&job.position()).ok());
-                        return Ok(Answer::new(best.ok_or(Error::IllegalMove)?, leading));
+                        return Ok(SearchResult::new(best.ok_or(Error::IllegalMove)?, leading));
                     }
                     _ => {}
                 },
