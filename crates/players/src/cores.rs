@@ -22,7 +22,7 @@ pub enum Priority {
 }
 
 /// The cores and engine processes of one priority.
-pub struct Share {
+pub struct CoreShare {
     pub size: usize,
     cores: Arc<Semaphore>,
     pub pool: Arc<Pool>,
@@ -31,7 +31,7 @@ pub struct Share {
 /// The right to one search.
 pub struct Core(OwnedSemaphorePermit);
 
-impl Share {
+impl CoreShare {
     pub fn new(cores: usize, supervision: Supervision) -> Self {
         Self { size: cores, cores: Semaphore::new(cores).into(), pool: Pool::new(supervision).into() }
     }

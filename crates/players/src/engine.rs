@@ -22,14 +22,14 @@ pub struct UciEngine {
     pub resources: Arc<Resources>,
     /// The engine's name in messages, which anyone may read.
     pub label: String,
-    pub source: Source,
+    pub source: EngineSource,
     pub options: Vec<(String, String)>,
     /// Whether each game has a new process.
     pub restarts: bool,
 }
 
 #[derive(Clone)]
-pub enum Source {
+pub enum EngineSource {
     Installed(Engine),
     Given(Program),
 }
@@ -40,7 +40,7 @@ impl UciEngine {
         Self {
             resources,
             label: engine.label().into(),
-            source: Source::Installed(engine),
+            source: EngineSource::Installed(engine),
             options: options.into_iter().collect(),
             restarts: false,
         }
@@ -48,8 +48,8 @@ impl UciEngine {
 
     pub fn locate(&self) -> Result<Program, Fault> {
         match &self.source {
-            Source::Installed(engine) => self.resources.locate(*engine),
-            Source::Given(given) => program::locate(given, Path::new("."))
+            EngineSource::Installed(engine) => self.resources.locate(*engine),
+            EngineSource::Given(given) => program::locate(given, Path::new("."))
                 .map_err(|fault| Fault::Infrastructure(format!("{} {fault}", self.label))),
         }
     }
@@ -80,7 +80,7 @@ impl UciEngine {
     /// Refuses a variant that an installed engine cannot play. For those two, that is known without starting them.
     pub fn check_variant(&self, variant: Variant) -> Result<(), Fault> {
         match self.source {
-            Source::Installed(engine) if !engine.plays(variant) => {
+            EngineSource::Installed(engine) if !engine.plays(variant) => {
                 Err(Fault::Unfit(format!("{} cannot play Chess960; Stockfish can", self.label)))
             }
             _ => Ok(()),

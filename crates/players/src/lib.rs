@@ -35,7 +35,7 @@ pub use maia_files::{MAIA_URL, MaiaConfig, MaiaFiles};
 pub use models::{BYTES_IN_A_TOKEN, Expense, Failure, Meter, chat::Quote};
 pub use naming::{essence, has_tries, label, limited, needs_the_operator, public_options, shown};
 pub use registry::{FileError, Origin, Registry};
-pub use resources::{EngineConfig, Finding, Question, Resources};
+pub use resources::{EngineConfig, EngineFinding, Question, Resources};
 use shakmaty::{Color, Move};
 use tokio_util::sync::CancellationToken;
 pub use uci::{Log as EngineLog, Supervision};

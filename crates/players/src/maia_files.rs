@@ -41,10 +41,10 @@ pub struct MaiaFiles {
     config: MaiaConfig,
     /// The networks that have been read. A file is read once, so a change to it never changes a player in the middle of
     /// a run.
-    loaded: Mutex<HashMap<PathBuf, Arc<Weights>>>,
+    loaded: Mutex<HashMap<PathBuf, Arc<MaiaWeights>>>,
 }
 
-pub struct Weights {
+pub struct MaiaWeights {
     pub network: Network,
     pub sha256: String,
 }
@@ -72,7 +72,7 @@ impl MaiaFiles {
     }
 
     /// Loads the makers' network for `rating`, and refuses any other.
-    pub fn load(&self, rating: MaiaRating) -> Result<Arc<Weights>, Fault> {
+    pub fn load(&self, rating: MaiaRating) -> Result<Arc<MaiaWeights>, Fault> {
         let path = self.path(rating);
         self.read_once(&path, Some(CHECKSUMS[rating.index()])).map_err(|cause| {
             let remedy = format!("`computer-chess maia download {rating}` fetches it from its makers");
@@ -88,13 +88,13 @@ impl MaiaFiles {
     }
 
     /// Loads any network of Maia's kind, with no checksum to match.
-    pub(crate) fn load_own(&self, path: &Path) -> Result<Arc<Weights>, Fault> {
+    pub(crate) fn load_own(&self, path: &Path) -> Result<Arc<MaiaWeights>, Fault> {
         let name = path.file_name().unwrap_or_default().display();
         self.read_once(path, None)
             .map_err(|cause| Fault::Infrastructure(format!("{name} cannot be used: {cause}")))
     }
 
-    fn read_once(&self, path: &Path, checksum: Option<&str>) -> Result<Arc<Weights>, String> {
+    fn read_once(&self, path: &Path, checksum: Option<&str>) -> Result<Arc<MaiaWeights>, String> {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         let is_wanted = |sha256: &str| checksum.is_none_or(|checksum| checksum == sha256);
         if let Some(weights) = loaded.get(path).filter(|weights| is_wanted(&weights.sha256)) {
@@ -107,7 +107,7 @@ impl MaiaFiles {
             return Err("it is damaged, or another network, for its SHA-256 is not the makers'".into());
         }
         let network = Network::read(&bytes).map_err(|error| error.to_string())?;
-        let weights = Arc::new(Weights { network, sha256 });
+        let weights = Arc::new(MaiaWeights { network, sha256 });
         loaded.insert(path.into(), weights.clone());
         Ok(weights)
     }

@@ -15,7 +15,7 @@ use wire::ModelModes;
 
 use crate::{
     Caller, Core, Fault, MaiaConfig, MaiaFiles, Priority,
-    cores::Share,
+    cores::CoreShare,
     engine::{UciEngine, job, score_for},
     own_search,
 };
@@ -44,7 +44,7 @@ pub struct Resources {
     pub(crate) models: Models,
     files: Mutex<HashMap<String, Arc<str>>>,
     /// The cores and processes of each priority, in the order of [`Priority`].
-    shares: [Share; 5],
+    shares: [CoreShare; 5],
 }
 
 /// A search that is no seat's move: a hint, the eval bar's reading, a review.
@@ -55,7 +55,7 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone)]
-pub struct Finding {
+pub struct EngineFinding {
     pub best: Move,
     /// The principal variation, which begins with `best`.
     pub line: Vec<Move>,
@@ -96,7 +96,7 @@ impl Question {
     }
 }
 
-impl Finding {
+impl EngineFinding {
     pub fn reading(&self) -> Result<Score, Fault> {
         self.score.ok_or_else(|| Fault::Infrastructure("the engine failed: it gave no score".into()))
     }
@@ -108,7 +108,7 @@ impl Resources {
         // More than there are cores, so that one long search does not hold up every other game.
         let at_once = std::thread::available_parallelism().map_or(1, usize::from).clamp(4, 16);
         let shares = [2 * at_once, at_once, lab_cores, 1, at_once / 2]
-            .map(|cores| Share::new(cores, engines.supervision.clone()));
+            .map(|cores| CoreShare::new(cores, engines.supervision.clone()));
         let maia = MaiaFiles::new(engines.maia.clone());
         Arc::new(Self { engines, maia, found: Mutex::default(), files: Mutex::default(), models, shares })
     }
@@ -158,7 +158,7 @@ impl Resources {
         self.engines.caller.as_deref()
     }
 
-    pub(crate) fn share(&self, priority: Priority) -> &Share {
+    pub(crate) fn share(&self, priority: Priority) -> &CoreShare {
         &self.shares[priority as usize]
     }
 
@@ -174,7 +174,7 @@ impl Resources {
         priority: Priority,
         purpose: u64,
         keeper: Weak<()>,
-    ) -> Result<Finding, Fault> {
+    ) -> Result<EngineFinding, Fault> {
         let Question { engine, level, job } = question;
         let answer = UciEngine::installed(self.clone(), engine, level)
             .consult(&job, priority, purpose, keeper)
@@ -183,7 +183,7 @@ impl Resources {
         let position = job.position();
         let line = Some(legal_line(&position, answer.line)).filter(|line| line.first() == Some(&answer.best));
         let score = answer.score.map(|score| score_for(position.turn(), score));
-        Ok(Finding { best: answer.best, line: line.unwrap_or_else(|| vec![answer.best]), score })
+        Ok(EngineFinding { best: answer.best, line: line.unwrap_or_else(|| vec![answer.best]), score })
     }
 
     /// Our own search's score for the game's position, after looking at it for `time`.

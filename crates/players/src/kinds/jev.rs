@@ -38,7 +38,7 @@ const SETTINGS: [OptionInfo; 10] = [
 
 pub struct Jev;
 
-struct Judged {
+struct JevPlayer {
     strategy: Strategy,
     models: Models,
     /// Each chat model that the spec has chosen, with its role, as `judge is …`.
@@ -73,11 +73,11 @@ impl PlayerKind for Jev {
         };
         models.judge = choose(JUDGE)?.map_or(models.judge, Judge::Chat);
         models.planner = choose(PLANNER)?.map_or(models.planner, Planner::Chat);
-        Ok(Arc::new(Judged { strategy: wire::strategy_of(spec)?, models, chosen, resources }))
+        Ok(Arc::new(JevPlayer { strategy: wire::strategy_of(spec)?, models, chosen, resources }))
     }
 }
 
-impl Judged {
+impl JevPlayer {
     fn has_judge(&self) -> bool {
         self.strategy.pipeline() != Pipeline::CodeOnly
     }
@@ -92,7 +92,7 @@ impl Judged {
     }
 }
 
-impl Player for Judged {
+impl Player for JevPlayer {
     fn check(&self) -> Result<(), Fault> {
         Ok(self.models.chat_models().try_for_each(ChatModel::check)?)
     }

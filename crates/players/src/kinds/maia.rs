@@ -14,7 +14,7 @@ use wire::{ArgumentInfo, KindInfo, OptionInfo};
 
 use crate::{
     DrawAnswer, Fault, Meter, Player, PlayerKind, Priority, Ready, Registry, Resources, Turn, Version,
-    maia_files::Weights, own_search,
+    maia_files::MaiaWeights, own_search,
 };
 
 const TEMPERATURE: OptionInfo = OptionInfo::new(
@@ -82,7 +82,7 @@ impl PlayerKind for Maia {
 }
 
 impl Seated {
-    fn weights(&self) -> Result<Arc<Weights>, Fault> {
+    fn weights(&self) -> Result<Arc<MaiaWeights>, Fault> {
         match &self.own_weights {
             Some(path) => self.resources.maia.load_own(path),
             None => self.resources.maia.load(self.rating),
@@ -125,7 +125,7 @@ impl Manner {
     }
 }
 
-fn policy(weights: &Weights, game: &Game) -> Vec<(Move, f32)> {
+fn policy(weights: &MaiaWeights, game: &Game) -> Vec<(Move, f32)> {
     let moves: Vec<_> = game.log().after(0).map(|ply| ply.played).collect();
     weights.network.policy(game.log().start(), &moves)
 }
@@ -155,7 +155,7 @@ impl Player for Seated {
 
     fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         // The rating names the makers' network, since its checksum is fixed.
-        let version = |weights: Arc<Weights>| match self.own_weights {
+        let version = |weights: Arc<MaiaWeights>| match self.own_weights {
             Some(_) => Version::Program { name: String::new(), sha256: weights.sha256[..12].into() },
             None => Version::Plain,
         };

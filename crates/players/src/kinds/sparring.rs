@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Copy)]
-enum Recipe {
+enum RungRecipe {
     /// Our own search finds this share of the moves, and the rest are drawn by lot.
     Lottery {
         sound_percent: u32,
@@ -32,12 +32,12 @@ const DEPTH: u8 = 2;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// How each rung plays. Changing a rung, or the search under it, moves the scale: measure the ladder again.
-const RECIPES: [Recipe; Rung::COUNT] = {
-    const fn lottery(sound_percent: u32) -> Recipe {
-        Recipe::Lottery { sound_percent }
+const RECIPES: [RungRecipe; Rung::COUNT] = {
+    const fn lottery(sound_percent: u32) -> RungRecipe {
+        RungRecipe::Lottery { sound_percent }
     }
-    const fn stockfish(nodes: u64) -> Recipe {
-        Recipe::Stockfish { nodes }
+    const fn stockfish(nodes: u64) -> RungRecipe {
+        RungRecipe::Stockfish { nodes }
     }
     [
         lottery(0),
@@ -62,22 +62,22 @@ const RECIPES: [Recipe; Rung::COUNT] = {
 
 pub fn describe_rung(rung: Rung) -> String {
     match RECIPES[rung.index()] {
-        Recipe::Lottery { sound_percent: 0 } => "random moves".into(),
-        Recipe::Lottery { sound_percent } => {
+        RungRecipe::Lottery { sound_percent: 0 } => "random moves".into(),
+        RungRecipe::Lottery { sound_percent } => {
             format!("{sound_percent}% searched to depth {DEPTH}, the rest random")
         }
-        Recipe::Stockfish { nodes } => format!("Stockfish at {nodes} nodes"),
+        RungRecipe::Stockfish { nodes } => format!("Stockfish at {nodes} nodes"),
     }
 }
 
 pub fn needs_stockfish(rung: Rung) -> bool {
-    matches!(RECIPES[rung.index()], Recipe::Stockfish { .. })
+    matches!(RECIPES[rung.index()], RungRecipe::Stockfish { .. })
 }
 
 pub struct Sparring;
 
 struct Partner {
-    recipe: Recipe,
+    recipe: RungRecipe,
     resources: Arc<Resources>,
 }
 
@@ -101,7 +101,7 @@ impl Partner {
 
     async fn get_ready(&self, turn: Turn) -> Result<Ready, Fault> {
         match self.recipe {
-            Recipe::Lottery { sound_percent } => {
+            RungRecipe::Lottery { sound_percent } => {
                 let core = self.resources.core(turn.priority).await?;
                 let log = turn.game.log();
                 let (start, moves) = log.recent();
@@ -109,7 +109,7 @@ impl Partner {
                 let search = move |_: &dyn Fn() -> bool| random_move(sound_percent, &start, &moves, &seed);
                 Ok(Ready::new(|_| core.run(search).map_ok(|played| (played, MoveReport::default()))))
             }
-            Recipe::Stockfish { nodes } => {
+            RungRecipe::Stockfish { nodes } => {
                 let job = Job { nodes: Some(nodes), ..job(&turn.game, Time::Untold { patience: PATIENCE }) };
                 let ready = self.stockfish().prepare(&turn, within_clock(job, &turn)).await?;
                 // The ladder is our measure, so its failure must not become its opponent's win.
@@ -124,15 +124,15 @@ impl Partner {
 impl Player for Partner {
     fn check(&self) -> Result<(), Fault> {
         match self.recipe {
-            Recipe::Lottery { .. } => Ok(()),
-            Recipe::Stockfish { .. } => self.stockfish().locate().map(drop),
+            RungRecipe::Lottery { .. } => Ok(()),
+            RungRecipe::Stockfish { .. } => self.stockfish().locate().map(drop),
         }
     }
 
     fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         match self.recipe {
-            Recipe::Lottery { .. } => std::future::ready(Ok(Version::Plain)).boxed(),
-            Recipe::Stockfish { .. } => async { self.stockfish().version().await }.boxed(),
+            RungRecipe::Lottery { .. } => std::future::ready(Ok(Version::Plain)).boxed(),
+            RungRecipe::Stockfish { .. } => async { self.stockfish().version().await }.boxed(),
         }
     }
 

@@ -11,7 +11,7 @@ use wire::{ArgumentInfo, KindInfo, Limits, OptionInfo};
 use super::{DEPTH, MOVETIME, NODES};
 use crate::{
     DrawAnswer, Fault, Meter, Player, PlayerKind, Ready, Registry, Turn, Version,
-    engine::{Source, UciEngine, job, limited_job},
+    engine::{EngineSource, UciEngine, job, limited_job},
     program::{self, ARG, DIR},
 };
 
@@ -47,7 +47,7 @@ impl PlayerKind for Uci {
             resources,
             // Only a named engine can be asked for by a request, and so be seen by others.
             label: spec.name().map_or(spec.argument().into(), |name| name.to_string()),
-            source: Source::Given(program::of(spec)?),
+            source: EngineSource::Given(program::of(spec)?),
             options: options.collect(),
             restarts: spec.option(RESTART.id).map_or(Ok(false), |typed| {
                 switch(typed).ok_or_else(|| spec.error("restart: it is true or false"))

@@ -20,7 +20,7 @@ pub const ID: &str = "llm";
 pub struct Llm;
 
 #[derive(Clone)]
-struct Model {
+struct LlmPlayer {
     chat: ChatModel,
     questioner: Questioner,
     resources: Arc<Resources>,
@@ -40,7 +40,7 @@ impl PlayerKind for Llm {
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
         let resources = registry.resources.clone();
         let questioner = Questioner::of(spec, &resources)?;
-        Ok(Arc::new(Model { chat: chat_model(spec, &resources)?, questioner, resources }))
+        Ok(Arc::new(LlmPlayer { chat: chat_model(spec, &resources)?, questioner, resources }))
     }
 
     fn typed_in(&self, spec: PlayerSpec, folder: &Path) -> PlayerSpec {
@@ -52,7 +52,7 @@ pub fn chat_model(spec: &PlayerSpec, resources: &Resources) -> Result<ChatModel,
     ChatModel::new(settings::of(spec)?, resources.models.chat.clone()).map_err(|fault| spec.error(fault))
 }
 
-impl Player for Model {
+impl Player for LlmPlayer {
     fn check(&self) -> Result<(), Fault> {
         Ok(self.chat.check()?)
     }
@@ -93,7 +93,7 @@ impl Player for Model {
     }
 }
 
-impl Model {
+impl LlmPlayer {
     async fn choose(self, turn: Turn, slot: chat::Turn, prompt: Prompt, meter: Meter) -> Choice {
         let request = async move {
             let sent = Instant::now();
