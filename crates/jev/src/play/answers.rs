@@ -6,10 +6,10 @@ use game::excerpt;
 use serde_json::Value;
 
 use super::{questions, rounded, shortlist::Nominee};
-use crate::{PositionRead, services::Question};
+use crate::{PositionRead, services::JudgeQuestion};
 
 /// The answers to one request, and what was wrong with those read so far.
-pub struct Answers {
+pub struct JudgeAnswers {
     answers: Value,
     min_confidence: f64,
     /// The ids of the answers that were missing or out of range.
@@ -27,14 +27,14 @@ pub struct Preference {
     pub probabilities: Vec<f64>,
 }
 
-impl Answers {
+impl JudgeAnswers {
     pub fn new(answers: Value, min_confidence: f64) -> Self {
         Self { answers, min_confidence, unusable: Vec::new(), unsure: 0, faults: Vec::new() }
     }
 
     /// Reads a score, scaled to run from 0 to 1.
     pub fn score(&mut self, id: &str) -> Option<f64> {
-        let score = self.fraction(id, "score", (Question::LEVELS - 1) as f64)?;
+        let score = self.fraction(id, "score", (JudgeQuestion::LEVELS - 1) as f64)?;
         self.is_sure(id).then_some(score)
     }
 

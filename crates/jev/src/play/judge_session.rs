@@ -8,15 +8,15 @@ use shakmaty::Color;
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    Decision,
-    answers::Answers,
+    JevDecision,
+    answers::JudgeAnswers,
     questions,
     shortlist::{Nominee, Shortlist},
     strategist, tags,
 };
 use crate::{
     Candidate, DrawVerdict, Judgement, Mode, PerSignal, Pipeline, Usage,
-    services::{Failure, Inquiry, Judge, Models, Question, Reply},
+    services::{Failure, Inquiry, Judge, JudgeQuestion, Models, Reply},
 };
 
 const HANDOVER: Duration = Duration::from_millis(50);
@@ -32,7 +32,7 @@ pub struct JudgeSession<'a> {
 
 impl Shortlist {
     /// Chooses the move. Whatever the models answer, or fail to, it is legal and the record says how it came about.
-    pub async fn decide(self, models: &Models) -> Decision {
+    pub async fn decide(self, models: &Models) -> JevDecision {
         let mut session = JudgeSession::new(&self, &models.judge);
         let is_forced = self.nominees.len() == 1;
         let dimensions = strategist::steer(&mut session, &models.planner, is_forced).await;
@@ -53,12 +53,12 @@ impl Shortlist {
         tags::attach(&self, &mut record.candidates);
         strategist::count(&self.turn, &mut record);
         record.elapsed_ms = self.began.elapsed().as_millis() as u64;
-        Decision { played: chosen.played, judgement: record, obstacle: session.obstacle }
+        JevDecision { played: chosen.played, judgement: record, obstacle: session.obstacle }
     }
 
     pub async fn answer_draw(self, offered_to: Color, judge: &Judge) -> DrawVerdict {
         let mut session = JudgeSession::new(&self, judge);
-        let read = |answers: &mut Answers| answers.noul(questions::ACCEPT_DRAW);
+        let read = |answers: &mut JudgeAnswers| answers.noul(questions::ACCEPT_DRAW);
         let probability =
             session.ask(self.draw_state(offered_to), vec![questions::accept_draw()], read).await.flatten();
         let Judgement { mock, mut errors, usage, .. } = session.record;
@@ -140,8 +140,8 @@ impl<'a> JudgeSession<'a> {
     pub async fn ask<T>(
         &mut self,
         state: Value,
-        questions: Vec<(String, Question)>,
-        read: impl FnOnce(&mut Answers) -> T,
+        questions: Vec<(String, JudgeQuestion)>,
+        read: impl FnOnce(&mut JudgeAnswers) -> T,
     ) -> Option<T> {
         let judge = self.judge.clone();
         let deadline = self.shortlist.deadline;
@@ -155,10 +155,10 @@ impl<'a> JudgeSession<'a> {
         self.record.model = Some(reply.model);
 
         let gate = self.shortlist.turn.strategy.judge.min_confidence;
-        let mut answers = Answers::new(reply.content, gate);
+        let mut answers = JudgeAnswers::new(reply.content, gate);
         let found = read(&mut answers);
 
-        let Answers { unusable, unsure, mut faults, .. } = answers;
+        let JudgeAnswers { unusable, unsure, mut faults, .. } = answers;
         if !unusable.is_empty() {
             let count = unusable.len();
             let listed = &unusable[..count.min(LISTED_BAD_ANSWERS)];

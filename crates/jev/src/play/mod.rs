@@ -57,7 +57,7 @@ impl Turn {
 }
 
 #[derive(Debug, Clone)]
-pub struct Decision {
+pub struct JevDecision {
     pub played: Move,
     pub judgement: Judgement,
     /// A failure that someone has to mend. The move was then found without that model.

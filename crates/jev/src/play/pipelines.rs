@@ -3,7 +3,7 @@
 use rand::seq::IndexedRandom;
 
 use super::{
-    answers::{Answers, Preference},
+    answers::{JudgeAnswers, Preference},
     composite,
     judge_session::JudgeSession,
     questions, rounded,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     PerSignal, Signal,
     presets::{AUDIT_WEIGHT, Audit, MOST_VETOES},
-    services::Question,
+    services::JudgeQuestion,
 };
 
 const NO_CHOICE: &str = "the judge gave no usable choice";
@@ -32,7 +32,7 @@ impl<'a> JudgeSession<'a> {
             );
         }
 
-        let read = |answers: &mut Answers| {
+        let read = |answers: &mut JudgeAnswers| {
             let preference = answers.preference(&pool);
             let read = answers.read();
             let marks = pool.iter().map(|nominee| {
@@ -115,7 +115,7 @@ impl<'a> JudgeSession<'a> {
 
     async fn nominate(&mut self, pool: &[&'a Nominee]) -> Option<&'a Nominee> {
         let is_first_round = self.is_whole(pool);
-        let read = |answers: &mut Answers| {
+        let read = |answers: &mut JudgeAnswers| {
             let preference = answers.preference(pool);
             let read = if is_first_round { answers.read() } else { None };
             (preference, read)
@@ -135,7 +135,7 @@ impl<'a> JudgeSession<'a> {
     async fn passes_audit(&mut self, nominee: &Nominee) -> bool {
         let asked =
             Audit::ALL.iter().map(|&audit| questions::audit(audit.to_string(), nominee, audit)).collect();
-        let read = |answers: &mut Answers| {
+        let read = |answers: &mut JudgeAnswers| {
             Audit::ALL
                 .iter()
                 .filter_map(|&audit| Some((audit, answers.noul(audit.as_str())?)))
@@ -161,7 +161,7 @@ impl<'a> JudgeSession<'a> {
     }
 
     /// The questions for a choice among `pool`. The position is read only along with the first choice.
-    fn choice_among(&self, pool: &[&Nominee]) -> Vec<(String, Question)> {
+    fn choice_among(&self, pool: &[&Nominee]) -> Vec<(String, JudgeQuestion)> {
         let options =
             pool.iter().map(|nominee| (nominee.name(), self.shortlist.in_words(nominee.played))).collect();
         let mut asked = vec![questions::best_move(options)];

@@ -7,7 +7,7 @@ use super::shortlist::Nominee;
 use crate::{
     Aim, Phase, PlanId, Posture, Signal, Standing,
     presets::{Audit, LARGEST_WEIGHT_SHIFT, LONGEST_PLAN_LIFE, MOST_TARGETS},
-    services::Question,
+    services::JudgeQuestion,
 };
 
 pub const CHOOSING: &str =
@@ -26,12 +26,12 @@ pub const AIM: &str = "plan";
 pub const ACCEPT_DRAW: &str = "accept_draw";
 
 /// A question, after its id.
-type Asked = (String, Question);
+type NamedQuestion = (String, JudgeQuestion);
 
 /// The question of which move is best. `options` are each move's name and description.
-pub fn best_move(options: Vec<(String, String)>) -> Asked {
+pub fn best_move(options: Vec<(String, String)>) -> NamedQuestion {
     let instructions = "Which of these moves would a strong player choose for the side to move?".into();
-    (BEST_MOVE.into(), Question::Choice { instructions, criteria: options })
+    (BEST_MOVE.into(), JudgeQuestion::Choice { instructions, criteria: options })
 }
 
 pub fn dimension_id(nominee: &Nominee, dimension: Signal) -> String {
@@ -39,7 +39,7 @@ pub fn dimension_id(nominee: &Nominee, dimension: Signal) -> String {
 }
 
 /// The question that scores a move on one dimension, or `None` for a signal that is not a dimension.
-pub fn dimension(nominee: &Nominee, dimension: Signal) -> Option<Asked> {
+pub fn dimension(nominee: &Nominee, dimension: Signal) -> Option<NamedQuestion> {
     let (question, criteria) = match dimension {
         Signal::Search | Signal::Choice => return None,
         Signal::Quality => (
@@ -107,15 +107,15 @@ pub fn dimension(nominee: &Nominee, dimension: Signal) -> Option<Asked> {
         ),
     };
     let instructions = format!("Consider candidate {}, {}. {question}", nominee.id, nominee.san);
-    Some((dimension_id(nominee, dimension), Question::Score { instructions, criteria }))
+    Some((dimension_id(nominee, dimension), JudgeQuestion::Score { instructions, criteria }))
 }
 
 /// The questions about the position: who stands better, the phase, and what to aim for.
-pub fn read_of_position() -> [Asked; 3] {
-    fn choice<T: ToString>(id: &str, instructions: &str, options: &[(T, &str)]) -> Asked {
+pub fn read_of_position() -> [NamedQuestion; 3] {
+    fn choice<T: ToString>(id: &str, instructions: &str, options: &[(T, &str)]) -> NamedQuestion {
         let criteria =
             options.iter().map(|(name, meaning)| (name.to_string(), meaning.to_string())).collect();
-        (id.into(), Question::Choice { instructions: instructions.into(), criteria })
+        (id.into(), JudgeQuestion::Choice { instructions: instructions.into(), criteria })
     }
     [
         choice(
@@ -151,7 +151,7 @@ pub fn read_of_position() -> [Asked; 3] {
 }
 
 /// The question of one audit of a move. For the one nominated move, `id` is the audit's own.
-pub fn audit(id: String, nominee: &Nominee, audit: Audit) -> Asked {
+pub fn audit(id: String, nominee: &Nominee, audit: Audit) -> NamedQuestion {
     let (question, criteria) = match audit {
         Audit::HangsMaterial => (
             "Can the opponent win material with the very next move?",
@@ -180,21 +180,21 @@ pub fn audit(id: String, nominee: &Nominee, audit: Audit) -> Asked {
         ),
     };
     let instructions = format!("Suppose that {} ({}) is played. {question}", nominee.san, nominee.id);
-    (id, Question::Noul { instructions, criteria })
+    (id, JudgeQuestion::Noul { instructions, criteria })
 }
 
-pub fn accept_draw() -> Asked {
+pub fn accept_draw() -> NamedQuestion {
     let instructions = "Should the side that was offered the draw accept it?".into();
     let criteria = [
         "It stands worse, or has no real chance to win.",
         "It stands better, or has good reason to play on.",
     ];
-    (ACCEPT_DRAW.into(), Question::Noul { instructions, criteria })
+    (ACCEPT_DRAW.into(), JudgeQuestion::Noul { instructions, criteria })
 }
 
 /// The smallest question, to try a key with.
-pub fn probe() -> (Value, Asked) {
-    let question = Question::Noul {
+pub fn probe() -> (Value, NamedQuestion) {
+    let question = JudgeQuestion::Noul {
         instructions: "Is the game chess?".into(),
         criteria: ["It is chess.", "It is another game."],
     };

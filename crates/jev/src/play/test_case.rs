@@ -7,7 +7,7 @@ use tokio::time::Instant;
 
 use super::{
     Shortlist, Turn,
-    answers::Answers,
+    answers::JudgeAnswers,
     facts::action,
     questions, seeded_rng,
     shortlist::{Nominee, nominate},
@@ -115,7 +115,7 @@ impl TestCase {
         let patience = Models { judge: judge.clone(), ..Models::default() }.patience();
         let reply = judge.ask(&self.inquiry, Instant::now() + patience).await?;
 
-        let mut answers = Answers::new(reply.content, 0.0);
+        let mut answers = JudgeAnswers::new(reply.content, 0.0);
         let pool: Vec<_> = self.nominees.iter().collect();
         let mut scores = vec![None; pool.len()];
         for nominee in &pool {

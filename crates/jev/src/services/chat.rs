@@ -4,7 +4,7 @@ use models::chat::{Answer, ChatModel, Finish, Prompt};
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{Brief, Failure, Inquiry, Question, Reply};
+use super::{Brief, Failure, Inquiry, JudgeQuestion, Reply};
 use crate::Usage;
 
 const INSTRUCTIONS: &str = "Answer each question about the state below, by itself. Reply with one JSON object that \
@@ -14,7 +14,7 @@ const INSTRUCTIONS: &str = "Answer each question about the state below, by itsel
 const CERTAINTIES: [&str; 4] = ["no", "probably not", "probably", "yes"];
 
 pub async fn judge(model: &ChatModel, inquiry: &Inquiry, deadline: Instant) -> Result<Reply<Value>, Failure> {
-    let field = |(id, question): &(String, Question)| {
+    let field = |(id, question): &(String, JudgeQuestion)| {
         (id.clone(), json!({"type": "string", "enum": options(question)}))
     };
     let fields: Map<_, _> = inquiry.questions.iter().map(field).collect();
@@ -27,8 +27,9 @@ pub async fn judge(model: &ChatModel, inquiry: &Inquiry, deadline: Instant) -> R
 
     let reply = ask(model, text, schema, deadline).await?;
     let given = reply.content.unwrap_or_default();
-    let answer =
-        |(id, question): &(String, Question)| Some((id.clone(), as_answer(question, given[id].as_str()?)?));
+    let answer = |(id, question): &(String, JudgeQuestion)| {
+        Some((id.clone(), as_answer(question, given[id].as_str()?)?))
+    };
     Ok(Reply {
         model: reply.model,
         usage: Usage { questions: inquiry.questions.len() as u64, ..reply.usage },
@@ -68,21 +69,21 @@ async fn ask(
     Ok(Reply { model, usage, content })
 }
 
-fn options(question: &Question) -> Vec<String> {
+fn options(question: &JudgeQuestion) -> Vec<String> {
     match question {
-        Question::Choice { criteria, .. } => criteria.iter().map(|(name, _)| name.clone()).collect(),
-        Question::Score { .. } => (0..Question::LEVELS).map(|level| level.to_string()).collect(),
-        Question::Noul { .. } => CERTAINTIES.map(String::from).into(),
+        JudgeQuestion::Choice { criteria, .. } => criteria.iter().map(|(name, _)| name.clone()).collect(),
+        JudgeQuestion::Score { .. } => (0..JudgeQuestion::LEVELS).map(|level| level.to_string()).collect(),
+        JudgeQuestion::Noul { .. } => CERTAINTIES.map(String::from).into(),
     }
 }
 
-fn in_words(question: &Question) -> String {
+fn in_words(question: &JudgeQuestion) -> String {
     let (instructions, meanings) = match question {
-        Question::Choice { instructions, criteria } => {
+        JudgeQuestion::Choice { instructions, criteria } => {
             (instructions, criteria.iter().map(|(_, meaning)| meaning.as_str()).collect())
         }
-        Question::Score { instructions, criteria } => (instructions, criteria.to_vec()),
-        Question::Noul { instructions, criteria: [yes, no] } => (instructions, vec![*no, "", "", *yes]),
+        JudgeQuestion::Score { instructions, criteria } => (instructions, criteria.to_vec()),
+        JudgeQuestion::Noul { instructions, criteria: [yes, no] } => (instructions, vec![*no, "", "", *yes]),
     };
     let options: Vec<_> = options(question)
         .iter()
@@ -94,15 +95,15 @@ fn in_words(question: &Question) -> String {
 
 /// Puts a chat model's answer in the shape that TypeSafe gives. A chat model tells no confidence, so no answer is left
 /// out for want of one.
-fn as_answer(question: &Question, given: &str) -> Option<Value> {
+fn as_answer(question: &JudgeQuestion, given: &str) -> Option<Value> {
     let options = options(question);
     let index = options.iter().position(|option| option.eq_ignore_ascii_case(given.trim()))?;
     Some(match question {
-        Question::Choice { .. } => {
+        JudgeQuestion::Choice { .. } => {
             json!({"choice": options[index], "probabilities": {&options[index]: 1}, "confidence": 1})
         }
-        Question::Score { .. } => json!({"score": index, "confidence": 1}),
-        Question::Noul { .. } => json!({"noul": index as f64 / (CERTAINTIES.len() - 1) as f64}),
+        JudgeQuestion::Score { .. } => json!({"score": index, "confidence": 1}),
+        JudgeQuestion::Noul { .. } => json!({"noul": index as f64 / (CERTAINTIES.len() - 1) as f64}),
     })
 }
 

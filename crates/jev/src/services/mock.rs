@@ -4,7 +4,7 @@ use models::Prices;
 use rand::{Rng, seq::IndexedRandom};
 use serde_json::{Map, Value, json};
 
-use super::{Brief, CHARACTERS_PER_TOKEN, Failure, Inquiry, Question, Reply, bill};
+use super::{Brief, CHARACTERS_PER_TOKEN, Failure, Inquiry, JudgeQuestion, Reply, bill};
 use crate::{PlanId, Posture, play::seeded_rng};
 
 pub const JUDGE: &str = "mock-jev";
@@ -33,9 +33,9 @@ fn sorted_text(json: &Value) -> String {
     json.to_string()
 }
 
-fn answer(question: &Question, rng: &mut impl Rng) -> Value {
+fn answer(question: &JudgeQuestion, rng: &mut impl Rng) -> Value {
     match question {
-        Question::Choice { criteria, .. } => {
+        JudgeQuestion::Choice { criteria, .. } => {
             let weights: Vec<_> =
                 criteria.iter().map(|(name, _)| (name, rng.random_range(0.15..1.15))).collect();
             let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
@@ -44,10 +44,10 @@ fn answer(question: &Question, rng: &mut impl Rng) -> Value {
                 weights.iter().map(|&(name, weight)| (name.clone(), (weight / total).into())).collect();
             json!({"type": "choice", "choice": choice, "confidence": weight.map(|weight| weight / total), "probabilities": probabilities})
         }
-        Question::Score { .. } => {
-            json!({"type": "score", "score": rng.random_range(0..Question::LEVELS as u32), "confidence": 0.85})
+        JudgeQuestion::Score { .. } => {
+            json!({"type": "score", "score": rng.random_range(0..JudgeQuestion::LEVELS as u32), "confidence": 0.85})
         }
-        Question::Noul { .. } => {
+        JudgeQuestion::Noul { .. } => {
             json!({"type": "noul", "noul": f64::from(rng.random_range(5..=95)) / 100.0})
         }
     }

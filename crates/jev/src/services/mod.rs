@@ -13,7 +13,7 @@ use models::{
     chat::{ChatModel, Effort, Provider, Services, Settings},
     tokens,
 };
-pub use protocol::{Brief, Inquiry, Question};
+pub use protocol::{Brief, Inquiry, JudgeQuestion};
 use serde_json::Value;
 use tokio::time::Instant;
 pub use typesafe::TypeSafe;

@@ -10,12 +10,12 @@ use crate::Thinking;
 pub struct Inquiry {
     pub state: Value,
     #[serde(serialize_with = "in_order")]
-    pub questions: Vec<(String, Question)>,
+    pub questions: Vec<(String, JudgeQuestion)>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-pub enum Question {
+pub enum JudgeQuestion {
     Choice {
         instructions: String,
         /// Each option's name and description.
@@ -35,7 +35,7 @@ pub enum Question {
     },
 }
 
-impl Question {
+impl JudgeQuestion {
     pub const LEVELS: usize = 4;
 }
 

@@ -31,7 +31,7 @@ pub struct TypeSafe {
 }
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct RequestBody<'a> {
     model: &'a str,
     #[serde(flatten)]
     inquiry: &'a Inquiry,
@@ -48,7 +48,7 @@ impl TypeSafe {
     }
 
     pub(super) async fn ask(&self, inquiry: &Inquiry, deadline: Instant) -> Result<Reply<Value>, Failure> {
-        let mut reply = self.endpoint.post(&Request { model: &self.model, inquiry }, deadline).await?;
+        let mut reply = self.endpoint.post(&RequestBody { model: &self.model, inquiry }, deadline).await?;
         let model = excerpt(reply["model"].as_str().unwrap_or(&self.model));
         let prices = prices(&model);
         let [input, output] = ["input_tokens", "output_tokens"].map(|count| tokens(&reply["usage"][count]));
