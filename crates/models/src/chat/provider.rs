@@ -3,7 +3,6 @@
 use game::keywords;
 use reqwest::{RequestBuilder, Url};
 
-use super::Effort;
 use crate::Key;
 
 const AZURE_VERSION: &str = "api-version";
@@ -79,16 +78,6 @@ impl Provider {
             (Self::Gemini, Some(key)) => request.header("x-goog-api-key", key),
             (_, Some(key)) if is_azure(base) => request.header("api-key", key),
             (_, Some(key)) => request.bearer_auth(key),
-        }
-    }
-
-    /// The efforts that the provider's format can express. Whether a model has one is for the service to tell.
-    pub(super) fn efforts(self) -> &'static [Effort] {
-        use Effort::*;
-        match self {
-            Self::Anthropic => &[None, Low, Medium, High, ExtraHigh, Max],
-            Self::Gemini => &[Minimal, Low, Medium, High, ExtraHigh],
-            Self::OpenAi | Self::OpenRouter | Self::Ollama => Effort::ALL,
         }
     }
 

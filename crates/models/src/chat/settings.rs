@@ -79,6 +79,18 @@ impl Effort {
     }
 }
 
+impl Provider {
+    /// The efforts that the provider's format can express. Whether a model has one is for the service to tell.
+    fn efforts(self) -> &'static [Effort] {
+        use Effort::*;
+        match self {
+            Self::Anthropic => &[None, Low, Medium, High, ExtraHigh, Max],
+            Self::Gemini => &[Minimal, Low, Medium, High, ExtraHigh],
+            Self::OpenAi | Self::OpenRouter | Self::Ollama => Effort::ALL,
+        }
+    }
+}
+
 impl Settings {
     /// From how few to how many tokens the model's answer to a chess position usually has, thought included.
     pub fn usual_output(&self) -> (u64, u64) {
