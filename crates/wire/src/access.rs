@@ -9,7 +9,7 @@ use super::{GameId, Sides};
 /// Which game a request means, and the token that it brings.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameRef {
-    /// `None` is the main table.
+    /// The game's id, or `None` for the main table.
     pub game: Option<GameId>,
     pub token: Option<String>,
 }
@@ -30,17 +30,17 @@ impl Role {
         color.fold_wb(Self::White, Self::Black)
     }
 
-    /// The person who decides for a centaur.
+    /// The role of the person who decides for a centaur.
     pub fn person(color: Color) -> Self {
         color.fold_wb(Self::WhitePerson, Self::BlackPerson)
     }
 
-    /// Whoever makes the moves of a seat.
+    /// The role of whoever makes the moves of a seat.
     pub fn mover(color: Color, kind: SeatKind) -> Self {
         if kind == SeatKind::Centaur { Self::person(color) } else { Self::seat(color) }
     }
 
-    /// The same part on the other side of the board.
+    /// The same role on the other side of the board.
     pub fn swapped(self) -> Self {
         match self.color() {
             Some(color) if self == Self::seat(color) => Self::seat(!color),
@@ -49,7 +49,7 @@ impl Role {
         }
     }
 
-    /// An agent's token is for the API: on the page it can only watch.
+    /// Whether this is an agent's role. An agent's token is for the API: on the page it can only watch.
     pub fn is_agent(self, players: Sides<SeatKind>) -> bool {
         self.color().is_some_and(|color| self == Self::seat(color) && players[color].is_agent())
     }

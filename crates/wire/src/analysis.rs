@@ -19,11 +19,11 @@ pub struct Analysis {
     hanging: HangingBySide,
     /// Pieces of either side that are pinned to their king.
     pins: Vec<Pin>,
-    /// Empty unless `color` is to move.
+    /// The captures that `color` can make, in UCI. Empty unless it is to move.
     captures: Vec<String>,
-    /// Empty unless `color` is to move.
+    /// The checks that `color` can give, in UCI. Empty unless it is to move.
     checks: Vec<String>,
-    /// The same two lists in SAN.
+    /// `captures` and `checks` in SAN.
     captures_san: Vec<String>,
     checks_san: Vec<String>,
 }
@@ -77,7 +77,7 @@ impl Analysis {
         }
     }
 
-    /// For a digest, the most urgent first.
+    /// The findings as lines of a digest, the most urgent first.
     pub(super) fn lines(&self) -> Vec<String> {
         let list = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(", ") };
         let loose = |whose: &str, Hanging { square, piece, attackers, defenders, risk }: &Hanging| {

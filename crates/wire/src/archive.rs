@@ -74,7 +74,7 @@ impl<'de> Deserialize<'de> for StatusFilter {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Archive {
-    /// Newest first.
+    /// The games, newest first.
     pub games: Vec<Summary>,
     /// The `before` that gives the next page, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,7 +96,7 @@ pub struct Search {
     /// Any part of a name, seat type or engine.
     pub player: Option<String>,
     pub status: Option<String>,
-    /// If given, the games of matches are listed too.
+    /// If this is given, the games of matches are listed too.
     pub with_matches: Option<String>,
     pub limit: Option<String>,
     pub before: Option<String>,
@@ -129,13 +129,13 @@ pub struct Summary {
     pub fen: String,
     /// The last move, in UCI.
     pub last_uci: Option<String>,
-    /// As `2026-08-08T14:03:27Z`.
+    /// When the game was created, as `2026-08-08T14:03:27Z`.
     pub created: String,
     pub private: bool,
     /// A mock has stood in for a Jev seat's judge or planner.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub mock: bool,
-    /// Of a game that is over, if it has a name.
+    /// The opening of a game that is over, if it has a name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<Opening>,
 }

@@ -116,7 +116,7 @@ impl Ledger {
         }
     }
 
-    /// -1 means no limit.
+    /// How many hints of this kind each side has for the game; -1 means no limit.
     pub fn limit(&self, hint: Hint) -> i64 {
         let Hint::Move(engine, tier) = hint else { return self.limits.stockfish_eval.eval };
         self.limits.of(engine).at(tier)

@@ -14,23 +14,23 @@ pub const MAIN_TABLE_KEY: &str = "main";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Change {
-    /// `None` is the main table.
+    /// The game's id, or `None` for the main table.
     pub game: Option<GameId>,
-    /// Nothing that was sent before counts.
+    /// The change holds a whole scene, so nothing that was sent before counts.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fresh: bool,
-    /// Fields of the scene's head; null removes one.
+    /// The fields of the scene's head that have changed; null removes one.
     set: Map<String, Value>,
     /// How many entries of the log stay, with `moves` to follow them.
     keep: usize,
     moves: Vec<Recorded>,
 }
 
-/// They change with the time alone, so each change has them.
+/// These fields change with the time alone, so every change carries them.
 const TIMED_FIELDS: [&str; 2] = ["server_time", "clock"];
 
 impl Change {
-    /// What takes a reader of `game` from `before`, which it has seen, to `after`.
+    /// The change that takes a reader of `game` from `before`, which it has seen, to `after`.
     pub fn between(
         game: Option<GameId>,
         before: Option<&Snapshot>,
@@ -68,7 +68,7 @@ fn head_fields(snapshot: &Snapshot, audience: Audience) -> Map<String, Value> {
 /// Rebuilds a scene from its changes.
 #[derive(Debug, Default)]
 pub struct Mirror {
-    /// `None` until a fresh change arrives: a reader may join a stream midway.
+    /// The fields of the scene's head. `None` until a fresh change arrives: a reader may join a stream midway.
     head: Option<Map<String, Value>>,
 }
 

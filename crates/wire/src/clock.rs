@@ -61,7 +61,7 @@ impl From<TimeControl> for ClockRequest {
     }
 }
 
-/// As cutechess writes it: `10+0.1`, `1:30+1` or `40/60+0.6`.
+/// Reads a time control as cutechess writes it: `10+0.1`, `1:30+1` or `40/60+0.6`.
 impl FromStr for ClockRequest {
     type Err = ApiError;
 

@@ -10,7 +10,7 @@ use shakmaty::{Color, Move};
 
 use super::{Analysis, Audience, ClockState, Progress, Side, Snapshot, SuggestionFate};
 
-/// In characters. Tactics give way to keep a digest shorter.
+/// The longest that a digest should be, in characters. Tactics are left out to keep within it.
 const LONGEST: usize = 999;
 /// No more legal moves than this are listed unasked.
 const FEW_MOVES: usize = 10;
@@ -19,17 +19,17 @@ const CHESS960: &str = "Chess960: castle with O-O or O-O-O, or in UCI as king ta
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
-    /// Without the board and the tactics.
+    /// A digest without the board and the tactics.
     Brief,
     Usual,
-    /// With every legal move and every tactic.
+    /// A digest with every legal move and every tactic.
     Whole,
 }
 
 pub struct Digest<'a> {
     game: &'a Game,
     progress: Progress,
-    /// Whose point of view it takes.
+    /// The side whose point of view the digest takes.
     reader: Option<Color>,
     extent: Extent,
 }
@@ -89,7 +89,7 @@ impl<'a> Digest<'a> {
         }
     }
 
-    /// What only some games have.
+    /// The lines that only some games have, such as the clock or a draw offer.
     fn notices(&self) -> impl Iterator<Item = String> {
         let Progress { clock, draw_offer, undo_request, paused, engine_error, forfeit, solution, .. } =
             &self.progress;
@@ -123,7 +123,7 @@ impl<'a> Digest<'a> {
         .flatten()
     }
 
-    /// As many as fit in `room` characters.
+    /// The lines on tactics, as many as fit in `room` characters.
     fn tactics(&self, room: usize) -> Vec<String> {
         let found = Analysis::of(self.game, self.reader.unwrap_or(self.game.turn())).lines();
         let first = |shown: usize| {
@@ -137,7 +137,7 @@ impl<'a> Digest<'a> {
     }
 }
 
-/// With their line ends.
+/// The number of characters in `lines`, counting their line ends.
 fn length(lines: &[String]) -> usize {
     lines.iter().map(|line| line.chars().count() + 1).sum()
 }

@@ -29,7 +29,7 @@ keywords! {
         GameInProgress = "game_in_progress",
         WrongSeat = "wrong_seat",
         ReasoningRequired = "reasoning_required",
-        /// MCP holds back a trainee's move that would forfeit.
+        /// MCP refuses a trainee's move that would forfeit for want of a hint.
         HintRequired = "hint_required",
         NoHintsLeft = "no_hints_left",
         NothingToUndo = "nothing_to_undo",
@@ -55,7 +55,7 @@ keywords! {
         Internal = "internal",
         EngineUnavailable = "engine_unavailable",
         StorageUnavailable = "storage_unavailable",
-        /// Made by the page when the server does not answer.
+        /// The page makes this error itself when the server does not answer.
         Unreachable = "unreachable",
     }
 }

@@ -91,7 +91,7 @@ pub struct EvalBar {
 }
 
 impl EvalBar {
-    /// A private game shows none until it is over.
+    /// The game's eval bar. A private game shows none until it is over.
     pub(super) fn of(snapshot: &Snapshot) -> Option<Self> {
         let Snapshot { game, quality, eval_error, .. } = snapshot;
         let on = *quality != Quality::Off;

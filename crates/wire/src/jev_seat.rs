@@ -7,10 +7,10 @@ use jev::{Judgement, PerSignal, Preset, SearchOptions, Signal, Strategy};
 
 use super::{JudgeSettings, Limits, SearchSettings, Weights, read_options};
 
-/// With a time for each move and no depth, only the time ends the search.
+/// Jev's depth if it has a time for each move and no depth: so great that only the time ends the search.
 const ANY_DEPTH: u8 = 64;
 
-/// How a `jev:` spec plays.
+/// The strategy by which a `jev:` spec plays.
 pub fn strategy_of(spec: &PlayerSpec) -> Result<Strategy, SpecError> {
     let preset = match spec.argument() {
         "" => Preset::default(),
@@ -46,7 +46,7 @@ pub fn read_judgement(report: &MoveReport) -> Option<Judgement> {
     serde_json::from_str(report.detail.as_ref()?).ok()
 }
 
-/// "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
+/// A judgement as lines of text: "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
 pub fn judgement_in_words(judgement: &Judgement) -> impl Iterator<Item = String> {
     let label = |name: &str, mock: bool| format!("{name}{}", if mock { " (mock)" } else { "" });
     let choice = judgement.chosen().filter(|_| judgement.model.is_some()).map(|chosen| {

@@ -28,7 +28,7 @@ impl Limits {
         read_options(spec, |key| Self::default().options().iter().any(|&(known, _)| known == key))
     }
 
-    /// As a spec has them.
+    /// The limits as the options of a spec, each with its key.
     pub fn options(self) -> [(&'static str, Option<u64>); 3] {
         [("depth", self.depth.map(u64::from)), ("nodes", self.nodes), ("movetime_ms", self.movetime_ms)]
     }

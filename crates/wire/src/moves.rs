@@ -28,7 +28,7 @@ pub struct LogEntry {
     pub by: SeatKind,
     /// The mover's name at the time.
     pub name: Option<String>,
-    /// Seconds since the Unix epoch.
+    /// When the move was made, in seconds since the Unix epoch.
     pub ts: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chat: Option<String>,
@@ -57,7 +57,7 @@ impl From<&Ply> for LogEntry {
     }
 }
 
-/// `white e4 (e2e4) by Ada  "Good luck"`
+/// Writes the move as `white e4 (e2e4) by Ada  "Good luck"`.
 impl fmt::Display for LogEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { color, san, uci, name, by, chat, mock, .. } = self;
@@ -122,14 +122,14 @@ pub struct MoveList {
     pub other_tries: Vec<Try>,
 }
 
-/// A judgement is too large to ride along with every state, so only the list of moves has it.
+/// A move with its judgement and tries. A judgement is too large for every state, so only the list of moves has it.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Explained {
     #[serde(flatten)]
     pub recorded: Recorded,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judgement: Option<Judgement>,
-    /// A model's, the last of which gave the move.
+    /// A model's tries, the last of which gave the move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tries: Vec<Try>,
 }

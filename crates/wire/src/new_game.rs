@@ -30,7 +30,7 @@ pub struct NewGame {
     /// Wins over `white`: a spec such as `stockfish:5`, or a name. `GET /api/players` lists both.
     #[schema(value_type = Option<String>)]
     pub white_player: Option<PlayerSpec>,
-    /// Likewise for Black.
+    /// Wins over `black`, as `white_player` does over `white`.
     #[schema(value_type = Option<String>)]
     pub black_player: Option<PlayerSpec>,
     /// Both sides' difficulty, 0 to 20. The main table keeps its last value; otherwise 10.
@@ -65,27 +65,27 @@ pub struct NewGame {
     pub black_strategy: Option<Preset>,
     /// Weights that differ from the preset's, each from 0 to 1, as `{"search": 0.6}`.
     pub white_weights: Weights,
-    /// Likewise for Black.
+    /// Black's weights, as `white_weights`.
     pub black_weights: Weights,
     /// A `jev` seat's `depth`, `budget_ms` and `band`.
     pub white_search: SearchSettings,
-    /// Likewise for Black.
+    /// Black's search, as `white_search`.
     pub black_search: SearchSettings,
     /// A `jev` seat's `search_hints`, `capture_evidence`, `audit_signals` and `min_confidence`.
     pub white_judge: JudgeSettings,
-    /// Likewise for Black.
+    /// Black's judge, as `white_judge`.
     pub black_judge: JudgeSettings,
-    /// Cut to 40 characters.
+    /// White's name, cut to 40 characters.
     pub white_name: Option<String>,
-    /// Cut to 40 characters.
+    /// Black's name, cut to 40 characters.
     pub black_name: Option<String>,
     /// Level-10 hints for each side from each engine: 0 to 50, or -1 for no limit. Default 2.
     #[schema(value_type = Option<i32>)]
     pub friend_level10_limit: Option<Limit>,
-    /// Level-20 hints, likewise. Default 1.
+    /// Level-20 hints, counted like those of level 10. Default 1.
     #[schema(value_type = Option<i32>)]
     pub friend_level20_limit: Option<Limit>,
-    /// Evaluations, likewise. Default 1.
+    /// Evaluations, counted like hints. Default 1.
     #[schema(value_type = Option<i32>)]
     pub friend_eval_limit: Option<Limit>,
     /// Limits by engine and tier, as `{"stockfish": {"10": 5}}`. They win over the fields above.
@@ -224,7 +224,7 @@ impl NewGame {
     }
 }
 
-/// A `position` means Chess960.
+/// The variant that a request asks for. Giving a `position` means Chess960.
 pub fn chosen_variant(variant: Option<Variant>, position: Option<u16>) -> Result<Variant, ApiError> {
     match (variant, position) {
         (Some(Variant::Standard), Some(_)) => {

@@ -45,7 +45,7 @@ impl NewGame {
         }
     }
 
-    /// By `white` or `black`, and the fields that go with it.
+    /// The seat's occupant as the field `white` or `black` chooses it, with the fields that go with that choice.
     pub(super) fn occupant(&self, color: Color, setting: EngineSetting) -> Occupant {
         let choice = color
             .fold_wb(self.white.unwrap_or(SeatChoice::ApiUser), self.black.unwrap_or(SeatChoice::Engine));
@@ -83,7 +83,8 @@ fn as_options(fields: &Value) -> impl Iterator<Item = (String, String)> {
 }
 
 impl StrategyRequest {
-    /// For each seat that it means: with no side named, every Jev. A new preset brings its own weights.
+    /// The adjustment for each seat that the request means: with no side named, every Jev. A new preset brings
+    /// its own weights.
     pub fn adjustments(&self, game: &Game) -> Result<Vec<(Color, Adjustment)>, ApiError> {
         let kind = |color| game.seats()[color].kind();
         let meant: Vec<_> = match self.color {

@@ -25,7 +25,7 @@ pub struct KindInfo {
     pub argument: Option<ArgumentInfo>,
     /// Every kind also takes `name`, and `clock` for a clock of its own.
     pub options: Vec<OptionInfo>,
-    /// Each of its moves comes with a score, so a match of it can be adjudicated.
+    /// Each move of such a player comes with a score, so its games can be adjudicated.
     pub gives_scores: bool,
 }
 
@@ -33,24 +33,24 @@ pub struct KindInfo {
 pub struct ArgumentInfo {
     pub name: &'static str,
     pub examples: Vec<String>,
-    /// It names a program or a function, so no request may give it.
+    /// The argument names a program or a function, so no request may give it.
     pub is_path: bool,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct OptionInfo {
-    /// One that ends in a full stop takes any name after it.
+    /// The option's key. One that ends in a full stop takes any name after it.
     pub id: &'static str,
     pub description: &'static str,
-    /// It could name a file, a URL or a key, so no request may give it.
+    /// The option could name a file, a URL or a key, so no request may give it.
     pub operator_only: bool,
-    /// It has no bearing on how the player plays, so it is no part of its identity.
+    /// The option has no bearing on how the player plays, so it is no part of the player's identity.
     #[serde(skip)]
     pub is_incidental: bool,
 }
 
 impl KindInfo {
-    /// `stockfish:LEVEL`
+    /// The form of this kind's spec, such as `stockfish:LEVEL`.
     pub fn pattern(&self) -> String {
         self.argument.as_ref().map_or(self.id.into(), |argument| format!("{}:{}", self.id, argument.name))
     }

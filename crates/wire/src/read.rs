@@ -22,7 +22,7 @@ impl<T> Read<T> {
     }
 }
 
-/// An empty body is an empty object.
+/// Parses a request's body as one JSON object. An empty body is an empty object.
 pub fn read_object(body: &[u8]) -> Result<Map<String, Value>, ApiError> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     if body.trim_ascii().is_empty() {
@@ -43,7 +43,7 @@ fn drop_nulls(fields: &mut Map<String, Value>) {
     fields.values_mut().filter_map(Value::as_object_mut).for_each(drop_nulls);
 }
 
-/// A field that is empty, or null at any depth, counts as absent.
+/// Reads a request from its fields. A field that is empty, or null at any depth, counts as absent.
 pub fn read<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<Read<T>, ApiError> {
     fields.retain(|_, value| value != "");
     drop_nulls(&mut fields);
@@ -66,7 +66,7 @@ pub fn read<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<Read<
     }
 }
 
-/// Those of a spec's options that are `wanted`, by the rules of the API's fields of the same names.
+/// Reads those of a spec's options that are `wanted`, by the rules of the API's fields of the same names.
 pub fn read_options<T: DeserializeOwned>(
     spec: &PlayerSpec,
     wanted: impl Fn(&str) -> bool,

@@ -7,9 +7,9 @@ use utoipa::ToSchema;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Reason {
     pub kind: ReasonKind,
-    /// As "The queen on f5 can be taken by the bishop for nothing."
+    /// The reason in words, as "The queen on f5 can be taken by the bishop for nothing."
     pub text: String,
-    /// What shows it on the board, each from a square to a square, as `c8f5`.
+    /// The arrows that show the reason on the board, each from a square to a square, as `c8f5`.
     pub arrows: Vec<String>,
 }
 
@@ -24,20 +24,20 @@ keywords! {
         AllowsSkewer = "allows_skewer",
         AllowsDiscoveredAttack = "allows_discovered_attack",
         AllowsPromotion = "allows_promotion",
-        /// By a longer line, or by a tactic that has no kind of its own.
+        /// The move loses material by a longer line, or by a tactic that has no kind of its own.
         LosesMaterial = "loses_material",
         MissesMate = "misses_mate",
         MissesCapture = "misses_capture",
         MissesFork = "misses_fork",
         MissesTactic = "misses_tactic",
         Stalemates = "stalemates",
-        /// By repetition, the fifty-move rule or insufficient material.
+        /// The move draws by repetition, the fifty-move rule or insufficient material.
         Draws = "draws",
     }
 }
 
 impl ReasonKind {
-    /// Such a reason names the move that should have been played.
+    /// Whether the mistake is a missed chance. Such a reason names the move that should have been played.
     pub fn is_a_miss(self) -> bool {
         matches!(self, Self::MissesMate | Self::MissesCapture | Self::MissesFork | Self::MissesTactic)
     }

@@ -18,13 +18,13 @@ pub type Tokens = BTreeMap<Role, String>;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Started {
-    /// Left out on the main table, whose state carries it.
+    /// The game's id. Left out on the main table, whose state carries it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<GameId>,
     pub state: State,
     /// The first move of an engine that opens against a person or an agent.
     pub engine_move: Option<LogEntry>,
-    /// For a private game; shown this once.
+    /// The tokens of a private game; shown this once.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schema(value_type = BTreeMap<String, String>)]
     pub tokens: Tokens,
@@ -63,7 +63,7 @@ pub struct Advice {
     engine: Engine,
     color: Side,
     used: u32,
-    /// -1 means no limit.
+    /// How many such hints the side has for the game; -1 means no limit.
     limit: i64,
     remaining: i64,
 }
@@ -76,19 +76,19 @@ enum Answer {
         uci: String,
         san: String,
     },
-    /// From White's point of view, whoever asked.
+    /// An evaluation, from White's point of view whoever asked.
     Eval {
         score_cp: Option<i32>,
         mate: Option<i64>,
         pov: Side,
         eval: String,
-        /// `white`, `black` or `equal`.
+        /// Who stands better: `white`, `black` or `equal`.
         favors: &'static str,
     },
 }
 
 impl Advice {
-    /// `game` has already been charged for `hint`.
+    /// The advice for the side to move. `game` has already been charged for `hint`.
     pub fn new(game: &Game, hint: Hint, best: Move, score: Option<Score>) -> Self {
         let (engine, level) = hint.adviser();
         let answer = match score.filter(|_| hint == Hint::Eval) {
@@ -111,7 +111,7 @@ impl Advice {
     }
 }
 
-/// `hint  gnuchess L10 -> d4 (d2d4)  [1 left]`
+/// Writes the advice as `hint  gnuchess L10 -> d4 (d2d4)  [1 left]`.
 impl fmt::Display for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.answer {
@@ -143,10 +143,10 @@ pub struct DrawReply {
     /// A machine's answer to the offer: `accept` or `decline`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<DrawAction>,
-    /// How likely Jev found it that it should accept; it does from 0.5.
+    /// Jev's probability that it should accept; it does from 0.5.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub probability: Option<f64>,
-    /// That probability is a mock's.
+    /// A mock gave `probability`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub mock: bool,
     pub state: State,

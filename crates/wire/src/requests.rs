@@ -82,7 +82,7 @@ pub struct HintRequest {
 }
 
 impl HintRequest {
-    /// An evaluation pays no heed to `level` and `engine`, whatever they hold.
+    /// The hint that is asked for. An evaluation ignores `level` and `engine`, whatever they hold.
     pub fn hint(&self) -> Result<Hint, ApiError> {
         if self.kind == HintKind::Eval {
             return Ok(Hint::Eval);
@@ -113,7 +113,7 @@ pub struct DrawRequest {
 
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct LevelRequest {
-    /// 0 to 20.
+    /// The difficulty, 0 to 20.
     #[schema(value_type = u8)]
     pub level: Level,
     /// Leave out to set both sides.
@@ -130,7 +130,7 @@ pub struct EngineRequest {
 #[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct NameRequest {
     pub color: Side,
-    /// Cut to 40 characters. An empty name clears it.
+    /// The new name, cut to 40 characters. An empty one clears it.
     #[serde(default)]
     pub name: String,
 }

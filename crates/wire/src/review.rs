@@ -28,7 +28,7 @@ pub struct ReviewedPly {
     pub ply: usize,
     pub color: Side,
     pub san: String,
-    /// After the move, from White's point of view; null if there is a mate.
+    /// The score after the move, from White's point of view; null if there is a mate.
     pub score_cp: Option<i32>,
     /// Moves to mate, negative for Black; 0 when the mate is on the board.
     pub mate: Option<i64>,
@@ -36,9 +36,9 @@ pub struct ReviewedPly {
     pub white_chances: f64,
     /// Stockfish's move, in SAN.
     pub best: String,
-    /// The line that begins with it, as `21. Nf3 Nc6 22. d4`.
+    /// The line that begins with `best`, as `21. Nf3 Nc6 22. d4`.
     pub line: String,
-    /// The same in UCI.
+    /// `line` in UCI.
     pub line_uci: String,
     /// What the move gave away, with every score capped at 1000.
     pub loss_cp: i32,
@@ -78,16 +78,16 @@ impl Comparison {
     }
 }
 
-/// All are null for a side that made no move.
+/// How well one side played. All fields are null for a side that made no move.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Marks {
-    /// From 0 to 100, by lichess's formula.
+    /// The side's accuracy, from 0 to 100, by lichess's formula.
     pub accuracy: Option<f64>,
     pub mean_loss_cp: Option<f64>,
 }
 
 keywords! {
-    /// The mildest first.
+    /// How good a move was. The mildest verdict comes first.
     #[derive(PartialOrd, Ord)]
     pub enum Verdict {
         Best = "best",
@@ -135,7 +135,7 @@ impl Review {
         }
     }
 
-    /// For a model to read. The skill's script prints the same lines.
+    /// The review as lines for a model to read. The skill's script prints the same lines.
     pub fn lines(&self) -> Vec<String> {
         let marks =
             [(Side::White, self.white), (Side::Black, self.black)].into_iter().filter_map(|(side, marks)| {

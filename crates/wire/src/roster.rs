@@ -14,7 +14,7 @@ pub struct Roster {
     pub players: Sides<SeatKind>,
     #[schema(value_type = HashMap<Side, Option<String>>)]
     pub player_names: Sides<Option<String>>,
-    /// These mean something only for an `engine` seat.
+    /// `engine_levels` and `engine_names` mean something only for an `engine` seat.
     pub engine_levels: Sides<u8>,
     pub engine_names: Sides<Engine>,
     /// The preset of each `jev` seat.

@@ -31,12 +31,12 @@ pub struct Head {
     /// When the machine on move began to think, on the scale of `server_time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thinking_since: Option<u64>,
-    /// Milliseconds since the Unix epoch, at which the clocks were read.
+    /// When the clocks were read, in milliseconds since the Unix epoch.
     pub server_time: u64,
     pub revision: u64,
     /// How often moves have been taken back. With the length of the log it tells each turn from every other.
     pub undos: u32,
-    /// What each side has asked for in vain since it last moved.
+    /// The offer of each side that has been declined since that side last moved.
     #[serde(default, skip_serializing_if = "Sides::is_empty")]
     pub declined: Sides<Option<Offer>>,
     /// What the token of the request stands for.

@@ -17,7 +17,7 @@ pub struct Snapshot {
     pub thinking_since: Option<Moment>,
     /// Why the machine on move has not moved.
     pub engine_error: Option<String>,
-    /// Trying again is unlikely to help.
+    /// Asking the machine on move again is unlikely to help.
     pub is_stuck: bool,
     pub quality: Quality,
     pub eval_error: Option<String>,
@@ -29,9 +29,9 @@ pub struct Snapshot {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rematch {
-    /// One of two people has offered one, and waits for the other.
+    /// One of two people has offered a rematch, and waits for the other.
     OfferedBy(Side),
-    /// It has begun, with the colours swapped. Each token of a private game keeps its holder's seat there.
+    /// The rematch has begun, with the colours swapped. Each token of a private game keeps its holder's seat there.
     Game(GameId),
     /// This game is the rematch of that one.
     Of(GameId),
@@ -42,7 +42,7 @@ pub enum Rematch {
 pub struct Audience {
     /// What the viewer's token stands for, in a private game.
     pub role: Option<Role>,
-    /// By the clock that the game goes by, which never jumps.
+    /// The present time by the clock that the game goes by, which never jumps.
     pub now: Moment,
     pub date: Moment,
 }

@@ -14,11 +14,11 @@ use super::{
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
-    /// What may have changed since the last move.
+    /// Only what may have changed since the last move.
     Lean,
-    /// Also who is playing.
+    /// The lean state, and who is playing.
     Full,
-    /// Also the board grid and the hint accounts.
+    /// The full state, the board grid and the hint accounts.
     Verbose,
 }
 
@@ -31,10 +31,10 @@ pub struct State {
     phone_a_friend: Budgets,
     #[serde(skip_serializing_if = "Option::is_none")]
     rematch: Option<Rematch>,
-    /// With `verbose`, once the game has reached a position that has a name.
+    /// The opening's name, with `verbose`, once the game has reached a position that has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     opening: Option<Opening>,
-    /// Rank 8 first.
+    /// The board as a grid, rank 8 first.
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<Vec<Vec<Option<Cell>>>>,
 }
@@ -46,7 +46,7 @@ pub struct Fixed {
     pub id: GameId,
     #[serde(flatten)]
     pub roster: Roster,
-    /// Left out for standard chess. In Chess960 castling is written as king takes rook.
+    /// The variant, left out for standard chess. In Chess960 castling is written as king takes rook.
     #[serde(default, skip_serializing_if = "Variant::is_standard")]
     pub variant: Variant,
     /// Where the log begins, unless that is the usual position.
@@ -65,7 +65,7 @@ pub struct Fixed {
     pub match_id: Option<String>,
 }
 
-/// What moves change.
+/// The part of a game's state that moves change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Progress {
     pub status: Status,
@@ -90,10 +90,10 @@ pub struct Progress {
     /// Why a model, or the loser of a match game, forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit: Option<ForfeitReason>,
-    /// Of an engine that lost by its own fault: its last line, its exit status and the last of its stderr.
+    /// The last line, the exit status and the last of the stderr of an engine that lost by its own fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incident: Option<String>,
-    /// Of a puzzle, once it is over.
+    /// A puzzle's solution, once the puzzle is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<ShownSolution>,
     /// False where a match withholds the analysis and the legal moves.
@@ -117,9 +117,9 @@ pub struct Progress {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ShownSolution {
-    /// As `19... Rxe3 20. fxe3 Qxa1+`.
+    /// The solution's moves, as `19... Rxe3 20. fxe3 Qxa1+`.
     pub text: String,
-    /// In UCI, what was to be played where the solver went wrong.
+    /// The move that was to be played where the solver went wrong, in UCI.
     pub missed: Option<String>,
 }
 
@@ -131,7 +131,7 @@ pub struct DrawAnswer {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ClockState {
-    /// Null only where just the other player was given a clock.
+    /// The time left. Null only where just the other player was given a clock.
     pub white_ms: Option<u64>,
     pub black_ms: Option<u64>,
     /// Whether the time of the side to move is running.
@@ -192,7 +192,7 @@ impl Fixed {
             variant: game.variant(),
             start_fen: setup.unusual_start(),
             time_control: setup.timing.shared().map(Into::into),
-            // With it, a match's agent could foresee a sparring partner's moves.
+            // With the seed, a match's agent could foresee a sparring partner's moves.
             seed: setup.seed.filter(|_| setup.pairing.is_none()),
             match_id: setup.pairing.as_ref().map(|pairing| pairing.match_id.clone()),
             private: setup.private,
@@ -258,7 +258,7 @@ fn rows(board: &Board) -> impl Iterator<Item = [Option<Piece>; 8]> {
         .map(|rank| File::ALL.map(|file| board.piece_at(Square::from_coords(file, rank))))
 }
 
-/// Eight rows of eight letters or dots, rank 8 first.
+/// The board as eight rows of eight letters or dots, rank 8 first.
 pub fn board_ascii(board: &Board) -> String {
     let mut text = String::with_capacity(128);
     for row in rows(board) {
@@ -278,7 +278,7 @@ pub(super) fn grid(board: &Board) -> Vec<Vec<Option<Cell>>> {
     rows(board).map(|row| row.into_iter().map(|piece| piece.map(cell)).collect()).collect()
 }
 
-/// `wN` for a white knight.
+/// A piece's code, such as `wN` for a white knight.
 pub fn piece_code(piece: Piece) -> String {
     format!("{}{}", piece.color.char(), piece.role.upper_char())
 }

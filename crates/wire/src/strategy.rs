@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 use super::{Side, jev_seat::jev_strategy, numbers::Fraction, ranges};
 
-/// By signal, each from 0 to 1, as `{"search": 0.6}`. A signal that is left out keeps its weight.
+/// Weights by signal, each from 0 to 1, as `{"search": 0.6}`. A signal that is left out keeps its weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(value_type = HashMap<Signal, Fraction>)]
 pub struct Weights(PerSignal<Fraction>);
@@ -32,7 +32,7 @@ impl From<PerSignal> for Weights {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct SearchSettings {
-    /// In plies, 1 to 64. Default: the preset's.
+    /// The depth in plies, 1 to 64. Default: the preset's.
     #[serde(deserialize_with = "ranges::depth")]
     #[schema(minimum = 1, maximum = 64)]
     pub depth: Option<u8>,
@@ -78,7 +78,7 @@ pub struct StrategyRequest {
     pub color: Option<Side>,
     /// A preset, which brings its own weights.
     pub strategy: Option<Preset>,
-    /// By signal, each from 0 to 1. Applied after the preset.
+    /// Weights by signal, each from 0 to 1. Applied after the preset.
     pub weights: Weights,
 }
 
@@ -89,7 +89,7 @@ pub struct JevSeat {
     pub weights: Weights,
     pub search: SearchSettings,
     pub judge: JudgeSettings,
-    /// For the whole game so far.
+    /// What the seat's models have used in the whole game so far.
     pub usage: Usage,
     /// A mock has stood in for the judge or the planner.
     pub mock: bool,

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ApiError, ErrorCode, ReviewedPly, Try};
 
-/// A position, by the way to it.
+/// A position, given as a start and the moves that lead from there.
 #[derive(Debug, Clone, Deserialize)]
 pub struct StudyLine {
     pub fen: String,
     #[serde(default)]
     pub variant: Variant,
-    /// In UCI.
+    /// The moves from `fen`, in UCI.
     #[serde(default)]
     pub moves: String,
 }
@@ -33,14 +33,14 @@ impl StudyLine {
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Consulted {
-    /// Without one, Stockfish judges the line's last move.
+    /// The player to ask for a move. Without one, Stockfish judges the line's last move.
     pub player: Option<PlayerSpec>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct EngineNews {
     pub depth: u8,
-    /// Best first.
+    /// The engine's lines, best first.
     pub lines: Vec<EngineLine>,
     pub is_last: bool,
     pub refusal: Option<String>,
@@ -48,9 +48,9 @@ pub struct EngineNews {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EngineLine {
-    /// For White, as `+0.34` or `#-2`.
+    /// The score for White, as `+0.34` or `#-2`.
     pub score: String,
-    /// As `21. Nf3 Nc6 22. d4`.
+    /// The line's moves, as `21. Nf3 Nc6 22. d4`.
     pub text: String,
     pub uci: String,
 }
@@ -67,11 +67,11 @@ pub struct HumanMove {
 #[derive(Debug, Clone, Default)]
 pub struct Opinion {
     pub player: String,
-    /// In SAN and in UCI.
+    /// The player's move, in SAN and in UCI.
     pub played: Option<(String, String)>,
     /// Why there is no move, or no verdict.
     pub fault: Option<String>,
-    /// Its own score for White, and its depth.
+    /// The player's own score for White, and the depth of its search.
     pub search: Option<(String, u8)>,
     pub tries: Vec<Try>,
     pub judgement: Option<Judgement>,

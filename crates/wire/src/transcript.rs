@@ -9,7 +9,7 @@ use shakmaty::Color;
 
 use super::{ApiError, ErrorCode, jev_seat::jev_strategy, judgement_in_words, read_judgement};
 
-/// `closing_tags` are names and values, which follow the usual tags.
+/// Writes a finished game as PGN. `closing_tags` are names and values, which follow the usual tags.
 pub fn transcript(
     finished: Finished,
     include: Include,

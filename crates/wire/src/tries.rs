@@ -11,16 +11,17 @@ use super::Side;
 pub struct Try {
     pub ply: usize,
     pub color: Side,
-    /// `legal`, `unreadable`, `illegal`, `ambiguous`, `cut_off`, `declined` or `empty`.
+    /// How the answer was read: `legal`, `unreadable`, `illegal`, `ambiguous`, `cut_off`, `declined` or `empty`.
     pub verdict: &'static str,
-    /// The version that answered.
+    /// The version of the model that answered.
     pub model: String,
-    /// Who served it, at OpenRouter.
+    /// The provider that served the request, at OpenRouter.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub host: Option<String>,
     pub think_ms: u64,
     pub usage: Usage,
-    /// These three come once the game is over. After a refused try, the model was also sent all that went before.
+    /// `prompt`, `thinking` and `reply` come once the game is over. After a refused try, the model was also
+    /// sent all that went before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

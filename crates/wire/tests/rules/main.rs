@@ -1,4 +1,4 @@
-//! The rules, through `app::game`.
+//! Tests of the rules, through the `game` and `wire` crates.
 
 mod any_commands;
 mod pgn_import;
