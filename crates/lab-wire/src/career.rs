@@ -10,21 +10,21 @@ const LONGEST_PLAIN_NAME: usize = 60;
 
 pub struct Career {
     pub row: Ranked,
-    /// The names that it had before, and those of the players that were joined to it.
+    /// The player's earlier names, and those of the players that were joined to it.
     pub other_names: Vec<String>,
-    /// The strongest first.
+    /// The player's opponents, the strongest first.
     pub opponents: Vec<Opponent>,
-    /// Oldest first.
+    /// The runs whose games count for the player, oldest first.
     pub runs: Vec<CountedRun>,
 }
 
 pub struct Opponent {
     pub name: String,
-    /// As the table shows it.
+    /// The opponent's rating, as the table shows it.
     pub elo: String,
-    /// From the side of the player whose career this is.
+    /// The score against this opponent, from the side of the player whose career this is.
     pub score: Score,
-    /// Newest first. Only a player's latest games are listed.
+    /// The games against this opponent, newest first. Only a player's latest games are listed.
     pub games: Vec<OwnGame>,
 }
 
@@ -41,7 +41,7 @@ pub struct OwnGame {
 pub struct CountedRun {
     pub id: MatchId,
     pub date: String,
-    /// What repeats the run.
+    /// The command that repeats the run.
     pub command: String,
 }
 

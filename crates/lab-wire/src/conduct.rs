@@ -22,9 +22,10 @@ pub struct Conduct {
     /// Every answered request to a model. In a run's own report, those of unfinished games too.
     pub usage: Usage,
     pub hints: i64,
-    /// The games that it lost by `timeout`, `missed_deadline`, `out_of_tries`, `crash`, `stall` or `illegal_move`.
+    /// The games that the player lost by `timeout`, `missed_deadline`, `out_of_tries`, `crash`, `stall` or
+    /// `illegal_move`.
     pub forfeits: BTreeMap<String, u32>,
-    /// For a Jev player that has a judge.
+    /// What the judge changed, for a Jev player that has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub impact: Option<Impact>,
 }
@@ -32,10 +33,10 @@ pub struct Conduct {
 /// A game that an engine lost by a fault of its own.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct EngineFault {
-    /// As `3.2`.
+    /// The game's round, as `3.2`.
     pub round: String,
     pub player: String,
-    /// `crash`, `stall`, `illegal_move` or `timeout`.
+    /// The fault: `crash`, `stall`, `illegal_move` or `timeout`.
     pub reason: String,
     #[serde(flatten)]
     pub incident: Incident,
@@ -46,7 +47,7 @@ pub struct EngineFault {
 pub struct Impact {
     pub departures: i64,
     pub better: i64,
-    /// Within 20 centipawns.
+    /// The departures that were within 20 centipawns of the search's choice.
     pub same: i64,
     pub worse: i64,
     /// What a departure gave away, with every score capped at 1000; negative is a gain. Null without Stockfish.
@@ -58,12 +59,12 @@ pub struct Impact {
     pub requests: i64,
     pub input_tokens: i64,
     pub output_tokens: i64,
-    /// Null if a model's price is unknown.
+    /// The cost in dollars. Null if a model's price is unknown.
     pub cost_usd: Option<f64>,
 }
 
 impl Conduct {
-    /// Of its answers, from 0 to 1.
+    /// The share of the player's answers that were legal moves, from 0 to 1. `None` if it gave no answer.
     pub fn legal_share(&self) -> Option<f64> {
         let Self { moves, unreadable, illegal, ambiguous, cut_off, declined, empty, .. } = self;
         let answers = moves + unreadable + illegal + ambiguous + cut_off + declined + empty;

@@ -7,38 +7,38 @@ use utoipa::{IntoParams, ToSchema};
 
 use wire::{Explained, MoveList, Reason, Review, Side, Try, Verdict};
 
-/// Every row has every field, so that a table can be made of them.
+/// One move of a run's game. Every row has every field, so that a table can be made of them.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct MoveRow {
-    /// The match, the rating or the pairing.
+    /// The id of the match, the rating or the pairing.
     pub run: String,
     pub game: GameId,
-    /// As `3.2`.
+    /// The game's round, as `3.2`.
     pub round: String,
-    /// Of the game, as `1-0`.
+    /// The game's result, as `1-0`.
     pub result: &'static str,
     pub ply: usize,
-    /// Before the move.
+    /// The position before the move.
     pub fen: String,
     pub color: Side,
     pub player: String,
-    /// Both are null in the one further row of a model whose tries found no move.
+    /// `uci` and `san` are null in the one further row of a model whose tries found no move.
     pub uci: Option<String>,
     pub san: Option<String>,
-    /// The run imposed it, as part of the opening.
+    /// The run imposed the move, as part of the opening.
     pub book: bool,
     pub think_ms: Option<u64>,
     pub tries: Vec<Try>,
-    /// Of a model's tries, or of Jev's judgement.
+    /// What a model's tries, or Jev's judgement, used.
     pub usage: Option<Usage>,
     pub tactical_reasoning: Option<String>,
     pub strategic_reasoning: Option<String>,
     pub mock: bool,
-    /// What the move gave away, by a review. It and the next three are null without one.
+    /// What the move gave away, by a review. Without one, this, `best`, `verdict` and `reason` are null.
     pub loss_cp: Option<i32>,
     /// Stockfish's move, in SAN.
     pub best: Option<String>,
-    /// Null also for a move of the book.
+    /// The review's verdict. It is also null for a book move.
     pub verdict: Option<Verdict>,
     pub reason: Option<Reason>,
 }
@@ -118,7 +118,7 @@ impl MoveRow {
         rows
     }
 
-    /// JSON Lines.
+    /// Writes the rows as JSON Lines.
     pub fn lines(rows: &[Self]) -> String {
         rows.iter().map(|row| serde_json::to_string(row).unwrap_or_default() + "\n").collect()
     }

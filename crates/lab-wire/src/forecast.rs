@@ -10,11 +10,11 @@ use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Forecast {
-    /// Those that call a paid service.
+    /// The players that call a paid service.
     pub players: Vec<PlayerForecast>,
-    /// Of all of them. Null if a price is unknown.
+    /// The cost of all the players, in dollars. Null if a price is unknown.
     pub cost_usd: Option<Span>,
-    /// Null if nobody calls a service.
+    /// How long the run is likely to take. Null if nobody calls a service.
     pub hours: Option<Span>,
     pub assumptions: Vec<String>,
 }
@@ -27,9 +27,9 @@ pub struct PlayerForecast {
     pub prompt: Option<String>,
     pub games: Span,
     pub requests: Span,
-    /// Null if its price is unknown.
+    /// The player's cost in dollars. Null if its price is unknown.
     pub cost_usd: Option<Span>,
-    /// What its ranges rest on.
+    /// The assumptions that these ranges rest on.
     pub assumes: String,
 }
 
@@ -39,7 +39,7 @@ pub struct PlayerPrice {
     /// Dollars for a million tokens.
     pub price_in: Option<f64>,
     pub price_out: Option<f64>,
-    /// Where they are from and how old they are, or why there are none.
+    /// Where the prices are from and how old they are, or why there are none.
     pub price_source: String,
 }
 
@@ -58,7 +58,7 @@ impl Span {
         Self::new(change(self.low), change(self.high))
     }
 
-    /// Small figures keep two digits that are not zero.
+    /// The range as text, with `unit` before each figure. Small figures keep two significant digits.
     fn in_words(self, unit: &str) -> String {
         let word = |figure: f64| {
             let decimals = if figure == 0.0 { 0.0 } else { (1.0 - figure.log10().floor()).clamp(0.0, 6.0) };
@@ -115,7 +115,7 @@ impl PlayerPrice {
 }
 
 impl PlayerForecast {
-    /// Each label with its text.
+    /// The forecast as pairs of a label and its text.
     pub fn facts(&self) -> Vec<(String, String)> {
         let facts = [
             ("Price", self.price.in_words()),

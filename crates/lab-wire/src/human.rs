@@ -5,12 +5,12 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-/// An end is null where the anchors cannot tell.
+/// A range of ratings among people. An end is null where the anchors cannot tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 pub struct HumanRating {
     pub low: Option<u32>,
     pub high: Option<u32>,
-    /// `lichess rapid`
+    /// The rating scale, which is `lichess rapid`.
     pub scale: &'static str,
 }
 
@@ -18,20 +18,20 @@ pub struct HumanRating {
 #[derive(Debug, Clone, Copy, Serialize, ToSchema)]
 pub struct HumanAnchor {
     pub player: &'static str,
-    /// On the ladder.
+    /// The player's rating on the ladder.
     pub elo: f64,
-    /// Of its bot.
+    /// The rating of the player's bot on lichess.
     pub lichess_rapid: u32,
 }
 
 impl HumanRating {
-    /// `None` if neither end is known.
+    /// A range in lichess rapid, or `None` if neither end is known.
     pub fn new(low: Option<u32>, high: Option<u32>) -> Option<Self> {
         low.or(high).map(|_| Self { low, high, scale: "lichess rapid" })
     }
 }
 
-/// "about 1550 to 1750 in lichess rapid"
+/// Writes the range as "about 1550 to 1750 in lichess rapid".
 impl fmt::Display for HumanRating {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.low, self.high) {

@@ -12,11 +12,11 @@ pub struct Ladder {
     pub rungs: Vec<RatedRung>,
     /// The Stockfish that played the upper rungs when they were measured.
     pub stockfish: String,
-    /// What measured them.
+    /// The command that measured the rungs.
     pub command: String,
 }
 
-/// Elo above rung 0, which moves at random. It is not a human rating.
+/// A rung with its Elo above rung 0, which moves at random. It is not a human rating.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct RatedRung {
     pub rung: u8,

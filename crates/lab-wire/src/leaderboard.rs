@@ -9,29 +9,29 @@ use crate::{HumanAnchor, Ranked, Section, tables::tables};
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Leaderboard {
-    /// Group by group, best first.
+    /// The rows, group by group, best first.
     pub players: Vec<Ranked>,
-    /// The id of the pool that it shows.
+    /// The id of the pool that the table shows.
     pub pool: String,
     /// The sets of games that can be compared.
     pub pools: Vec<PoolSummary>,
-    /// The runs and the games that it rests on.
+    /// How many runs and games the table rests on.
     pub runs: usize,
     pub games: usize,
     /// Games that the same players had played before. They count once.
     pub repeated_games: usize,
     pub left_out: Vec<LeftOut>,
-    /// As `gnuchess:2 is 1500`, if one was asked for.
+    /// The anchor that was asked for, if any, as `gnuchess:2 is 1500`.
     pub anchor: Option<String>,
     /// The players that tie the ladder to people's ratings. There are none in a pool where they do not hold, or with `anchor`.
     pub human_anchors: Vec<HumanAnchor>,
     /// Whether the ladder's figures hold for this pool's games.
     pub on_ladder: bool,
-    /// It holds games that came as PGN.
+    /// The pool holds games that came as PGN.
     pub imported: bool,
-    /// How its figures were found, in words.
+    /// How the figures were found, in words.
     pub method: String,
-    /// The day on which it was made, in UTC, and the version of the program that made it.
+    /// The day on which the table was made, in UTC, and the version of the program that made it.
     pub date: String,
     pub version: &'static str,
 }
@@ -39,7 +39,7 @@ pub struct Leaderboard {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct PoolSummary {
     pub id: String,
-    /// In words.
+    /// The pool's terms, in words.
     pub terms: String,
     pub games: usize,
 }
@@ -72,7 +72,7 @@ impl Leaderboard {
         self.pools.iter().filter(|pool| pool.id != self.pool)
     }
 
-    /// What it rests on, and what it leaves out.
+    /// Says which games the table rests on, and which it leaves out.
     pub fn basis(&self) -> String {
         let runs = match self.runs {
             0 => String::new(),

@@ -4,10 +4,10 @@ use stats::Estimate;
 
 use crate::Ranked;
 
-/// Of each group, only so many are named.
+/// The most players that are named in each group.
 const NAMED: usize = 3;
 
-/// Each player is its name and rating, and the nearest comes first.
+/// The players around a rating, each written as its name and rating. In each group the nearest comes first.
 #[derive(Debug, Clone, Default)]
 pub struct Neighbours {
     weaker: Vec<String>,
@@ -16,7 +16,8 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    /// A player is called weaker or stronger only if the two intervals do not overlap.
+    /// Sorts `others` around the rating `own`. A player is called weaker or stronger only if the two intervals
+    /// do not overlap.
     pub fn of<'a>(own: Estimate, others: impl Iterator<Item = &'a Ranked>) -> Self {
         let mut neighbours = Self::default();
         let Some(level) = own.elo.or(own.elo_low).or(own.elo_high) else { return neighbours };
@@ -39,7 +40,7 @@ impl Neighbours {
         neighbours
     }
 
-    /// Each label with its text.
+    /// The groups that are not empty, as pairs of a label and its text.
     pub fn facts(&self) -> Vec<(String, String)> {
         let groups = [("Above", &self.weaker), ("Too close to call", &self.alike), ("Below", &self.stronger)];
         let fact = |(label, players): (&str, &Vec<String>)| {

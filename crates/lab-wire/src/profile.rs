@@ -21,53 +21,53 @@ pub struct Profile {
     pub player: String,
     /// Null for a player with no row on the leaderboard, whose games were played outside runs.
     pub pool: Option<String>,
-    /// Two or three plain sentences, the weightiest first.
+    /// The findings in two or three plain sentences, the most important first.
     pub summary: Vec<String>,
-    /// Of all its games. So are the three counts of endings.
+    /// The score in all the player's games, which `losses_by`, `draws_by` and `wins_by` also cover.
     pub score: Score,
     pub losses_by: BTreeMap<String, u32>,
     pub draws_by: BTreeMap<String, u32>,
     pub wins_by: BTreeMap<String, u32>,
-    /// All that follows is of its latest games, this many.
+    /// How many of the player's latest games were examined. The fields below are about these.
     pub examined_games: usize,
-    /// Those of them that Stockfish has reviewed. Its mistakes are counted in these.
+    /// How many of the examined games Stockfish has reviewed. Mistakes are counted in these.
     pub reviewed_games: usize,
     /// Every game that is examined has been reviewed.
     pub complete: bool,
-    /// Its games are too few to tell a habit from chance.
+    /// The player's games are too few to tell a habit from chance.
     pub too_few_games: bool,
-    /// Its refused answers, by what was wrong with them.
+    /// The player's refused answers, by what was wrong with them.
     pub illegal_by: BTreeMap<String, u32>,
-    /// The same, as shares of the refused answers.
+    /// `illegal_by` as shares of the refused answers.
     pub illegal_shares: BTreeMap<String, Share>,
-    /// The share of its answers that were refused, for each ten moves of a game.
+    /// The share of the player's answers that were refused, for each ten moves of a game.
     pub illegal_by_move: Vec<Stretch>,
     #[serde(flatten)]
     pub play: Play,
-    /// The same figures for the rung nearest to it, in their games together. Null if it has met no rung.
+    /// The same figures for the rung nearest to the player, in their games together. Null if it has met no rung.
     pub rung: Option<Peer>,
     pub worst_moves: Vec<WorstMove>,
     pub engine_match: EngineMatch,
     /// For a centaur, the moves in which its person passed over the agent's suggestion.
     pub overrides: Option<Overrides>,
-    /// A mock stood in for its model, so the figures say nothing of the real one.
+    /// A mock stood in for the player's model, so the figures say nothing of the real one.
     pub mock: bool,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Play {
-    /// The share of its moves that were mistakes or blunders.
+    /// The share of the player's moves that were mistakes or blunders.
     pub mistakes: Share,
-    /// Those moves by the `kind` of their reason. The rest have no certain reason.
+    /// The mistakes by the `kind` of their reason. The rest have no certain reason.
     #[schema(value_type = BTreeMap<String, u32>)]
     pub reasons: BTreeMap<ReasonKind, u32>,
-    /// The same, as shares of the mistakes.
+    /// `reasons` as shares of the mistakes.
     #[schema(value_type = BTreeMap<String, Share>)]
     pub reason_shares: BTreeMap<ReasonKind, Share>,
     /// The share of mistakes in the `opening`, the `middlegame` and the `endgame`.
     #[schema(value_type = BTreeMap<String, Share>)]
     pub phases: BTreeMap<GamePhase, Share>,
-    /// The share that it won of the games in which it was five pawns ahead.
+    /// The share that the player won of the games in which it was five pawns ahead.
     pub conversion: Share,
 }
 
@@ -93,7 +93,7 @@ pub struct Share {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Stretch {
     pub first_move: u32,
-    /// Null for the last stretch, which has no end.
+    /// The number of the stretch's last move. Null for the last stretch, which has no end.
     pub last_move: Option<u32>,
     #[serde(flatten)]
     pub refused: Share,
@@ -113,16 +113,16 @@ pub struct WorstMove {
     pub opponent: String,
     pub ply: usize,
     pub color: Side,
-    /// Before the move.
+    /// The position before the move.
     pub fen: String,
-    /// As `21... Qf5`.
+    /// The move, as `21... Qf5`.
     pub r#move: String,
     pub uci: String,
     pub verdict: Verdict,
-    /// Of its winning chances, out of 100.
+    /// The winning chances that the move lost, out of 100.
     pub chances_lost: f64,
     pub reason: Option<Reason>,
-    /// Stockfish's line in its place, and after it.
+    /// Stockfish's line in place of the move. `refutation` is its line after the move.
     pub best_line: String,
     pub best_uci: String,
     pub refutation: String,
@@ -132,18 +132,18 @@ pub struct WorstMove {
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct EngineMatch {
-    /// How often it played Stockfish's move, where that was a quiet one in a game that was still open.
+    /// How often the player chose Stockfish's move, where that was a quiet one in a game that was still open.
     pub matches: Share,
-    /// The share of mistakes among its other moves in those positions.
+    /// The share of mistakes among the player's other moves in those positions.
     pub mistakes_elsewhere: Share,
-    /// It is an agent, and matches far more often than a player with so many mistakes does. That proves nothing.
+    /// The player is an agent, and matches far more often than one with so many mistakes does. That proves nothing.
     pub stands_out: bool,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Overrides {
     pub better: u32,
-    /// Within 20 centipawns.
+    /// The overrides that were within 20 centipawns of the suggestion.
     pub same: u32,
     pub worse: u32,
     /// What an override gave away, with every score capped at 1000; negative is a gain.
@@ -153,7 +153,7 @@ pub struct Overrides {
 }
 
 impl Share {
-    /// Each game gives its count, and out of how many.
+    /// The share over several games, each of which gives its count, and out of how many.
     pub fn of_games(games: impl IntoIterator<Item = (u32, u32)>) -> Self {
         let games: Vec<_> = games.into_iter().collect();
         let count = games.iter().map(|(count, _)| count).sum();
@@ -162,14 +162,14 @@ impl Share {
         Self { count, of, share: (of > 0).then(|| f64::from(count) / f64::from(of)), low, high }
     }
 
-    /// For trials that are independent of each other.
+    /// The share of trials that are independent of each other.
     pub fn of_trials(count: u32, of: u32) -> Self {
         let (low, high) = stats::share_interval(count, of).unzip();
         Self { low, high, ..Self::of_games([(count, of)]) }
     }
 }
 
-/// `14 of 20 (70%, 48 to 86)`
+/// Writes the share as `14 of 20 (70%, 48 to 86)`.
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { count, of, share: Some(share), low: Some(low), high: Some(high) } = *self else {

@@ -41,7 +41,7 @@ pub fn reason_in_words(kind: ReasonKind) -> &'static str {
     }
 }
 
-/// For a key of `illegal_by`.
+/// Puts a key of `illegal_by` into words.
 pub fn refusal_in_words(key: &str) -> &'static str {
     match (key.parse(), key.parse()) {
         (Ok(Flaw::NoSuchPiece), _) => "naming a piece that is not there",
@@ -75,7 +75,7 @@ pub fn ending_in_words(key: &str) -> String {
     }
 }
 
-/// The largest count first.
+/// The keys with their counts, the largest count first.
 pub fn commonest_first<K: Clone>(counts: &BTreeMap<K, u32>) -> Vec<(K, u32)> {
     let mut counts: Vec<_> = counts.iter().map(|(key, &count)| (key.clone(), count)).collect();
     counts.sort_by_key(|&(_, count)| Reverse(count));
@@ -153,7 +153,7 @@ impl Profile {
         Vec::from_iter((self.play.conversion.of > 0).then_some(line))
     }
 
-    /// Which games the figures are of.
+    /// Says which games the figures come from.
     pub fn basis(&self) -> String {
         let games = match &self.pool {
             Some(pool) => format!("{} games in the pool {pool}", self.score.games),
@@ -171,7 +171,7 @@ impl Profile {
         )
     }
 
-    /// What is said only of some players.
+    /// The remarks that only some players get: on matching Stockfish, and on a centaur's overrides.
     pub fn remarks(&self) -> Vec<String> {
         let EngineMatch { matches, mistakes_elsewhere, stands_out } = &self.engine_match;
         let likeness = stands_out.then(|| {
@@ -204,7 +204,7 @@ impl fmt::Display for Overrides {
 }
 
 impl WorstMove {
-    /// "21... Qf5?? against sparring:4"
+    /// The move's heading, such as "21... Qf5?? against sparring:4".
     pub fn title(&self) -> String {
         format!("{}{} against {}", self.r#move, self.verdict.glyph().unwrap_or_default(), self.opponent)
     }
@@ -241,7 +241,7 @@ impl fmt::Display for Profile {
         }
         for worst in &self.worst_moves {
             writeln!(f, "  {}, in game {}\n    {}", worst.title(), worst.game, worst.explanation())?;
-            // Another's text goes to the terminal.
+            // The reasoning is someone else's text and goes to the terminal, so it is cleaned first.
             if let Some(reasoning) = worst.reasoning.as_deref().and_then(game::Text::<1000>::new) {
                 writeln!(f, "    Its reasoning: {reasoning}")?;
             }

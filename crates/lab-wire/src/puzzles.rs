@@ -12,7 +12,7 @@ use crate::elo_in_words;
 pub const FRESH: &str = "fresh";
 pub const RATED: &str = "rated";
 pub const USUAL_PUZZLES: u32 = 100;
-/// In one run.
+/// The most puzzles in one run.
 pub const MOST_PUZZLES: u32 = 5000;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, ToSchema)]
@@ -25,8 +25,8 @@ pub struct Solved {
 pub struct PuzzleScore {
     #[serde(flatten)]
     pub count: Solved,
-    /// On Lichess's puzzle scale, with its 95% interval. It is no game rating. Null for puzzles without ratings, and where
-    /// the results put no bound on it.
+    /// The rating on Lichess's puzzle scale, with its 95% interval. It is no game rating. Null for puzzles
+    /// without ratings, and where the results put no bound on it.
     pub rating: Option<f64>,
     pub rating_low: Option<f64>,
     pub rating_high: Option<f64>,
@@ -46,7 +46,7 @@ impl Solved {
     }
 }
 
-/// `41/100`
+/// Writes the count as `41/100`.
 impl fmt::Display for Solved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.solved, self.puzzles)
@@ -54,13 +54,13 @@ impl fmt::Display for Solved {
 }
 
 impl PuzzleScore {
-    /// `None` for puzzles without ratings.
+    /// The puzzle rating with its interval, or `None` for puzzles without ratings.
     pub fn rating_in_words(self) -> Option<String> {
         let estimate = Estimate { elo: self.rating, elo_low: self.rating_low, elo_high: self.rating_high };
         (estimate != Estimate::default()).then(|| elo_in_words(estimate, false))
     }
 
-    /// For a table: `1520 ±90`, or else `41/100`.
+    /// The score as a table's cell: `1520 ±90`, or else `41/100`.
     pub fn in_brief(self) -> String {
         match (self.rating, self.rating_low, self.rating_high) {
             (Some(rating), Some(low), Some(high)) => format!("{rating:.0} ±{:.0}", (high - low) / 2.0),

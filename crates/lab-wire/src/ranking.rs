@@ -12,46 +12,48 @@ use crate::{HumanRating, PuzzleScore, Score, share_in_words};
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Ranked {
     pub player: String,
-    /// Null for another tool's games.
+    /// What makes the player's results comparable. Null for another tool's games.
     pub identity: Option<String>,
     /// Ratings can be compared only within a group. Group 0 is on the scale of the ladder, or of the chosen anchor. Any
     /// other has no chain of games to that, and counts from its own mean.
     pub group: usize,
-    /// From 1, within its group. Null for a rung, and for a provisional player.
+    /// The player's rank within its group, from 1. Null for a rung, and for a provisional player.
     pub rank: Option<usize>,
-    /// Its games do not establish a rating.
+    /// The player's games do not establish a rating.
     pub provisional: bool,
-    /// An end is null if the games do not show it, as after a sweep or against far opponents alone. `elo` is then null too.
+    /// The rating and its interval. An end is null if the games do not show it, as after a sweep or against far
+    /// opponents alone. `elo` is then null too.
     #[serde(flatten)]
     pub estimate: Estimate,
-    /// The probability that it is stronger than the next of its group, rungs aside, that is as established as itself.
+    /// The probability that the player is stronger than the next of its group, rungs aside, that is as
+    /// established as itself.
     pub above_next: Option<f64>,
-    /// On the leaderboard, why it is provisional, and the command that would establish it, if one can.
+    /// On the leaderboard, why the player is provisional, and the command that would establish its rating, if one can.
     pub advice: Option<String>,
     pub command: Option<String>,
-    /// On the leaderboard, the command that repeats its largest rating, or else its largest run.
+    /// On the leaderboard, the command that repeats the player's largest rating, or else its largest run.
     pub repeat_command: Option<String>,
     #[serde(flatten)]
     pub score: Score,
-    /// Of its answers, from 0 to 1.
+    /// The share of the player's answers that were legal moves, from 0 to 1.
     pub legal_share: Option<f64>,
-    /// The share of its games that it lost by a forfeit, from 0 to 1.
+    /// The share of its games that the player lost by a forfeit, from 0 to 1.
     pub forfeit_share: Option<f64>,
     pub mean_think_ms: Option<f64>,
-    /// In dollars. Null if it is unknown, or the player asked no model through us.
+    /// The cost of a game, in dollars. Null if it is unknown, or the player asked no model through us.
     pub cost_per_game: Option<f64>,
-    /// A rung of the ladder, whose rating is given and not fitted.
+    /// Set if the player is a rung of the ladder, whose rating is given and not fitted.
     pub rung: Option<u8>,
-    /// On the ladder's scale, where it stands among players that a reader can picture.
+    /// On the ladder's scale, where the player stands among others that a reader can picture.
     pub landmarks: Option<String>,
-    /// What its rating is among people, as far as Maia's ratings on lichess tell.
+    /// The player's rating among people, as far as Maia's ratings on lichess tell.
     pub human: Option<HumanRating>,
     /// How far the ladder itself may be out at this rating, either way. The interval does not include it.
     pub ladder_error: Option<f64>,
-    /// On the leaderboard, by set: `rated`, `fresh`, or `suite` and a hash. They have no part in `elo`.
+    /// On the leaderboard, puzzle scores by set: `rated`, `fresh`, or `suite` and a hash. They have no part in `elo`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub puzzles: BTreeMap<String, PuzzleScore>,
-    /// A mock stood in for its model, so the figures say nothing of the real one.
+    /// A mock stood in for the player's model, so the figures say nothing of the real one.
     pub mock: bool,
 }
 
@@ -59,12 +61,13 @@ impl Ranked {
     pub const COLUMNS: [&str; 8] =
         ["Elo", "95% interval", "Above next", "Score", "Legal", "Forfeits", "A move", "A game"];
 
-    /// A reader would quote a provisional figure on the ladder as a rating, so tables leave it out.
+    /// The rating that a table may show. A reader would quote a provisional figure on the ladder as a rating,
+    /// so that is left out.
     pub fn quotable_elo(&self) -> Option<f64> {
         self.estimate.elo.filter(|_| !self.provisional || self.group > 0)
     }
 
-    /// Among the landmarks, and among people.
+    /// Says where the player stands among the landmarks, and among people.
     pub fn place_in_words(&self) -> Option<String> {
         place_in_words(self.landmarks.clone(), self.human)
     }
@@ -74,7 +77,7 @@ impl Ranked {
         scores.reduce(|all, score| format!("{all}, {score}")).unwrap_or("–".into())
     }
 
-    /// One for each of [`Self::COLUMNS`].
+    /// The row's cells, one for each of [`Self::COLUMNS`].
     pub fn cells(&self) -> [String; 8] {
         let number = |elo: f64| {
             if self.group == 0 {

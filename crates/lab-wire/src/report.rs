@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use crate::{Both, Conduct, EngineFault, PuzzleReport, SprtTerms};
 
-/// All from A's side.
+/// The result of a match, all from A's side.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Report {
     pub players: Both<String>,
@@ -20,7 +20,7 @@ pub struct Report {
     pub aids: Option<bool>,
     #[serde(flatten)]
     pub score: Score,
-    /// Only for a set of puzzles, in which each is a game that A wins by solving it.
+    /// The puzzles' results, only in a set of puzzles. Each is a game that A wins by solving it.
     #[serde(flatten)]
     pub puzzles: Option<PuzzleReport>,
     /// The pairs in which A scored 0, ½, 1, 1½ and 2.
@@ -28,7 +28,7 @@ pub struct Report {
     pub basis: Basis,
     #[serde(flatten)]
     pub estimate: Estimate,
-    /// In a rating: its games do not yet show the point on the ladder where the player scores half.
+    /// In a rating: the games do not yet show the point on the ladder where the player scores half.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provisional: Option<bool>,
     /// The likelihood that A is the stronger, from 0 to 1.
@@ -36,11 +36,11 @@ pub struct Report {
     pub normalized_elo: Option<f64>,
     /// How many games ended in each way.
     pub endings: BTreeMap<String, u32>,
-    /// Only if a game was forfeited: what remains without the pairs that hold one.
+    /// The result without the pairs that hold a forfeit. It is given only if a game was forfeited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub without_forfeits: Option<Skill>,
     pub conduct: Both<Conduct>,
-    /// The first three of each player and reason. The PGN has them all.
+    /// The engines' faults: the first three of each player and reason. The PGN has them all.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub incidents: Vec<EngineFault>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,10 +48,10 @@ pub struct Report {
     /// In a rating, the score against each rung.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rungs: Vec<RungScore>,
-    /// In a rating, where it stands among players that a reader can picture.
+    /// In a rating, where the player stands among others that a reader can picture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landmarks: Option<String>,
-    /// In a rating, what it is among people, as far as Maia's ratings on lichess tell.
+    /// In a rating, the player's rating among people, as far as Maia's ratings on lichess tell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub human: Option<crate::HumanRating>,
     /// In a rating, how far the ladder itself may be out here, either way. The interval does not include it.
@@ -68,7 +68,7 @@ keywords! {
         Pairs = "pairs",
         /// Single games, since most have no partner.
         Games = "games",
-        /// It is a rating on the ladder, and no difference.
+        /// `elo` is a rating on the ladder, and not a difference.
         Ladder = "ladder",
         /// Nothing: puzzles give no Elo.
         Puzzles = "puzzles",
@@ -89,12 +89,12 @@ impl Score {
         f64::from(self.wins) + f64::from(self.draws) / 2.0
     }
 
-    /// From the opponent's side.
+    /// The same score from the opponent's side.
     pub fn reversed(self) -> Self {
         Self { wins: self.losses, losses: self.wins, ..self }
     }
 
-    /// `6.5/10`
+    /// The points out of the games, such as `6.5/10`.
     pub fn out_of(self) -> String {
         format!("{}/{}", self.points(), self.games)
     }
@@ -123,7 +123,7 @@ pub struct SprtStanding {
     pub llr: f64,
     pub lower: f64,
     pub upper: f64,
-    /// `H0`, `H1`, or null while undecided.
+    /// The hypothesis that was accepted: `H0`, `H1`, or null while undecided.
     pub accepted: Option<&'static str>,
     /// In these games, about how many normalized Elo one logistic Elo is. fastchess's bounds are normalized by default.
     pub normalized_per_elo: Option<f64>,

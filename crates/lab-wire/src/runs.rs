@@ -13,7 +13,7 @@ use wire::{Side, within};
 pub struct MatchView {
     #[serde(flatten)]
     pub state: RunState,
-    /// Of which it is a pairing.
+    /// The tournament of which this match is a pairing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<MatchId>,
     pub report: Report,
@@ -79,18 +79,18 @@ pub struct RunState {
     pub id: MatchId,
     pub kind: RunKind,
     pub status: MatchStatus,
-    /// As `2026-08-08T14:03:27Z`.
+    /// When the run was created, as `2026-08-08T14:03:27Z`.
     pub created: String,
-    /// The most games that it will have.
+    /// The most games that the run will have.
     pub planned_games: usize,
-    /// Those that have been scored.
+    /// How many games have been scored.
     pub played_games: u32,
     /// Every answered request to a model.
     pub usage: Usage,
     /// The seconds and the tries that an agent has for each move.
     pub deadline: u64,
     pub tries: u32,
-    /// Null until the end.
+    /// The run's seed. Null until the end.
     pub seed: Option<u64>,
     /// The agents that have yet to ask for a game.
     pub waiting_for: Vec<String>,
@@ -102,12 +102,12 @@ pub struct RunState {
     /// What is holding the match up. The server keeps trying.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// Why it ended before its time.
+    /// Why the run ended before its time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<String>,
-    /// It has finished.
+    /// The run has finished.
     pub complete: bool,
-    /// In dollars.
+    /// The run's budget, in dollars.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<f64>,
     /// What a running match is likely to cost in all, going by its games so far.
@@ -130,7 +130,7 @@ impl fmt::Display for Measuring {
 }
 
 impl RunState {
-    /// "$0.42 spent, likely $3.10 in all", once a model has been asked.
+    /// The cost so far, such as "$0.42 spent, likely $3.10 in all". `None` until a model has been asked.
     pub fn spending(&self) -> Option<String> {
         let usage = self.usage;
         let spent = match usage.cost_usd {
@@ -168,12 +168,13 @@ pub struct Slot {
     pub slot: Option<u32>,
 }
 
-/// Shown once: only their hashes are kept.
+/// A run's keys, by name. They are shown once: only their hashes are kept.
 pub type MatchKeys = BTreeMap<String, String>;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct NewKeys {
-    /// `stop`, and one for each agent: `a` or `b`, or in a tournament its place among the players, from 1. They are shown this once.
+    /// The keys: `stop`, and one for each agent, `a` or `b`, or in a tournament its place among the players,
+    /// from 1. They are shown this once.
     #[schema(value_type = BTreeMap<String, String>)]
     pub keys: MatchKeys,
     #[serde(flatten)]
@@ -194,9 +195,9 @@ pub struct MatchListQuery {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct MatchList {
-    /// Newest first.
+    /// The matches, newest first.
     pub matches: Vec<MatchView>,
-    /// Those of the same stretch of time, newest first.
+    /// The tournaments of the same stretch of time, newest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tournaments: Vec<TournamentView>,
     /// The `before` that gives the next page, if there is one.

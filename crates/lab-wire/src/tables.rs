@@ -6,20 +6,20 @@ use crate::{HumanAnchor, Ranked};
 pub struct Section<'a> {
     pub title: Option<&'static str>,
     pub scale: String,
-    /// Each with the number that stands before it.
+    /// The rows, each with the number that stands before it.
     pub rows: Vec<(Option<usize>, &'a Ranked)>,
-    /// They stand among the rows as landmarks. Weakest first.
+    /// The human anchors, weakest first. They stand among the rows as landmarks.
     anchors: &'a [HumanAnchor],
 }
 
 pub enum Line<'a> {
-    /// With the number that stands before it.
+    /// A player's row, with the number that stands before it.
     Row(Option<usize>, &'a Ranked),
     Anchor(&'a HumanAnchor),
 }
 
 impl<'a> Section<'a> {
-    /// In a run every player has a place, whether or not it has a rating.
+    /// The sections of a run's standings, in which every player has a place, whether or not it has a rating.
     pub fn of_standings(players: &'a [Ranked]) -> Vec<Self> {
         let mut places = 1..;
         let section = |group: &'a [Ranked]| {
@@ -37,7 +37,8 @@ impl<'a> Section<'a> {
         groups(players).map(section).collect()
     }
 
-    /// Provisional players stand apart, and of the rungs only those that frame the ranked players are shown.
+    /// The sections of the leaderboard. Provisional players stand apart, and of the rungs only those that frame
+    /// the ranked players are shown.
     pub fn of_leaderboard(
         players: &'a [Ranked],
         anchor: Option<&str>,
@@ -65,7 +66,7 @@ impl<'a> Section<'a> {
         sections
     }
 
-    /// Best first. An anchor that has a row of its own stands only once.
+    /// The rows with the anchors among them, best first. An anchor that has a row of its own stands only once.
     pub fn lines(&self) -> Vec<Line<'a>> {
         let has_no_row = |anchor: &&HumanAnchor| self.rows.iter().all(|(_, row)| row.player != anchor.player);
         let mut anchors = self.anchors.iter().rev().filter(has_no_row).peekable();
@@ -86,7 +87,7 @@ impl<'a> Section<'a> {
         Ranked::COLUMNS.into_iter().chain(self.has_puzzles().then_some("Puzzles")).collect()
     }
 
-    /// One for each of [`Self::columns`].
+    /// A row's cells, one for each of [`Self::columns`].
     pub fn cells(&self, row: &Ranked) -> Vec<String> {
         row.cells().into_iter().chain(self.has_puzzles().then(|| row.puzzle_cell())).collect()
     }
@@ -100,7 +101,7 @@ pub fn groups(players: &[Ranked]) -> impl Iterator<Item = &[Ranked]> {
     players.chunk_by(|one, next| one.group == next.group)
 }
 
-/// For some players of one group.
+/// Says which scale the ratings of `players` are on. They are all of one group.
 pub fn scale_in_words(players: &[Ranked], anchor: Option<&str>) -> String {
     let error =
         players.iter().filter(|row| !row.provisional).filter_map(|row| row.ladder_error).fold(0.0, f64::max);
@@ -120,7 +121,7 @@ pub fn scale_in_words(players: &[Ranked], anchor: Option<&str>) -> String {
     }
 }
 
-/// For a terminal.
+/// The sections as plain text, for a terminal.
 pub(crate) fn tables(sections: &[Section]) -> String {
     let mut tables = Vec::new();
     for (index, section) in sections.iter().enumerate() {
@@ -146,7 +147,7 @@ pub(crate) fn tables(sections: &[Section]) -> String {
     tables.join("\n\n")
 }
 
-/// The first column is set to the left, and the others to the right.
+/// Lays rows out as a text table. The first column is aligned to the left, and the others to the right.
 pub fn aligned(rows: Vec<Vec<String>>) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();

@@ -10,7 +10,7 @@ use crate::{
     terms::EloScale,
 };
 
-/// "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.
+/// An estimate as text: "+35 (95% interval: -20 to +91)". A difference is `signed`, and a rating is not.
 pub fn elo_in_words(Estimate { elo, elo_low, elo_high }: Estimate, signed: bool) -> String {
     let number = |elo: f64| {
         if signed { format!("{:+}", elo.round() as i64) } else { (elo.round() as i64).to_string() }
@@ -31,7 +31,7 @@ impl Report {
         elo_in_words(self.estimate, self.basis != Basis::Ladder) + caution
     }
 
-    /// Each label with its text. `ending` puts the keyword of a game's end into words.
+    /// The report as pairs of a label and its text. `ending` puts the keyword of a game's end into words.
     pub fn facts(&self, ending: fn(&str) -> String) -> Vec<(String, String)> {
         let is_rating = self.basis == Basis::Ladder;
         let against =
@@ -104,7 +104,7 @@ impl fmt::Display for Report {
     }
 }
 
-/// `+9 =6 -5`
+/// Writes the score as `+9 =6 -5`.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "+{} ={} -{}", self.wins, self.draws, self.losses)
@@ -174,7 +174,8 @@ impl Conduct {
 }
 
 impl TournamentReport {
-    /// Each label with its text. Every pairing has the same rounds, so a label names its pairing.
+    /// The engines' faults as pairs of a label and its text. Every pairing has the same rounds, so a label
+    /// names its pairing.
     pub fn incident_facts(&self, ending: fn(&str) -> String) -> Vec<(String, String)> {
         let mut facts = Vec::new();
         for Report { players, incidents, .. } in self.pairings.iter().map(|pairing| &pairing.report) {
@@ -244,7 +245,7 @@ pub(super) fn bill(usage: Usage) -> Option<String> {
     (requests + lost_requests > 0).then(|| format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))
 }
 
-/// The commonest first.
+/// The counts as one line, the commonest first, or `None` if there are none.
 fn listed(counts: &BTreeMap<String, u32>, in_words: fn(&str) -> String) -> Option<String> {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -254,7 +255,7 @@ fn listed(counts: &BTreeMap<String, u32>, in_words: fn(&str) -> String) -> Optio
         .reduce(|text, part| format!("{text}, {part}"))
 }
 
-/// It rounds down, so as not to claim a clean record that is not there.
+/// A share as a percentage. It is rounded down, so as not to claim a clean record that is not there.
 pub fn share_in_words(share: f64) -> String {
     format!("{}%", (share * 1000.0).floor() / 10.0)
 }

@@ -12,19 +12,19 @@ use crate::{
     text::bill,
 };
 
-/// A crosstable of more players is too wide for a terminal.
+/// The most players for which a crosstable is printed. A larger one is too wide for a terminal.
 const MOST_CROSSED: usize = 12;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct TournamentReport {
-    /// Best first.
+    /// The players' rows, best first.
     pub standings: Vec<Ranked>,
     pub pairings: Vec<PairingReport>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct PairingReport {
-    /// Each pairing is a match. Null in a report of PGN files.
+    /// The id of the pairing, which is a match. Null in a report of PGN files.
     pub id: Option<MatchId>,
     #[serde(flatten)]
     pub report: Report,

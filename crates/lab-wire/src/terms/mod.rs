@@ -55,7 +55,7 @@ impl Terms {
     }
 }
 
-/// Serde's `flatten` would lose the name of a field that is at fault, so each group is read by itself.
+/// Reads the terms one group at a time, since Serde's `flatten` would lose the name of a field that is at fault.
 struct GroupReader<'a> {
     kind: RunKind,
     fields: &'a mut Map<String, Value>,

@@ -10,7 +10,7 @@ use wire::ApiError;
 
 struct ObjectOrText<T>(PhantomData<T>);
 
-/// For `deserialize_with`.
+/// Reads a term from an object or from its one-word form, for `deserialize_with`.
 pub fn object_or_text<'de, D, T>(input: D) -> Result<Option<T>, D::Error>
 where
     D: Deserializer<'de>,
@@ -26,7 +26,8 @@ impl<'de, T: Deserialize<'de> + FromStr<Err = ApiError>> Visitor<'de> for Object
         f.write_str("an object")
     }
 
-    /// The reader puts the field's name before a fault, so the parser's own is taken off.
+    /// Parses the one-word form. The request's reader puts the field's name before an error, so the name that
+    /// the parser gave is taken off.
     fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
         text.parse().map_err(|ApiError { error, .. }| {
             E::custom(error.split_once(": ").map_or(error.as_str(), |(_, fault)| fault))

@@ -67,7 +67,7 @@ impl SprtTerms {
     }
 }
 
-/// `ELO0,ELO1`, then any of `alpha=`, `beta=` and `model=`.
+/// Reads `ELO0,ELO1`, then any of `alpha=`, `beta=` and `model=`.
 impl FromStr for SprtTerms {
     type Err = ApiError;
 

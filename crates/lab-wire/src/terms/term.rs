@@ -7,7 +7,7 @@ use crate::RunKind;
 
 #[derive(Debug, Clone)]
 pub struct Term {
-    /// The field of a request.
+    /// The name of the term's field in a request.
     pub name: &'static str,
     /// A few words, for a form or a list of terms.
     pub label: &'static str,
@@ -51,7 +51,7 @@ impl Input {
 }
 
 impl Term {
-    /// Every kind of run takes the new term.
+    /// A term that every kind of run takes.
     pub fn new(label: &'static str, input: Input) -> Self {
         Self {
             name: "",
@@ -82,7 +82,7 @@ impl Term {
         Self { is_main: true, ..self }
     }
 
-    /// For a flag that is not simply the term's name.
+    /// Gives the term a flag that is not simply its name.
     pub fn with_flag(self, flag: &'static str) -> Self {
         Self { flag: Some(flag), ..self }
     }
@@ -103,7 +103,7 @@ impl Term {
         }
     }
 
-    /// Without its dashes.
+    /// The term's command-line flag, without its leading dashes.
     pub fn flag(&self) -> String {
         self.flag.map_or_else(|| self.name.replace('_', "-"), String::from)
     }

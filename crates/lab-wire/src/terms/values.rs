@@ -8,7 +8,7 @@ use wire::finite;
 
 use super::term::Input;
 
-/// In dollars. As text it may have its dollar sign.
+/// A run's budget, in dollars. As text it may have its dollar sign.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
 #[schema(as = RunBudget)]
 pub struct Budget(pub f64);
