@@ -13,7 +13,8 @@ use super::{
 
 pub struct Copy {
     pub database: Connection,
-    /// Last, so that the database is closed before its folder is deleted.
+    /// The folder that holds the copy. It is the last field, so that the database is closed before the folder
+    /// is deleted.
     pub folder: TempDir,
 }
 

@@ -14,10 +14,10 @@ pub struct ImportedGame {
 }
 
 impl ImportedGame {
-    /// Other processes cannot write during a transaction, so one holds no more games than this.
+    /// The most games that one transaction holds, since other processes cannot write during it.
     pub const AT_A_TIME: usize = 1000;
 
-    /// Gives 1 if it is new, and else 0.
+    /// Stores the game unless it is there already. Gives 1 if it is new, and else 0.
     pub(crate) fn write(&self, database: &Connection, pgn: &str) -> Result<usize, Fault> {
         let mut insert = database.prepare_cached(
             "INSERT OR IGNORE INTO imported_games (pool, id, summary, pgn) VALUES (?, ?, ?, ?)",
@@ -41,7 +41,7 @@ impl ImportedGame {
 }
 
 impl Reader {
-    /// In the order in which they came to this folder.
+    /// Every imported game, in the order in which they came to this folder.
     pub fn imported_games(&self) -> Result<Vec<ImportedGame>, Error> {
         self.read(|database| {
             let mut select =

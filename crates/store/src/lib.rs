@@ -35,10 +35,10 @@ pub use runs::{Keeper, Listing, Revision, RunChange, RunGame, RunRecord, ScoredG
 use shakmaty::{ByColor, Chess, Position};
 pub use spending::Spending;
 
-/// A write that succeeded this lately answers for the disk.
+/// For this long after a write has succeeded, the disk is taken to be healthy.
 const HEALTH_LASTS: Duration = Duration::from_secs(1);
 
-/// Hears how many parts of a long job are done, and how many there are.
+/// A callback that is told how many parts of a long job are done, and how many there are.
 pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
 /// The SHA-256 of each role's token, in hex.
@@ -49,16 +49,16 @@ pub type Hashes = BTreeMap<String, String>;
 pub struct Record {
     pub id: GameId,
     pub game: Game,
-    /// How many events it has had.
+    /// How many events the game has had.
     pub revision: u64,
     pub token_hashes: Hashes,
     /// The game was begun in another data folder.
     pub is_imported: bool,
-    /// How its rematch stood when the game was loaded, as JSON.
+    /// How the game's rematch stood when the game was loaded, as JSON.
     pub rematch: Option<String>,
 }
 
-/// What outlasts the main table's games.
+/// The main table's settings, which outlast its games.
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
     pub main_game: Option<GameId>,
@@ -92,7 +92,7 @@ pub struct Selection {
     pub status: StatusTest,
     pub player: Option<String>,
     pub naming: Naming,
-    /// Only the games of runs, or only the others.
+    /// `Some(true)` lists only the games of runs, and `Some(false)` only the others.
     pub in_run: Option<bool>,
     /// Only games older than this one.
     pub before: Option<GameId>,
@@ -148,16 +148,17 @@ impl From<serde_json::Error> for Fault {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
     PowerCut,
-    /// A power cut may take the last commits, whole. It suits machines, which simply play those moves again.
+    /// A commit outlasts a crash, but a power cut may take the last commits, whole. That suits machines, which
+    /// simply play those moves again.
     Crash,
 }
 
-/// A data folder has one server at a time, and any number of commands.
+/// What a process is to a data folder, which has one server at a time and any number of commands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It keeps the main table and the other games outside runs.
+    /// A server keeps the main table and the other games outside runs.
     Server,
-    /// It plays only its own run.
+    /// A command plays only its own run.
     Command,
 }
 
@@ -166,12 +167,12 @@ pub struct Store {
     folder: PathBuf,
     reader: Arc<Mutex<Reader>>,
     writer: write::Writer,
-    /// Last, so that it is released only when both connections are closed.
+    /// The server's lock. It is the last field, so that it is released only when both connections are closed.
     _server_lock: Option<File>,
 }
 
 impl Store {
-    /// A command has nothing to recover.
+    /// Opens a data folder, and gives the state that a server carries on from. A command has nothing to recover.
     pub fn open(
         folder: &Path,
         role: Role,
@@ -203,12 +204,12 @@ impl Store {
         Ok((store, recovered))
     }
 
-    /// `None` if the run's lock is held.
+    /// Takes a run's lock, or gives `None` if it is already held.
     pub fn lock_run(&self, run: &MatchId) -> Result<Option<RunLock>, Error> {
         RunLock::take(&self.folder, run).map_err(|error| Error::Unwritable(error.to_string()))
     }
 
-    /// For long work, which would hold up the store's own reader.
+    /// Opens a second reader for long work, which would hold up the store's own.
     pub fn another_reader(&self) -> Result<Reader, Error> {
         Reader::of_current(&self.folder).map_err(|error| Error::Unreadable(error.to_string()))
     }
@@ -236,12 +237,13 @@ impl Store {
         self.read(move |reader| reader.read(|database| read::caught_up(database, record))).await
     }
 
-    /// Newest first. `None` if the selection's `before` names no game.
+    /// The selected games, newest first. `None` if the selection's `before` names no game.
     pub async fn list(&self, selection: Selection) -> Result<Option<Vec<Overview>>, Error> {
         self.read(move |reader| reader.read(|database| read::archive(database, &selection))).await
     }
 
-    /// Up to `most` games in progress that have these pieces and this side to move: private ones first, and whether each is.
+    /// Up to `most` games in progress that have these pieces and this side to move, each with whether it is
+    /// private. The private ones come first.
     pub async fn games_standing_at(&self, position: &Chess, most: u32) -> Result<Vec<(GameId, bool)>, Error> {
         let placement = format!("{} {}", position.board(), position.turn().char());
         self.read(move |reader| reader.read(|database| read::games_standing_at(database, &placement, most)))

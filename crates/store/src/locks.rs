@@ -19,19 +19,20 @@ pub struct RunLock {
 }
 
 impl RunLock {
-    /// `None` if it is held, by this process or another.
+    /// Takes the run's lock, or gives `None` if this process or another holds it.
     pub fn take(folder: &Path, run: &MatchId) -> io::Result<Option<Self>> {
         fs::create_dir_all(folder.join(RUNS))?;
         Ok(try_take(&run_file(folder, run))?.map(|file| Self { _file: file }))
     }
 
-    /// Asking holds the lock for an instant, so whoever wants to take it must try more than once.
+    /// Whether any process holds the run's lock. Asking holds the lock for an instant, so whoever wants to take
+    /// it must try more than once.
     pub fn is_held(folder: &Path, run: &MatchId) -> bool {
         is_held(&run_file(folder, run))
     }
 }
 
-/// The file is never deleted: two processes could then lock two files of the same name.
+/// The path of a run's lock file. The file is never deleted: two processes could then lock two files of the same name.
 fn run_file(folder: &Path, run: &MatchId) -> PathBuf {
     folder.join(RUNS).join(&**run)
 }

@@ -35,7 +35,7 @@ impl AddAssign for Merged {
     }
 }
 
-/// Both databases are up to date.
+/// A merge of `source` into `target`. Both databases must be up to date.
 pub struct Merge<'a> {
     pub source: &'a Connection,
     pub target: &'a Connection,
@@ -46,7 +46,7 @@ pub struct Merge<'a> {
 }
 
 impl Merge<'_> {
-    /// `progress` hears how many games of how many have been looked at.
+    /// Carries out the merge. `progress` is told how many games have been looked at, and how many there are.
     pub fn run(&self, progress: &dyn Fn(usize, usize)) -> Result<Merged, Fault> {
         let mut merged = Merged::default();
         let mut select = self.source.prepare("SELECT id FROM games ORDER BY seq")?;
@@ -79,7 +79,7 @@ impl Merge<'_> {
         Ok(outcome)
     }
 
-    /// Gives 1 if it has added a game that is in no run.
+    /// Copies a game that the target lacks. Gives 1 if it has added a game that is in no run, and else 0.
     fn add_game(&self, id: &GameId) -> Result<usize, Fault> {
         if self.target.prepare_cached("SELECT 1 FROM games WHERE id = ?")?.exists([&**id])? {
             return Ok(0);
@@ -115,7 +115,7 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// From the event with this number on. Number 0 is the setup.
+    /// Copies a game's events from number `first` on. Number 0 is the setup.
     fn copy_events(&self, id: &GameId, first: usize) -> Result<(), Fault> {
         let mut insert = self
             .target
@@ -127,7 +127,7 @@ impl Merge<'_> {
         Ok(())
     }
 
-    /// Gives how many were new.
+    /// Copies the games that came as PGN, and gives how many were new.
     fn add_imported_games(&self) -> Result<usize, Fault> {
         let mut select = self.source.prepare("SELECT * FROM imported_games ORDER BY seq")?;
         let with_pgn = |row: &rusqlite::Row| Ok((ImportedGame::read(row)?, row.get::<_, String>("pgn")?));
@@ -141,7 +141,7 @@ impl Merge<'_> {
         Ok(added)
     }
 
-    /// Reviews, materials and the main table's settings, where the target has none of its own.
+    /// Copies reviews, rematches, materials and the main table's settings, where the target has none of its own.
     fn add_the_rest(&self) -> Result<(), Fault> {
         for table in ["reviews", "rematches", "materials", "settings"] {
             let mut insert = self.target.prepare(&format!("INSERT OR IGNORE INTO {table} VALUES (?, ?)"))?;
@@ -191,13 +191,15 @@ impl Merge<'_> {
         Ok(merged)
     }
 
-    /// A run that was given more games here has begun some that the other copy knows nothing of.
+    /// Whether the target has unscored games of the run. A run that was given more games here has begun some
+    /// that the other copy knows nothing of.
     fn has_unscored(&self, run: &RunRecord) -> Result<bool, Fault> {
         let unscored = "SELECT 1 FROM pairings JOIN match_games ON match = pairings.id WHERE run = ? AND outcome IS NULL";
         Ok(self.target.prepare_cached(unscored)?.exists([&*run.id])?)
     }
 
-    /// A run from elsewhere never goes on by itself, and its keys open nothing here.
+    /// The run as the target is to keep it. A run from elsewhere never goes on by itself, and its keys open
+    /// nothing here.
     fn adopted(&self, mut run: RunRecord) -> RunRecord {
         run.keeper = self.keeper;
         run.key_hashes = Hashes::new();
@@ -208,7 +210,7 @@ impl Merge<'_> {
         run
     }
 
-    /// Tells whether the target has gained anything.
+    /// Merges one round of a pairing, and tells whether the target has gained anything.
     fn add_round(
         &self,
         pairing: &MatchId,
@@ -248,7 +250,8 @@ impl Merge<'_> {
         Ok(end(self.target)? == end(self.source)?)
     }
 
-    /// How many events the target's copy of a game gains. `None` if the two copies have parted ways.
+    /// Copies the events that the target's copy of a game lacks, and gives their number. `None` if the two
+    /// copies have diverged.
     fn add_later_events(&self, id: &GameId) -> Result<Option<usize>, Fault> {
         let ours = events_after(self.target, id, -1)?;
         let theirs = events_after(self.source, id, -1)?;
@@ -262,7 +265,7 @@ impl Merge<'_> {
         Ok(Some(theirs.len() - ours.len()))
     }
 
-    /// Of two copies of one bill, the longer is right.
+    /// Merges what each player of a pairing has spent. Of two copies of one bill, that with more requests is right.
     fn add_spending(&self, pairing: &MatchId) -> Result<(), Fault> {
         const SELECT: &str = "SELECT * FROM match_usage WHERE match = ? AND is_a = ?";
         let row = |database: &Connection, is_a: bool| -> Result<Option<(i64, Vec<Value>)>, Fault> {

@@ -16,7 +16,7 @@ use super::{
 };
 
 pub const DATABASE: &str = "games.sqlite";
-/// Held while a process opens the folder, so that only one makes or converts the database.
+/// The file that a process locks while it opens the folder, so that only one makes or converts the database.
 const OPENING_LOCK: &str = "opening.lock";
 /// Checking every page takes time in proportion to the file, so start-up does it only up to this size.
 const WHOLLY_CHECKED_BYTES: u64 = 8 << 20;
@@ -64,7 +64,7 @@ pub struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    /// Waits for any other process that is opening the folder.
+    /// Takes the folder's opening lock, waiting for any other process that is opening the folder.
     pub fn of(folder: &'a Path) -> Result<Self, OpenError> {
         let lock = || {
             fs::create_dir_all(folder)?;
@@ -137,7 +137,7 @@ pub fn read_only(path: &Path) -> rusqlite::Result<Connection> {
     Ok(database)
 }
 
-/// A connection that reads a database of ours, and its format, which is 0 if it is empty. It changes nothing.
+/// Opens a database of ours for reading, and gives its format, which is 0 if it is empty. Nothing is changed.
 pub fn inspect(path: &Path) -> Result<(Connection, usize), OpenError> {
     let damaged = |error: rusqlite::Error| OpenError::damaged(path, error);
     let database = read_only(path).map_err(damaged)?;
@@ -164,7 +164,7 @@ pub fn check_pages(path: &Path, database: &Connection) -> Result<(), OpenError> 
     }
 }
 
-/// Makes or migrates the database.
+/// Opens the database for writing, and makes or migrates it.
 pub fn writer(path: &Path, durability: Durability) -> rusqlite_migration::Result<Connection> {
     let mut database = Connection::open(path)?;
     database.busy_timeout(LONGEST_WAIT)?;

@@ -1,4 +1,4 @@
-//! Queries.
+//! The queries that read settings, games and the list of games.
 
 use game::{GameId, Moment, Overview, Status};
 use rusqlite::{Connection, OptionalExtension, params};
@@ -14,13 +14,13 @@ pub const MAIN_TABLE: &str = "main_table";
 pub const LAST_ALIVE: &str = "last_alive_ms";
 pub const LAST_PROBE: &str = "last_probe_ms";
 
-/// It must work on every format, since it runs before the migrations.
+/// Reads the main table's settings. This must work on every format, since it runs before the migrations.
 pub fn settings(database: &Connection) -> Result<Settings, Fault> {
     let stored = setting::<StoredSettings>(database, MAIN_TABLE)?;
     Ok(stored.map(StoredSettings::read).transpose()?.unwrap_or_default())
 }
 
-/// The games of runs are left to their runs.
+/// Reads what a server carries on from. The games of runs are left to their runs.
 pub fn recovered(database: &Connection) -> Result<RecoveredState, Fault> {
     let settings = settings(database)?;
     let mut wanted = database.prepare(
@@ -69,7 +69,8 @@ pub fn events_after(database: &Connection, id: &GameId, number: i64) -> Result<V
     Ok(select.query_map(params![&**id, number], |row| row.get(0))?.collect::<Result<_, _>>()?)
 }
 
-/// Private ones first, and whether each is. `placement` is the first two fields of a FEN.
+/// The games in progress at `placement`, which is the first two fields of a FEN, each with whether it is
+/// private. The private ones come first.
 pub fn games_standing_at(
     database: &Connection,
     placement: &str,

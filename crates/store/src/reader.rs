@@ -17,13 +17,13 @@ use super::{
 pub struct Reader {
     pub(crate) database: Connection,
     folder: PathBuf,
-    /// Where `database` is, if it is a copy.
+    /// The temporary folder that holds `database`, if that is a copy.
     _copy: Option<TempDir>,
 }
 
 impl Reader {
-    /// A folder of an older format is converted, or if it cannot be written, read from a copy that is. A folder with
-    /// nothing in it reads as empty.
+    /// Opens a data folder for reading. A folder of an older format is converted, or if it cannot be written,
+    /// read from a converted copy. A folder with nothing in it reads as empty.
     pub fn open(folder: &Path, progress: Progress) -> Result<Self, OpenError> {
         let path = folder.join(DATABASE);
         let has_old_parts = !OldParts::of(folder).is_empty();
@@ -45,7 +45,7 @@ impl Reader {
         Self { database: copy.database, folder: original.into(), _copy: Some(copy.folder) }
     }
 
-    /// The folder's database is up to date.
+    /// Opens a folder whose database is already up to date.
     pub(crate) fn of_current(folder: &Path) -> Result<Self, OpenError> {
         let database = open::read_only(&folder.join(DATABASE));
         Ok(Self {
@@ -70,7 +70,7 @@ impl Reader {
         &self.folder
     }
 
-    /// All that `work` reads is as it stood at one moment, whatever other processes write meanwhile.
+    /// Runs `work` so that all it reads is as it stood at one moment, whatever other processes write meanwhile.
     pub fn at_one_moment<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let _snapshot = self.read(|database| Ok(database.unchecked_transaction()?))?;
         work()
@@ -80,12 +80,12 @@ impl Reader {
         self.read(|database| read::game(database, id))
     }
 
-    /// Newest first.
+    /// The selected games, newest first.
     pub fn archive(&self, selection: &Selection) -> Result<Vec<Overview>, Error> {
         Ok(self.read(|database| read::archive(database, selection))?.unwrap_or_default())
     }
 
-    /// For a game that a run says it has.
+    /// Loads a game that a run says it has, so a missing one is an error.
     pub fn game(&self, id: &GameId) -> Result<Game, Error> {
         let missing = || Error::Unreadable(format!("game {id} is missing"));
         Ok(self.record(id.clone())?.ok_or_else(missing)?.game)

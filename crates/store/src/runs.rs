@@ -39,7 +39,8 @@ pub struct RunRecord {
     pub keeper: Keeper,
     /// The ids of the run's pairings, in the order of its format.
     pub pairings: Vec<MatchId>,
-    /// The store keeps these three, so writing a record that exists leaves them as they are.
+    /// The store keeps `listing`, `played_games` and `revision`, so writing a record that exists leaves them as
+    /// they are.
     pub listing: Listing,
     pub played_games: u32,
     pub revision: i64,
@@ -48,9 +49,9 @@ pub struct RunRecord {
 #[derive(Debug, Clone)]
 pub struct RunGame {
     pub id: GameId,
-    /// `None` until the game has been scored.
+    /// The game's outcome as JSON, or `None` until the game has been scored.
     pub outcome: Option<String>,
-    /// In which of an agent's slots it is played.
+    /// In which of an agent's slots the game is played.
     pub slot: u32,
 }
 
@@ -69,15 +70,15 @@ pub struct ScoredGame {
 pub enum RunChange {
     /// Adds or updates a run, and forgets any request to stop it.
     Run(RunRecord),
-    /// A game of the pairing with this id.
+    /// Adds or updates a game of the pairing with this id.
     Game(MatchId, Round, RunGame),
     /// Asks the owner of a run to stop it, for this cause.
     RequestStop(MatchId, String),
     List(MatchId, Listing),
-    /// A name, and what is kept under it.
+    /// Keeps a material: its name, and its body.
     Material(String, String),
     Review(GameId, String),
-    /// A game, and its PGN.
+    /// Imports a game, with its PGN.
     Import(ImportedGame, String),
     UndoImport(ImportedGame),
 }
@@ -162,7 +163,7 @@ impl RunRecord {
 }
 
 impl RunGame {
-    /// A game that has its outcome stays as it is, so none is counted twice.
+    /// Adds or updates the game of a round. A game that has its outcome stays as it is, so none is counted twice.
     pub(crate) fn write(&self, database: &Connection, pairing: &MatchId, round: Round) -> Result<(), Fault> {
         let mut upsert = database.prepare_cached(
             "INSERT INTO match_games VALUES (?1, ?2, ?3, ?4, ?5)
@@ -187,7 +188,7 @@ impl Reader {
         self.read(|database| run(database, id))
     }
 
-    /// Newest first: up to `most` of the runs that are shown, and are older than `before`.
+    /// Up to `most` of the runs that are shown and are older than `before`, newest first.
     pub fn shown_runs(&self, before: Option<&MatchId>, most: u32) -> Result<Vec<RunRecord>, Error> {
         const NEWEST_FIRST: &str = "listing = 'shown' ORDER BY created_ms DESC, seq DESC LIMIT ?";
         self.read(|database| match before {
@@ -199,12 +200,12 @@ impl Reader {
         })
     }
 
-    /// Those that are shown or removed, in the order in which they came to this folder.
+    /// The runs that are shown or removed, in the order in which they came to this folder.
     pub fn runs_by_arrival(&self) -> Result<Vec<RunRecord>, Error> {
         self.read(|database| runs(database, "listing != 'aside' ORDER BY seq", []))
     }
 
-    /// It changes whenever anything that a leaderboard is made from does.
+    /// A value that changes whenever anything that a leaderboard is made from does.
     pub fn results_revision(&self) -> Result<Revision, Error> {
         const SELECT: &str = "SELECT concat_ws(' ', count(*), total(revision),
             (SELECT max(rowid) FROM materials),
@@ -248,7 +249,7 @@ impl Reader {
         self.read(|database| games_of(database, pairing))
     }
 
-    /// In the order of the schedule.
+    /// A pairing's scored games, in the order of the schedule.
     pub fn scored_games(&self, pairing: &MatchId) -> Result<Vec<ScoredGame>, Error> {
         let game = |row: &Row| {
             Ok(ScoredGame {

@@ -10,7 +10,8 @@ pub const SHOWN_PLAYERS: &str = "fold(players
     || iif(white_type = 'sparring', printf('%s\n%s\n', replace(white_player, ':', 'rung'), white_player), '')
     || iif(black_type = 'sparring', printf('%s\n%s\n', replace(black_player, ':', 'rung'), black_player), ''))";
 
-/// Without accents, spaces and hyphens: the page writes "Müller" and "GNU Chess", and people type "muller" and "gnuchess".
+/// The text without accents, spaces and hyphens: the page writes "Müller" and "GNU Chess", and people type
+/// "muller" and "gnuchess".
 pub fn fold(text: &str) -> String {
     text.nfd().filter(|&symbol| !is_combining_mark(symbol) && !matches!(symbol, ' ' | '-')).collect()
 }

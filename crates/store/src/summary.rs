@@ -14,7 +14,8 @@ pub fn player_term(player: &str) -> String {
     format!("\n{}\n", Name::new(player).as_deref().unwrap_or_default().to_lowercase())
 }
 
-/// `game` is the result of `events`. Most leave the players and the status alone, and with them the index on status.
+/// Updates a game's row, where `game` is the result of `events`. Most events leave the players and the status
+/// alone, and with them the index on status.
 pub fn update(database: &Connection, id: &GameId, game: &Game, events: &[Event]) -> Result<(), Fault> {
     if events.contains(&Event::Reopened) {
         database.execute("DELETE FROM reviews WHERE game = ?", [&**id])?;

@@ -40,7 +40,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Only a backup that holds no game but ours may be replaced.
+    /// Checks that a backup may replace `file`, which must itself be a backup that holds no game but ours.
     fn check_may_replace(&self, file: &Path) -> Result<(), &'static str> {
         const NO_BACKUP: &str = "it is there already, and is no backup";
         let (old, _) = open::inspect(file).map_err(|_| NO_BACKUP)?;
@@ -86,7 +86,7 @@ impl Reader {
         Ok(Self::of_copy(copy, path))
     }
 
-    /// Only a private copy can forget. It is how an import leaves something behind.
+    /// Deletes a material, which is how an import leaves something behind. It works only on a private copy.
     pub fn forget_material(&self, name: &str) -> Result<(), Error> {
         self.read(|database| {
             Ok(database.execute("DELETE FROM materials WHERE name = ?", [name]).map(drop)?)

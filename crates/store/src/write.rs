@@ -18,7 +18,7 @@ use super::{
     spending, summary,
 };
 
-/// Loading a game looks through all of them.
+/// How many recent events gather before they are filed. Loading a game looks through all of them.
 const MOST_RECENT_EVENTS: i64 = 2000;
 
 struct Batch {
@@ -28,7 +28,7 @@ struct Batch {
 
 pub struct Writer {
     thread: Option<(mpsc::Sender<Batch>, JoinHandle<()>)>,
-    /// `None` since a failure.
+    /// When a write last succeeded, or `None` if the latest one failed.
     last_success: Arc<Mutex<Option<Instant>>>,
 }
 
@@ -114,7 +114,7 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
     }
 }
 
-/// A setup is filed at once: it may be long, and a new game's place is at the end anyway.
+/// Stores a new game's setup. It is filed at once: it may be long, and a new game's place is at the end anyway.
 fn begin(database: &Connection, id: &GameId, setup: &StoredSetup) -> Result<(), Fault> {
     let mut insert = database
         .prepare_cached("INSERT INTO filed_events VALUES ((SELECT seq FROM games WHERE id = ?), 0, ?)")?;

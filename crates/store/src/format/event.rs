@@ -26,7 +26,7 @@ pub enum StoredEvent {
         think_ms: Option<u64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         report: Option<StoredReport>,
-        /// Formats 2 to 5.
+        /// Jev's judgement, as formats 2 to 5 stored it.
         #[serde(skip_serializing)]
         judgement: Option<Value>,
     },
@@ -47,7 +47,7 @@ pub enum StoredEvent {
         color: String,
         engine: String,
     },
-    /// Formats 2 to 5.
+    /// A change of Jev's strategy, as formats 2 to 5 stored it.
     StrategySet {
         color: String,
         preset: Option<String>,
@@ -77,7 +77,7 @@ pub enum StoredEvent {
         color: String,
         verdict: DrawVerdict,
     },
-    /// Formats 2 to 5, where nothing else records what the verdict cost.
+    /// A verdict on a draw offer in formats 2 to 5, where nothing else records what the verdict cost.
     DrawWeighed {
         color: String,
         verdict: DrawVerdict,
@@ -133,7 +133,7 @@ pub struct NotedMove {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredReport {
-    /// For White.
+    /// The score in centipawns, for White.
     #[serde(skip_serializing_if = "Option::is_none")]
     cp: Option<i32>,
     /// The winner, and the moves that it needs.
@@ -248,7 +248,8 @@ impl From<&Event> for StoredEvent {
 }
 
 impl StoredEvent {
-    /// `position` is the one in which the event happened. An older format's may stand for two.
+    /// The game's events that this stands for: an event of an older format may stand for two. `position` is the
+    /// one in which the event happened.
     pub fn into_events(mut self, position: &Chess) -> Result<impl Iterator<Item = Event> + use<>, Fault> {
         let spent = match &mut self {
             Self::Moved { judgement: judgement @ Some(_), report, .. } => {

@@ -29,7 +29,7 @@ pub fn occupant(kind: &str, spec: Option<PlayerSpec>) -> Result<Occupant, Fault>
         .ok_or_else(|| unknown(kind))
 }
 
-/// Castling is king takes rook, which reads the same in both variants.
+/// A move in UCI. Castling is king takes rook, which reads the same in both variants.
 fn move_text(played: Move) -> String {
     UciMove::from_chess960(played).to_string()
 }

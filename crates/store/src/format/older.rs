@@ -17,7 +17,8 @@ const WEIGHTS: [&str; 9] = [
     "endgameTechnique",
 ];
 
-/// `None` if the seat is no machine's. An outside engine's program was kept only with its match.
+/// The spec of a seat of an older format, or `None` if the seat is no machine's. An outside engine's program
+/// was kept only with its match.
 pub fn spec(
     kind: &str,
     setting: EngineSetting,
@@ -41,7 +42,7 @@ pub fn spec(
     }
 }
 
-/// A new preset brought its own weights.
+/// The amendment that a change of Jev's strategy stands for. A new preset brought its own weights.
 pub fn amendment(preset: Option<String>, weights: &Map<String, Value>) -> Amendment {
     let dropped = preset.iter().flat_map(|_| WEIGHTS).map(String::from).collect();
     Amendment { argument: preset, dropped, options: options(weights).collect() }

@@ -18,12 +18,12 @@ pub struct StoredSetup {
     created_ms: u64,
     white: StoredSeat,
     black: StoredSeat,
-    /// `None` is the usual position.
+    /// The starting position, or `None` for the usual one.
     fen: Option<String>,
     #[serde(default, skip_serializing_if = "Variant::is_standard")]
     variant: Variant,
     opening: Vec<String>,
-    /// `None` is no limit.
+    /// The limit on each kind of hint, where `None` is no limit.
     hint_limits: BTreeMap<String, Option<u32>>,
     /// Formats 1 to 8: the initial time and the increment, of both sides.
     #[serde(skip_serializing)]

@@ -15,7 +15,7 @@ const RUNS: &str = "matches";
 const REMOVED: &str = "removed";
 const LADDERS: &str = "ladders";
 const PUZZLES: &str = "puzzles/v1";
-/// Nothing is deleted: what has been converted is moved here.
+/// The folder to which the converted parts are moved, so that nothing is deleted.
 const CONVERTED: &str = "before-format-10";
 
 /// The parts of a data folder that are yet to be converted.
@@ -40,7 +40,8 @@ fn name_of(path: &Path) -> String {
 }
 
 impl<'a> OldParts<'a> {
-    /// A data folder may be shared with other things, so only what has the shape of ours is taken.
+    /// Finds the old parts of a data folder. The folder may be shared with other things, so only what has the
+    /// shape of ours is taken.
     pub fn of(folder: &'a Path) -> Self {
         let two_deep = |name| inside(folder.join(name)).into_iter().flat_map(inside);
         let is_json = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json");
@@ -124,7 +125,8 @@ impl<'a> OldParts<'a> {
         Ok(transaction.commit()?)
     }
 
-    /// Gives where they now are. The marks of removal go last, so a kill halfway brings no removed run back.
+    /// Moves the parts aside, and gives the folder where they now are. The marks of removal go last, so a kill
+    /// halfway brings no removed run back.
     pub fn move_away(&self) -> io::Result<PathBuf> {
         let shelf = self.folder.join(CONVERTED);
         for part in self.all() {

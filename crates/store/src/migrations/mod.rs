@@ -13,7 +13,7 @@ use rusqlite_migration::{HookError, M, Migrations};
 pub const APPLICATION_ID: i32 = 0x4343_6873;
 pub const FORMAT: usize = STEPS.len();
 
-/// A format's number is its place in this list. A released entry never changes.
+/// The SQL that makes each format. A format's number is its place in this list. A released entry never changes.
 const STEPS: &[&str] = &[
     include_str!("1.sql"),
     include_str!("2.sql"),
@@ -29,7 +29,7 @@ const STEPS: &[&str] = &[
     include_str!("12.sql"),
 ];
 
-/// All of it is one transaction.
+/// Brings the database up to date, all in one transaction.
 pub fn migrate(database: &mut Connection) -> rusqlite_migration::Result<()> {
     let step = |(format, sql): (usize, &&'static str)| {
         M::up_with_hook(sql, move |step: &Transaction| {

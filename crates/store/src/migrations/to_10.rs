@@ -152,7 +152,7 @@ impl Match {
         Ok(())
     }
 
-    /// A term that has its default is left out.
+    /// The match's terms in the groups of format 10. A term that has its default is left out.
     fn terms(&self) -> Value {
         let old = &self.terms;
         let unless =
@@ -211,7 +211,8 @@ fn as_it_was_shown(spec: &PlayerSpec) -> String {
     [file].into_iter().chain(options).collect()
 }
 
-/// An identity was `SPEC (VERSION), TERMS`, where the spec and the version may have brackets of their own.
+/// The version that an old identity names. An identity was `SPEC (VERSION), TERMS`, where the spec and the
+/// version may have brackets of their own.
 fn version(identity: &Value, spec: &str) -> Value {
     let Some(identity) = identity.as_str() else { return json!("unknown") };
     let opening = identity.match_indices(" (").nth(spec.matches(" (").count());
@@ -225,7 +226,8 @@ fn version(identity: &Value, spec: &str) -> Value {
     }
 }
 
-/// Before format 6 a time for each move left the preset's depth in force, which is now the meaning of `budget_ms`.
+/// The spec that plays as this Jev did before format 6. A time for each move then left the preset's depth in
+/// force, which is now the meaning of `budget_ms`.
 fn jev_of_format_5(spec: PlayerSpec, shared_limit: &Value) -> PlayerSpec {
     let has_own_limit = spec.option("depth").or(spec.option("movetime_ms")).is_some();
     let shared =

@@ -20,7 +20,7 @@ struct OldPly {
     score_cp: Option<i64>,
     mate: Option<i64>,
     best: String,
-    /// Before format 9 there is only `best`.
+    /// The best line. Before format 9 there is only `best`.
     line_uci: Option<String>,
     loss_cp: i64,
 }
@@ -50,7 +50,8 @@ fn readings(OldReview { plies, nodes }: &OldReview) -> Value {
     json!({"nodes": nodes, "positions": Vec::from_iter(scores.zip(lines).map(position))})
 }
 
-/// The first position's score was not kept. It is the score after the first move, plus what that move gave away.
+/// The score before a move, as centipawns or mate, since the first position's was not kept. It is the score
+/// after the move, plus what the move gave away.
 fn score_before(ply: &OldPly) -> (Option<i64>, Option<i64>) {
     let for_mover = if ply.color == "white" { 1 } else { -1 };
     let after = match ply.mate {
