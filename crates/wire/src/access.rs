@@ -65,10 +65,9 @@ impl Role {
     /// The roles that a private game hands out. No one speaks for a machine, or owns a game of a match.
     pub fn of_game(setup: &Setup) -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|&role| {
-            role.color().map_or(setup.pairing.is_none(), |color| {
-                let kind = setup.seats[color].kind();
-                !kind.is_machine() && (role == Self::seat(color) || role == Self::mover(color, kind))
-            })
+            let Some(color) = role.color() else { return setup.pairing.is_none() };
+            let kind = setup.seats[color].kind();
+            !kind.is_machine() && (role == Self::seat(color) || role == Self::mover(color, kind))
         })
     }
 }

@@ -52,18 +52,21 @@ struct Pin {
 
 impl Analysis {
     pub fn of(game: &Game, color: Color) -> Self {
-        let (position, board) = (game.position(), game.position().board());
+        let position = game.position();
+        let board = position.board();
         let checkers = analysis::checkers(position, color);
+
         let own_moves = if color == game.turn() { game.legal_moves() } else { Vec::new() };
-        let those = |test: &dyn Fn(Move) -> bool| {
+        let moves_where = |test: &dyn Fn(Move) -> bool| {
             own_moves
                 .iter()
                 .filter(|&&own| test(own))
                 .map(|&own| (uci(position, own), san(position, own)))
                 .unzip()
         };
-        let (captures, captures_san) = those(&Move::is_capture);
-        let (checks, checks_san) = those(&|candidate| analysis::gives_check(position, candidate));
+        let (captures, captures_san) = moves_where(&Move::is_capture);
+        let (checks, checks_san) = moves_where(&|candidate| analysis::gives_check(position, candidate));
+
         Self {
             color: color.into(),
             in_check: checkers.any(),
@@ -90,20 +93,27 @@ impl Analysis {
         let pinned = |Pin { square, piece, color }: &Pin| {
             format!("pin: {color} {piece}{square} cannot move off the king's line")
         };
-        let offer = |label: &str, moves: &[String]| {
-            (!moves.is_empty()).then(|| format!("{label}: {}", moves.join(" ")))
-        };
-        let check = self.in_check.then(|| format!("IN CHECK from {}", list(&self.checkers)));
-        check
-            .into_iter()
-            .chain(self.hanging.yours.iter().map(|piece| loose("YOURS ", piece)))
-            .chain(self.hanging.theirs.iter().map(|piece| loose("theirs", piece)))
-            .chain(self.pins.iter().map(pinned))
-            .chain(offer("checks you can give", &self.checks))
-            .chain(offer("captures you can make", &self.captures))
-            .chain(offer("checks in SAN", &self.checks_san))
-            .chain(offer("captures in SAN", &self.captures_san))
-            .collect()
+
+        let mut lines = Vec::new();
+        if self.in_check {
+            lines.push(format!("IN CHECK from {}", list(&self.checkers)));
+        }
+        lines.extend(self.hanging.yours.iter().map(|piece| loose("YOURS ", piece)));
+        lines.extend(self.hanging.theirs.iter().map(|piece| loose("theirs", piece)));
+        lines.extend(self.pins.iter().map(pinned));
+
+        let move_lists = [
+            ("checks you can give", &self.checks),
+            ("captures you can make", &self.captures),
+            ("checks in SAN", &self.checks_san),
+            ("captures in SAN", &self.captures_san),
+        ];
+        for (label, moves) in move_lists {
+            if !moves.is_empty() {
+                lines.push(format!("{label}: {}", moves.join(" ")));
+            }
+        }
+        lines
     }
 }
 

@@ -150,17 +150,16 @@ impl From<Overview> for Summary {
     fn from(
         Overview { id, status, winner, seats, plies, fen, last_uci, created, private, mock, opening }: Overview,
     ) -> Self {
-        let (winner, roster, created) = (winner.map(Side::from), Roster::of(&seats), created.to_string());
         Self {
             id,
             status,
             game_over: status.is_over(),
-            winner,
-            roster,
+            winner: winner.map(Side::from),
+            roster: Roster::of(&seats),
             plies,
             fen,
             last_uci,
-            created,
+            created: created.to_string(),
             private,
             mock,
             opening,

@@ -40,6 +40,7 @@ impl Change {
         let before = before.filter(|before| after.is_some_and(|after| after.id == before.id));
         let mut change = Self { game, fresh: before.is_none(), ..Self::default() };
         let Some(after) = after else { return change };
+
         change.set = head_fields(after, audience);
         if let Some(before) = before {
             for (field, old) in head_fields(before, audience) {
@@ -85,9 +86,11 @@ impl Mirror {
         let mut fields = self.head.take().filter(|_| !change.fresh).unwrap_or_default();
         fields.extend(change.set);
         fields.retain(|_, value| !value.is_null());
+
         let mut move_log = scene.take().map(|scene| scene.move_log).unwrap_or_default();
         move_log.truncate(change.keep);
         move_log.extend(change.moves);
+
         *scene =
             serde_json::from_value(Value::Object(fields.clone())).ok().map(|head| Scene { head, move_log });
         self.head = Some(fields);

@@ -68,8 +68,10 @@ impl FromStr for ClockRequest {
     fn from_str(typed: &str) -> Result<Self, ApiError> {
         let read = || {
             let (period, increment) = typed.split_once('+').unwrap_or((typed, "0"));
-            let (moves, time) =
-                period.split_once('/').map_or((None, period), |(moves, time)| (Some(moves), time));
+            let (moves, time) = match period.split_once('/') {
+                Some((moves, time)) => (Some(moves), time),
+                None => (None, period),
+            };
             let (minutes, seconds) = time.split_once(':').unwrap_or(("0", time));
             let number = |text: &str| {
                 text.trim().trim_end_matches('s').parse::<f64>().ok().filter(|&number| number >= 0.0)
@@ -89,7 +91,9 @@ impl FromStr for ClockRequest {
 
 impl fmt::Display for ClockRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.moves.iter().try_for_each(|moves| write!(f, "{moves}/"))?;
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
+        }
         write!(f, "{}+{}", self.initial, self.increment)
     }
 }

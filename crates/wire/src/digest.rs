@@ -127,11 +127,18 @@ impl<'a> Digest<'a> {
     fn tactics(&self, room: usize) -> Vec<String> {
         let found = Analysis::of(self.game, self.reader.unwrap_or(self.game.turn())).lines();
         let first = |shown: usize| {
+            let mut lines: Vec<String> = Vec::new();
+            if !found.is_empty() {
+                lines.push("tactics:".into());
+            }
             let rest = (shown < found.len())
                 .then(|| format!("and {} more (listed with the legal moves)", found.len() - shown));
-            let lines = found[..shown].iter().cloned().chain(rest).map(|line| format!("  {line}"));
-            (!found.is_empty()).then(|| "tactics:".into()).into_iter().chain(lines).collect::<Vec<_>>()
+            for line in found[..shown].iter().chain(&rest) {
+                lines.push(format!("  {line}"));
+            }
+            lines
         };
+
         let fits = |lines: &Vec<String>| self.extent == Extent::Whole || length(lines) <= room;
         (1..=found.len()).rev().map(first).find(fits).unwrap_or_else(|| first(0))
     }
@@ -145,14 +152,21 @@ fn length(lines: &[String]) -> usize {
 impl fmt::Display for Digest<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut head = vec![self.status()];
-        head.extend(self.progress.last_move.as_ref().map(|last| format!("last: {last}")));
+        if let Some(last) = &self.progress.last_move {
+            head.push(format!("last: {last}"));
+        }
+
         let mut tail = Vec::new();
         if self.progress.game_over {
             tail.push("The game is over. Do not submit a move.".into());
         } else {
-            tail.extend(self.reader.map(|reader| self.budget(reader)).into_iter().chain(self.legal()));
+            if let Some(reader) = self.reader {
+                tail.push(self.budget(reader));
+            }
+            tail.extend(self.legal());
         }
         tail.extend(self.notices());
+
         if !self.progress.game_over && self.extent != Extent::Brief {
             head.extend(self.board());
             if self.game.shows_aids() {

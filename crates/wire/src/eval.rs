@@ -94,11 +94,15 @@ impl EvalBar {
     /// The game's eval bar. A private game shows none until it is over.
     pub(super) fn of(snapshot: &Snapshot) -> Option<Self> {
         let Snapshot { game, quality, eval_error, .. } = snapshot;
+        if !game.shows_opinions() {
+            return None;
+        }
+
         let on = *quality != Quality::Off;
-        let current = game.eval_after(game.log().len()).filter(|_| on);
+        let current = if on { game.eval_after(game.log().len()) } else { None };
         let pending = on && current.is_none() && eval_error.is_none() && !game.is_over();
         let score = if pending { game.latest_eval() } else { current };
-        game.shows_opinions().then(|| Self {
+        Some(Self {
             score_cp: score.and_then(Score::centipawns),
             mate: score.and_then(Score::mate),
             pov: Side::White,

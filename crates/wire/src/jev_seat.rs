@@ -34,7 +34,10 @@ pub fn strategy_of(spec: &PlayerSpec) -> Result<Strategy, SpecError> {
 }
 
 pub(super) fn jev_strategy(seat: &Seat) -> Option<Strategy> {
-    strategy_of(seat.spec().filter(|_| seat.kind() == SeatKind::JEV)?).ok()
+    if seat.kind() != SeatKind::JEV {
+        return None;
+    }
+    strategy_of(seat.spec()?).ok()
 }
 
 /// Jev's account of a move, if it made the move and the game shows it.
@@ -49,14 +52,23 @@ pub fn read_judgement(report: &MoveReport) -> Option<Judgement> {
 /// A judgement as lines of text: "Jev (mock): search rank 3 of 12, composite 0.61, safe", then the plan.
 pub fn judgement_in_words(judgement: &Judgement) -> impl Iterator<Item = String> {
     let label = |name: &str, mock: bool| format!("{name}{}", if mock { " (mock)" } else { "" });
-    let choice = judgement.chosen().filter(|_| judgement.model.is_some()).map(|chosen| {
+    let mut lines = Vec::new();
+    if let Some(chosen) = judgement.chosen()
+        && judgement.model.is_some()
+    {
         let mut facts = vec![format!("search rank {} of {}", chosen.search_rank, judgement.candidates.len())];
-        facts.extend(chosen.composite.map(|composite| format!("composite {composite:.2}")));
-        facts.extend(judgement.fallback.then(|| "fallback".into()));
+        if let Some(composite) = chosen.composite {
+            facts.push(format!("composite {composite:.2}"));
+        }
+        if judgement.fallback {
+            facts.push("fallback".into());
+        }
         facts.extend(chosen.tags.iter().cloned());
-        format!("{}: {}", label("Jev", judgement.mock), facts.join(", "))
-    });
-    choice
-        .into_iter()
-        .chain(judgement.plan.iter().map(move |plan| format!("{}: {}", label("Plan", plan.mock), plan.id)))
+        lines.push(format!("{}: {}", label("Jev", judgement.mock), facts.join(", ")));
+    }
+
+    if let Some(plan) = &judgement.plan {
+        lines.push(format!("{}: {}", label("Plan", plan.mock), plan.id));
+    }
+    lines.into_iter()
 }

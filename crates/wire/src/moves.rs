@@ -62,8 +62,13 @@ impl fmt::Display for LogEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { color, san, uci, name, by, chat, mock, .. } = self;
         write!(f, "{color} {san} ({uci}) by {}", name.as_deref().unwrap_or(by.as_str()))?;
-        f.write_str(if *mock { " (mock)" } else { "" })?;
-        chat.iter().try_for_each(|chat| write!(f, "  \"{chat}\""))
+        if *mock {
+            f.write_str(" (mock)")?;
+        }
+        if let Some(chat) = chat {
+            write!(f, "  \"{chat}\"")?;
+        }
+        Ok(())
     }
 }
 
@@ -141,6 +146,7 @@ impl MoveList {
         for asked in game.asked().filter(|asked| asked.exchange.ply > skipped) {
             turns.entry((asked.exchange.ply, asked.exchange.turn)).or_default().push(Try::of(game, asked));
         }
+
         let explain = |ply: &Ply| {
             let last_turn = turns.range(..(ply.number + 1, 0)).next_back().map(|(&turn, _)| turn);
             let tries =

@@ -142,12 +142,14 @@ impl NewGame {
         let seat = |color| self.seat(color, last[color], resolve);
         let seats = ByColor { white: seat(Color::White)?, black: seat(Color::Black)? };
         let (start, opening) = self.beginning(self.seed.unwrap_or(lot))?;
+
         let max_plies = self.max_plies.unwrap_or(Setup::DEFAULT_MAX_PLIES);
         if opening.len() > max_plies {
             let fault =
                 format!("{max_plies} is fewer than the {} half-moves of the PGN; raise it", opening.len());
             return Err(ApiError::field("max_plies", fault));
         }
+
         let control = |color: Color| {
             let own = color.fold_wb(&self.white_player, &self.black_player).as_ref();
             let own = own.map(|typed| ClockRequest::of(&resolve(typed)?)).transpose()?.flatten();
@@ -157,6 +159,7 @@ impl NewGame {
             controls: ByColor { white: control(Color::White)?, black: control(Color::Black)? },
             ..Timing::default()
         };
+
         Ok(Setup {
             seats,
             start,
@@ -176,7 +179,8 @@ impl NewGame {
         let spec = color.fold_wb(&self.white_player, &self.black_player).as_ref().map(resolve).transpose();
         let spec = spec.map_err(|fault| ApiError::field(format!("{color}_player"), fault))?;
         let name = color.fold_wb(&self.white_name, &self.black_name).as_deref().and_then(Name::new);
-        let (name, setting) = (name.or_else(|| spec.as_ref()?.name()), self.setting(color, last));
+        let name = name.or_else(|| spec.as_ref()?.name());
+        let setting = self.setting(color, last);
         let occupant = spec.map_or_else(|| self.occupant(color, setting), Occupant::of);
         Ok(Seat { name, ..Seat::with_setting(occupant, setting) })
     }

@@ -99,6 +99,7 @@ impl StrategyRequest {
             return Err(ErrorCode::WrongSeat
                 .saying(format!("only a jev seat has a strategy, and {first} is of type {}", kind(first))));
         }
+
         let amendment = Amendment {
             argument: self.strategy.map(|preset| preset.to_string()),
             dropped: self.strategy.iter().flat_map(|_| Signal::ALL).map(ToString::to_string).collect(),

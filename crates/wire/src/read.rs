@@ -28,6 +28,7 @@ pub fn read_object(body: &[u8]) -> Result<Map<String, Value>, ApiError> {
     if body.trim_ascii().is_empty() {
         return Ok(Map::new());
     }
+
     let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(body));
     let fault = match (parsed, serde_json::from_slice::<serde::de::IgnoredAny>(body)) {
         (Ok(Value::Object(fields)), Ok(_)) => return Ok(fields),
@@ -47,6 +48,7 @@ fn drop_nulls(fields: &mut Map<String, Value>) {
 pub fn read<T: DeserializeOwned>(mut fields: Map<String, Value>) -> Result<Read<T>, ApiError> {
     fields.retain(|_, value| value != "");
     drop_nulls(&mut fields);
+
     let mut warnings = Vec::new();
     let mut warn = |path: serde_ignored::Path| {
         if warnings.len() < LISTED_UNKNOWN_FIELDS {
@@ -72,10 +74,11 @@ pub fn read_options<T: DeserializeOwned>(
     wanted: impl Fn(&str) -> bool,
 ) -> Result<T, SpecError> {
     let field = |(key, value): &(String, String)| {
-        (
-            key.to_ascii_lowercase(),
-            value.to_ascii_lowercase().parse().map_or(value.as_str().into(), Value::Bool),
-        )
+        let value = match value.to_ascii_lowercase().parse::<bool>() {
+            Ok(switch) => Value::Bool(switch),
+            Err(_) => Value::from(value.as_str()),
+        };
+        (key.to_ascii_lowercase(), value)
     };
     let fields = spec.settings().map(field).filter(|(key, _)| wanted(key)).collect();
     read(fields).map(|read| read.request).map_err(|refusal| spec.error(refusal))

@@ -105,9 +105,16 @@ impl Advice {
                 favors: score.favors().map_or("equal", |color: Color| Side::from(color).as_str()),
             },
         };
+
         let budget = game.budget(game.turn(), hint);
-        let (limit, remaining) = (budget.limit.into(), budget.remaining().into());
-        Self { answer, engine, color: game.turn().into(), used: budget.used, limit, remaining }
+        Self {
+            answer,
+            engine,
+            color: game.turn().into(),
+            used: budget.used,
+            limit: budget.limit.into(),
+            remaining: budget.remaining().into(),
+        }
     }
 }
 

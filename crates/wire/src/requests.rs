@@ -89,8 +89,11 @@ impl HintRequest {
         }
         let tier = Tier::ALL.into_iter().find(|tier| self.level == Some(tier.level().get().into()));
         let tier = tier.ok_or_else(|| ApiError::field("level", "must be 10 or 20 for a move hint"))?;
-        let engine = self.engine.as_deref().map(str::parse).transpose();
-        Ok(Hint::Move(engine.map_err(|error| ApiError::field("engine", error))?.unwrap_or_default(), tier))
+        let engine = match &self.engine {
+            Some(name) => name.parse::<Engine>().map_err(|error| ApiError::field("engine", error))?,
+            None => Engine::default(),
+        };
+        Ok(Hint::Move(engine, tier))
     }
 
     pub fn guard(&self) -> Guard {

@@ -128,10 +128,10 @@ impl Review {
                     .filter(|part| !part.is_empty());
                 node.comment = Vec::from_iter(parts).join(" ");
             }
-            tree.play(
-                before,
-                &legal_line(&tree[before].position, reviewed.line_uci.split(' ').flat_map(str::parse)),
-            );
+
+            let better_line =
+                legal_line(&tree[before].position, reviewed.line_uci.split(' ').flat_map(str::parse));
+            tree.play(before, &better_line);
         }
     }
 

@@ -103,9 +103,10 @@ pub enum FullScene {
 
 impl FullScene {
     pub fn of(snapshot: Option<&Snapshot>, audience: Audience) -> Self {
-        snapshot.map_or(Self::NotStarted { started: false }, |snapshot| Self::Started {
+        let Some(snapshot) = snapshot else { return Self::NotStarted { started: false } };
+        Self::Started {
             scene: Scene::of(snapshot, audience).into(),
             board: grid(snapshot.game.position().board()),
-        })
+        }
     }
 }

@@ -148,13 +148,14 @@ pub struct Cell {
 
 impl State {
     pub fn of(snapshot: &Snapshot, detail: Detail, audience: Audience) -> Self {
-        let (game, verbose) = (&snapshot.game, detail == Detail::Verbose);
+        let game = &snapshot.game;
+        let verbose = detail == Detail::Verbose;
         Self {
             fixed: (detail != Detail::Lean).then(|| Fixed::of(snapshot)),
             progress: Progress::of(game, snapshot.engine_error.clone(), audience),
             phone_a_friend: if verbose { Budgets::Expanded(Ledger::of(game).into()) } else { compact(game) },
             rematch: snapshot.rematch.clone(),
-            opening: verbose.then(|| Opening::of(game.log())).flatten(),
+            opening: if verbose { Opening::of(game.log()) } else { None },
             board: verbose.then(|| grid(game.position().board())),
         }
     }
@@ -206,6 +207,8 @@ impl Progress {
         let position: &Chess = game.position();
         let may_see = |color| !game.setup().private || role.and_then(Role::color) == Some(color);
         let suggestion = |color| game.proposal().filter(|_| color == game.turn() && may_see(color));
+        let is_trainees_turn = game.seats()[game.turn()].kind() == SeatKind::ApiTrainee;
+
         Self {
             status: game.status(),
             game_over: game.is_over(),
@@ -221,11 +224,7 @@ impl Progress {
             last_suggestion: Sides::new_with(|color| {
                 SuggestionFate::of(game, color).filter(|_| may_see(color))
             }),
-            forfeit: game
-                .forfeit_reasons()
-                .first()
-                .copied()
-                .filter(|_| game.seats()[game.turn()].kind() != SeatKind::ApiTrainee),
+            forfeit: if is_trainees_turn { None } else { game.forfeit_reasons().first().copied() },
             hint_owed: game.owes_hint(),
             incident: game.finished().and_then(|finished| Some(finished.incident()?.to_string())),
             solution: game.finished().and_then(|finished| {

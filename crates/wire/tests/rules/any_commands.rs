@@ -59,12 +59,15 @@ fn setups() -> impl Strategy<Value = Setup> {
 }
 
 fn command(game: &Game, step: &Step, now: Moment) -> Command {
-    let (color, kind) = (Color::from_white(step.white), game.seats()[game.turn()].kind());
+    let color = Color::from_white(step.white);
+    let kind = game.seats()[game.turn()].kind();
     let legal = game.position().legal_moves();
     let Some(&chosen) = legal.get(step.pick.index(legal.len().max(1))) else { return Command::Abort };
     let notes = Notes::new(Some(&step.text), Some("secret tactics"), Some("secret plan"));
     let door = if kind == SeatKind::Centaur { Door::Board } else { Door::Api };
-    let (guard, text) = (Guard::default(), san(game.position(), chosen));
+    let guard = Guard::default();
+    let text = san(game.position(), chosen);
+
     match step.kind {
         0..55 if kind.is_machine() => Command::Reply(chosen, MoveReport::default()),
         0..55 => Command::Play { text, notes, guard, door },
@@ -104,7 +107,9 @@ fn play(setup: Setup, steps: &[Step]) -> Vec<Game> {
         let mut game = states[states.len() - 1].clone();
         if let Ok(events) = game.decide(command(&game, step, now), now) {
             assert!(events.is_empty() || !game.is_over(), "a finished game is frozen");
-            events.iter().for_each(|event| game.apply(event));
+            for event in &events {
+                game.apply(event);
+            }
             states.push(game);
         }
     }
@@ -164,7 +169,9 @@ proptest! {
 
     #[test]
     fn a_stream_of_changes_rebuilds_the_scene(setup in setups(), steps in steps(), stride in 1..5_usize) {
-        let (mut seen, mut mirror, mut scene) = (None, Mirror::default(), None);
+        let mut seen = None;
+        let mut mirror = Mirror::default();
+        let mut scene = None;
         for (revision, game) in (0..).zip(play(setup, &steps)).step_by(stride) {
             let audience = Audience { role: None, now: Moment(1_000_000 + 700 * revision), date: Moment(0) };
             let keeps_secrets = !game.is_over();
