@@ -97,6 +97,7 @@ impl MoveRow {
                 reason: judged.and_then(|ply| ply.reason.clone()),
             }
         };
+
         let MoveList { moves, other_tries } = MoveList::after(game, 0);
         for (ply, Explained { recorded, judgement, tries }) in game.log().after(0).zip(moves) {
             let row = row(ply.number, write_fen(&position), tries);
@@ -112,9 +113,10 @@ impl MoveRow {
             });
             position.play_unchecked(ply.played);
         }
-        rows.extend(
-            (!other_tries.is_empty()).then(|| row(game.log().len() + 1, write_fen(&position), other_tries)),
-        );
+
+        if !other_tries.is_empty() {
+            rows.push(row(game.log().len() + 1, write_fen(&position), other_tries));
+        }
         rows
     }
 

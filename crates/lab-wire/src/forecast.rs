@@ -153,8 +153,11 @@ impl fmt::Display for Forecast {
             }
             writeln!(f)?;
         }
+
         writeln!(f, "{}", self.in_all())?;
-        self.assumptions.iter().try_for_each(|assumption| writeln!(f, "{assumption}"))?;
+        for assumption in &self.assumptions {
+            writeln!(f, "{assumption}")?;
+        }
         write!(f, "This was a dry run: no model was called, and nothing was stored.")
     }
 }

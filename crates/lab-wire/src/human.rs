@@ -27,7 +27,10 @@ pub struct HumanAnchor {
 impl HumanRating {
     /// A range in lichess rapid, or `None` if neither end is known.
     pub fn new(low: Option<u32>, high: Option<u32>) -> Option<Self> {
-        low.or(high).map(|_| Self { low, high, scale: "lichess rapid" })
+        if low.is_none() && high.is_none() {
+            return None;
+        }
+        Some(Self { low, high, scale: "lichess rapid" })
     }
 }
 

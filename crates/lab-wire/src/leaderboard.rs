@@ -100,6 +100,7 @@ impl fmt::Display for Leaderboard {
         } else {
             writeln!(f, "{}\n", tables(&self.sections()))?;
         }
+
         for row @ Ranked { player, advice, command, .. } in &self.players {
             match (advice, row.place_in_words()) {
                 (Some(advice), _) => writeln!(f, "{player} is provisional. {advice}")?,
@@ -110,6 +111,7 @@ impl fmt::Display for Leaderboard {
                 writeln!(f, "  To establish it: {command}")?;
             }
         }
+
         write!(f, "Terms: {}.\n{}", self.terms(), self.basis())?;
         for PoolSummary { id, terms, games } in self.other_pools() {
             write!(f, "\n  --pool {id} has {games} games: {terms}")?;

@@ -70,6 +70,7 @@ impl NewRun {
     pub fn read(kind: RunKind, mut fields: Map<String, Value>) -> Result<Read<Self>, ApiError> {
         let Read { request: terms, mut warnings } = Terms::take(kind, &mut fields)?;
         let DryRun { dry_run } = read(Map::from_iter(fields.remove_entry("dry_run")))?.request;
+
         let of = |players| Self { is_dry_run: dry_run == Some(true), ..Self::new(kind, players, terms) };
         let rest = match kind {
             RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
@@ -83,12 +84,14 @@ impl NewRun {
                 ..of(vec![player])
             }),
         };
+
         if kind == RunKind::Rating && rest.request.players.is_empty() {
             return Err(ApiError::field("player", "it is required, or else `players`"));
         }
         if rest.request.puzzle_text.is_some() && rest.request.mistakes_of.is_some() {
             return Err(ApiError::field("mistakes_of", "give a player or the text of puzzles, not both"));
         }
+
         warnings.extend(rest.warnings);
         Ok(Read { request: rest.request, warnings })
     }
@@ -118,6 +121,7 @@ impl RunKind {
                 json!({"players": {"type": "array", "items": {"type": "string"}, "description": description}})
             }
         };
+
         let mut required: Vec<_> = properties.as_object().into_iter().flat_map(Map::keys).cloned().collect();
         if self == Self::Rating {
             required.clear();
@@ -132,6 +136,7 @@ impl RunKind {
             properties["mistakes_of"] =
                 text("In place of `text`, the name of a player whose own mistakes are the puzzles.");
         }
+
         let description = "Start nothing, and give each model's prompt, price and likely cost.";
         properties["dry_run"] = json!({"type": "boolean", "description": description});
         for term in Terms::declared(self) {

@@ -122,11 +122,15 @@ impl Profile {
     }
 
     fn refusals_by_move(&self) -> Vec<ChartRow> {
+        if self.illegal_by.is_empty() {
+            return Vec::new();
+        }
+
         let stretch = |Stretch { first_move, last_move, refused }: &Stretch| match last_move {
             Some(last) => row(format!("moves {first_move} to {last}"), *refused),
             None => row(format!("from move {first_move}"), *refused),
         };
-        self.illegal_by_move.iter().filter(|_| !self.illegal_by.is_empty()).map(stretch).collect()
+        self.illegal_by_move.iter().map(stretch).collect()
     }
 
     fn mistakes_by_reason(&self) -> Vec<ChartRow> {
@@ -134,11 +138,14 @@ impl Profile {
             peer: self.rung.as_ref().and_then(|rung| rung.play.reason_shares.get(&kind).copied()),
             ..row(reason_in_words(kind), self.play.reason_shares[&kind])
         };
+        let mut rows: Vec<_> = commonest_first(&self.play.reasons).into_iter().map(line).collect();
+
         let mistakes = self.play.mistakes.count;
         let unexplained = mistakes - self.play.reasons.values().sum::<u32>();
-        let rest =
-            (unexplained > 0).then(|| row("no certain reason", Share::of_trials(unexplained, mistakes)));
-        commonest_first(&self.play.reasons).into_iter().map(line).chain(rest).collect()
+        if unexplained > 0 {
+            rows.push(row("no certain reason", Share::of_trials(unexplained, mistakes)));
+        }
+        rows
     }
 
     fn mistakes_by_phase(&self) -> Vec<ChartRow> {
@@ -148,9 +155,11 @@ impl Profile {
     }
 
     fn won_positions(&self) -> Vec<ChartRow> {
+        if self.play.conversion.of == 0 {
+            return Vec::new();
+        }
         let peer = self.rung.as_ref().map(|rung| rung.play.conversion);
-        let line = ChartRow { peer, ..row("won, once five pawns ahead", self.play.conversion) };
-        Vec::from_iter((self.play.conversion.of > 0).then_some(line))
+        vec![ChartRow { peer, ..row("won, once five pawns ahead", self.play.conversion) }]
     }
 
     /// Says which games the figures come from.
@@ -174,14 +183,18 @@ impl Profile {
     /// The remarks that only some players get: on matching Stockfish, and on a centaur's overrides.
     pub fn remarks(&self) -> Vec<String> {
         let EngineMatch { matches, mistakes_elsewhere, stands_out } = &self.engine_match;
-        let likeness = stands_out.then(|| {
-            format!(
+        let mut remarks = Vec::new();
+        if *stands_out {
+            remarks.push(format!(
                 "{} plays Stockfish's quiet move in {matches} open positions, yet {mistakes_elsewhere} of the other moves there are \
                  mistakes. Players who err so often seldom match so often. These games cannot tell why.",
                 self.player
-            )
-        });
-        likeness.into_iter().chain(self.overrides.as_ref().map(Overrides::to_string)).collect()
+            ));
+        }
+        if let Some(overrides) = &self.overrides {
+            remarks.push(overrides.to_string());
+        }
+        remarks
     }
 }
 
@@ -227,6 +240,7 @@ impl fmt::Display for Profile {
         for sentence in self.summary.iter().chain(&self.remarks()) {
             writeln!(f, "{sentence}")?;
         }
+
         let rung = self.rung.as_ref().map_or("", |rung| &rung.player);
         for Chart { title, rows } in self.charts() {
             writeln!(f, "\n{title}")?;
@@ -236,6 +250,7 @@ impl fmt::Display for Profile {
                 writeln!(f, "{}", format!("  {label:<width$}  {:<30}{peer}", own.to_string()).trim_end())?;
             }
         }
+
         if !self.worst_moves.is_empty() {
             writeln!(f, "\nWorst moves")?;
         }

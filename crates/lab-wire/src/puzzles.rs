@@ -75,23 +75,17 @@ impl PuzzleReport {
         let share = share_interval(solved, puzzles).map(|(low, high)| {
             format!(" (95% interval: {:.0}% to {:.0}%)", (low * 100.0).floor(), (high * 100.0).ceil())
         });
+        let rating = self.score.rating_in_words();
+        let rating = rating.map(|rating| format!("{rating} on Lichess's scale; it is not a game rating"));
+
         let mut themes: Vec<_> = self.themes.iter().collect();
         themes.sort_by_key(|(_, count)| std::cmp::Reverse(count.puzzles));
+        let themes = themes.iter().map(|(theme, count)| format!("{theme} {count}"));
+
         [
             ("Solved", Some(format!("{solved} of {puzzles}{}", share.unwrap_or_default()))),
-            (
-                "Puzzle rating",
-                self.score
-                    .rating_in_words()
-                    .map(|rating| format!("{rating} on Lichess's scale; it is not a game rating")),
-            ),
-            (
-                "Themes",
-                themes
-                    .iter()
-                    .map(|(theme, count)| format!("{theme} {count}"))
-                    .reduce(|all, theme| format!("{all}, {theme}")),
-            ),
+            ("Puzzle rating", rating),
+            ("Themes", themes.reduce(|all, theme| format!("{all}, {theme}"))),
         ]
     }
 }

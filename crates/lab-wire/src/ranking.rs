@@ -64,7 +64,7 @@ impl Ranked {
     /// The rating that a table may show. A reader would quote a provisional figure on the ladder as a rating,
     /// so that is left out.
     pub fn quotable_elo(&self) -> Option<f64> {
-        self.estimate.elo.filter(|_| !self.provisional || self.group > 0)
+        if self.provisional && self.group == 0 { None } else { self.estimate.elo }
     }
 
     /// Says where the player stands among the landmarks, and among people.

@@ -133,13 +133,17 @@ impl RunState {
     /// The cost so far, such as "$0.42 spent, likely $3.10 in all". `None` until a model has been asked.
     pub fn spending(&self) -> Option<String> {
         let usage = self.usage;
+        if usage.requests == 0 {
+            return None;
+        }
+
         let spent = match usage.cost_usd {
             Some(_) => format!("{:.3} spent", Dollars(usage.cost_usd)),
             None => format!("{} tokens, {}", usage.input_tokens + usage.output_tokens, Dollars(None)),
         };
         let budget = self.budget.map(|budget| format!(" of ${budget}"));
         let likely = self.likely_cost_usd.map(|cost| format!(", likely {:.2} in all", Dollars(Some(cost))));
-        (usage.requests > 0).then(|| [Some(spent), budget, likely].into_iter().flatten().collect())
+        Some([Some(spent), budget, likely].into_iter().flatten().collect())
     }
 }
 

@@ -84,12 +84,20 @@ impl<'a> Section<'a> {
     }
 
     pub fn columns(&self) -> Vec<&'static str> {
-        Ranked::COLUMNS.into_iter().chain(self.has_puzzles().then_some("Puzzles")).collect()
+        let mut columns = Ranked::COLUMNS.to_vec();
+        if self.has_puzzles() {
+            columns.push("Puzzles");
+        }
+        columns
     }
 
     /// A row's cells, one for each of [`Self::columns`].
     pub fn cells(&self, row: &Ranked) -> Vec<String> {
-        row.cells().into_iter().chain(self.has_puzzles().then(|| row.puzzle_cell())).collect()
+        let mut cells = Vec::from(row.cells());
+        if self.has_puzzles() {
+            cells.push(row.puzzle_cell());
+        }
+        cells
     }
 
     fn has_puzzles(&self) -> bool {
@@ -138,6 +146,7 @@ pub(crate) fn tables(sections: &[Section]) -> String {
                 cells
             }
         };
+
         let head = format!("   {}", section.title.unwrap_or("Player"));
         let head = [head].into_iter().chain(section.columns().into_iter().map(String::from)).collect();
         let table = aligned([head].into_iter().chain(section.lines().into_iter().map(line)).collect());

@@ -77,30 +77,38 @@ impl Report {
                     .then(|| "a mock stood in for Jev's model, so this says nothing of the real one".into()),
             ),
         ];
+
+        let results = match &self.puzzles {
+            Some(puzzles) => puzzles.facts().to_vec(),
+            None => of_games.to_vec(),
+        };
+        let mut facts: Vec<_> =
+            results.into_iter().chain(common).map(|(label, text)| (label.to_owned(), text)).collect();
+
         let players =
             Entrant::BOTH.into_iter().filter(|&entrant| entrant == Entrant::A || self.puzzles.is_none());
-        let own = players.flat_map(|entrant| {
-            let (name, conduct) = (&self.players[entrant], &self.conduct[entrant]);
-            [
-                (name.clone(), conduct.in_words(ending)),
-                (format!("Cost of {name}"), conduct.impact.is_none().then(|| bill(conduct.usage)).flatten()),
-                (format!("Judge of {name}"), conduct.impact.as_ref().map(ToString::to_string)),
-            ]
-        });
-        let results = self.puzzles.as_ref().map_or(of_games.to_vec(), |puzzles| puzzles.facts().to_vec());
-        let all = results.into_iter().chain(common).map(|(label, text)| (label.to_owned(), text)).chain(own);
-        all.filter_map(|(label, text)| Some((label, text?)))
-            .chain(self.incidents.iter().map(|fault| fault.fact(ending)))
-            .collect()
+        for entrant in players {
+            let name = &self.players[entrant];
+            let conduct = &self.conduct[entrant];
+            facts.push((name.clone(), conduct.in_words(ending)));
+            match &conduct.impact {
+                None => facts.push((format!("Cost of {name}"), bill(conduct.usage))),
+                Some(impact) => facts.push((format!("Judge of {name}"), Some(impact.to_string()))),
+            }
+        }
+
+        let given = facts.into_iter().filter_map(|(label, text)| Some((label, text?)));
+        given.chain(self.incidents.iter().map(|fault| fault.fact(ending))).collect()
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} vs {}", self.players.a, self.players.b)?;
-        self.facts(str::to_owned)
-            .iter()
-            .try_for_each(|(label, text)| write!(f, "\n{:<9} {text}", format!("{label}:")))
+        for (label, text) in self.facts(str::to_owned) {
+            write!(f, "\n{:<9} {text}", format!("{label}:"))?;
+        }
+        Ok(())
     }
 }
 
@@ -226,6 +234,10 @@ impl fmt::Display for Impact {
 
 pub(super) fn bill(usage: Usage) -> Option<String> {
     let Usage { requests, input_tokens, output_tokens, reasoning_tokens, lost_requests, .. } = usage;
+    if requests + lost_requests == 0 {
+        return None;
+    }
+
     let thought =
         if reasoning_tokens > 0 { format!(" ({reasoning_tokens} of thought)") } else { String::new() };
     let lost = match (lost_requests, usage.cost_usd) {
@@ -242,7 +254,7 @@ pub(super) fn bill(usage: Usage) -> Option<String> {
         0 => format!("{requests} requests"),
         _ => format!("{requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}"),
     };
-    (requests + lost_requests > 0).then(|| format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))
+    Some(format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))
 }
 
 /// The counts as one line, the commonest first, or `None` if there are none.

@@ -41,11 +41,13 @@ impl TournamentReport {
         let cell = |own: &Ranked, other: &Ranked| {
             self.pairings.iter().find_map(|pairing| {
                 let Report { players, score, .. } = &pairing.report;
-                let sides =
-                    [((&players.a, &players.b), *score), ((&players.b, &players.a), score.reversed())];
-                let (_, score) =
-                    sides.into_iter().find(|(names, _)| *names == (&own.player, &other.player))?;
-                Some((score, pairing))
+                if players.a == own.player && players.b == other.player {
+                    Some((*score, pairing))
+                } else if players.b == own.player && players.a == other.player {
+                    Some((score.reversed(), pairing))
+                } else {
+                    None
+                }
             })
         };
         self.standings
@@ -75,6 +77,7 @@ impl fmt::Display for TournamentReport {
         if self.standings.len() <= MOST_CROSSED && !self.is_of_ratings() {
             write!(f, "\n\n{}", self.crosstable_in_text())?;
         }
+
         for Report { players, landmarks, human, .. } in self.pairings.iter().map(|pairing| &pairing.report) {
             if let Some(place) = crate::ranking::place_in_words(landmarks.clone(), *human) {
                 write!(f, "\n{} is {place}.", players.a)?;
@@ -83,11 +86,14 @@ impl fmt::Display for TournamentReport {
         for (game, text) in self.incident_facts(str::to_owned) {
             write!(f, "\n{game}: {text}")?;
         }
+
         let mut usage = Usage::default();
-        self.pairings
-            .iter()
-            .flat_map(|pairing| pairing.report.conduct.iter())
-            .for_each(|conduct| usage += conduct.usage);
-        bill(usage).iter().try_for_each(|bill| write!(f, "\n\nIn all: {bill}"))
+        for conduct in self.pairings.iter().flat_map(|pairing| pairing.report.conduct.iter()) {
+            usage += conduct.usage;
+        }
+        if let Some(bill) = bill(usage) {
+            write!(f, "\n\nIn all: {bill}")?;
+        }
+        Ok(())
     }
 }

@@ -80,6 +80,7 @@ impl FromStr for SprtTerms {
             let (name, value) = field.ok_or_else(|| refusal("it is ELO0,ELO1, as 0,10"))?;
             fields.insert(name.into(), value.into());
         }
+
         if !fields.contains_key("elo0") || !fields.contains_key("elo1") {
             return Err(refusal("it takes two numbers, as 0,10"));
         }

@@ -170,7 +170,9 @@ impl Term {
                 Input::Switch(value) => typed(term).map(|_| Value::Bool(*value)),
                 _ => typed(term).map(Value::String),
             };
-            fields.extend(value.map(|value| (term.name.to_owned(), value)));
+            if let Some(value) = value {
+                fields.insert(term.name.to_owned(), value);
+            }
         }
         fields
     }
