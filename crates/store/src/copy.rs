@@ -34,7 +34,10 @@ impl Copy {
         let path = original.join(DATABASE);
         let copy = if path.exists() { Self::of_database(&path)? } else { Self::empty()? };
         let faults = OldParts::of(original).add_to(&copy.database, copy.folder.path(), progress)?;
-        faults.into_iter().next().map_or(Ok(copy), Err)
+        match faults.into_iter().next() {
+            Some(fault) => Err(fault),
+            None => Ok(copy),
+        }
     }
 
     fn empty() -> Result<Self, OpenError> {

@@ -183,17 +183,17 @@ impl Store {
         opening.check()?;
         let writer = opening.writer(durability, progress)?;
         let reader = Reader::of_current(folder)?;
+
         let (server_lock, recovered) = match role {
             Role::Command => (None, RecoveredState::default()),
             Role::Server => {
                 let lock = opening.server_lock()?;
-                let recovered = read::recovered(&reader.database);
-                (
-                    Some(lock),
-                    recovered.map_err(|fault| OpenError::damaged(&folder.join(open::DATABASE), fault))?,
-                )
+                let recovered = read::recovered(&reader.database)
+                    .map_err(|fault| OpenError::damaged(&folder.join(open::DATABASE), fault))?;
+                (Some(lock), recovered)
             }
         };
+
         let store = Self {
             role,
             folder: folder.into(),

@@ -157,12 +157,12 @@ impl Merge<'_> {
         let ours = runs::run(self.target, &theirs.id)?;
         let mut merged = Merged::default();
         // Only the measurement of a rung has the same id wherever it is begun, and each folder keeps its own.
-        if ours
-            .as_ref()
-            .is_some_and(|ours| ours.created != theirs.created || ours.pairings != theirs.pairings)
+        if let Some(ours) = &ours
+            && (ours.created != theirs.created || ours.pairings != theirs.pairings)
         {
             return Ok(merged);
         }
+
         let adopted = self.adopted(theirs);
         if ours.is_none() {
             adopted.write(self.target)?;

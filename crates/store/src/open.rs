@@ -120,6 +120,7 @@ pub fn read_only(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let database = Connection::open_with_flags(path, flags)?;
     database.busy_timeout(LONGEST_WAIT)?;
+
     // SQLite reads beside a log, which it cannot make in a read-only folder. With no log there, nothing is writing.
     let probe = database.query_row("PRAGMA schema_version", [], |_| Ok(()));
     let lacks_log = probe.is_err_and(|error| {
@@ -143,6 +144,7 @@ pub fn inspect(path: &Path) -> Result<(Connection, usize), OpenError> {
     let database = read_only(path).map_err(damaged)?;
     let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(damaged);
     let format = usize::try_from(number("PRAGMA user_version")?).unwrap_or(0);
+
     if format == 0 && number("SELECT count(*) FROM sqlite_schema")? == 0 {
         return Ok((database, 0));
     }

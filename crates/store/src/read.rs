@@ -89,6 +89,7 @@ pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Ve
     let Some(before) = selection.before.as_ref().map_or(Ok(i64::MAX), seq_of).optional()? else {
         return Ok(None);
     };
+
     // Each filter has its own text, so that the planner can see when the index on status serves.
     let (test, status) = match selection.status {
         StatusTest::Is(status) => ("=", status),
@@ -114,6 +115,7 @@ pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Ve
         Naming::Part => ("players", String::new()),
         Naming::Whole => ("players", player),
     };
+
     let mut page = database.prepare_cached(&format!(
         "SELECT * FROM games WHERE seq < ? AND status {test} ? AND {origin} AND instr({players}, ?)
          ORDER BY seq DESC LIMIT ?"

@@ -30,6 +30,7 @@ impl Reader {
         if !has_old_parts && !path.exists() {
             return Self::empty(folder).map_err(|error| OpenError::unusable(folder, error));
         }
+
         // While another process makes the database, it may not be readable yet.
         let is_current = open::inspect(&path).is_ok_and(|(_, format)| format == FORMAT);
         if has_old_parts || !is_current {

@@ -13,11 +13,9 @@ pub struct Spending {
 }
 
 pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Fault> {
-    let Some((pairing, (color, usage))) = game.setup().pairing.as_ref().zip(event.spending()) else {
-        return Ok(());
-    };
-    let counts = [usage.requests, usage.input_tokens, usage.output_tokens, usage.reasoning_tokens]
-        .map(|count| count as i64);
+    let Some(pairing) = &game.setup().pairing else { return Ok(()) };
+    let Some((color, usage)) = event.spending() else { return Ok(()) };
+
     let mut upsert = database.prepare_cached(
         "INSERT INTO match_usage VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
          ON CONFLICT DO UPDATE SET requests = requests + ?3, input_tokens = input_tokens + ?4,
@@ -29,10 +27,10 @@ pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Faul
     upsert.execute(params![
         pairing.match_id,
         is_a,
-        counts[0],
-        counts[1],
-        counts[2],
-        counts[3],
+        usage.requests as i64,
+        usage.input_tokens as i64,
+        usage.output_tokens as i64,
+        usage.reasoning_tokens as i64,
         usage.cost_usd,
         event.model(),
         usage.lost_requests as i64,

@@ -23,6 +23,7 @@ pub fn update(database: &Connection, id: &GameId, game: &Game, events: &[Event])
     if events.iter().any(|event| matches!(event, Event::Adjusted(..) | Event::Ended(_) | Event::Reopened)) {
         return write(database, id, game);
     }
+
     let Overview { plies, fen, last_uci, mock, .. } = Overview::of(id, game);
     let mut update = database.prepare_cached(
         "UPDATE games SET plies = ?, fen = ?, last_uci = ?, active = ?, mock = ? WHERE id = ?",
@@ -35,7 +36,8 @@ pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Faul
     let Overview { status, winner, plies, fen, last_uci, private, mock, created, seats, opening, .. } =
         Overview::of(id, game);
     let terms = |seat: &Seat| {
-        let (title, kind) = (seat.title(), seat.kind());
+        let title = seat.title();
+        let kind = seat.kind();
         let words = [
             Some(&*title),
             Some(kind.as_str()),

@@ -32,6 +32,7 @@ impl Reader {
             self.check_may_replace(file)
                 .map_err(|fault| io::Error::other(format!("{fault}; name another file")))?;
         }
+
         let beside = file.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
         let draft = tempfile::Builder::new().prefix(".backup-").suffix(".part").tempfile_in(beside)?;
         write_copy(&self.database, draft.path()).map_err(io::Error::other)?;
@@ -115,12 +116,14 @@ impl Reader {
         if let Some(id) = games.iter().chain(&others).find(|id| !is_plain(id)) {
             return Err(Error::Unreadable(format!("{:?} is no id of ours", game::excerpt(id))));
         }
+
         if let Some(table) = ids("SELECT \"table\" FROM pragma_foreign_key_check LIMIT 1")?.first() {
             return Err(Error::Unreadable(format!(
                 "a row of {} refers to one that is missing",
                 game::excerpt(table)
             )));
         }
+
         for (number, id) in games.iter().enumerate() {
             progress(number, games.len());
             self.game(&GameId::from(id.clone()))?;

@@ -99,9 +99,13 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
         }
         Change::Append { id, game, revision, events } => {
             summary::update(database, id, game, events)?;
-            events.iter().try_for_each(|event| spending::add(database, game, event))?;
-            let mut numbered = (revision + 1..).zip(events);
-            numbered.try_for_each(|(number, event)| append(database, id, number, &StoredEvent::from(event)))
+            for event in events {
+                spending::add(database, game, event)?;
+            }
+            for (number, event) in (revision + 1..).zip(events) {
+                append(database, id, number, &StoredEvent::from(event))?;
+            }
+            Ok(())
         }
         Change::Rematch(id, body) => {
             database.execute("REPLACE INTO rematches VALUES (?, ?)", params![&**id, body])?;

@@ -149,22 +149,20 @@ pub struct StoredReport {
 
 impl StoredReport {
     fn new(MoveReport { score, depth, mock, detail }: MoveReport) -> Self {
-        let mate = if let Some(Score::Mate { winner, moves }) = score {
-            Some((winner.to_string(), moves))
-        } else {
-            None
+        let mate = match score {
+            Some(Score::Mate { winner, moves }) => Some((winner.to_string(), moves)),
+            _ => None,
         };
         let detail = detail.and_then(|json| serde_json::from_str(&json).ok());
         Self { cp: score.and_then(Score::centipawns), mate, depth, mock, detail }
     }
 
     fn read(self) -> Result<MoveReport, Fault> {
-        let mate = self
-            .mate
-            .map(|(winner, moves)| word(&winner).map(|winner| Score::Mate { winner, moves }))
-            .transpose()?;
-        let (score, detail) =
-            (mate.or(self.cp.map(Score::Centipawns)), self.detail.map(|detail| detail.to_string().into()));
+        let score = match self.mate {
+            Some((winner, moves)) => Some(Score::Mate { winner: word(&winner)?, moves }),
+            None => self.cp.map(Score::Centipawns),
+        };
+        let detail = self.detail.map(|detail| detail.to_string().into());
         Ok(MoveReport { score, depth: self.depth, mock: self.mock, detail })
     }
 }
@@ -268,13 +266,12 @@ impl StoredEvent {
         Ok(match self {
             Self::Moved { noted, left_ms, think_ms, report, .. } => {
                 let (played, notes, at) = noted.read(position)?;
-                let [time_left, thought] = [left_ms, think_ms].map(|span| span.map(Duration::from_millis));
                 Event::Moved {
                     played,
                     notes,
                     at,
-                    time_left,
-                    thought,
+                    time_left: left_ms.map(Duration::from_millis),
+                    thought: think_ms.map(Duration::from_millis),
                     report: report.map(StoredReport::read).transpose()?,
                 }
             }

@@ -32,14 +32,13 @@ impl StoredExchange {
         dialogue: &Dialogue,
     ) -> Self {
         let Dialogue { prompt, thinking, reply, objection } = dialogue.clone();
-        let (color, refused) = (color.to_string(), refused.map(|fault| fault.to_string()));
         Self {
-            color,
+            color: color.to_string(),
             turn,
             ply,
             model,
             host,
-            refused,
+            refused: refused.map(|fault| fault.to_string()),
             usage,
             ms: millis(took),
             prompt,
@@ -52,7 +51,8 @@ impl StoredExchange {
     pub(super) fn read(self) -> Result<Event, Fault> {
         let Self { color, turn, ply, model, host, refused, usage, ms, prompt, thinking, reply, objection } =
             self;
-        let (refused, took) = (refused.as_deref().map(word).transpose()?, Duration::from_millis(ms));
+        let refused = refused.as_deref().map(word).transpose()?;
+        let took = Duration::from_millis(ms);
         let exchange = Exchange { turn, ply, model, host, refused, usage, took };
         Ok(Event::Asked(word(&color)?, exchange, Dialogue { prompt, thinking, reply, objection }.into()))
     }

@@ -31,7 +31,8 @@ pub fn spec(
         "uci" => Some(PlayerSpec::new(kind, "", Vec::new())),
         "jev" => {
             let mut strategy = strategy?;
-            let (preset, weights) = (strategy.remove("preset")?, strategy.remove("weights")?);
+            let preset = strategy.remove("preset")?;
+            let weights = strategy.remove("weights")?;
             Some(PlayerSpec::new(
                 kind,
                 preset.as_str()?,

@@ -8,7 +8,7 @@ use game::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use shakmaty::{ByColor, Position};
+use shakmaty::{ByColor, Chess, Position};
 
 use super::{Fault, hint, hint_name, legal_move, level, millis, move_text, occupant, older, unknown, word};
 use crate::{Record, Settings};
@@ -181,21 +181,23 @@ impl From<&Record> for StoredSetup {
 
 impl StoredSetup {
     pub fn into_record(self, id: GameId) -> Result<Record, Fault> {
-        let start = self
-            .fen
-            .as_deref()
-            .map(|fen| read_fen_as(fen, self.variant))
-            .transpose()
-            .map_err(unknown)?
-            .unwrap_or_default();
+        let start = match &self.fen {
+            Some(fen) => read_fen_as(fen, self.variant).map_err(unknown)?,
+            None => Chess::default(),
+        };
         let mut position = start.clone();
-        let play =
-            |uci: &String| legal_move(&position, uci).inspect(|&played| position.play_unchecked(played));
-        let opening = self.opening.iter().map(play).collect::<Result<_, _>>()?;
+        let mut opening = Vec::new();
+        for uci in &self.opening {
+            let played = legal_move(&position, uci)?;
+            position.play_unchecked(played);
+            opening.push(played);
+        }
+
         let mut hint_limits = PerHint::new_with(Hint::default_limit);
         for (name, limit) in self.hint_limits {
             hint_limits[hint(&name)?] = limit.map_or(Limit::Unlimited, Limit::AtMost);
         }
+
         let older_timing = Timing::of_both(
             self.clock_ms.map(|(initial, increment)| time_control((initial, increment, None))),
         );

@@ -102,6 +102,7 @@ impl<'a> OldParts<'a> {
                 Err(fault) => return Err(fault),
             }
         }
+
         progress(self.runs.len(), self.runs.len());
         self.add_files(target).map_err(unusable)?;
         Ok(faults)
@@ -112,6 +113,7 @@ impl<'a> OldParts<'a> {
         for mark in &self.removed {
             target.execute("UPDATE runs SET listing = 'removed' WHERE id = ?", [name_of(mark)])?;
         }
+
         let ladders =
             self.ladders.iter().filter_map(|file| Some((format!("ladder {}", stockfish_of(file)?), file)));
         let puzzles = self.puzzles.iter().filter_map(|file| {

@@ -55,6 +55,7 @@ fn insert_run(database: &Connection, matches: &[Match]) -> Result<(), Fault> {
     for one in matches {
         one.add_players(&mut players)?;
     }
+
     let is_rating = first.kind() == "rating";
     let versions = json!({
         "players": Vec::from_iter(players.versions.into_values()),
@@ -69,6 +70,7 @@ fn insert_run(database: &Connection, matches: &[Match]) -> Result<(), Fault> {
         "puzzles": first.terms["puzzles"],
         "calibrates": !first.terms["measures"].is_null(),
     });
+
     let status =
         ["running", "stopped"].into_iter().find(|status| matches.iter().any(|one| one.status == *status));
     database.execute(
@@ -142,13 +144,17 @@ impl Match {
             if self.identities["is_older"] == true && spec.kind() == "jev" {
                 spec = jev_of_format_5(spec, &self.terms["limit"]);
             }
+
             players.specs.insert(place, spec.to_string());
             players.versions.insert(place, found);
-            players
-                .key_hashes
-                .extend(self.key_hashes.get(side).map(|hash| (place.to_string(), hash.clone())));
+            if let Some(hash) = self.key_hashes.get(side) {
+                players.key_hashes.insert(place.to_string(), hash.clone());
+            }
         }
-        players.key_hashes.extend(self.key_hashes.get("stop").map(|hash| ("stop".into(), hash.clone())));
+
+        if let Some(hash) = self.key_hashes.get("stop") {
+            players.key_hashes.insert("stop".into(), hash.clone());
+        }
         Ok(())
     }
 
@@ -239,7 +245,9 @@ fn jev_of_format_5(spec: PlayerSpec, shared_limit: &Value) -> PlayerSpec {
     let depth = spec.option("depth").map(String::from).or_else(|| shared("depth"));
     let depth = depth.or_else(|| shared("movetime_ms").map(|_| depth_of_preset(spec.argument()).to_string()));
     let mut options = vec![("budget_ms".to_owned(), spec.option("budget_ms").map_or(time, String::from))];
-    options.extend(depth.map(|depth| ("depth".into(), depth)));
+    if let Some(depth) = depth {
+        options.push(("depth".into(), depth));
+    }
     spec.amended(&Amendment { argument: None, dropped: vec!["movetime_ms".into()], options })
 }
 
