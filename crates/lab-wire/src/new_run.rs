@@ -39,7 +39,7 @@ struct TwoPlayers {
 }
 
 #[derive(Deserialize)]
-struct Rated {
+struct PlayersToRate {
     player: Option<PlayerSpec>,
     #[serde(default)]
     players: Vec<PlayerSpec>,
@@ -74,9 +74,8 @@ impl NewRun {
         let of = |players| Self { is_dry_run: dry_run == Some(true), ..Self::new(kind, players, terms) };
         let rest = match kind {
             RunKind::Match => read(fields)?.map(|TwoPlayers { a, b }| of(vec![a, b])),
-            RunKind::Rating => {
-                read(fields)?.map(|Rated { player, players }| of(player.into_iter().chain(players).collect()))
-            }
+            RunKind::Rating => read(fields)?
+                .map(|PlayersToRate { player, players }| of(player.into_iter().chain(players).collect())),
             RunKind::Tournament => read(fields)?.map(|ManyPlayers { players }| of(players)),
             RunKind::Puzzles => read(fields)?.map(|Solver { player, text, mistakes_of }| Self {
                 puzzle_text: text,

@@ -3,7 +3,7 @@
 use game::GameId;
 use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::{Error, Fault, Reader};
+use super::{DatabaseError, Error, Reader};
 
 /// An imported game, but for its PGN.
 #[derive(Debug, Clone)]
@@ -18,14 +18,14 @@ impl ImportedGame {
     pub const AT_A_TIME: usize = 1000;
 
     /// Stores the game unless it is there already. Gives 1 if it is new, and else 0.
-    pub(crate) fn write(&self, database: &Connection, pgn: &str) -> Result<usize, Fault> {
+    pub(crate) fn write(&self, database: &Connection, pgn: &str) -> Result<usize, DatabaseError> {
         let mut insert = database.prepare_cached(
             "INSERT OR IGNORE INTO imported_games (pool, id, summary, pgn) VALUES (?, ?, ?, ?)",
         )?;
         Ok(insert.execute([&self.pool, &*self.id, &self.summary, pgn])?)
     }
 
-    pub(crate) fn delete(&self, database: &Connection) -> Result<(), Fault> {
+    pub(crate) fn delete(&self, database: &Connection) -> Result<(), DatabaseError> {
         let mut delete = database.prepare_cached("DELETE FROM imported_games WHERE pool = ? AND id = ?")?;
         delete.execute([&self.pool, &*self.id])?;
         Ok(())

@@ -130,15 +130,16 @@ pub struct RecoveredState {
     pub games: Vec<Record>,
 }
 
+/// A failure inside the store. Callers get it as an `Error` or an `OpenError`.
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+enum DatabaseError {
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
     #[error("a record cannot be read: {0}")]
     Record(String),
 }
 
-impl From<serde_json::Error> for Fault {
+impl From<serde_json::Error> for DatabaseError {
     fn from(error: serde_json::Error) -> Self {
         Self::Record(error.to_string())
     }

@@ -7,7 +7,9 @@ use game::{GameId, MatchId, MatchStatus, Round};
 use rusqlite::{Connection, OptionalExtension, params, params_from_iter, types::Value};
 use serde::Serialize;
 
-use super::{Fault, Hashes, ImportedGame, Keeper, RunGame, RunLock, RunRecord, read::events_after, runs};
+use super::{
+    DatabaseError, Hashes, ImportedGame, Keeper, RunGame, RunLock, RunRecord, read::events_after, runs,
+};
 
 /// Other processes cannot write during a transaction, so games are copied so many at a time.
 const GAMES_AT_A_TIME: usize = 50;
@@ -47,7 +49,7 @@ pub struct Merge<'a> {
 
 impl Merge<'_> {
     /// Carries out the merge. `progress` is told how many games have been looked at, and how many there are.
-    pub fn run(&self, progress: &dyn Fn(usize, usize)) -> Result<Merged, Fault> {
+    pub fn run(&self, progress: &dyn Fn(usize, usize)) -> Result<Merged, DatabaseError> {
         let mut merged = Merged::default();
         let mut select = self.source.prepare("SELECT id FROM games ORDER BY seq")?;
         let games: Vec<GameId> =
@@ -62,8 +64,8 @@ impl Merge<'_> {
         merged.games += self.add_imported_games()?;
 
         for theirs in runs::runs(self.source, "TRUE ORDER BY seq", [])? {
-            let lock =
-                RunLock::take(self.folder, &theirs.id).map_err(|error| Fault::Record(error.to_string()))?;
+            let lock = RunLock::take(self.folder, &theirs.id)
+                .map_err(|error| DatabaseError::Record(error.to_string()))?;
             match lock {
                 Some(_held) => merged += self.in_transaction(|| self.add_run(theirs))?,
                 None => merged.busy_runs.push(theirs.id),
@@ -72,7 +74,7 @@ impl Merge<'_> {
         Ok(merged)
     }
 
-    fn in_transaction<T>(&self, work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    fn in_transaction<T>(&self, work: impl FnOnce() -> Result<T, DatabaseError>) -> Result<T, DatabaseError> {
         let transaction = self.target.unchecked_transaction()?;
         let outcome = work()?;
         transaction.commit()?;
@@ -80,7 +82,7 @@ impl Merge<'_> {
     }
 
     /// Copies a game that the target lacks. Gives 1 if it has added a game that is in no run, and else 0.
-    fn add_game(&self, id: &GameId) -> Result<usize, Fault> {
+    fn add_game(&self, id: &GameId) -> Result<usize, DatabaseError> {
         if self.target.prepare_cached("SELECT 1 FROM games WHERE id = ?")?.exists([&**id])? {
             return Ok(0);
         }
@@ -91,7 +93,7 @@ impl Merge<'_> {
         Ok(usize::from(!is_in_run))
     }
 
-    fn copy_summary(&self, id: &GameId) -> Result<(), Fault> {
+    fn copy_summary(&self, id: &GameId) -> Result<(), DatabaseError> {
         let names = Vec::from_iter(
             self.target.prepare_cached("SELECT * FROM games")?.column_names().map(String::from),
         );
@@ -116,7 +118,7 @@ impl Merge<'_> {
     }
 
     /// Copies a game's events from number `first` on. Number 0 is the setup.
-    fn copy_events(&self, id: &GameId, first: usize) -> Result<(), Fault> {
+    fn copy_events(&self, id: &GameId, first: usize) -> Result<(), DatabaseError> {
         let mut insert = self
             .target
             .prepare_cached("INSERT INTO filed_events VALUES ((SELECT seq FROM games WHERE id = ?), ?, ?)")?;
@@ -128,7 +130,7 @@ impl Merge<'_> {
     }
 
     /// Copies the games that came as PGN, and gives how many were new.
-    fn add_imported_games(&self) -> Result<usize, Fault> {
+    fn add_imported_games(&self) -> Result<usize, DatabaseError> {
         let mut select = self.source.prepare("SELECT * FROM imported_games ORDER BY seq")?;
         let with_pgn = |row: &rusqlite::Row| Ok((ImportedGame::read(row)?, row.get::<_, String>("pgn")?));
         let mut games = select.query_map([], with_pgn)?.peekable();
@@ -142,7 +144,7 @@ impl Merge<'_> {
     }
 
     /// Copies reviews, rematches, materials and the main table's settings, where the target has none of its own.
-    fn add_the_rest(&self) -> Result<(), Fault> {
+    fn add_the_rest(&self) -> Result<(), DatabaseError> {
         for table in ["reviews", "rematches", "materials", "settings"] {
             let mut insert = self.target.prepare(&format!("INSERT OR IGNORE INTO {table} VALUES (?, ?)"))?;
             let mut select = self.source.prepare(&format!("SELECT * FROM {table}"))?;
@@ -153,7 +155,7 @@ impl Merge<'_> {
         Ok(())
     }
 
-    fn add_run(&self, theirs: RunRecord) -> Result<Merged, Fault> {
+    fn add_run(&self, theirs: RunRecord) -> Result<Merged, DatabaseError> {
         let ours = runs::run(self.target, &theirs.id)?;
         let mut merged = Merged::default();
         // Only the measurement of a rung has the same id wherever it is begun, and each folder keeps its own.
@@ -193,7 +195,7 @@ impl Merge<'_> {
 
     /// Whether the target has unscored games of the run. A run that was given more games here has begun some
     /// that the other copy knows nothing of.
-    fn has_unscored(&self, run: &RunRecord) -> Result<bool, Fault> {
+    fn has_unscored(&self, run: &RunRecord) -> Result<bool, DatabaseError> {
         let unscored = "SELECT 1 FROM pairings JOIN match_games ON match = pairings.id WHERE run = ? AND outcome IS NULL";
         Ok(self.target.prepare_cached(unscored)?.exists([&*run.id])?)
     }
@@ -218,7 +220,7 @@ impl Merge<'_> {
         theirs: &RunGame,
         ours: Option<&RunGame>,
         merged: &mut Merged,
-    ) -> Result<bool, Fault> {
+    ) -> Result<bool, DatabaseError> {
         let is_scored = theirs.outcome.is_some();
         let is_taken = match ours {
             Some(ours) if ours.outcome.is_some() => {
@@ -242,7 +244,7 @@ impl Merge<'_> {
         Ok(is_taken)
     }
 
-    fn is_same_game(&self, id: &GameId) -> Result<bool, Fault> {
+    fn is_same_game(&self, id: &GameId) -> Result<bool, DatabaseError> {
         let end = |database: &Connection| {
             let mut select = database.prepare_cached("SELECT fen FROM games WHERE id = ?")?;
             select.query_row([&**id], |row| row.get::<_, String>(0))
@@ -252,7 +254,7 @@ impl Merge<'_> {
 
     /// Copies the events that the target's copy of a game lacks, and gives their number. `None` if the two
     /// copies have diverged.
-    fn add_later_events(&self, id: &GameId) -> Result<Option<usize>, Fault> {
+    fn add_later_events(&self, id: &GameId) -> Result<Option<usize>, DatabaseError> {
         let ours = events_after(self.target, id, -1)?;
         let theirs = events_after(self.source, id, -1)?;
         if !theirs.starts_with(&ours) {
@@ -266,9 +268,9 @@ impl Merge<'_> {
     }
 
     /// Merges what each player of a pairing has spent. Of two copies of one bill, that with more requests is right.
-    fn add_spending(&self, pairing: &MatchId) -> Result<(), Fault> {
+    fn add_spending(&self, pairing: &MatchId) -> Result<(), DatabaseError> {
         const SELECT: &str = "SELECT * FROM match_usage WHERE match = ? AND is_a = ?";
-        let row = |database: &Connection, is_a: bool| -> Result<Option<(i64, Vec<Value>)>, Fault> {
+        let row = |database: &Connection, is_a: bool| -> Result<Option<(i64, Vec<Value>)>, DatabaseError> {
             let read = |row: &rusqlite::Row| {
                 let values = (0..row.as_ref().column_count()).map(|column| row.get(column));
                 Ok((row.get("requests")?, values.collect::<Result<_, _>>()?))

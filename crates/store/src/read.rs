@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
 use super::{
-    Fault, Naming, Record, RecoveredState, Selection, Settings, StatusTest,
+    DatabaseError, Naming, Record, RecoveredState, Selection, Settings, StatusTest,
     format::{StoredEvent, StoredSettings, StoredSetup},
     search, summary,
 };
@@ -15,13 +15,13 @@ pub const LAST_ALIVE: &str = "last_alive_ms";
 pub const LAST_PROBE: &str = "last_probe_ms";
 
 /// Reads the main table's settings. This must work on every format, since it runs before the migrations.
-pub fn settings(database: &Connection) -> Result<Settings, Fault> {
+pub fn settings(database: &Connection) -> Result<Settings, DatabaseError> {
     let stored = setting::<StoredSettings>(database, MAIN_TABLE)?;
     Ok(stored.map(StoredSettings::read).transpose()?.unwrap_or_default())
 }
 
 /// Reads what a server carries on from. The games of runs are left to their runs.
-pub fn recovered(database: &Connection) -> Result<RecoveredState, Fault> {
+pub fn recovered(database: &Connection) -> Result<RecoveredState, DatabaseError> {
     let settings = settings(database)?;
     let mut wanted = database.prepare(
         "SELECT id FROM games WHERE active AND NOT in_run UNION ALL SELECT id FROM games WHERE id = ? AND NOT active",
@@ -32,13 +32,13 @@ pub fn recovered(database: &Connection) -> Result<RecoveredState, Fault> {
     Ok(RecoveredState { settings, last_alive: Moment(setting(database, LAST_ALIVE)?.unwrap_or(0)), games })
 }
 
-fn setting<T: DeserializeOwned>(database: &Connection, name: &str) -> Result<Option<T>, Fault> {
+fn setting<T: DeserializeOwned>(database: &Connection, name: &str) -> Result<Option<T>, DatabaseError> {
     let value = database
         .query_row("SELECT value FROM settings WHERE name = ?", [name], |row| row.get::<_, String>(0));
     Ok(value.optional()?.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
-pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> {
+pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, DatabaseError> {
     let mut select = database.prepare_cached(
         "SELECT body, imported, (SELECT body FROM rematches WHERE game = id)
          FROM games JOIN filed_events ON game = seq WHERE id = ? AND number = 0",
@@ -52,7 +52,7 @@ pub fn game(database: &Connection, id: GameId) -> Result<Option<Record>, Fault> 
 }
 
 /// The record with every event that has been stored since its revision.
-pub fn caught_up(database: &Connection, mut record: Record) -> Result<Record, Fault> {
+pub fn caught_up(database: &Connection, mut record: Record) -> Result<Record, DatabaseError> {
     for body in events_after(database, &record.id, record.revision as i64)? {
         for event in serde_json::from_str::<StoredEvent>(&body)?.into_events(record.game.position())? {
             record.game.apply(&event);
@@ -62,7 +62,7 @@ pub fn caught_up(database: &Connection, mut record: Record) -> Result<Record, Fa
     Ok(record)
 }
 
-pub fn events_after(database: &Connection, id: &GameId, number: i64) -> Result<Vec<String>, Fault> {
+pub fn events_after(database: &Connection, id: &GameId, number: i64) -> Result<Vec<String>, DatabaseError> {
     let mut select = database.prepare_cached(
         "SELECT body, number FROM events WHERE game = (SELECT seq FROM games WHERE id = ?) AND number > ? ORDER BY number",
     )?;
@@ -75,7 +75,7 @@ pub fn games_standing_at(
     database: &Connection,
     placement: &str,
     most: u32,
-) -> Result<Vec<(GameId, bool)>, Fault> {
+) -> Result<Vec<(GameId, bool)>, DatabaseError> {
     let mut select = database.prepare_cached("SELECT id, private FROM games WHERE status = ? AND instr(fen, ?) = 1 ORDER BY private DESC, seq DESC LIMIT ?")?;
     let rows = select.query_map(params![Status::InProgress.as_str(), placement, most], |row| {
         Ok((row.get::<_, String>(0)?.into(), row.get(1)?))
@@ -83,7 +83,7 @@ pub fn games_standing_at(
     Ok(rows.collect::<Result<_, _>>()?)
 }
 
-pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Vec<Overview>>, Fault> {
+pub fn archive(database: &Connection, selection: &Selection) -> Result<Option<Vec<Overview>>, DatabaseError> {
     let seq_of =
         |id: &GameId| database.query_row("SELECT seq FROM games WHERE id = ?", [&**id], |row| row.get(0));
     let Some(before) = selection.before.as_ref().map_or(Ok(i64::MAX), seq_of).optional()? else {

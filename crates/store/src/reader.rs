@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::{
-    Durability, Error, Fault, OpenError, Progress, Record, Selection,
+    DatabaseError, Durability, Error, OpenError, Progress, Record, Selection,
     copy::Copy,
     migrations::{self, FORMAT, OldParts},
     open::{self, DATABASE, Opening},
@@ -94,7 +94,7 @@ impl Reader {
 
     pub(crate) fn read<'a, T>(
         &'a self,
-        query: impl FnOnce(&'a Connection) -> Result<T, Fault>,
+        query: impl FnOnce(&'a Connection) -> Result<T, DatabaseError>,
     ) -> Result<T, Error> {
         query(&self.database).map_err(|fault| Error::Unreadable(fault.to_string()))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use game::{GameId, MatchId, MatchStatus, Moment, Round, keywords};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Change, Error, Fault, Hashes, ImportedGame, Reader, RunLock, format::word};
+use super::{Change, DatabaseError, Error, Hashes, ImportedGame, Reader, RunLock, format::word};
 
 keywords! {
     /// Who played a run last.
@@ -90,7 +90,7 @@ impl From<RunChange> for Change {
 }
 
 impl RunChange {
-    pub(super) fn write(&self, database: &Connection) -> Result<(), Fault> {
+    pub(super) fn write(&self, database: &Connection) -> Result<(), DatabaseError> {
         match self {
             Self::Run(record) => return record.write(database),
             Self::Game(pairing, round, game) => return game.write(database, pairing, *round),
@@ -116,7 +116,7 @@ impl RunChange {
 }
 
 impl RunRecord {
-    pub(crate) fn write(&self, database: &Connection) -> Result<(), Fault> {
+    pub(crate) fn write(&self, database: &Connection) -> Result<(), DatabaseError> {
         let mut upsert = database.prepare_cached(
             "INSERT INTO runs (id, created_ms, status, stopped, config, versions, key_hashes, keeper, listing)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
@@ -141,7 +141,7 @@ impl RunRecord {
         Ok(())
     }
 
-    fn read(database: &Connection, row: &Row) -> Result<Self, Fault> {
+    fn read(database: &Connection, row: &Row) -> Result<Self, DatabaseError> {
         let text = |column| row.get::<_, String>(column);
         let mut select = database.prepare_cached("SELECT id FROM pairings WHERE run = ? ORDER BY seq")?;
         let pairings = select.query_map([text("id")?], |row| row.get::<_, String>(0).map(MatchId::from))?;
@@ -164,7 +164,12 @@ impl RunRecord {
 
 impl RunGame {
     /// Adds or updates the game of a round. A game that has its outcome stays as it is, so none is counted twice.
-    pub(crate) fn write(&self, database: &Connection, pairing: &MatchId, round: Round) -> Result<(), Fault> {
+    pub(crate) fn write(
+        &self,
+        database: &Connection,
+        pairing: &MatchId,
+        round: Round,
+    ) -> Result<(), DatabaseError> {
         let mut upsert = database.prepare_cached(
             "INSERT INTO match_games VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT DO UPDATE SET game = ?3, outcome = ?4, slot = ?5 WHERE outcome IS NULL",
@@ -288,7 +293,7 @@ impl Reader {
     }
 }
 
-pub(crate) fn run(database: &Connection, id: &MatchId) -> Result<Option<RunRecord>, Fault> {
+pub(crate) fn run(database: &Connection, id: &MatchId) -> Result<Option<RunRecord>, DatabaseError> {
     Ok(runs(database, "id = coalesce((SELECT run FROM pairings WHERE id = ?1), ?1)", [&**id])?.pop())
 }
 
@@ -296,12 +301,15 @@ pub(crate) fn runs(
     database: &Connection,
     test: &str,
     values: impl rusqlite::Params,
-) -> Result<Vec<RunRecord>, Fault> {
+) -> Result<Vec<RunRecord>, DatabaseError> {
     let mut select = database.prepare_cached(&format!("SELECT * FROM runs WHERE {test}"))?;
     select.query_and_then(values, |row| RunRecord::read(database, row))?.collect()
 }
 
-pub(crate) fn games_of(database: &Connection, pairing: &MatchId) -> Result<BTreeMap<Round, RunGame>, Fault> {
+pub(crate) fn games_of(
+    database: &Connection,
+    pairing: &MatchId,
+) -> Result<BTreeMap<Round, RunGame>, DatabaseError> {
     let game = |row: &Row| {
         let game = RunGame { id: row.get::<_, String>(1)?.into(), outcome: row.get(2)?, slot: row.get(3)? };
         Ok((Round::numbered(row.get(0)?), game))

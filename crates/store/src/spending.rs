@@ -3,7 +3,7 @@
 use game::{Entrant, Event, Game, MatchId, Usage};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Error, Fault, Reader};
+use super::{DatabaseError, Error, Reader};
 
 #[derive(Debug, Clone, Default)]
 pub struct Spending {
@@ -12,7 +12,7 @@ pub struct Spending {
     pub model: Option<String>,
 }
 
-pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), Fault> {
+pub fn add(database: &Connection, game: &Game, event: &Event) -> Result<(), DatabaseError> {
     let Some(pairing) = &game.setup().pairing else { return Ok(()) };
     let Some((color, usage)) = event.spending() else { return Ok(()) };
 

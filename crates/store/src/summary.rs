@@ -5,7 +5,7 @@ use rusqlite::{Connection, Row, params};
 use shakmaty::{ByColor, Color};
 
 use super::{
-    Fault,
+    DatabaseError,
     format::{level, occupant, word},
 };
 
@@ -16,7 +16,12 @@ pub fn player_term(player: &str) -> String {
 
 /// Updates a game's row, where `game` is the result of `events`. Most events leave the players and the status
 /// alone, and with them the index on status.
-pub fn update(database: &Connection, id: &GameId, game: &Game, events: &[Event]) -> Result<(), Fault> {
+pub fn update(
+    database: &Connection,
+    id: &GameId,
+    game: &Game,
+    events: &[Event],
+) -> Result<(), DatabaseError> {
     if events.contains(&Event::Reopened) {
         database.execute("DELETE FROM reviews WHERE game = ?", [&**id])?;
     }
@@ -32,7 +37,7 @@ pub fn update(database: &Connection, id: &GameId, game: &Game, events: &[Event])
     Ok(())
 }
 
-pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Fault> {
+pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), DatabaseError> {
     let Overview { status, winner, plies, fen, last_uci, private, mock, created, seats, opening, .. } =
         Overview::of(id, game);
     let terms = |seat: &Seat| {
@@ -85,7 +90,7 @@ pub fn write(database: &Connection, id: &GameId, game: &Game) -> Result<(), Faul
     Ok(())
 }
 
-pub fn read(database: &Connection, row: &Row) -> Result<Overview, Fault> {
+pub fn read(database: &Connection, row: &Row) -> Result<Overview, DatabaseError> {
     let id = GameId::from(row.get::<_, String>("id")?);
     let opening = match row.get::<_, Option<String>>("opening")? {
         Some(text) => text.split_once(' ').map(|(eco, name)| Opening { eco: eco.into(), name: name.into() }),
@@ -110,7 +115,7 @@ pub fn read(database: &Connection, row: &Row) -> Result<Overview, Fault> {
     })
 }
 
-fn seat(row: &Row, color: Color) -> Result<Seat, Fault> {
+fn seat(row: &Row, color: Color) -> Result<Seat, DatabaseError> {
     let text = |column| row.get::<_, Option<String>>(&*format!("{color}_{column}"));
     Ok(Seat {
         name: text("name")?.as_deref().and_then(Name::new),

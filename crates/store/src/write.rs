@@ -12,7 +12,7 @@ use serde::Serialize;
 use tokio::{runtime::Handle, sync::oneshot};
 
 use super::{
-    Change, Fault,
+    Change, DatabaseError,
     format::{StoredEvent, StoredSettings, StoredSetup},
     read::{LAST_ALIVE, LAST_PROBE, MAIN_TABLE},
     spending, summary,
@@ -21,20 +21,20 @@ use super::{
 /// How many recent events gather before they are filed. Loading a game looks through all of them.
 const MOST_RECENT_EVENTS: i64 = 2000;
 
-struct Batch {
+struct PendingCommit {
     changes: Vec<Change>,
     done: oneshot::Sender<Result<(), String>>,
 }
 
 pub struct Writer {
-    thread: Option<(mpsc::Sender<Batch>, JoinHandle<()>)>,
+    thread: Option<(mpsc::Sender<PendingCommit>, JoinHandle<()>)>,
     /// When a write last succeeded, or `None` if the latest one failed.
     last_success: Arc<Mutex<Option<Instant>>>,
 }
 
 impl Writer {
     pub fn start(mut database: Connection) -> Self {
-        let (sender, batches) = mpsc::channel::<Batch>();
+        let (sender, batches) = mpsc::channel::<PendingCommit>();
         let runtime = Handle::current();
         // Opening the database has just written to it.
         let last_success = Arc::new(Mutex::new(Some(Instant::now())));
@@ -68,7 +68,7 @@ impl Writer {
     pub async fn commit(&self, changes: Vec<Change>) -> Result<(), String> {
         let (done, outcome) = oneshot::channel();
         if let Some((sender, _)) = &self.thread {
-            sender.send(Batch { changes, done }).ok();
+            sender.send(PendingCommit { changes, done }).ok();
         }
         outcome.await.unwrap_or_else(|_| Err("its writer has stopped".into()))
     }
@@ -83,7 +83,7 @@ impl Drop for Writer {
     }
 }
 
-fn transact(database: &mut Connection, batches: &[Batch]) -> Result<(), Fault> {
+fn transact(database: &mut Connection, batches: &[PendingCommit]) -> Result<(), DatabaseError> {
     let transaction = database.transaction()?;
     for change in batches.iter().flat_map(|batch| &batch.changes) {
         write(&transaction, change)?;
@@ -91,7 +91,7 @@ fn transact(database: &mut Connection, batches: &[Batch]) -> Result<(), Fault> {
     Ok(transaction.commit()?)
 }
 
-fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
+fn write(database: &Connection, change: &Change) -> Result<(), DatabaseError> {
     match change {
         Change::Create(record) => {
             summary::write(database, &record.id, &record.game)?;
@@ -119,14 +119,14 @@ fn write(database: &Connection, change: &Change) -> Result<(), Fault> {
 }
 
 /// Stores a new game's setup. It is filed at once: it may be long, and a new game's place is at the end anyway.
-fn begin(database: &Connection, id: &GameId, setup: &StoredSetup) -> Result<(), Fault> {
+fn begin(database: &Connection, id: &GameId, setup: &StoredSetup) -> Result<(), DatabaseError> {
     let mut insert = database
         .prepare_cached("INSERT INTO filed_events VALUES ((SELECT seq FROM games WHERE id = ?), 0, ?)")?;
     insert.execute(params![&**id, serde_json::to_string(setup)?])?;
     Ok(())
 }
 
-fn append(database: &Connection, id: &GameId, number: u64, event: &StoredEvent) -> Result<(), Fault> {
+fn append(database: &Connection, id: &GameId, number: u64, event: &StoredEvent) -> Result<(), DatabaseError> {
     let mut insert = database
         .prepare_cached("INSERT INTO recent_events VALUES ((SELECT seq FROM games WHERE id = ?), ?, ?)")?;
     insert.execute(params![&**id, number as i64, serde_json::to_string(event)?])?;
@@ -139,7 +139,7 @@ fn append(database: &Connection, id: &GameId, number: u64, event: &StoredEvent) 
     Ok(())
 }
 
-fn set(database: &Connection, name: &str, value: &impl Serialize) -> Result<(), Fault> {
+fn set(database: &Connection, name: &str, value: &impl Serialize) -> Result<(), DatabaseError> {
     let mut replace = database.prepare_cached("REPLACE INTO settings VALUES (?, ?)")?;
     replace.execute(params![name, serde_json::to_string(value)?])?;
     Ok(())

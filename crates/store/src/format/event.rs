@@ -11,7 +11,8 @@ use serde_json::{Map, Value};
 use shakmaty::{Chess, Color, Position};
 
 use super::{
-    Fault, exchange::StoredExchange, hint, hint_name, legal_move, level, millis, move_text, older, word,
+    DatabaseError, exchange::StoredExchange, hint, hint_name, legal_move, level, millis, move_text, older,
+    word,
 };
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -157,7 +158,7 @@ impl StoredReport {
         Self { cp: score.and_then(Score::centipawns), mate, depth, mock, detail }
     }
 
-    fn read(self) -> Result<MoveReport, Fault> {
+    fn read(self) -> Result<MoveReport, DatabaseError> {
         let score = match self.mate {
             Some((winner, moves)) => Some(Score::Mate { winner: word(&winner)?, moves }),
             None => self.cp.map(Score::Centipawns),
@@ -178,7 +179,7 @@ impl NotedMove {
         }
     }
 
-    fn read(self, position: &Chess) -> Result<(shakmaty::Move, Notes, Moment), Fault> {
+    fn read(self, position: &Chess) -> Result<(shakmaty::Move, Notes, Moment), DatabaseError> {
         let notes = Notes::new(self.chat.as_deref(), self.tactical.as_deref(), self.strategic.as_deref());
         Ok((legal_move(position, &self.uci)?, notes, Moment(self.at_ms)))
     }
@@ -248,7 +249,10 @@ impl From<&Event> for StoredEvent {
 impl StoredEvent {
     /// The game's events that this stands for: an event of an older format may stand for two. `position` is the
     /// one in which the event happened.
-    pub fn into_events(mut self, position: &Chess) -> Result<impl Iterator<Item = Event> + use<>, Fault> {
+    pub fn into_events(
+        mut self,
+        position: &Chess,
+    ) -> Result<impl Iterator<Item = Event> + use<>, DatabaseError> {
         let spent = match &mut self {
             Self::Moved { judgement: judgement @ Some(_), report, .. } => {
                 let (usage, mock) = older::spending(judgement.as_ref().unwrap_or_default())?;
@@ -262,7 +266,7 @@ impl StoredEvent {
         Ok(spent.into_iter().chain([self.into_event(position)?]))
     }
 
-    fn into_event(self, position: &Chess) -> Result<Event, Fault> {
+    fn into_event(self, position: &Chess) -> Result<Event, DatabaseError> {
         Ok(match self {
             Self::Moved { noted, left_ms, think_ms, report, .. } => {
                 let (played, notes, at) = noted.read(position)?;

@@ -6,7 +6,7 @@ use game::{Dialogue, Event, Exchange, Usage};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 
-use super::{Fault, millis, word};
+use super::{DatabaseError, millis, word};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredExchange {
@@ -48,7 +48,7 @@ impl StoredExchange {
         }
     }
 
-    pub(super) fn read(self) -> Result<Event, Fault> {
+    pub(super) fn read(self) -> Result<Event, DatabaseError> {
         let Self { color, turn, ply, model, host, refused, usage, ms, prompt, thinking, reply, objection } =
             self;
         let refused = refused.as_deref().map(word).transpose()?;

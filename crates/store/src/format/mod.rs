@@ -13,17 +13,17 @@ use game::{Engine, Hint, Level, Occupant, PlayerSpec, SeatKind, Tier};
 pub use setup::{StoredSettings, StoredSetup};
 use shakmaty::{Chess, Move, uci::UciMove};
 
-use super::Fault;
+use super::DatabaseError;
 
-fn unknown(what: impl std::fmt::Debug) -> Fault {
-    Fault::Record(format!("{what:?} makes no sense here"))
+fn unknown(what: impl std::fmt::Debug) -> DatabaseError {
+    DatabaseError::Record(format!("{what:?} makes no sense here"))
 }
 
-pub fn word<T: FromStr>(text: &str) -> Result<T, Fault> {
+pub fn word<T: FromStr>(text: &str) -> Result<T, DatabaseError> {
     text.parse().map_err(|_| unknown(text))
 }
 
-pub fn occupant(kind: &str, spec: Option<PlayerSpec>) -> Result<Occupant, Fault> {
+pub fn occupant(kind: &str, spec: Option<PlayerSpec>) -> Result<Occupant, DatabaseError> {
     spec.map(Occupant::Machine)
         .or_else(|| Occupant::of_kind(SeatKind::named(kind)))
         .ok_or_else(|| unknown(kind))
@@ -34,11 +34,11 @@ fn move_text(played: Move) -> String {
     UciMove::from_chess960(played).to_string()
 }
 
-fn legal_move(position: &Chess, uci: &str) -> Result<Move, Fault> {
+fn legal_move(position: &Chess, uci: &str) -> Result<Move, DatabaseError> {
     word::<UciMove>(uci)?.to_move(position).map_err(|_| unknown(uci))
 }
 
-pub fn level(number: u8) -> Result<Level, Fault> {
+pub fn level(number: u8) -> Result<Level, DatabaseError> {
     Level::new(number).ok_or_else(|| unknown(number))
 }
 
@@ -56,6 +56,6 @@ fn hint_name(hint: Hint) -> &'static str {
     }
 }
 
-fn hint(name: &str) -> Result<Hint, Fault> {
+fn hint(name: &str) -> Result<Hint, DatabaseError> {
     Hint::ALL.into_iter().find(|&hint| hint_name(hint) == name).ok_or_else(|| unknown(name))
 }

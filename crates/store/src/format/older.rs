@@ -3,7 +3,7 @@
 use game::{Amendment, EngineSetting, PlayerSpec, Rung, Usage};
 use serde_json::{Map, Value};
 
-use super::Fault;
+use super::DatabaseError;
 
 const WEIGHTS: [&str; 9] = [
     "search",
@@ -50,7 +50,7 @@ pub fn amendment(preset: Option<String>, weights: &Map<String, Value>) -> Amendm
 }
 
 /// What Jev's move cost, and whether a mock had a part in it.
-pub fn spending(judgement: &Value) -> Result<(Usage, bool), Fault> {
+pub fn spending(judgement: &Value) -> Result<(Usage, bool), DatabaseError> {
     let mock = judgement["mock"] == true || judgement["plan"]["mock"] == true;
     Ok((serde_json::from_value(judgement["usage"].clone())?, mock))
 }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use shakmaty::{ByColor, Chess, Position};
 
-use super::{Fault, hint, hint_name, legal_move, level, millis, move_text, occupant, older, unknown, word};
+use super::{
+    DatabaseError, hint, hint_name, legal_move, level, millis, move_text, occupant, older, unknown, word,
+};
 use crate::{Record, Settings};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -117,7 +119,7 @@ impl StoredMachine {
         Self { engine: engine.to_string(), level: level.get() }
     }
 
-    fn read(self) -> Result<EngineSetting, Fault> {
+    fn read(self) -> Result<EngineSetting, DatabaseError> {
         Ok(EngineSetting { engine: word(&self.engine)?, level: level(self.level)? })
     }
 }
@@ -135,7 +137,7 @@ impl StoredSeat {
         }
     }
 
-    fn read(self) -> Result<Seat, Fault> {
+    fn read(self) -> Result<Seat, DatabaseError> {
         let setting = self.machine.read()?;
         let spec = self.player.or_else(|| older::spec(&self.kind, setting, self.strategy, self.rung));
         Ok(Seat {
@@ -180,7 +182,7 @@ impl From<&Record> for StoredSetup {
 }
 
 impl StoredSetup {
-    pub fn into_record(self, id: GameId) -> Result<Record, Fault> {
+    pub fn into_record(self, id: GameId) -> Result<Record, DatabaseError> {
         let start = match &self.fen {
             Some(fen) => read_fen_as(fen, self.variant).map_err(unknown)?,
             None => Chess::default(),
@@ -242,7 +244,7 @@ impl From<&Settings> for StoredSettings {
 }
 
 impl StoredSettings {
-    pub(crate) fn read(self) -> Result<Settings, Fault> {
+    pub(crate) fn read(self) -> Result<Settings, DatabaseError> {
         Ok(Settings {
             main_game: self.game.map(GameId::from),
             sticky: ByColor { white: self.white.read()?, black: self.black.read()? },

@@ -9,7 +9,7 @@ use std::{
 use rusqlite::{Connection, params};
 use serde_json::Value;
 
-use crate::{Fault, Keeper, OpenError, Progress, copy::Copy, locks, merge::Merge, open::DATABASE};
+use crate::{DatabaseError, Keeper, OpenError, Progress, copy::Copy, locks, merge::Merge, open::DATABASE};
 
 const RUNS: &str = "matches";
 const REMOVED: &str = "removed";
@@ -84,7 +84,7 @@ impl<'a> OldParts<'a> {
         target_folder: &Path,
         progress: Progress,
     ) -> Result<Vec<OpenError>, OpenError> {
-        let unusable = |fault: Fault| OpenError::unusable(target_folder, fault);
+        let unusable = |fault: DatabaseError| OpenError::unusable(target_folder, fault);
         let mut faults = Vec::new();
         for (number, run) in self.runs.iter().enumerate() {
             progress(number, self.runs.len());
@@ -108,7 +108,7 @@ impl<'a> OldParts<'a> {
         Ok(faults)
     }
 
-    fn add_files(&self, target: &Connection) -> Result<(), Fault> {
+    fn add_files(&self, target: &Connection) -> Result<(), DatabaseError> {
         let transaction = target.unchecked_transaction()?;
         for mark in &self.removed {
             target.execute("UPDATE runs SET listing = 'removed' WHERE id = ?", [name_of(mark)])?;

@@ -9,7 +9,7 @@ use game::{Amendment, PlayerSpec};
 use rusqlite::{Connection, Row, params};
 use serde_json::{Value, json};
 
-use crate::{Fault, Hashes, format::word};
+use crate::{DatabaseError, Hashes, format::word};
 
 const SIDES: [&str; 2] = ["a", "b"];
 
@@ -32,7 +32,7 @@ struct Players {
     key_hashes: Hashes,
 }
 
-pub fn convert_runs(database: &Connection) -> Result<(), Fault> {
+pub fn convert_runs(database: &Connection) -> Result<(), DatabaseError> {
     let mut select = database.prepare("SELECT * FROM pairings ORDER BY seq")?;
     let matches: Vec<_> = select.query_and_then([], Match::read)?.collect::<Result<_, _>>()?;
     for group in matches.chunk_by(|one, next| one.run == next.run) {
@@ -49,7 +49,7 @@ pub fn convert_runs(database: &Connection) -> Result<(), Fault> {
     Ok(())
 }
 
-fn insert_run(database: &Connection, matches: &[Match]) -> Result<(), Fault> {
+fn insert_run(database: &Connection, matches: &[Match]) -> Result<(), DatabaseError> {
     let first = &matches[0];
     let mut players = Players::default();
     for one in matches {
@@ -91,8 +91,8 @@ fn insert_run(database: &Connection, matches: &[Match]) -> Result<(), Fault> {
 }
 
 impl Match {
-    fn read(row: &Row) -> Result<Self, Fault> {
-        let json = |column| -> Result<Value, Fault> {
+    fn read(row: &Row) -> Result<Self, DatabaseError> {
+        let json = |column| -> Result<Value, DatabaseError> {
             Ok(serde_json::from_str(row.get::<_, Option<String>>(column)?.as_deref().unwrap_or("null"))?)
         };
         Ok(Self {
@@ -131,7 +131,7 @@ impl Match {
         }
     }
 
-    fn add_players(&self, players: &mut Players) -> Result<(), Fault> {
+    fn add_players(&self, players: &mut Players) -> Result<(), DatabaseError> {
         let real_sides = if matches!(self.kind(), "rating" | "puzzles") { 1 } else { 2 };
         for (usual_place, side) in (1..).zip(SIDES).take(real_sides) {
             let place = self.terms["pairing"]["places"][side].as_u64().unwrap_or(usual_place);

@@ -4,9 +4,9 @@ use game::{Entrant, Round, far_ahead};
 use rusqlite::{Connection, params};
 use shakmaty::Board;
 
-use crate::Fault;
+use crate::DatabaseError;
 
-pub fn count_spoiled_wins(database: &Connection) -> Result<(), Fault> {
+pub fn count_spoiled_wins(database: &Connection) -> Result<(), DatabaseError> {
     let mut select = database.prepare(
         "SELECT match, number, fen FROM match_games JOIN games ON games.id = game WHERE outcome ->> 'points' = 'draw'",
     )?;

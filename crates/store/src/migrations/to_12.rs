@@ -4,7 +4,7 @@ use rusqlite::Connection;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::Fault;
+use crate::DatabaseError;
 
 const CAP_CP: i64 = 1000;
 
@@ -25,7 +25,7 @@ struct OldPly {
     loss_cp: i64,
 }
 
-pub fn convert_reviews(database: &Connection) -> Result<(), Fault> {
+pub fn convert_reviews(database: &Connection) -> Result<(), DatabaseError> {
     let mut select = database.prepare("SELECT game FROM reviews")?;
     let games: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     for game in games {

@@ -22,7 +22,7 @@ const STARTS: [&str; 4] = [
 
 /// Raw choices, which become a command once the game is known.
 #[derive(Debug, Clone)]
-struct Step {
+struct RawCommand {
     kind: u8,
     pick: Index,
     white: bool,
@@ -30,10 +30,10 @@ struct Step {
     millis: u64,
 }
 
-fn steps() -> impl Strategy<Value = Vec<Step>> {
+fn steps() -> impl Strategy<Value = Vec<RawCommand>> {
     let step = (0..100_u8, any::<Index>(), any::<bool>(), "[a-h1-8NBO{}%\\[\" \n♞-]{0,6}", 0..400_u64);
     prop::collection::vec(
-        step.prop_map(|(kind, pick, white, text, millis)| Step { kind, pick, white, text, millis }),
+        step.prop_map(|(kind, pick, white, text, millis)| RawCommand { kind, pick, white, text, millis }),
         0..150,
     )
 }
@@ -58,7 +58,7 @@ fn setups() -> impl Strategy<Value = Setup> {
     )
 }
 
-fn command(game: &Game, step: &Step, now: Moment) -> Command {
+fn command(game: &Game, step: &RawCommand, now: Moment) -> Command {
     let color = Color::from_white(step.white);
     let kind = game.seats()[game.turn()].kind();
     let legal = game.position().legal_moves();
@@ -99,7 +99,7 @@ fn command(game: &Game, step: &Step, now: Moment) -> Command {
 }
 
 /// Every state that the game passes through.
-fn play(setup: Setup, steps: &[Step]) -> Vec<Game> {
+fn play(setup: Setup, steps: &[RawCommand]) -> Vec<Game> {
     let mut now = Moment(1_000_000);
     let mut states = vec![Game::new(setup, now)];
     for step in steps {
