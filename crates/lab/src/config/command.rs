@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::{RunConfig, Shard};
 
 impl RunConfig {
-    /// It shows no path and no secret, so a player that has either goes by its name, with its other options.
+    /// The command line that plays this run. It shows no path and no secret, so a player that has either goes by its
+    /// name, with its other options.
     pub(crate) fn command(&self) -> String {
         let verb = if self.kind == RunKind::Rating { "rate" } else { self.kind.as_str() };
         let mut words: Vec<_> = ["computer-chess", verb].map(String::from).into();
@@ -26,7 +27,7 @@ impl RunConfig {
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }
 
-    /// The rating of one of the run's players, in the same games and with the same task.
+    /// The config for a rating of one of the run's players, in the same games and with the same task.
     pub(crate) fn rating_of(&self, player: usize) -> Self {
         let terms = Terms {
             schedule: ScheduleTerms::default(),
@@ -59,7 +60,7 @@ impl RunConfig {
         words
     }
 
-    /// `None` for a switch.
+    /// The word that follows a term's flag, or `None` for a switch, which takes no value.
     fn flag_value(&self, term: &str, value: &Value) -> Option<String> {
         let test = |SprtTerms { elo0, elo1, alpha, beta, model }| {
             format!("{elo0},{elo1},alpha={alpha},beta={beta},model={model}")

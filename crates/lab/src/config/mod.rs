@@ -18,15 +18,15 @@ use wire::ClockRequest;
 
 use crate::{ladder::Course, puzzles::PuzzleSet, report::unused_name};
 
-/// In seconds.
+/// The seconds that an agent has for a move, unless the run sets a deadline.
 pub const USUAL_DEADLINE: u64 = 120;
 
-/// This JSON is stored, so a released name never changes.
+/// All that defines a run. This JSON is stored, so a released name never changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RunConfig {
     pub kind: RunKind,
     pub players: Vec<PlayerSpec>,
-    /// The seed and the concurrency are always given.
+    /// The run's terms, in which the seed and the concurrency are always set.
     pub terms: Terms,
     pub shard: Shard,
     /// The digest of a file's openings, which take the place of the built-in ones.
@@ -51,33 +51,34 @@ impl RunConfig {
         self.terms.extent.concurrency.unwrap_or(1)
     }
 
-    /// The most, over all shards.
+    /// The most games that one pairing may have, over all shards.
     pub fn games_of_a_pairing(&self) -> usize {
         crate::format::of(self).rounds().len()
     }
 
-    /// Over all pairings and all shards.
+    /// The most games that the run may have, over all pairings and all shards.
     pub fn most_games(&self) -> usize {
         let format = crate::format::of(self);
         format.lineups().len() * format.rounds().len()
     }
 
-    /// `None` if the ladder's figures do not hold for the run's games.
+    /// The course on which the run is rated, or `None` if the ladder's figures do not hold for the run's games.
     pub fn course(&self) -> Option<Course> {
         Course::of(&self.terms.game)
     }
 
-    /// In dollars.
+    /// The most that the run may spend, in dollars.
     pub fn budget(&self) -> Option<f64> {
         self.terms.extent.budget.map(|budget| budget.0)
     }
 
-    /// In seconds.
+    /// The deadline for a move, in seconds.
     pub fn deadline(&self) -> u64 {
         self.terms.task.deadline.unwrap_or(USUAL_DEADLINE)
     }
 
-    /// With the seed an agent could foretell a rung's moves, so it stays secret while an agent's run may yet go on.
+    /// The seed, if it may be shown. With it an agent could predict a rung's moves, so it stays secret while an agent's
+    /// run may yet go on.
     pub fn shown_seed(&self, status: MatchStatus) -> Option<u64> {
         let is_secret = match status {
             MatchStatus::Running => true,
@@ -135,7 +136,7 @@ impl RunConfig {
         }
     }
 
-    /// One for each player. They fit a seat's name, and always differ.
+    /// A name for each player. The names fit a seat's name, and always differ.
     pub fn names(&self) -> Vec<String> {
         let cut = |text: &str| Name::new(text).as_deref().unwrap_or_default().to_owned();
         let labels: Vec<_> = self.players.iter().map(|spec| cut(&fitted(label(spec)))).collect();
@@ -162,8 +163,8 @@ impl RunConfig {
     }
 }
 
-/// A label that is too long for a seat loses its provider first, since the model's version and options tell more.
-/// A cut is marked, or "sonnet-4.5" could read as "sonnet-4".
+/// Shortens a label that is too long for a seat. The label loses its provider first, since the model's version and
+/// options tell more. A cut is marked, or "sonnet-4.5" could read as "sonnet-4".
 fn fitted(label: String) -> String {
     let is_too_long = |text: &str| text.chars().count() > Name::LIMIT;
     let head = label.split(',').next().unwrap_or_default();

@@ -15,7 +15,8 @@ const MOST_PLAYERS: usize = 32;
 const MOST_GAMES: usize = 1_000_000;
 const RUNG_GAMES: u32 = 400;
 const RUNG_MARGIN: u32 = 50;
-/// At ten seconds a move this is under 50 requests a minute, which is what a new account is commonly allowed.
+/// How many games a chat model plays at once by default. At ten seconds a move this is under 50 requests a minute,
+/// which is what a new account is commonly allowed.
 const MODEL_CONCURRENCY: u32 = 8;
 
 impl RunConfig {
@@ -43,7 +44,7 @@ impl RunConfig {
         }
     }
 
-    /// The rating of a rung against those below it.
+    /// The config for a run that rates a rung against those below it.
     pub(crate) fn calibrating(rung: Rung, registry: &Registry) -> Result<Self, ApiError> {
         let mut terms = Terms::default();
         terms.game.book = Some(BuiltInBook::Generated);
@@ -111,7 +112,8 @@ impl RunConfig {
         Ok(())
     }
 
-    /// An agent plays one game at a time, and two machines may meet beside it.
+    /// The default concurrency of a run with an outsider. An agent plays one game at a time, and two machines may meet
+    /// beside it.
     fn agents_concurrency(&self) -> u32 {
         let machines = (0..self.players.len()).filter(|&player| !self.is_outsider(player)).count();
         if machines >= 2 { cores() } else { 1 }
@@ -148,7 +150,8 @@ impl RunConfig {
         self.check_shape()
     }
 
-    /// A request can be sent again, so an entry of its text that cannot be played refuses it.
+    /// Reads the puzzles in a request's text. One unplayable entry refuses the whole request, since it can be sent
+    /// again.
     fn read_puzzles(&self, text: &str) -> Result<Vec<Puzzle>, ApiError> {
         let mut first_fault = None;
         let note = |fault| _ = first_fault.get_or_insert(fault);

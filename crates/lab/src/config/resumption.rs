@@ -57,7 +57,7 @@ impl RunConfig {
         !matches!(self.puzzles, Some(PuzzleSet::Given(_)))
     }
 
-    /// Whether both play the same games, however many.
+    /// Whether both configs play the same games, however many.
     pub(crate) fn is_same_run(&self, other: &Self) -> bool {
         self.kind == other.kind && self.shard == other.shard && self.fingerprint() == other.fingerprint()
     }

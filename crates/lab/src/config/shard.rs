@@ -5,7 +5,8 @@ use std::{fmt, num::NonZeroU32, str::FromStr};
 use game::Round;
 use serde::{Deserialize, Serialize};
 
-/// Every `count`th pair. Both 0 and `count` name the last slice, so schedulers may count from either 0 or 1.
+/// A slice of a run: every `count`th pair of games. Both 0 and `count` name the last slice, so schedulers may count
+/// from either 0 or 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     index: u32,
@@ -15,12 +16,13 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: NonZeroU32::MIN };
 
-    /// Whether both are slices of the same cut.
+    /// Whether both shards come from a split into the same number of slices.
     pub(crate) fn is_beside(self, other: Self) -> bool {
         self.count == other.count
     }
 
-    /// Each pairing begins with another shard, so that short ones are shared out too.
+    /// Whether this shard plays the round. Each pairing begins with another shard, so that short pairings are shared
+    /// out too.
     pub(crate) fn has(self, pairing: usize, round: Round) -> bool {
         (round.pair + pairing as u32) % self.count == self.index
     }

@@ -14,10 +14,10 @@ pub use results::Results;
 use crate::RunConfig;
 
 pub trait Format: Send + Sync {
-    /// Who may meet whom: one for each of the run's pairings. A stored run relies on their order.
+    /// Who may meet whom: one lineup for each of the run's pairings. A stored run relies on their order.
     fn lineups(&self) -> Vec<Lineup>;
 
-    /// The most games that a pairing may have.
+    /// The rounds of a pairing that plays as many games as it may.
     fn rounds(&self) -> Vec<Round>;
 
     /// What this pairing plays next. `running` has the games of every pairing.
@@ -28,12 +28,12 @@ pub trait Format: Send + Sync {
         false
     }
 
-    /// The games of a pairing that is likely to end before its rounds do.
+    /// How many games a pairing usually plays, if it is likely to end before its rounds do.
     fn usual_games(&self) -> Option<f64> {
         None
     }
 
-    /// The same, going by the pairing's games so far.
+    /// How many games the pairing is likely to play in all, going by its games so far.
     fn likely_games(&self, _pairing: usize, _done: &Results) -> Option<f64> {
         self.usual_games()
     }
@@ -88,9 +88,9 @@ pub struct Fixture {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Next {
     Play(Trial),
-    /// For a game that is running.
+    /// Nothing can begin until a running game has ended.
     Wait,
-    /// Games that are still running no longer matter.
+    /// The pairing is over. Games that are still running no longer matter.
     Done,
 }
 
@@ -106,7 +106,7 @@ impl Rival {
         if let Self::Player(player) = self { Some(player) } else { None }
     }
 
-    /// `rung` counts only on the ladder.
+    /// The opponent that this rival provides for one game. `rung` counts only on the ladder.
     pub fn opponent(self, rung: Option<Rung>) -> Opponent {
         match self {
             Self::Player(player) => Opponent::Player(player),

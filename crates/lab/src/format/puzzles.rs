@@ -27,7 +27,7 @@ impl Format for Puzzles {
         vec![Lineup { player: 0, rival: Rival::Puzzles }]
     }
 
-    /// A puzzle is half of a pair: the half in which the player has the solver's colour.
+    /// One round for each puzzle. A puzzle is half of a pair: the half in which the player has the solver's colour.
     fn rounds(&self) -> Vec<Round> {
         (1..=self.count)
             .map(|number| Round { pair: number, is_return: self.set.solver(number).is_black() })

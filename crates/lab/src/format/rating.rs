@@ -17,13 +17,13 @@ const GROWTH: f64 = 0.7;
 pub struct Rating {
     /// For each player, the rating near which it begins.
     starts: Vec<Option<u32>>,
-    /// The most for each player.
+    /// The most games that each player plays.
     games: u32,
-    /// Without one, each player plays its whole schedule.
+    /// The margin in Elo at which a player's rating ends. Without one, each player plays its whole schedule.
     margin: Option<u32>,
     /// Whether a pair may begin before the last has ended.
     overlaps: bool,
-    /// A rung that is being measured meets only those below it.
+    /// The rung that is being measured, if any. It meets only the rungs below it.
     below: Option<Rung>,
 }
 
@@ -44,7 +44,8 @@ impl Format for Rating {
         self.margin.map(|margin| GAMES_FOR_100_ELO * (100.0 / f64::from(margin)).powi(2))
     }
 
-    /// An interval narrows by the root of the games. The first few say too little of that.
+    /// Extrapolates from the margin so far, which narrows by the square root of the games. The first few games say too
+    /// little for that.
     fn likely_games(&self, pairing: usize, done: &Results) -> Option<f64> {
         let tally = &done.pairings[pairing].tally;
         let wanted = f64::from(self.margin?);
@@ -53,7 +54,7 @@ impl Format for Rating {
         extrapolated.or(self.usual_games())
     }
 
-    /// No game is given up: the long ones would be missing from the result.
+    /// Lets every running game end before the pairing does, or the long ones would be missing from the result.
     fn next(&self, pairing: usize, done: &Results, running: &[Trial]) -> Next {
         let series = &done.pairings[pairing];
         let running: Vec<_> =
@@ -102,7 +103,8 @@ impl Rating {
         }
     }
 
-    /// A wide margin is reached in few games, and the rating then goes on until the leaderboard would rank it.
+    /// Whether the rating is precise enough to end. A wide margin is reached in few games, and the rating then goes on
+    /// until the leaderboard would rank it.
     fn is_settled(&self, pairing: usize, done: &Results, margin: f64) -> bool {
         let climb = self.climb(pairing, done);
         let wants_a_rank = margin <= WIDEST_MARGIN && self.below.is_none();
@@ -113,7 +115,8 @@ impl Rating {
         climb.is_settled(margin) && !(wants_a_rank && lacks_near_games())
     }
 
-    /// Measuring a rung takes hundreds of games, so that waits until the player is shown to be above the one before.
+    /// The rung for the next pair. Measuring a rung takes hundreds of games, so that waits until the player is shown to
+    /// be above the one before.
     fn next_rung(&self, pairing: usize, done: &Results) -> Rung {
         let floor = || done.pairings[pairing].tally.estimate().elo_low;
         let is_outgrown = |rung: usize| floor().is_some_and(|low| low > done.ladder[rung]);

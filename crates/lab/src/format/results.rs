@@ -16,7 +16,7 @@ pub struct Results {
     /// What a rating takes the rungs to be worth.
     pub(super) ladder: Vec<f64>,
     course: Course,
-    /// From this rung on, `ladder` has only guesses.
+    /// The first rung that has not been measured. From this rung on, `ladder` has only guesses.
     pub(super) unmeasured: Option<Rung>,
 }
 
@@ -48,7 +48,7 @@ impl Results {
         self.unmeasured = scale.first_unmeasured();
     }
 
-    /// A game that is not in the schedule, or has been counted, is passed over.
+    /// Scores a game. One that is not in the schedule, or has been counted, is passed over.
     pub fn add(&mut self, Fixture { pairing, round }: Fixture, outcome: Outcome) {
         let series = &mut self.pairings[pairing];
         if series.unscored.remove(&round) {
@@ -62,7 +62,7 @@ impl Results {
         self.pairings[pairing].unscored.contains(&round)
     }
 
-    /// For a pairing that plays its whole schedule in order.
+    /// The next game of a pairing that plays its whole schedule in order.
     pub(super) fn next_in_order(&self, pairing: usize, running: &[Trial]) -> Next {
         let series = &self.pairings[pairing];
         match self.first_unbegun(pairing, running) {

@@ -8,7 +8,7 @@ use crate::RunConfig;
 pub struct Tournament {
     players: usize,
     is_gauntlet: bool,
-    /// For each pairing.
+    /// How many games each pairing plays.
     games: u32,
 }
 
