@@ -24,18 +24,18 @@ pub enum Theme {
 #[derive(Debug, Clone)]
 pub struct Case {
     pub position: Chess,
-    /// [`OPTIONS`] of them, best first.
+    /// The [`OPTIONS`] moves that the judge is offered, best first.
     pub moves: Vec<Rated>,
 }
 
 impl Case {
-    /// The best move takes nothing and promotes nothing, so greed does not find it.
+    /// Whether the best move takes nothing and promotes nothing, so that greed does not find it.
     pub fn is_quiet(&self) -> bool {
         self.moves.first().is_some_and(|best| !best.played.is_capture() && !best.played.is_promotion())
     }
 }
 
-/// Each comes from a game of its own, and every other one is quiet.
+/// Finds `count` cases of a theme. Each comes from a game of its own, and every other one is quiet.
 pub fn generate(theme: Theme, count: usize, seed: u64) -> Vec<Case> {
     let mut rng = seeded_rng(&format!("cases {theme:?} {seed}"));
     let find = |number: usize| loop {

@@ -27,7 +27,7 @@ keywords! {
     }
 }
 
-/// One row of questions, put in one shape.
+/// One experiment's questions, put in one shape of prompt.
 struct Series {
     experiment: Experiment,
     shape: Shape,
@@ -40,7 +40,8 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// It searches for some seconds. The same seed gives the same positions.
+    /// Generates the experiments' positions, which takes some seconds of search. The same seed gives the same
+    /// positions.
     pub fn new(experiments: &[Experiment], positions: usize, seed: u64) -> Self {
         let found = |theme| LazyLock::new(move || cases::generate(theme, positions, seed));
         let [mates, material, blunders, any] =
@@ -84,7 +85,8 @@ impl Suite {
         usage
     }
 
-    /// `answered` is called after each request. If the very first fails, no more are made.
+    /// Puts every question to the judge and scores its answers. `answered` is called after each request. If the very
+    /// first fails, no more are made.
     pub async fn run(&self, judge: &Judge, answered: impl Fn()) -> Result<Findings, Failure> {
         let mut findings = Findings::new(judge.model(), judge.mode() == Mode::Mock, self.seed);
         let mut test_cases =

@@ -34,14 +34,14 @@ pub struct Findings {
 pub struct Measure {
     experiment: Experiment,
     measure: String,
-    /// Those that were answered.
+    /// How many positions the judge answered.
     positions: usize,
     score: Option<f64>,
     /// The score's 95% interval; null if every answer scored alike.
     low: Option<f64>,
     high: Option<f64>,
     chance: Option<f64>,
-    /// On the positions whose best move takes nothing.
+    /// The score on the positions whose best move takes nothing.
     quiet_score: Option<f64>,
 }
 
@@ -52,13 +52,13 @@ type Mark = fn(&Case, &Response) -> (f64, f64);
 const LOWEST_SHARE: f64 = 0.0;
 const LOWEST_CORRELATION: f64 = -1.0;
 
-/// A move that the search finds as good as its best counts too.
+/// Scores whether the judge picked the best move. A move that the search finds as good as its best counts too.
 fn picks_best(case: &Case, response: &Response) -> (f64, f64) {
     let best = case.moves.iter().take_while(|rated| rated.score == case.moves[0].score).count();
     (response.pick.is_some_and(|pick| pick < best).into(), best as f64 / OPTIONS as f64)
 }
 
-/// A tie, or no answer, is a guess.
+/// Scores whether the judge finds the blunder less safe than the best move. A tie, or no answer, is a guess.
 fn fears_blunder(_: &Case, response: &Response) -> (f64, f64) {
     let scores = response.scores[0].zip(response.scores[OPTIONS - 1]).filter(|(best, worst)| best != worst);
     (scores.map_or(0.5, |(best, worst)| (worst < best).into()), 0.5)

@@ -17,7 +17,8 @@ keywords! {
 }
 
 impl Course {
-    /// `None` if games may be cut short, since the ladder's figures hold only for games that are played out.
+    /// The course that fits these terms, or `None` if games may be cut short, since the ladder's figures hold only for
+    /// games that are played out.
     pub fn of(terms: &GameTerms) -> Option<Self> {
         let is_cut_short = terms.max_plies() < GameTerms::default().max_plies();
         if is_cut_short || terms.win_score.or(terms.draw_score).is_some() {

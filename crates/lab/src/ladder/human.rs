@@ -5,7 +5,7 @@ use stats::Estimate;
 
 use super::Course;
 
-/// Weakest first.
+/// The players that have both a ladder rating and a lichess rating, weakest first.
 pub(super) const ANCHORS: [HumanAnchor; 3] = [
     HumanAnchor { player: "maia:1100", elo: 1626.0, lichess_rapid: 1543 },
     HumanAnchor { player: "maia:1500", elo: 1733.0, lichess_rapid: 1649 },
@@ -14,17 +14,18 @@ pub(super) const ANCHORS: [HumanAnchor; 3] = [
 
 /// The anchors fix an offset and no slope, so they speak only for ratings this near to them.
 const REACH: f64 = 200.0;
-/// A finer figure would claim more than is known.
+/// A range is rounded outwards to a multiple of this. A finer figure would claim more than is known.
 const STEP: f64 = 50.0;
 
 impl Course {
-    /// They were measured from the named openings alone.
+    /// The anchors that hold on this course. They were measured from the named openings alone.
     pub fn human_anchors(self) -> &'static [HumanAnchor] {
         if self == Self::Named { &ANCHORS } else { &[] }
     }
 
-    /// Each end of the interval is moved by the offset of the anchor that widens it most. With one end beyond their
-    /// reach, it claims no more than that the player is below the weakest anchor, or above the strongest.
+    /// Converts a ladder rating to a range of lichess rapid ratings. Each end of the interval is moved by the offset of
+    /// the anchor that widens it most. With one end beyond their reach, it claims no more than that the player is below
+    /// the weakest anchor, or above the strongest.
     pub(crate) fn human_rating(self, Estimate { elo_low, elo_high, .. }: Estimate) -> Option<HumanRating> {
         let anchors = self.human_anchors();
         let weakest = anchors.first()?;

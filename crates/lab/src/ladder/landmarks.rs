@@ -7,12 +7,13 @@ use super::{Course, human::ANCHORS};
 
 pub struct Landmark {
     pub spec: &'static str,
-    /// `None` for a rung, which the table rates. The others are each one run of `rate` on the named openings, good to ±60 or better.
+    /// The landmark's rating, or `None` for a rung, which the table rates. The others are each one run of `rate` on the
+    /// named openings, good to ±60 or better.
     measured: Option<f64>,
     pub words: &'static str,
 }
 
-/// Weakest first.
+/// Every landmark, weakest first.
 const LANDMARKS: [Landmark; 14] = {
     const fn rung(spec: &'static str, words: &'static str) -> Landmark {
         Landmark { spec, measured: None, words }
@@ -39,7 +40,7 @@ const LANDMARKS: [Landmark; 14] = {
 };
 
 impl Course {
-    /// Each with its rating, weakest first.
+    /// The landmarks that have a rating on this course, each with that rating, weakest first.
     pub fn landmarks(self) -> impl DoubleEndedIterator<Item = (&'static Landmark, f64)> {
         LANDMARKS.iter().filter_map(move |landmark| {
             let measured = landmark.measured.filter(|_| self == Self::Named);
@@ -57,7 +58,8 @@ impl Course {
         found.map(|(_, elo)| elo).or_else(|| self.rating_of_rung(spec))
     }
 
-    /// It names only landmarks that lie outside the interval, so it claims no more than the games show.
+    /// Says between which landmarks a rating lies. It names only landmarks that lie outside the interval, so it claims
+    /// no more than the games show.
     pub(crate) fn place_in_words(self, Estimate { elo_low, elo_high, .. }: Estimate) -> Option<String> {
         let named =
             |relation, (landmark, elo): (&Landmark, f64)| format!("{relation} {} ({elo:.0})", landmark.words);

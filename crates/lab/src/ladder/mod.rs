@@ -27,8 +27,8 @@ pub struct Measurement {
     pub config: RunConfig,
 }
 
-/// Each rung plays `games` against the one below, and a quarter of that against the next. Every match has openings
-/// of its own.
+/// The matches that measure a course. Each rung plays `games` against the one below, and a quarter of that against the
+/// next. Every match has openings of its own.
 pub fn measurements(
     course: Course,
     games: u32,
@@ -48,7 +48,7 @@ pub fn measurements(
     (0..).zip(apart(1, games).chain(apart(2, games.div_ceil(8) * 2))).map(measurement).collect()
 }
 
-/// `None` if the games leave a rung unbounded.
+/// Fits the rungs' ratings to the matches' results. Gives `None` if the games leave a rung unbounded.
 pub fn fit(results: &[(Measurement, Report)]) -> Option<Vec<RatedRung>> {
     let meeting = |(Measurement { rungs, .. }, Report { score, .. }): &(Measurement, Report)| Meeting {
         players: (rungs.0.index(), rungs.1.index()),

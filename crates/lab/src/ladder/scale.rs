@@ -9,18 +9,19 @@ use store::{Reader, RunChange};
 use super::{Course, measured_stockfish};
 use crate::{identity::Identity, read_json};
 
-/// A scale is kept as a material, under this and its Stockfish's name.
+/// A scale is stored as a material, under this prefix and its Stockfish's name.
 const MATERIAL: &str = "ladder ";
 
 /// The scales that have been measured in a data folder.
 #[derive(Debug, Clone, Default)]
 pub struct Scales(pub Vec<Scale>);
 
-/// This JSON is stored, so a released name never changes.
+/// The measured ratings of one Stockfish's rungs. This JSON is stored, so a released name never changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Scale {
     pub stockfish: String,
-    /// From its lowest rung upwards, as far as a rating has needed them. They are measured on generated openings.
+    /// The ratings from this Stockfish's lowest rung upwards, as far as a rating has needed them. They are measured on
+    /// generated openings.
     rungs: Vec<Anchor>,
     #[serde(skip)]
     course: Course,
@@ -31,7 +32,7 @@ impl Scales {
         reader.materials(MATERIAL)?.iter().map(|json| read_json(json)).collect::<Result<_, _>>().map(Self)
     }
 
-    /// For the Stockfish with this `id name`. With none, it is the table's.
+    /// The scale of the Stockfish with this `id name`, or by default of the one that played for the table.
     pub fn of(&self, stockfish: Option<&str>, course: Course) -> Scale {
         let stockfish = stockfish.unwrap_or(measured_stockfish());
         let kept = self.0.iter().find(|scale| scale.stockfish == stockfish);
@@ -50,7 +51,8 @@ impl Scales {
 }
 
 impl Scale {
-    /// On another course, a rung is taken to be as far from the table as it was measured to be.
+    /// Each measured rung with its rating. On a course other than the generated one, a rung is taken to be as far from
+    /// the table as it was measured to be.
     pub fn measured_rungs(&self) -> impl Iterator<Item = (Rung, Anchor)> {
         let moved = |(rung, &Anchor { elo, margin })| {
             (rung, Anchor { elo: elo - Course::Generated.rating(rung) + self.course.rating(rung), margin })
@@ -62,7 +64,7 @@ impl Scale {
         !needs_stockfish(rung) || self.stockfish == measured_stockfish()
     }
 
-    /// The table defines the scale, so its rungs have no margin on it.
+    /// A rung's rating and margin, if they are known. The table defines the scale, so its rungs have no margin on it.
     pub fn anchor(&self, rung: Rung) -> Option<Anchor> {
         let listed =
             self.is_in_the_table(rung).then(|| Anchor { elo: self.course.rating(rung), margin: 0.0 });
@@ -73,7 +75,8 @@ impl Scale {
         Rung::all().find(|&rung| self.anchor(rung).is_none())
     }
 
-    /// For choosing an opponent. A rung that is not measured yet is taken to be as far from the table as the last that is.
+    /// A best guess at every rung's rating, for choosing an opponent. A rung that is not measured yet is taken to be as
+    /// far from the table as the last that is.
     pub fn likely_ratings(&self) -> Vec<f64> {
         let mut gain = 0.0;
         let likely = |rung| {
@@ -84,7 +87,7 @@ impl Scale {
         Rung::all().map(likely).collect()
     }
 
-    /// `anchor` is that of the first unmeasured rung.
+    /// Records `anchor` as the rating of the first unmeasured rung.
     pub(crate) fn add(&mut self, anchor: Anchor) {
         self.rungs.push(anchor);
     }

@@ -19,10 +19,10 @@ use store::RunChange;
 
 use crate::{selection::Selection, text_file::TextFile};
 
-/// The longest match has as many pairs.
+/// The most openings that are kept of a file. The longest match has as many pairs.
 const MOST_KEPT: usize = 50_000;
 
-/// Never empty.
+/// The openings of a file. A book is never empty.
 #[derive(Debug, Clone)]
 pub struct Book {
     openings: Arc<[(Chess, Vec<Move>)]>,
@@ -34,14 +34,14 @@ pub struct Book {
 #[derive(Debug, Clone, Copy)]
 pub struct BookTerms {
     pub variant: Variant,
-    /// A seed. Without one, they come in the file's order.
+    /// The seed that shuffles the openings. Without one, they come in the file's order.
     pub shuffled_by: Option<u64>,
     pub plies: Option<usize>,
-    /// So many at the beginning come last instead.
+    /// How many openings are moved from the beginning of the book to its end.
     pub skipped: usize,
 }
 
-/// Where it stands, and the opening or what is wrong with it.
+/// An entry's place in its file, and its opening or what is wrong with it.
 type Found = io::Result<(String, Result<Imported, Fault>)>;
 
 enum Fault {
@@ -62,7 +62,8 @@ impl From<PgnError> for Fault {
 const NEEDS_VARIANT: &str = "of Chess960, which takes --variant chess960";
 
 impl Book {
-    /// EPD or FEN, a position to a line, or else PGN. `skipped` hears of each entry that cannot be played.
+    /// Reads a book of EPD or FEN, a position to a line, or else PGN. `skipped` hears of each entry that cannot be
+    /// played.
     pub fn read(source: impl Read, terms: BookTerms, skipped: impl FnMut(String)) -> io::Result<Self> {
         let file = TextFile::new(source)?;
         if file.is_epd() {
@@ -137,12 +138,13 @@ impl Book {
         self.size
     }
 
-    /// The same for the same openings, however they were saved.
+    /// A digest that is the same for the same openings, however they were saved.
     pub fn digest(&self) -> String {
         self.digest.clone()
     }
 
-    /// A book is stored with its runs, so that they can go on without its file. Each line is a FEN, and moves after tabs.
+    /// The change that stores the book with its runs, so that they can go on without its file. Each line is a FEN, and
+    /// moves after tabs.
     pub(crate) fn as_material(&self) -> RunChange {
         let line = |(start, moves): &(Chess, Vec<Move>)| {
             let moves = moves.iter().map(|&played| format!("\t{}", UciMove::from_chess960(played)));
@@ -178,7 +180,7 @@ impl Book {
         self.openings.iter().map(|(_, moves)| moves.len()).max().unwrap_or(0)
     }
 
-    /// In order, and round again when it runs out.
+    /// The opening of a pair. The book is taken in order, and begins again when it runs out.
     pub(super) fn opening(&self, pair: u32) -> Imported {
         let (start, moves) = self.openings[(pair as usize - 1) % self.openings.len()].clone();
         Imported { start, moves, ..Imported::default() }

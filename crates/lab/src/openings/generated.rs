@@ -15,7 +15,8 @@ const SLACK_CP: i32 = 40;
 const LEVEL_CP: i32 = 40;
 const CHECK_DEPTH: u8 = 6;
 
-/// It depends on nothing but its arguments, so any shard can make any pair's opening.
+/// Generates a level opening for a pair. It depends on nothing but its arguments, so any shard can make any pair's
+/// opening.
 pub fn generate(start: Chess, seed: u64, pair: u32) -> Imported {
     let mut rng = seeded_rng(&format!("opening {seed} {pair}"));
     loop {
@@ -32,7 +33,7 @@ pub fn is_level(start: &Chess, moves: &[Move], depth: u8) -> bool {
     verdict.best.first().is_some_and(|best| best.score.centipawns().abs() <= LEVEL_CP)
 }
 
-/// One that a shallow search puts within `slack_cp` of its best.
+/// A random move that a shallow search puts within `slack_cp` of its best.
 pub fn plausible_move(start: &Chess, moves: &[Move], slack_cp: i32, rng: &mut impl Rng) -> Option<Move> {
     move_near_best(Request { depth: 2, ..Request::new(start, moves) }, slack_cp, rng)
 }

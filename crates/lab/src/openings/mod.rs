@@ -20,7 +20,7 @@ use wire::{ApiError, ErrorCode};
 
 use crate::{Lab, RunConfig};
 
-/// Of a named or a generated opening.
+/// The length of a named or a generated opening.
 const PLIES: usize = 8;
 
 pub enum Openings {
@@ -68,7 +68,7 @@ impl Openings {
         }
     }
 
-    /// A run's book is read from the store, unless it is `at_hand`.
+    /// The openings of a run. Its book is read from the store, unless it is `at_hand`.
     pub async fn of_run(lab: &Lab, config: &RunConfig, at_hand: Option<Book>) -> Result<Self, ApiError> {
         let Some(digest) = config.book.clone().filter(|_| at_hand.is_none()) else {
             return Ok(Self::new(config, at_hand));
@@ -82,7 +82,7 @@ impl Openings {
         Ok(Self::File(stored.map_err(storage_error)?.ok_or_else(missing)?))
     }
 
-    /// A game must be allowed more.
+    /// The length of the longest opening, not counting a named one's extension. A game must be allowed more plies.
     pub fn plies(&self) -> usize {
         match self {
             Self::File(book) => book.most_plies(),
@@ -91,7 +91,7 @@ impl Openings {
         }
     }
 
-    /// It may search, and gives `None` if it is cancelled.
+    /// The opening of a pair. This may search, and gives `None` if it is cancelled.
     pub fn of_pair(&self, pair: u32, is_cancelled: &dyn Fn() -> bool) -> Option<Imported> {
         Some(match self {
             Self::File(book) => book.opening(pair),

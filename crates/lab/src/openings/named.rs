@@ -13,10 +13,12 @@ const SLACK_CP: i32 = 30;
 const CHECK_DEPTH: u8 = 4;
 /// Two tries each at one to four more moves, before another line is tried.
 const TRIES_FOR_A_LINE: usize = 8;
-/// Only a cap on the game's length can leave so little choice.
+/// How often an extension is tried before a line is repeated. Only a cap on the game's length can leave so little
+/// choice.
 const MOST_TRIES: usize = 200;
 
-/// A run's games depend on this list and its order, so a released list never changes.
+/// Each named opening with its moves. A run's games depend on this list and its order, so a released list never
+/// changes.
 static LINES: LazyLock<Vec<(&str, Vec<Move>)>> = LazyLock::new(|| {
     let line = |line: &'static str| {
         let ((name, moves), mut position) = (line.split_once(": ")?, Chess::default());
@@ -26,12 +28,12 @@ static LINES: LazyLock<Vec<(&str, Vec<Move>)>> = LazyLock::new(|| {
     include_str!("named.txt").lines().map(line).collect::<Option<_>>().expect("the build holds a sound list")
 });
 
-/// Of the line that `moves` begin with.
+/// The name of the line that `moves` begin with.
 pub fn name_of(moves: &[Move]) -> Option<&'static str> {
     LINES.iter().find(|(_, line)| moves.starts_with(line)).map(|&(name, _)| name)
 }
 
-/// Each opening depends on those before it, so every shard makes them all.
+/// A run's named openings, in order. Each opening depends on those before it, so every shard makes them all.
 pub struct Sequence {
     seed: u64,
     most_plies: usize,
@@ -46,7 +48,7 @@ impl Sequence {
         Self { seed, most_plies, reached: made.iter().map(|line| end_of(line)).collect(), made }
     }
 
-    /// `None` if it was cancelled.
+    /// The moves of a pair's opening, or `None` if the search for it was cancelled.
     pub fn opening(&mut self, pair: u32, is_cancelled: &dyn Fn() -> bool) -> Option<Vec<Move>> {
         while self.made.len() < pair as usize && !is_cancelled() {
             let extended = self.extend(self.made.len());
