@@ -7,7 +7,8 @@ use stats::{FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
 use super::Pool;
 
 impl Pool {
-    /// `on_the_ladder` is the player's row before any anchor has moved it.
+    /// Fills in a provisional row's advice and command. `on_the_ladder` is the player's row before any anchor has moved
+    /// it.
     pub(super) fn advise(&self, row: &mut Ranked, on_the_ladder: &Ranked, player: usize) {
         let Some(course) = self.terms.course else {
             row.advice =

@@ -23,7 +23,7 @@ impl Pools {
         board.players.iter().find(|row| row.player == name)
     }
 
-    /// `board` is the table of `pool`.
+    /// The career of the player with this name. `board` is the table of `pool`.
     pub fn career(&self, pool: &Pool, board: &Leaderboard, name: &str) -> Result<Career, ApiError> {
         let unknown =
             || ErrorCode::NotFound.saying(format!("no player of this table is called {:?}", excerpt(name)));
@@ -49,7 +49,7 @@ impl Pools {
 }
 
 impl Pool {
-    /// Newest first.
+    /// The player's games in this pool, newest first.
     pub(crate) fn games_of<'a>(&'a self, player: &'a str) -> impl Iterator<Item = OwnGame> + 'a {
         self.games.iter().rev().filter_map(move |game| {
             let side = Entrant::BOTH.into_iter().find(|&side| self.name_of(game, side) == player)?;

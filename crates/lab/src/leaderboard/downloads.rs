@@ -38,7 +38,7 @@ const CSV_COLUMNS: [&str; 22] = [
     "repeat_command",
 ];
 
-/// Each with its place in a player's JSON.
+/// The columns whose values are nested, each with its path in a player's JSON.
 const NESTED_COLUMNS: [(&str, &str); 7] = [
     ("puzzle_rating", "/puzzles/rated/rating"),
     ("puzzle_rating_low", "/puzzles/rated/rating_low"),

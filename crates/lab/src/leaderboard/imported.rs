@@ -18,7 +18,7 @@ use crate::{Outcome, read_json};
 pub struct Summary {
     pub players: Both<NamedPlayer>,
     pub outcome: Outcome,
-    /// The same for two games of these players if one only repeats the other.
+    /// A key that is the same for two games of these players if one only repeats the other.
     pub likeness: String,
     /// What sets its pool apart, in words.
     pub terms: String,
@@ -62,7 +62,7 @@ impl Pools {
     }
 }
 
-/// Another's text goes to the terminal.
+/// Cleans text from an imported file, so that it is safe to print on a terminal.
 pub fn printable(text: &str) -> String {
     Text::<1000>::new(text).as_deref().unwrap_or_default().into()
 }

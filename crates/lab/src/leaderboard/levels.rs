@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Lab {
-    /// For a person's rating. Any other run has none.
+    /// The players whose ratings are nearest to that of the person being rated. Any other run has none.
     pub async fn neighbours(&self, part: &RunPart) -> Neighbours {
         self.find_neighbours(part).await.unwrap_or_default()
     }
@@ -29,7 +29,8 @@ impl Lab {
         Some(Neighbours::of(report.estimate, board.players.iter().filter(is_other)))
     }
 
-    /// One for each player. No model has answered yet, so any version of it will do.
+    /// Each player's rating from earlier games, where it has one. No model has answered yet, so any version of it will
+    /// do.
     pub(crate) async fn known_levels(
         &self,
         config: RunConfig,

@@ -31,10 +31,11 @@ use wire::{ApiError, ErrorCode};
 use crate::{Lab, ladder::Scales};
 
 pub struct Pools {
-    /// The standard one is always there, and first.
+    /// Every pool. The standard one is always there, and first.
     pools: Vec<Pool>,
     roster: Roster,
-    /// A name in another tool's PGN says nothing of which of our players it was.
+    /// The roster of imported players, kept apart because a name in another tool's PGN says nothing of which of our
+    /// players it was.
     imported_roster: Roster,
     scales: Scales,
     /// How many runs were left out, since a person plays in them.
@@ -46,7 +47,7 @@ pub struct Pools {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum People {
     Counted,
-    /// Each is left out whole, since its title and its command also name the person.
+    /// Each such run is left out whole, since its title and its command also name the person.
     LeftOut,
 }
 
@@ -114,7 +115,7 @@ impl Pools {
 }
 
 impl Lab {
-    /// They are read and fitted again only once something has changed.
+    /// The data folder's pools. They are read and fitted again only once something has changed.
     pub async fn pools(&self) -> Result<Arc<Pools>, ApiError> {
         self.games.check_confinement(None)?;
         let mut kept = self.pools.lock().await;

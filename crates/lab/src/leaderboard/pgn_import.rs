@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{Outcome, Points, Scorer, Sheet, report::Field};
 
-/// They are held in memory until all have been read.
+/// The most games in one import, since they are held in memory until all have been read.
 const MOST_GAMES: usize = 500_000;
 /// With the players and the moves, these tags tell one game from another.
 const OCCASION: [&str; 6] = ["Event", "Site", "Date", "Round", "UTCTime", "GameStartTime"];
@@ -28,7 +28,7 @@ pub struct PgnImport {
     players: HashMap<String, HashSet<String>>,
     /// How often the present file has had each game.
     occurrences: HashMap<String, u32>,
-    /// Games that go on with a move that cannot be played.
+    /// How many games go on with a move that cannot be played.
     pub broken_off: usize,
     /// Why nothing can be imported.
     pub refusal: Option<String>,
@@ -37,12 +37,13 @@ pub struct PgnImport {
 #[derive(Debug, Default, Serialize)]
 pub struct PoolChange {
     pub id: String,
-    /// Those that are added, or taken out.
+    /// How many games are added to the pool, or taken out of it.
     pub games: usize,
 }
 
 impl PgnImport {
-    /// `pool` is a name for all the games. With none, they go by their variant and time control.
+    /// Begins an import. `pool` names one pool for all the games. With none, they are pooled by their variant and time
+    /// control.
     pub fn new(pools: &Pools, pool: Option<&str>) -> Result<Self, String> {
         let players = |pool: &super::Pool| (pool.terms.id.clone(), pool.field.keys().cloned().collect());
         Ok(Self {
@@ -59,12 +60,13 @@ impl PgnImport {
         self.games.len()
     }
 
-    /// A file of bare results has the same text for many games, so those are numbered, from each file's start.
+    /// Restarts the numbering of identical games. A file of bare results has the same text for many games, so those are
+    /// numbered, from each file's start.
     pub fn begin_file(&mut self) {
         self.occurrences.clear();
     }
 
-    /// What adds the games that the folder lacks, or with `is_undone` takes out those that it has.
+    /// The changes that add the games that the folder lacks, or with `is_undone` take out those that it has.
     pub fn changes(
         self,
         reader: &Reader,

@@ -25,7 +25,7 @@ pub struct PoolTerms {
 pub struct Pool {
     pub(super) terms: PoolTerms,
     pub(super) field: Field,
-    /// Oldest first.
+    /// The games that count, oldest first.
     pub games: Vec<CountedGame>,
     /// For each player of the field, the runs in which it has games that count, oldest first.
     pub(super) runs: HashMap<usize, Vec<Source>>,
@@ -45,10 +45,10 @@ pub struct Uncounted {
 
 pub struct CountedGame {
     pub id: GameId,
-    /// Their numbers in the pool's field.
+    /// The two players' numbers in the pool's field.
     pub(super) players: Both<usize>,
     pub color_of_a: Color,
-    /// From A's side.
+    /// The result, from A's side.
     pub points: Points,
     pub ending: String,
 }
@@ -62,7 +62,8 @@ impl PoolTerms {
         Self::of_terms(&config.terms.game, config.book.as_deref())
     }
 
-    /// Nothing says how such games were played, so the ladder's figures do not hold for them.
+    /// The terms of a pool of imported games. Nothing says how such games were played, so the ladder's figures do not
+    /// hold for them.
     pub fn of_imported(id: &str, words: &str) -> Self {
         let plain = id.chars().filter(|symbol| symbol.is_ascii_alphanumeric() || "-_.".contains(*symbol));
         let id: String = plain.collect();
@@ -73,12 +74,13 @@ impl PoolTerms {
         }
     }
 
-    /// Of the pool that the operator has given this name.
+    /// The id of the imported pool that the operator has given this name.
     pub fn imported_id(name: &str) -> String {
         format!("{IMPORTED}-{name}")
     }
 
-    /// `book` is the digest of a file of openings. The id is made of whatever differs from the standard terms.
+    /// The pool terms for games on these terms. `book` is the digest of a file of openings. The id is made of whatever
+    /// differs from the standard terms.
     fn of_terms(terms: &GameTerms, book: Option<&str>) -> Self {
         let is_standard = terms.variant().is_standard();
         let openings = match (book, terms.book()) {
@@ -135,8 +137,8 @@ impl Pool {
         }
     }
 
-    /// `likeness` is the same for two games of these players and colours if one only repeats the other, which is no
-    /// new evidence.
+    /// Counts a game, or sets it aside. `likeness` is the same for two games of these players and colours if one only
+    /// repeats the other, which is no new evidence.
     pub(super) fn add_game(&mut self, game: CountedGame, outcome: &Outcome, likeness: u64) {
         let Both { a, b } = game.players;
         if a == b {

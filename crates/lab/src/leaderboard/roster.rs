@@ -13,9 +13,9 @@ pub type GivenName = Text<80>;
 /// A player as a run knew it.
 #[derive(Debug, Clone)]
 pub struct Applicant {
-    /// What tells it from every other player.
+    /// The digest that tells the player from every other player.
     pub key: String,
-    /// What its run called it.
+    /// What the player's run called it.
     pub label: String,
     /// What a name may show to set it apart from another player with the same label.
     pub traits: Vec<String>,
@@ -25,7 +25,8 @@ pub struct Applicant {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Ruling {
     pub key: String,
-    /// Oldest first. The last is in use, and the others still lead to the player.
+    /// The names that the operator has given, oldest first. The last is in use, and the others still lead to the
+    /// player.
     pub names: Vec<String>,
     /// The key of the player whose row this one shares.
     pub joined_to: Option<String>,
@@ -33,7 +34,7 @@ pub struct Ruling {
 
 #[derive(Default)]
 pub struct Roster {
-    /// By each player's key.
+    /// The operator's rulings, by each player's key.
     rulings: HashMap<String, Ruling>,
     /// By each player's key, every name that it has had, oldest first.
     names: HashMap<String, Vec<String>>,
@@ -44,7 +45,8 @@ pub struct Roster {
 }
 
 impl Applicant {
-    /// One program under two names is two players, since its weights may have changed unseen.
+    /// Keys a player by its identity and its given name. One program under two names is two players, since its weights
+    /// may have changed unseen.
     pub fn new(identity: &str, given_name: Option<&str>, label: String, traits: Vec<String>) -> Self {
         let key =
             digest(&format!("{identity}\n{}", given_name.unwrap_or_default().to_lowercase()))[..16].into();
@@ -58,7 +60,7 @@ impl Roster {
         Self { rulings, ..Self::default() }
     }
 
-    /// Gives the key of the player's row.
+    /// Names the player if it is new, and gives the key of its row.
     pub fn admit(&mut self, applicant: &Applicant) -> String {
         let row = self.row_of(&applicant.key);
         if self.has(&applicant.key) {
@@ -104,7 +106,7 @@ impl Roster {
         self.names.iter().find(has_it).map(|(key, _)| key.as_str())
     }
 
-    /// A row has the key of the player to which the others were joined.
+    /// The key of a player's row, which is that of the player to which the others were joined.
     pub fn row_of(&self, key: &str) -> String {
         let joined_to = |key: &&str| self.rulings.get(*key)?.joined_to.as_deref();
         // Rulings that were made in two data folders may lead in a circle.

@@ -10,13 +10,13 @@ use super::{
 };
 use crate::read_json;
 
-/// A ruling is kept as a material, under this and its player's key.
+/// A ruling is stored as a material, under this prefix and its player's key.
 const MATERIAL: &str = "player ";
 
 /// What has been decided, in words, and what must be stored for it to hold.
 pub struct Decision {
     pub words: String,
-    /// The names of the rows that it leaves.
+    /// The names of the rows that result from the decision.
     pub players: Vec<String>,
     pub changes: Vec<RunChange>,
 }
@@ -82,7 +82,7 @@ impl Roster {
         })
     }
 
-    /// The row keeps the first name.
+    /// Joins two rows into one, which keeps the first name.
     pub fn join(&self, name: &str, other: &str) -> Result<Decision, ApiError> {
         let (row, name) = self.find(name)?;
         let (other_row, other) = self.find(other)?;
@@ -97,7 +97,7 @@ impl Roster {
         })
     }
 
-    /// Each player of the row gets its own row and name back.
+    /// Undoes a row's joins: each player of the row gets its own row and name back.
     pub fn split(&self, name: &str) -> Result<Decision, ApiError> {
         let (row, name) = self.find(name)?;
         let members = self.members_of(&row);

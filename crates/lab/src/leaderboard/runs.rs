@@ -113,7 +113,7 @@ impl Pools {
         Ok(())
     }
 
-    /// Gives how many of the games count.
+    /// Adds one pairing's games to a pool, and gives how many of them count.
     fn add_pairing(
         &mut self,
         pool: usize,
@@ -156,7 +156,7 @@ impl Pools {
         }
     }
 
-    /// The player's number in the pool's field.
+    /// Enters a player in the pool's field if it is new there, and gives its number.
     fn enter(&mut self, pool: usize, side: &Side) -> usize {
         let field = &mut self.pools[pool].field;
         match side.is_rung {
@@ -189,7 +189,8 @@ impl Side {
         Self { applicant, identity: identity.to_string(), is_rung: false, anchor: None }
     }
 
-    /// A rung is the same player under any name or clock, and under any build of one Stockfish.
+    /// The side that a rung plays. A rung is the same player under any name or clock, and under any build of one
+    /// Stockfish.
     fn of_rung(config: &RunConfig, identity: &Identity, rung: Rung, scales: &Scales) -> Self {
         let is_another = |name: &&str| needs_stockfish(rung) && *name != ladder::measured_stockfish();
         let name = match identity.version.program().filter(is_another) {

@@ -36,7 +36,7 @@ impl Source {
         CountedRun { id: self.id.clone(), date: day_of(self.created), command: public.command() }
     }
 
-    /// What gives the player more games near its level.
+    /// The command that gives the player more games near its level.
     pub fn next_command(&self) -> String {
         let budget = if self.is_paid { " --budget DOLLARS" } else { "" };
         if !self.is_rating() {

@@ -55,7 +55,7 @@ impl Pools {
         })
     }
 
-    /// `typed` is `NAME=ELO`.
+    /// Reads an anchor typed as `NAME=ELO`. Gives the origin of the ratings, and the anchor in words.
     fn origin(&self, pool: &Pool, typed: &str) -> Result<(Origin, String), ApiError> {
         let refusal = |fault: String| ApiError::field("anchor", fault);
         let parts = typed
