@@ -14,7 +14,7 @@ const STRETCHES: u32 = 5;
 /// One side's answers in one game, each by the number of its move.
 pub struct Answers {
     legal: Vec<u32>,
-    /// Each with what was wrong with it.
+    /// The refused answers, each with what was wrong with it.
     refused: Vec<(u32, &'static str)>,
 }
 

@@ -33,7 +33,7 @@ const FEWEST_GAMES: u32 = 10;
 pub struct Reviewing {
     pub done: usize,
     pub all: usize,
-    /// Set once they have ended.
+    /// Set once the reviews have ended.
     pub outcome: Option<Result<(), ApiError>>,
 }
 
@@ -45,7 +45,7 @@ type Subject = (Option<String>, String);
 pub struct Jobs(Mutex<HashMap<Subject, watch::Receiver<Reviewing>>>);
 
 impl Record {
-    /// From the reviews that are kept. It begins none.
+    /// The player's profile, from the reviews that are stored. No review is begun.
     pub fn profile(&self, reader: &Reader) -> Result<Profile, store::Error> {
         Ok(self.profile_of(&self.examine(reader)?))
     }
@@ -113,7 +113,7 @@ impl Lab {
         apart(move || Record::find(&reader, &pools, &name, pool.as_deref()).map(Arc::new)).await
     }
 
-    /// From the reviews that are kept. It begins none.
+    /// Works out a profile on a blocking thread, from the reviews that are stored. No review is begun.
     pub async fn profile_so_far(&self, record: &Arc<Record>) -> Result<Profile, ApiError> {
         let reader = self.games.store().another_reader().map_err(storage_error)?;
         let record = record.clone();

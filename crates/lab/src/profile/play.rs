@@ -32,7 +32,7 @@ pub struct Half<'a> {
 pub struct Judged<'a> {
     pub ply: &'a Ply,
     pub review: &'a ReviewedPly,
-    /// Before the move.
+    /// The position before the move.
     pub position: Chess,
     /// The mover's winning chances before the move and after it, out of 100.
     pub chances: (f64, f64),
@@ -58,7 +58,8 @@ impl Judged<'_> {
         }
     }
 
-    /// Anyone finds a recapture or the way out of a check, so only a quiet best move tells players apart.
+    /// Whether the best move is quiet and the game still open. Anyone finds a recapture or the way out of a check, so
+    /// only a quiet best move tells players apart.
     fn asks_for_a_quiet_move(&self) -> bool {
         let is_quiet = read_move(&self.position, &self.review.best).is_ok_and(|best| !best.is_capture());
         is_quiet && !self.position.is_check() && (OPEN..100.0 - OPEN).contains(&self.chances.0)
@@ -66,7 +67,7 @@ impl Judged<'_> {
 }
 
 impl<'a> Half<'a> {
-    /// `None` until the game has been reviewed.
+    /// The moves of `color` after the opening, or `None` until the game has been reviewed.
     pub fn of(game: &'a Examined, color: Color) -> Option<Self> {
         let review = game.review.as_ref()?;
         let log = game.subject.game.log();
@@ -96,7 +97,7 @@ impl<'a> Half<'a> {
     }
 }
 
-/// Of the moves that are `among`, the share that `counts`.
+/// The share of the moves that pass `among` which also pass `counts`.
 fn share(halves: &[Half], among: impl Fn(&Judged) -> bool, counts: impl Fn(&Judged) -> bool) -> Share {
     Share::of_games(halves.iter().map(|half| {
         let moves = || half.moves.iter().filter(|judged| among(judged));

@@ -16,9 +16,9 @@ const EXAMINED_GAMES: usize = 100;
 pub struct Record {
     pub name: String,
     pub pool: Option<String>,
-    /// Newest first.
+    /// The player's games, newest first.
     pub games: Vec<OwnGame>,
-    /// Of the rungs that it has met, the one nearest to its rating.
+    /// Of the rungs that the player has met, the one nearest to its rating.
     pub nearest_rung: Option<String>,
     is_imported: bool,
 }

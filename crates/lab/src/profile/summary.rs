@@ -67,7 +67,7 @@ fn forfeits(Profile { player, score, losses_by, illegal_by, .. }: &Profile) -> O
     })
 }
 
-/// Won positions that were drawn. One that was lost counts with the forfeits or the mistakes.
+/// The weakness of drawing won positions. One that was lost counts with the forfeits or the mistakes.
 fn unfinished_wins(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<Finding> {
     let mut endings = BTreeMap::<_, u32>::new();
     for half in halves.iter().filter(|half| half.had_won_position() && half.game.facts.score.draws > 0) {

@@ -16,10 +16,10 @@ use super::{
 use crate::tenths;
 
 const LISTED: usize = 6;
-/// In bytes.
+/// The longest reasoning that is quoted for a move, in bytes.
 const LONGEST_REASONING: usize = 700;
 
-/// One move at most from each game, so that a single collapse does not fill the list.
+/// The worst moves, worst first. There is one at most from each game, so that a single collapse does not fill the list.
 pub fn moves(halves: &[Half]) -> Vec<WorstMove> {
     let worst_of = |half: &Half| {
         let mistakes = half.moves.iter().filter(|judged| judged.is_mistake());

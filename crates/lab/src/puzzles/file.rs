@@ -17,15 +17,15 @@ use shakmaty::{Move, Position};
 use super::{Puzzle, PuzzleFacts};
 use crate::{selection::Selection, text_file::TextFile};
 
-/// With their places in a file that has no header.
+/// The columns that are read, with their places in a file that has no header.
 const COLUMNS: [(&str, usize); 5] = [("PuzzleId", 0), ("FEN", 1), ("Moves", 2), ("Rating", 3), ("Themes", 7)];
 const HIGHEST_RATING: f64 = 4000.0;
 const MOST_THEMES: usize = 20;
 
 type Found = Result<Puzzle, Box<dyn Error>>;
 
-/// A sample of `count`, which `seed` fixes. By default a suite is taken whole. `skipped` hears of each entry that would
-/// have been drawn and cannot be played.
+/// Reads a sample of `count` puzzles, which `seed` fixes. By default a suite is taken whole. `skipped` hears of each
+/// entry that would have been drawn and cannot be played.
 pub fn read(
     source: impl Read,
     count: Option<u32>,
@@ -87,7 +87,7 @@ fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -
     Ok(())
 }
 
-/// `InvalidData` stands for text that is not UTF-8, so a failed read keeps its own kind.
+/// Converts a CSV error. `InvalidData` stands for text that is not UTF-8, so a failed read keeps its own kind.
 fn as_io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
@@ -95,7 +95,7 @@ fn as_io_error(error: csv::Error) -> io::Error {
     }
 }
 
-/// The first of the moves is the opponent's.
+/// Reads a puzzle from a row of Lichess's CSV. The first of the moves is the opponent's.
 fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
     let start = read_fen(fen).map_err(fen_fault)?;
     let mut position = start.clone();
@@ -136,7 +136,7 @@ fn of_a_suite(line: &str, number: usize) -> Found {
     Ok(Puzzle { facts, start, lead: None, solution })
 }
 
-/// The usual advice names a flag that puzzles lack.
+/// Rewords the error for a Chess960 position, since the usual advice names a flag that puzzles lack.
 fn fen_fault(error: FenError) -> Box<dyn Error> {
     match error {
         FenError::Chess960 => "its castling is that of Chess960, and puzzles are of standard chess".into(),

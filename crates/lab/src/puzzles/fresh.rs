@@ -20,17 +20,19 @@ use crate::{
     },
 };
 
-/// A run's puzzles depend on this code, so a released version makes the same ones for good.
+/// The prefix under which fresh puzzles are stored. A run's puzzles depend on this code, so a released version makes
+/// the same ones for good.
 const MATERIAL: &str = "puzzles/v1";
 const AIMS: [Aim; 5] = [Aim::Mate(1), Aim::Material, Aim::Mate(2), Aim::Material, Aim::Mate(3)];
-/// A glance turns most proposals down, and spares them the long look.
+/// The nodes of Stockfish's two searches. The short one rejects most proposals, which spares them the long one.
 const NODES: [u64; 2] = [4000, 50_000];
-/// A mate in three takes many games to find, so they are played quickly.
+/// The search depth of the games in which puzzles are sought. A mate in three takes many games to find, so the games
+/// are played quickly.
 const GAME_DEPTH: u8 = 1;
 const LONGEST_LINE: usize = 5;
-/// In pawns.
+/// The least material that a solution must win, in pawns.
 const LEAST_GAIN: i32 = 2;
-/// A sound Stockfish confirms one in some tens.
+/// The most games that are searched for one puzzle. A working Stockfish confirms a puzzle within some tens.
 const MOST_GAMES: u32 = 2000;
 
 #[derive(Debug, Clone, Copy)]
@@ -44,7 +46,7 @@ pub fn solver(number: u32) -> Color {
 }
 
 impl Lab {
-    /// `number` counts from 1. A fresh puzzle is kept for the next player.
+    /// The puzzle of a set with this number, counting from 1. A fresh puzzle is kept for the next player.
     pub(crate) async fn puzzle(&self, set: &PuzzleSet, seed: u64, number: u32) -> Result<Puzzle, ApiError> {
         if let PuzzleSet::Given(puzzles) = set {
             let missing = || ErrorCode::Internal.saying("the run has no such puzzle");
@@ -88,7 +90,7 @@ async fn make(resources: &Arc<Resources>, seed: u64, number: u32) -> Result<Puzz
     Err(ErrorCode::EngineUnavailable.saying("Stockfish confirms no puzzle"))
 }
 
-/// From one game: positions, each with a move by which the opponent may have gone wrong.
+/// Positions from one game, each with a move by which the opponent may have gone wrong.
 fn proposals(aim: Aim, solver: Color, seed: &str) -> Vec<(Chess, Move)> {
     let (mut rng, mut order) = (seeded_rng(seed), seeded_rng(&format!("{seed} order")));
     let in_position = |position: Chess| {
@@ -113,7 +115,8 @@ fn proposals(aim: Aim, solver: Color, seed: &str) -> Vec<(Chess, Move)> {
     level.filter_map(in_position).collect()
 }
 
-/// Taking the piece that has just moved is too plain to be a puzzle.
+/// Whether one move clearly wins material after `lead`. Taking the piece that has just moved is too plain to be a
+/// puzzle.
 fn promises_material(position: &Chess, lead: Move) -> bool {
     let moves = ranked(position, 2, LABEL_DEPTH);
     has_one_best(&moves)

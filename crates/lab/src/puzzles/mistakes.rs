@@ -33,7 +33,7 @@ struct Candidate {
 }
 
 impl Lab {
-    /// For a request, which cannot wait for many reviews.
+    /// Makes puzzles from a player's mistakes for a request, which cannot wait for many reviews.
     pub(crate) async fn puzzles_for_request(
         self: &Arc<Self>,
         name: &str,
@@ -51,7 +51,7 @@ impl Lab {
         self.puzzles_from_mistakes(&record, count).await
     }
 
-    /// From the games that have been reviewed, the latest first.
+    /// Makes puzzles from the mistakes in the games that have been reviewed, the latest first.
     pub async fn puzzles_from_mistakes(
         &self,
         record: &Arc<Record>,

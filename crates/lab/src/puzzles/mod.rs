@@ -11,7 +11,7 @@ use game::{Solution, read_fen, write_fen};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 
-/// This JSON is stored, so a released name never changes.
+/// The puzzles of a run. This JSON is stored, so a released name never changes.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PuzzleSet {
@@ -34,7 +34,7 @@ pub struct Puzzle {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct PuzzleFacts {
     pub id: String,
-    /// On Lichess's scale.
+    /// The puzzle's rating, on Lichess's scale.
     pub rating: Option<u16>,
     pub themes: Vec<String>,
 }
@@ -49,7 +49,7 @@ struct StoredPuzzle {
 }
 
 impl PuzzleSet {
-    /// `number` counts from 1.
+    /// The colour that solves the puzzle with this number, counting from 1.
     pub(crate) fn solver(&self, number: u32) -> Color {
         match self {
             Self::Fresh => fresh::solver(number),
@@ -57,7 +57,7 @@ impl PuzzleSet {
         }
     }
 
-    /// Results on sets of one name can be added up.
+    /// The set's name in reports. Results on sets of one name can be added up.
     pub(crate) fn name(&self) -> String {
         match self {
             Self::Fresh => lab_wire::FRESH.into(),
@@ -69,7 +69,7 @@ impl PuzzleSet {
     }
 }
 
-/// `tewjc, rated 1493: fork short`
+/// Writes the facts as `tewjc, rated 1493: fork short`
 impl fmt::Display for PuzzleFacts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.id)?;
