@@ -18,30 +18,31 @@ use crate::{
 
 #[derive(Default)]
 pub struct Field {
-    /// `None` if the ladder's figures do not hold for these games.
+    /// The course of the games, or `None` if the ladder's figures do not hold for these games.
     course: Option<Course>,
     entries: Vec<Entry>,
     by_key: HashMap<String, usize>,
     meetings: BTreeMap<(usize, usize), Score>,
-    /// It is fitted when it is first asked for, after the last game has been added.
+    /// The ranking of all players. It is fitted when it is first asked for, after the last game has been added.
     ranking: OnceLock<Ranking>,
 }
 
 #[derive(Default)]
 struct Entry {
     name: String,
-    /// Several, if the operator has said that they are one player.
+    /// The player's identities: several, if the operator has said that they are one player.
     identities: Vec<String>,
     rung: Option<Rung>,
     contender: Contender,
     score: Score,
     counts: Counts,
-    /// By the set's name, and then by id: whether each was solved.
+    /// Each puzzle that was tried and whether it was solved, by the set's name and then by id.
     puzzles: BTreeMap<String, BTreeMap<String, (PuzzleFacts, bool)>>,
     has_mock_puzzles: bool,
 }
 
-/// A player whose rating is to be `elo`, or else a move of the whole ladder.
+/// What the ratings are counted from: the ladder, a player whose rating is to be `elo`, or else a move of the whole
+/// ladder.
 #[derive(Debug, Clone, Copy)]
 pub enum Origin {
     Ladder,
@@ -50,7 +51,7 @@ pub enum Origin {
 }
 
 impl Field {
-    /// The fit takes time by the cube of this.
+    /// The most players in a field. The time of a fit grows with the cube of their number.
     pub const MOST_PLAYERS: usize = 1000;
 
     pub fn on(course: Option<Course>) -> Self {
@@ -61,7 +62,7 @@ impl Field {
         self.entries.len()
     }
 
-    /// The player's number, which is the same for the same `key`. A name that is taken gains a number.
+    /// Enters a player and gives its number, which is the same for the same `key`. A name that is taken gains a number.
     pub fn enter(
         &mut self,
         key: &str,
@@ -85,7 +86,7 @@ impl Field {
         self.entries.len() - 1
     }
 
-    /// `name_of` gets each player's key, and gives `None` to leave its name as it is.
+    /// Renames the players. `name_of` gets each player's key, and gives `None` to leave its name as it is.
     pub fn rename<'a>(&mut self, name_of: impl Fn(&str) -> Option<&'a str>) {
         for (key, &number) in &self.by_key {
             if let Some(name) = name_of(key) {
@@ -133,7 +134,7 @@ impl Field {
         self.add(players, tally.score(), tally.counts(), tally.lapses());
     }
 
-    /// `score` is from A's side.
+    /// Adds games between two players. `score` is from A's side.
     fn add(&mut self, players: Both<usize>, score: Score, counts: &Both<Counts>, lapses: Both<Lapses>) {
         for (side, score) in [(Entrant::A, score), (Entrant::B, score.reversed())] {
             let entry = &mut self.entries[players[side]];
@@ -146,12 +147,13 @@ impl Field {
         }
     }
 
-    /// Games of this player that were begun and have not ended.
+    /// Counts games of this player that were begun and have not ended.
     pub fn add_unfinished(&mut self, player: usize, games: u32) {
         self.entries[player].contender.unfinished += games;
     }
 
-    /// A puzzle counts once, by the attempt that is added first, so that trying it again gains nothing.
+    /// Adds a player's attempts at a set. A puzzle counts once, by the attempt that is added first, so that trying it
+    /// again gains nothing.
     pub fn add_puzzles(&mut self, player: usize, set: String, outcomes: impl Iterator<Item = Outcome>) {
         let Entry { puzzles, has_mock_puzzles, .. } = &mut self.entries[player];
         let attempts = puzzles.entry(set).or_default();
@@ -180,7 +182,7 @@ impl Field {
         self.ranking().rating(player).estimate.elo.is_some()
     }
 
-    /// Group by group, best first. Those who have not played yet come last.
+    /// The table's rows, group by group and best first. Those who have not played yet come last.
     pub fn rank(&self, origin: Origin) -> Vec<Ranked> {
         let ranking = self.ranking();
         let mut groups: Vec<_> = [&ranking.anchored].into_iter().chain(&ranking.apart).cloned().collect();
@@ -203,7 +205,8 @@ impl Field {
         rows
     }
 
-    /// Rungs take no rank, and each other player is compared with the next that is as established as itself.
+    /// The rows of one group. Rungs take no rank, and each other player is compared with the next that is as
+    /// established as itself.
     fn rank_group(&self, group: usize, players: &[usize], origin: Origin) -> Vec<Ranked> {
         let mut rows: Vec<_> = players.iter().map(|&player| self.rated_row(player, group, origin)).collect();
         let mut ranks = 1..;
@@ -244,7 +247,7 @@ impl Field {
 }
 
 impl Entry {
-    /// With no rating.
+    /// The player's row, without its rating or rank.
     fn row(&self, group: usize) -> Ranked {
         let conduct = conduct(&self.counts, BTreeMap::new());
         let cost = conduct.usage.cost_usd.filter(|_| conduct.usage.requests > 0 && self.score.games > 0);

@@ -21,11 +21,11 @@ const PUZZLE: &str = "Puzzle";
 const MATCH: &str = "Match";
 pub(super) const ENDING: &str = "Ending";
 pub(super) const LADDER_RUNG: &str = "LadderRung";
-/// Its rating and margin, where they are not the table's.
+/// The tag for a rung's rating and margin, where they are not the table's.
 const RUNG_RATING: &str = "LadderRungRating";
-/// Where it is not the usual one.
+/// The tag for the course, where that is not the usual one.
 const COURSE: &str = "LadderCourse";
-/// On a shard's games: how many the whole match has.
+/// The tag on a shard's games that says how many games the whole match has.
 const MATCH_GAMES: &str = "MatchGames";
 
 fn counts_tag(color: Color) -> String {
@@ -34,7 +34,7 @@ fn counts_tag(color: Color) -> String {
 
 /// What a run knows of one of its games.
 pub struct GameFacts<'a> {
-    /// It is the same in each shard of the pairing.
+    /// The pairing's fingerprint, which is the same in each of its shards.
     pub pairing: String,
     pub games_of_all_shards: Option<usize>,
     pub course: Option<Course>,
@@ -80,7 +80,7 @@ fn engine_tags(color: Color, Identity { spec, version, .. }: &Identity) -> Vec<(
     known.map(|(tag, value)| (format!("{}{tag}", color_name(color)), value)).collect()
 }
 
-/// `None` if the game was cut short, so that the ladder says nothing of it.
+/// The course of a game, or `None` if the game was cut short, so that the ladder says nothing of it.
 pub(super) fn course_of(sheet: &Sheet) -> Option<Course> {
     sheet.tag(COURSE).map_or(Some(Course::default()), |course| course.parse().ok())
 }
@@ -93,12 +93,12 @@ impl Sheet {
         }
     }
 
-    /// Only our own PGN says it.
+    /// The identity of the player with this colour. Only our own PGN states it.
     pub(crate) fn identity(&self, color: Color) -> Option<String> {
         self.tag(&identity_tag(color)).map(String::from)
     }
 
-    /// Another tool's game has none.
+    /// The counts of the player with this colour. Another tool's game has none.
     pub(crate) fn counts(&self, color: Color) -> Counts {
         Counts::from_tag(self.tag(&counts_tag(color)).unwrap_or_default())
     }
@@ -127,7 +127,8 @@ fn shared_round(round: &str) -> (&str, Option<u32>) {
     }
 }
 
-/// Its place in the order of play, and where its opening is not stated, which two rounds it belongs to.
+/// A game that waits for its partner: its place in the order of play, and where its opening is not stated, which two
+/// rounds it belongs to.
 type Waiting = (u32, Half, Option<u32>);
 
 #[derive(Default)]
@@ -149,7 +150,7 @@ impl PgnScorer {
         Self { wanted: player, ..Self::default() }
     }
 
-    /// `None` if no game counted.
+    /// The match's report, or `None` if no game counted.
     pub fn report(&self, sprt: Option<SprtTerms>) -> Option<Report> {
         // Some tools number every game. Those pair up in the order of play, among games with the same opening.
         let mut leftovers: BTreeMap<u64, [BTreeMap<u32, Half>; 2]> = BTreeMap::new();
@@ -243,7 +244,7 @@ impl Scorer for PgnScorer {
 }
 
 impl PgnScorer {
-    /// The first game that counts says who the two players are.
+    /// A's colour in this game. The first game that counts says who the two players are.
     fn color_of_a(&mut self, sheet: &Sheet) -> Result<Color, String> {
         let (white, black) = sheet.names()?;
         let between = || format!("it is between {:?} and {:?}", excerpt(white), excerpt(black));

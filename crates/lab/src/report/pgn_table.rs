@@ -16,9 +16,9 @@ use crate::ladder::{Course, Scales};
 #[derive(Default)]
 pub struct PgnTable {
     players: BTreeSet<String>,
-    /// Of each game.
+    /// The courses on which the games were played.
     courses: HashSet<Option<Course>>,
-    /// By the two names, in order.
+    /// A scorer for each pairing, by its two names in sorted order.
     pairings: BTreeMap<[String; 2], PgnScorer>,
 }
 
@@ -45,7 +45,7 @@ impl Scorer for PgnTable {
 }
 
 impl PgnTable {
-    /// `None` if no game counted.
+    /// The standings and each pairing's report, or `None` if no game counted.
     pub fn report(&self) -> Option<TournamentReport> {
         let course = self.courses.iter().next().copied().flatten().filter(|_| self.courses.len() == 1);
         let mut field = Field::on(course);

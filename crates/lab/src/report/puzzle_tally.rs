@@ -11,7 +11,7 @@ use crate::{puzzles::PuzzleFacts, tenths};
 pub struct PuzzleTally {
     count: Solved,
     themes: BTreeMap<String, Solved>,
-    /// As on Lichess, a puzzle is an opponent of its own rating.
+    /// The results on rated puzzles. As on Lichess, a puzzle is an opponent of its own rating.
     rated: Results,
 }
 

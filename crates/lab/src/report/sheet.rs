@@ -15,10 +15,10 @@ use super::pgn_scorer::ENDING;
 const LISTED_SKIPS: usize = 100;
 
 pub trait Scorer {
-    /// Fails with the reason why the game does not count.
+    /// Counts one game, or fails with the reason why the game does not count.
     fn count(&mut self, sheet: &Sheet) -> Result<(), String>;
 
-    /// Of the sharded matches that some of these games belong to.
+    /// How many games are missing from the sharded matches that some of these games belong to.
     fn missing_games(&self) -> u32 {
         0
     }
@@ -32,7 +32,7 @@ pub trait Scorer {
 #[derive(Debug, Clone, Serialize)]
 pub struct Skip {
     pub file: String,
-    /// From 1, within its file.
+    /// The game's number within its file, from 1.
     pub game: usize,
     pub line: usize,
     pub reason: String,
@@ -41,7 +41,7 @@ pub struct Skip {
 #[derive(Default, Serialize)]
 pub struct Skips {
     pub skipped_games: usize,
-    /// The first of them.
+    /// The first skipped games, up to `LISTED_SKIPS`.
     pub skipped: Vec<Skip>,
 }
 
@@ -91,7 +91,8 @@ impl Sheet {
         self.0.tag(name).filter(|&value| !value.is_empty() && (value != "?" || self.0.tag(ENDING).is_some()))
     }
 
-    /// A hash of its opening, and whether the file states that by a FEN or by `{book}`. If not, its first move stands in.
+    /// A hash of the game's opening, and whether the file states that by a FEN or by `{book}`. If not, its first move
+    /// stands in.
     pub(super) fn opening(&self) -> (u64, bool) {
         let is_book = |(_, comment): &(&str, &str)| comment.trim_start().starts_with("book");
         let (fen, book) = (self.tag("FEN"), self.0.moves().take_while(is_book).count());
@@ -101,7 +102,7 @@ impl Sheet {
         (quick_hash((fen, moves)), is_stated)
     }
 
-    /// White's and Black's.
+    /// The names of White and Black.
     pub(crate) fn names(&self) -> Result<(&str, &str), String> {
         let name = |color| self.tag(color_name(color)).ok_or("it does not name both players");
         Ok((name(Color::White)?, name(Color::Black)?))

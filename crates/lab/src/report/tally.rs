@@ -26,7 +26,7 @@ pub(super) struct Half {
 pub struct Tally {
     pub(super) course: Course,
     all: Scores,
-    /// Without the forfeits, and the pairs that hold one.
+    /// The scores without the forfeits, and the pairs that hold one.
     played_out: Scores,
     waiting: HashMap<u32, Half>,
     endings: BTreeMap<String, u32>,
@@ -35,7 +35,7 @@ pub struct Tally {
     forfeits: Both<BTreeMap<String, u32>>,
     rungs: BTreeMap<Rung, RungScore>,
     puzzles: Option<PuzzleTally>,
-    /// Their `player` is filled in by the report.
+    /// The engine failures to list, each with the side that lost by it. Their `player` is filled in by the report.
     incidents: Vec<(Entrant, EngineFault)>,
 }
 
@@ -44,7 +44,7 @@ struct Scores {
     games: Score,
     pentanomial: [u32; 5],
     rated: Evidence,
-    /// Summed over the games.
+    /// The margins of the rungs' ratings, summed over the games.
     rung_margins: f64,
 }
 
@@ -90,7 +90,7 @@ impl Tally {
         Self { course, ..Self::default() }
     }
 
-    /// In a rating, games that were begun and have not ended widen the interval.
+    /// Notes how many games were begun and have not ended. In a rating they widen the interval.
     pub fn with_unfinished(mut self, games: u32) -> Self {
         self.all.rated.unfinished = games;
         self
@@ -100,7 +100,7 @@ impl Tally {
         Self { puzzles: Some(PuzzleTally::default()), ..Self::default() }
     }
 
-    /// A game of our own pair number `pair`.
+    /// Adds a game of one of our own runs, in which it belongs to pair number `pair`.
     pub fn add(&mut self, pair: u32, outcome: &Outcome) {
         let half = self.add_game(outcome);
         match self.waiting.remove(&pair) {

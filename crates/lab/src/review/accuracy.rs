@@ -3,17 +3,18 @@
 use shakmaty::Color;
 use stats::Moments;
 
-/// Lichess adds it to each move, for the uncertainty of the analysis.
+/// What lichess adds to each move's accuracy, for the uncertainty of the analysis.
 const BONUS: f64 = 1.0;
 
 fn of_a_move(chances_lost: f64) -> f64 {
     (103.1668 * (-0.04354 * chances_lost).exp() - 3.1669).clamp(0.0, 100.0)
 }
 
-/// `chances` are White's in each position, and `moves` the indices of those in which `color` chose a move.
+/// One side's accuracy in a game. `chances` are White's in each position, and `moves` the indices of those in which
+/// `color` chose a move.
 ///
-/// It lies halfway between the harmonic mean, which a few bad moves pull down, and a mean in which a move counts the
-/// more, the more the game swings around it.
+/// The accuracy lies halfway between the harmonic mean, which a few bad moves pull down, and a mean in which a move
+/// counts the more, the more the game swings around it.
 pub fn of_a_game(chances: &[f64], color: Color, moves: impl Iterator<Item = usize>) -> Option<f64> {
     let window = (chances.len().saturating_sub(1) / 10).clamp(2, 8).min(chances.len());
     let (mut weighted, mut reciprocals) = (Moments::default(), Moments::default());

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{positions::after, tenths};
 
-/// The least that a move must give away of the mover's winning chances, out of 100.
+/// For each verdict, the least that a move must give away of the mover's winning chances, out of 100.
 const BLAME: [(f64, Verdict); 3] =
     [(15.0, Verdict::Blunder), (10.0, Verdict::Mistake), (5.0, Verdict::Inaccuracy)];
 
@@ -48,7 +48,8 @@ impl Step<'_> {
         self.position.turn()
     }
 
-    /// Stockfish's own move loses nothing, even if a second look finds less than the first.
+    /// Whether the move is Stockfish's own, or mates. Stockfish's own move loses nothing, even if a second look finds
+    /// less than the first.
     fn is_best(&self) -> bool {
         self.before.line.first().is_none_or(|&best| best == self.played)
             || after(self.position, self.played).is_checkmate()
@@ -68,7 +69,8 @@ impl Step<'_> {
         blame.map_or(Verdict::Good, |(_, verdict)| verdict).max(self.blame_for_a_mate())
     }
 
-    /// A mate counts even in a game that is decided, where it changes the winning chances little.
+    /// The verdict for missing or allowing a mate. A mate counts even in a game that is decided, where it changes the
+    /// winning chances little.
     fn blame_for_a_mate(&self) -> Verdict {
         let mover = self.mover();
         let by_lead = |centipawns: i32| match centipawns {

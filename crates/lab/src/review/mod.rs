@@ -73,7 +73,7 @@ impl From<&Snapshot> for Reviewable {
 }
 
 impl Lab {
-    /// Begins the review if need be. It goes on whether or not anyone waits for it.
+    /// Follows a game's review, and begins it if need be. The review goes on whether or not anyone waits for it.
     pub async fn follow_review(
         self: &Arc<Self>,
         snapshot: Arc<Snapshot>,
@@ -114,7 +114,7 @@ impl Lab {
         Ok(stage)
     }
 
-    /// `None` if no review of the game has been begun.
+    /// How far the game's review has come, or `None` if no review of the game has been begun.
     pub async fn review_so_far(&self, snapshot: &Snapshot) -> Result<Option<ReviewStage>, ApiError> {
         if let Some(stage) = self.reviews.under_way.lock().await.get(&snapshot.id) {
             return stage.borrow().clone().map(Some);

@@ -20,13 +20,13 @@ const KEPT_PLIES: usize = 12;
 #[derive(Debug, Clone)]
 pub struct Readings {
     pub nodes: u64,
-    /// One for every position of the game, its start included.
+    /// A reading for every position of the game, its start included.
     pub positions: Vec<Reading>,
     /// By ply, the score that a centaur's overridden suggestion would have led to.
     pub suggestions: BTreeMap<usize, Score>,
 }
 
-/// This JSON is stored, so a released name never changes.
+/// The readings as they are stored. This JSON is stored, so a released name never changes.
 #[derive(Serialize, Deserialize)]
 struct StoredReadings {
     nodes: u64,
@@ -38,13 +38,13 @@ struct StoredReadings {
 #[derive(Serialize, Deserialize)]
 struct StoredReading {
     score_cp: Option<i32>,
-    /// Negative for Black. With 0, the side to move is mated.
+    /// The moves to mate, negative if Black mates. With 0, the side to move is mated.
     mate: Option<i64>,
     line: String,
 }
 
 impl Readings {
-    /// `progress` hears how many positions have been searched.
+    /// Has Stockfish search every position of the game. `progress` hears how many positions have been searched.
     pub async fn take(
         resources: &Arc<Resources>,
         game: &Game,
@@ -87,7 +87,7 @@ impl Readings {
         })
     }
 
-    /// `None` if the text is damaged, or is not of this game.
+    /// Reads stored readings. Gives `None` if the text is damaged, or is not of this game.
     pub fn read(json: &str, log: &Log) -> Option<Self> {
         let StoredReadings { nodes, positions, suggestions } = serde_json::from_str(json).ok()?;
         if positions.len() != log.len() + 1 {

@@ -14,7 +14,7 @@ pub struct ReferenceEngine {
     nodes: u64,
     priority: Priority,
     purpose: u64,
-    /// Keeps its process, whose hash table is part of what makes the readings repeatable.
+    /// Keeps the engine's process, whose hash table is part of what makes the readings repeatable.
     keeper: Arc<()>,
 }
 

@@ -19,7 +19,7 @@ pub struct Gain<'a> {
     pub moves: &'a [Move],
     /// The index in `moves` of the winning capture or promotion.
     pub blow: usize,
-    /// In pawns.
+    /// The material that is won, in pawns.
     pub worth: i32,
     /// What the loser took with the move that led to `start`.
     payment: Option<Role>,
@@ -84,7 +84,7 @@ impl<'a> Gain<'a> {
             && replies.iter().all(|reply| reply.to() != first.to())
     }
 
-    /// "after 21... Bxf5 22. exf5, White has lost a queen for a bishop"
+    /// The gain in words, as "after 21... Bxf5 22. exf5, White has lost a queen for a bishop"
     pub fn outcome(&self) -> String {
         let taken =
             |first: usize| self.moves.iter().skip(first).step_by(2).filter_map(|played| played.capture());
@@ -106,7 +106,7 @@ impl<'a> Gain<'a> {
     }
 }
 
-/// "a rook and two pawns"
+/// Lists pieces in words, as "a rook and two pawns"
 fn pieces(roles: Vec<Role>) -> Option<String> {
     let counted = |role: Role| {
         let number = ["two", "three", "four"];

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::positions::after;
 
-/// In pawns. A smaller gain is a reason only if nothing larger is.
+/// The least material gain that counts as clear, in pawns. A smaller gain is a reason only if nothing larger is.
 const CLEAR_GAIN: i32 = 2;
 /// A pawn or two explain no loss that is more than this many times their worth.
 const LARGEST_EXCESS: i32 = 3;
@@ -76,7 +76,7 @@ fn missed_mate(step: &Step) -> Option<Reason> {
     ))
 }
 
-/// "mate in 2: 21. Qg8+ Rxg8 22. Nf7#". The length is told only if the line shows the mate.
+/// A mate in words, as "mate in 2: 21. Qg8+ Rxg8 22. Nf7#". The length is told only if the line shows the mate.
 fn mate_in_words(position: &Chess, Reading { score, line }: &Reading) -> Option<String> {
     let Score::Mate { moves, .. } = *score else { return None };
     let first = *line.first()?;

@@ -28,7 +28,7 @@ impl Motif {
             .or_else(|| alignment(&reached, first.to(), capture))
     }
 
-    /// "Nc7+ forks the king on e8 and the rook on a8"
+    /// The motif in words, as "Nc7+ forks the king on e8 and the rook on a8"
     pub fn in_words(self, gain: &Gain) -> String {
         let reached = after(gain.start, gain.moves[0]);
         let name = |square| piece_on(reached.board(), square);
@@ -43,7 +43,7 @@ impl Motif {
         format!("{} {deed}", san(gain.start, gain.moves[0]))
     }
 
-    /// `square` is where the line's first move ends.
+    /// The arrows that show the motif. `square` is where the line's first move ends.
     pub fn arrows(self, square: Square) -> Vec<(Square, Square)> {
         match self {
             Self::Fork(targets) => targets.map(|target| (square, target)).into(),
@@ -53,7 +53,7 @@ impl Motif {
     }
 }
 
-/// "the queen on f5"
+/// Names the piece on a square, as "the queen on f5"
 pub fn piece_on(board: &Board, square: Square) -> String {
     format!("the {} on {square}", board.role_at(square).map_or("piece", role_name))
 }
@@ -62,7 +62,7 @@ fn worth_on(board: &Board, square: Square) -> i32 {
     board.role_at(square).map_or(0, worth)
 }
 
-/// In `position`, the side to move is the victim of the piece on `square`.
+/// Finds a fork. in `position`, the side to move is the victim of the piece on `square`.
 fn fork(position: &Chess, square: Square, capture: Move) -> Option<Motif> {
     let board = position.board();
     let is_threatened = |&target: &Square| {
@@ -100,7 +100,8 @@ fn alignment(position: &Chess, square: Square, capture: Move) -> Option<Motif> {
     })
 }
 
-/// Either the uncovered piece takes its target, or it gives check and the piece that moved takes something.
+/// Finds a discovered attack. Either the uncovered piece takes its target, or it gives check and the piece that moved
+/// takes something.
 fn discovery(position: &Chess, first: Move, capture: Move) -> Option<Motif> {
     let board = position.board();
     let vacated = first.from()?;
