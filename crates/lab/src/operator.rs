@@ -16,7 +16,7 @@ pub struct ListedRun {
     pub id: MatchId,
     pub kind: RunKind,
     pub status: MatchStatus,
-    /// A server or a command holds the run.
+    /// Whether a server or a command holds the run.
     pub live: bool,
     pub created: String,
     /// The two sides of the run's first pairing.
@@ -65,7 +65,7 @@ impl ListedRun {
     }
 }
 
-/// Of several runs that fit, it takes the newest.
+/// Looks for an earlier run that bears on a typed command. Of several runs that fit, it takes the newest.
 pub fn earlier(
     reader: &Reader,
     typed: &RunConfig,

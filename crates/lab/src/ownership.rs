@@ -47,7 +47,7 @@ impl Lab {
         Ok((owned, keys))
     }
 
-    /// `None` if something else still holds the run once `patience` has passed.
+    /// Takes hold of a stored run. Gives `None` if something else still holds the run once `patience` has passed.
     pub async fn take_over(&self, id: &MatchId, patience: Duration) -> Result<Option<OwnedRun>, ApiError> {
         let began = Instant::now();
         loop {
@@ -109,7 +109,8 @@ impl Lab {
         Ok((OwnedRun { run, ..owned }, keys))
     }
 
-    /// A run that serves another, and is in no list. It waits for any other process that is playing it.
+    /// Stores and takes hold of a run that serves another, and is in no list. Waits for any other process that is
+    /// playing it.
     pub(crate) async fn take_up_aside(&self, id: MatchId, config: RunConfig) -> Result<OwnedRun, ApiError> {
         let lock = loop {
             match self.games.store().lock_run(&id).map_err(storage_error)? {

@@ -15,13 +15,13 @@ use wire::{ApiError, ErrorCode};
 
 use crate::{Lab, OwnedRun, Run, RunConfig, RunPart};
 
-/// One that waits holds no board, and costs only its memory.
+/// The most runs that may be unfinished at once. One that waits holds no board, and costs only its memory.
 const MOST_UNFINISHED: usize = 1000;
 const MOST_FINAL_VIEWS: usize = 1000;
 /// How often a process looks for requests to stop its runs.
 const LOOK_INTERVAL: Duration = Duration::from_millis(200);
 const STOP_PATIENCE: Duration = Duration::from_secs(30);
-/// Enough for an owner that has stored a run's stop to let go of it.
+/// How long a resumption waits for a run: enough for an owner that has stored a run's stop to let go of it.
 const HANDOVER: Duration = Duration::from_secs(10);
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -33,7 +33,7 @@ pub(crate) fn unknown(id: &MatchId) -> ApiError {
 }
 
 impl Lab {
-    /// The run plays by itself from here on.
+    /// Begins the run that a request asks for. The run plays by itself from here on.
     pub async fn start_run(self: &Arc<Self>, request: NewRun) -> Result<NewKeys, ApiError> {
         self.games.check_is_server()?;
         let config = self.config_of(request).await?;
@@ -116,7 +116,7 @@ impl Lab {
         Ok(view)
     }
 
-    /// For a request. Gives the run as it then stands.
+    /// Stops a run for a request, and gives the run as it then stands.
     pub async fn stop_run(&self, part: &RunPart, key: Option<&str>) -> Result<RunView, ApiError> {
         part.run.check_operator(self, key, "stop")?;
         let cause = match key {

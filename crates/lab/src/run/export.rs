@@ -30,14 +30,14 @@ impl RunPart {
 }
 
 impl Run {
-    /// `None` until the game has been scored.
+    /// The id of a fixture's game, or `None` until the game has been scored.
     pub fn scored_game(&self, fixture: Fixture) -> Option<GameId> {
         let standing = self.standing.borrow();
         standing.results.pairings[fixture.pairing].outcomes.get(&fixture.round)?;
         standing.games.get(&fixture).cloned()
     }
 
-    /// `None` until the game has been scored. It gives the game no table.
+    /// A game's PGN, or `None` until the game has been scored. The game is read from the store, and gets no table.
     pub async fn pgn(&self, lab: &Lab, fixture: Fixture, format: Format) -> Result<Option<String>, ApiError> {
         let Some(id) = self.scored_game(fixture) else { return Ok(None) };
         let record = lab.games.store().load(id).await.map_err(storage_error)?;
@@ -77,7 +77,7 @@ impl Run {
         })
     }
 
-    /// None until the game has been scored.
+    /// A row for each move of a game. There are no rows until the game has been scored.
     pub async fn rows(
         &self,
         lab: &Arc<Lab>,

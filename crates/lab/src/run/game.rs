@@ -32,7 +32,7 @@ pub struct Referee<'a> {
 }
 
 impl Referee<'_> {
-    /// Dropping the future leaves the game as it stands, and a later call takes it up.
+    /// Plays one game to its end. Dropping the future leaves the game as it stands, and a later call takes it up.
     pub async fn play(&self, trial: Trial, slot: u32) -> Result<(GameId, Outcome), ApiError> {
         let Self { run, lab, .. } = self;
         let Fixture { pairing, round } = trial.fixture;
@@ -191,7 +191,7 @@ impl Referee<'_> {
         Seat { name, ..Seat::new(Occupant::of(spec)) }
     }
 
-    /// A stored run's games depend on this text, so it never changes.
+    /// The seed of one game. A stored run's games depend on the text that it is made from, so that text never changes.
     fn seed(&self, Fixture { pairing, round }: Fixture) -> u64 {
         let of_pairing =
             if self.run.format.has_standings() { format!(" of {pairing}") } else { String::new() };

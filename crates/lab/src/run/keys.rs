@@ -30,7 +30,7 @@ pub enum Invitation {
     Stop,
 }
 
-/// As it is stored: a player's place from 1, that with `_person`, or `stop`.
+/// Writes the holder as it is stored: a player's place from 1, that with `_person`, or `stop`.
 impl fmt::Display for Holder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -114,7 +114,8 @@ impl Run {
         self.key_hashes.contains_key(&Holder::Stop.to_string())
     }
 
-    /// A command's run with no agent has no stop key. Whoever may spend on this server may then stop and resume it.
+    /// Whether stopping or resuming the run takes its stop key. A command's run with no agent has no stop key. Whoever
+    /// may spend on this server may then stop and resume it.
     pub fn needs_stop_key(&self, lab: &Lab) -> bool {
         let is_open =
             !self.has_stop_key() && !self.config.has_outsider() && lab.games.players().requests_may_spend;
@@ -132,7 +133,7 @@ impl Run {
         }
     }
 
-    /// A player's key is also its token in each of its games.
+    /// The hashes of a game's tokens. A player's key is also its token in each of its games.
     pub(super) fn token_hashes(&self, Fixture { pairing, round }: Fixture) -> Hashes {
         let mut hashes = Hashes::new();
         for (side, player) in Entrant::BOTH.into_iter().zip(self.pairings[pairing].lineup.players()) {

@@ -50,7 +50,7 @@ impl Run {
         Ok(self.scale())
     }
 
-    /// It is boxed because a measurement is itself a run.
+    /// Plays the run that rates a rung. The future is boxed because a measurement is itself a run.
     fn measure<'a>(&'a self, lab: &'a Lab, rung: Rung) -> BoxFuture<'a, Result<Anchor, ApiError>> {
         async move {
             // With an id that follows from what is measured, one that was cut short goes on.

@@ -47,7 +47,7 @@ pub struct Run {
     names: Vec<String>,
     format: Box<dyn Format>,
     key_hashes: Hashes,
-    /// The config's, which is slow to make for a large set of puzzles.
+    /// The config's fingerprint, kept because it is slow to make for a large set of puzzles.
     fingerprint: OnceLock<String>,
     standing: watch::Sender<Standing>,
 }
@@ -150,7 +150,7 @@ impl Run {
         })
     }
 
-    /// For a run whose answers in flight are still being charged to an account in memory.
+    /// Replaces the account, for a run whose answers in flight are still being charged to an account in memory.
     pub(crate) fn with_account(self, account: Arc<Account>) -> Self {
         Self { account, ..self }
     }
@@ -217,7 +217,7 @@ impl Run {
         self.standing.borrow().games.keys().map(|fixture| fixture.round.pair).max().unwrap_or(0)
     }
 
-    /// The first cause stands.
+    /// Asks a running run to stop. If it is asked more than once, the first cause stands.
     pub fn ask_to_stop(&self, cause: &str) {
         self.standing.send_modify(|standing| {
             if standing.status == MatchStatus::Running {

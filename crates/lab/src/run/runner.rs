@@ -28,13 +28,13 @@ pub struct OwnedRun {
     pub(crate) custody: Arc<Custody>,
     /// The run's book, if it is in memory already.
     pub(crate) book: Option<Book>,
-    /// The agents have not been told of a stop, so their games go on before they ask.
+    /// Set if the agents have not been told of a stop, so that their games go on before they ask.
     pub(crate) agents_are_playing: bool,
     pub(crate) _turn: OwnedMutexGuard<()>,
 }
 
 enum Step {
-    /// With the slot of its agents.
+    /// Begin this game, with its agents in this slot.
     Begin(Trial, u32),
     Wait,
     Finish,
@@ -69,7 +69,8 @@ impl OwnedRun {
         }
     }
 
-    /// After an error every game stays at its move, and a later call takes it up.
+    /// Makes one attempt to play the run to its end. After an error every game stays at its move, and a later call
+    /// takes it up.
     async fn play_once(&self, lab: &Lab) -> Result<(), ApiError> {
         let run = &self.run;
         let played =
@@ -247,7 +248,7 @@ impl OwnedRun {
 }
 
 impl Run {
-    /// From here on the run is live, and its standing is kept up by this process.
+    /// Marks the run as live: from here on its progress is kept up by this process.
     pub(crate) fn mark_as_played_here(&self) {
         self.standing.send_modify(|standing| standing.is_played_here = true);
     }
@@ -269,7 +270,8 @@ impl Run {
         self.pairings[pairing].lineup.players().filter(|&player| self.config.is_outsider(player)).collect()
     }
 
-    /// Of the games that can begin, it takes one that was begun before, or else the one of the earliest round.
+    /// What the runner does next. Of the games that can begin, it takes one that was begun before, or else the one of
+    /// the earliest round.
     fn next_step(&self, standing: &Standing, begun: &[Trial], running: &[Trial]) -> Step {
         let waits = |trial: &&Trial| !running.contains(trial) && standing.results.awaits(trial.fixture);
         let mut candidates = Vec::new();

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{RunConfig, format::Fixture};
 
-/// An agent is its place in the run. A person counts as one.
+/// The slots of a run's agents. An agent is known by its place in the run. A person counts as one.
 pub struct Slots {
-    /// By agent. A slot is present from a call of `next` until it misses a deadline or the run stops.
+    /// Each agent's slots that are present. A slot is present from a call of `next` until it misses a deadline or the
+    /// run stops.
     present: BTreeMap<usize, BTreeSet<u32>>,
-    /// They ask for each game anew, so that none begins while they are away.
+    /// The people among the agents. They ask for each game anew, so that none begins while they are away.
     people: BTreeSet<usize>,
     /// The slot and the agents of each game that is in play, or is about to go on.
     taken: BTreeMap<Fixture, (u32, Vec<usize>)>,
@@ -30,7 +31,7 @@ impl Slots {
         }
     }
 
-    /// Tells whether the slot was absent.
+    /// Marks an agent's slot as present, and tells whether it was absent.
     pub fn arrive(&mut self, agent: usize, slot: u32) -> bool {
         if !self.people.contains(&agent) {
             self.uninformed.insert((agent, slot));
@@ -67,7 +68,8 @@ impl Slots {
         own.map(|(&fixture, _)| fixture)
     }
 
-    /// An agent that ran out of time may have died, and must not lose one game after another.
+    /// Frees a game's slot. A person becomes absent, and so does an agent that ran out of time: it may have died, and
+    /// must not lose one game after another.
     pub fn release(&mut self, fixture: Fixture, late: Option<usize>) {
         let Some((slot, agents)) = self.taken.remove(&fixture) else { return };
         for agent in agents.into_iter().filter(|agent| late == Some(*agent) || self.people.contains(agent)) {

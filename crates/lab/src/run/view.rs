@@ -137,7 +137,8 @@ impl RunPart {
         begun.map(|(_, id)| id.clone()).collect()
     }
 
-    /// Only the process that plays a run knows its agents' slots. Any other goes by the games in play.
+    /// The names of the agents that the run waits for. Only the process that plays a run knows its agents' slots. Any
+    /// other goes by the games in play.
     fn absent_agents(&self, standing: &Standing, playing: &[GameId]) -> Vec<String> {
         let run = &self.run;
         if !run.config.has_outsider() || !standing.is_played_here && !playing.is_empty() {
@@ -151,7 +152,7 @@ impl RunPart {
         absent.into_iter().map(|agent| run.names[agent].clone()).collect()
     }
 
-    /// A game in play counts as half of one.
+    /// What the run is likely to have cost when it ends, in dollars. A game in play counts as half of one.
     fn likely_cost(&self, standing: &Standing, state: &RunState) -> Option<f64> {
         let spent = state.usage.cost_usd.filter(|&spent| spent > 0.0 && state.played_games > 0)?;
         let played = f64::from(state.played_games) + state.playing.len() as f64 / 2.0;
@@ -161,7 +162,7 @@ impl RunPart {
         Some(spent * (likely.unwrap_or(planned).min(planned) / played).max(1.0))
     }
 
-    /// Each label with its text. The seed is secret until the end.
+    /// The run's terms and players for a reader, each as a label and a text. The seed is secret until the end.
     pub fn terms(&self) -> Vec<(String, String)> {
         let config = &self.run.config;
         let game = &config.terms.game;
@@ -215,7 +216,7 @@ impl RunPart {
         self.path(most, Tally::estimate)
     }
 
-    /// Likewise the log-likelihood ratio, in a sequential test.
+    /// A sequential test's log-likelihood ratio after so many games, at about `most` points along the way.
     pub fn llr_path(&self, most: usize) -> Vec<(u32, f64)> {
         let sprt = self.run.config.terms.extent.sprt;
         sprt.map(|terms| self.path(most, |tally| tally.sprt(terms).llr)).unwrap_or_default()
