@@ -19,18 +19,18 @@ const REQUESTS_IN_A_GAME: Span = Span::new(10.0, 80.0);
 const REQUESTS_IN_A_PUZZLE: Span = Span::new(1.0, 3.0);
 /// What the moves so far and the refused answers add to the first question, in tokens.
 const GROWTH_OF_A_QUESTION: Span = Span::new(0.0, 500.0);
-/// In tokens, from a judge of its own to a chat model that thinks.
+/// The output tokens of one of Jev's requests, from a judge of its own up to a chat model that thinks.
 const JEVS_OUTPUT: (u64, u64) = (50, 4000);
 const TOKENS_IN_A_SECOND: f64 = 60.0;
 /// A rating ends sooner from a known level, and much later for a player with many lapses.
 const SPREAD_OF_A_RATING: Span = Span::new(0.8, 3.5);
 
-/// What one game takes of one player.
+/// The requests, tokens, money and time that one player uses in one game.
 struct Appetite {
     requests: Span,
-    /// Over all those requests.
+    /// The input and output tokens, summed over the requests.
     tokens: Option<(Span, Span)>,
-    /// As it was billed, where that is known.
+    /// The cost as it was billed, where that is known.
     dollars: Option<Span>,
     seconds: Span,
     basis: String,
@@ -46,7 +46,7 @@ impl Lab {
 }
 
 impl RunConfig {
-    /// Of each language model that plays.
+    /// The prices of each language model that plays.
     pub fn prices(&self, registry: &Registry) -> Vec<PlayerPrice> {
         let log = Log::new(Chess::default());
         let price = |(player, name)| Some(price_of(name, Some(&self.preview(player, registry, &log)?)));
@@ -165,7 +165,7 @@ impl RunConfig {
     }
 }
 
-/// The fewer the games, the less their mean says of the next.
+/// Estimates a game's usage from earlier games. The fewer the games, the less their mean says of the next.
 fn measured_appetite((games, counts): (u32, Counts)) -> Appetite {
     let doubt = 1.15 + 1.5 / f64::from(games).sqrt();
     let mean = |count| counts.get(count) as f64 / f64::from(games);

@@ -122,7 +122,7 @@ impl fmt::Display for Identity {
 }
 
 impl Versions {
-    /// A new run is refused if a player cannot do as it is asked.
+    /// Finds the versions of a new run's players. The run is refused if a player cannot do as it is asked.
     pub async fn of_new_run(config: &RunConfig, registry: &Registry) -> Result<Self, ApiError> {
         let ladder = (config.kind == RunKind::Rating).then(|| Rung::TOP.spec());
         for spec in config.players.iter().chain(&ladder) {
@@ -133,7 +133,7 @@ impl Versions {
         Self::find(config, registry).await
     }
 
-    /// For a run that began with these versions, and is to go on.
+    /// Finds the versions again for a run that began with these and is to go on. Fails if a player has changed.
     pub async fn confirmed(&self, config: &RunConfig, registry: &Registry) -> Result<Self, ApiError> {
         let found = Self::find(config, registry).await?;
         let identities = |versions: &Self| {

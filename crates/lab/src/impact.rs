@@ -14,7 +14,7 @@ use crate::{
 
 const NODES: u64 = 20_000;
 
-/// A departure that Stockfish cannot judge is left out.
+/// Counts how much better or worse the departures of `color` were. A departure that Stockfish cannot judge is left out.
 pub async fn measure(resources: &Arc<Resources>, game: &Game, color: Color) -> Counts {
     static WARNING: Once = Once::new();
     let reference = ReferenceEngine::new(resources.clone(), NODES, Priority::Lab);

@@ -47,7 +47,7 @@ use tokio::sync::Semaphore;
 pub struct Settings {
     /// The games that runs between machines may have in play together, and as many again for runs with agents.
     pub boards: usize,
-    /// Every caller has shown the access token, which is enough to stop any run.
+    /// Whether every caller has shown the access token, which is enough to stop any run.
     pub trusts_callers: bool,
 }
 
@@ -66,9 +66,9 @@ pub struct Lab {
     agent_boards: Semaphore,
     /// Held while a rung is measured.
     measuring: tokio::sync::Mutex<()>,
-    /// As they were last read. The lock makes many readers share one reading.
+    /// The pools as they were last read. The lock makes many readers share one reading.
     pools: tokio::sync::Mutex<Option<Arc<Pools>>>,
-    /// One for each core, however many puzzles a run has in play.
+    /// Permits to make a fresh puzzle: one for each core, however many puzzles a run has in play.
     puzzle_makers: Semaphore,
     reviews: review::Queue,
     profiles: profile::Jobs,
@@ -97,7 +97,7 @@ impl Lab {
     }
 }
 
-/// To one decimal, which is more than any match can tell.
+/// Rounds to one decimal, which is more than any match can tell.
 fn tenths(number: f64) -> f64 {
     (number * 10.0).round() / 10.0 + 0.0
 }

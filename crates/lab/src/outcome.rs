@@ -11,7 +11,7 @@ use stats::{Anchor, Lapses};
 use crate::{ladder::Course, puzzles::PuzzleFacts};
 
 keywords! {
-    /// From A's side, worst first.
+    /// A game's result from A's side, worst first.
     pub enum Points {
         Loss = "loss",
         Draw = "draw",
@@ -24,7 +24,7 @@ impl Points {
         winner.map_or(Self::Draw, |winner| if winner == color { Self::Win } else { Self::Loss })
     }
 
-    /// `color` is A's.
+    /// The winner's colour, if A played `color`. A draw has none.
     pub fn winner(self, color: Color) -> Option<Color> {
         self.loser().map(|loser| if loser == Entrant::A { !color } else { color })
     }
@@ -63,7 +63,7 @@ keywords! {
         /// The requests to a model that is itself the player.
         Tries = "tries",
         Hints = "hints",
-        /// Draws in which it was far ahead.
+        /// Draws in which the player was far ahead.
         SpoiledWins = "spoiled_wins",
         MockMoves = "mock_moves",
         Fallbacks = "fallbacks",
@@ -85,7 +85,7 @@ keywords! {
     }
 }
 
-/// A count of zero is left out.
+/// One player's totals. A count of zero is left out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counts(BTreeMap<Count, i64>);
 
@@ -104,7 +104,7 @@ impl Counts {
         other.0.iter().for_each(|(&count, &more)| self.add(count, more));
     }
 
-    /// `moves=40 illegal=2`, for a PGN tag.
+    /// The counts as the value of a PGN tag, such as `moves=40 illegal=2`.
     pub fn to_tag(&self) -> String {
         self.0.iter().map(|(count, number)| format!("{count}={number}")).collect::<Vec<_>>().join(" ")
     }
@@ -158,18 +158,18 @@ impl Counts {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub points: Points,
-    /// One of our causes, or what another tool's PGN says.
+    /// How the game ended: one of our causes, or what another tool's PGN says.
     pub ending: String,
     pub counts: Both<Counts>,
-    /// B's, in a rating.
+    /// The rung that B played as, in a rating.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rung: Option<Rung>,
-    /// That rung's rating, where it is not the table's.
+    /// The rating of `rung`, where it is not the table's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured_rung: Option<Anchor>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub puzzle: Option<PuzzleFacts>,
-    /// With its round, as `3.2`.
+    /// The engine failure that ended the game, if any, with the game's round, as `3.2`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incident: Option<Box<(String, Incident)>>,
 }
@@ -187,7 +187,7 @@ impl Outcome {
         }
     }
 
-    /// In a rating, B's.
+    /// The rating of the rung that B played as, if this game is part of a rating.
     pub fn rung_rating(&self, course: Course) -> Option<Anchor> {
         self.measured_rung.or(self.rung.map(|rung| Anchor { elo: course.rating(rung), margin: 0.0 }))
     }

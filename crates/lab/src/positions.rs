@@ -10,9 +10,9 @@ use crate::openings::move_near_best;
 
 pub const LABEL_DEPTH: u8 = 3;
 pub const WINNING_LEAD_CP: i32 = 200;
-/// With a larger lead, one move is much like another.
+/// The largest lead in a position that counts as undecided. With a larger lead, one move is much like another.
 pub const UNDECIDED_CP: i32 = 300;
-/// Play this loose leaves pieces and kings open.
+/// How far a move may fall behind the best. Play this loose leaves pieces and kings open.
 const SLACK_CP: i32 = 150;
 const PLIES: Range<usize> = 12..120;
 

@@ -24,7 +24,7 @@ impl<K: Ord, T> Selection<K, T> {
         }
     }
 
-    /// The smallest key first.
+    /// The items that were kept, smallest key first.
     pub fn into_items(self) -> Vec<T> {
         self.kept.into_values().collect()
     }

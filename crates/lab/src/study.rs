@@ -27,13 +27,14 @@ use crate::{
 
 const LINES: usize = 3;
 const LINE_PLIES: usize = 10;
-/// Then the engine goes to whoever is waiting.
+/// The longest search of one position. After it the engine goes to whoever is waiting.
 const LONGEST_LOOK: Duration = Duration::from_secs(15);
 const DEEPEST: u8 = 30;
 const MOST_NOTED_GAMES: u32 = 50;
 
 impl Lab {
-    /// `deepened` hears the lines at each depth. Dropping the future stops the search.
+    /// Searches for the best lines after `line`. `deepened` hears the lines at each depth. Dropping the future stops
+    /// the search.
     pub async fn best_lines(
         &self,
         line: &Imported,
@@ -61,7 +62,7 @@ impl Lab {
         Ok(policy.into_iter().take(LINES).map(described).filter(|likely| likely.percent > 0).collect())
     }
 
-    /// What was paid for is told even if no move came of it.
+    /// Asks a player for its move after `line`. What was paid for is told even if no move came of it.
     pub async fn opinion(
         &self,
         typed: &PlayerSpec,
@@ -104,7 +105,7 @@ impl Lab {
         Ok(opinion)
     }
 
-    /// On the last move of `line`, which may be a line of the game `of`.
+    /// The verdict on the last move of `line`, which may be a line of the game `of`.
     pub async fn judge_last_move(
         &self,
         line: &Imported,
@@ -115,7 +116,7 @@ impl Lab {
         self.verdict(&Imported { moves: earlier.into(), ..line.clone() }, played, of).await
     }
 
-    /// On `played` after `line`. Where the review of the game `of` has spoken of that position, it holds.
+    /// The verdict on `played` after `line`. Where the review of the game `of` has spoken of that position, it holds.
     async fn verdict(
         &self,
         line: &Imported,
@@ -149,7 +150,8 @@ impl Lab {
         (subject.game.log().position_after(plies) == *position).then_some((reviewed, reading))
     }
 
-    /// The board must be no way round a game's own rules on engines.
+    /// Checks that a position may be analysed, and notes that in the games that stand at it. The board must be no way
+    /// round a game's own rules on engines.
     async fn admit(&self, position: &Chess) -> Result<(), ApiError> {
         self.games.check_is_server()?;
         // Every game that has not begun stands here, and everyone knows what an engine says of it.

@@ -45,7 +45,7 @@ impl<R: Read> TextFile<R> {
         Cursor::new(self.head).chain(self.rest)
     }
 
-    /// Each with its number, and without blank lines and remarks.
+    /// The file's lines, each with its number, without blank lines and remarks.
     pub fn lines(self) -> impl Iterator<Item = io::Result<(usize, String)>> {
         let numbered =
             (1..).zip(self.whole().lines()).filter(|(_, line)| !line.as_deref().is_ok_and(is_remark));
@@ -57,13 +57,14 @@ fn is_remark(line: &str) -> bool {
     line.trim().is_empty() || line.trim_start().starts_with('#')
 }
 
-/// Only a position has ranks between slashes.
+/// Whether the line begins with a FEN. Only a position has ranks between slashes.
 fn opens_with_a_position(line: &str) -> bool {
     let word = line.split_whitespace().next().unwrap_or_default();
     word.matches('/').count() > 2 && !word.contains(['[', ',', ';', ':'])
 }
 
-/// A comment in PGN, and a row under a header, may open with a position too.
+/// Whether the line shows the file to be PGN or CSV. A comment in PGN, and a row under a header, may open with a
+/// position too.
 fn is_of_pgn_or_csv(line: &str) -> bool {
     let is_header =
         line.split([',', ';', '\t']).any(|cell| cell.trim_matches([' ', '"']).eq_ignore_ascii_case("FEN"));

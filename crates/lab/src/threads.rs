@@ -17,7 +17,7 @@ pub struct Threads {
     started: Mutex<Vec<Thread>>,
 }
 
-/// While it is held, its thread counts as having one more game.
+/// A game's hold on a thread. While it is held, its thread counts as having one more game.
 pub type Place = Arc<Handle>;
 
 struct Thread {
@@ -30,7 +30,7 @@ impl Threads {
         Self { most, started: Mutex::default() }
     }
 
-    /// On the least busy thread, or on the caller's runtime if none can be started.
+    /// Places a game on the least busy thread, or on the caller's runtime if none can be started.
     pub fn place(&self) -> Place {
         let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
         let games = |thread: &&Thread| Arc::strong_count(&thread.runtime) - 1;
@@ -57,7 +57,7 @@ impl Thread {
     }
 }
 
-/// Its tasks are dropped before this returns, which ends their engines.
+/// Stops the thread. Its tasks are dropped before this returns, which ends their engines.
 impl Drop for Thread {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.running.take() {
