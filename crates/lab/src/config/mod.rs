@@ -146,10 +146,11 @@ impl RunConfig {
             let stem: String = a.chars().take(Name::LIMIT - " (A)".len()).collect();
             return ["A", "B"].map(|side| cut(&format!("{stem} ({side})"))).into();
         }
+
         let mut names = Vec::<String>::new();
         for label in labels {
-            names
-                .push(unused_name(&label, |name| names.iter().any(|taken| taken.eq_ignore_ascii_case(name))));
+            let name = unused_name(&label, |name| names.iter().any(|taken| taken.eq_ignore_ascii_case(name)));
+            names.push(name);
         }
         names
     }
@@ -168,7 +169,10 @@ impl RunConfig {
 fn fitted(label: String) -> String {
     let is_too_long = |text: &str| text.chars().count() > Name::LIMIT;
     let head = label.split(',').next().unwrap_or_default();
-    let start = head.rfind('/').filter(|_| is_too_long(&label)).map_or(0, |slash| slash + 1);
+    let start = match head.rfind('/') {
+        Some(slash) if is_too_long(&label) => slash + 1,
+        _ => 0,
+    };
     match &label[start..] {
         rest if is_too_long(rest) => rest.chars().take(Name::LIMIT - 1).chain(['…']).collect(),
         rest => rest.into(),

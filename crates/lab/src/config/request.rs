@@ -35,9 +35,11 @@ impl RunConfig {
             known_levels: Vec::new(),
             folder: std::env::current_dir().ok().and_then(|folder| folder.to_str().map(String::from)),
         };
+
         config.settle_terms(registry)?;
         config.check_players(registry)?;
         config.check_extent(registry)?;
+
         match puzzle_text.filter(|text| !text.trim().is_empty()) {
             Some(text) => config.read_puzzles(&text).map(|given| config.with_puzzles(given)),
             None => Ok(config),

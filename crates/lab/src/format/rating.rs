@@ -72,12 +72,12 @@ impl Format for Rating {
         }
 
         let is_settled = self.margin.is_some_and(|margin| self.is_settled(pairing, done, margin.into()));
-        match (is_settled, running.is_empty()) {
-            (true, true) => Next::Done,
-            (false, alone) if alone || self.has_room(pairing, done, &running) => {
-                against(self.next_rung(pairing, done))
-            }
-            _ => Next::Wait,
+        if is_settled && running.is_empty() {
+            Next::Done
+        } else if !is_settled && (running.is_empty() || self.has_room(pairing, done, &running)) {
+            against(self.next_rung(pairing, done))
+        } else {
+            Next::Wait
         }
     }
 }
@@ -123,9 +123,8 @@ impl Rating {
         let measured =
             done.unmeasured.map(|first| first.index() + usize::from(is_outgrown(first.index() - 1)));
         let in_reach = self.below.map(Rung::index).or(measured).unwrap_or(Rung::COUNT);
-        Rung::all()
-            .nth(self.climb(pairing, done).next_rung().min(in_reach.saturating_sub(1)))
-            .unwrap_or_default()
+        let wanted = self.climb(pairing, done).next_rung();
+        Rung::all().nth(wanted.min(in_reach.saturating_sub(1))).unwrap_or_default()
     }
 
     fn has_room(&self, pairing: usize, done: &Results, running: &[Trial]) -> bool {
@@ -199,7 +198,9 @@ mod tests {
     /// The time in usual games, the games, and whether the interval holds the truth. Lopsided games are shorter.
     fn simulate(at_once: usize, rng: &mut impl Rng) -> [f64; 3] {
         let (format, mut done) = rating(200, Some(100), at_once > 2);
-        let (truth, mut now, mut playing) = (rng.random_range(0.0..3000.0), 0.0, Vec::<(f64, Trial)>::new());
+        let truth = rng.random_range(0.0..3000.0);
+        let mut now = 0.0;
+        let mut playing = Vec::<(f64, Trial)>::new();
         let lead = |trial: Trial| truth - Course::Named.rating(rung(trial));
         loop {
             let running: Vec<_> = playing.iter().map(|&(_, trial)| trial).collect();
@@ -233,7 +234,8 @@ mod tests {
             let all: Vec<_> = (0..runs).map(|_| simulate(at_once, &mut rng)).collect();
             [0, 1, 2].map(|figure| all.iter().map(|run| run[figure]).sum::<f64>() / f64::from(runs))
         };
-        let ([slow, fewest, _], [quick, games, coverage]) = (means(1, 100), means(32, 1000));
+        let [slow, fewest, _] = means(1, 100);
+        let [quick, games, coverage] = means(32, 1000);
         println!(
             "{:.1} times as fast, {games:.1} games against {fewest:.1}, coverage {coverage}",
             slow / quick
