@@ -57,8 +57,13 @@ fn label(theme: Theme, position: &Chess) -> Option<Case> {
         Theme::Material => has_one_best(&ranked(2, LABEL_DEPTH)),
         Theme::Blunder | Theme::Any => true,
     };
-    let mut moves = is_promising.then(|| ranked(usize::MAX, LABEL_DEPTH))?;
-    let (best, worst) = (*moves.first()?, *moves.last()?);
+    if !is_promising {
+        return None;
+    }
+
+    let mut moves = ranked(usize::MAX, LABEL_DEPTH);
+    let best = *moves.first()?;
+    let worst = *moves.last()?;
     let is_plain = |rated: Rated| rated.score.mate().is_none();
     let fits = match theme {
         Theme::MateInOne => {
@@ -82,5 +87,8 @@ fn label(theme: Theme, position: &Chess) -> Option<Case> {
         }
         Theme::Any => is_plain(best),
     };
-    Some(Case { position: position.clone(), moves: moves.get(..OPTIONS).filter(|_| fits)?.to_vec() })
+    if !fits {
+        return None;
+    }
+    Some(Case { position: position.clone(), moves: moves.get(..OPTIONS)?.to_vec() })
 }

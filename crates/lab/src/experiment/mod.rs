@@ -61,10 +61,9 @@ impl Suite {
             };
             for shape in shapes {
                 let test_case = |case: &Case| {
-                    Some((
-                        case.clone(),
-                        TestCase::new(&case.position, &case.moves, dimension, shape, &seed.to_string())?,
-                    ))
+                    let test_case =
+                        TestCase::new(&case.position, &case.moves, dimension, shape, &seed.to_string())?;
+                    Some((case.clone(), test_case))
                 };
                 series.push(Series {
                     experiment,
@@ -78,10 +77,9 @@ impl Suite {
 
     pub fn expected_usage(&self, judge: &Judge) -> Usage {
         let mut usage = Usage::default();
-        self.series
-            .iter()
-            .flat_map(|series| &series.test_cases)
-            .for_each(|(_, test_case)| usage += test_case.expected_usage(judge));
+        for (_, test_case) in self.series.iter().flat_map(|series| &series.test_cases) {
+            usage += test_case.expected_usage(judge);
+        }
         usage
     }
 
@@ -96,6 +94,7 @@ impl Suite {
         let rest = stream::iter(test_cases).map(|test_case| test_case.sit(judge)).buffered(REQUESTS_AT_ONCE);
         let responses: Vec<_> =
             stream::iter(first.map(Ok)).chain(rest).inspect(|_| answered()).collect().await;
+
         let mut responses = responses.into_iter();
         for Series { experiment, shape, test_cases } in &self.series {
             findings.add(

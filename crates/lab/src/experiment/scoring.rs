@@ -67,11 +67,8 @@ fn fears_blunder(_: &Case, response: &Response) -> (f64, f64) {
 fn ranks_alike(case: &Case, response: &Response) -> (f64, f64) {
     let point =
         |(rated, score): (&search::Rated, &Option<f64>)| Some((rated.score.centipawns().into(), (*score)?));
-    (
-        spearman(&case.moves.iter().zip(&response.scores).filter_map(point).collect::<Vec<_>>())
-            .unwrap_or(0.0),
-        0.0,
-    )
+    let points: Vec<_> = case.moves.iter().zip(&response.scores).filter_map(point).collect();
+    (spearman(&points).unwrap_or(0.0), 0.0)
 }
 
 impl Findings {
@@ -109,6 +106,7 @@ impl Findings {
                 }
             }
         }
+
         let switch = |on| if on { "on" } else { "off" };
         let shape = format!("diagrams {}, captures {}", switch(shape.diagrams), switch(shape.captures));
         let marks: &[(&str, Mark, f64)] = match experiment {
@@ -121,9 +119,13 @@ impl Findings {
             ],
             Experiment::PromptShape => &[(&shape, picks_best, LOWEST_SHARE)],
         };
+
         for &(measure, mark, lowest) in marks {
             let marked = || answered.iter().map(|(case, response)| (case.is_quiet(), mark(case, response)));
             let scores: Moments = marked().map(|(_, (score, _))| score).collect();
+            let chances: Moments = marked().map(|(_, (_, chance))| chance).collect();
+            let quiet_scores: Moments =
+                marked().filter_map(|(quiet, (score, _))| quiet.then_some(score)).collect();
             let (low, high) = scores.interval().unzip();
             self.results.push(Measure {
                 experiment,
@@ -132,11 +134,8 @@ impl Findings {
                 score: scores.mean(),
                 low: low.map(|low| low.max(lowest)),
                 high: high.map(|high| high.min(1.0)),
-                chance: Moments::from_iter(marked().map(|(_, (_, chance))| chance)).mean(),
-                quiet_score: Moments::from_iter(
-                    marked().filter_map(|(quiet, (score, _))| quiet.then_some(score)),
-                )
-                .mean(),
+                chance: chances.mean(),
+                quiet_score: quiet_scores.mean(),
             });
         }
     }
@@ -145,7 +144,9 @@ impl Findings {
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = |number: Option<f64>| number.map_or("-".into(), |number| format!("{number:.2}"));
-        self.warning.iter().try_for_each(|warning| writeln!(f, "{warning}"))?;
+        if let Some(warning) = self.warning {
+            writeln!(f, "{warning}")?;
+        }
         writeln!(f, "{:<47}positions  score  chance  quiet  95% interval", self.model)?;
         for Measure { experiment, measure, positions, score, low, high, chance, quiet_score } in &self.results
         {
@@ -157,9 +158,10 @@ impl fmt::Display for Findings {
                 experiment.as_str()
             )?;
         }
-        self.first_error.iter().try_for_each(|error| {
-            writeln!(f, "{} requests failed; the first: {error}", self.failed_requests)
-        })?;
+
+        if let Some(error) = &self.first_error {
+            writeln!(f, "{} requests failed; the first: {error}", self.failed_requests)?;
+        }
         let Usage { requests, input_tokens, cost_usd, .. } = self.usage;
         write!(f, "{requests} requests, {input_tokens} tokens in, {}", game::Dollars(cost_usd))
     }

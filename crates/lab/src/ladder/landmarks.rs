@@ -65,13 +65,16 @@ impl Course {
             |relation, (landmark, elo): (&Landmark, f64)| format!("{relation} {} ({elo:.0})", landmark.words);
         let weaker = self.landmarks().rfind(|&(_, elo)| elo_low.is_some_and(|low| elo < low));
         let stronger = self.landmarks().find(|&(_, elo)| elo_high.is_some_and(|high| elo > high));
-        let bottom = elo_high.map(|_| format!("not shown to be above {}", LANDMARKS[0].words));
-        let floor = weaker
-            .map(|landmark| named("above", landmark))
-            .or(bottom.filter(|_| stronger.is_none_or(|(_, elo)| elo > 0.0)));
-        floor
-            .into_iter()
-            .chain(stronger.map(|landmark| named("below", landmark)))
-            .reduce(|floor, ceiling| format!("{floor}, and {ceiling}"))
+
+        let mut parts = Vec::new();
+        if let Some(landmark) = weaker {
+            parts.push(named("above", landmark));
+        } else if elo_high.is_some() && stronger.is_none_or(|(_, elo)| elo > 0.0) {
+            parts.push(format!("not shown to be above {}", LANDMARKS[0].words));
+        }
+        if let Some(landmark) = stronger {
+            parts.push(named("below", landmark));
+        }
+        parts.into_iter().reduce(|floor, ceiling| format!("{floor}, and {ceiling}"))
     }
 }

@@ -64,12 +64,10 @@ pub fn fit(results: &[(Measurement, Report)]) -> Option<Vec<RatedRung>> {
             plays: describe_rung(rung),
         }
     };
-    Some(
-        Rung::all()
-            .zip(stats::fit(Rung::COUNT, &results.iter().map(meeting).collect::<Vec<_>>())?)
-            .map(rated)
-            .collect(),
-    )
+
+    let meetings: Vec<_> = results.iter().map(meeting).collect();
+    let estimates = stats::fit(Rung::COUNT, &meetings)?;
+    Some(Rung::all().zip(estimates).map(rated).collect())
 }
 
 #[cfg(test)]
@@ -85,15 +83,13 @@ mod tests {
         let players =
             Registry::new(Resources::new(Default::default(), Default::default(), 1), "").expect("no file");
         let play = |measurement: Measurement| {
-            let (lead, games) = (
-                STEP * (measurement.rungs.0.index() - measurement.rungs.1.index()) as f64,
-                measurement.config.terms.extent.games.expect("games"),
-            );
-            let (wins, mut tally) =
-                ((f64::from(games) / (1.0 + 10_f64.powf(-lead / 400.0))).round() as u32, Tally::default());
-            (0..games).for_each(|game| {
-                tally.add(game / 2, &outcome(if game < wins { Points::Win } else { Points::Loss }, None))
-            });
+            let lead = STEP * (measurement.rungs.0.index() - measurement.rungs.1.index()) as f64;
+            let games = measurement.config.terms.extent.games.expect("games");
+            let wins = (f64::from(games) / (1.0 + 10_f64.powf(-lead / 400.0))).round() as u32;
+            let mut tally = Tally::default();
+            for game in 0..games {
+                tally.add(game / 2, &outcome(if game < wins { Points::Win } else { Points::Loss }, None));
+            }
             let report = tally.report(Default::default(), None);
             (measurement, report)
         };

@@ -66,9 +66,10 @@ impl Scale {
 
     /// A rung's rating and margin, if they are known. The table defines the scale, so its rungs have no margin on it.
     pub fn anchor(&self, rung: Rung) -> Option<Anchor> {
-        let listed =
-            self.is_in_the_table(rung).then(|| Anchor { elo: self.course.rating(rung), margin: 0.0 });
-        listed.or_else(|| Some(self.measured_rungs().find(|&(measured, _)| measured == rung)?.1))
+        if self.is_in_the_table(rung) {
+            return Some(Anchor { elo: self.course.rating(rung), margin: 0.0 });
+        }
+        self.measured_rungs().find(|&(measured, _)| measured == rung).map(|(_, anchor)| anchor)
     }
 
     pub fn first_unmeasured(&self) -> Option<Rung> {

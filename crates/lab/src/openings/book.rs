@@ -74,10 +74,8 @@ impl Book {
             return Self::new(file.lines().map(|line| line.map(position)), terms, skipped);
         }
         let game = |Entry { number, line, sheet }| {
-            (
-                format!("game {number}, line {line}"),
-                sheet.and_then(|sheet| sheet.play_as(terms.variant)).map_err(Fault::from),
-            )
+            let opening = sheet.and_then(|sheet| sheet.play_as(terms.variant)).map_err(Fault::from);
+            (format!("game {number}, line {line}"), opening)
         };
         Self::new(Reader::new(file.whole()).map(|entry| entry.map(game)), terms, skipped)
     }
@@ -87,17 +85,17 @@ impl Book {
         terms: BookTerms,
         mut skipped: impl FnMut(String),
     ) -> io::Result<Self> {
-        let (mut kept, mut digest, mut size, mut of_chess960) =
-            (Selection::new(MOST_KEPT), LineDigest::default(), 0, 0);
+        let mut kept = Selection::new(MOST_KEPT);
+        let mut digest = LineDigest::default();
+        let mut size = 0;
+        let mut of_chess960 = 0;
         let mut rng = terms.shuffled_by.map(|seed| seeded_rng(&format!("book {seed}")));
         for entry in entries {
             let (place, opening) = entry?;
             match opening.and_then(|opening| terms.playable(opening)) {
                 Ok(Imported { start, moves, .. }) => {
-                    digest.add(
-                        &(write_fen(&start)
-                            + &moves.iter().map(|&played| uci(&start, played)).collect::<String>()),
-                    );
+                    let line: String = moves.iter().map(|&played| uci(&start, played)).collect();
+                    digest.add(&(write_fen(&start) + &line));
                     let lot = rng.as_mut().map_or(u64::from(size < terms.skipped), Rng::random);
                     kept.offer((lot, size), Box::new((start, moves)));
                     size += 1;
@@ -109,16 +107,19 @@ impl Book {
                 Err(Fault::Other(fault)) => skipped(format!("{place}: {fault}")),
             }
         }
-        match size {
-            _ if of_chess960 > size => return Err(io::Error::other(format!("it is a book {NEEDS_VARIANT}"))),
-            0 => return Err(io::Error::other("it holds no opening")),
-            _ if terms.skipped >= size => {
-                return Err(io::Error::other(format!(
-                    "it has only {size} openings, so --book-start lies beyond its end"
-                )));
-            }
-            _ => {}
+
+        if of_chess960 > size {
+            return Err(io::Error::other(format!("it is a book {NEEDS_VARIANT}")));
         }
+        if size == 0 {
+            return Err(io::Error::other("it holds no opening"));
+        }
+        if terms.skipped >= size {
+            return Err(io::Error::other(format!(
+                "it has only {size} openings, so --book-start lies beyond its end"
+            )));
+        }
+
         let mut openings = kept.into_items();
         if rng.is_some() {
             let turn = terms.skipped % openings.len();

@@ -21,7 +21,11 @@ pub fn generate(start: Chess, seed: u64, pair: u32) -> Imported {
     let mut rng = seeded_rng(&format!("opening {seed} {pair}"));
     loop {
         let mut moves = Vec::new();
-        (0..PLIES).for_each(|_| moves.extend(plausible_move(&start, &moves, SLACK_CP, &mut rng)));
+        for _ in 0..PLIES {
+            if let Some(played) = plausible_move(&start, &moves, SLACK_CP, &mut rng) {
+                moves.push(played);
+            }
+        }
         if is_level(&start, &moves, CHECK_DEPTH) {
             return Imported { start, moves, ..Imported::default() };
         }

@@ -46,9 +46,10 @@ impl Starts {
     }
 
     fn of_pair(&self, pair: u32) -> Chess {
-        (pair as usize - 1)
-            .checked_rem(self.0.len())
-            .map_or(Chess::default(), |index| chess960_start(self.0[index]))
+        if self.0.is_empty() {
+            return Chess::default();
+        }
+        chess960_start(self.0[(pair as usize - 1) % self.0.len()])
     }
 }
 

@@ -21,7 +21,8 @@ const MOST_TRIES: usize = 200;
 /// changes.
 static LINES: LazyLock<Vec<(&str, Vec<Move>)>> = LazyLock::new(|| {
     let line = |line: &'static str| {
-        let ((name, moves), mut position) = (line.split_once(": ")?, Chess::default());
+        let (name, moves) = line.split_once(": ")?;
+        let mut position = Chess::default();
         let play = |san| read_move(&position, san).ok().inspect(|&played| position.play_unchecked(played));
         Some((name, moves.split(' ').map(play).collect::<Option<_>>()?))
     };
@@ -59,11 +60,12 @@ impl Sequence {
     }
 
     fn extend(&self, index: usize) -> Vec<Move> {
-        let (start, line) =
-            (Chess::default(), |number| &self.made[(index + number / TRIES_FOR_A_LINE) % LINES.len()]);
+        let start = Chess::default();
+        let line = |number: usize| &self.made[(index + number / TRIES_FOR_A_LINE) % LINES.len()];
         let mut rng = seeded_rng(&format!("extension {} {index}", self.seed));
         let attempt = |number: usize| {
-            let (mut moves, more) = (line(number).clone(), 2 + number % TRIES_FOR_A_LINE / 2 * 2);
+            let mut moves = line(number).clone();
+            let more = 2 + number % TRIES_FOR_A_LINE / 2 * 2;
             for _ in moves.len()..self.most_plies.min(moves.len() + more) {
                 moves.extend(plausible_move(&start, &moves, SLACK_CP, &mut rng));
             }
@@ -78,7 +80,9 @@ impl Sequence {
 
 fn end_of(moves: &[Move]) -> Zobrist64 {
     let mut position = Chess::default();
-    moves.iter().for_each(|&played| position.play_unchecked(played));
+    for &played in moves {
+        position.play_unchecked(played);
+    }
     position.zobrist_hash(EnPassantMode::Legal)
 }
 
