@@ -102,7 +102,10 @@ impl Pools {
     /// The pool with this id, or else the first in which the name leads to a row.
     pub fn pool_with(&self, id: Option<&str>, name: &str) -> Result<&Pool, ApiError> {
         let first = self.pools.iter().find(|pool| self.number_in(pool, name.trim()).is_some());
-        first.filter(|_| id.is_none()).map_or_else(|| self.pool(id), Ok)
+        match first {
+            Some(pool) if id.is_none() => Ok(pool),
+            _ => self.pool(id),
+        }
     }
 
     /// The number of the pool with these terms, which is begun if need be.

@@ -83,8 +83,10 @@ impl PgnImport {
                 true => kept.remove(&place).then_some(RunChange::UndoImport(game)),
                 false => kept.insert(place).then_some(RunChange::Import(game, pgn)),
             };
-            *count += usize::from(change.is_some());
-            changes.extend(change);
+            if let Some(change) = change {
+                *count += 1;
+                changes.push(change);
+            }
         }
         Ok((changes, counts.into_iter().map(|(id, games)| PoolChange { id, games }).collect()))
     }
@@ -94,11 +96,18 @@ impl PgnImport {
         let is_standard = Variant::of(&game.start).is_standard();
         let mut id = vec![IMPORTED.to_owned()];
         let mut words = vec![if is_standard { "standard chess" } else { "Chess960" }.to_owned()];
-        id.extend(self.chosen.clone());
-        id.extend((!is_standard).then(|| "chess960".into()));
+        if let Some(chosen) = &self.chosen {
+            id.push(chosen.clone());
+        }
+        if !is_standard {
+            id.push("chess960".into());
+        }
+
         let control =
             game.tag("TimeControl").map(str::trim).filter(|control| !["", "?", "-"].contains(control));
-        if let Some(control) = control.filter(|_| self.chosen.is_none()) {
+        if let Some(control) = control
+            && self.chosen.is_none()
+        {
             let plain =
                 |symbol: char| if symbol.is_ascii_alphanumeric() || symbol == '.' { symbol } else { '-' };
             id.push(control.chars().take(30).map(plain).collect());
@@ -179,7 +188,9 @@ impl Scorer for PgnImport {
 
 fn likeness(game: &Imported, points: Points) -> String {
     let mut end = game.start.clone();
-    game.moves.iter().for_each(|&played| end.play_unchecked(played));
+    for &played in &game.moves {
+        end.play_unchecked(played);
+    }
     digest(&format!("{} {} {points}", game.moves.len(), write_fen(&end)))[..16].into()
 }
 

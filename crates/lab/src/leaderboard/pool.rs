@@ -89,16 +89,22 @@ impl PoolTerms {
             (None, BuiltInBook::Start) if is_standard => Some(("start".into(), "no openings".into())),
             (None, _) => None,
         };
-        let mut parts = Vec::from_iter((!is_standard).then(|| ("chess960".to_owned(), String::new())));
-        parts.extend(openings);
+        let mut parts = Vec::new();
+        if !is_standard {
+            parts.push(("chess960".to_owned(), String::new()));
+        }
+        if let Some(openings) = openings {
+            parts.push(openings);
+        }
 
         // The other terms are taken as they are declared, so that a new one makes new pools by itself.
         let given = json!(GameTerms { book: None, variant: None, ..terms.clone() }.without_defaults());
         for term in GameTerms::declared() {
             if let Some(value) = given.get(term.name) {
-                let plain = value
-                    .as_u64()
-                    .map_or_else(|| digest(&value.to_string())[..6].into(), |number| number.to_string());
+                let plain = match value.as_u64() {
+                    Some(number) => number.to_string(),
+                    None => digest(&value.to_string())[..6].to_owned(),
+                };
                 parts.push((
                     format!("{}-{plain}", term.flag()),
                     format!("{}: {}", term.label.to_lowercase(), term.in_words(value)),

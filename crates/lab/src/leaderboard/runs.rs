@@ -62,8 +62,9 @@ impl Pools {
             for side in sides.iter().filter(|side| !side.is_rung && record.played_games > 0) {
                 self.roster.admit(&side.applicant);
             }
-            self.pools[pool].uncounted.removed +=
-                if config.puzzles.is_none() { record.played_games as usize } else { 0 };
+            if config.puzzles.is_none() {
+                self.pools[pool].uncounted.removed += record.played_games as usize;
+            }
             return Ok(());
         }
 
@@ -85,8 +86,10 @@ impl Pools {
                 continue;
             }
             let added = self.add_pairing(pool, (&config, &versions, &sides), lineup, games);
-            for player in lineup.players().filter(|_| added > 0) {
-                *counted.entry(player).or_default() += added;
+            if added > 0 {
+                for player in lineup.players() {
+                    *counted.entry(player).or_default() += added;
+                }
             }
             if record.status != MatchStatus::Finished {
                 self.add_unfinished(
@@ -96,6 +99,7 @@ impl Pools {
                 );
             }
         }
+
         for (player, games) in counted {
             let number = self.enter(pool, &sides[player]);
             let is_paid = self.pools[pool].field.counts(number).1.get(Count::Requests) > 0;
@@ -128,10 +132,11 @@ impl Pools {
             let rung = outcome.rung.unwrap_or_default();
             let b = *rivals[rung.index()].get_or_insert_with(|| match rival.player() {
                 Some(rival) => self.enter(pool, &sides[rival]),
-                None => self.enter(
-                    pool,
-                    &Side::of_rung(config, &Identity::of_rung(config, versions, rung), rung, &self.scales),
-                ),
+                None => {
+                    let identity = Identity::of_rung(config, versions, rung);
+                    let side = Side::of_rung(config, &identity, rung, &self.scales);
+                    self.enter(pool, &side)
+                }
             });
             // A player that errs by chance can forfeit in the same position twice, and both times are evidence.
             let occasion = outcome.forfeiter().map(|_| (config.seed(), round.pair));
@@ -159,12 +164,11 @@ impl Pools {
     /// Enters a player in the pool's field if it is new there, and gives its number.
     fn enter(&mut self, pool: usize, side: &Side) -> usize {
         let field = &mut self.pools[pool].field;
-        match side.is_rung {
-            true => field.enter(&side.identity, &side.identity, Some(side.identity.clone()), side.anchor),
-            false => {
-                let row = self.roster.admit(&side.applicant);
-                field.enter(&row, &row, Some(side.identity.clone()), None)
-            }
+        if side.is_rung {
+            field.enter(&side.identity, &side.identity, Some(side.identity.clone()), side.anchor)
+        } else {
+            let row = self.roster.admit(&side.applicant);
+            field.enter(&row, &row, Some(side.identity.clone()), None)
         }
     }
 }

@@ -22,15 +22,25 @@ impl Pools {
         let (origin, anchor) = typed.map(|typed| self.origin(pool, typed)).transpose()?.unzip();
 
         let unmoved = pool.field.rank(Origin::Ladder);
-        let mut players = origin.map_or_else(|| unmoved.clone(), |origin| pool.field.rank(origin));
+        let mut players = match origin {
+            Some(origin) => pool.field.rank(origin),
+            None => unmoved.clone(),
+        };
         for row in players.iter_mut().filter(|row| row.rung.is_none()) {
             let Some(number) = pool.field.number_of(&row.player) else { continue };
             row.repeat_command = pool.main_source(number).map(|source| source.run().command);
             let on_the_ladder = unmoved.iter().find(|other| other.player == row.player);
-            if let Some(on_the_ladder) = on_the_ladder.filter(|_| row.provisional) {
+            if let Some(on_the_ladder) = on_the_ladder
+                && row.provisional
+            {
                 pool.advise(row, on_the_ladder, number);
             }
         }
+
+        let human_anchors = match pool.terms.course {
+            Some(course) if anchor.is_none() => course.human_anchors().to_vec(),
+            _ => Vec::new(),
+        };
         let is_listed = |other: &&Pool| other.field.players() > 0 || other.terms.id == pool.terms.id;
         Ok(Leaderboard {
             players,
@@ -40,12 +50,7 @@ impl Pools {
             games: pool.games.len(),
             repeated_games: pool.uncounted.repeated,
             left_out: self.left_out(pool),
-            human_anchors: pool
-                .terms
-                .course
-                .filter(|_| anchor.is_none())
-                .map(|course| course.human_anchors().into())
-                .unwrap_or_default(),
+            human_anchors,
             anchor,
             on_ladder: pool.terms.course.is_some(),
             imported: pool.is_imported(),
@@ -63,6 +68,7 @@ impl Pools {
             .and_then(|(name, elo)| Some((name.trim(), elo.trim().parse::<f64>().ok()?)));
         let parts = parts.filter(|(_, elo)| elo.abs() <= 100_000.0);
         let (name, elo) = parts.ok_or_else(|| refusal("it is NAME=ELO, as gnuchess:2=1500".into()))?;
+
         let landmark = pool.terms.course.and_then(|course| course.landmark(name));
         let origin = match (self.number_in(pool, name), landmark) {
             (_, Some(rating)) if is_a_rung(name) => Origin::Shifted(elo - rating),
