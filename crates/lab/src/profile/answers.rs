@@ -25,14 +25,15 @@ impl Answers {
         let move_number =
             |ply: usize| start.fullmoves().get() + (ply as u32 - u32::from(start.turn().is_white())) / 2;
         let own = game.log().after(game.setup().opening.len()).filter(|ply| ply.color == facts.color);
-        let mut flaws = game
-            .finished()
-            .map(|finished| flaws_of_a_model(finished, facts.color))
-            .unwrap_or_default()
-            .into_iter();
+        let flaws = game.finished().map(|finished| flaws_of_a_model(finished, facts.color));
+        let mut flaws = flaws.unwrap_or_default().into_iter();
         let refusal = |SpentTry { ply, kind, flaw, .. }| {
-            let flaw = flaw
-                .or_else(|| (kind == BadMove::Illegal).then(|| flaws.find(|&(asked, _)| asked == ply)?.1)?);
+            let flaw = match flaw {
+                None if kind == BadMove::Illegal => {
+                    flaws.find(|&(asked, _)| asked == ply).and_then(|(_, reread)| reread)
+                }
+                known => known,
+            };
             (move_number(ply), flaw.map_or(kind.as_str(), Flaw::as_str))
         };
         Self {

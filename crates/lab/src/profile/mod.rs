@@ -55,10 +55,13 @@ impl Record {
         let answers: Vec<_> = examined.iter().map(Answers::of).collect();
         let illegal_shares = answers::by_fault(&answers);
         let mut score = Score::default();
-        self.games.iter().for_each(|game| score += game.score);
+        for game in &self.games {
+            score += game.score;
+        }
         let is_mock = |game: &Examined| {
             game.subject.game.log().after(0).any(|ply| ply.color == game.facts.color && ply.is_mock())
         };
+
         let mut profile = Profile {
             player: self.name.clone(),
             pool: self.pool.clone(),
@@ -148,6 +151,7 @@ impl Lab {
         if let Some(progress) = jobs.get(&key) {
             return Ok(progress.clone());
         }
+
         let examined = self.examine(record).await?;
         let all = examined.len();
         let missing: Vec<_> =

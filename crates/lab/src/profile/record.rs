@@ -82,11 +82,11 @@ impl Record {
             Self { name: name.into(), pool: None, games: Vec::new(), nearest_rung: None, is_imported: false };
         for Overview { id, seats, status, winner, .. } in reader.archive(&selection)? {
             let is_own = |color: &Color| seats[*color].title().to_lowercase() == name.to_lowercase();
-            let Some(color) =
-                [Color::White, Color::Black].into_iter().find(is_own).filter(|_| status != Status::Aborted)
-            else {
+            let Some(color) = [Color::White, Color::Black].into_iter().find(is_own) else { continue };
+            if status == Status::Aborted {
                 continue;
-            };
+            }
+
             let ending =
                 reader.game(&id)?.finished().map_or(status.as_str(), |finished| finished.cause()).into();
             record.name = seats[color].title();

@@ -27,20 +27,22 @@ pub fn sentences(profile: &Profile, halves: &[Half]) -> Vec<String> {
     let score = profile.score;
     let caveat = if profile.too_few_games {
         Some(format!("With only {} played, the games are too few to tell a habit from chance.", score.games))
+    } else if !profile.complete {
+        Some(format!(
+            "Only {} of {} games are reviewed so far.",
+            profile.reviewed_games, profile.examined_games
+        ))
     } else {
-        (!profile.complete).then(|| {
-            format!(
-                "Only {} of {} games are reviewed so far.",
-                profile.reviewed_games, profile.examined_games
-            )
-        })
+        None
     };
     sentences.push(format!(
         "{} has won {}, drawn {} and lost {}.",
         profile.player, score.wins, score.draws, score.losses
     ));
     sentences.truncate(SENTENCES - usize::from(caveat.is_some()));
-    sentences.extend(caveat);
+    if let Some(caveat) = caveat {
+        sentences.push(caveat);
+    }
     sentences
 }
 
@@ -110,7 +112,10 @@ fn mistakes(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<F
 /// The phase whose share of mistakes is shown to be above that of every other.
 fn worst_phase(Play { phases, .. }: &Play) -> Option<GamePhase> {
     let played = || phases.iter().filter(|(_, share)| share.of > 0);
-    let mut worst = played()
-        .filter(|&(phase, share)| played().all(|(other, theirs)| other == phase || share.low > theirs.high));
-    worst.next().map(|(&phase, _)| phase).filter(|_| played().count() > 1)
+    if played().count() < 2 {
+        return None;
+    }
+    let worst = played()
+        .find(|&(phase, share)| played().all(|(other, theirs)| other == phase || share.low > theirs.high));
+    worst.map(|(&phase, _)| phase)
 }

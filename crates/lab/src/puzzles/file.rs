@@ -32,17 +32,21 @@ pub fn read(
     seed: u64,
     mut skipped: impl FnMut(String),
 ) -> io::Result<Vec<Puzzle>> {
-    let (file, mut rng) = (TextFile::new(source)?, seeded_rng(&format!("puzzles {seed}")));
+    let file = TextFile::new(source)?;
+    let mut rng = seeded_rng(&format!("puzzles {seed}"));
     let is_suite = file.is_epd();
     let usual = if is_suite { MOST_PUZZLES } else { USUAL_PUZZLES };
     let mut sample = Selection::new(count.unwrap_or(usual) as usize);
+
     // Of millions of rows, only the few thousand that enter the sample have their moves checked.
     let mut offer = |line: usize, read: &dyn Fn() -> Found| {
         let lot = (rng.random::<u64>(), line);
-        match sample.has_room_for(&lot).then(read) {
-            Some(Ok(puzzle)) => sample.offer(lot, (line, puzzle)),
-            Some(Err(fault)) => skipped(format!("line {line}: {fault}")),
-            None => {}
+        if !sample.has_room_for(&lot) {
+            return;
+        }
+        match read() {
+            Ok(puzzle) => sample.offer(lot, (line, puzzle)),
+            Err(fault) => skipped(format!("line {line}: {fault}")),
         }
     };
     if is_suite {
@@ -53,6 +57,7 @@ pub fn read(
     } else {
         read_rows(file, offer)?;
     }
+
     let mut drawn = sample.into_items();
     if is_suite {
         drawn.sort_by_key(|&(line, _)| line);
@@ -73,7 +78,9 @@ fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -
         .flexible(true)
         .delimiter(separator.unwrap_or(b','))
         .from_reader(file.whole());
-    let (mut row, mut places) = (StringRecord::new(), COLUMNS.map(|(_, place)| Some(place)));
+
+    let mut row = StringRecord::new();
+    let mut places = COLUMNS.map(|(_, place)| Some(place));
     while rows.read_record(&mut row).map_err(as_io_error)? {
         let place = |name: &str| row.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name));
         if place("FEN").is_some() {
@@ -105,6 +112,7 @@ fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
         .split_first()
         .filter(|(_, line)| line.len() % 2 == 1)
         .ok_or("its Moves must begin with the opponent's move and end with the solver's")?;
+
     let number = rating.parse().ok().filter(|number| (100.0..=HIGHEST_RATING).contains(number));
     let rating: f64 = number.ok_or_else(|| {
         format!("its Rating must be a number from 100 to {HIGHEST_RATING}, not {:?}", excerpt(rating))

@@ -59,6 +59,7 @@ impl Lab {
         if let Some(kept) = kept.and_then(|json| serde_json::from_str(&json).ok()) {
             return Ok(kept);
         }
+
         let _core = self.puzzle_makers.acquire().await;
         let puzzle = make(&self.games.players().resources, seed, number).await?;
         self.games.commit(vec![RunChange::Material(name, crate::json(&puzzle)).into()]).await?;
@@ -92,7 +93,8 @@ async fn make(resources: &Arc<Resources>, seed: u64, number: u32) -> Result<Puzz
 
 /// Positions from one game, each with a move by which the opponent may have gone wrong.
 fn proposals(aim: Aim, solver: Color, seed: &str) -> Vec<(Chess, Move)> {
-    let (mut rng, mut order) = (seeded_rng(seed), seeded_rng(&format!("{seed} order")));
+    let mut rng = seeded_rng(seed);
+    let mut order = seeded_rng(&format!("{seed} order"));
     let in_position = |position: Chess| {
         let mut moves = position.legal_moves();
         // After a capture, taking back would be the answer.
@@ -143,12 +145,16 @@ async fn only_line(
     start: &Chess,
     nodes: u64,
 ) -> Result<Option<Vec<Move>>, ApiError> {
-    let (solver, mut position, mut line) = (start.turn(), start.clone(), Vec::new());
+    let solver = start.turn();
+    let mut position = start.clone();
+    let mut line = Vec::new();
     while line.len() < LONGEST_LINE {
         let question = Question::for_nodes(start.clone(), line.clone(), nodes);
         let lines = resources.best_lines(question, 2, Priority::Lab, |_| {}).await?;
         let [Variation { score, moves, .. }, second] = lines.as_slice() else { return Ok(None) };
-        let (lead, next) = (score.lead(solver), second.score.lead(solver));
+
+        let lead = score.lead(solver);
+        let next = second.score.lead(solver);
         let is_only = match aim {
             Aim::Mate(count) => {
                 let left = count - line.len() as u32 / 2;
@@ -162,8 +168,11 @@ async fn only_line(
                     && next <= (lead - WINNING_LEAD_CP).min(WINNING_LEAD_CP / 2)
             }
         };
+
         let turn = &moves[..moves.len().min(2)];
-        turn.iter().for_each(|&played| position.play_unchecked(played));
+        for &played in turn {
+            position.play_unchecked(played);
+        }
         line.push(moves[0]);
         let has_gained = material(&position, solver) - material(start, solver) >= LEAST_GAIN;
         match (aim, turn.get(1)) {

@@ -85,9 +85,12 @@ impl Lab {
 
 fn candidate(log: &game::Log, judged: &Judged) -> Option<Candidate> {
     let Judged { ply, review, position, .. } = judged;
-    let best = game::notation::read_move(position, &review.best)
-        .ok()
-        .filter(|_| judged.chances.0 >= LEAST_CHANCES)?;
+    let best = game::notation::read_move(position, &review.best).ok()?;
+    let had_chances = judged.chances.0 >= LEAST_CHANCES;
+    if !had_chances {
+        return None;
+    }
+
     let lead = log.get(ply.number - 1).map(|lead| lead.played);
     let themes =
         review.reason.iter().map(|reason| reason.kind.to_string()).chain([judged.phase().to_string()]);

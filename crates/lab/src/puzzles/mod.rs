@@ -73,7 +73,9 @@ impl PuzzleSet {
 impl fmt::Display for PuzzleFacts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.id)?;
-        self.rating.iter().try_for_each(|rating| write!(f, ", rated {rating}"))?;
+        if let Some(rating) = self.rating {
+            write!(f, ", rated {rating}")?;
+        }
         if self.themes.is_empty() { Ok(()) } else { write!(f, ": {}", self.themes.join(" ")) }
     }
 }
