@@ -72,9 +72,14 @@ impl Field {
     ) -> usize {
         if let Some(&number) = self.by_key.get(key) {
             let known = &mut self.entries[number].identities;
-            known.extend(identity.filter(|identity| !known.contains(identity)));
+            if let Some(identity) = identity
+                && !known.contains(&identity)
+            {
+                known.push(identity);
+            }
             return number;
         }
+
         self.by_key.insert(key.into(), self.entries.len());
         self.entries.push(Entry {
             name: unused_name(name, |name| self.number_of(name).is_some()),
@@ -254,7 +259,9 @@ impl Entry {
         let mock = self.counts.get(Count::MockMoves) > 0 || self.has_mock_puzzles;
         let score = |attempts: &BTreeMap<_, (PuzzleFacts, bool)>| {
             let mut tally = PuzzleTally::default();
-            attempts.values().for_each(|(facts, is_solved)| tally.add(facts, *is_solved));
+            for (facts, is_solved) in attempts.values() {
+                tally.add(facts, *is_solved);
+            }
             tally.score()
         };
         Ranked {

@@ -50,16 +50,23 @@ pub fn tags(facts: &GameFacts) -> Vec<(String, String)> {
     let GameFacts { pairing, games_of_all_shards, course, round, outcome, identities, players } = facts;
     let side = |color| Entrant::playing(color, *round);
     let mut tags = vec![(MATCH.into(), pairing.clone()), (ENDING.into(), outcome.ending.clone())];
-    tags.extend(outcome.rung.map(|rung| (LADDER_RUNG.into(), rung.to_string())));
-    tags.extend(
-        outcome.measured_rung.map(|Anchor { elo, margin }| (RUNG_RATING.into(), format!("{elo} {margin}"))),
-    );
+    if let Some(rung) = outcome.rung {
+        tags.push((LADDER_RUNG.into(), rung.to_string()));
+    }
+    if let Some(Anchor { elo, margin }) = outcome.measured_rung {
+        tags.push((RUNG_RATING.into(), format!("{elo} {margin}")));
+    }
     if *course != Some(Course::default()) && outcome.puzzle.is_none() {
         tags.push((COURSE.into(), course.map_or("none", Course::as_str).into()));
     }
-    tags.extend(outcome.puzzle.as_ref().map(|puzzle| (PUZZLE.into(), puzzle.id.clone())));
+    if let Some(puzzle) = &outcome.puzzle {
+        tags.push((PUZZLE.into(), puzzle.id.clone()));
+    }
     tags.extend(COLORS.map(|color| (counts_tag(color), outcome.counts[side(color)].to_tag())));
-    tags.extend(games_of_all_shards.map(|games| (MATCH_GAMES.into(), games.to_string())));
+    if let Some(games) = games_of_all_shards {
+        tags.push((MATCH_GAMES.into(), games.to_string()));
+    }
+
     tags.extend(COLORS.map(|color| (identity_tag(color), identities[side(color)].clone())));
     for color in COLORS {
         if let Some((_, identity)) = players.iter().find(|(own, _)| *own == side(color)) {
@@ -119,6 +126,12 @@ pub fn book_plies(game: &Imported) -> usize {
     played.map_or(0, |(white, black)| game.moves.len().saturating_sub(white.saturating_add(black)))
 }
 
+/// Reads the value of a `RUNG_RATING` tag: a rating and its margin, with a space between them.
+fn read_rung_rating(tag: &str) -> Option<Anchor> {
+    let (elo, margin) = tag.split_once(' ')?;
+    Some(Anchor { elo: elo.parse::<i16>().ok()?.into(), margin: margin.parse::<u16>().ok()?.into() })
+}
+
 /// What the two games of a pair have in common of their round: `3.1` goes with `3.2`, and `3.3` with `3.4`.
 fn shared_round(round: &str) -> (&str, Option<u32>) {
     match round.rsplit_once('.') {
@@ -161,10 +174,9 @@ impl PgnScorer {
         }
         let mut tally = self.tally.clone();
         for [black, white] in leftovers.into_values() {
-            white
-                .into_values()
-                .zip(black.into_values())
-                .for_each(|(first, second)| tally.add_pair(first, second));
+            for (first, second) in white.into_values().zip(black.into_values()) {
+                tally.add_pair(first, second);
+            }
         }
         Some(Report { identities: self.identities.clone(), ..tally.report(self.players.clone()?, sprt) })
     }
@@ -181,6 +193,7 @@ impl Scorer for PgnScorer {
         let color = self.color_of_a(sheet)?;
         let round = sheet.tag("Round").unwrap_or_default();
         let ours = sheet.tag(MATCH).filter(|_| sheet.tag(ENDING).is_some());
+
         if let Some((a, b)) = sheet.identity(color).zip(sheet.identity(!color))
             && *self.identities.get_or_insert_with(|| Both { a: a.clone(), b: b.clone() }) != (Both { a, b })
         {
@@ -191,32 +204,29 @@ impl Scorer for PgnScorer {
         if ours.is_some_and(|fingerprint| !self.counted.insert(quick_hash((fingerprint, round)))) {
             return Err(format!("round {} of this match has been counted already", excerpt(round)));
         }
-        if let Some((fingerprint, planned)) =
-            ours.zip(sheet.tag(MATCH_GAMES).and_then(|games| games.parse::<u32>().ok()))
+
+        if let Some(fingerprint) = ours
+            && let Some(planned) = sheet.tag(MATCH_GAMES).and_then(|games| games.parse::<u32>().ok())
         {
             let shard = self.shards.entry(fingerprint.into()).or_default();
             *shard = (shard.0.max(planned), shard.1 + 1);
         }
+
+        let own_tag = |name: &str| if ours.is_some() { sheet.tag(name) } else { None };
+        let rung = own_tag(LADDER_RUNG).and_then(|rung| serde_json::from_str(rung).ok());
+        let measured_rung = own_tag(RUNG_RATING).and_then(read_rung_rating);
+        let incident = Incident::from_tags(|name| Some(Reasoning::new(sheet.tag(name)?)?.to_string()));
         self.tally.course = course_of(sheet).unwrap_or_default();
         let half = self.tally.add_game(&Outcome {
             points: Points::of(color, winner),
             ending: sheet.ending(),
             counts: Both { a: sheet.counts(color), b: sheet.counts(!color) },
-            rung: sheet
-                .tag(LADDER_RUNG)
-                .filter(|_| ours.is_some())
-                .and_then(|rung| serde_json::from_str(rung).ok()),
+            rung,
             puzzle: None,
-            incident: Incident::from_tags(|name| Some(Reasoning::new(sheet.tag(name)?)?.to_string()))
-                .map(|incident| (excerpt(round), incident).into()),
-            measured_rung: sheet.tag(RUNG_RATING).filter(|_| ours.is_some()).and_then(|tag| {
-                let (elo, margin) = tag.split_once(' ')?;
-                Some(Anchor {
-                    elo: elo.parse::<i16>().ok()?.into(),
-                    margin: margin.parse::<u16>().ok()?.into(),
-                })
-            }),
+            incident: incident.map(|incident| (excerpt(round), incident).into()),
+            measured_rung,
         });
+
         // A game of ours pairs with its own partner or with none.
         let pair = ours.map(|fingerprint| (fingerprint, round.split('.').next()));
         let (opening, is_stated) = if ours.is_some() { (0, true) } else { sheet.opening() };
@@ -233,11 +243,10 @@ impl Scorer for PgnScorer {
                     self.waiting.remove(&(round, start, !color));
                 }
             }
-            None => self.waiting.entry((round, start, color)).or_default().push((
-                self.tally.games(),
-                half,
-                (!is_stated).then_some(couple),
-            )),
+            None => {
+                let waiting = (self.tally.games(), half, (!is_stated).then_some(couple));
+                self.waiting.entry((round, start, color)).or_default().push(waiting);
+            }
         }
         Ok(())
     }

@@ -28,11 +28,11 @@ impl Scorer for PgnTable {
             return Err("it is of a rating, whose opponent changes; the leaderboard ranks those".into());
         }
         let mut names = <[_; 2]>::from(sheet.names()?).map(String::from);
-        if self.players.len() + names.iter().filter(|name| !self.players.contains(*name)).count()
-            > Field::MOST_PLAYERS
-        {
+        let newcomers = names.iter().filter(|name| !self.players.contains(*name)).count();
+        if self.players.len() + newcomers > Field::MOST_PLAYERS {
             return Err(format!("a table has at most {} players", Field::MOST_PLAYERS));
         }
+
         self.players.extend(names.clone());
         self.courses.insert(course_of(sheet));
         names.sort();
@@ -47,7 +47,8 @@ impl Scorer for PgnTable {
 impl PgnTable {
     /// The standings and each pairing's report, or `None` if no game counted.
     pub fn report(&self) -> Option<TournamentReport> {
-        let course = self.courses.iter().next().copied().flatten().filter(|_| self.courses.len() == 1);
+        let course =
+            if self.courses.len() == 1 { self.courses.iter().next().copied().flatten() } else { None };
         let mut field = Field::on(course);
         let mut pairings = Vec::new();
         for scorer in self.pairings.values() {
@@ -55,8 +56,8 @@ impl PgnTable {
                 continue;
             };
             let players = Both::new_with(|entrant: Entrant| {
-                let (name, identity) =
-                    (&report.players[entrant], report.identities.as_ref().map(|both| &*both[entrant]));
+                let name = &report.players[entrant];
+                let identity = report.identities.as_ref().map(|both| &*both[entrant]);
                 let key = format!("{name}\n{}", identity.unwrap_or_default());
                 let rung = identity.zip(course).and_then(|(identity, course)| rung_of_tag(identity, course));
                 field.enter(&key, name, identity.map(String::from), rung)

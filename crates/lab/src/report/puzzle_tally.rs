@@ -18,7 +18,9 @@ pub struct PuzzleTally {
 impl PuzzleTally {
     pub fn add(&mut self, PuzzleFacts { rating, themes, .. }: &PuzzleFacts, is_solved: bool) {
         self.count.add(is_solved);
-        themes.iter().for_each(|theme| self.themes.entry(theme.clone()).or_default().add(is_solved));
+        for theme in themes {
+            self.themes.entry(theme.clone()).or_default().add(is_solved);
+        }
         if let Some(rating) = *rating {
             self.rated.add(rating.into(), is_solved.into());
         }

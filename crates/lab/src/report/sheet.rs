@@ -55,12 +55,9 @@ impl Skips {
                 .and_then(|sheet| scorer.count(&Sheet::new(sheet)));
             if let Err(reason) = counted {
                 self.skipped_games += 1;
-                self.skipped.extend((self.skipped_games <= LISTED_SKIPS).then(|| Skip {
-                    file: file.into(),
-                    game,
-                    line,
-                    reason,
-                }));
+                if self.skipped_games <= LISTED_SKIPS {
+                    self.skipped.push(Skip { file: file.into(), game, line, reason });
+                }
             }
             if scorer.has_given_up() {
                 break;
@@ -76,12 +73,10 @@ pub struct Sheet(pub(crate) pgn::Sheet);
 impl Sheet {
     fn new(mut sheet: pgn::Sheet) -> Self {
         // A name or an ending goes to the terminal.
-        for (_, value) in sheet
-            .tags
-            .iter_mut()
-            .filter(|(name, _)| ["White", "Black", "Termination", ENDING].contains(&name.as_str()))
-        {
-            *value = Text::<1000>::new(value).as_deref().unwrap_or_default().into();
+        for (name, value) in &mut sheet.tags {
+            if ["White", "Black", "Termination", ENDING].contains(&name.as_str()) {
+                *value = Text::<1000>::new(value).as_deref().unwrap_or_default().into();
+            }
         }
         Self(sheet)
     }
@@ -95,7 +90,8 @@ impl Sheet {
     /// stands in.
     pub(super) fn opening(&self) -> (u64, bool) {
         let is_book = |(_, comment): &(&str, &str)| comment.trim_start().starts_with("book");
-        let (fen, book) = (self.tag("FEN"), self.0.moves().take_while(is_book).count());
+        let fen = self.tag("FEN");
+        let book = self.0.moves().take_while(is_book).count();
         let is_stated = fen.is_some() || book > 0;
         let moves: Vec<_> =
             self.0.moves().take(if is_stated { book } else { 2 }).map(|(typed, _)| typed).collect();
@@ -109,16 +105,16 @@ impl Sheet {
     }
 
     pub(crate) fn winner(&self) -> Result<Option<Color>, String> {
-        let result =
-            match (self.tag("Result").map(|tagged| pgn::result(tagged).unwrap_or(tagged)), self.0.result) {
-                (Some(tagged), Some(closing)) if tagged != closing => {
-                    return Err(format!(
-                        "its Result tag says {} and its moves end in {closing}",
-                        excerpt(tagged)
-                    ));
-                }
-                (tagged, closing) => tagged.or(closing),
-            };
+        let tagged = self.tag("Result").map(|tagged| pgn::result(tagged).unwrap_or(tagged));
+        let result = match (tagged, self.0.result) {
+            (Some(tagged), Some(closing)) if tagged != closing => {
+                return Err(format!(
+                    "its Result tag says {} and its moves end in {closing}",
+                    excerpt(tagged)
+                ));
+            }
+            (tagged, closing) => tagged.or(closing),
+        };
         match result {
             Some("1-0") => Ok(Some(Color::White)),
             Some("0-1") => Ok(Some(Color::Black)),

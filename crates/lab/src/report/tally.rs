@@ -118,6 +118,7 @@ impl Tally {
             Some(loser) => self.add_forfeit(loser, outcome),
             None => self.played_out.add(outcome, self.course),
         }
+
         *self.endings.entry(outcome.ending.clone()).or_default() += 1;
         for side in Entrant::BOTH {
             self.counts[side].absorb(&outcome.counts[side]);
@@ -133,11 +134,11 @@ impl Tally {
     fn add_forfeit(&mut self, loser: Entrant, Outcome { ending, incident, .. }: &Outcome) {
         let count = self.forfeits[loser].entry(ending.clone()).or_default();
         *count += 1;
-        if let Some((round, incident)) = incident.as_deref().filter(|_| *count <= LISTED_INCIDENTS).cloned() {
-            self.incidents.push((
-                loser,
-                EngineFault { round, player: String::new(), reason: ending.clone(), incident },
-            ));
+        if *count <= LISTED_INCIDENTS
+            && let Some((round, incident)) = incident.as_deref().cloned()
+        {
+            let fault = EngineFault { round, player: String::new(), reason: ending.clone(), incident };
+            self.incidents.push((loser, fault));
         }
     }
 
@@ -176,7 +177,9 @@ impl Tally {
     pub fn as_anchor(&self) -> Option<Anchor> {
         let mut results = Results::default();
         for RungScore { elo, score, .. } in self.rungs.values() {
-            (0..score.games).for_each(|_| results.add(*elo, score.points() / f64::from(score.games)));
+            for _ in 0..score.games {
+                results.add(*elo, score.points() / f64::from(score.games));
+            }
         }
         if results.estimate().elo.is_none() {
             results.add(self.rungs.values().last()?.elo, 0.5);
@@ -187,7 +190,8 @@ impl Tally {
 
     pub fn sprt(&self, terms: SprtTerms) -> SprtStanding {
         let test = terms.test();
-        let (llr, (lower, upper)) = (test.llr(self.all.pentanomial), test.bounds());
+        let llr = test.llr(self.all.pentanomial);
+        let (lower, upper) = test.bounds();
         let accepted =
             test.accepted(llr).map(|accepted| if accepted == Hypothesis::H0 { "H0" } else { "H1" });
         SprtStanding {
@@ -213,7 +217,8 @@ impl Tally {
     }
 
     pub fn report(&self, players: Both<String>, sprt: Option<SprtTerms>) -> Report {
-        let (basis, clean) = (self.basis(), &self.played_out);
+        let basis = self.basis();
+        let clean = &self.played_out;
         let Difference { estimate, normalised, los } = self.all.difference(basis);
         let rating = (basis == Basis::Ladder).then(|| self.all.rating());
         let named = |(loser, fault): &(Entrant, EngineFault)| EngineFault {

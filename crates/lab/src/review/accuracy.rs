@@ -17,7 +17,8 @@ fn of_a_move(chances_lost: f64) -> f64 {
 /// counts the more, the more the game swings around it.
 pub fn of_a_game(chances: &[f64], color: Color, moves: impl Iterator<Item = usize>) -> Option<f64> {
     let window = (chances.len().saturating_sub(1) / 10).clamp(2, 8).min(chances.len());
-    let (mut weighted, mut reciprocals) = (Moments::default(), Moments::default());
+    let mut weighted = Moments::default();
+    let mut reciprocals = Moments::default();
     for index in moves {
         let lost = (chances[index] - chances[index + 1]) * color.fold_wb(1.0, -1.0);
         let accuracy = (of_a_move(lost.max(0.0)) + BONUS).min(100.0);

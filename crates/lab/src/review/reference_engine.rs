@@ -38,14 +38,18 @@ impl ReferenceEngine {
     /// Reads the position after the first `plies` of `log`, and then `instead` if there is one.
     pub async fn after(&self, log: &Log, plies: usize, instead: Option<Move>) -> Result<Reading, ApiError> {
         let (start, mut moves) = log.recent_after(plies);
-        moves.extend(instead);
+        if let Some(instead) = instead {
+            moves.push(instead);
+        }
         let mut position = start.clone();
-        moves.iter().for_each(|&played| position.play_unchecked(played));
-        let on_board = match log.verdict().filter(|_| plies == log.len()) {
-            Some(ending) => Some(ending.winner),
-            None => {
-                position.legal_moves().is_empty().then(|| position.is_check().then_some(!position.turn()))
-            }
+        for &played in &moves {
+            position.play_unchecked(played);
+        }
+
+        let on_board = match log.verdict() {
+            Some(ending) if plies == log.len() => Some(ending.winner),
+            _ if position.legal_moves().is_empty() => Some(position.is_check().then_some(!position.turn())),
+            _ => None,
         };
         if let Some(winner) = on_board {
             return Ok(Reading {
@@ -53,6 +57,7 @@ impl ReferenceEngine {
                 line: Vec::new(),
             });
         }
+
         let question = Question::for_nodes(start, moves, self.nodes);
         let found =
             self.resources.ask(question, self.priority, self.purpose, Arc::downgrade(&self.keeper)).await?;

@@ -20,7 +20,7 @@ pub struct Reviewable {
 
 impl Reviewable {
     pub fn own(id: GameId, game: Game) -> Self {
-        let book_plies = game.setup().pairing.as_ref().map_or(0, |_| game.setup().opening.len());
+        let book_plies = if game.setup().pairing.is_some() { game.setup().opening.len() } else { 0 };
         Self { id, game, book_plies }
     }
 

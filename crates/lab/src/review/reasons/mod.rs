@@ -81,10 +81,11 @@ fn mate_in_words(position: &Chess, Reading { score, line }: &Reading) -> Option<
     let Score::Mate { moves, .. } = *score else { return None };
     let first = *line.first()?;
     let end = line.iter().fold(position.clone(), |position, &played| after(&position, played));
-    Some(match end.is_checkmate() && line.len() + 1 == 2 * moves as usize {
-        true => format!("mate in {moves}: {}", numbered_line(position, line.iter().copied())),
-        false => format!("force mate, beginning with {}", san(position, first)),
-    })
+    if end.is_checkmate() && line.len() + 1 == 2 * moves as usize {
+        Some(format!("mate in {moves}: {}", numbered_line(position, line.iter().copied())))
+    } else {
+        Some(format!("force mate, beginning with {}", san(position, first)))
+    }
 }
 
 /// What the move loses or fails to win, whichever is more. What would have happened after either move does not count.
@@ -133,6 +134,7 @@ fn allowed(gain: &Gain) -> Reason {
             arrows,
         );
     }
+
     let Some(motif) = Motif::of(gain) else {
         let kind = if gain.promotes() { ReasonKind::AllowsPromotion } else { ReasonKind::LosesMaterial };
         return reason(kind, format!("It loses material: {}.", gain.outcome()), arrows);
