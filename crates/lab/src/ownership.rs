@@ -30,6 +30,7 @@ impl Lab {
                 format!("must be above the {opening} plies of an opening"),
             ));
         }
+
         let (keys, hashes) = Holder::issue(&config, self.keeper() == Keeper::Server || config.has_outsider());
         let id = new_id();
         let taken = || ErrorCode::Internal.saying("a new run's id is in use");

@@ -134,9 +134,10 @@ impl Lab {
         while began.elapsed() < STOP_PATIENCE {
             if let Some(run) = self.played_here(id) {
                 run.ask_to_stop(cause);
-                let obstacle = run.until_ended().await;
-                return obstacle
-                    .map_or(Ok(()), |obstacle| Err(ErrorCode::StorageUnavailable.saying(obstacle)));
+                return match run.until_ended().await {
+                    Some(obstacle) => Err(ErrorCode::StorageUnavailable.saying(obstacle)),
+                    None => Ok(()),
+                };
             }
             let wanted = id.clone();
             let record =

@@ -30,6 +30,7 @@ impl RunPart {
             return Err(ErrorCode::MatchRules
                 .saying("a command is playing this run; connect to the address that it printed"));
         }
+
         let game = self.await_game(holder, agent, slot, key.unwrap_or_default());
         let waiting = tokio::time::timeout(patience.timeout(), game);
         let answered = lab.games.streams.admit()?.wait_for(waiting).await;
@@ -51,10 +52,8 @@ impl RunPart {
                 // An agent that has no part in the remaining pairings need not wait for them.
                 let has_played_all = own.len() < run.pairings.len()
                     && own.iter().all(|&pairing| run.has_ended(&standing, pairing));
-                (
-                    standing.status != MatchStatus::Running || has_played_all,
-                    run.seat(&standing, agent, slot, key),
-                )
+                let is_done = standing.status != MatchStatus::Running || has_played_all;
+                (is_done, run.seat(&standing, agent, slot, key))
             };
             if is_done {
                 run.standing.send_modify(|standing| standing.slots.inform(agent, slot));

@@ -47,7 +47,7 @@ impl Run {
 
         let mut tags = self.tags(fixture);
         let is_named = self.config.book.is_none() && self.config.terms.game.book() == BuiltInBook::Named;
-        if let Some(name) = openings::name_of(&finished.game().setup().opening).filter(|_| is_named) {
+        if is_named && let Some(name) = openings::name_of(&finished.game().setup().opening) {
             tags.push(("Opening".into(), name.into()));
         }
         Ok(Some(wire::transcript(finished, Include::All, format, tags) + "\n"))

@@ -141,9 +141,9 @@ impl Run {
             for (holder, role) in
                 [(Holder::Seat(player), Role::seat(color)), (Holder::Decider(player), Role::person(color))]
             {
-                hashes.extend(
-                    self.key_hashes.get(&holder.to_string()).map(|hash| (role.to_string(), hash.clone())),
-                );
+                if let Some(hash) = self.key_hashes.get(&holder.to_string()) {
+                    hashes.insert(role.to_string(), hash.clone());
+                }
             }
         }
         hashes

@@ -188,8 +188,8 @@ impl Run {
 
     /// The run's config with the terms that are `asked` for in place of its own.
     pub fn extended(&self, asked: ExtentTerms, registry: &Registry) -> Result<RunConfig, ApiError> {
-        if let Some((budget, spent)) =
-            asked.budget.zip(self.account.spent()).filter(|(budget, spent)| budget.0 <= *spent)
+        if let Some((budget, spent)) = asked.budget.zip(self.account.spent())
+            && budget.0 <= spent
         {
             let fault = format!(
                 "it counts from the run's start, and {} is spent, so ${} buys nothing",

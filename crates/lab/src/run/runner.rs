@@ -171,8 +171,8 @@ impl OwnedRun {
             }
             let game = &lab.games.cache.find(&stored.id).await?.snapshot().game;
             let rung = game.seats()[Entrant::B.color(fixture.round)].spec().and_then(PlayerSpec::rung);
-            begun
-                .push(Trial { fixture, opponent: run.pairings[fixture.pairing].lineup.rival.opponent(rung) });
+            let opponent = run.pairings[fixture.pairing].lineup.rival.opponent(rung);
+            begun.push(Trial { fixture, opponent });
             if self.agents_are_playing && !game.is_over() {
                 let agents = run.agents_in(fixture.pairing);
                 run.standing.send_modify(|standing| standing.slots.take(fixture, stored.slot, agents));
@@ -295,12 +295,16 @@ impl Run {
             }
             wanted_agents.extend(agents);
         }
+
+        if is_finished {
+            return Step::Finish;
+        }
         let first =
             candidates.into_iter().min_by_key(|&(is_new, trial, _)| (is_new, trial.fixture.round.pair));
-        match first.filter(|_| running.len() < self.config.concurrency() as usize) {
-            _ if is_finished => Step::Finish,
-            Some((_, trial, slot)) => Step::Begin(trial, slot),
-            None => Step::Wait,
+        let has_room = running.len() < self.config.concurrency() as usize;
+        match first {
+            Some((_, trial, slot)) if has_room => Step::Begin(trial, slot),
+            _ => Step::Wait,
         }
     }
 }

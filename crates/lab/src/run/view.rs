@@ -86,8 +86,11 @@ impl RunPart {
         let is_running = status == MatchStatus::Running;
         let mut usage = Usage::default();
         for pairing in self.pairings() {
-            Entrant::BOTH.into_iter().for_each(|side| usage += run.usage(pairing, side));
+            for side in Entrant::BOTH {
+                usage += run.usage(pairing, side);
+            }
         }
+
         let mut state = RunState {
             id: self.id().clone(),
             kind: run.config.kind,
@@ -190,6 +193,7 @@ impl RunPart {
             };
             terms.push((term.label.to_owned(), text));
         }
+
         let versions = self.run.versions();
         for (player, name) in self.run.names.iter().enumerate() {
             let takes_part =
@@ -227,7 +231,9 @@ impl RunPart {
         let stride = 2 * results.len().div_ceil(2 * most).max(1);
         let mut tally = Tally::on(self.run.config.course().unwrap_or_default());
         let after = |games: &[(Round, GameId, Outcome)]| {
-            games.iter().for_each(|(round, _, outcome)| tally.add(round.pair, outcome));
+            for (round, _, outcome) in games {
+                tally.add(round.pair, outcome);
+            }
             (tally.games(), measure(&tally))
         };
         results.chunks(stride).map(after).collect()
@@ -259,13 +265,12 @@ impl Run {
         for side in Entrant::BOTH {
             report.conduct[side].usage = self.usage(pairing, side);
         }
+
+        let has_agent =
+            self.agents_in(pairing).into_iter().any(|player| self.config.kind_of(player).is_agent());
         Report {
             identities: Some(self.identities_in(&standing.versions, pairing)),
-            aids: self
-                .agents_in(pairing)
-                .into_iter()
-                .any(|player| self.config.kind_of(player).is_agent())
-                .then(|| self.config.terms.task.aids()),
+            aids: has_agent.then(|| self.config.terms.task.aids()),
             ..report
         }
     }
@@ -287,24 +292,24 @@ impl Run {
             let anchor = anchor_of(&identity).filter(|_| self.config.kind != RunKind::Rating);
             field.enter(name, name, Some(identity.to_string()), anchor);
         }
+
         for (pairing, series) in standing.results.pairings.iter().enumerate() {
             let Lineup { player, rival } = series.lineup;
             if let Some(rival) = rival.player() {
                 field.add_tally(Both { a: player, b: rival }, &series.tally);
             }
-            for (rung, outcome) in
-                series.outcomes.values().filter_map(|outcome| Some((outcome.rung?, outcome)))
-            {
+            for outcome in series.outcomes.values() {
+                let Some(rung) = outcome.rung else { continue };
                 let name = rung.spec().to_string();
                 let anchor = outcome.rung_rating(course.unwrap_or_default()).map(|anchor| (rung, anchor));
                 let b = field.enter(&format!("rung {rung}"), &name, Some(name.clone()), anchor);
                 field.add_game(Both { a: player, b }, outcome);
             }
-            series
-                .lineup
-                .players()
-                .for_each(|player| field.add_unfinished(player, standing.unfinished_in(pairing)));
+            for player in series.lineup.players() {
+                field.add_unfinished(player, standing.unfinished_in(pairing));
+            }
         }
+
         let mut standings = field.rank(Origin::Ladder);
         standings.retain(|row| row.rung.is_none() || self.config.kind != RunKind::Rating);
         TournamentReport { standings, pairings }
