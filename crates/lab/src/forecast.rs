@@ -65,7 +65,10 @@ impl RunConfig {
         for (player, name) in paid {
             let preview = self.preview(player, registry, first_game.log());
             let earlier = pools.earlier_counts(self, player).filter(|_| self.puzzles.is_none());
-            let appetite = earlier.map_or_else(|| self.usual_appetite(preview.as_ref()), measured_appetite);
+            let appetite = match earlier {
+                Some(earlier) => measured_appetite(earlier),
+                None => self.usual_appetite(preview.as_ref()),
+            };
             let price = price_of(name, preview.as_ref());
             let at_its_prices = || {
                 let (input, output) = appetite.tokens?;

@@ -82,7 +82,9 @@ impl Identity {
             Version::Unknown => traits.push("unknown version".into()),
         }
         traits.extend(self.task_in_words());
-        traits.extend(self.model.iter().map(|model| format!("as {model}")));
+        if let Some(model) = &self.model {
+            traits.push(format!("as {model}"));
+        }
         traits
     }
 

@@ -30,10 +30,12 @@ pub async fn measure(resources: &Arc<Resources>, game: &Game, color: Color) -> C
             });
             break;
         }
+
         let Ok(first) = read_move(&game.log().position_after(ply.number - 1), &first.uci) else { continue };
         let searched = reference.after(game.log(), ply.number - 1, Some(first)).await;
         let judged = reference.after(game.log(), ply.number, None).await;
         let (Ok(searched), Ok(judged)) = (searched, judged) else { continue };
+
         let cost = capped(searched.score, color) - capped(judged.score, color);
         let kind = match Comparison::of(cost) {
             Comparison::Better => Count::Better,

@@ -21,7 +21,11 @@ keywords! {
 
 impl Points {
     pub fn of(color: Color, winner: Option<Color>) -> Self {
-        winner.map_or(Self::Draw, |winner| if winner == color { Self::Win } else { Self::Loss })
+        match winner {
+            None => Self::Draw,
+            Some(winner) if winner == color => Self::Win,
+            Some(_) => Self::Loss,
+        }
     }
 
     /// The winner's colour, if A played `color`. A draw has none.
@@ -101,7 +105,9 @@ impl Counts {
     }
 
     pub fn absorb(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&count, &more)| self.add(count, more));
+        for (&count, &more) in &other.0 {
+            self.add(count, more);
+        }
     }
 
     /// The counts as the value of a PGN tag, such as `moves=40 illegal=2`.
@@ -115,7 +121,8 @@ impl Counts {
     }
 
     fn of(finished: Finished, color: Color) -> Self {
-        let (game, mut counts) = (finished.game(), Self::default());
+        let game = finished.game();
+        let mut counts = Self::default();
         for ply in game.log().after(game.setup().opening.len()).filter(|ply| ply.color == color) {
             // Before format 6, all that is known is the time between two moves.
             let began = game.log().get(ply.number - 1).map_or(game.created(), |before| before.at);
@@ -127,6 +134,7 @@ impl Counts {
                 counts.add(Count::Departures, judgement.departure_cp().is_some());
             }
         }
+
         let bad_moves = [
             (Count::Unreadable, BadMove::Unreadable),
             (Count::Illegal, BadMove::Illegal),
@@ -138,9 +146,12 @@ impl Counts {
         for (count, kind) in bad_moves {
             counts.add(count, game.spent_tries(color).filter(|spent| spent.kind == kind).count());
         }
-        Hint::ALL.into_iter().for_each(|hint| counts.add(Count::Hints, game.budget(color, hint).used));
+        for hint in Hint::ALL {
+            counts.add(Count::Hints, game.budget(color, hint).used);
+        }
         let is_drawn = finished.ending().winner.is_none();
         counts.add(Count::SpoiledWins, is_drawn && far_ahead(game.position().board()) == Some(color));
+
         let usage = game.model_use()[color].usage;
         counts.add(Count::Requests, usage.requests);
         counts.add(Count::InputTokens, usage.input_tokens);

@@ -18,7 +18,8 @@ const PLIES: Range<usize> = 12..120;
 
 /// The positions of one game, played by a search of this depth, from some point after its opening.
 pub fn loose_game(depth: u8, rng: &mut impl Rng) -> impl Iterator<Item = Chess> {
-    let (mut position, from) = (Chess::default(), rng.random_range(PLIES.start..PLIES.end / 2));
+    let mut position = Chess::default();
+    let from = rng.random_range(PLIES.start..PLIES.end / 2);
     let later = iter::from_fn(move || {
         let played = move_near_best(Request { depth, ..Request::new(&position, &[]) }, SLACK_CP, rng)?;
         position.play_unchecked(played);

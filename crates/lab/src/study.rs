@@ -70,8 +70,10 @@ impl Lab {
         of: Option<&GameId>,
     ) -> Result<Opinion, ApiError> {
         self.games.check_is_server()?;
-        let (registry, game) = (self.games.players(), unplayed(line));
-        let (spec, position) = (registry.resolve(typed, Origin::Request)?, game.position().clone());
+        let registry = self.games.players();
+        let game = unplayed(line);
+        let spec = registry.resolve(typed, Origin::Request)?;
+        let position = game.position().clone();
         let player = registry.machine(&spec)?;
         player.check()?;
         player.vet(game.variant()).await?;
@@ -79,9 +81,12 @@ impl Lab {
         if position.legal_moves().is_empty() {
             return Err(ErrorCode::GameOver.saying("there is no move to find here"));
         }
-        let (turn, (record, events)) = (turn(game), mpsc::channel());
+
+        let turn = turn(game);
+        let (record, events) = mpsc::channel();
         let choice =
             consult(&*player, turn, Arc::new(move |event: &Event| drop(record.send(event.clone())))).await;
+
         let mut opinion = Opinion { player: label(&spec), ..Opinion::default() };
         for event in events.try_iter() {
             opinion.usage += event.spending().map(|(_, usage)| usage).unwrap_or_default();

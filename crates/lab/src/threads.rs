@@ -37,17 +37,18 @@ impl Threads {
         if started.len() < self.most && started.iter().all(|thread| games(&thread) > 0) {
             started.extend(Thread::start().ok());
         }
-        started
-            .iter()
-            .min_by_key(games)
-            .map_or_else(|| Handle::current().into(), |thread| thread.runtime.clone())
+
+        match started.iter().min_by_key(games) {
+            Some(thread) => thread.runtime.clone(),
+            None => Handle::current().into(),
+        }
     }
 }
 
 impl Thread {
     fn start() -> io::Result<Self> {
-        let (runtime, (stop, stopped)) =
-            (Builder::new_current_thread().enable_all().build()?, oneshot::channel());
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let (stop, stopped) = oneshot::channel();
         let handle = runtime.handle().clone();
         let thread = thread::Builder::new().spawn(move || {
             runtime.block_on(stopped).ok();
