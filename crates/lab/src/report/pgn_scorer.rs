@@ -8,7 +8,7 @@ use players::quick_hash;
 use shakmaty::Color;
 use stats::Anchor;
 
-use super::{Scorer, Sheet, Tally, tally::Half};
+use super::{Scorer, Sheet, Tally, sheet::ENDING, tally::Half};
 use crate::{
     Outcome,
     identity::Identity,
@@ -19,7 +19,6 @@ use crate::{
 const COLORS: [Color; 2] = [Color::White, Color::Black];
 const PUZZLE: &str = "Puzzle";
 const MATCH: &str = "Match";
-pub(super) const ENDING: &str = "Ending";
 pub(super) const LADDER_RUNG: &str = "LadderRung";
 /// The tag for a rung's rating and margin, where they are not the table's.
 const RUNG_RATING: &str = "LadderRungRating";

@@ -10,8 +10,8 @@ use players::quick_hash;
 use serde::Serialize;
 use shakmaty::Color;
 
-use super::pgn_scorer::ENDING;
-
+/// The tag for how a game ended. Only our own PGN has it.
+pub(super) const ENDING: &str = "Ending";
 const LISTED_SKIPS: usize = 100;
 
 pub trait Scorer {
