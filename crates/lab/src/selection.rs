@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-pub struct Selection<K, T> {
+pub struct SmallestByKey<K, T> {
     most: usize,
     kept: BTreeMap<K, T>,
 }
 
-impl<K: Ord, T> Selection<K, T> {
+impl<K: Ord, T> SmallestByKey<K, T> {
     pub fn new(most: usize) -> Self {
         Self { most, kept: BTreeMap::new() }
     }

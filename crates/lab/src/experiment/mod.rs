@@ -28,14 +28,14 @@ keywords! {
 }
 
 /// One experiment's questions, put in one shape of prompt.
-struct Series {
+struct QuestionSeries {
     experiment: Experiment,
     shape: Shape,
     test_cases: Vec<(Case, TestCase)>,
 }
 
 pub struct Suite {
-    series: Vec<Series>,
+    series: Vec<QuestionSeries>,
     seed: u64,
 }
 
@@ -65,7 +65,7 @@ impl Suite {
                         TestCase::new(&case.position, &case.moves, dimension, shape, &seed.to_string())?;
                     Some((case.clone(), test_case))
                 };
-                series.push(Series {
+                series.push(QuestionSeries {
                     experiment,
                     shape,
                     test_cases: cases.iter().filter_map(test_case).collect(),
@@ -96,7 +96,7 @@ impl Suite {
             stream::iter(first.map(Ok)).chain(rest).inspect(|_| answered()).collect().await;
 
         let mut responses = responses.into_iter();
-        for Series { experiment, shape, test_cases } in &self.series {
+        for QuestionSeries { experiment, shape, test_cases } in &self.series {
             findings.add(
                 *experiment,
                 *shape,

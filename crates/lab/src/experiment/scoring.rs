@@ -46,7 +46,7 @@ pub struct Measure {
 }
 
 /// What an answer scored, and what a guess would have on average.
-type Mark = fn(&Case, &Response) -> (f64, f64);
+type MarkingRule = fn(&Case, &Response) -> (f64, f64);
 
 /// The lowest that a mean of marks can be. The highest is 1.
 const LOWEST_SHARE: f64 = 0.0;
@@ -109,7 +109,7 @@ impl Findings {
 
         let switch = |on| if on { "on" } else { "off" };
         let shape = format!("diagrams {}, captures {}", switch(shape.diagrams), switch(shape.captures));
-        let marks: &[(&str, Mark, f64)] = match experiment {
+        let marks: &[(&str, MarkingRule, f64)] = match experiment {
             Experiment::MateInOne => &[("picks the mate", picks_best, LOWEST_SHARE)],
             Experiment::Material => &[("picks the winning move", picks_best, LOWEST_SHARE)],
             Experiment::BlunderDetection => &[("finds the blunder less safe", fears_blunder, LOWEST_SHARE)],

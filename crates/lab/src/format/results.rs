@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub struct Results {
-    pub pairings: Vec<Series>,
+    pub pairings: Vec<PairingResults>,
     /// What a rating takes the rungs to be worth.
     pub(super) ladder: Vec<f64>,
     course: Course,
@@ -21,7 +21,7 @@ pub struct Results {
 }
 
 /// The games of one pairing.
-pub struct Series {
+pub struct PairingResults {
     pub lineup: Lineup,
     pub outcomes: BTreeMap<Round, Outcome>,
     pub tally: Tally,
@@ -31,7 +31,7 @@ pub struct Series {
 impl Results {
     pub fn new(format: &dyn Format, shard: Shard, course: Course) -> Self {
         let rounds = format.rounds();
-        let series = |(pairing, lineup): (usize, Lineup)| Series {
+        let series = |(pairing, lineup): (usize, Lineup)| PairingResults {
             lineup,
             outcomes: BTreeMap::new(),
             tally: if lineup.rival == Rival::Puzzles { Tally::of_puzzles() } else { Tally::on(course) },
@@ -78,7 +78,7 @@ impl Results {
     }
 }
 
-impl Series {
+impl PairingResults {
     pub fn planned_games(&self) -> usize {
         self.outcomes.len() + self.unscored.len()
     }

@@ -17,7 +17,7 @@ use rand::Rng;
 use shakmaty::{ByColor, Chess, Move, Position, uci::UciMove};
 use store::RunChange;
 
-use crate::{selection::Selection, text_file::TextFile};
+use crate::{selection::SmallestByKey, text_file::TextFile};
 
 /// The most openings that are kept of a file. The longest match has as many pairs.
 const MOST_KEPT: usize = 50_000;
@@ -42,14 +42,14 @@ pub struct BookTerms {
 }
 
 /// An entry's place in its file, and its opening or what is wrong with it.
-type Found = io::Result<(String, Result<Imported, Fault>)>;
+type BookEntry = io::Result<(String, Result<Imported, OpeningError>)>;
 
-enum Fault {
+enum OpeningError {
     Chess960,
     Other(String),
 }
 
-impl From<PgnError> for Fault {
+impl From<PgnError> for OpeningError {
     fn from(error: PgnError) -> Self {
         match error {
             PgnError::Fen(FenError::Chess960) => Self::Chess960,
@@ -74,18 +74,18 @@ impl Book {
             return Self::new(file.lines().map(|line| line.map(position)), terms, skipped);
         }
         let game = |Entry { number, line, sheet }| {
-            let opening = sheet.and_then(|sheet| sheet.play_as(terms.variant)).map_err(Fault::from);
+            let opening = sheet.and_then(|sheet| sheet.play_as(terms.variant)).map_err(OpeningError::from);
             (format!("game {number}, line {line}"), opening)
         };
         Self::new(Reader::new(file.whole()).map(|entry| entry.map(game)), terms, skipped)
     }
 
     fn new(
-        entries: impl Iterator<Item = Found>,
+        entries: impl Iterator<Item = BookEntry>,
         terms: BookTerms,
         mut skipped: impl FnMut(String),
     ) -> io::Result<Self> {
-        let mut kept = Selection::new(MOST_KEPT);
+        let mut kept = SmallestByKey::new(MOST_KEPT);
         let mut digest = LineDigest::default();
         let mut size = 0;
         let mut of_chess960 = 0;
@@ -100,11 +100,11 @@ impl Book {
                     kept.offer((lot, size), Box::new((start, moves)));
                     size += 1;
                 }
-                Err(Fault::Chess960) => {
+                Err(OpeningError::Chess960) => {
                     of_chess960 += 1;
                     skipped(format!("{place}: its castling is that {NEEDS_VARIANT}"));
                 }
-                Err(Fault::Other(fault)) => skipped(format!("{place}: {fault}")),
+                Err(OpeningError::Other(fault)) => skipped(format!("{place}: {fault}")),
             }
         }
 
@@ -193,11 +193,13 @@ fn material_name(digest: &str) -> String {
 }
 
 impl BookTerms {
-    fn playable(self, mut opening: Imported) -> Result<Imported, Fault> {
+    fn playable(self, mut opening: Imported) -> Result<Imported, OpeningError> {
         opening.moves.truncate(self.plies.unwrap_or(usize::MAX));
         match unplayed(&opening).finished() {
-            _ if Variant::of(&opening.start) != self.variant => Err(Fault::Chess960),
-            Some(finished) => Err(Fault::Other(format!("the game is already over ({})", finished.cause()))),
+            _ if Variant::of(&opening.start) != self.variant => Err(OpeningError::Chess960),
+            Some(finished) => {
+                Err(OpeningError::Other(format!("the game is already over ({})", finished.cause())))
+            }
             None => Ok(opening),
         }
     }

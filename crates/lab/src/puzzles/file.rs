@@ -15,14 +15,14 @@ use rand::Rng;
 use shakmaty::{Move, Position};
 
 use super::{Puzzle, PuzzleFacts};
-use crate::{selection::Selection, text_file::TextFile};
+use crate::{selection::SmallestByKey, text_file::TextFile};
 
 /// The columns that are read, with their places in a file that has no header.
 const COLUMNS: [(&str, usize); 5] = [("PuzzleId", 0), ("FEN", 1), ("Moves", 2), ("Rating", 3), ("Themes", 7)];
 const HIGHEST_RATING: f64 = 4000.0;
 const MOST_THEMES: usize = 20;
 
-type Found = Result<Puzzle, Box<dyn Error>>;
+type PuzzleEntry = Result<Puzzle, Box<dyn Error>>;
 
 /// Reads a sample of `count` puzzles, which `seed` fixes. By default a suite is taken whole. `skipped` hears of each
 /// entry that would have been drawn and cannot be played.
@@ -36,10 +36,10 @@ pub fn read(
     let mut rng = seeded_rng(&format!("puzzles {seed}"));
     let is_suite = file.is_epd();
     let usual = if is_suite { MOST_PUZZLES } else { USUAL_PUZZLES };
-    let mut sample = Selection::new(count.unwrap_or(usual) as usize);
+    let mut sample = SmallestByKey::new(count.unwrap_or(usual) as usize);
 
     // Of millions of rows, only the few thousand that enter the sample have their moves checked.
-    let mut offer = |line: usize, read: &dyn Fn() -> Found| {
+    let mut offer = |line: usize, read: &dyn Fn() -> PuzzleEntry| {
         let lot = (rng.random::<u64>(), line);
         if !sample.has_room_for(&lot) {
             return;
@@ -69,7 +69,10 @@ pub fn read(
     Ok(drawn.into_iter().map(|(_, puzzle)| puzzle).collect())
 }
 
-fn read_rows(file: TextFile<impl Read>, mut offer: impl FnMut(usize, &dyn Fn() -> Found)) -> io::Result<()> {
+fn read_rows(
+    file: TextFile<impl Read>,
+    mut offer: impl FnMut(usize, &dyn Fn() -> PuzzleEntry),
+) -> io::Result<()> {
     // Spreadsheets separate by what their language does not use for decimals.
     let separator =
         [b'\t', b';', b','].into_iter().max_by_key(|&symbol| file.head().matches(char::from(symbol)).count());
@@ -103,7 +106,7 @@ fn as_io_error(error: csv::Error) -> io::Error {
 }
 
 /// Reads a puzzle from a row of Lichess's CSV. The first of the moves is the opponent's.
-fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
+fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> PuzzleEntry {
     let start = read_fen(fen).map_err(fen_fault)?;
     let mut position = start.clone();
     let play = |typed| read_move(&position, typed).inspect(|&played| position.play_unchecked(played));
@@ -125,7 +128,7 @@ fn of_lichess([id, fen, moves, rating, themes]: [&str; 5]) -> Found {
     Ok(Puzzle { facts, start, lead: Some(lead), solution: Solution::new(Demand::Line, line) })
 }
 
-fn of_a_suite(line: &str, number: usize) -> Found {
+fn of_a_suite(line: &str, number: usize) -> PuzzleEntry {
     let start = read_epd(line, Variant::Standard).map_err(fen_fault)?;
     let moves = |opcode| -> Result<Vec<Move>, _> {
         let typed = epd_operands(line, opcode).into_iter().flat_map(|operand| operand.split([',', ' ']));

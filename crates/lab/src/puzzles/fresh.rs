@@ -23,7 +23,13 @@ use crate::{
 /// The prefix under which fresh puzzles are stored. A run's puzzles depend on this code, so a released version makes
 /// the same ones for good.
 const MATERIAL: &str = "puzzles/v1";
-const AIMS: [Aim; 5] = [Aim::Mate(1), Aim::Material, Aim::Mate(2), Aim::Material, Aim::Mate(3)];
+const AIMS: [PuzzleGoal; 5] = [
+    PuzzleGoal::Mate(1),
+    PuzzleGoal::Material,
+    PuzzleGoal::Mate(2),
+    PuzzleGoal::Material,
+    PuzzleGoal::Mate(3),
+];
 /// The nodes of Stockfish's two searches. The short one rejects most proposals, which spares them the long one.
 const NODES: [u64; 2] = [4000, 50_000];
 /// The search depth of the games in which puzzles are sought. A mate in three takes many games to find, so the games
@@ -36,7 +42,7 @@ const LEAST_GAIN: i32 = 2;
 const MOST_GAMES: u32 = 2000;
 
 #[derive(Debug, Clone, Copy)]
-enum Aim {
+enum PuzzleGoal {
     Mate(u32),
     Material,
 }
@@ -75,8 +81,11 @@ async fn make(resources: &Arc<Resources>, seed: u64, number: u32) -> Result<Puzz
         };
         for (start, lead) in resources.core(Priority::Lab).await?.run(search).await? {
             if let Some(line) = confirmed(resources, aim, &after(&start, lead)).await? {
-                let theme =
-                    if let Aim::Mate(moves) = aim { format!("mateIn{moves}") } else { "material".into() };
+                let theme = if let PuzzleGoal::Mate(moves) = aim {
+                    format!("mateIn{moves}")
+                } else {
+                    "material".into()
+                };
                 let id = digest(&write_fen(&after(&start, lead)))[..8].into();
                 let facts = PuzzleFacts { id, rating: None, themes: vec![theme] };
                 return Ok(Puzzle {
@@ -92,7 +101,7 @@ async fn make(resources: &Arc<Resources>, seed: u64, number: u32) -> Result<Puzz
 }
 
 /// Positions from one game, each with a move by which the opponent may have gone wrong.
-fn proposals(aim: Aim, solver: Color, seed: &str) -> Vec<(Chess, Move)> {
+fn proposals(aim: PuzzleGoal, solver: Color, seed: &str) -> Vec<(Chess, Move)> {
     let mut rng = seeded_rng(seed);
     let mut order = seeded_rng(&format!("{seed} order"));
     let in_position = |position: Chess| {
@@ -102,11 +111,11 @@ fn proposals(aim: Aim, solver: Color, seed: &str) -> Vec<(Chess, Move)> {
         moves.sort_by_cached_key(|&played| played.to_string());
         moves.shuffle(&mut order);
         let lead = match aim {
-            Aim::Mate(count) => moves.into_iter().find(|&lead| {
+            PuzzleGoal::Mate(count) => moves.into_iter().find(|&lead| {
                 let reached = after(&position, lead);
                 mates_by_checks(&reached, count) && !mates_by_checks(&reached, count - 1)
             }),
-            Aim::Material => {
+            PuzzleGoal::Material => {
                 moves.first().copied().filter(|&lead| promises_material(&after(&position, lead), lead))
             }
         };
@@ -128,7 +137,7 @@ fn promises_material(position: &Chess, lead: Move) -> bool {
 
 async fn confirmed(
     resources: &Arc<Resources>,
-    aim: Aim,
+    aim: PuzzleGoal,
     position: &Chess,
 ) -> Result<Option<Vec<Move>>, ApiError> {
     let [glance, look] = NODES;
@@ -141,7 +150,7 @@ async fn confirmed(
 /// The solution, if at each of the solver's turns one move reaches the aim and no other comes near.
 async fn only_line(
     resources: &Arc<Resources>,
-    aim: Aim,
+    aim: PuzzleGoal,
     start: &Chess,
     nodes: u64,
 ) -> Result<Option<Vec<Move>>, ApiError> {
@@ -156,13 +165,13 @@ async fn only_line(
         let lead = score.lead(solver);
         let next = second.score.lead(solver);
         let is_only = match aim {
-            Aim::Mate(count) => {
+            PuzzleGoal::Mate(count) => {
                 let left = count - line.len() as u32 / 2;
                 // Any mate is right, so the last of several moves need not be the only one.
                 *score == Score::Mate { winner: solver, moves: left }
                     && (next < UNDECIDED_CP || count > 1 && left == 1)
             }
-            Aim::Material => {
+            PuzzleGoal::Material => {
                 score.mate().is_none()
                     && lead >= WINNING_LEAD_CP
                     && next <= (lead - WINNING_LEAD_CP).min(WINNING_LEAD_CP / 2)
@@ -177,8 +186,8 @@ async fn only_line(
         let has_gained = material(&position, solver) - material(start, solver) >= LEAST_GAIN;
         match (aim, turn.get(1)) {
             _ if !is_only => break,
-            (Aim::Mate(_), None) if position.is_checkmate() => return Ok(Some(line)),
-            (Aim::Material, Some(_)) if has_gained => return Ok(Some(line)),
+            (PuzzleGoal::Mate(_), None) if position.is_checkmate() => return Ok(Some(line)),
+            (PuzzleGoal::Material, Some(_)) if has_gained => return Ok(Some(line)),
             (_, Some(&reply)) => line.push(reply),
             (_, None) => break,
         }

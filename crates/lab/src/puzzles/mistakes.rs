@@ -26,7 +26,7 @@ const CLEAR_LEAD: f64 = 20.0;
 const PATIENCE: Duration = Duration::from_secs(20);
 
 /// A mistake, and the move that the review found in its place.
-struct Candidate {
+struct MistakePuzzle {
     puzzle: Puzzle,
     position: Chess,
     best: String,
@@ -83,7 +83,7 @@ impl Lab {
     }
 }
 
-fn candidate(log: &game::Log, judged: &Judged) -> Option<Candidate> {
+fn candidate(log: &game::Log, judged: &Judged) -> Option<MistakePuzzle> {
     let Judged { ply, review, position, .. } = judged;
     let best = game::notation::read_move(position, &review.best).ok()?;
     let had_chances = judged.chances.0 >= LEAST_CHANCES;
@@ -104,13 +104,13 @@ fn candidate(log: &game::Log, judged: &Judged) -> Option<Candidate> {
         lead,
         solution: Solution::new(Demand::Line, &[best]),
     };
-    Some(Candidate { puzzle, position: position.clone(), best: review.best.clone() })
+    Some(MistakePuzzle { puzzle, position: position.clone(), best: review.best.clone() })
 }
 
 /// The puzzle, if a second search finds the same move, and no other near it.
 async fn confirmed(
     resources: Arc<Resources>,
-    Candidate { puzzle, position, best }: Candidate,
+    MistakePuzzle { puzzle, position, best }: MistakePuzzle,
 ) -> Result<Option<Puzzle>, ApiError> {
     let question = Question::for_nodes(position.clone(), Vec::new(), NODES);
     let lines = resources.best_lines(question, 2, Priority::Lab, |_| {}).await?;
