@@ -70,7 +70,7 @@ pub struct Lab {
     pools: tokio::sync::Mutex<Option<Arc<Pools>>>,
     /// Permits to make a fresh puzzle: one for each core, however many puzzles a run has in play.
     puzzle_makers: Semaphore,
-    reviews: review::Queue,
+    reviews: review::ReviewQueue,
     profiles: profile::Jobs,
     threads: threads::Threads,
 }
@@ -86,7 +86,7 @@ impl Lab {
             agent_boards: Semaphore::new(settings.boards),
             measuring: Default::default(),
             pools: Default::default(),
-            reviews: review::Queue::new(cores),
+            reviews: review::ReviewQueue::new(cores),
             profiles: profile::Jobs::default(),
             threads: threads::Threads::new(cores),
             puzzle_makers: Semaphore::new(cores),

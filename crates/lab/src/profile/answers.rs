@@ -12,13 +12,13 @@ const STRETCH_MOVES: u32 = 10;
 const STRETCHES: u32 = 5;
 
 /// One side's answers in one game, each by the number of its move.
-pub struct Answers {
+pub struct GameAnswers {
     legal: Vec<u32>,
     /// The refused answers, each with what was wrong with it.
     refused: Vec<(u32, &'static str)>,
 }
 
-impl Answers {
+impl GameAnswers {
     pub fn of(Examined { facts, subject, .. }: &Examined) -> Self {
         let game = &subject.game;
         let start = game.log().start();
@@ -58,9 +58,9 @@ fn flaws_of_a_model(finished: Finished, color: Color) -> Vec<(usize, Option<Flaw
 }
 
 /// Each fault's share of the refused answers.
-pub fn by_fault(games: &[Answers]) -> BTreeMap<String, Share> {
+pub fn by_fault(games: &[GameAnswers]) -> BTreeMap<String, Share> {
     let share = |fault: &str| {
-        let in_game = |game: &Answers| {
+        let in_game = |game: &GameAnswers| {
             (game.refused.iter().filter(|&&(_, own)| own == fault).count() as u32, game.refused.len() as u32)
         };
         Share::of_games(games.iter().map(in_game))
@@ -70,12 +70,12 @@ pub fn by_fault(games: &[Answers]) -> BTreeMap<String, Share> {
     faults.into_iter().map(|fault| (fault.into(), share(fault))).collect()
 }
 
-pub fn by_move(games: &[Answers]) -> Vec<Stretch> {
+pub fn by_move(games: &[GameAnswers]) -> Vec<Stretch> {
     let stretch = |index: u32| {
         let first_move = index * STRETCH_MOVES + 1;
         let last_move = (index + 1 < STRETCHES).then_some(first_move + STRETCH_MOVES - 1);
         let is_within = |number: &u32| (first_move..=last_move.unwrap_or(u32::MAX)).contains(number);
-        let in_game = |game: &Answers| {
+        let in_game = |game: &GameAnswers| {
             let refused = game.refused.iter().map(|&(number, _)| number).filter(is_within).count() as u32;
             (refused, refused + game.legal.iter().copied().filter(is_within).count() as u32)
         };

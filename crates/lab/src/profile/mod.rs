@@ -12,12 +12,12 @@ use std::{
     time::Duration,
 };
 
-use answers::Answers;
+use answers::GameAnswers;
 use futures::{StreamExt, TryStreamExt, stream};
 use game::Engine;
 use games::storage_error;
 use lab_wire::{Peer, Profile, Score};
-pub(crate) use play::{Half, Judged};
+pub(crate) use play::{JudgedMove, ReviewedSide};
 pub(crate) use record::Examined;
 pub use record::Record;
 use store::Reader;
@@ -38,11 +38,11 @@ pub struct Reviewing {
 }
 
 /// A player's pool, and its name.
-type Subject = (Option<String>, String);
+type PlayerInPool = (Option<String>, String);
 
 /// The players whose games are being reviewed.
 #[derive(Default)]
-pub struct Jobs(Mutex<HashMap<Subject, watch::Receiver<Reviewing>>>);
+pub struct Jobs(Mutex<HashMap<PlayerInPool, watch::Receiver<Reviewing>>>);
 
 impl Record {
     /// The player's profile, from the reviews that are stored. No review is begun.
@@ -52,7 +52,7 @@ impl Record {
 
     fn profile_of(&self, examined: &[Examined]) -> Profile {
         let halves = own_halves(examined);
-        let answers: Vec<_> = examined.iter().map(Answers::of).collect();
+        let answers: Vec<_> = examined.iter().map(GameAnswers::of).collect();
         let illegal_shares = answers::by_fault(&answers);
         let mut score = Score::default();
         for game in &self.games {
@@ -99,13 +99,13 @@ impl Record {
     fn peer(&self, examined: &[Examined]) -> Option<Peer> {
         let player = self.nearest_rung.clone()?;
         let together = examined.iter().filter(|game| game.facts.opponent == player);
-        let halves: Vec<_> = together.filter_map(|game| Half::of(game, !game.facts.color)).collect();
+        let halves: Vec<_> = together.filter_map(|game| ReviewedSide::of(game, !game.facts.color)).collect();
         (!halves.is_empty()).then(|| Peer { games: halves.len(), play: play::play(&halves), player })
     }
 }
 
-pub(crate) fn own_halves(examined: &[Examined]) -> Vec<Half<'_>> {
-    examined.iter().filter_map(|game| Half::of(game, game.facts.color)).collect()
+pub(crate) fn own_halves(examined: &[Examined]) -> Vec<ReviewedSide<'_>> {
+    examined.iter().filter_map(|game| ReviewedSide::of(game, game.facts.color)).collect()
 }
 
 impl Lab {

@@ -23,13 +23,13 @@ const MANY_MATCHES: f64 = 0.3;
 const MANY_MISTAKES: f64 = 0.25;
 
 /// One side's moves in one reviewed game.
-pub struct Half<'a> {
+pub struct ReviewedSide<'a> {
     pub game: &'a Examined,
-    pub moves: Vec<Judged<'a>>,
+    pub moves: Vec<JudgedMove<'a>>,
     has_won: bool,
 }
 
-pub struct Judged<'a> {
+pub struct JudgedMove<'a> {
     pub ply: &'a Ply,
     pub review: &'a ReviewedPly,
     /// The position before the move.
@@ -38,7 +38,7 @@ pub struct Judged<'a> {
     pub chances: (f64, f64),
 }
 
-impl Judged<'_> {
+impl JudgedMove<'_> {
     pub fn is_mistake(&self) -> bool {
         self.review.verdict >= Verdict::Mistake
     }
@@ -66,7 +66,7 @@ impl Judged<'_> {
     }
 }
 
-impl<'a> Half<'a> {
+impl<'a> ReviewedSide<'a> {
     /// The moves of `color` after the opening, or `None` until the game has been reviewed.
     pub fn of(game: &'a Examined, color: Color) -> Option<Self> {
         let review = game.review.as_ref()?;
@@ -78,7 +78,7 @@ impl<'a> Half<'a> {
         for (ply, reviewed) in log.after(0).zip(&review.plies) {
             let after = own_chances(reviewed.white_chances);
             if ply.color == color && ply.number > review.book_plies {
-                moves.push(Judged {
+                moves.push(JudgedMove {
                     ply,
                     review: reviewed,
                     position: position.clone(),
@@ -98,16 +98,20 @@ impl<'a> Half<'a> {
 }
 
 /// The share of the moves that pass `among` which also pass `counts`.
-fn share(halves: &[Half], among: impl Fn(&Judged) -> bool, counts: impl Fn(&Judged) -> bool) -> Share {
+fn share(
+    halves: &[ReviewedSide],
+    among: impl Fn(&JudgedMove) -> bool,
+    counts: impl Fn(&JudgedMove) -> bool,
+) -> Share {
     Share::of_games(halves.iter().map(|half| {
         let moves = || half.moves.iter().filter(|judged| among(judged));
         (moves().filter(|judged| counts(judged)).count() as u32, moves().count() as u32)
     }))
 }
 
-pub fn play(halves: &[Half]) -> Play {
-    let kind_of = |judged: &Judged| judged.review.reason.as_ref().map(|reason| reason.kind);
-    let is_mistake = |judged: &Judged| judged.is_mistake();
+pub fn play(halves: &[ReviewedSide]) -> Play {
+    let kind_of = |judged: &JudgedMove| judged.review.reason.as_ref().map(|reason| reason.kind);
+    let is_mistake = |judged: &JudgedMove| judged.is_mistake();
     let mistakes = halves.iter().flat_map(|half| &half.moves).filter(|judged| judged.is_mistake());
     let kinds: BTreeSet<_> = mistakes.filter_map(kind_of).collect();
     let of_kind = |kind| (kind, share(halves, is_mistake, |judged| kind_of(judged) == Some(kind)));
@@ -123,8 +127,8 @@ pub fn play(halves: &[Half]) -> Play {
     }
 }
 
-pub fn engine_match(halves: &[Half]) -> EngineMatch {
-    let is_best = |judged: &Judged| judged.review.verdict == Verdict::Best;
+pub fn engine_match(halves: &[ReviewedSide]) -> EngineMatch {
+    let is_best = |judged: &JudgedMove| judged.review.verdict == Verdict::Best;
     let matches = share(halves, |judged| judged.asks_for_a_quiet_move(), is_best);
     let mistakes_elsewhere = share(
         halves,
@@ -141,7 +145,7 @@ pub fn engine_match(halves: &[Half]) -> EngineMatch {
     EngineMatch { matches, mistakes_elsewhere, stands_out }
 }
 
-pub fn overrides(halves: &[Half]) -> Option<Overrides> {
+pub fn overrides(halves: &[ReviewedSide]) -> Option<Overrides> {
     let moves = halves.iter().flat_map(|half| &half.moves);
     let costs: Vec<_> = moves.filter_map(|judged| Some(judged.review.overridden.as_ref()?.cost_cp)).collect();
     let count = |wanted| costs.iter().filter(|&&cost| Comparison::of(cost) == wanted).count() as u32;

@@ -7,18 +7,18 @@ use lab_wire::{
 };
 use wire::ReasonKind;
 
-use super::play::Half;
+use super::play::ReviewedSide;
 use crate::outcome::is_forfeit;
 
 const SENTENCES: usize = 3;
 
 /// A weakness, with the points that it has cost in a game.
-struct Finding {
+struct Weakness {
     cost: f64,
     sentence: String,
 }
 
-pub fn sentences(profile: &Profile, halves: &[Half]) -> Vec<String> {
+pub fn sentences(profile: &Profile, halves: &[ReviewedSide]) -> Vec<String> {
     let findings = [forfeits(profile), unfinished_wins(profile, halves), mistakes(profile, halves)];
     let mut findings: Vec<_> = findings.into_iter().flatten().collect();
     findings.sort_by(|one, other| other.cost.total_cmp(&one.cost));
@@ -46,7 +46,7 @@ pub fn sentences(profile: &Profile, halves: &[Half]) -> Vec<String> {
     sentences
 }
 
-fn forfeits(Profile { player, score, losses_by, illegal_by, .. }: &Profile) -> Option<Finding> {
+fn forfeits(Profile { player, score, losses_by, illegal_by, .. }: &Profile) -> Option<Weakness> {
     let forfeits: Vec<_> =
         commonest_first(losses_by).into_iter().filter(|(ending, _)| is_forfeit(ending)).collect();
     let games: u32 = forfeits.iter().map(|(_, count)| count).sum();
@@ -63,14 +63,14 @@ fn forfeits(Profile { player, score, losses_by, illegal_by, .. }: &Profile) -> O
         ),
         None => format!("most often for this cause: {}", ending_in_words(ending)),
     };
-    Some(Finding {
+    Some(Weakness {
         cost: f64::from(games) / f64::from(score.games),
         sentence: format!("{player} forfeits {games} of {} games, {cause}.", score.games),
     })
 }
 
 /// The weakness of drawing won positions. One that was lost counts with the forfeits or the mistakes.
-fn unfinished_wins(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<Finding> {
+fn unfinished_wins(Profile { player, play, .. }: &Profile, halves: &[ReviewedSide]) -> Option<Weakness> {
     let mut endings = BTreeMap::<_, u32>::new();
     for half in halves.iter().filter(|half| half.had_won_position() && half.game.facts.score.draws > 0) {
         *endings.entry(&half.game.facts.ending).or_default() += 1;
@@ -84,10 +84,10 @@ fn unfinished_wins(Profile { player, play, .. }: &Profile, halves: &[Half]) -> O
         play.conversion.of,
         ending_in_words(ending)
     );
-    Some(Finding { cost: f64::from(drawn) / 2.0 / halves.len() as f64, sentence })
+    Some(Weakness { cost: f64::from(drawn) / 2.0 / halves.len() as f64, sentence })
 }
 
-fn mistakes(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<Finding> {
+fn mistakes(Profile { player, play, .. }: &Profile, halves: &[ReviewedSide]) -> Option<Weakness> {
     let mut chances_lost = BTreeMap::<_, u32>::new();
     for judged in halves.iter().flat_map(|half| &half.moves).filter(|judged| judged.is_mistake()) {
         if let Some(reason) = &judged.review.reason {
@@ -106,7 +106,7 @@ fn mistakes(Profile { player, play, .. }: &Profile, halves: &[Half]) -> Option<F
     let losses = facts.filter(|game| game.score.losses > 0 && !is_forfeit(&game.ending)).count();
     // The sentence names one kind of mistake, so it is charged only that kind's share of the lost games.
     let share = f64::from(lost_by_kind) / f64::from(chances_lost.values().sum::<u32>().max(1));
-    Some(Finding { cost: share * losses as f64 / halves.len() as f64, sentence })
+    Some(Weakness { cost: share * losses as f64 / halves.len() as f64, sentence })
 }
 
 /// The phase whose share of mistakes is shown to be above that of every other.

@@ -10,7 +10,7 @@ use game::{
 use lab_wire::WorstMove;
 
 use super::{
-    play::{Half, Judged},
+    play::{JudgedMove, ReviewedSide},
     record::Examined,
 };
 use crate::tenths;
@@ -20,8 +20,8 @@ const LISTED: usize = 6;
 const LONGEST_REASONING: usize = 700;
 
 /// The worst moves, worst first. There is one at most from each game, so that a single collapse does not fill the list.
-pub fn moves(halves: &[Half]) -> Vec<WorstMove> {
-    let worst_of = |half: &Half| {
+pub fn moves(halves: &[ReviewedSide]) -> Vec<WorstMove> {
+    let worst_of = |half: &ReviewedSide| {
         let mistakes = half.moves.iter().filter(|judged| judged.is_mistake());
         let worst = mistakes.max_by(|one, other| one.chances_lost().total_cmp(&other.chances_lost()))?;
         Some(describe(half.game, worst))
@@ -34,7 +34,7 @@ pub fn moves(halves: &[Half]) -> Vec<WorstMove> {
     moves
 }
 
-fn describe(game: &Examined, judged @ Judged { ply, review, position, .. }: &Judged) -> WorstMove {
+fn describe(game: &Examined, judged @ JudgedMove { ply, review, position, .. }: &JudgedMove) -> WorstMove {
     let reply = game.review.as_ref().and_then(|whole| whole.plies.get(ply.number));
     WorstMove {
         game: game.facts.id.clone(),

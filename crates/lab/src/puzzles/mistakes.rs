@@ -12,7 +12,7 @@ use wire::{ApiError, ErrorCode};
 use super::{Puzzle, PuzzleFacts};
 use crate::{
     Lab, Record,
-    profile::{Judged, own_halves},
+    profile::{JudgedMove, own_halves},
     review::chances,
 };
 
@@ -83,8 +83,8 @@ impl Lab {
     }
 }
 
-fn candidate(log: &game::Log, judged: &Judged) -> Option<MistakePuzzle> {
-    let Judged { ply, review, position, .. } = judged;
+fn candidate(log: &game::Log, judged: &JudgedMove) -> Option<MistakePuzzle> {
+    let JudgedMove { ply, review, position, .. } = judged;
     let best = game::notation::read_move(position, &review.best).ok()?;
     let had_chances = judged.chances.0 >= LEAST_CHANCES;
     if !had_chances {

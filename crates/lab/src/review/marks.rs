@@ -12,7 +12,7 @@ use wire::{Marks, Override, Review, ReviewedPly, Verdict};
 
 use super::{
     accuracy,
-    readings::Readings,
+    readings::GameReadings,
     reasons,
     reference_engine::{Reading, capped},
 };
@@ -25,7 +25,7 @@ const BLAME: [(f64, Verdict); 3] =
 const LINE_PLIES: usize = 6;
 
 /// A move, between the readings of the positions before and after it.
-pub struct Step<'a> {
+pub struct MoveWithReadings<'a> {
     pub number: usize,
     pub position: &'a Chess,
     pub played: Move,
@@ -43,7 +43,7 @@ pub fn mating_side(reading: &Reading) -> Option<Color> {
     reading.score.mate().and(reading.score.favors())
 }
 
-impl Step<'_> {
+impl MoveWithReadings<'_> {
     pub fn mover(&self) -> Color {
         self.position.turn()
     }
@@ -113,14 +113,20 @@ impl Step<'_> {
     }
 }
 
-pub fn review(game: &Game, readings: &Readings, book_plies: usize) -> Review {
+pub fn review(game: &Game, readings: &GameReadings, book_plies: usize) -> Review {
     let log = game.log();
     let mut position = log.start().clone();
     let mut plies = Vec::new();
     for (ply, [before, after]) in log.after(0).zip(readings.positions.array_windows()) {
         let ending = log.verdict().filter(|_| ply.number == log.len()).map(|ending| ending.status);
-        let step =
-            Step { number: ply.number, position: &position, played: ply.played, before, after, ending };
+        let step = MoveWithReadings {
+            number: ply.number,
+            position: &position,
+            played: ply.played,
+            before,
+            after,
+            ending,
+        };
         let proposal = game.finished().and_then(|finished| finished.overridden(ply));
         let overridden =
             proposal.zip(readings.suggestions.get(&ply.number)).map(|(proposal, &score)| Override {

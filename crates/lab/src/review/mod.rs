@@ -11,10 +11,10 @@ use std::{collections::HashMap, sync::Arc};
 
 use game::{Engine, Log};
 use games::storage_error;
-use marks::Step;
+use marks::MoveWithReadings;
 pub use marks::chances;
 use players::{Priority, Resources};
-pub use readings::Readings;
+pub use readings::GameReadings;
 pub use reference_engine::{Reading, ReferenceEngine, capped};
 use shakmaty::Move;
 use store::RunChange;
@@ -28,13 +28,13 @@ const MOST_WAITING: usize = 100;
 
 type Stage = Result<ReviewStage, ApiError>;
 
-pub struct Queue {
+pub struct ReviewQueue {
     under_way: Mutex<HashMap<GameId, watch::Receiver<Stage>>>,
     engines: Semaphore,
     pub at_once: usize,
 }
 
-impl Queue {
+impl ReviewQueue {
     pub fn new(cores: usize) -> Self {
         let at_once = cores.max(2);
         Self { under_way: Mutex::default(), engines: Semaphore::new(at_once), at_once }
@@ -55,7 +55,7 @@ pub(crate) async fn judge_a_move(
         None => engine.after(log, log.len(), None).await?,
     };
     let after = engine.after(log, log.len(), Some(played)).await?;
-    let step = Step {
+    let step = MoveWithReadings {
         number: log.len() + 1,
         position: log.position(),
         played,
@@ -123,7 +123,7 @@ impl Lab {
         Ok(self.kept_readings(&subject).await?.map(|readings| ReviewStage::Done(subject.judge(&readings))))
     }
 
-    pub(crate) async fn kept_readings(&self, subject: &Reviewable) -> Result<Option<Readings>, ApiError> {
+    pub(crate) async fn kept_readings(&self, subject: &Reviewable) -> Result<Option<GameReadings>, ApiError> {
         let subject = subject.clone();
         self.games.store().read(move |reader| subject.kept_readings(reader)).await.map_err(storage_error)
     }
@@ -146,7 +146,7 @@ impl Lab {
     ) -> Result<Review, ApiError> {
         let _engine = self.reviews.engines.acquire().await;
         let progress = |searched| publisher.send_modify(|stage| *stage = Ok(ReviewStage::Working(searched)));
-        let readings = Readings::take(&self.games.players().resources, &subject.game, progress).await?;
+        let readings = GameReadings::take(&self.games.players().resources, &subject.game, progress).await?;
         self.games
             .commit(vec![RunChange::Review(subject.id.clone(), readings.write(subject.game.log())).into()])
             .await?;

@@ -18,7 +18,7 @@ pub const NODES: u64 = 100_000;
 const KEPT_PLIES: usize = 12;
 
 #[derive(Debug, Clone)]
-pub struct Readings {
+pub struct GameReadings {
     pub nodes: u64,
     /// A reading for every position of the game, its start included.
     pub positions: Vec<Reading>,
@@ -43,7 +43,7 @@ struct StoredReading {
     line: String,
 }
 
-impl Readings {
+impl GameReadings {
     /// Has Stockfish search every position of the game. `progress` hears how many positions have been searched.
     pub async fn take(
         resources: &Arc<Resources>,

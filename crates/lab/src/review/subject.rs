@@ -7,7 +7,7 @@ use players::Resources;
 use store::Reader;
 use wire::{ApiError, Review};
 
-use super::{marks, readings::Readings};
+use super::{marks, readings::GameReadings};
 use crate::{openings::unplayed, report};
 
 #[derive(Clone)]
@@ -28,8 +28,8 @@ impl Reviewable {
         Self { id, game: unplayed(sheet), book_plies: report::book_plies(sheet) }
     }
 
-    pub(crate) fn kept_readings(&self, reader: &Reader) -> Result<Option<Readings>, store::Error> {
-        Ok(reader.review(&self.id)?.and_then(|json| Readings::read(&json, self.game.log())))
+    pub(crate) fn kept_readings(&self, reader: &Reader) -> Result<Option<GameReadings>, store::Error> {
+        Ok(reader.review(&self.id)?.and_then(|json| GameReadings::read(&json, self.game.log())))
     }
 
     pub fn kept_review(&self, reader: &Reader) -> Result<Option<Review>, store::Error> {
@@ -42,10 +42,10 @@ impl Reviewable {
         resources: &Arc<Resources>,
         progress: impl Fn(usize),
     ) -> Result<Review, ApiError> {
-        Ok(self.judge(&Readings::take(resources, &self.game, progress).await?))
+        Ok(self.judge(&GameReadings::take(resources, &self.game, progress).await?))
     }
 
-    pub(crate) fn judge(&self, readings: &Readings) -> Review {
+    pub(crate) fn judge(&self, readings: &GameReadings) -> Review {
         marks::review(&self.game, readings, self.book_plies)
     }
 }

@@ -14,7 +14,7 @@ use wire::{Reason, ReasonKind};
 
 use super::{
     Reading,
-    marks::{Step, mating_side},
+    marks::{MoveWithReadings, mating_side},
 };
 use crate::positions::after;
 
@@ -25,7 +25,7 @@ const LARGEST_EXCESS: i32 = 3;
 /// The material of two lines is compared after this many plies.
 const HORIZON: usize = 6;
 
-pub fn find(step: &Step) -> Option<Reason> {
+pub fn find(step: &MoveWithReadings) -> Option<Reason> {
     let reached = after(step.position, step.played);
     draw(step, &reached)
         .or_else(|| allowed_mate(step, &reached))
@@ -38,7 +38,7 @@ fn reason(kind: ReasonKind, text: String, arrows: impl IntoIterator<Item = (Squa
     Reason { kind, text, arrows: arrows.into_iter().map(|(from, to)| format!("{from}{to}")).collect() }
 }
 
-fn draw(step: &Step, reached: &Chess) -> Option<Reason> {
+fn draw(step: &MoveWithReadings, reached: &Chess) -> Option<Reason> {
     if reached.is_stalemate() {
         let text = format!(
             "It is stalemate: {} has no legal move, and is not in check.",
@@ -55,7 +55,7 @@ fn draw(step: &Step, reached: &Chess) -> Option<Reason> {
     Some(reason(ReasonKind::Draws, format!("It ends the game in a draw, by {cause}."), []))
 }
 
-fn allowed_mate(step: &Step, reached: &Chess) -> Option<Reason> {
+fn allowed_mate(step: &MoveWithReadings, reached: &Chess) -> Option<Reason> {
     let opponent = reached.turn();
     if mating_side(step.after) != Some(opponent) || mating_side(step.before) == Some(opponent) {
         return None;
@@ -64,7 +64,7 @@ fn allowed_mate(step: &Step, reached: &Chess) -> Option<Reason> {
     Some(reason(ReasonKind::AllowsMate, text, step.after.line.first().copied().map(endpoints)))
 }
 
-fn missed_mate(step: &Step) -> Option<Reason> {
+fn missed_mate(step: &MoveWithReadings) -> Option<Reason> {
     let mover = step.mover();
     if mating_side(step.before) != Some(mover) {
         return None;
@@ -89,7 +89,7 @@ fn mate_in_words(position: &Chess, Reading { score, line }: &Reading) -> Option<
 }
 
 /// What the move loses or fails to win, whichever is more. What would have happened after either move does not count.
-fn material(step: &Step, reached: &Chess, least: i32) -> Option<Reason> {
+fn material(step: &MoveWithReadings, reached: &Chess, least: i32) -> Option<Reason> {
     let best_line = &step.before.line;
     let played_line = [&[step.played], step.after.line.as_slice()].concat();
     let lost_anyway = (-balance_at_horizon(best_line, 0)).max(0);
