@@ -38,7 +38,7 @@ pub use leaderboard::{CountedGame, Decision, People, PgnImport, Pool, PoolChange
 pub use openings::{Book, BookTerms};
 pub use outcome::{Outcome, Points};
 pub use profile::{Record, Reviewing};
-pub use report::{PgnScorer, PgnTable, Scorer, Sheet, Skip, Skips};
+pub use report::{PgnScorer, PgnTable, ScoreSheet, Scorer, Skip, Skips};
 pub use review::Reviewable;
 pub use run::{Invitation, OwnedRun, Run, RunPart};
 use tokio::sync::Semaphore;

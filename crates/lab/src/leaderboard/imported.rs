@@ -15,8 +15,8 @@ use crate::{Outcome, read_json};
 /// What the leaderboard needs of an imported game, in which A is White. This JSON is stored, so a released name never
 /// changes.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Summary {
-    pub players: Both<NamedPlayer>,
+pub struct ImportedSummary {
+    pub players: Both<ImportedPlayer>,
     pub outcome: Outcome,
     /// A key that is the same for two games of these players if one only repeats the other.
     pub likeness: String,
@@ -25,13 +25,13 @@ pub struct Summary {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct NamedPlayer {
+pub struct ImportedPlayer {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub identity: Option<String>,
 }
 
-impl NamedPlayer {
+impl ImportedPlayer {
     pub fn applicant(&self) -> Applicant {
         let identity = self.identity.as_deref().map(printable);
         let traits = identity.iter().flat_map(|identity| identity.split(',')).map(|part| part.trim().into());
@@ -43,7 +43,7 @@ impl NamedPlayer {
 
 impl Pools {
     pub(super) fn add_imported(&mut self, game: ImportedGame) -> Result<(), store::Error> {
-        let Summary { players, outcome, likeness, terms } = read_json(&game.summary)?;
+        let ImportedSummary { players, outcome, likeness, terms } = read_json(&game.summary)?;
         let pool = self.pool_for(PoolTerms::of_imported(&game.pool, &printable(&terms)));
         let pool = &mut self.pools[pool];
         let players = Both::new_with(|side| {

@@ -9,7 +9,7 @@ use crate::{
     Lab, RunConfig, RunPart,
     identity::{Identity, Versions},
     outcome::{Count, Counts},
-    report::{Field, Origin},
+    report::{PlayerField, RatingOrigin},
 };
 
 impl Lab {
@@ -39,9 +39,10 @@ impl Lab {
         let pools = self.pools().await?;
         apart(move || {
             let pool = pools.pool(Some(&PoolTerms::of(&config).id)).ok();
-            let field = pool.map(|pool| &pool.field).filter(|field| field.players() <= Field::MOST_PLAYERS);
+            let field =
+                pool.map(|pool| &pool.field).filter(|field| field.players() <= PlayerField::MOST_PLAYERS);
             let Some(field) = field else { return Ok(vec![None; config.players.len()]) };
-            let rows = field.rank(Origin::Ladder);
+            let rows = field.rank(RatingOrigin::Ladder);
             let level = |player| {
                 let identity = Identity::of(&config, &versions, player, None).to_string();
                 let is_same = |known: &String| known.split(", answering as ").next() == Some(&identity);

@@ -10,10 +10,10 @@ use store::{ImportedGame, Reader, RunChange};
 
 use super::{
     Pools,
-    imported::{NamedPlayer, Summary, printable},
+    imported::{ImportedPlayer, ImportedSummary, printable},
     pool::{IMPORTED, PoolTerms},
 };
-use crate::{Outcome, Points, Scorer, Sheet, report::Field};
+use crate::{Outcome, Points, ScoreSheet, Scorer, report::PlayerField};
 
 /// The most games in one import, since they are held in memory until all have been read.
 const MOST_GAMES: usize = 500_000;
@@ -116,7 +116,7 @@ impl PgnImport {
         (id.join("-").to_lowercase(), words.join("; "))
     }
 
-    fn id_of(&mut self, sheet: &Sheet, game: &Imported, summary: &Summary) -> GameId {
+    fn id_of(&mut self, sheet: &ScoreSheet, game: &Imported, summary: &ImportedSummary) -> GameId {
         let moves: Vec<_> =
             game.moves.iter().map(|played| played.to_uci(CastlingMode::Chess960).to_string()).collect();
         let occasion = OCCASION.map(|name| sheet.tag(name));
@@ -127,13 +127,13 @@ impl PgnImport {
         digest(&format!("{hash} {occurrence}"))[..16].to_owned().into()
     }
 
-    fn check_limits(&mut self, pool: &str, summary: &Summary) {
+    fn check_limits(&mut self, pool: &str, summary: &ImportedSummary) {
         let players = self.players.entry(pool.into()).or_default();
         players.extend(summary.players.iter().map(|player| player.applicant().key));
-        if players.len() > Field::MOST_PLAYERS {
+        if players.len() > PlayerField::MOST_PLAYERS {
             self.refusal = Some(format!(
                 "a pool has at most {} players, and {pool} would have more",
-                Field::MOST_PLAYERS
+                PlayerField::MOST_PLAYERS
             ));
         } else if self.games.len() >= MOST_GAMES {
             self.refusal = Some(format!("one import takes at most {MOST_GAMES} games; import them in parts"));
@@ -142,7 +142,7 @@ impl PgnImport {
 }
 
 impl Scorer for PgnImport {
-    fn count(&mut self, sheet: &Sheet) -> Result<(), String> {
+    fn count(&mut self, sheet: &ScoreSheet) -> Result<(), String> {
         sheet.check_is_a_game()?;
         let (white, black) = sheet.names()?;
         let winner = sheet.winner()?;
@@ -155,9 +155,10 @@ impl Scorer for PgnImport {
         }
         game.set_tag("Result", winner.map_or("1/2-1/2", |winner| winner.fold_wb("1-0", "0-1")));
 
-        let player = |name: &str, color| NamedPlayer { name: name.into(), identity: sheet.identity(color) };
+        let player =
+            |name: &str, color| ImportedPlayer { name: name.into(), identity: sheet.identity(color) };
         let (pool, terms) = self.pool_of(&game);
-        let mut summary = Summary {
+        let mut summary = ImportedSummary {
             players: Both { a: player(white, Color::White), b: player(black, Color::Black) },
             outcome: Outcome {
                 points: Points::of(Color::White, winner),

@@ -8,8 +8,8 @@ use players::digest;
 use serde_json::json;
 use shakmaty::Color;
 
-use super::source::Source;
-use crate::{Outcome, Points, RunConfig, ladder::Course, report::Field};
+use super::source::SourceRun;
+use crate::{Outcome, Points, RunConfig, ladder::Course, report::PlayerField};
 
 pub const STANDARD: &str = "standard";
 /// The id of every pool of imported games begins with this.
@@ -24,11 +24,11 @@ pub struct PoolTerms {
 
 pub struct Pool {
     pub(super) terms: PoolTerms,
-    pub(super) field: Field,
+    pub(super) field: PlayerField,
     /// The games that count, oldest first.
     pub games: Vec<CountedGame>,
     /// For each player of the field, the runs in which it has games that count, oldest first.
-    pub(super) runs: HashMap<usize, Vec<Source>>,
+    pub(super) runs: HashMap<usize, Vec<SourceRun>>,
     seen: HashSet<u64>,
     pub(super) uncounted: Uncounted,
     /// The games that do not count, since they repeat another or have one player on both sides.
@@ -133,7 +133,7 @@ impl PoolTerms {
 impl Pool {
     pub(super) fn new(terms: PoolTerms) -> Self {
         Self {
-            field: Field::on(terms.course),
+            field: PlayerField::on(terms.course),
             terms,
             games: Vec::new(),
             runs: HashMap::new(),
@@ -163,7 +163,7 @@ impl Pool {
     }
 
     /// The player's largest rating, or else its largest run.
-    pub(super) fn main_source(&self, player: usize) -> Option<&Source> {
+    pub(super) fn main_source(&self, player: usize) -> Option<&SourceRun> {
         self.runs.get(&player)?.iter().max_by_key(|source| (source.is_rating(), source.games))
     }
 

@@ -11,7 +11,7 @@ use super::{
     People, Pools,
     pool::{CountedGame, PoolTerms},
     roster::Applicant,
-    source::Source,
+    source::SourceRun,
 };
 use crate::{
     Outcome, RunConfig,
@@ -25,7 +25,7 @@ use crate::{
 
 /// One side of a game, before it has a row.
 #[derive(Clone)]
-pub(super) struct Side {
+pub(super) struct GameSide {
     pub applicant: Applicant,
     identity: String,
     is_rung: bool,
@@ -53,7 +53,7 @@ impl Pools {
                 models[player] = models[player].take().or(reader.spending(id, side)?.model);
             }
         }
-        let side = |(player, model)| Side::of_player(&config, &versions, player, model, &self.scales);
+        let side = |(player, model)| GameSide::of_player(&config, &versions, player, model, &self.scales);
         let sides: Vec<_> = models.into_iter().enumerate().map(side).collect();
         let pool = self.pool_for(PoolTerms::of(&config));
 
@@ -103,7 +103,7 @@ impl Pools {
         for (player, games) in counted {
             let number = self.enter(pool, &sides[player]);
             let is_paid = self.pools[pool].field.counts(number).1.get(Count::Requests) > 0;
-            let source = Source {
+            let source = SourceRun {
                 id: record.id.clone(),
                 created: record.created,
                 status: record.status,
@@ -121,7 +121,7 @@ impl Pools {
     fn add_pairing(
         &mut self,
         pool: usize,
-        (config, versions, sides): (&RunConfig, &Versions, &[Side]),
+        (config, versions, sides): (&RunConfig, &Versions, &[GameSide]),
         Lineup { player, rival }: Lineup,
         games: Vec<(ScoredGame, Outcome)>,
     ) -> usize {
@@ -134,7 +134,7 @@ impl Pools {
                 Some(rival) => self.enter(pool, &sides[rival]),
                 None => {
                     let identity = Identity::of_rung(config, versions, rung);
-                    let side = Side::of_rung(config, &identity, rung, &self.scales);
+                    let side = GameSide::of_rung(config, &identity, rung, &self.scales);
                     self.enter(pool, &side)
                 }
             });
@@ -153,7 +153,7 @@ impl Pools {
         self.pools[pool].games.len() - games_before
     }
 
-    fn add_unfinished<'a>(&mut self, pool: usize, sides: impl Iterator<Item = &'a Side>, games: u32) {
+    fn add_unfinished<'a>(&mut self, pool: usize, sides: impl Iterator<Item = &'a GameSide>, games: u32) {
         self.pools[pool].uncounted.unfinished += games as usize;
         for side in sides {
             let player = self.enter(pool, side);
@@ -162,7 +162,7 @@ impl Pools {
     }
 
     /// Enters a player in the pool's field if it is new there, and gives its number.
-    fn enter(&mut self, pool: usize, side: &Side) -> usize {
+    fn enter(&mut self, pool: usize, side: &GameSide) -> usize {
         let field = &mut self.pools[pool].field;
         if side.is_rung {
             field.enter(&side.identity, &side.identity, Some(side.identity.clone()), side.anchor)
@@ -173,7 +173,7 @@ impl Pools {
     }
 }
 
-impl Side {
+impl GameSide {
     pub fn of_player(
         config: &RunConfig,
         versions: &Versions,

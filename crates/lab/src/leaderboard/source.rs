@@ -12,7 +12,7 @@ const MARGIN_FOR_A_RANK: u32 = 200;
 
 /// A run, as one of its players had a part in it.
 #[derive(Debug, Clone)]
-pub struct Source {
+pub struct SourceRun {
     pub id: MatchId,
     pub created: Moment,
     pub status: MatchStatus,
@@ -24,7 +24,7 @@ pub struct Source {
     pub games: usize,
 }
 
-impl Source {
+impl SourceRun {
     pub fn is_rating(&self) -> bool {
         self.config.kind == RunKind::Rating
     }

@@ -8,20 +8,20 @@ use stats::{BRACKET, FEWEST_NEAR_GAMES, NEAR, WIDEST_MARGIN};
 use wire::{ApiError, ErrorCode};
 
 use super::{Pool, Pools, day_of, roster::is_a_rung};
-use crate::report::{Field, Origin};
+use crate::report::{PlayerField, RatingOrigin};
 
 impl Pools {
     pub fn leaderboard(&self, query: &LeaderboardQuery) -> Result<Leaderboard, ApiError> {
         let pool = self.pool(query.pool.as_deref())?;
-        if pool.field.players() > Field::MOST_PLAYERS {
+        if pool.field.players() > PlayerField::MOST_PLAYERS {
             let advice = "remove some runs, or use another data folder";
-            let fault = format!("a leaderboard has at most {} players; {advice}", Field::MOST_PLAYERS);
+            let fault = format!("a leaderboard has at most {} players; {advice}", PlayerField::MOST_PLAYERS);
             return Err(ErrorCode::TooManyGames.saying(fault));
         }
         let typed = query.anchor.as_deref().filter(|typed| !typed.trim().is_empty());
         let (origin, anchor) = typed.map(|typed| self.origin(pool, typed)).transpose()?.unzip();
 
-        let unmoved = pool.field.rank(Origin::Ladder);
+        let unmoved = pool.field.rank(RatingOrigin::Ladder);
         let mut players = match origin {
             Some(origin) => pool.field.rank(origin),
             None => unmoved.clone(),
@@ -61,7 +61,7 @@ impl Pools {
     }
 
     /// Reads an anchor typed as `NAME=ELO`. Gives the origin of the ratings, and the anchor in words.
-    fn origin(&self, pool: &Pool, typed: &str) -> Result<(Origin, String), ApiError> {
+    fn origin(&self, pool: &Pool, typed: &str) -> Result<(RatingOrigin, String), ApiError> {
         let refusal = |fault: String| ApiError::field("anchor", fault);
         let parts = typed
             .rsplit_once('=')
@@ -71,9 +71,9 @@ impl Pools {
 
         let landmark = pool.terms.course.and_then(|course| course.landmark(name));
         let origin = match (self.number_in(pool, name), landmark) {
-            (_, Some(rating)) if is_a_rung(name) => Origin::Shifted(elo - rating),
-            (Some(number), _) if pool.field.has_rating(number) => Origin::Player { number, elo },
-            (_, Some(rating)) => Origin::Shifted(elo - rating),
+            (_, Some(rating)) if is_a_rung(name) => RatingOrigin::Shifted(elo - rating),
+            (Some(number), _) if pool.field.has_rating(number) => RatingOrigin::Player { number, elo },
+            (_, Some(rating)) => RatingOrigin::Shifted(elo - rating),
             (Some(_), None) => {
                 return Err(refusal(format!("{name} has no rating from games that others could count from")));
             }

@@ -17,10 +17,10 @@ use crate::{
 };
 
 #[derive(Default)]
-pub struct Field {
+pub struct PlayerField {
     /// The course of the games, or `None` if the ladder's figures do not hold for these games.
     course: Option<Course>,
-    entries: Vec<Entry>,
+    entries: Vec<FieldPlayer>,
     by_key: HashMap<String, usize>,
     meetings: BTreeMap<(usize, usize), Score>,
     /// The ranking of all players. It is fitted when it is first asked for, after the last game has been added.
@@ -28,7 +28,7 @@ pub struct Field {
 }
 
 #[derive(Default)]
-struct Entry {
+struct FieldPlayer {
     name: String,
     /// The player's identities: several, if the operator has said that they are one player.
     identities: Vec<String>,
@@ -44,13 +44,13 @@ struct Entry {
 /// What the ratings are counted from: the ladder, a player whose rating is to be `elo`, or else a move of the whole
 /// ladder.
 #[derive(Debug, Clone, Copy)]
-pub enum Origin {
+pub enum RatingOrigin {
     Ladder,
     Shifted(f64),
     Player { number: usize, elo: f64 },
 }
 
-impl Field {
+impl PlayerField {
     /// The most players in a field. The time of a fit grows with the cube of their number.
     pub const MOST_PLAYERS: usize = 1000;
 
@@ -81,12 +81,12 @@ impl Field {
         }
 
         self.by_key.insert(key.into(), self.entries.len());
-        self.entries.push(Entry {
+        self.entries.push(FieldPlayer {
             name: unused_name(name, |name| self.number_of(name).is_some()),
             identities: Vec::from_iter(identity),
             rung: rung.map(|(rung, _)| rung),
             contender: Contender { anchor: rung.map(|(_, anchor)| anchor), ..Contender::default() },
-            ..Entry::default()
+            ..FieldPlayer::default()
         });
         self.entries.len() - 1
     }
@@ -160,7 +160,7 @@ impl Field {
     /// Adds a player's attempts at a set. A puzzle counts once, by the attempt that is added first, so that trying it
     /// again gains nothing.
     pub fn add_puzzles(&mut self, player: usize, set: String, outcomes: impl Iterator<Item = Outcome>) {
-        let Entry { puzzles, has_mock_puzzles, .. } = &mut self.entries[player];
+        let FieldPlayer { puzzles, has_mock_puzzles, .. } = &mut self.entries[player];
         let attempts = puzzles.entry(set).or_default();
         for Outcome { puzzle, points, counts, .. } in outcomes {
             *has_mock_puzzles |= counts.a.get(Count::MockMoves) > 0;
@@ -188,14 +188,14 @@ impl Field {
     }
 
     /// The table's rows, group by group and best first. Those who have not played yet come last.
-    pub fn rank(&self, origin: Origin) -> Vec<Ranked> {
+    pub fn rank(&self, origin: RatingOrigin) -> Vec<Ranked> {
         let ranking = self.ranking();
         let mut groups: Vec<_> = [&ranking.anchored].into_iter().chain(&ranking.apart).cloned().collect();
         let is_idle = |player: &mut usize| {
             self.entries[*player].score.games == 0 && self.entries[*player].rung.is_none()
         };
         let idle: Vec<_> = groups.iter_mut().flat_map(|group| group.extract_if(.., is_idle)).collect();
-        if let Origin::Player { number, .. } = origin {
+        if let RatingOrigin::Player { number, .. } = origin {
             let first = groups.iter().position(|group| group.contains(&number));
             groups.swap(0, first.unwrap_or(0));
         }
@@ -212,7 +212,7 @@ impl Field {
 
     /// The rows of one group. Rungs take no rank, and each other player is compared with the next that is as
     /// established as itself.
-    fn rank_group(&self, group: usize, players: &[usize], origin: Origin) -> Vec<Ranked> {
+    fn rank_group(&self, group: usize, players: &[usize], origin: RatingOrigin) -> Vec<Ranked> {
         let mut rows: Vec<_> = players.iter().map(|&player| self.rated_row(player, group, origin)).collect();
         let mut ranks = 1..;
         for place in 0..rows.len() {
@@ -227,13 +227,15 @@ impl Field {
         rows
     }
 
-    fn rated_row(&self, player: usize, group: usize, origin: Origin) -> Ranked {
+    fn rated_row(&self, player: usize, group: usize, origin: RatingOrigin) -> Ranked {
         let ranking = self.ranking();
         let entry = &self.entries[player];
         let rating = ranking.rating(player);
         let estimate = match origin {
-            Origin::Shifted(shift) if group == 0 => shifted(rating.estimate, shift),
-            Origin::Player { number, elo } if group == 0 => shifted(ranking.lead_over(player, number), elo),
+            RatingOrigin::Shifted(shift) if group == 0 => shifted(rating.estimate, shift),
+            RatingOrigin::Player { number, elo } if group == 0 => {
+                shifted(ranking.lead_over(player, number), elo)
+            }
             _ => shifted(rating.estimate, 0.0),
         };
         let fitted_on = self.course.filter(|_| entry.rung.is_none() && ranking.anchored.contains(&player));
@@ -242,7 +244,7 @@ impl Field {
             estimate,
             provisional: !rating.is_established || has_no_scale && entry.rung.is_none(),
             landmarks: fitted_on
-                .filter(|_| matches!(origin, Origin::Ladder))
+                .filter(|_| matches!(origin, RatingOrigin::Ladder))
                 .and_then(|course| course.place_in_words(rating.estimate)),
             human: fitted_on.and_then(|course| course.human_rating(rating.estimate)),
             ladder_error: fitted_on.and_then(|course| course.error_at(rating.estimate)),
@@ -251,7 +253,7 @@ impl Field {
     }
 }
 
-impl Entry {
+impl FieldPlayer {
     /// The player's row, without its rating or rank.
     fn row(&self, group: usize) -> Ranked {
         let conduct = conduct(&self.counts, BTreeMap::new());

@@ -8,9 +8,9 @@ mod puzzle_tally;
 mod sheet;
 mod tally;
 
-pub use field::{Field, Origin, unused_name};
+pub use field::{PlayerField, RatingOrigin, unused_name};
 pub use pgn_scorer::{GameFacts, PgnScorer, book_plies, tags};
 pub use pgn_table::PgnTable;
 pub use puzzle_tally::PuzzleTally;
-pub use sheet::{Scorer, Sheet, Skip, Skips};
+pub use sheet::{ScoreSheet, Scorer, Skip, Skips};
 pub use tally::Tally;

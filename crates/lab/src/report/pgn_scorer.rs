@@ -8,7 +8,7 @@ use players::quick_hash;
 use shakmaty::Color;
 use stats::Anchor;
 
-use super::{Scorer, Sheet, Tally, sheet::ENDING, tally::Half};
+use super::{ScoreSheet, Scorer, Tally, sheet::ENDING, tally::HalfPair};
 use crate::{
     Outcome,
     identity::Identity,
@@ -87,11 +87,11 @@ fn engine_tags(color: Color, Identity { spec, version, .. }: &Identity) -> Vec<(
 }
 
 /// The course of a game, or `None` if the game was cut short, so that the ladder says nothing of it.
-pub(super) fn course_of(sheet: &Sheet) -> Option<Course> {
+pub(super) fn course_of(sheet: &ScoreSheet) -> Option<Course> {
     sheet.tag(COURSE).map_or(Some(Course::default()), |course| course.parse().ok())
 }
 
-impl Sheet {
+impl ScoreSheet {
     pub(crate) fn check_is_a_game(&self) -> Result<(), String> {
         match self.tag(PUZZLE).and(self.tag(ENDING)) {
             Some(_) => Err("it is a puzzle, and no game".into()),
@@ -141,7 +141,7 @@ fn shared_round(round: &str) -> (&str, Option<u32>) {
 
 /// A game that waits for its partner: its place in the order of play, and where its opening is not stated, which two
 /// rounds it belongs to.
-type Waiting = (u32, Half, Option<u32>);
+type Waiting = (u32, HalfPair, Option<u32>);
 
 #[derive(Default)]
 pub struct PgnScorer {
@@ -165,7 +165,7 @@ impl PgnScorer {
     /// The match's report, or `None` if no game counted.
     pub fn report(&self, sprt: Option<SprtTerms>) -> Option<Report> {
         // Some tools number every game. Those pair up in the order of play, among games with the same opening.
-        let mut leftovers: BTreeMap<u64, [BTreeMap<u32, Half>; 2]> = BTreeMap::new();
+        let mut leftovers: BTreeMap<u64, [BTreeMap<u32, HalfPair>; 2]> = BTreeMap::new();
         for (&(_, start, color), halves) in &self.waiting {
             for &(order, half, couple) in halves {
                 leftovers.entry(quick_hash((start, couple))).or_default()[color as usize].insert(order, half);
@@ -186,7 +186,7 @@ impl Scorer for PgnScorer {
         self.shards.values().map(|&(planned, counted)| planned.saturating_sub(counted)).sum()
     }
 
-    fn count(&mut self, sheet: &Sheet) -> Result<(), String> {
+    fn count(&mut self, sheet: &ScoreSheet) -> Result<(), String> {
         sheet.check_is_a_game()?;
         let winner = sheet.winner()?;
         let color = self.color_of_a(sheet)?;
@@ -253,7 +253,7 @@ impl Scorer for PgnScorer {
 
 impl PgnScorer {
     /// A's colour in this game. The first game that counts says who the two players are.
-    fn color_of_a(&mut self, sheet: &Sheet) -> Result<Color, String> {
+    fn color_of_a(&mut self, sheet: &ScoreSheet) -> Result<Color, String> {
         let (white, black) = sheet.names()?;
         let between = || format!("it is between {:?} and {:?}", excerpt(white), excerpt(black));
         if white == black {

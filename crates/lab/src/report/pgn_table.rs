@@ -8,7 +8,7 @@ use game::{PlayerSpec, Rung};
 use stats::Anchor;
 
 use super::{
-    Field, Origin, PgnScorer, Scorer, Sheet,
+    PgnScorer, PlayerField, RatingOrigin, ScoreSheet, Scorer,
     pgn_scorer::{LADDER_RUNG, course_of},
 };
 use crate::ladder::{Course, Scales};
@@ -23,14 +23,14 @@ pub struct PgnTable {
 }
 
 impl Scorer for PgnTable {
-    fn count(&mut self, sheet: &Sheet) -> Result<(), String> {
+    fn count(&mut self, sheet: &ScoreSheet) -> Result<(), String> {
         if sheet.tag(LADDER_RUNG).is_some() {
             return Err("it is of a rating, whose opponent changes; the leaderboard ranks those".into());
         }
         let mut names = <[_; 2]>::from(sheet.names()?).map(String::from);
         let newcomers = names.iter().filter(|name| !self.players.contains(*name)).count();
-        if self.players.len() + newcomers > Field::MOST_PLAYERS {
-            return Err(format!("a table has at most {} players", Field::MOST_PLAYERS));
+        if self.players.len() + newcomers > PlayerField::MOST_PLAYERS {
+            return Err(format!("a table has at most {} players", PlayerField::MOST_PLAYERS));
         }
 
         self.players.extend(names.clone());
@@ -49,7 +49,7 @@ impl PgnTable {
     pub fn report(&self) -> Option<TournamentReport> {
         let course =
             if self.courses.len() == 1 { self.courses.iter().next().copied().flatten() } else { None };
-        let mut field = Field::on(course);
+        let mut field = PlayerField::on(course);
         let mut pairings = Vec::new();
         for scorer in self.pairings.values() {
             let Some(mut report) = scorer.report(None).filter(|report| report.score.games > 0) else {
@@ -66,7 +66,8 @@ impl PgnTable {
             report.players = Both::new_with(|entrant| field.name(players[entrant]).into());
             pairings.push(PairingReport { id: None, report });
         }
-        (!pairings.is_empty()).then(|| TournamentReport { standings: field.rank(Origin::Ladder), pairings })
+        (!pairings.is_empty())
+            .then(|| TournamentReport { standings: field.rank(RatingOrigin::Ladder), pairings })
     }
 }
 

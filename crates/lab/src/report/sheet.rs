@@ -16,7 +16,7 @@ const LISTED_SKIPS: usize = 100;
 
 pub trait Scorer {
     /// Counts one game, or fails with the reason why the game does not count.
-    fn count(&mut self, sheet: &Sheet) -> Result<(), String>;
+    fn count(&mut self, sheet: &ScoreSheet) -> Result<(), String>;
 
     /// How many games are missing from the sharded matches that some of these games belong to.
     fn missing_games(&self) -> u32 {
@@ -52,7 +52,7 @@ impl Skips {
             let Entry { number: game, line, sheet } = entry?;
             let counted = sheet
                 .map_err(|error| format!("it cannot be read: {error}"))
-                .and_then(|sheet| scorer.count(&Sheet::new(sheet)));
+                .and_then(|sheet| scorer.count(&ScoreSheet::new(sheet)));
             if let Err(reason) = counted {
                 self.skipped_games += 1;
                 if self.skipped_games <= LISTED_SKIPS {
@@ -68,9 +68,9 @@ impl Skips {
 }
 
 /// What a score needs of a game.
-pub struct Sheet(pub(crate) pgn::Sheet);
+pub struct ScoreSheet(pub(crate) pgn::Sheet);
 
-impl Sheet {
+impl ScoreSheet {
     fn new(mut sheet: pgn::Sheet) -> Self {
         // A name or an ending goes to the terminal.
         for (name, value) in &mut sheet.tags {

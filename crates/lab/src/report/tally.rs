@@ -17,7 +17,7 @@ const LISTED_INCIDENTS: u32 = 3;
 
 /// What a pair needs of its first game.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Half {
+pub(super) struct HalfPair {
     points: Points,
     is_forfeit: bool,
 }
@@ -28,7 +28,7 @@ pub struct Tally {
     all: Scores,
     /// The scores without the forfeits, and the pairs that hold one.
     played_out: Scores,
-    waiting: HashMap<u32, Half>,
+    waiting: HashMap<u32, HalfPair>,
     endings: BTreeMap<String, u32>,
     counts: Both<Counts>,
     lapses: Both<Lapses>,
@@ -109,7 +109,7 @@ impl Tally {
         }
     }
 
-    pub(super) fn add_game(&mut self, outcome: &Outcome) -> Half {
+    pub(super) fn add_game(&mut self, outcome: &Outcome) -> HalfPair {
         self.all.add(outcome, self.course);
         if let Some((puzzles, facts)) = self.puzzles.as_mut().zip(outcome.puzzle.as_ref()) {
             puzzles.add(facts, outcome.points == Points::Win);
@@ -128,7 +128,7 @@ impl Tally {
             let against = RungScore { rung: rung.get(), elo, score: Score::default() };
             self.rungs.entry(rung).or_insert(against).score += outcome.points.score();
         }
-        Half { points: outcome.points, is_forfeit: outcome.forfeiter().is_some() }
+        HalfPair { points: outcome.points, is_forfeit: outcome.forfeiter().is_some() }
     }
 
     fn add_forfeit(&mut self, loser: Entrant, Outcome { ending, incident, .. }: &Outcome) {
@@ -142,7 +142,7 @@ impl Tally {
         }
     }
 
-    pub(super) fn add_pair(&mut self, first: Half, second: Half) {
+    pub(super) fn add_pair(&mut self, first: HalfPair, second: HalfPair) {
         let halves = first.points.halves() + second.points.halves();
         self.all.pentanomial[halves] += 1;
         self.played_out.pentanomial[halves] += u32::from(!first.is_forfeit && !second.is_forfeit);

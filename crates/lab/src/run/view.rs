@@ -15,7 +15,7 @@ use crate::{
     Outcome,
     format::{Fixture, Lineup},
     identity::Identity,
-    report::{Field, Origin, Tally},
+    report::{PlayerField, RatingOrigin, Tally},
 };
 
 /// A reader is told of these terms even where they have their default.
@@ -285,7 +285,7 @@ impl Run {
         let standing = self.standing.borrow();
         let course = self.config.course();
         let anchor_of = |identity: &Identity| standing.scales.anchor_of(identity, course?);
-        let mut field = Field::on(course);
+        let mut field = PlayerField::on(course);
         for (player, name) in self.names.iter().enumerate() {
             let identity = self.identity(&standing.versions, player);
             // A rung that is being rated is a player like any other.
@@ -310,7 +310,7 @@ impl Run {
             }
         }
 
-        let mut standings = field.rank(Origin::Ladder);
+        let mut standings = field.rank(RatingOrigin::Ladder);
         standings.retain(|row| row.rung.is_none() || self.config.kind != RunKind::Rating);
         TournamentReport { standings, pairings }
     }
