@@ -18,10 +18,10 @@ pub struct Threads {
 }
 
 /// A game's hold on a thread. While it is held, its thread counts as having one more game.
-pub type Place = Arc<Handle>;
+pub type ThreadPlace = Arc<Handle>;
 
 struct Thread {
-    runtime: Place,
+    runtime: ThreadPlace,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -31,7 +31,7 @@ impl Threads {
     }
 
     /// Places a game on the least busy thread, or on the caller's runtime if none can be started.
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> ThreadPlace {
         let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
         let games = |thread: &&Thread| Arc::strong_count(&thread.runtime) - 1;
         if started.len() < self.most && started.iter().all(|thread| games(&thread) > 0) {

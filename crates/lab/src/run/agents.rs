@@ -4,7 +4,7 @@ use game::{Entrant, MatchStatus};
 use lab_wire::{Next, Slot};
 use wire::{ApiError, ErrorCode, Patience};
 
-use super::{Holder, Run, RunPart, Standing};
+use super::{Holder, Run, RunPart, RunProgress};
 use crate::{Lab, format};
 
 impl RunPart {
@@ -73,7 +73,7 @@ impl RunPart {
 }
 
 impl Run {
-    fn seat(&self, standing: &Standing, agent: usize, slot: u32, key: &str) -> Option<Next> {
+    fn seat(&self, standing: &RunProgress, agent: usize, slot: u32, key: &str) -> Option<Next> {
         let fixture = standing.slots.game_of(agent, slot)?;
         let snapshot = standing.tables.get(&fixture)?.snapshot();
         let side =
@@ -88,7 +88,7 @@ impl Run {
     }
 
     /// Whether a pairing has played all that it will.
-    pub(super) fn has_ended(&self, standing: &Standing, pairing: usize) -> bool {
+    pub(super) fn has_ended(&self, standing: &RunProgress, pairing: usize) -> bool {
         standing.tables.keys().all(|fixture| fixture.pairing != pairing)
             && self.format.next(pairing, &standing.results, &[]) == format::Next::Done
     }

@@ -21,7 +21,7 @@ use crate::{
     impact,
     openings::Openings,
     puzzles::Puzzle,
-    threads::Place,
+    threads::ThreadPlace,
 };
 
 pub struct Referee<'a> {
@@ -124,7 +124,7 @@ impl Referee<'_> {
         trial: Trial,
         slot: u32,
         puzzle: Option<Puzzle>,
-        place: &Place,
+        place: &ThreadPlace,
     ) -> Result<Arc<Table>, ApiError> {
         let Self { run, lab, .. } = self;
         let Fixture { pairing, round } = trial.fixture;

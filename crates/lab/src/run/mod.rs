@@ -20,7 +20,7 @@ pub use keys::{Holder, Invitation};
 use lab_wire::{ExtentTerms, LADDER};
 use players::Registry;
 pub use runner::OwnedRun;
-use slots::Slots;
+use slots::AgentSlots;
 use store::{Hashes, Keeper, Listing, Reader, RunRecord};
 use tokio::sync::watch;
 pub use view::RunPart;
@@ -49,7 +49,7 @@ pub struct Run {
     key_hashes: Hashes,
     /// The config's fingerprint, kept because it is slow to make for a large set of puzzles.
     fingerprint: OnceLock<String>,
-    standing: watch::Sender<Standing>,
+    standing: watch::Sender<RunProgress>,
 }
 
 pub(crate) struct Pairing {
@@ -57,7 +57,7 @@ pub(crate) struct Pairing {
     pub lineup: Lineup,
 }
 
-struct Standing {
+struct RunProgress {
     status: MatchStatus,
     /// Whether this process plays the run. If not, the run is as it stood when it was read.
     is_played_here: bool,
@@ -68,7 +68,7 @@ struct Standing {
     games: BTreeMap<Fixture, GameId>,
     /// The games that this process has in play.
     tables: BTreeMap<Fixture, Arc<Table>>,
-    slots: Slots,
+    slots: AgentSlots,
     /// Why the run is to stop, or has stopped.
     stopped: Option<String>,
     /// What is holding the run up.
@@ -121,7 +121,7 @@ impl Run {
         let scales = Scales::read(reader)?;
         results.use_scale(&scales, versions.stockfish());
 
-        let standing = Standing {
+        let standing = RunProgress {
             status: record.status,
             is_played_here: false,
             versions,
@@ -129,7 +129,7 @@ impl Run {
             results,
             games,
             tables: BTreeMap::new(),
-            slots: Slots::new(&config),
+            slots: AgentSlots::new(&config),
             stopped: record.stopped,
             error: None,
             measuring: None,
@@ -232,7 +232,7 @@ impl Run {
         self.standing.borrow().error.clone()
     }
 
-    async fn until(&self, test: impl Fn(&Standing) -> bool) {
+    async fn until(&self, test: impl Fn(&RunProgress) -> bool) {
         self.standing.subscribe().wait_for(test).await.ok();
     }
 

@@ -9,7 +9,7 @@ use store::{RunChange, RunGame, RunRecord};
 use tokio::sync::OwnedMutexGuard;
 use wire::{ApiError, ErrorCode};
 
-use super::{Run, Standing, game::Referee};
+use super::{Run, RunProgress, game::Referee};
 use crate::{
     Book, Lab, Outcome,
     format::{Fixture, Next, Trial},
@@ -33,7 +33,7 @@ pub struct OwnedRun {
     pub(crate) _turn: OwnedMutexGuard<()>,
 }
 
-enum Step {
+enum RunnerStep {
     /// Begin this game, with its agents in this slot.
     Begin(Trial, u32),
     Wait,
@@ -105,9 +105,9 @@ impl OwnedRun {
         loop {
             let step = run.next_step(&arrivals.borrow_and_update(), &begun, &running);
             let wanted = match step {
-                Step::Finish => return Ok(MatchStatus::Finished),
-                Step::Begin(trial, slot) => Some((trial, slot)),
-                Step::Wait => None,
+                RunnerStep::Finish => return Ok(MatchStatus::Finished),
+                RunnerStep::Begin(trial, slot) => Some((trial, slot)),
+                RunnerStep::Wait => None,
             };
             let is_paid = |trial: &Trial| run.is_paid(lab, trial.fixture.pairing);
             let paid_games = match wanted {
@@ -272,7 +272,7 @@ impl Run {
 
     /// What the runner does next. Of the games that can begin, it takes one that was begun before, or else the one of
     /// the earliest round.
-    fn next_step(&self, standing: &Standing, begun: &[Trial], running: &[Trial]) -> Step {
+    fn next_step(&self, standing: &RunProgress, begun: &[Trial], running: &[Trial]) -> RunnerStep {
         let waits = |trial: &&Trial| !running.contains(trial) && standing.results.awaits(trial.fixture);
         let mut candidates = Vec::new();
         let mut is_finished = true;
@@ -297,14 +297,14 @@ impl Run {
         }
 
         if is_finished {
-            return Step::Finish;
+            return RunnerStep::Finish;
         }
         let first =
             candidates.into_iter().min_by_key(|&(is_new, trial, _)| (is_new, trial.fixture.round.pair));
         let has_room = running.len() < self.config.concurrency() as usize;
         match first {
-            Some((_, trial, slot)) if has_room => Step::Begin(trial, slot),
-            _ => Step::Wait,
+            Some((_, trial, slot)) if has_room => RunnerStep::Begin(trial, slot),
+            _ => RunnerStep::Wait,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{RunConfig, format::Fixture};
 
 /// The slots of a run's agents. An agent is known by its place in the run. A person counts as one.
-pub struct Slots {
+pub struct AgentSlots {
     /// Each agent's slots that are present. A slot is present from a call of `next` until it misses a deadline or the
     /// run stops.
     present: BTreeMap<usize, BTreeSet<u32>>,
@@ -17,7 +17,7 @@ pub struct Slots {
     uninformed: BTreeSet<(usize, u32)>,
 }
 
-impl Slots {
+impl AgentSlots {
     pub fn new(config: &RunConfig) -> Self {
         let agents = (0..config.players.len()).filter(|&player| config.is_outsider(player));
         Self {

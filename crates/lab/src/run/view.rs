@@ -10,7 +10,7 @@ use lab_wire::{
 use serde_json::json;
 use stats::Estimate;
 
-use super::{Run, Standing, entry_of};
+use super::{Run, RunProgress, entry_of};
 use crate::{
     Outcome,
     format::{Fixture, Lineup},
@@ -127,7 +127,7 @@ impl RunPart {
         if standing.status == MatchStatus::Finished { Vec::new() } else { self.unfinished(&standing) }
     }
 
-    fn unfinished(&self, standing: &Standing) -> Vec<GameId> {
+    fn unfinished(&self, standing: &RunProgress) -> Vec<GameId> {
         let is_own = |fixture: &Fixture| self.pairings().contains(&fixture.pairing);
         if standing.is_played_here && standing.status == MatchStatus::Running {
             let tables = standing.tables.iter().filter(|(fixture, _)| is_own(fixture));
@@ -142,7 +142,7 @@ impl RunPart {
 
     /// The names of the agents that the run waits for. Only the process that plays a run knows its agents' slots. Any
     /// other goes by the games in play.
-    fn absent_agents(&self, standing: &Standing, playing: &[GameId]) -> Vec<String> {
+    fn absent_agents(&self, standing: &RunProgress, playing: &[GameId]) -> Vec<String> {
         let run = &self.run;
         if !run.config.has_outsider() || !standing.is_played_here && !playing.is_empty() {
             return Vec::new();
@@ -156,7 +156,7 @@ impl RunPart {
     }
 
     /// What the run is likely to have cost when it ends, in dollars. A game in play counts as half of one.
-    fn likely_cost(&self, standing: &Standing, state: &RunState) -> Option<f64> {
+    fn likely_cost(&self, standing: &RunProgress, state: &RunState) -> Option<f64> {
         let spent = state.usage.cost_usd.filter(|&spent| spent > 0.0 && state.played_games > 0)?;
         let played = f64::from(state.played_games) + state.playing.len() as f64 / 2.0;
         let planned = state.planned_games as f64;
@@ -208,7 +208,7 @@ impl RunPart {
     /// The scored games of a single pairing, in the order of the schedule.
     pub fn results(&self) -> Vec<(Round, GameId, Outcome)> {
         let Some(pairing) = self.single_pairing() else { return Vec::new() };
-        let Standing { results, games, .. } = &*self.run.standing.borrow();
+        let RunProgress { results, games, .. } = &*self.run.standing.borrow();
         let with_game = |(&round, outcome): (&Round, &Outcome)| {
             Some((round, games.get(&Fixture { pairing, round })?.clone(), outcome.clone()))
         };
@@ -240,7 +240,7 @@ impl RunPart {
     }
 }
 
-impl Standing {
+impl RunProgress {
     /// The games of a pairing that were begun, and may yet end.
     fn unfinished_in(&self, pairing: usize) -> u32 {
         if self.status == MatchStatus::Finished {
