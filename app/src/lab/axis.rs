@@ -14,11 +14,12 @@ impl Axis {
         Self { least: ((least - 1.0) / step).floor() * step, most: ((most + 1.0) / step).ceil() * step, step }
     }
 
+    /// An axis that covers all of `values`, or `None` if there are none.
     pub fn of(values: impl Iterator<Item = f64> + Clone) -> Option<Self> {
         Some(Self::around(values.clone().reduce(f64::min)?, values.reduce(f64::max)?))
     }
 
-    /// How far along it `value` lies, from 0 to 1.
+    /// How far along the axis `value` lies, from 0 to 1.
     pub fn share(self, value: f64) -> f64 {
         (value.clamp(self.least, self.most) - self.least) / (self.most - self.least)
     }

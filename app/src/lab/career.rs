@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Links, each, facts, leaderboard, scrolling, words};
 use crate::viewer::{mock_label, words::sentence};
 
-/// `profile` is its section, if the player has finished a game.
+/// A player's page. `profile` is the section with its profile, which is empty until the player has finished a game.
 pub fn page(board: &Leaderboard, career: &Career, profile: AnyView, links: &Links) -> AnyView {
     view! {
         <div class="match">
@@ -97,6 +97,7 @@ fn games(career: &Career, links: &Links) -> Option<AnyView> {
     let against = |Opponent { name, games, .. }: &Opponent| {
         view! { <h4 id=format!("against-{}", slug(name))>"Against " <bdi>{name.clone()}</bdi></h4> <ul class="own-games">{each(games, game)}</ul> }
     };
+
     let unlisted = (career.row.score.games as usize).saturating_sub(career.listed_games().count());
     let note = format!(
         "These are its latest games. The {unlisted} earlier ones count too, and are in the PGN below."

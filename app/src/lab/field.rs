@@ -20,7 +20,8 @@ pub struct Fault {
 }
 
 impl Fault {
-    /// The server's message begins with the field that it refuses, as `limit.depth: `. `inputs` are the form's.
+    /// Finds the input that the server's `message` is about, among the form's `inputs`. The message begins with the
+    /// field that it refuses, as `limit.depth: `.
     pub fn read(message: &str, inputs: &[&'static str], terms: &[Term]) -> Self {
         let placed = message.split_once(": ").and_then(|(path, text)| {
             let input =
@@ -40,27 +41,30 @@ impl Fault {
     }
 }
 
-/// `text`, with each term that it names as a field called what the form calls it.
+/// Replaces the field names of terms in `text` with the labels that the form gives them.
 fn in_labels(text: &str, terms: &[Term]) -> String {
     let spelled_for_programs = terms.iter().flat_map(Term::leaves).filter(|term| term.name.contains('_'));
-    let rename =
-        |text: String, term: &Term| text.replace(&format!(" {} ", term.name), &format!(" “{}” ", term.label));
-    spelled_for_programs.fold(text.replace('`', ""), rename)
+    let mut text = text.replace('`', "");
+    for term in spelled_for_programs {
+        text = text.replace(&format!(" {} ", term.name), &format!(" “{}” ", term.label));
+    }
+    text
 }
 
-/// The message of a fault that is no one input's. It has the focus, so the page opens at it.
+/// Shows an error that belongs to no single input. The message has the focus, so the page opens at it.
 pub fn general_fault(fault: Option<&Fault>) -> AnyView {
     let text = fault.filter(|fault| fault.input.is_none()).map(|fault| fault.text.clone());
     text.map(|text| view! { <p class="form-error" role="alert" tabindex="-1" autofocus>{text}</p> })
         .into_any()
 }
 
-/// `control` with its label. If it is at fault it is marked and has the focus, so the page opens at it.
+/// Shows `control` with its label. A control that is at fault is marked and has the focus, so the page opens at it.
 pub fn labelled(label: &str, name: &str, control: AnyView, fault: Option<&Fault>) -> AnyView {
     let label = label.to_owned();
     let Some(Fault { text, .. }) = fault.filter(|fault| fault.is_at(name)).cloned() else {
         return view! { <div class="field"><label>{label} {control}</label></div> }.into_any();
     };
+
     let marks = (aria_invalid("true"), aria_describedby(FAULT_ID), autofocus(true));
     view! {
         <div class="field">

@@ -11,27 +11,28 @@ use super::{
     typed::{DRY_RUN, KIND, MISTAKES_OF, MODEL, MORE_PLAYERS, OPTIONS, PLAYERS, PUZZLE_TEXT, Typed},
 };
 
+/// A form of a run's page that the server refused, as it was typed.
 pub struct Refused {
     pub typed: Typed,
     pub refusal: ApiError,
 }
 
-/// A form that has started no run comes back as it was typed, with why.
+/// A form that has started no run. It is shown again as it was typed, with the reason.
 pub struct Returned {
     pub typed: Typed,
     /// What a dry run has found, or else why the form was refused.
     pub outcome: Result<Forecast, String>,
 }
 
-/// Who can be chosen.
+/// The players that the forms let the user choose.
 pub struct Offer {
     pub players: PlayerList,
-    /// Each is the start of a spec, to which a model's name is added.
+    /// The usable providers, each as the start of a spec to which a model's name is added.
     pub providers: Vec<String>,
 }
 
 struct Form<'a> {
-    /// Each heading with its specs.
+    /// The specs to choose from, grouped under headings.
     choices: &'a [(&'static str, Vec<String>)],
     providers: &'a [String],
     returned: Option<&'a Returned>,
@@ -46,6 +47,7 @@ pub(super) fn all(offer: &Offer, mut returned: Option<Returned>) -> AnyView {
         let fault = returned.and_then(|returned| Some(fault(kind, returned.outcome.as_ref().err()?)));
         Form { choices: &choices, providers: &offer.providers, returned, fault }
     };
+
     let open = returned.as_ref().map_or(RunKind::Rating, |returned| returned.typed.kind());
     let forms = each([RunKind::Rating, RunKind::Puzzles, RunKind::Match, RunKind::Tournament], |kind| {
         form(kind).view(kind, kind == open && of_a_person.is_none())
@@ -106,10 +108,12 @@ impl Form<'_> {
             }
             RunKind::Tournament => ("New tournament", "Start tournament", vec![self.players()]),
         };
+
         let (main, more): (Vec<_>, _) = Terms::declared(kind).into_iter().partition(|term| term.is_main);
         let is_at_fault = |term: &Term| self.fault.as_ref().is_some_and(|fault| fault.is_at(term.name));
         let is_filled = |term: &Term| !self.value(term.name, "").is_empty();
         let is_unfolded = more.iter().flat_map(Term::leaves).any(|term| is_at_fault(term) || is_filled(term));
+
         view! {
             <details class="card new-run" name="new-run" open=is_open>
                 <summary><h2>{title}</h2></summary>
@@ -133,11 +137,12 @@ impl Form<'_> {
         .into_any()
     }
 
+    /// What the input `name` shows: what was typed if the form has come back, or else `first`.
     fn value(&self, name: &str, first: &str) -> String {
         self.returned.map_or(first.into(), |returned| returned.typed.get(name).unwrap_or_default())
     }
 
-    /// Boxes to type in stand two abreast, and checkboxes below them.
+    /// The inputs of `terms`: text boxes and lists in two columns, and checkboxes below them.
     fn inputs(&self, terms: &[Term]) -> AnyView {
         let leaves = terms.iter().flat_map(Term::leaves);
         let (switches, others): (Vec<_>, _) = leaves.partition(|term| matches!(term.input, Input::Switch(_)));
@@ -159,7 +164,8 @@ impl Form<'_> {
         .into_any()
     }
 
-    /// The style sheet shows the model's name only while a provider is chosen.
+    /// The inputs that choose one player, with `first` chosen at the start. The style sheet shows the model's name only
+    /// while a provider is chosen.
     fn player(&self, label: &'static str, name: &'static str, first: &str) -> AnyView {
         let chosen = self.value(name, first);
         let option = |spec: &String| view! { <option value=spec.clone() selected={*spec == chosen}>{spec.clone()}</option> };
@@ -168,6 +174,7 @@ impl Form<'_> {
             let provider = start.trim_start_matches("llm:").trim_end_matches('/');
             view! { <option value=start.clone() selected={*start == chosen}>{format!("A model at {provider}")}</option> }
         };
+
         let select = view! {
             <select name=name>
                 <optgroup label="Language models">

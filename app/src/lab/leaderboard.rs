@@ -57,7 +57,7 @@ pub fn content(board: &Leaderboard, links: &Links) -> AnyView {
     view! { <div class="ranking" data-refresh=links.fresh_table() data-slow>{pools(board, links)} {tables}</div> }.into_any()
 }
 
-/// The sets of games that can be compared, if there are several.
+/// Links to the pools, which are the sets of games that can be compared, if there are several.
 fn pools(board: &Leaderboard, links: &Links) -> Option<AnyView> {
     let item = |PoolSummary { id, terms, games }: &PoolSummary| {
         let current = (*id == board.pool).then_some("page");
@@ -118,30 +118,31 @@ pub(super) fn about(board: &Leaderboard, links: &Links) -> AnyView {
     .into_any()
 }
 
-/// The costs are on a scale of powers of ten.
+/// The chart of rating against cost per game, with the costs on a scale of powers of ten.
 fn against_cost(group: &[Ranked], anchors: &[HumanAnchor]) -> Option<AnyView> {
     let anchors = if group[0].group == 0 { anchors } else { &[] };
     let priced = group.iter().filter_map(|row| {
         Some((row, row.cost_per_game.filter(|&cost| cost > 0.0)?.log10(), row.quotable_elo()?))
     });
-    let axis = Axis::of(
-        priced
-            .clone()
-            .flat_map(|(row, ..)| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high])
-            .flatten()
-            .chain(anchors.iter().map(|anchor| anchor.elo)),
-    )?;
+
+    let ratings =
+        priced.clone().flat_map(|(row, ..)| [row.estimate.elo, row.estimate.elo_low, row.estimate.elo_high]);
+    let axis = Axis::of(ratings.flatten().chain(anchors.iter().map(|anchor| anchor.elo)))?;
     let powers = priced.clone().map(|(_, power, _)| power);
-    let (least, most) = (powers.clone().reduce(f64::min)?.floor(), powers.reduce(f64::max)?.floor() + 1.0);
+    let least = powers.clone().reduce(f64::min)?.floor();
+    let most = powers.reduce(f64::max)?.floor() + 1.0;
     let x = move |power: f64| LEFT + (RIGHT - LEFT) * (power - least) / (most - least);
     let y = move |elo: f64| BOTTOM - (BOTTOM - TOP) * axis.share(elo);
+
     let rating_tick = |elo: f64| {
         view! { <line class="grid" x1=LEFT x2=RIGHT y1=y(elo) y2=y(elo)></line> <text x={LEFT - 6.0} y={y(elo) + 4.0} text-anchor="end">{elo as i64}</text> }
     };
     let cost_tick = |power: i32| {
-        let (at, label) = (x(power.into()), format!("${:.*}", (-power).max(0) as usize, 10_f64.powi(power)));
+        let at = x(power.into());
+        let label = format!("${:.*}", (-power).max(0) as usize, 10_f64.powi(power));
         view! { <line class="grid" x1=at x2=at y1=TOP y2=BOTTOM></line> <text x=at y={BOTTOM + 16.0} text-anchor="middle">{label}</text> }
     };
+
     let mut priced: Vec<_> = priced.collect();
     priced.sort_by(|(.., one), (.., other)| other.total_cmp(one));
     let label_heights = spread(priced.iter().map(|&(.., elo)| y(elo)).collect());
@@ -156,6 +157,7 @@ fn against_cost(group: &[Ranked], anchors: &[HumanAnchor]) -> Option<AnyView> {
             <text class="label" x={x(power) + offset} y={label_y + 4.0} text-anchor=side>{row.player.clone()}</text>
         }
     };
+
     let anchor_heights = spread(anchors.iter().rev().map(|anchor| y(anchor.elo)).collect());
     let landmark = |(anchor, label_y): (&HumanAnchor, f64)| {
         view! {
@@ -163,6 +165,7 @@ fn against_cost(group: &[Ranked], anchors: &[HumanAnchor]) -> Option<AnyView> {
             <text x={LEFT + LANDMARK_LENGTH + 4.0} y={label_y + 4.0}>{format!("{}: {}", anchor.player, anchor.among_people())}</text>
         }
     };
+
     let title = if group[0].group == 0 {
         "Rating against cost"
     } else {
@@ -191,6 +194,7 @@ fn spread(mut heights: Vec<f64>) -> Vec<f64> {
         *height = height.max(highest);
         highest = *height + line;
     }
+
     let mut lowest = BOTTOM - line / 2.0;
     for height in heights.iter_mut().rev() {
         *height = height.min(lowest);

@@ -5,11 +5,12 @@ use lab_wire::{Leaderboard, LeaderboardQuery, slug};
 
 pub enum Links {
     Live {
-        /// What keeps a link in the same pool and on the same scale.
+        /// The query string that keeps a link in the same pool and on the same scale.
         query: String,
         is_imported: bool,
     },
-    /// `root` leads from the page to the site's top. Addresses are relative, so they work from a file or any web host.
+    /// Links within a published site. `root` leads from the page to the site's top. Addresses are relative, so they
+    /// work from a file or any web host.
     Site { root: &'static str },
 }
 
@@ -17,13 +18,15 @@ impl Links {
     pub fn live(board: &Leaderboard, asked: &LeaderboardQuery) -> Self {
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.append_pair("pool", &board.pool);
-        if let Some(anchor) = asked.anchor.as_ref().filter(|_| board.anchor.is_some()) {
+        if board.anchor.is_some()
+            && let Some(anchor) = &asked.anchor
+        {
             query.append_pair("anchor", anchor);
         }
         Self::Live { query: query.finish(), is_imported: board.imported }
     }
 
-    /// For a player who stands in no table.
+    /// The links for a player who has no row in any table.
     pub fn outside_pools() -> Self {
         Self::Live { query: String::new(), is_imported: false }
     }
@@ -35,7 +38,7 @@ impl Links {
         }
     }
 
-    /// Where the table keeps itself up to date from.
+    /// The address that the table polls to stay up to date. A published site has none.
     pub fn fresh_table(&self) -> Option<String> {
         match self {
             Self::Live { query, .. } => Some(format!("/leaderboard/table?{query}")),
@@ -43,7 +46,7 @@ impl Links {
         }
     }
 
-    /// A site has one pool.
+    /// The address of a pool's table. A published site has only one pool, so it gives none.
     pub fn pool(&self, id: &str) -> Option<String> {
         matches!(self, Self::Live { .. }).then(|| format!("/leaderboard?pool={id}"))
     }
@@ -63,13 +66,14 @@ impl Links {
         }
     }
 
-    /// The game after so many plies.
+    /// The address of a game, shown after so many plies.
     pub fn game_at(&self, id: &GameId, plies: usize) -> String {
         let separator = if matches!(self, Self::Live { is_imported: true, .. }) { '&' } else { '#' };
         format!("{}{separator}ply={plies}", self.game(id))
     }
 
-    /// Where a profile keeps itself up to date from, and has its games reviewed.
+    /// The address that a profile polls to stay up to date, and posts to for a review of its games. A published site
+    /// has none.
     pub fn profile(&self, name: &str) -> Option<String> {
         let Self::Live { query, .. } = self else { return None };
         Some(format!(
@@ -78,7 +82,7 @@ impl Links {
         ))
     }
 
-    /// A site has no pages of runs.
+    /// The address of a run's page. A published site has no such pages.
     pub fn run(&self, id: &MatchId) -> Option<String> {
         matches!(self, Self::Live { .. }).then(|| format!("/matches/{id}"))
     }

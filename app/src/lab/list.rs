@@ -31,6 +31,7 @@ pub fn table(MatchList { matches, tournaments, .. }: MatchList, is_newest: bool)
     let mut runs: Vec<_> =
         matches.chain(tournaments.into_iter().map(|view| RunView::Tournament(view.into()))).collect();
     runs.sort_by(|one, other| other.state().created.cmp(&one.state().created));
+
     let content = if runs.is_empty() {
         view! { <p class="muted">"No match has been played here."</p> }.into_any()
     } else {
@@ -48,11 +49,11 @@ pub fn table(MatchList { matches, tournaments, .. }: MatchList, is_newest: bool)
 fn row(run: &RunView) -> AnyView {
     let state = run.state();
     let (is_mock, elo) = match run {
-        RunView::Match(view) => (
-            view.report.mock,
-            (matches!(view.report.basis, Basis::Pairs | Basis::Games) && state.played_games > 0)
-                .then(|| view.report.elo()),
-        ),
+        RunView::Match(view) => {
+            let shows_elo =
+                matches!(view.report.basis, Basis::Pairs | Basis::Games) && state.played_games > 0;
+            (view.report.mock, shows_elo.then(|| view.report.elo()))
+        }
         RunView::Tournament(view) => (view.report.standings.iter().any(|ranked| ranked.mock), None),
     };
     view! {

@@ -26,7 +26,7 @@ pub fn html<V: IntoView>(view: impl FnOnce() -> V) -> String {
     Owner::new().with(|| view().into_view().to_html())
 }
 
-/// Erased, so that a page's type stays small and quick to compile.
+/// A view of each item. The result's type is erased, so that a page's type stays small and quick to compile.
 fn each<T, V: IntoView + 'static>(items: impl IntoIterator<Item = T>, view: impl FnMut(T) -> V) -> AnyView {
     items.into_iter().map(view).collect_view().into_any()
 }
@@ -36,7 +36,7 @@ fn facts(facts: Vec<(String, String)>) -> AnyView {
     view! { <dl>{each(facts, fact)}</dl> }.into_any()
 }
 
-/// A wide table scrolls by itself, so the page does not.
+/// Wraps a wide table in a box that scrolls by itself, so that the page does not.
 fn scrolling(label: &'static str, table: impl IntoView + 'static) -> AnyView {
     view! { <div class="card scrolling" role="group" aria-label=label tabindex="0">{table}</div> }.into_any()
 }

@@ -24,6 +24,7 @@ pub fn of_a_player(
         usage.input_tokens,
         usage.output_tokens
     );
+
     let facts = [
         ("Stockfish", verdict.as_ref().map(verdict_in_words)),
         ("Its own score", search.map(|(score, depth)| format!("{score} at depth {depth}"))),
@@ -66,7 +67,7 @@ fn candidates(judgement: &Judgement) -> String {
     named.collect::<Vec<_>>().join(", ")
 }
 
-/// It does not give the better move away.
+/// The verdict on a person's try. It does not give the better move away.
 pub fn of_a_try(ply @ ReviewedPly { san, verdict, .. }: &ReviewedPly) -> AnyView {
     let text = match verdict {
         Verdict::Best => format!("Yes: {san} is the best move."),

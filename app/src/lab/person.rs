@@ -13,7 +13,8 @@ use super::{
 };
 
 const START: &str = "start";
-/// Each is an Elo on the ladder. It chooses the first opponent, and has no part in the result.
+/// The levels that a person can start from, each as an Elo on the ladder and a label. The level chooses the first
+/// opponent, and has no part in the result.
 const STARTS: [(&str, &str); 4] = [
     ("450", "I know the moves"),
     ("850", "I play now and then"),
@@ -22,7 +23,7 @@ const STARTS: [(&str, &str); 4] = [
 ];
 const USUAL_START: &str = STARTS[1].0;
 
-/// `returned` is this form, if it was refused.
+/// The form "Find my rating". `returned` is what was sent from it, if that was refused.
 pub(super) fn form(returned: Option<&Returned>) -> AnyView {
     let typed = |name| returned.and_then(|returned| returned.typed.get(name));
     let refusal = returned.and_then(|returned| returned.outcome.as_ref().err());
@@ -50,6 +51,7 @@ pub(super) fn form(returned: Option<&Returned>) -> AnyView {
     .into_any()
 }
 
+/// The button that leads a person to their game, and the link that carries their key.
 pub(super) fn seat(state: &RunState, name: String, key: String) -> AnyView {
     let id = &state.id;
     let label = format!("{name}'s seat");

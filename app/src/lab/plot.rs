@@ -24,6 +24,7 @@ pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use
             view! { <p class="muted empty">"The plot of Elo begins once the games bound it."</p> },
         );
     };
+
     let (least, most) = if is_rating { (least, most) } else { (least.min(0.0), most.max(0.0)) };
     let axis = Axis::around(least, most);
     let Axis { least, most, .. } = axis;
@@ -36,6 +37,7 @@ pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use
     let band: String = highs
         .chain(history.iter().rev().map(|&(games, at)| point(games, at.elo_low.unwrap_or(least))))
         .collect();
+
     let tick = |elo: f64| {
         view! {
             <line class=if elo == 0.0 { "zero" } else { "grid" } x1=LEFT x2=RIGHT y1=y(elo) y2=y(elo)></line>
@@ -56,18 +58,21 @@ pub fn plot(history: &[(u32, Estimate)], is_rating: bool) -> impl IntoView + use
     })
 }
 
-/// The test ends where the path leaves the two bounds.
+/// Plots a sequential test's log-likelihood ratio by games played. The test ends where the path leaves the two bounds.
 pub fn llr_plot(
     path: &[(u32, f64)],
     &SprtStanding { llr, lower, upper, .. }: &SprtStanding,
 ) -> Option<AnyView> {
-    let (last, ratios) = (path.last()?.0, path.iter().map(|&(_, llr)| llr));
-    let (least, most) = (ratios.clone().fold(lower, f64::min), ratios.fold(upper, f64::max));
+    let last = path.last()?.0;
+    let ratios = path.iter().map(|&(_, llr)| llr);
+    let least = ratios.clone().fold(lower, f64::min);
+    let most = ratios.fold(upper, f64::max);
     let y = |llr: f64| BOTTOM - (BOTTOM - TOP) * (llr - least) / (most - least);
     let point = |&(games, llr): &(u32, f64)| {
         format!("{:.1},{:.1} ", LEFT + (RIGHT - LEFT) * f64::from(games) / f64::from(last), y(llr))
     };
     let line: String = [(0, 0.0)].iter().chain(path).map(point).collect();
+
     let level = |(llr, class, meaning, offset): (f64, &'static str, &'static str, f64)| {
         view! {
             <line class=class x1=LEFT x2=RIGHT y1=y(llr) y2=y(llr)></line>
@@ -80,6 +85,7 @@ pub fn llr_plot(
         (0.0, "grid", "", 0.0),
         (lower, "zero", "H0 is accepted", -5.0),
     ];
+
     let plot = view! {
         <svg class="plot" viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label=format!("The log-likelihood ratio; after {last} games it is {llr:.2}")>
             {levels.into_iter().map(level).collect_view()}

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Links, each};
 use crate::viewer::{diagram, mock_label, remark, words::sentence};
 
-/// `is_reviewing` says whether its games are being reviewed now.
+/// The section of a page that shows a profile. `is_reviewing` says whether the player's games are being reviewed now.
 pub fn section(profile: &Profile, is_reviewing: bool, links: &Links) -> AnyView {
     let address = links.profile(&profile.player);
     let reviews = address.clone().filter(|_| !profile.complete).map(|address| match is_reviewing {
@@ -59,7 +59,7 @@ fn chart(Chart { title, rows }: Chart, rung: &str) -> AnyView {
     view! { <section class="card"><h3>{title}</h3> <dl>{each(rows, line)}</dl></section> }.into_any()
 }
 
-/// The line across its end is the interval.
+/// A bar for one share. The line across its end is the interval.
 fn bar(figure: Share, class: &'static str, label: String) -> AnyView {
     let [share, low, high] =
         [figure.share, figure.low, figure.high].map(|part| format!("{:.1}%", 100.0 * part.unwrap_or(0.0)));

@@ -14,12 +14,12 @@ const ROOT: &str = "../";
 
 pub struct Replay {
     pub page: String,
-    /// Each is to be `ID/NUMBER.html` beside the page, numbered from 0.
+    /// The pages of the long texts. Each is to be written as `ID/NUMBER.html` beside the game's page, numbered from 0.
     pub texts: Vec<String>,
 }
 
 struct Step {
-    /// As `12… Nf6`.
+    /// The text of the move's button, as `12… Nf6`.
     label: String,
     fen_after: String,
     uci: Option<String>,
@@ -31,6 +31,7 @@ pub fn of_own_game(id: &GameId, finished: Finished, names: ByColor<&str>) -> Rep
     let game = finished.game();
     let rows = MoveRow::all(id, finished, None);
     let fens_after = rows.iter().skip(1).map(|next| next.fen.clone()).chain([write_fen(game.position())]);
+
     let mut texts = Vec::new();
     let mut set_apart = |text: &str| {
         (text.len() > LONGEST_TEXT_IN_PAGE).then(|| {
@@ -45,6 +46,7 @@ pub fn of_own_game(id: &GameId, finished: Finished, names: ByColor<&str>) -> Rep
         has_refused_try: row.tries.iter().any(|one| one.verdict != "legal"),
         account: account(finished, row, &mut set_apart),
     };
+
     let result = format!("{} · {}", finished.ending().result(), words::ending(finished.cause()));
     let hint =
         "Choose a move, or use the arrow keys, to see what its player was asked, thought and answered.";
@@ -56,7 +58,8 @@ pub fn of_own_game(id: &GameId, finished: Finished, names: ByColor<&str>) -> Rep
 pub fn of_imported_game(game: &Imported, ending: &str, names: ByColor<&str>) -> Replay {
     let mut position = game.start.clone();
     let step = |(&played, comment): (&shakmaty::Move, &String)| {
-        let (fen, color) = (write_fen(&position), position.turn());
+        let fen = write_fen(&position);
+        let color = position.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut position, played).to_string();
         Step {
             label: label(&fen, color, &san),
@@ -66,6 +69,7 @@ pub fn of_imported_game(game: &Imported, ending: &str, names: ByColor<&str>) -> 
             account: view! { <h3>{format!("{} played {san}", color_name(color))}</h3> <p dir="auto">{comment.clone()}</p> }.into_any(),
         }
     };
+
     let steps = game.moves.iter().zip(&game.comments).map(step).collect();
     let result = format!("{} · {}", game.tag("Result").unwrap_or_default(), words::ending(ending));
     Replay {
@@ -74,7 +78,7 @@ pub fn of_imported_game(game: &Imported, ending: &str, names: ByColor<&str>) -> 
     }
 }
 
-/// `fen` is the position before the move.
+/// A move with its number, as `12… Nf6`. `fen` is the position before the move.
 fn label(fen: &str, color: Color, san: &str) -> String {
     let number = fen.rsplit(' ').next().unwrap_or_default();
     format!("{number}{} {san}", color.fold_wb(".", "…"))

@@ -24,13 +24,14 @@ pub const KEY: &str = "key";
 pub struct Standing {
     pub view: RunView,
     pub boards: Vec<Summary>,
-    /// Of a match: the estimate after so many games.
+    /// A match's estimate after so many games, at points along the way.
     pub history: Vec<(u32, Estimate)>,
+    /// A sequential test's log-likelihood ratio after so many games.
     pub llr_path: Vec<(u32, f64)>,
-    /// Of a match: the latest, newest first.
+    /// A match's latest games, newest first.
     pub games: Vec<ListedGame>,
     pub terms: Vec<(String, String)>,
-    /// In a person's rating.
+    /// The players who are rated near the person, if this run is a person's rating.
     pub neighbours: Neighbours,
 }
 
@@ -39,7 +40,7 @@ pub struct ListedGame {
     pub id: GameId,
     pub score: Score,
     pub rung: Option<game::Rung>,
-    /// Which it was, in words.
+    /// A description of the puzzle, if the game was one.
     pub puzzle: Option<String>,
     pub ending: String,
 }
@@ -51,10 +52,10 @@ pub struct Controls {
     /// Each person's name and key.
     pub people: Vec<(String, String)>,
     pub stop_key: Option<String>,
-    /// The reader must type the stop key.
+    /// Whether the reader must type the stop key.
     pub needs_key: bool,
     pub api: String,
-    /// The run could be given more games.
+    /// Whether the run could be given more games.
     pub can_grow: bool,
     /// The reader's last stop or resumption, if it was refused.
     pub refused: Option<Refused>,
@@ -65,6 +66,7 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
     let state = standing.view.state().clone();
     let id = &state.id;
     let tournament = if let RunView::Match(view) = &standing.view { view.tournament.clone() } else { None };
+
     let invitation = |(name, key): (String, String)| {
         let way = |(label, command)| view! { <dt>{label}</dt> <dd><code>{command}</code></dd> };
         view! {
@@ -74,9 +76,10 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
             </section>
         }
     };
+
     let fault = refused.as_ref().map(fault);
     let is_running = state.status == MatchStatus::Running;
-    // Each of the two forms has one, and only the form on show is marked.
+    // The forms that stop and resume each have a key field, and only the form on show is marked as at fault.
     let key_field = |is_on_show: bool| {
         let input = view! { <input type="password" name=KEY required autocomplete="off" /> }.into_any();
         needs_key
@@ -87,6 +90,7 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
         Some(key) => view! { "To stop or resume it from another browser, keep its stop key: " <code>{key}</code> }.into_any(),
         None => needs_key.then_some("Whoever started it was shown its stop key. The server's operator can also stop or resume it, with the runs command.").into_any(),
     };
+
     view! {
         <div class="match">
             <div class="title">
@@ -123,13 +127,13 @@ fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_f
     };
     let terms =
         ExtentTerms::declared().into_iter().filter_map(|term| term.in_kind(state.kind)).filter(is_offered);
+
     let input = |term: Term| {
         let is_unspent = |budget: &f64| state.usage.cost_usd.is_some_and(|spent| spent < *budget);
-        let budget = state
-            .budget
-            .filter(is_unspent)
-            .filter(|_| matches!(term.input, Input::Dollars))
-            .map(|budget| budget.to_string());
+        let budget = match term.input {
+            Input::Dollars => state.budget.filter(is_unspent).map(|budget| budget.to_string()),
+            _ => None,
+        };
         let value = refused.and_then(|refused| refused.typed.get(term.name)).or(budget).unwrap_or_default();
         field::of_term(&term.usually("as it was"), value, refused.map(fault).as_ref())
     };
@@ -175,6 +179,7 @@ pub fn live(Standing { view, boards, history, llr_path, games, terms, neighbours
             (run.report.standings.iter().any(|ranked| ranked.mock), None, results.into_any())
         }
     };
+
     let board =
         |game: &Summary| view! { <li><a href=format!("/games/{}", game.id)>{listed_board(game)}</a></li> };
     let refresh = (state.status != MatchStatus::Finished).then(|| format!("/matches/{}/standing", state.id));
@@ -217,6 +222,7 @@ fn game_list(run: &MatchView, games: Vec<ListedGame>) -> Option<AnyView> {
             </tr>
         }
     };
+
     (!games.is_empty()).then(|| {
         view! {
             <section class="archive wide" aria-label="Games">

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Links, career, html, leaderboard, profile};
 use crate::viewer::words::PRODUCT;
 
-/// `root` leads from the page to the site's top.
+/// A whole page of the site around `content`. `root` leads from the page to the site's top.
 pub(super) fn document(root: &'static str, title: String, content: impl FnOnce() -> AnyView) -> String {
     html(|| {
         view! {
@@ -42,7 +42,7 @@ pub fn player(board: &Leaderboard, career: &Career, profile: Option<&Profile>) -
     })
 }
 
-/// It stands at the address of a name that the player has had, and leads to its page.
+/// The page at the address of a player's former name, which redirects to the player's present page.
 pub fn former_name(former: &str, player: &str) -> String {
     const ROOT: &str = "../../";
     let address = Links::Site { root: ROOT }.player(player);

@@ -22,6 +22,7 @@ pub fn tables(sections: &[Section], links: RowLink) -> AnyView {
             Line::Row(number, ranked) => row(number, ranked, section.cells(ranked), axis, links(ranked)),
             Line::Anchor(anchor) => landmark(anchor, section.columns().len()),
         };
+
         let table = view! {
             <table class="standings">
                 <thead><tr>
@@ -58,6 +59,7 @@ fn row(
         Some(games) => view! { <td><a href=games>{text}</a></td> }.into_any(),
         None => cell(text).into_any(),
     };
+
     let name = view! { <bdi title=ranked.identity.clone()>{ranked.player.clone()}</bdi> };
     let name = match link {
         Some(link) => view! { <a href=link>{name}</a> }.into_any(),
@@ -87,10 +89,11 @@ fn landmark(anchor: &HumanAnchor, columns: usize) -> AnyView {
     .into_any()
 }
 
-/// An end that no game bounds runs off the edge.
+/// Draws a row's rating and its interval. An end that no game bounds runs off the edge.
 fn interval(Ranked { estimate, provisional, group, .. }: &Ranked, axis: Axis) -> Option<AnyView> {
     let x = |elo: f64| format!("{:.1}%", 100.0 * axis.share(elo));
-    let (low, high) = (estimate.elo_low.unwrap_or(axis.least), estimate.elo_high.unwrap_or(axis.most));
+    let low = estimate.elo_low.unwrap_or(axis.least);
+    let high = estimate.elo_high.unwrap_or(axis.most);
     let class = (*provisional && *group == 0 || estimate.margin().is_none()).then_some("open");
     let middle = x(estimate.elo.or(estimate.elo_low).or(estimate.elo_high)?);
     Some(view! { <svg aria-hidden="true"><line class=class x1=x(low) x2=x(high) y1="50%" y2="50%"></line><circle class=class cx=middle cy="50%" r="4"></circle></svg> }.into_any())
@@ -109,7 +112,8 @@ pub fn legend() -> AnyView {
 pub fn crosstable(report: &TournamentReport) -> AnyView {
     let cell = |met: Option<(Score, &PairingReport)>| match met {
         Some((score, pairing)) => {
-            let (won, lost) = (score.wins > score.losses, score.wins < score.losses);
+            let won = score.wins > score.losses;
+            let lost = score.wins < score.losses;
             let link = pairing.id.as_ref().map(|id| format!("/matches/{id}"));
             view! { <td class:won=won class:lost=lost><a href=link title=score.to_string()>{score.out_of()}</a></td> }.into_any()
         }

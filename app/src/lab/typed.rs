@@ -7,9 +7,9 @@ use wire::ApiError;
 
 /// The hidden input that says which form was sent.
 pub(super) const KIND: &str = "kind";
-/// Added to a player's field for the one beside it, which takes options, or a spec that no list has.
+/// The suffix that names the input beside a player's, which takes options, or a spec that no list has.
 pub(super) const OPTIONS: &str = "_options";
-/// Added to a player's field for the name of a model, which follows its provider.
+/// The suffix that names the input for a player's model, whose name follows the provider in the spec.
 pub(super) const MODEL: &str = "_model";
 /// The name that is typed in "Find my rating". No other form has this input.
 pub(super) const PERSON: &str = "person";
@@ -70,6 +70,7 @@ impl Typed {
         if let Some(person) = self.get(PERSON) {
             return PlayerSpec::new(Occupant::PERSON, "", Vec::new()).with("name", person).to_string();
         }
+
         let model = self.get(&format!("{name}{MODEL}")).unwrap_or_default();
         let chosen =
             self.get(name).map(|chosen| if chosen.ends_with('/') { chosen + &model } else { chosen });
@@ -82,6 +83,7 @@ impl Typed {
         if self.get(PERSON).is_some_and(|name| name.contains(',')) {
             return Err(ApiError::field("player", "a name cannot have a comma"));
         }
+
         let kind = self.kind();
         let mut names = [kind.player_field(0), kind.player_field(1)].into_iter();
         match names.find(|name| kind != RunKind::Tournament && self.spec(name).is_empty()) {

@@ -19,7 +19,7 @@ pub fn ending(keyword: &str) -> String {
     }
 }
 
-/// For the score of one game.
+/// "won", "drew" or "lost", for the score of one game.
 pub fn verb(score: Score) -> &'static str {
     match (score.wins, score.losses) {
         (0, 0) => "drew",
@@ -50,7 +50,8 @@ pub fn title(view: &RunView) -> String {
     }
 }
 
-/// In the order of the alphabet, so that a title stays as it is while the standings change.
+/// Names the first few players and counts the rest. The order is alphabetical, so that a title stays as it is while the
+/// standings change.
 fn field(players: &[Ranked]) -> String {
     const NAMED: usize = 3;
     let mut names: Vec<_> = players.iter().map(|row| row.player.as_str()).collect();
@@ -61,7 +62,7 @@ fn field(players: &[Ranked]) -> String {
     }
 }
 
-/// What the run was started to find out.
+/// The answer so far to the question that the run was started for.
 pub fn answer(view: &RunView) -> String {
     match view {
         _ if view.state().played_games == 0 => "No result yet".into(),
@@ -86,9 +87,9 @@ pub fn answer(view: &RunView) -> String {
 
 fn is_shown_above(first: &Ranked, second: &Ranked) -> bool {
     let is_compared = second.rung.is_none() && first.provisional == second.provisional;
-    match first.above_next.filter(|_| is_compared) {
-        Some(chance) => chance >= CONVINCING,
-        None => first.estimate.elo_low.zip(second.estimate.elo_high).is_some_and(|(low, high)| low > high),
+    match first.above_next {
+        Some(chance) if is_compared => chance >= CONVINCING,
+        _ => first.estimate.elo_low.zip(second.estimate.elo_high).is_some_and(|(low, high)| low > high),
     }
 }
 
@@ -105,7 +106,7 @@ fn of_a_match(report: &Report) -> String {
     }
 }
 
-/// "3 of 20 games"
+/// How much of a run has been played, as "3 of 20 games".
 pub fn count(state: &RunState) -> String {
     let unit = if state.kind == RunKind::Puzzles { "puzzles" } else { "games" };
     format!("{} of {} {unit}", state.played_games, state.planned_games)
