@@ -41,7 +41,8 @@ pub struct Config {
     pub access_token: Option<AccessToken>,
     pub data_dir: PathBuf,
     pub durability: Durability,
-    /// Hears how many of the runs in a data folder of an older format have been converted, and how many there are.
+    /// Is called with how many of the runs in a data folder of an older format have been converted, and how many there
+    /// are.
     pub conversion_progress: fn(usize, usize),
     pub art_dir: Option<PathBuf>,
     pub engines: EngineConfig,
@@ -49,14 +50,14 @@ pub struct Config {
     /// The text of the operator's `players.toml`.
     pub players: String,
     pub limits: Limits,
-    /// The games that runs may have in play.
+    /// How many games runs may have in play at once.
     pub boards: usize,
-    /// The searches that games between machines, and reviews, may run at once.
+    /// How many searches games between machines, and reviews, may run at once.
     pub lab_cores: usize,
     pub bundle: Bundle,
 }
 
-/// It guards a whole server. Like a model's key, it is one word and never shows in a log.
+/// The token that guards a whole server. Like a model's key, it is one word and never shows in a log.
 pub type AccessToken = models::Key;
 
 #[derive(Debug, thiserror::Error)]
@@ -91,6 +92,7 @@ impl Config {
     pub fn registry(&self) -> Result<Registry, StartError> {
         let resources = Resources::new(self.engines.clone(), self.models.clone(), self.lab_cores);
         let mut registry = Registry::new(resources, &self.players).map_err(StartError::Players)?;
+
         let addresses = (self.host.as_str(), 0).to_socket_addrs();
         let is_local =
             addresses.is_ok_and(|mut addresses| addresses.all(|address| address.ip().is_loopback()));
@@ -98,7 +100,7 @@ impl Config {
         Ok(registry)
     }
 
-    /// The games, the runs and the database, with no port.
+    /// Opens the games, the runs and the database, without listening on a port.
     pub async fn open_lab(&self, role: Role) -> Result<Arc<Lab>, StartError> {
         let players = self.registry()?.into();
         let (store, recovered) =
@@ -121,11 +123,13 @@ impl Server {
         Ok(server)
     }
 
+    /// Binds both ports for a lab that is already open.
     pub async fn around(lab: Arc<Lab>, config: Config) -> Result<Self, StartError> {
         let assets = site::Assets::load(config.bundle, config.art_dir.as_deref())?;
         let api = listen(&config.host, config.api_port, "--api-port").await?;
         let viewer = listen(&config.host, config.viewer_port, "--viewer-port").await?;
         let api_port = api.1.port();
+
         let hosts = match config.access_token {
             _ if api.1.ip().is_loopback() => Hosts::Local(config.allowed_hosts.into()),
             None => Hosts::Private(config.allowed_hosts.into()),
@@ -138,6 +142,7 @@ impl Server {
                 config.host
             );
         }
+
         let port = |(listener, address), router| Port {
             listener,
             address,
@@ -169,7 +174,8 @@ impl Server {
     /// Serves until `stop`, and then lets the answers that are under way go out. Engines and the database are let go
     /// when the runtime is dropped.
     pub async fn run<T>(self, stop: impl Future<Output = T>) -> T {
-        let (Self { games, door, api, viewer }, connections) = (self, GracefulShutdown::new());
+        let Self { games, door, api, viewer } = self;
+        let connections = GracefulShutdown::new();
         let serve = |port: Port, answers| {
             http::serve(port.listener, door.clone(), port.router, answers, &connections)
         };
@@ -181,6 +187,7 @@ impl Server {
             }
         };
         let outcome = games.keep_up_during(serving).await;
+
         games.streams.close();
         tokio::time::timeout(LAST_ANSWERS, connections.shutdown()).await.ok();
         outcome

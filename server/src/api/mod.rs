@@ -43,18 +43,22 @@ impl FromRequestParts<Arc<Lab>> for Call {
 }
 
 impl Call {
+    /// Finds the game in order to read it. If there is none, the refusal is "not found".
     async fn look(&self) -> Result<GameAccess, Failure> {
         Ok(self.lab.games.look(&self.place).await?)
     }
 
+    /// Finds the game in order to act on it. If there is none, the request is a bad one.
     async fn access(&self) -> Result<GameAccess, Failure> {
         Ok(self.lab.games.access(&self.place).await?)
     }
 
+    /// The state in the detail that the request asks for, and lean by default.
     fn lean(&self, access: &GameAccess, snapshot: &Snapshot) -> State {
         access.state(snapshot, self.verbosity.detail(Detail::Lean))
     }
 
+    /// The state in the detail that the request asks for, and full by default.
     fn full(&self, access: &GameAccess, snapshot: &Snapshot) -> State {
         access.state(snapshot, self.verbosity.detail(Detail::Full))
     }

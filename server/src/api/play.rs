@@ -20,10 +20,8 @@ pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -
     let access = call.access().await?;
     let Played { snapshot, ply, repeated } = access.play(request, Door::Api).await?;
     let Some(played) = ply.and_then(|ply| snapshot.game.log().get(ply)).map(LogEntry::from) else {
-        let (by, reasons) = (
-            snapshot.game.turn().into(),
-            snapshot.game.forfeit_reasons().iter().map(|reason| reason.reason().into()).collect(),
-        );
+        let by = snapshot.game.turn().into();
+        let reasons = snapshot.game.forfeit_reasons().iter().map(|reason| reason.reason().into()).collect();
         return Ok(warnings.on(MoveReply::Forfeited {
             forfeited: true,
             by,
@@ -31,6 +29,7 @@ pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -
             state: call.lean(&access, &snapshot),
         }));
     };
+
     let snapshot = if repeated { snapshot } else { access.await_machine(snapshot).await };
     let engine_move = machine_move(&snapshot, played.ply + 1).map(|reply| LogEntry::from(reply).into());
     Ok(warnings.on(MoveReply::Played {

@@ -19,6 +19,7 @@ pub async fn state(call: Call) -> Result<Response, Failure> {
     let access = call.look().await?;
     let snapshot = access.table.snapshot();
     let write = || http::json_text(call.full(&access, &snapshot));
+
     let is_alike_for_all = call.verbosity.detail(Detail::Full) == Detail::Full
         && !snapshot.game.setup().private
         && snapshot.game.clock().is_none();
@@ -47,8 +48,9 @@ pub async fn legal_moves(call: Call, Query(query): Query<LegalMovesQuery>) -> An
 /// The moves so far, with their chat, Jev's `judgement` and a model's `tries`; once the game is over, with their reasoning too.
 #[utoipa::path(get, path = "/moves", params(MovesQuery), responses((status = OK, body = MoveList)))]
 pub async fn moves(call: Call, Query(query): Query<MovesQuery>) -> Answer<MoveList> {
-    Ok(MoveList::after(&call.look().await?.table.snapshot().game, query.from.unwrap_or(1).saturating_sub(1))
-        .into())
+    let snapshot = call.look().await?.table.snapshot();
+    let skipped = query.from.unwrap_or(1).saturating_sub(1);
+    Ok(MoveList::after(&snapshot.game, skipped).into())
 }
 
 /// Block until it is this side's turn or the game ends. If `changed` is false the time ran out: ask again.
@@ -60,12 +62,14 @@ pub async fn wait(
 ) -> Answer<WaitReply> {
     let changed = |state: State| Ok(WaitReply::Changed { changed: true, state: state.into() }.into());
     let Some(access) = call.lab.games.find(&call.place).await? else { return changed(State::not_started()) };
+
     let color = query.color.color();
     let snapshot = call.lab.games.await_turn(&access, color, patience).await?;
     let game = &snapshot.game;
     if game.calls_on(color) {
         return changed(call.lean(&access, &snapshot));
     }
+
     let unchanged = WaitReply::Unchanged {
         changed: false,
         turn: game.turn().into(),

@@ -14,7 +14,8 @@ pub const ANY_GAME: &str = "/api/games/{id}";
 
 struct Routes {
     router: Router<Arc<Lab>>,
-    /// Making the schemas would double the time that the server takes to start.
+    /// Makes the routes' description on demand. Making the schemas at once would double the time that the server takes
+    /// to start.
     describe: fn() -> OpenApiRouter<Arc<Lab>>,
 }
 
@@ -27,12 +28,14 @@ macro_rules! routes {
     };
 }
 
-/// `P` is what `#[utoipa::path]` says of the handler.
+/// A router for one handler. `P` is what `#[utoipa::path]` says of the handler.
 fn route<P: Path, T: 'static>(handler: impl Handler<T, Arc<Lab>>) -> Router<Arc<Lab>> {
     let path = format!("/{}", P::path().trim_start_matches('/'));
-    P::methods().iter().fold(Router::new(), |router, method| {
-        router.route(&path, on(method.to_method_filter(), handler.clone()))
-    })
+    let mut router = Router::new();
+    for method in P::methods() {
+        router = router.route(&path, on(method.to_method_filter(), handler.clone()));
+    }
+    router
 }
 
 fn of_the_server() -> Routes {
@@ -59,7 +62,8 @@ pub fn router(lab: Arc<Lab>) -> Router {
 }
 
 pub fn openapi() -> OpenApi {
-    let (server, game) = (of_the_server().describe, of_a_game().describe);
+    let server = of_the_server().describe;
+    let game = of_a_game().describe;
     // Nesting comes first, since it would overwrite the description of `POST /api/game`.
     OpenApiRouter::new().nest(MAIN_TABLE, game()).nest(ANY_GAME, game()).merge(server()).into_openapi()
 }

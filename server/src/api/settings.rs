@@ -42,7 +42,7 @@ pub async fn eval_quality(call: Call, Body(request, warnings): Body<QualityReque
     Ok(warnings.on(QualityReply { eval_quality: request.quality }))
 }
 
-/// With no side named, both are meant.
+/// Applies `adjustment` to one side, or to both if no side is named.
 async fn adjust(call: &Call, side: Option<Side>, adjustment: Adjustment) -> Result<Roster, Failure> {
     let colors = side.map_or(Color::ALL.to_vec(), |side| vec![side.color()]);
     let changes = colors.into_iter().map(|color| (color, adjustment.clone())).collect();

@@ -11,13 +11,13 @@ use wire::{ApiError, ErrorCode};
 use super::{Failure, bearer_token, cookie, form_fields};
 
 pub const HEADER: &str = "x-access-token";
-/// In a link's query, and in the form.
+/// The name of the token's field, in a link's query and in the form.
 const FIELD: &str = "access_token";
 const COOKIE: &str = "chess_access";
 const COOKIE_LIFE_SECONDS: u32 = 90 * 86_400;
 const OPEN_TO_ALL: &str = "/api/health";
 
-/// It holds no token, so no log can give one away.
+/// Checks requests for the server's access token. It holds only the token's hash, so no log can give the token away.
 #[derive(Debug, Clone)]
 pub struct Access {
     /// A hash of the token. A browser holds this in its place.
@@ -52,6 +52,7 @@ impl Access {
         };
         let offered =
             form_fields(typed).remove(FIELD).map(|token| self.is_token(token.as_str().unwrap_or_default()));
+
         if offered == Some(true) {
             let cookie = format!(
                 "{COOKIE}={}; Path=/; Max-Age={COOKIE_LIFE_SECONDS}; HttpOnly; SameSite=Lax",
@@ -61,7 +62,11 @@ impl Access {
                 ([(header::SET_COOKIE, cookie)], Redirect::to(&without_token(&head.uri))).into_response(),
             );
         }
-        let refusal = self.check(head, offered.is_some()).err().filter(|_| head.uri.path() != OPEN_TO_ALL)?;
+
+        let refusal = self.check(head, offered.is_some()).err()?;
+        if head.uri.path() == OPEN_TO_ALL {
+            return None;
+        }
         let failure = Failure(refusal);
         Some(if wants_page {
             (failure.status(), form(offered.is_some())).into_response()
@@ -84,7 +89,8 @@ impl Access {
     }
 }
 
-/// Some MCP clients can send only a Bearer token. On every other route that is a seat's token or a run's key.
+/// The access token in a request's headers. Some MCP clients can send only a Bearer token, so that counts at MCP's
+/// path. On every other route a Bearer token is a seat's token or a run's key.
 fn sent_token(head: &Parts) -> Option<String> {
     match head.headers.get(HEADER).filter(|token| !token.is_empty()) {
         Some(token) => Some(String::from_utf8_lossy(token.as_bytes()).into()),
@@ -93,7 +99,7 @@ fn sent_token(head: &Parts) -> Option<String> {
     }
 }
 
-/// The same address, to keep the token out of the address bar. It can lead to no other host.
+/// `uri` without its token, to keep the token out of the address bar. The result can lead to no other host.
 fn without_token(uri: &Uri) -> String {
     let others =
         form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).filter(|(name, _)| name != FIELD);
@@ -105,7 +111,7 @@ fn without_token(uri: &Uri) -> String {
     )
 }
 
-/// It stands alone, since the stylesheet is guarded too.
+/// The page that asks for the token. It loads no other file, since the stylesheet is guarded too.
 fn form(was_wrong: bool) -> Html<String> {
     let notice =
         if was_wrong { "That is not the access token." } else { "This server needs its access token." };

@@ -17,6 +17,7 @@ pub struct Body<T>(pub T, pub Warnings);
 /// A JSON body whose fields are yet to be read.
 pub struct Fields(pub Map<String, Value>);
 
+/// The warnings about a body's unknown fields, which go back with the answer.
 pub struct Warnings(pub Vec<String>);
 
 impl Warnings {

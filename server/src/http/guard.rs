@@ -14,10 +14,11 @@ use wire::ErrorCode;
 
 use super::{Failure, access::Access};
 
-/// For a request's head, for its body, and for a reader to take what is sent.
+/// How long the server waits for a request's head, for its body, and for a reader to take what is sent.
 pub const PATIENCE: Duration = Duration::from_secs(15);
 const LARGEST_BODY: usize = 1 << 20;
-/// Without the access token, the only body that is of any use is the form that brings it.
+/// The limit on the body of a request without the access token. The only such body that is of any use is the form that
+/// brings the token.
 const LARGEST_STRANGERS_BODY: usize = 8 << 10;
 /// How long the rest of a refused body is read and thrown away, so that its sender gets to see the refusal.
 const LINGER: Duration = Duration::from_secs(2);
@@ -29,11 +30,12 @@ const PRIVATE_DOMAINS: [&str; 8] =
 /// The `Host` names that are answered, so that no web page reaches the server by DNS rebinding.
 #[derive(Debug, Clone)]
 pub enum Hosts {
-    /// Behind an access token, which a page that came by DNS rebinding does not have.
+    /// Any name. This is for a server behind an access token, which a page that came by DNS rebinding does not have.
     Any,
-    /// On loopback: `localhost`, IP literals and these.
+    /// For a server on loopback: `localhost`, IP literals and the listed names.
     Local(Arc<[String]>),
-    /// On a network: also the names that no stranger can register, and for a program any name.
+    /// For a server on a network: the names of `Local`, those that no stranger can register, and from a program any
+    /// name.
     Private(Arc<[String]>),
 }
 
@@ -78,7 +80,7 @@ async fn wrong_method(method: Method) -> Failure {
 }
 
 impl Door {
-    /// The request with its body read, or else the answer to it.
+    /// Gives back the request with its body read, or else the answer that turns it away or redirects it.
     pub async fn admit(&self, request: Request) -> Result<Request, Response> {
         let (head, body) = request.into_parts();
         check_sender(&head.headers, &self.hosts).map_err(Failure::into_response)?;
@@ -112,6 +114,7 @@ fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
             .saying("this Host is not accepted; name it with --allow-host")
             .into());
     }
+
     let is_ours = |origin: &str| {
         origin
             .split_once("://")
@@ -126,7 +129,8 @@ fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A browser sends `Origin` with all that changes something. Some programs borrow its name, but name no language.
+/// Whether a request looks like a browser's. A browser sends `Origin` with all that changes something. Some programs
+/// borrow a browser's User-Agent, but name no language.
 fn is_from_a_browser(headers: &HeaderMap) -> bool {
     let has_its_name =
         headers.get(header::USER_AGENT).is_some_and(|agent| agent.as_bytes().starts_with(b"Mozilla/"));
@@ -159,6 +163,7 @@ async fn read_body(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
             None => return Ok(bytes),
         }
     }
+
     tokio::spawn(tokio::time::timeout(LINGER, async move { while let Some(Ok(_)) = chunks.next().await {} }));
     Err(ErrorCode::TooLarge.saying("the body is larger than 1 MiB; send less").into())
 }

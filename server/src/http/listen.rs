@@ -27,17 +27,17 @@ use super::{Door, Failure, guard::PATIENCE};
 const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
     img-src 'self' data:; base-uri 'none'; form-action 'self'";
 
-/// What a port mostly sends. Copying an answer behind its head makes for a cheaper system call, but the connection
-/// then keeps a buffer of that size.
+/// The size of the answers that a port mostly sends. Copying an answer behind its head makes for a cheaper system call,
+/// but the connection then keeps a buffer of that size.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Answers {
     Small,
     Large,
 }
 
-/// Unlike `axum::serve`, this gives a request that changes something its own task the moment that it is read. It
-/// is then carried out even if its sender has already hung up. The future is boxed so that it is compiled here,
-/// optimised, and not in the crate that awaits it.
+/// Accepts and serves connections for ever. Unlike `axum::serve`, this gives a request that changes something its own
+/// task the moment that it is read. The request is then carried out even if its sender has already hung up. The future
+/// is boxed so that it is compiled here, optimised, and not in the crate that awaits it.
 pub fn serve(
     mut listener: TcpListener,
     door: Arc<Door>,
@@ -53,7 +53,9 @@ pub fn serve(
             connection.set_nodelay(true).ok();
             let mut connection = TimeoutStream::new(connection);
             connection.set_write_timeout(Some(PATIENCE));
-            let (door, router) = (door.clone(), router.clone());
+
+            let door = door.clone();
+            let router = router.clone();
             let handle = service_fn(move |request: Request<Incoming>| {
                 let is_safe = request.method().is_safe();
                 let answer = answer(door.clone(), router.clone(), peer, request.map(Body::new));
@@ -65,6 +67,7 @@ pub fn serve(
                 };
                 tokio::spawn(answer).map(move |joined| joined.unwrap_or_else(failed)).right_future()
             });
+
             let connection = protocol.serve_connection(TokioIo::new(Box::pin(connection)), handle);
             tokio::spawn(connections.watch(connection));
         }
@@ -82,6 +85,7 @@ async fn answer(
         Ok(request) => router.oneshot(request).await?,
         Err(answer) => answer,
     };
+
     let headers = response.headers_mut();
     if headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
         headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(PAGE_POLICY));

@@ -17,6 +17,7 @@ use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 
 pub type Answer<T> = Result<Reply<T>, Failure>;
 
+/// A successful answer as JSON, with any warnings about the request.
 #[derive(Debug, Serialize)]
 pub struct Reply<T> {
     #[serde(flatten)]
@@ -37,6 +38,7 @@ impl<T: Serialize> IntoResponse for Reply<T> {
     }
 }
 
+/// A refusal as an HTTP response, with the status that goes with its code.
 #[derive(Debug)]
 pub struct Failure(pub ApiError);
 
@@ -80,7 +82,8 @@ pub async fn transcript(
     Ok(download(&snapshot.id, query.answer(&snapshot.game, review.as_ref())?.into()))
 }
 
-/// A game at a time, so that a long match is never in memory whole.
+/// A match's games as a PGN file to download. They are sent one at a time, so that a long match is never in memory
+/// whole.
 pub fn match_pgn(lab: Arc<Lab>, part: RunPart, PgnQuery { format }: PgnQuery) -> Response {
     let id = part.id().clone();
     let games = stream::iter(part.schedule()).then(move |fixture| {

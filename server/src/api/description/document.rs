@@ -14,12 +14,12 @@ pub struct Operation<'a> {
 pub struct Field<'a> {
     pub name: &'a str,
     pub schema: &'a Value,
-    /// "Required. One of: white, black. The side that acts."
+    /// The field's description, as "Required. One of: white, black. The side that acts."
     pub text: String,
 }
 
 impl<'a> Operation<'a> {
-    /// Leaves out the twins of the main table's routes.
+    /// Every operation of the document, except the twins of the main table's routes under `/api/games/{id}`.
     pub fn all(document: &'a Value) -> impl Iterator<Item = Self> {
         let paths = entries(&document["paths"]).filter(|(path, _)| !path.starts_with(ANY_GAME));
         paths.flat_map(move |(path, methods)| {
@@ -37,7 +37,8 @@ impl<'a> Operation<'a> {
 
     pub fn query(&self) -> Vec<Field<'a>> {
         let field = |parameter: &'a Value| {
-            let (name, schema) = (parameter["name"].as_str().unwrap_or_default(), &parameter["schema"]);
+            let name = parameter["name"].as_str().unwrap_or_default();
+            let schema = &parameter["schema"];
             Field {
                 name,
                 schema,
@@ -47,7 +48,7 @@ impl<'a> Operation<'a> {
         items(&self.entry["parameters"]).filter(|parameter| parameter["in"] == "query").map(field).collect()
     }
 
-    /// The schema and the example of its body.
+    /// The schema and the example of the operation's body.
     pub fn request(&self) -> &'a Value {
         &self.entry["requestBody"]["content"]["application/json"]
     }

@@ -39,8 +39,12 @@ fn answers() -> [(&'static str, Value); 4] {
         door: Door::Api,
     };
     for text in ["e4", "e5", "Nf3"] {
-        game.decide(play(text), START).iter().flatten().for_each(|event| game.apply(event));
+        let decision = game.decide(play(text), START);
+        for event in decision.iter().flatten() {
+            game.apply(event);
+        }
     }
+
     let snapshot = Snapshot {
         rematch: None,
         id: "k7mpq2xw9c".to_owned().into(),

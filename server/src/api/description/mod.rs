@@ -10,7 +10,7 @@ use axum::{Json, response::Html};
 use outline::Outline;
 use serde_json::Value;
 
-/// It is seldom read, so it is made anew each time and not kept in memory.
+/// The whole OpenAPI document. It is seldom read, so it is made anew each time and not kept in memory.
 fn whole() -> Value {
     openapi::complete(super::routes::openapi())
 }
@@ -27,7 +27,7 @@ pub async fn openapi_document() -> Json<Value> {
     Json(whole())
 }
 
-/// The same as a page for people. It works offline.
+/// The API reference as a page for people. It works offline.
 #[utoipa::path(get, path = "/api/docs", responses((status = OK, body = String, content_type = "text/html")))]
 pub async fn reference_page() -> Html<String> {
     Html(page::render(&whole()))

@@ -37,12 +37,14 @@ pub fn complete(handlers: OpenApi) -> Value {
     });
     document["paths"] = Value::Object(paths.collect());
     document["components"]["responses"] = Value::Object(refusals().collect());
+
     let about = "A seat's token in a private game, or a key of a match.";
     document["components"]["securitySchemes"] = json!({
         "token": {"type": "http", "scheme": "bearer", "description": about},
         "access": {"type": "apiKey", "in": "header", "name": "X-Access-Token", "description": "If the server has one."},
     });
     document["security"] = json!([{}, {"token": []}, {"access": []}, {"token": [], "access": []}]);
+
     // A flattened option comes out as "this or null", where it means "all of these fields or none".
     document["components"]["schemas"]["State"]["allOf"][0] =
         json!({"oneOf": [{"$ref": "#/components/schemas/Fixed"}, {"not": {"required": ["started"]}}]});
@@ -50,6 +52,7 @@ pub fn complete(handlers: OpenApi) -> Value {
     for optional in parts.filter(|part| part["oneOf"].is_array()) {
         *optional = json!({"oneOf": [{"$ref": "#/components/schemas/PuzzleReport"}, {"not": {"required": ["solved"]}}]});
     }
+
     for kind in RunKind::ALL {
         document["components"]["schemas"][format!("New{kind:?}")] = kind.request_schema();
     }
@@ -61,7 +64,8 @@ pub fn complete(handlers: OpenApi) -> Value {
     document
 }
 
-/// A game names more types of seat than a request can ask for by `white` and `black`, and only `players` knows them all.
+/// Lists every type of seat in the roster's schema. A game names more types than a request can ask for by `white` and
+/// `black`, and only the `players` crate knows them all.
 fn list_seat_types(schemas: &mut Value) {
     let choices = SeatChoice::ALL.iter().map(|choice| choice.kind());
     let of_players = players::kinds().map(|kind| PlayerSpec::new(kind.id, "", Vec::new()).seat_kind());
@@ -81,6 +85,7 @@ fn operation(path: &str, mut entry: Value) -> Value {
     let text = sentences([&entry["summary"], &entry["description"]]);
     entry["summary"] = text.split_inclusive(". ").next().unwrap_or_default().trim().into();
     entry["description"] = text.into();
+
     if path.starts_with(ANY_GAME) {
         entry["operationId"] = format!("{}_by_id", entry["operationId"].as_str().unwrap_or_default()).into();
     }
@@ -88,8 +93,11 @@ fn operation(path: &str, mut entry: Value) -> Value {
         let id = json!({"name": "id", "in": "path", "required": true, "schema": {"type": "string"}});
         entry["parameters"] = [id].into_iter().chain(items(&entry["parameters"]).cloned()).collect();
     }
+
     let mut responses = entry["responses"].as_object().cloned().unwrap_or_else(Map::new);
-    responses.values_mut().for_each(|success| success["description"] = "Done.".into());
+    for success in responses.values_mut() {
+        success["description"] = "Done.".into();
+    }
     let refer = |(status, _): (String, _)| {
         (status.clone(), json!({"$ref": format!("#/components/responses/{status}")}))
     };

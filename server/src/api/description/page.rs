@@ -14,6 +14,7 @@ pub fn render(document: &Value) -> String {
     });
     let shapes =
         entries(&document["components"]["schemas"]).map(|(name, schema)| shape(name, schema, document));
+
     let page = view! {
         <!DOCTYPE html>
         <html lang="en">
@@ -83,7 +84,7 @@ fn shape(name: &str, schema: &Value, document: &Value) -> impl IntoView + use<> 
     }
 }
 
-/// The objects that a shape is put together from, each with the words that introduce it.
+/// Adds to `parts` the objects that a shape is put together from, each with the words that introduce it.
 fn flatten<'a>(schema: &'a Value, label: &'static str, parts: &mut Vec<(&'static str, &'a Value)>) {
     let joined = items(&schema["allOf"])
         .map(|part| (part, if part["properties"].is_null() { "The fields of" } else { label }));
@@ -93,7 +94,9 @@ fn flatten<'a>(schema: &'a Value, label: &'static str, parts: &mut Vec<(&'static
     if inner.is_empty() {
         parts.push((label, schema));
     }
-    inner.into_iter().for_each(|(part, label)| flatten(part, label, parts));
+    for (part, label) in inner {
+        flatten(part, label, parts);
+    }
 }
 
 fn table(fields: Vec<Field>) -> Option<impl IntoView + use<>> {
