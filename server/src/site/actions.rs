@@ -20,16 +20,20 @@ use crate::http::{Failure, bearer_token};
 
 pub async fn serve(State(site): State<Site>, mut head: Parts, body: Bytes) -> Result<Response, Failure> {
     let mut fields = read_object(&body)?;
-    fields.extend(bearer_token(&head.headers).map(|token| ("token".into(), token.into())));
+    if let Some(token) = bearer_token(&head.headers) {
+        fields.insert("token".into(), token.into());
+    }
     // A request that accepts HTML would be taken for a form's, and redirected.
     head.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json"));
     let request = Request::from_parts(head, serde_json::Value::Object(fields).to_string().into());
+
     let backend: Arc<dyn Backend> = Arc::new(Served(site.lab.games.clone()));
     let provide = move || provide_context(backend.clone());
     let response = leptos_axum::handle_server_fns_with_context(provide, request).await.into_response();
     if response.status().is_success() {
         return Ok(response);
     }
+
     // Leptos gives every error the status 500; ours know their own.
     let body = to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
     Err(serde_json::from_slice::<ApiError>(&body)
@@ -45,13 +49,14 @@ impl Backend for Served {
     }
 }
 
-/// No action waits for an engine's reply: the stream brings it.
+/// Carries out a page's action. No action waits for an engine's reply: the stream brings it.
 async fn act(games: &Games, place: GameRef, action: Action) -> Outcome {
     let receipt = |snapshot: Arc<Snapshot>| Receipt { revision: snapshot.revision, ..Receipt::default() };
     let started = |(access, tokens): (GameAccess, Tokens)| {
         let Snapshot { id, game, .. } = &*access.table.snapshot();
         Receipt { started: Some(Summary::of(id, game)), tokens, ..Receipt::default() }
     };
+
     let command = match action {
         Action::StartMain(form) => {
             return Ok(started((games.start_main(read(form)?.request).await?, Tokens::new())));

@@ -30,19 +30,20 @@ use wire::{
 use super::{Site, pages::render};
 use crate::http::{Failure, Query, json_text};
 
+/// What the analysis board is to open with, as its query string says.
 #[derive(Deserialize)]
 pub struct Subject {
     game: Option<GameId>,
     /// A game that came as PGN.
     imported: Option<GameId>,
-    /// Of the game. Default: its end.
+    /// The ply of the game to show. Default: its end.
     #[serde(default, deserialize_with = "within::<_, _, 0, 1_000_000>")]
     ply: Option<usize>,
     fen: Option<String>,
     #[serde(default)]
     variant: Variant,
     bottom: Option<Side>,
-    /// The person is to find a better move than the one that followed.
+    /// If this is on, the person is to find a better move than the one that followed.
     r#try: Option<String>,
 }
 
@@ -61,6 +62,7 @@ pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Fail
             (None, None, Some(fen)) => of_a_position(fen, variant)?,
             (None, None, None) => Tree::new(variant.usual_start()),
         };
+
         Ok(Page::Analysis(StudyStart {
             pgn: tree.write(),
             ply: ply.unwrap_or(tree.onwards(NodeId::default()).count()),
@@ -74,7 +76,7 @@ pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Fail
     render(&site, page.await)
 }
 
-/// As on lichess, underscores may stand for a FEN's spaces.
+/// A tree that starts from `fen`. As on lichess, underscores may stand for its spaces.
 fn of_a_position(fen: &str, variant: Variant) -> Result<Tree, ApiError> {
     let start = match read_fen_as(&fen.replace('_', " "), variant) {
         Err(FenError::Chess960) => return of_a_position(fen, Variant::Chess960),
@@ -106,6 +108,7 @@ async fn of_a_game(site: &Site, id: &GameId) -> Result<(Tree, Option<Review>), A
     let too_early =
         || ErrorCode::GameInProgress.saying("the game is in progress; it can be analysed once it is over");
     let finished = snapshot.game.finished().ok_or_else(too_early)?;
+
     let mut tree = wire::game_tree(finished, Include::All, Format::Readable)?;
     let review = if let Some(ReviewStage::Done(review)) = site.lab.review_so_far(&snapshot).await? {
         Some(review)
@@ -113,7 +116,9 @@ async fn of_a_game(site: &Site, id: &GameId) -> Result<(Tree, Option<Review>), A
         None
     };
     add_solution(&mut tree, finished);
-    review.iter().for_each(|review| review.annotate(&mut tree));
+    if let Some(review) = &review {
+        review.annotate(&mut tree);
+    }
     Ok((tree, review))
 }
 
@@ -125,16 +130,21 @@ fn add_solution(tree: &mut Tree, finished: Finished) {
     }
 }
 
-/// The search lives in the stream, so it stops when its reader leaves. A page cannot read the body of a stream that is
-/// refused, so a refusal is an event too.
+/// Streams an engine's best lines. The search lives in the stream, so it stops when its reader leaves. A page cannot
+/// read the body of a stream that is refused, so a refusal is an event too.
 pub async fn lines(State(site): State<Site>, Query(line): Query<StudyLine>) -> Result<Response, Failure> {
-    let (permit, line) = (site.lab.games.streams.admit()?, line.read()?);
+    let permit = site.lab.games.streams.admit()?;
+    let line = line.read()?;
+
     let (sender, receiver) = watch::channel(EngineNews::default());
     let search = async move {
         let refusal = site.lab.best_lines(&line, |news| drop(sender.send_replace(news))).await.err();
-        sender
-            .send_modify(|news| (news.is_last, news.refusal) = (true, refusal.map(|refusal| refusal.error)));
+        sender.send_modify(|news| {
+            news.is_last = true;
+            news.refusal = refusal.map(|refusal| refusal.error);
+        });
     };
+
     let news = stream::unfold(receiver, async |mut receiver| {
         receiver.changed().await.ok()?;
         let event = Event::default().data(json_text(&*receiver.borrow_and_update()));
@@ -151,13 +161,16 @@ pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, Failure> {
         .unwrap_or_default())
 }
 
+/// Asks a player what it would play at the line's end. If no player is named, judges the line's last move.
 pub async fn ask(
     State(site): State<Site>,
     Query(line): Query<StudyLine>,
     Query(GameRef { game, .. }): Query<GameRef>,
     body: Bytes,
 ) -> Result<Json<Consultation>, Failure> {
-    let (Consulted { player }, line) = (read(read_object(&body)?)?.request, line.read()?);
+    let Consulted { player } = read(read_object(&body)?)?.request;
+    let line = line.read()?;
+
     let answer = async {
         let Some(player) = player else {
             let verdict = site.lab.judge_last_move(&line, game.as_ref()).await?;
@@ -168,12 +181,11 @@ pub async fn ask(
             });
         };
         let opinion = site.lab.opinion(&player, &line, game.as_ref()).await?;
-        let (uci, is_good) = (
-            opinion.played.clone().map(|(_, uci)| uci),
-            opinion.verdict.as_ref().is_some_and(|ply| ply.verdict.glyph().is_none()),
-        );
+        let uci = opinion.played.clone().map(|(_, uci)| uci);
+        let is_good = opinion.verdict.as_ref().is_some_and(|ply| ply.verdict.glyph().is_none());
         Ok::<_, ApiError>(Consultation { html: html(|| opinion::of_a_player(opinion)), uci, is_good })
     };
+
     let stopping = || ErrorCode::EngineUnavailable.saying("the server is stopping; ask again later");
     Ok(Json(site.lab.games.streams.admit()?.wait_for(answer).await.ok_or_else(stopping)??))
 }

@@ -12,7 +12,7 @@ use wire::{BoardSet, Catalogue, PieceSet, Sides, Texture, piece_code};
 
 const PIECES: &str = "pieces";
 const BOARDS: &str = "boards";
-/// Listed first, which makes them the defaults.
+/// These sets are listed first, which makes them the defaults.
 const DEFAULT_SETS: [&str; 2] = ["club", "walnut"];
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -44,7 +44,7 @@ fn parts(name: &str) -> Option<(&str, &str, String)> {
     Some((kind, set, file.strip_suffix(".svg").or(file.strip_suffix(".png"))?.to_owned()))
 }
 
-/// From file names and their addresses. A later file takes the place of an earlier one.
+/// Builds the catalogue from file names and their addresses. A later file takes the place of an earlier one.
 pub fn catalogue(files: impl Iterator<Item = (String, String)>) -> Catalogue {
     let mut sets: BTreeMap<_, BTreeMap<String, String>> = BTreeMap::new();
     for (name, url) in files {
@@ -54,12 +54,15 @@ pub fn catalogue(files: impl Iterator<Item = (String, String)>) -> Catalogue {
                 .insert(image, url);
         }
     }
+
     let mut catalogue = Catalogue::default();
     for ((_, id, kind), images) in sets {
         let needed = if kind == PIECES { piece_codes() } else { vec!["dark".into(), "light".into()] };
         let url = |image: &str| images.get(&image.to_ascii_lowercase()).cloned();
         let missing: Vec<_> = needed.into_iter().filter(|image| url(image).is_none()).collect();
-        let (label, url) = (label(&id), |image: &str| url(image).unwrap_or_default());
+        let label = label(&id);
+        let url = |image: &str| url(image).unwrap_or_default();
+
         if !missing.is_empty() {
             tracing::warn!("{kind}/{id} is left out: it has no SVG or PNG for {}", missing.join(", "));
         } else if kind == PIECES {
@@ -84,7 +87,7 @@ fn piece_codes() -> Vec<String> {
     Color::ALL.into_iter().flat_map(|color| Role::ALL.map(|role| piece_code(role.of(color)))).collect()
 }
 
-/// "old_oak" reads "Old oak".
+/// A set's label, made from its id: "old_oak" reads "Old oak".
 fn label(id: &str) -> String {
     let mut letters = id.chars().map(|letter| if "_-".contains(letter) { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -46,8 +46,9 @@ pub struct Assets {
     /// Where the build's files are served.
     pub prefix: String,
     pub catalogue: Catalogue,
-    /// By address. Nothing outside these two maps is ever served.
+    /// The build's files, by address. Nothing outside this map and `on_disk` is ever served.
     built_in: BTreeMap<String, BuiltIn>,
+    /// The files of the `--art-dir`, by address.
     on_disk: BTreeMap<String, PathBuf>,
 }
 
@@ -67,13 +68,16 @@ impl Assets {
         let prefix = format!("/pkg/{:016x}", quick_hash((&files, contents)));
         for (name, Program { script, wasm, brotli_wasm }) in programs {
             files.extend([(format!("{name}.js"), script.into()), (format!("{name}_bg.wasm"), wasm.into())]);
-            files.extend(brotli_wasm.map(|packed| (format!("{name}_bg.wasm.br"), packed.into())));
+            if let Some(packed) = brotli_wasm {
+                files.insert(format!("{name}_bg.wasm.br"), packed.into());
+            }
         }
 
         let added = art_dir.map(|folder| {
             art::scan(folder).map_err(|reason| StartError::Art { folder: folder.into(), reason })
         });
         let added = added.transpose()?.unwrap_or_default();
+
         let addresses = files.keys().map(|name| (name.clone(), format!("{prefix}/{name}")));
         Ok(Self {
             catalogue: art::catalogue(
@@ -113,6 +117,7 @@ pub async fn serve(
             (tokio::fs::read(path).await.map_err(|_| missing())?.into(), "max-age=60")
         }
     };
+
     let kind = mime_guess::from_path(uri.path()).first_or_octet_stream();
     let headers = [
         (header::CONTENT_TYPE, kind.as_ref()),
@@ -129,8 +134,8 @@ fn accepts_brotli(request: &HeaderMap) -> bool {
     codings.is_some_and(|codings| codings.split(',').any(|coding| coding.trim() == "br"))
 }
 
-/// Gzipping the WASM keeps a core busy for over 100 ms. A body is compressed only as it is read, so after the first
-/// time it is dropped unread.
+/// Keeps the gzipped form of each of the build's files, since gzipping the WASM keeps a core busy for over 100 ms. A
+/// body is compressed only as it is read, so after the first time it is dropped unread.
 pub async fn compress_once(
     State(Site { assets, .. }): State<Site>,
     uri: Uri,

@@ -37,7 +37,7 @@ impl Audit {
     pub async fn note_read(&self, table: &Table) {
         let snapshot = table.snapshot();
         let shows_eval = !snapshot.game.is_over() && !snapshot.game.setup().private;
-        if let Some(reader) = self.0.as_ref().filter(|_| shows_eval) {
+        if shows_eval && let Some(reader) = &self.0 {
             tracing::warn!("game {}: the eval bar was read at {reader}", snapshot.id);
             table.run(vec![Command::NoteEvalRead]).await.ok();
         }

@@ -146,8 +146,11 @@ pub async fn pgn(
 ) -> Result<Response, Failure> {
     let pools = site.lab.pools().await?;
     let games = pools.pool(query.pool.as_deref())?.games.len();
+
     let parts = stream::iter((0..games).step_by(GAMES_AT_A_TIME)).then(move |first| {
-        let (lab, pools, id) = (site.lab.clone(), pools.clone(), query.pool.clone());
+        let lab = site.lab.clone();
+        let pools = pools.clone();
+        let id = query.pool.clone();
         let read = move |reader: &store::Reader| {
             let pool =
                 pools.pool(id.as_deref()).map_err(|refusal| store::Error::Unreadable(refusal.error))?;

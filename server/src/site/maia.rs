@@ -22,7 +22,7 @@ impl Chosen {
     }
 }
 
-/// Gives the networks that the server then has.
+/// Downloads one of Maia's networks, and answers with all that the server then has.
 pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<MaiaRating>>, Failure> {
     let rating = read::<Chosen>(read_object(&body)?)?.request.read()?;
     let players = site.lab.games.players();
@@ -32,6 +32,7 @@ pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<
         let refusal = format!("{cause}; its operator can run `computer-chess maia download`");
         return Err(ErrorCode::TokenRequired.saying(refusal).into());
     }
+
     players.resources.maia.download(rating).await.map_err(ApiError::from)?;
     Ok(Json(players.resources.maia.present()))
 }

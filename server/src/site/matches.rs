@@ -24,10 +24,10 @@ use wire::{ApiError, ErrorCode, MatchId, Patience, Summary, read};
 use super::{Site, pages::render};
 use crate::http::{self, Failure, Query, cookie};
 
-/// The browser that starts a match keeps its keys, for that match's pages alone.
+/// The cookie in which the browser that starts a match keeps its keys, for that match's pages alone.
 const KEYS_COOKIE: &str = "match_keys";
 const KEYS_LIFE_SECONDS: u32 = 90 * 86_400;
-/// A person whose opponent has not come by then is shown the run's page, which says whom it waits for.
+/// How long a person waits for their opponent. After that they are shown the run's page, which says whom it waits for.
 const OPPONENT_PATIENCE: Patience = Patience::seconds(8.0);
 const PLOTTED_POINTS: usize = 100;
 const SHOWN_BOARDS: usize = 12;
@@ -36,9 +36,9 @@ const LISTED_GAMES: usize = 500;
 /// The run that the path names, and those of its keys that the browser holds.
 pub struct Opened {
     part: RunPart,
-    /// Each with its agent's name.
+    /// Each agent's name and key.
     agent_keys: Vec<(String, String)>,
-    /// Each with its person's name.
+    /// Each person's name and key.
     people_keys: Vec<(String, String)>,
     stop_key: Option<String>,
 }
@@ -52,6 +52,7 @@ impl FromRequestParts<Site> for Opened {
             Err(_) => Err(ErrorCode::NoMatch.saying("no match has this id")),
         };
         let part = part.map_err(|refusal| render(site, Err(refusal)))?;
+
         // A person's own link brings their key to another browser.
         let linked = typed(parts.uri.query().unwrap_or_default().as_bytes()).get(KEY);
         if linked.as_ref().is_some_and(|key| part.run.invitation(key).is_err()) {
@@ -59,6 +60,7 @@ impl FromRequestParts<Site> for Opened {
                 "this link's key is not one of this run's; a command that is resumed prints a new link";
             return Err(render(site, Err(ErrorCode::WrongToken.saying(cause))));
         }
+
         let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.');
         let mut opened = Self { part, agent_keys: Vec::new(), people_keys: Vec::new(), stop_key: None };
         for key in BTreeSet::from_iter(held.map(String::from).chain(linked)) {
@@ -122,8 +124,11 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
         },
         Err(refusal) => Err(refusal),
     };
-    let status =
-        outcome.as_ref().map_or_else(|refusal| Failure(refusal.clone()).status(), |_| StatusCode::OK);
+
+    let status = match &outcome {
+        Ok(_) => StatusCode::OK,
+        Err(refusal) => Failure(refusal.clone()).status(),
+    };
     let returned = Returned { typed, outcome: outcome.map_err(|refusal| refusal.error) };
     (status, render(&site, list_page(&site, MatchListQuery::default(), Some(returned)).await)).into_response()
 }
@@ -149,6 +154,7 @@ pub async fn play(State(site): State<Site>, opened: Opened, body: Bytes) -> Resp
         Next::Seat { game, token, .. } => format!("/games/{game}#seat={token}"),
         _ => format!("/matches/{}", part.id()),
     };
+
     // The browser keeps a key that came by a link, so that the way back from the game finds it.
     let held = agent_keys.iter().chain(&people_keys).map(|(_, key)| key).chain(&stop_key).chain(&key);
     (keys_cookie(&part.run.id, BTreeSet::from_iter(held)), Redirect::to(&address)).into_response()
@@ -182,6 +188,7 @@ async fn standing(site: &Site, part: &RunPart) -> Standing {
             boards.push(Summary::of(id, &table.snapshot().game));
         }
     }
+
     let listed = |(round, id, outcome): (_, _, lab::Outcome)| ListedGame {
         round,
         id,
@@ -219,7 +226,7 @@ pub async fn resume(State(site): State<Site>, opened: Opened, headers: HeaderMap
     back_to(&site, opened, &headers, typed, outcome).await
 }
 
-/// A refusal comes back on the run's page, with all that was typed.
+/// Leads back to the run's page after a stop or a resumption. A refusal is shown there, with all that was typed.
 async fn back_to(
     site: &Site,
     opened: Opened,

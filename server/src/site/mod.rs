@@ -32,7 +32,7 @@ use wire::{Catalogue, GameRef, LegalMoves, LegalMovesQuery, MovesQuery, ReviewSt
 
 use crate::http::{self, Failure, Query, bearer_token};
 
-/// Well within the time that the page gives a request.
+/// How long a request waits for news of a review. It is well within the time that the page gives a request.
 const REVIEW_NEWS_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
@@ -91,7 +91,8 @@ pub fn router(lab: Arc<Lab>, assets: Assets, api_port: u16) -> Router {
         .with_state(site)
 }
 
-/// All but the files of a build is live, and must not come from a cache.
+/// Adds the headers that every answer has. An answer that sets no caching of its own is live, and must not come from a
+/// cache.
 async fn common_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
@@ -123,7 +124,7 @@ async fn legal_moves(
     Ok(Json(LegalMoves::of(&site.lab.games.look(&place).await?.aided()?.game, query.origin()?, query.format)))
 }
 
-/// Of the move that `from` names; null if it has none to show.
+/// Jev's judgement of the move that `from` names, or null if there is none to show.
 async fn judgement(
     State(site): State<Site>,
     Chosen(place): Chosen,
@@ -133,7 +134,7 @@ async fn judgement(
     Ok(Json(query.from.and_then(|ply| wire::judgement(&snapshot.game, snapshot.game.log().get(ply)?))))
 }
 
-/// For a page that shows the board after the ply that `from` names.
+/// The HTML of a model's account, for a page that shows the board after the ply that `from` names.
 async fn model_account(
     State(site): State<Site>,
     Chosen(place): Chosen,
@@ -160,7 +161,7 @@ async fn review_so_far(
     Ok(Json(site.lab.review_so_far(&snapshot).await?))
 }
 
-/// A file for a person to keep, so it always has its comments.
+/// A finished game as PGN. It is a file for a person to keep, so it always has its comments.
 async fn transcript(
     State(site): State<Site>,
     Chosen(place): Chosen,

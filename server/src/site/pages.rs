@@ -75,6 +75,7 @@ async fn lists(site: &Site, query: ArchiveQuery, search: &Search) -> Result<List
     let mut live = live(site).await?;
     let more_live = live.len() > SMALL_BOARDS;
     live.truncate(SMALL_BOARDS);
+
     // Whoever looks for a player wants that player's unfinished games too.
     let is_search = query.player.as_ref().is_some_and(|player| !player.trim().is_empty());
     let query = ArchiveQuery {
@@ -86,7 +87,7 @@ async fn lists(site: &Site, query: ArchiveQuery, search: &Search) -> Result<List
     Ok(Lists { live, more_live, archive: site.lab.games.archive(query, Naming::Part, in_run).await? })
 }
 
-/// The games of runs get the boards that other games leave free.
+/// The games in progress. Those of runs come last, so they get the boards that other games leave free.
 async fn live(site: &Site) -> Result<Vec<Summary>, ApiError> {
     let list = |in_run| {
         let status = Some(StatusFilter::Is(Status::InProgress));
@@ -98,12 +99,13 @@ async fn live(site: &Site) -> Result<Vec<Summary>, ApiError> {
     Ok(games)
 }
 
-/// A browser that asks for a page gets one; a program gets the usual refusal.
+/// Answers an unknown address. A browser that asks for a page gets one; a program gets the usual refusal.
 pub async fn unknown(State(site): State<Site>, headers: HeaderMap, uri: Uri) -> Response {
     let accepted = headers.get(header::ACCEPT).and_then(|types| types.to_str().ok()).unwrap_or_default();
     if !accepted.contains("text/html") {
         return http::not_found(uri).await.into_response();
     }
+
     let is_ours = |path: &&str| {
         ["/games", "/matches", "/leaderboard", "/analysis"].iter().any(|page| path.starts_with(page))
     };
@@ -123,6 +125,7 @@ pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
         }
         Err(failure) => (failure.status(), Page::Trouble { message: failure.0.error }),
     };
+
     let boot = Boot {
         assets: site.assets.prefix.clone(),
         catalogue: site.assets.catalogue.clone(),

@@ -15,10 +15,11 @@ use store::Reader;
 
 use super::assets::{public_files, style_sheet};
 
-/// Its presence says that the folder holds a site of ours, which may be replaced. It holds the id of the site's pool.
+/// The file whose presence says that the folder holds a site of ours, which may be replaced. It holds the id of the
+/// site's pool.
 const MARK: &str = ".computer-chess-site";
 const DRAFT: &str = ".computer-chess-draft";
-/// Whatever is in these and not in the new site is taken away.
+/// The folders from which every file that is not in the new site is removed.
 const SWEPT_FOLDERS: [&str; 3] = ["games", "players", "pieces"];
 const DOWNLOADS: &str = "downloads";
 const INDEX: &str = "index.html";
@@ -31,7 +32,8 @@ struct Draft<'a> {
     pool: &'a Pool,
 }
 
-/// An earlier site stays as it is until every file of the new one has been written.
+/// Writes the site of `board` into `folder`. An earlier site stays as it is until every file of the new one has been
+/// written.
 pub fn publish(folder: &Path, reader: &Reader, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
     let pool = pools.pool(Some(&board.pool)).map_err(io::Error::other)?;
     claim(folder, board)?;
@@ -55,6 +57,7 @@ fn claim(folder: &Path, board: &Leaderboard) -> io::Result<()> {
     if let Some(fault) = fault {
         return Err(io::Error::other(format!("{fault}; choose another folder")));
     }
+
     fs::create_dir_all(folder)?;
     // A site with no players has no links to keep, so the folder stays free for any pool.
     fs::write(folder.join(MARK), if board.players.is_empty() { "" } else { &board.pool })
@@ -66,6 +69,7 @@ impl Draft<'_> {
             fs::remove_dir_all(&self.folder)?;
         }
         self.write_common_files()?;
+
         let mut listed = HashSet::new();
         for row in &board.players {
             let career = pools.career(self.pool, board, &row.player).map_err(io::Error::other)?;
@@ -73,13 +77,16 @@ impl Draft<'_> {
             for former in &career.other_names {
                 self.write(&page(former), site::former_name(former, &row.player))?;
             }
-            let record =
-                Some(Record::of_row(self.pool, board, row)).filter(|record| !record.games.is_empty());
-            let profile =
-                record.map(|record| record.profile(self.reader)).transpose().map_err(io::Error::other)?;
+            let record = Record::of_row(self.pool, board, row);
+            let profile = if record.games.is_empty() {
+                None
+            } else {
+                Some(record.profile(self.reader).map_err(io::Error::other)?)
+            };
             self.write(&page(&row.player), site::player(board, &career, profile.as_ref()))?;
             listed.extend(career.listed_games().map(|game| game.id.clone()));
         }
+
         for game in self.pool.games.iter().filter(|game| listed.contains(&game.id)) {
             self.write_game(game)?;
         }
@@ -108,6 +115,7 @@ impl Draft<'_> {
                 played.finished().ok_or_else(|| io::Error::other(format!("game {} has no end", game.id)))?;
             replay::of_own_game(&game.id, finished, names)
         };
+
         for (number, text) in replay.texts.into_iter().enumerate() {
             self.write(&format!("games/{}/{number}.html", game.id), text)?;
         }
@@ -131,7 +139,8 @@ impl Draft<'_> {
         fs::write(path, contents)
     }
 
-    /// Each file replaces its old self in one step, the index last. Only then do the pages of removed runs go.
+    /// Moves the draft into `site`. Each file replaces its old self in one step, the index last. Only then do the pages
+    /// of removed runs go.
     fn put_in_place(&self, site: &Path) -> io::Result<()> {
         // A game that was published keeps its page, even once it is too old to be listed.
         let ids = self.pool.games.iter().map(|game| &game.id).chain(&self.pool.set_aside);
@@ -150,6 +159,7 @@ impl Draft<'_> {
             site.join(&file).parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::rename(self.folder.join(&file), site.join(&file))?;
         }
+
         for file in stale.into_iter().map(|file| site.join(file)) {
             fs::remove_file(&file)?;
             // This fails, as it should, while the folder holds anything.
@@ -165,7 +175,7 @@ fn game_of(file: &Path) -> Option<GameId> {
     Some(Path::new(first).file_stem()?.to_str()?.to_owned().into())
 }
 
-/// All below `inner`, as paths from `root`. A link to a folder is not followed.
+/// All files below `inner`, as paths from `root`. A link to a folder is not followed.
 fn files_in(root: &Path, inner: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     if !root.join(inner).is_dir() {

@@ -23,7 +23,7 @@ const PROGRAMS_HEARTBEAT: Duration = Duration::from_secs(10);
 /// A poll counts as watching for this long, which keeps the eval bar going until the next.
 const POLL_ATTENTION: Duration = Duration::from_secs(3);
 
-/// `None` before the main table has had a game.
+/// A followed game's table and its latest snapshot, or `None` before the main table has had a game.
 type Seen = Option<(Arc<Table>, Arc<Snapshot>)>;
 
 pub async fn state(
@@ -59,7 +59,7 @@ pub async fn events(
 
 #[derive(Deserialize)]
 pub struct Wanted {
-    /// Ids, or the main table's key, between commas.
+    /// The games to follow, separated by commas. Each is an id, or the main table's key.
     games: String,
 }
 
@@ -76,6 +76,7 @@ pub async fn changes(
             .saying(format!("one stream follows at most {MOST_GAMES_IN_A_STREAM} games"))
             .into());
     }
+
     let mut games = Vec::new();
     for key in keys {
         let game = (key != MAIN_TABLE_KEY).then(|| GameId::from(key.to_owned()));
@@ -84,6 +85,7 @@ pub async fn changes(
             games.push(snapshots(follower, audit.clone()).map(differences(game)).boxed());
         }
     }
+
     let hello = Event::default().event("hello").data(&site.assets.prefix);
     let events = stream::iter([hello]).chain(stream::select_all(games)).chain(stream::pending());
     // A script cannot see a comment, so this heartbeat is an event.
@@ -94,7 +96,8 @@ pub async fn changes(
     ))
 }
 
-/// Readers who keep up all need the same change, which is therefore written once.
+/// Turns each snapshot into an event that says what has changed since the last. Readers who keep up all need the same
+/// change, which is therefore written once.
 fn differences(game: Option<GameId>) -> impl FnMut(Seen) -> Event {
     let mut sent: Option<Arc<Snapshot>> = None;
     move |seen| {
@@ -115,12 +118,15 @@ fn spectator() -> Audience {
     Audience { role: None, now: now(), date: date() }
 }
 
-/// A slow reader skips snapshots, so nothing piles up for it. Each game counts as one read of its eval bar.
+/// The snapshots of a followed game. A slow reader skips some, so nothing piles up for it. Each game counts as one read
+/// of its eval bar.
 fn snapshots(follower: Follower, audit: Audit) -> impl Stream<Item = Seen> {
     stream::unfold((follower, audit, None), async |(mut follower, audit, audited)| {
         let seen = follower.next().await;
         let id = seen.as_ref().map(|(_, snapshot)| snapshot.id.clone());
-        if let Some((table, _)) = seen.as_ref().filter(|_| id != audited) {
+        if let Some((table, _)) = &seen
+            && id != audited
+        {
             audit.note_read(table).await;
             follower.catch_up();
             return Some((Some((table.clone(), table.snapshot())), (follower, audit, id)));
