@@ -5,10 +5,10 @@ use serde::{Deserialize, de::DeserializeOwned};
 use shakmaty::Color;
 use wire::{ApiError, Read, Side, read};
 
-/// Several request types share one flat object, each taking its own fields.
+/// A tool's arguments. Several request types share this one flat object, each taking its own fields.
 pub struct Arguments {
     fields: JsonObject,
-    /// About the fields that no type so far has known.
+    /// Warnings about the fields that no type so far has known. `None` until a type has been read.
     warnings: Option<Vec<String>>,
 }
 
@@ -36,8 +36,9 @@ impl Arguments {
     }
 
     pub fn rename(&mut self, from: &str, to: &str) {
-        let value = self.fields.remove(from);
-        self.fields.extend(value.map(|value| (to.into(), value)));
+        if let Some(value) = self.fields.remove(from) {
+            self.fields.insert(to.into(), value);
+        }
     }
 
     /// The side that the caller plays.
@@ -54,7 +55,8 @@ impl Arguments {
     }
 }
 
-/// What one type does not know, another may.
+/// Cuts the remarks about unknown fields from a refusal, since a field that one type does not know may belong to
+/// another.
 fn without_warnings(mut refusal: ApiError) -> ApiError {
     refusal.error.truncate(refusal.error.find("; unknown field").unwrap_or(refusal.error.len()));
     refusal

@@ -33,6 +33,7 @@ keywords! {
     }
 }
 
+/// An argument's name and its JSON schema.
 type Field = (&'static str, Value);
 
 impl ToolName {
@@ -49,6 +50,7 @@ impl ToolName {
                 timeout(),
             ]
         };
+
         let (description, required, mut optional) = match self {
             Self::StartGame => (
                 "Start a game on the main table, in place of the one there. By default you play White against an engine.",
@@ -139,6 +141,7 @@ impl ToolName {
                 ],
             ),
         };
+
         let starts =
             matches!(self, Self::StartGame | Self::StartMatch | Self::StartPuzzles | Self::StartTournament);
         if !starts && self != Self::NextMatchGame {
@@ -151,7 +154,7 @@ impl ToolName {
     }
 }
 
-/// Any other field of a new game is read too.
+/// The fields of a new game that the model is told of. Any other field of a new game is read too.
 fn new_game_fields() -> Vec<Field> {
     let seconds = json!({"type": "number"});
     vec![
@@ -177,7 +180,7 @@ fn new_game_fields() -> Vec<Field> {
     ]
 }
 
-/// A term's label stands in for its help, and its shorthand for its object.
+/// The terms of a kind of run, as arguments. A term's label stands in for its help, and its shorthand for its object.
 fn terms(kind: RunKind) -> Vec<Field> {
     let in_brief = |term: &Term| match term.input {
         Input::Switch(value) => format!("{value}: {}", term.label),
@@ -208,7 +211,8 @@ fn schema(required: Vec<Field>, optional: Vec<Field>) -> JsonObject {
         .collect()
 }
 
-/// The API's refusals name routes and headers as the way out; here it is a tool or an argument.
+/// Rewords a refusal for a model. The API's refusals name routes and headers as the way out; here it is a tool or an
+/// argument.
 pub fn in_tool_terms(code: ErrorCode, error: String) -> String {
     let way_out = match code {
         ErrorCode::NotStarted | ErrorCode::NoGame => "call start_game, or pass the id of a game as game",
@@ -221,8 +225,6 @@ pub fn in_tool_terms(code: ErrorCode, error: String) -> String {
         ErrorCode::NoHintsLeft => "look shows your budget",
         _ => return error.replace("/suggest", ToolName::SuggestMove.as_str()),
     };
-    format!(
-        "{}; {way_out}",
-        error.split(';').next().unwrap_or_default().split(": send the").next().unwrap_or_default()
-    )
+    let first_clause = error.split(';').next().unwrap_or_default();
+    format!("{}; {way_out}", first_clause.split(": send the").next().unwrap_or_default())
 }

@@ -27,7 +27,8 @@ use wire::ApiError;
 
 pub const PATH: &str = "/mcp";
 
-/// It keeps no sessions: each call names its game, so a client carries on after a restart.
+/// The route that serves MCP over HTTP. It keeps no sessions: each call names its game, so a client carries on after a
+/// restart.
 pub fn router(lab: Arc<Lab>) -> Router {
     // The port's own guard has checked the Host.
     let config = StreamableHttpServerConfig::default()

@@ -12,7 +12,7 @@ use super::{
     tools::{Lines, digest},
 };
 
-/// With no opponent it is a rating.
+/// Starts a match, or a rating if no opponent is named.
 pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
     if arguments.has("b") {
         return start(lab, RunKind::Match, arguments).await;
@@ -38,26 +38,24 @@ pub async fn next_game(lab: &Lab, arguments: &mut Arguments) -> Lines {
         token: String,
     }
     let Ticket { r#match, token } = arguments.read()?;
-    Ok(
-        match lab
-            .find_run(&r#match)
-            .await?
-            .next(lab, Some(token.trim()), arguments.read()?, arguments.read()?)
-            .await?
-        {
-            Next::Seat { game, color, token, deadline, tries } => {
-                let seat =
-                    format!("game: {game}  you play {color}  {deadline} s and {tries} tries for each move");
-                let access = lab.games.access(&GameRef { game: Some(game), token: Some(token) }).await?;
-                let snapshot = access.await_opening().await;
-                let position = digest(&access, &snapshot, Some(color.color())).to_string();
-                vec![seat, "Pass this game, and your key as token, to every call.".into(), position]
-            }
-            Next::Done { tournament: Some(report), .. } => {
-                vec!["You have played all your games.".into(), report.to_string()]
-            }
-            Next::Done { report, .. } => vec!["The match is over.".into(), report.to_string()],
-            Next::NotYet { .. } => vec!["No game yet: call next_match_game again.".into()],
-        },
-    )
+    let run = lab.find_run(&r#match).await?;
+    let slot = arguments.read()?;
+    let patience = arguments.read()?;
+    let next = run.next(lab, Some(token.trim()), slot, patience).await?;
+
+    Ok(match next {
+        Next::Seat { game, color, token, deadline, tries } => {
+            let seat =
+                format!("game: {game}  you play {color}  {deadline} s and {tries} tries for each move");
+            let access = lab.games.access(&GameRef { game: Some(game), token: Some(token) }).await?;
+            let snapshot = access.await_opening().await;
+            let position = digest(&access, &snapshot, Some(color.color())).to_string();
+            vec![seat, "Pass this game, and your key as token, to every call.".into(), position]
+        }
+        Next::Done { tournament: Some(report), .. } => {
+            vec!["You have played all your games.".into(), report.to_string()]
+        }
+        Next::Done { report, .. } => vec!["The match is over.".into(), report.to_string()],
+        Next::NotYet { .. } => vec!["No game yet: call next_match_game again.".into()],
+    })
 }

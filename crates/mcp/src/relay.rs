@@ -43,13 +43,13 @@ pub fn relay_stdio(target: Target) -> BoxFuture<'static, Result<(), Trouble>> {
 
 struct Relay {
     target: Target,
-    /// It differs from the target's if that is 0. Locked while a server starts.
+    /// The server's port, which differs from the target's if that is 0. It is locked while a server starts.
     port: Mutex<u16>,
     client: reqwest::Client,
 }
 
 impl Relay {
-    /// Gives the server's port.
+    /// Gives the server's port, after starting a server if none is listening.
     async fn find_server(&self) -> Result<u16, Trouble> {
         let mut port = self.port.lock().await;
         if *port == 0 || tokio::net::TcpStream::connect((self.target.host.as_str(), *port)).await.is_err() {
@@ -63,22 +63,23 @@ impl Relay {
         struct Answer {
             result: CallToolResult,
         }
-        let (host, port) = (&self.target.host, self.find_server().await?);
+        let host = &self.target.host;
+        let port = self.find_server().await?;
         let url = if host.contains(':') {
             format!("http://[{host}]:{port}{PATH}")
         } else {
             format!("http://{host}:{port}{PATH}")
         };
+
         let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}});
         let request = self.client.post(url).header(CONTENT_TYPE, "application/json");
-        let request = request.header(ACCEPT, "application/json, text/event-stream").body(call.to_string());
-        let tokens = self.target.access.iter();
-        let body = tokens
-            .fold(request, |request, (header, token)| request.header(*header, token.reveal()))
-            .send()
-            .await?
-            .bytes()
-            .await?;
+        let mut request =
+            request.header(ACCEPT, "application/json, text/event-stream").body(call.to_string());
+        if let Some((header, token)) = &self.target.access {
+            request = request.header(*header, token.reveal());
+        }
+
+        let body = request.send().await?.bytes().await?;
         if let Ok(ApiError { error, code }) = serde_json::from_slice(&body) {
             return Ok(refusal(format!("{code}: {}", in_tool_terms(code, error))));
         }

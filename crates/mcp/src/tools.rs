@@ -16,6 +16,7 @@ use wire::{
 
 use super::{ToolName, arguments::Arguments, matches};
 
+/// The lines of a tool's answer, or its refusal.
 pub type Lines = Result<Vec<String>, ApiError>;
 
 pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
@@ -59,11 +60,14 @@ async fn start_game(games: &Games, arguments: &mut Arguments) -> Lines {
     } else {
         (games.start_main(request).await?, Tokens::new())
     };
+
     let snapshot = access.await_opening().await;
     let seats = snapshot.game.seats();
     let caller = [Color::White, Color::Black].into_iter().find(|&color| seats[color].kind().is_agent());
     let mut lines = vec![format!("new game: white={}  black={}", seats.white.kind(), seats.black.kind())];
-    lines.extend(beside.then(|| format!("game: {}", snapshot.id)));
+    if beside {
+        lines.push(format!("game: {}", snapshot.id));
+    }
     lines.extend(tokens.iter().map(|(role, token)| format!("{role} token: {token}")));
     lines.push(digest(&access, &snapshot, caller).to_string());
     Ok(lines)
@@ -88,9 +92,12 @@ impl<'a> Call<'a> {
     }
 
     async fn join(self) -> Lines {
-        let (color, Options { name, .. }) = (self.arguments.color()?, self.arguments.read()?);
+        let color = self.arguments.color()?;
+        let Options { name, .. } = self.arguments.read()?;
+
         let seats = self.access.table.snapshot().game.seats().clone();
-        let (own, other) = (seats[color].kind(), seats[!color].kind());
+        let own = seats[color].kind();
+        let other = seats[!color].kind();
         if !own.is_agent() {
             let advice = "join the other side, or call start_game";
             return Err(ErrorCode::WrongSeat
@@ -100,6 +107,7 @@ impl<'a> Call<'a> {
         if let Some(name) = name {
             self.games.adjust(&self.place, vec![(color, Adjustment::Name(Name::new(&name)))]).await?;
         }
+
         let duty = match own {
             SeatKind::ApiTrainee => {
                 "; before each move call hint while you have any, and send both reasonings"
@@ -128,10 +136,12 @@ impl<'a> Call<'a> {
     }
 
     async fn make_move(self) -> Lines {
-        let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
+        let color = self.arguments.color()?;
+        let patience = self.arguments.read()?;
         let request: MoveRequest = self.arguments.read()?;
         self.access.require(Role::seat(color))?;
         spare_trainee(&self.access.table.snapshot(), color, &request)?;
+
         let played = self.access.play(request, Door::Api).await?;
         let entry = played.ply.and_then(|ply| played.snapshot.game.log().get(ply)).map(LogEntry::from);
         let receipt = entry.map(|entry| format!("played: {} ({}), ply {}", entry.san, entry.uci, entry.ply));
@@ -139,13 +149,15 @@ impl<'a> Call<'a> {
     }
 
     async fn suggest(self) -> Lines {
-        let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
+        let color = self.arguments.color()?;
+        let patience = self.arguments.read()?;
         self.access.suggest(self.arguments.read()?).await?;
         Ok(vec![self.next_turn(color, patience).await?])
     }
 
     async fn wait(self) -> Lines {
-        let (color, patience) = (self.arguments.color()?, self.arguments.read()?);
+        let color = self.arguments.color()?;
+        let patience = self.arguments.read()?;
         Ok(vec![self.next_turn(color, patience).await?])
     }
 
@@ -167,7 +179,8 @@ impl<'a> Call<'a> {
         struct Bargain {
             action: DrawAction,
         }
-        let (color, Bargain { action }) = (self.arguments.color()?, self.arguments.read()?);
+        let color = self.arguments.color()?;
+        let Bargain { action } = self.arguments.read()?;
         let (answer, snapshot) = self.access.draw(DrawRequest { player: color.into(), action }).await?;
         let answer = answer.map(|answer| format!("{} answers: {answer}", !color));
         Ok(answer.into_iter().chain([self.brief(&snapshot, color)]).collect())
@@ -203,9 +216,11 @@ fn spare_trainee(
     let refusal = |code: ErrorCode, duty| {
         Err(code.saying(format!("this move would forfeit, so it was not played; {duty}")))
     };
-    match game.skipped_duties(&request.notes()).next().filter(|_| is_next) {
-        Some(ForfeitReason::NoHint) => refusal(ErrorCode::HintRequired, "call hint first"),
-        Some(_) => refusal(ErrorCode::ReasoningRequired, "send tactical_reasoning and strategic_reasoning"),
-        None => Ok(()),
+    match game.skipped_duties(&request.notes()).next() {
+        Some(ForfeitReason::NoHint) if is_next => refusal(ErrorCode::HintRequired, "call hint first"),
+        Some(_) if is_next => {
+            refusal(ErrorCode::ReasoningRequired, "send tactical_reasoning and strategic_reasoning")
+        }
+        _ => Ok(()),
     }
 }
