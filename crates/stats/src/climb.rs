@@ -16,7 +16,7 @@ pub struct Climb<'a> {
     pub evidence: &'a Evidence,
     /// The rungs' ratings, which rise.
     pub ladder: &'a [f64],
-    /// Where the player is thought to be. It chooses opponents, and has no part in the rating.
+    /// The rating that the player is thought to have. It chooses opponents, and has no part in the result.
     pub start: Option<f64>,
 }
 
@@ -50,7 +50,8 @@ impl Climb<'_> {
         Some(Z / (so_far + to_come).sqrt())
     }
 
-    /// Over all that the player could be, each rating weighted by its likelihood.
+    /// The mean of `measure` over all ratings that the player could have, each weighted by its likelihood and by
+    /// `belief_in`.
     fn mean_of(&self, measure: impl Fn(Form) -> f64) -> f64 {
         let (bottom, top) = self.ends();
         let share = share_at(self.evidence.lapses.prior().centre);
@@ -58,6 +59,7 @@ impl Climb<'_> {
         let forms =
             ratings.take_while(|&elo| elo <= top + GRID_BEYOND_LADDER).map(|elo| Form::new(elo, share));
         let fits: Vec<_> = forms.map(|form| (form, self.evidence.log_likelihood(form))).collect();
+
         let best = fits.iter().map(|&(_, fit)| fit).fold(f64::MIN, f64::max);
         let weighted =
             fits.iter().map(|&(form, fit)| (form, (fit - best).exp() * self.belief_in(form.rating)));
@@ -65,6 +67,7 @@ impl Climb<'_> {
             / weighted.map(|(_, weight)| weight).sum::<f64>()
     }
 
+    /// The weight that a rating has before any game, which is highest at the start. With no start, all weigh the same.
     fn belief_in(&self, rating: f64) -> f64 {
         let Some(start) = self.start else { return 1.0 };
         let (bottom, top) = self.ends();

@@ -24,7 +24,7 @@ impl Estimate {
         Some((self.elo_high? - self.elo_low?) / 2.0)
     }
 
-    /// With a further, independent error that reaches `margin` either way.
+    /// This estimate with a further, independent error that reaches `margin` either way.
     pub fn widened(self, margin: f64) -> Self {
         let reach =
             |end: f64| self.elo.map_or(margin, |elo| libm::hypot(end - elo, margin) - (end - elo).abs());
@@ -39,26 +39,30 @@ impl Estimate {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Difference {
     pub estimate: Estimate,
-    /// It means something only for pairs.
+    /// The difference in normalised Elo. It means something only for pairs.
     pub normalised: Estimate,
     /// The likelihood of superiority.
     pub los: Option<f64>,
 }
 
 impl Difference {
-    /// `counts` are of evenly spaced scores, worst first: five for pairs, three for single games.
+    /// The difference that a set of results shows. `counts` are of evenly spaced scores, worst first: five for pairs,
+    /// three for single games.
     pub fn of(counts: &[u32]) -> Self {
         let mut scores = Moments::default();
         for (place, &count) in counts.iter().enumerate() {
             scores.add(place as f64 / (counts.len() - 1) as f64, count.into());
         }
+
         // A few games would make the usual interval too narrow, and a sweep would leave none. So the interval also
         // counts one worst score and one best.
         let mut padded = scores;
-        [0.0, 1.0].into_iter().for_each(|score| padded.add(score, 1.0));
+        padded.add(0.0, 1.0);
+        padded.add(1.0, 1.0);
         let error = padded.variance().map(|variance| (variance / (padded.count - 1.0)).sqrt());
         let spread = padded.mean().zip(error).filter(|_| scores.count > 0.0);
         let (low, high) = spread.map(|(mean, error)| (mean - Z * error, mean + Z * error)).unzip();
+
         let on_scale = |scale: &dyn Fn(f64) -> Option<f64>| Estimate {
             elo: scores.mean().and_then(scale),
             elo_low: low.and_then(scale),
@@ -77,7 +81,9 @@ impl Difference {
 /// Near equality, how many normalised Elo one logistic Elo is for players whose pairs scatter like these.
 pub fn normalised_per_elo(pentanomial: [u32; 5]) -> Option<f64> {
     let mut scores = Moments::default();
-    (0..).zip(pentanomial).for_each(|(halves, count)| scores.add(f64::from(halves) / 4.0, count.into()));
+    for (halves, count) in (0..).zip(pentanomial) {
+        scores.add(f64::from(halves) / 4.0, count.into());
+    }
     Some(0.5 / (2.0 * scores.variance()?).sqrt())
 }
 

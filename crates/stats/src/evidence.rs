@@ -11,8 +11,9 @@ pub const NEAR: f64 = 175.0;
 /// Between two opponents that are this close, games against both count as near. No two rungs are further apart, so a
 /// row keeps its rank when its rating moves a little between them.
 pub const BRACKET: f64 = 300.0;
-/// An established rating has this many near games, and no wider a margin than this.
+/// An established rating has at least this many near games.
 pub const FEWEST_NEAR_GAMES: u32 = 20;
+/// An established rating has no wider a margin than this.
 pub const WIDEST_MARGIN: f64 = 250.0;
 /// No rating is sought further than this beyond the opponents.
 const REACH: f64 = 1500.0;
@@ -36,7 +37,7 @@ pub struct Evidence {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Rating {
-    /// It has no end that the games do not show, and then no `elo` either.
+    /// The rating with its interval. An end that the games do not show is missing, and then so is `elo`.
     pub estimate: Estimate,
     pub is_established: bool,
     /// The likeliest rating, even where the games only bound it. It serves to sort by, and to choose opponents.
@@ -63,7 +64,7 @@ pub(crate) struct Fit {
 }
 
 impl Evidence {
-    /// One game against a rung, in which the player scored 0, ½ or 1.
+    /// Adds one game against a rung, in which the player scored 0, ½ or 1.
     pub fn add(&mut self, rating: f64, points: f64) {
         let opponent = Form::steady(rating);
         match self.against.iter_mut().find(|against| against.opponent == opponent) {
@@ -75,7 +76,7 @@ impl Evidence {
         }
     }
 
-    /// `further_margin` is how far the rungs' own ratings may be out.
+    /// The player's rating, as far as the games show it. `further_margin` is how far the rungs' own ratings may be out.
     pub fn rating(&self, further_margin: f64) -> Rating {
         let Some(fit) = self.cautious_fit(further_margin) else { return Rating::default() };
         fit.as_far_as(self.support(fit, |_| Support::RUNG))
@@ -86,6 +87,7 @@ impl Evidence {
         let ratings = || self.against.iter().map(|against| against.opponent.rating);
         let least = ratings().reduce(f64::min)? - REACH;
         let most = ratings().reduce(f64::max)? + REACH;
+
         // Lapses can give the likelihood a long shoulder, so it is scanned before it is searched.
         let steps = (0..).map(|step| least + SCAN_STEP * f64::from(step)).take_while(|&elo| elo <= most);
         let mut scan: Vec<_> = steps.map(|elo| (elo, self.profile(elo))).collect();
@@ -105,7 +107,8 @@ impl Evidence {
         Some(Fit { guess, estimate })
     }
 
-    /// The lower end takes each unfinished game as lost to an equal, and the upper end as won.
+    /// The fit, widened by `further_margin` and for unfinished games. The lower end takes each unfinished game as lost
+    /// to an equal, and the upper end as won.
     pub(crate) fn cautious_fit(&self, further_margin: f64) -> Option<Fit> {
         let Fit { guess, mut estimate } = self.fit()?;
         if self.unfinished > 0 {
@@ -127,7 +130,7 @@ impl Evidence {
         Some(Fit { guess, estimate: estimate.widened(further_margin) })
     }
 
-    /// What the games show of `fit`. `of_opponent` takes a place in `against`.
+    /// What the games show of `fit`. `of_opponent` says what is known of the opponent at an index of `against`.
     pub(crate) fn support(&self, fit: Fit, of_opponent: impl Fn(usize) -> Support) -> Support {
         let mut support = Support::default();
         let mut measuring = Vec::new();
@@ -141,10 +144,12 @@ impl Evidence {
                 measuring.push((lead, against.games));
             }
         }
+
         let is_bracketed =
             measuring.iter().any(|&(lead, _)| lead > 0.0) && measuring.iter().any(|&(lead, _)| lead < 0.0);
         let near = measuring.iter().filter(|(lead, _)| is_bracketed || lead.abs() <= NEAR);
         let near_games: f64 = near.map(|(_, games)| games).sum();
+
         support.has_floor &= fit.estimate.elo_low.is_some();
         support.has_ceiling &= fit.estimate.elo_high.is_some();
         support.is_established = near_games >= f64::from(FEWEST_NEAR_GAMES.max(4 * self.unfinished))
@@ -168,6 +173,7 @@ impl Evidence {
 }
 
 impl Fit {
+    /// The rating with only those ends that `support` allows.
     pub fn as_far_as(self, support: Support) -> Rating {
         let estimate = Estimate {
             elo: (support.has_floor && support.has_ceiling).then_some(self.guess),

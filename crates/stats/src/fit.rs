@@ -2,7 +2,7 @@
 
 use crate::{Anchor, Estimate, Z, joint::Joint};
 
-/// No games that bound a rating leave it so uncertain.
+/// A margin this wide means that the games do not bound the rating.
 const UNBOUNDED_MARGIN: f64 = 10_000.0;
 
 /// All the games between two players.
@@ -10,7 +10,7 @@ const UNBOUNDED_MARGIN: f64 = 10_000.0;
 pub struct Meeting {
     pub players: (usize, usize),
     pub games: f64,
-    /// Those of the first player.
+    /// The points of the first player.
     pub points: f64,
 }
 

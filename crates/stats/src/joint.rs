@@ -6,17 +6,19 @@ use crate::{
     matrix::{Factor, Matrix},
 };
 
-/// Stands in for a margin of zero.
+/// The margin that stands in for an anchor's margin of zero.
 const LEAST_MARGIN: f64 = 0.001;
-/// Keeps the matrix invertible while a guess is thousands of Elo out.
+/// The information given to an unknown with no prior. It keeps the matrix invertible while a guess is thousands of Elo
+/// out.
 const LEAST_INFORMATION: f64 = 1e-10;
 const MOST_STEPS: usize = 60;
-/// In Elo. A longer step could land where the curve is flat.
+/// The longest step of the fit, in Elo. A longer step could land where the curve is flat.
 const LONGEST_STEP: f64 = 400.0;
 /// The fit ends once a step gains less log-likelihood than this.
 const LEAST_GAIN: f64 = 1e-7;
 
-/// The unknowns are each player's rating, and after those the log-odds of each share of lapses that is fitted.
+/// A fit of all players at once. The unknowns are each player's rating, and after those the log-odds of each share of
+/// lapses that is fitted.
 pub struct Joint<'a> {
     meetings: &'a [Meeting],
     /// For each unknown, what is believed of it beforehand.
@@ -27,26 +29,32 @@ pub struct Joint<'a> {
 
 pub struct Solution {
     pub forms: Vec<Form>,
-    /// Of the ratings.
+    /// The covariance of the ratings.
     pub covariance: Matrix,
     /// For each player, the variance that its rating would have if all the other players were known exactly.
     pub own_variance: Vec<f64>,
 }
 
 impl<'a> Joint<'a> {
-    /// Both lists have an entry for each player. One with no prior for its lapses has none.
+    /// Sets up a fit. `anchors` and `lapses` have an entry for each player. A player with no prior for its lapses is
+    /// taken to have no lapses.
     pub fn new(anchors: &[Option<Anchor>], lapses: &[Option<Prior>], meetings: &'a [Meeting]) -> Self {
         let held = |Anchor { elo, margin }| Prior { centre: elo, spread: margin.max(LEAST_MARGIN) / Z };
         let mut priors: Vec<_> = anchors.iter().map(|anchor| anchor.map(held)).collect();
         let mut lapses_at = Vec::new();
         for prior in lapses {
-            lapses_at.push(prior.map(|_| priors.len()));
-            priors.extend(prior.map(Some));
+            if prior.is_some() {
+                lapses_at.push(Some(priors.len()));
+                priors.push(*prior);
+            } else {
+                lapses_at.push(None);
+            }
         }
         Self { meetings, priors, lapses_at }
     }
 
-    /// It begins from the ratings in `guesses`, or else from 0.
+    /// Finds the likeliest values. Each begins from its prior's centre, or else from its rating in `guesses`, or else
+    /// from 0.
     pub fn solve(&self, guesses: &[Form]) -> Solution {
         let first = |(place, prior): (usize, &Option<Prior>)| {
             prior.map(|prior| prior.centre).or(guesses.get(place).map(|form| form.rating)).unwrap_or(0.0)
@@ -72,7 +80,7 @@ impl<'a> Joint<'a> {
         }
     }
 
-    /// `None` at the peak. A step that overshoots is halved.
+    /// The unknowns after one step of Fisher scoring, or `None` at the peak. A step that overshoots is halved.
     fn improved(&self, unknowns: &[f64]) -> Option<Vec<f64>> {
         let (gradient, information) = self.slopes(unknowns);
         let steps = Factor::of(&information)?.solve(&gradient);
@@ -85,6 +93,7 @@ impl<'a> Joint<'a> {
                 .map(|(value, step)| value + step * scale / 2_f64.powi(halvings))
                 .collect()
         };
+
         let before = self.log_likelihood(unknowns);
         (0..20).map(moved).find(|tried| self.log_likelihood(tried) > before + LEAST_GAIN)
     }
@@ -111,6 +120,7 @@ impl<'a> Joint<'a> {
         let forms = self.forms(unknowns);
         let mut gradient = vec![0.0; unknowns.len()];
         let mut information = vec![vec![0.0; unknowns.len()]; unknowns.len()];
+
         for &Meeting { players: (first, second), games, points } in self.meetings {
             let score = forms[first].score_against(forms[second]);
             let slopes = forms[first].slopes_against(forms[second]);
@@ -128,6 +138,7 @@ impl<'a> Joint<'a> {
                 }
             }
         }
+
         for (place, prior) in self.priors.iter().enumerate() {
             let weight = prior.map_or(LEAST_INFORMATION, |prior| prior.spread.powi(-2));
             information[place][place] += weight;

@@ -4,11 +4,12 @@ use std::ops::AddAssign;
 
 use crate::{SLOPE, expected_score};
 
-/// A player that gave away half its points would score half against nobody.
+/// The limit on the share of its points that a player gives away. One that gave away half would score half against
+/// nobody.
 const MOST_SHARE: f64 = 0.46;
 /// How far the share may be from what forfeits and spoiled wins show, since not every lapse leaves a mark.
 const UNSEEN_SHARE: f64 = 0.03;
-/// In log-odds. With it a clean record still leaves room for a share of 15%.
+/// The widest spread of a prior, in log-odds. With it a clean record still leaves room for a share of 15%.
 const WIDEST_SPREAD: f64 = 1.3;
 
 /// What a player's games show of its lapses.
@@ -17,7 +18,7 @@ pub struct Lapses {
     pub games: u32,
     pub wins: u32,
     pub forfeits: u32,
-    /// Draws in which it was far ahead.
+    /// Draws in which the player was far ahead.
     pub spoiled_wins: u32,
 }
 
@@ -61,6 +62,7 @@ impl Prior {
     }
 }
 
+/// The share of lapses that has these log-odds.
 pub(crate) fn share_at(log_odds: f64) -> f64 {
     MOST_SHARE / (1.0 + (-log_odds).exp())
 }
@@ -73,19 +75,20 @@ fn share_slope(share: f64) -> f64 {
 /// A player as the model sees it. The Elo curve says who should win, and that player then gives away its `share`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Form {
-    /// Where it scores half against opponents that have no lapses.
+    /// The rating at which the player scores half against opponents that have no lapses.
     pub rating: f64,
     share: f64,
-    /// What it would be rated without its lapses.
+    /// The rating that the player would have without its lapses.
     skill: f64,
 }
 
 /// How a player's expected score changes with each thing that is fitted.
 pub(crate) struct Slopes {
-    /// By its own rating. By its opponent's it is the opposite.
+    /// The slope by the player's own rating. The slope by its opponent's is the opposite.
     pub rating: f64,
-    /// By the log-odds of its own share, and of its opponent's.
+    /// The slope by the log-odds of the player's own share of lapses.
     pub own_lapses: f64,
+    /// The slope by the log-odds of its opponent's share of lapses.
     pub other_lapses: f64,
 }
 
@@ -94,11 +97,12 @@ impl Form {
         Self { rating, share, skill: rating - (1.0 - 2.0 * share).ln() / SLOPE }
     }
 
-    /// The same lapses at another rating.
+    /// A player with the same lapses at another rating.
     pub fn at(self, rating: f64) -> Self {
         Self::new(rating, self.share)
     }
 
+    /// A player with no lapses.
     pub fn steady(rating: f64) -> Self {
         Self { rating, share: 0.0, skill: rating }
     }
@@ -109,7 +113,8 @@ impl Form {
         score.clamp(f64::EPSILON, 1.0 - f64::EPSILON)
     }
 
-    /// A draw counts as half a win and half a loss, which errs towards a wide interval.
+    /// The log-likelihood of scoring `points` in `games` against `other`. A draw counts as half a win and half a loss,
+    /// which errs towards a wide interval.
     pub fn log_likelihood(self, other: Self, games: f64, points: f64) -> f64 {
         let score = self.score_against(other);
         points * score.ln() + (games - points) * (1.0 - score).ln()

@@ -37,7 +37,11 @@ fn normal_below(deviations: f64) -> f64 {
 fn root(mut low: f64, mut high: f64, halvings: u32, falling: impl Fn(f64) -> f64) -> f64 {
     for _ in 0..halvings {
         let middle = low.midpoint(high);
-        *(if falling(middle) > 0.0 { &mut low } else { &mut high }) = middle;
+        if falling(middle) > 0.0 {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     low.midpoint(high)
 }
@@ -49,6 +53,7 @@ fn peak(mut low: f64, mut high: f64, steps: u32, hill: impl Fn(f64) -> f64) -> (
         let at = from + SECTION * (to - from);
         (at, hill(at))
     };
+
     let mut left = probe(high, low);
     let mut right = probe(low, high);
     for _ in 0..steps {

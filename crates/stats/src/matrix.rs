@@ -10,7 +10,7 @@ fn dot(one: &[f64], other: &[f64]) -> f64 {
 }
 
 impl Factor {
-    /// `None` if the matrix has no inverse.
+    /// Factors `matrix`, or gives `None` if it has no inverse.
     pub fn of(matrix: &Matrix) -> Option<Self> {
         let mut factor = Self(Vec::new());
         for (index, entries) in matrix.iter().enumerate() {
@@ -28,7 +28,9 @@ impl Factor {
         for (index, row) in self.0.iter().enumerate().rev() {
             solution[index] /= row[index];
             let known = solution[index];
-            solution[..index].iter_mut().zip(row).for_each(|(entry, along)| *entry -= along * known);
+            for (entry, along) in solution[..index].iter_mut().zip(row) {
+                *entry -= along * known;
+            }
         }
         solution
     }
@@ -42,6 +44,7 @@ impl Factor {
         (0..size).map(column).collect()
     }
 
+    /// Solves the lower triangle for `vector`, by forward substitution.
     fn forwards(&self, vector: &[f64]) -> Vec<f64> {
         let mut solution = Vec::with_capacity(vector.len() + 1);
         for (index, (row, entry)) in self.0.iter().zip(vector).enumerate() {

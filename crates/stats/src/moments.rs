@@ -21,7 +21,7 @@ impl Moments {
         (self.count > 0.0).then(|| self.sum / self.count)
     }
 
-    /// `None` if all values are the same, which says nothing of how much they can differ.
+    /// The variance, or `None` if all values are the same, which says nothing of how much they can differ.
     pub fn variance(self) -> Option<f64> {
         Some(self.sum_of_squares / self.count - self.mean()?.powi(2)).filter(|&variance| variance > 1e-12)
     }
@@ -32,7 +32,8 @@ impl Moments {
 
     /// The mean's 95% interval.
     pub fn interval(self) -> Option<(f64, f64)> {
-        let (mean, margin) = (self.mean()?, Z * self.standard_error()?);
+        let mean = self.mean()?;
+        let margin = Z * self.standard_error()?;
         Some((mean - margin, mean + margin))
     }
 }
@@ -40,7 +41,9 @@ impl Moments {
 impl FromIterator<f64> for Moments {
     fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
         let mut moments = Self::default();
-        values.into_iter().for_each(|value| moments.add(value, 1.0));
+        for value in values {
+            moments.add(value, 1.0);
+        }
         moments
     }
 }
@@ -50,7 +53,8 @@ pub fn share_interval(successes: u32, trials: u32) -> Option<(f64, f64)> {
     (trials > 0).then(|| wilson(successes.into(), trials.into()))
 }
 
-/// The same for trials that come in groups, as moves do in games. Each group gives its successes and its trials.
+/// Wilson's 95% interval for a share of trials that come in groups, as moves do in games. Each group gives its
+/// successes and its trials.
 ///
 /// Trials of one group are alike, so they count for as many independent ones as would vary as much (Kish's design effect).
 pub fn grouped_share_interval(groups: &[(u32, u32)]) -> Option<(f64, f64)> {
@@ -64,6 +68,7 @@ pub fn grouped_share_interval(groups: &[(u32, u32)]) -> Option<(f64, f64)> {
     let share = groups.iter().map(|(hits, _)| hits).sum::<f64>() / all;
     let squares: f64 = groups.iter().map(|(hits, trials)| (hits - share * trials).powi(2)).sum();
     let variance = squares / all.powi(2) * number / (number - 1.0);
+
     // One group, or groups that are all alike, tell nothing of the spread. Each then counts as one trial.
     let effective =
         if variance > 0.0 { (share * (1.0 - share) / variance).clamp(number, all) } else { number };
@@ -76,7 +81,7 @@ fn wilson(hits: f64, all: f64) -> (f64, f64) {
     (((middle - reach) / (all + Z * Z)).max(0.0), ((middle + reach) / (all + Z * Z)).min(1.0))
 }
 
-/// Ties share their mean rank. `None` if either side is all ties.
+/// Spearman's rank correlation. Ties share their mean rank. `None` if either side is all ties.
 pub fn spearman(points: &[(f64, f64)]) -> Option<f64> {
     let ranks = |value: fn(&(f64, f64)) -> f64| -> Vec<f64> {
         let count =
@@ -84,8 +89,11 @@ pub fn spearman(points: &[(f64, f64)]) -> Option<f64> {
         let rank = |own: f64| (count(&|other| other < own) + count(&|other| other <= own)) as f64 / 2.0;
         points.iter().map(value).map(rank).collect()
     };
-    let (xs, ys) = (ranks(|point| point.0), ranks(|point| point.1));
+    let xs = ranks(|point| point.0);
+    let ys = ranks(|point| point.1);
+
     let products: Moments = xs.iter().zip(&ys).map(|(x, y)| x * y).collect();
-    let (xs, ys) = (Moments::from_iter(xs), Moments::from_iter(ys));
+    let xs = Moments::from_iter(xs);
+    let ys = Moments::from_iter(ys);
     Some((products.mean()? - xs.mean()? * ys.mean()?) / (xs.variance()? * ys.variance()?).sqrt())
 }

@@ -28,15 +28,16 @@ pub struct Anchor {
 pub struct Contender {
     pub anchor: Option<Anchor>,
     pub lapses: Lapses,
-    /// As in [`Evidence`].
+    /// The player's games that were begun and have not ended, as in [`Evidence`].
     pub unfinished: u32,
 }
 
 pub struct Ranking {
     solution: Solution,
-    /// Those whom a chain of games joins to an anchor.
+    /// The players whom a chain of games joins to an anchor.
     pub anchored: Vec<usize>,
-    /// The others. Each of these groups has a scale of its own, which is the plain Elo curve.
+    /// The groups of players whom no games join to an anchor. Each group has a scale of its own, which is the plain Elo
+    /// curve.
     pub apart: Vec<Vec<usize>>,
     ratings: Vec<Rating>,
 }
@@ -67,24 +68,27 @@ impl Ranking {
         if lapses.iter().any(Option::is_some) {
             solution = Joint::new(&anchors, &lapses, &padded).solve(&solution.forms);
         }
+
         let mut ranking = Self { solution, anchored, apart, ratings: vec![Rating::default(); players] };
         ranking.rate_anchored(contenders, &seen_by);
         ranking.rate_apart(&seen_by);
         ranking
     }
 
-    /// On the anchors' scale, or for a player who stands apart, from the mean of its group.
+    /// A player's rating on the anchors' scale, or for a player who stands apart, from the mean of its group.
     pub fn rating(&self, player: usize) -> Rating {
         self.ratings[player]
     }
 
     /// How far a player is above another of its group.
     pub fn lead_over(&self, player: usize, other: usize) -> Estimate {
-        let (own, theirs) = (self.ratings[player], self.ratings[other]);
+        let own = self.ratings[player];
+        let theirs = self.ratings[other];
         let lead = own.guess - theirs.guess;
         let error = self.error_of_lead(player, &[other]);
         let has_floor = player == other || own.estimate.elo_low.and(theirs.estimate.elo_high).is_some();
         let has_ceiling = player == other || own.estimate.elo_high.and(theirs.estimate.elo_low).is_some();
+
         // With few games the likelihood is lopsided, and only the player's own ends show how far it reaches. An error
         // that the two have in common is no part of the lead.
         let unshared = (error / self.error_of_lead(player, &[]).max(f64::MIN_POSITIVE)).min(1.0);
@@ -97,14 +101,14 @@ impl Ranking {
         }
     }
 
-    /// For two players of one group.
+    /// The chance that `player` is stronger than `other`, who must be of the same group.
     pub fn chance_above(&self, player: usize, other: usize) -> f64 {
         let lead = self.ratings[player].guess - self.ratings[other].guess;
         normal_below(lead / self.error_of_lead(player, &[other]).max(f64::MIN_POSITIVE))
     }
 
-    /// Each player is rated against its opponents as they were fitted, just as one that met only rungs would be. What
-    /// is uncertain about those opponents then widens its interval.
+    /// Rates the players who are joined to an anchor. Each is rated against its opponents as they were fitted, just as
+    /// one that met only rungs would be. What is uncertain about those opponents then widens its interval.
     fn rate_anchored(&mut self, contenders: &[Contender], seen_by: &[Vec<Meeting>]) {
         let Solution { forms, covariance, own_variance } = &self.solution;
         let mut support = vec![Support::default(); contenders.len()];
@@ -167,7 +171,8 @@ impl Ranking {
         }
     }
 
-    /// Only a point that was dropped puts a ceiling on a player, and likewise for a floor.
+    /// Rates the players who are joined to no anchor. Only a point that was dropped puts a ceiling on a player, and
+    /// only one that was scored gives it a floor.
     fn rate_apart(&mut self, seen_by: &[Vec<Meeting>]) {
         for group in &self.apart {
             let rating_of = |player: &usize| self.solution.forms[*player].rating;
@@ -182,7 +187,8 @@ impl Ranking {
                     elo_low: Some(guess - margin),
                     elo_high: Some(guess + margin),
                 };
-                let (has_floor, has_ceiling) = (points > 0.0, points < games);
+                let has_floor = points > 0.0;
+                let has_ceiling = points < games;
                 let is_established = has_floor && has_ceiling && games >= crate::FEWEST_NEAR_GAMES.into();
                 self.ratings[*player] =
                     Fit { guess, estimate }.as_far_as(Support { has_floor, has_ceiling, is_established });
@@ -212,7 +218,7 @@ fn seen_by_each(players: usize, meetings: &[Meeting]) -> Vec<Vec<Meeting>> {
     seen_by
 }
 
-/// `start`, and all who can be reached from there.
+/// The players of `start`, and all whom a chain of games joins to them.
 fn reach(start: &[usize], seen_by: &[Vec<Meeting>]) -> Vec<usize> {
     let mut is_reached = vec![false; seen_by.len()];
     let mut open = start.to_vec();
@@ -230,6 +236,7 @@ fn with_virtual_draws(contenders: &[Contender], meetings: &[Meeting]) -> Vec<Mee
         played[first] += games;
         played[second] += games;
     }
+
     let padded = |&Meeting { players, games, points }: &Meeting| {
         let share =
             |player: usize| if contenders[player].anchor.is_some() { 0.0 } else { games / played[player] };

@@ -16,11 +16,12 @@ struct Against {
 pub struct Results(Vec<Against>);
 
 impl Results {
-    /// One game, in which the player scored 0, ½ or 1.
+    /// Adds one game against an opponent of this `rating`, in which the player scored 0, ½ or 1.
     pub fn add(&mut self, rating: f64, points: f64) {
         match self.0.iter_mut().find(|against| against.rating == rating) {
             Some(against) => {
-                *against = Against { rating, games: against.games + 1.0, points: against.points + points }
+                against.games += 1.0;
+                against.points += points;
             }
             None => self.0.push(Against { rating, games: 1.0, points }),
         }
@@ -34,6 +35,7 @@ impl Results {
         let most = ratings().fold(0.0, f64::max) + REACH;
         let scored = self.0.iter().any(|against| against.points > 0.0);
         let conceded = self.0.iter().any(|against| against.points < against.games);
+
         let surplus = |elo: f64| {
             self.0
                 .iter()

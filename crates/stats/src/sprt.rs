@@ -8,7 +8,7 @@ use crate::{elo::NORMALISED_SCALE, expected_score, root};
 type ByScore = [f64; 5];
 
 const SCORES: ByScore = [0.0, 0.25, 0.5, 0.75, 1.0];
-/// Stands in for a count of zero, so that every score stays possible.
+/// The count that stands in for zero, so that every score stays possible.
 const LEAST_COUNT: f64 = 0.001;
 const REFITS: usize = 10;
 
@@ -53,7 +53,13 @@ impl Sprt {
 
     pub fn accepted(self, llr: f64) -> Option<Hypothesis> {
         let (lower, upper) = self.bounds();
-        (llr >= upper).then_some(Hypothesis::H1).or((llr <= lower).then_some(Hypothesis::H0))
+        if llr >= upper {
+            Some(Hypothesis::H1)
+        } else if llr <= lower {
+            Some(Hypothesis::H0)
+        } else {
+            None
+        }
     }
 
     /// The distribution that best explains what was seen, among those that have this Elo.

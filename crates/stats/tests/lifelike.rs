@@ -16,8 +16,9 @@ fn ladder() -> Vec<f64> {
 #[derive(Debug, Clone, Copy, Default)]
 struct Player {
     skill: f64,
-    /// The share of its games that it forfeits, and of its wins that it draws.
+    /// The share of its games that the player forfeits.
     forfeits: f64,
+    /// The share of its wins that the player lets slip to a draw.
     spoils: f64,
     /// The share of its games against an equal that are drawn with nobody ahead.
     drawish: f64,
@@ -33,14 +34,14 @@ impl Player {
         Self { skill: rng.random_range(400.0..2800.0), forfeits, spoils, drawish: 0.0 }
     }
 
-    /// Where it scores half against a steady opponent.
+    /// The rating at which the player scores half against a steady opponent.
     fn rating(self) -> f64 {
         let needed = 0.5 / ((1.0 - self.forfeits) * (1.0 - self.spoils / 2.0));
         self.skill - 400.0 * (needed / (1.0 - needed)).log10()
     }
 }
 
-/// The first player's points, and what the game shows of each.
+/// Plays one game. Gives the first player's points, and what the game shows of each player's lapses.
 fn play(players: [Player; 2], rng: &mut impl Rng) -> (f64, [Lapses; 2]) {
     let mut seen = [Lapses { games: 1, ..Lapses::default() }; 2];
     let first_to_err = rng.random_range(0..2);
@@ -106,9 +107,10 @@ impl Folder {
         }
     }
 
-    /// As `rate` plays it, with its usual margin and most games.
+    /// Plays a rating as the `rate` command does, with its usual margin and its usual limit on games.
     fn rate(&mut self, player: usize, start: Option<f64>, rng: &mut impl Rng) -> Evidence {
-        let (ladder, mut evidence) = (ladder(), Evidence::default());
+        let ladder = ladder();
+        let mut evidence = Evidence::default();
         for _ in 0..100 {
             let climb = Climb { evidence: &evidence, ladder: &ladder, start };
             // No interval is within 100 before 40 games, and not asking is quicker.
@@ -141,7 +143,8 @@ fn share(verdicts: &[bool]) -> f64 {
 /// The coverage and the median games of many ratings. `start_error` is how far out a known level may be.
 fn rate_many(like: Player, start_error: Option<f64>) -> (f64, u32) {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let (mut verdicts, mut games) = (Vec::new(), Vec::new());
+    let mut verdicts = Vec::new();
+    let mut games = Vec::new();
     for _ in 0..1000 {
         let player = Player { skill: rng.random_range(400.0..3000.0), ..like };
         let start = start_error.map(|error| player.rating() + rng.random_range(-error..error));
@@ -187,7 +190,8 @@ fn established_rows_cover_the_truth_in_any_mix_of_runs() {
         [(1.0, 1.0, 0.0), (1.0, 0.0, 1.0), (0.5, 0.5, 0.7), (0.0, 1.0, 0.0), (0.2, 1.0, 1.0)]
     {
         let mut rng = ChaCha8Rng::seed_from_u64(2);
-        let (mut established, mut provisional) = (Vec::new(), Vec::new());
+        let mut established = Vec::new();
+        let mut provisional = Vec::new();
         for _ in 0..if rated > 0.4 { 150 } else { 600 } {
             let mut folder = Folder::with(FIELD.map(|_| Player::lifelike(&mut rng)));
             let mut entrants = vec![rng.random_range(0..4)];
@@ -199,7 +203,9 @@ fn established_rows_cover_the_truth_in_any_mix_of_runs() {
                     folder.games(player, rng.random_range(0..12), rng.random_range(20..400), &mut rng);
                 }
                 if rng.random_bool(joined) {
-                    entrants.iter().for_each(|&other| folder.games(player, other, 30, &mut rng));
+                    for &other in &entrants {
+                        folder.games(player, other, 30, &mut rng);
+                    }
                     entrants.push(player);
                 }
             }
@@ -210,7 +216,9 @@ fn established_rows_cover_the_truth_in_any_mix_of_runs() {
                 verdicts.push(covers(estimate, folder.players[player].rating()));
             }
         }
-        let (coverage, of_bounds) = (share(&established), share(&provisional));
+
+        let coverage = share(&established);
+        let of_bounds = share(&provisional);
         println!(
             "rated {rated}, matched {matched}, joined {joined}: {} established cover {coverage:.3}, {} provisional {of_bounds:.3}",
             established.len(),
@@ -248,7 +256,9 @@ fn a_tournament_that_hangs_on_one_far_rung_gives_only_bounds() {
     }));
     let entrants = [0, RUNGS, RUNGS + 1, RUNGS + 2];
     for (place, &player) in entrants.iter().enumerate() {
-        entrants[..place].iter().for_each(|&other| folder.games(player, other, 100, &mut rng));
+        for &other in &entrants[..place] {
+            folder.games(player, other, 100, &mut rng);
+        }
     }
     let ranking = folder.ranking();
     for player in RUNGS..RUNGS + 3 {
@@ -261,7 +271,9 @@ fn a_tournament_that_hangs_on_one_far_rung_gives_only_bounds() {
 #[test]
 fn a_stopped_run_is_not_judged_by_its_short_games_alone() {
     let mut evidence = Evidence::default();
-    (0..24).for_each(|game| evidence.add(1000.0, f64::from(game % 3 == 0)));
+    for game in 0..24 {
+        evidence.add(1000.0, f64::from(game % 3 == 0));
+    }
     let finished = evidence.rating(0.0);
     evidence.unfinished = 16;
     let stopped = evidence.rating(0.0);
@@ -277,7 +289,9 @@ fn players_who_met_no_rung_are_ranked_from_their_own_mean() {
         let mut folder = Folder::with([(); 4].map(|()| Player::steady(rng.random_range(0.0..600.0))));
         let field = RUNGS..RUNGS + 4;
         for player in field.clone() {
-            (RUNGS..player).for_each(|other| folder.games(player, other, 20, &mut rng));
+            for other in RUNGS..player {
+                folder.games(player, other, 20, &mut rng);
+            }
         }
         let ranking = folder.ranking();
         assert_eq!(ranking.apart, [Vec::from_iter(field.clone())]);

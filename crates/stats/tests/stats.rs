@@ -12,7 +12,7 @@ fn near(found: Option<f64>, expected: f64) {
     assert!(found.is_some_and(|found| (found - expected).abs() <= tolerance), "{found:?} is not {expected}");
 }
 
-/// The figures are fastchess's.
+/// The expected figures are fastchess's.
 #[test]
 fn differences_agree_with_fastchess() {
     for (counts, elo, normalised, los) in [
@@ -58,7 +58,8 @@ fn only_what_is_unbounded_is_missing() {
 
 /// The chances of a pair's five scores.
 fn pair_chances(score: f64, draws: f64) -> [f64; 5] {
-    let (win, loss) = (score - draws / 2.0, 1.0 - score - draws / 2.0);
+    let win = score - draws / 2.0;
+    let loss = 1.0 - score - draws / 2.0;
     [loss * loss, 2.0 * loss * draws, draws * draws + 2.0 * win * loss, 2.0 * win * draws, win * win]
 }
 
@@ -78,7 +79,8 @@ fn pentanomials(pairs: u32) -> Vec<[u32; 5]> {
         let split = |share: [u32; 5]| {
             (0..=share[4]).map(move |moved| {
                 let mut share = share;
-                (share[score], share[4]) = (moved, share[4] - moved);
+                share[score] = moved;
+                share[4] -= moved;
                 share
             })
         };
@@ -100,7 +102,8 @@ fn a_short_match_covers_the_truth_by_exact_enumeration() {
         };
         let results: Vec<_> = pentanomials(pairs).into_iter().map(result).collect();
         for (score, draws) in settings() {
-            let (truth, chances) = (400.0 * (score / (1.0 - score)).log10(), pair_chances(score, draws));
+            let truth = 400.0 * (score / (1.0 - score)).log10();
+            let chances = pair_chances(score, draws);
             let chance =
                 |counts: &[u32; 5]| (0..5).map(|at| chances[at].powi(counts[at] as i32)).product::<f64>();
             let covering = results.iter().filter(|(.., estimate)| covers(*estimate, truth));
@@ -132,7 +135,9 @@ fn covers(Estimate { elo_low, elo_high, .. }: Estimate, truth: f64) -> bool {
 #[test]
 fn a_clean_sweep_gives_a_bound_and_no_rating() {
     let mut results = Results::default();
-    (0..20).for_each(|_| results.add(1000.0, 1.0));
+    for _ in 0..20 {
+        results.add(1000.0, 1.0);
+    }
     let Estimate { elo, elo_low, elo_high } = results.estimate();
     assert_eq!((elo, elo_low.map(f64::round), elo_high), (None, Some(1399.0), None));
     assert_eq!(Results::default().estimate(), Estimate::default());
@@ -149,7 +154,9 @@ fn a_joint_fit_finds_the_ratings_that_the_scores_came_from() {
     let chain = [meeting(1, 0), meeting(2, 1), meeting(3, 2)];
     let alone = fit(4, &chain).expect("a fit");
     let joined = fit(4, &[&chain[..], &[meeting(0, 2)]].concat()).expect("a fit");
-    joined.iter().zip(truth).for_each(|(found, elo)| near(found.elo, elo));
+    for (found, elo) in joined.iter().zip(truth) {
+        near(found.elo, elo);
+    }
     near(alone[1].margin(), 37.27);
     assert!(joined[3].margin() < alone[3].margin());
     assert_eq!(fit(2, &[Meeting { players: (1, 0), games: 10.0, points: 10.0 }]), None);
@@ -168,7 +175,8 @@ fn a_puzzle_ratings_interval_covers_the_truth() {
     // Lichess knows a puzzle's rating to about 75, which is the spread of this error.
     for error in [0.0, 130.0] {
         let covers = |_: &u32| {
-            let (truth, mut results) = (rng.random_range(600.0..2600.0), Results::default());
+            let truth = rng.random_range(600.0..2600.0);
+            let mut results = Results::default();
             for _ in 0..100 {
                 let listed = f64::from(rng.random_range(400..2900));
                 let real = listed + rng.random_range(-error..=error);
