@@ -13,13 +13,13 @@ const FAULT_ID: &str = "form-fault";
 
 /// Why a form was refused.
 #[derive(Debug, Clone)]
-pub struct Fault {
+pub struct FormError {
     /// The name of the input at fault, if one is.
     input: Option<&'static str>,
     text: String,
 }
 
-impl Fault {
+impl FormError {
     /// Finds the input that the server's `message` is about, among the form's `inputs`. The message begins with the
     /// field that it refuses, as `limit.depth: `.
     pub fn read(message: &str, inputs: &[&'static str], terms: &[Term]) -> Self {
@@ -52,16 +52,16 @@ fn in_labels(text: &str, terms: &[Term]) -> String {
 }
 
 /// Shows an error that belongs to no single input. The message has the focus, so the page opens at it.
-pub fn general_fault(fault: Option<&Fault>) -> AnyView {
+pub fn general_fault(fault: Option<&FormError>) -> AnyView {
     let text = fault.filter(|fault| fault.input.is_none()).map(|fault| fault.text.clone());
     text.map(|text| view! { <p class="form-error" role="alert" tabindex="-1" autofocus>{text}</p> })
         .into_any()
 }
 
 /// Shows `control` with its label. A control that is at fault is marked and has the focus, so the page opens at it.
-pub fn labelled(label: &str, name: &str, control: AnyView, fault: Option<&Fault>) -> AnyView {
+pub fn labelled(label: &str, name: &str, control: AnyView, fault: Option<&FormError>) -> AnyView {
     let label = label.to_owned();
-    let Some(Fault { text, .. }) = fault.filter(|fault| fault.is_at(name)).cloned() else {
+    let Some(FormError { text, .. }) = fault.filter(|fault| fault.is_at(name)).cloned() else {
         return view! { <div class="field"><label>{label} {control}</label></div> }.into_any();
     };
 
@@ -76,7 +76,7 @@ pub fn labelled(label: &str, name: &str, control: AnyView, fault: Option<&Fault>
 }
 
 /// The input of a term that has no parts.
-pub fn of_term(term: &Term, value: String, fault: Option<&Fault>) -> AnyView {
+pub fn of_term(term: &Term, value: String, fault: Option<&FormError>) -> AnyView {
     let Term { name, label, .. } = *term;
     let control = match &term.input {
         Input::Switch(_) => {

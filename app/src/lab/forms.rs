@@ -6,13 +6,13 @@ use wire::{ApiError, KindInfo, PlayerList};
 
 use super::{
     each, facts,
-    field::{self, Fault},
+    field::{self, FormError},
     person,
     typed::{DRY_RUN, KIND, MISTAKES_OF, MODEL, MORE_PLAYERS, OPTIONS, PLAYERS, PUZZLE_TEXT, Typed},
 };
 
 /// A form of a run's page that the server refused, as it was typed.
-pub struct Refused {
+pub struct RefusedForm {
     pub typed: Typed,
     pub refusal: ApiError,
 }
@@ -25,27 +25,27 @@ pub struct Returned {
 }
 
 /// The players that the forms let the user choose.
-pub struct Offer {
+pub struct PlayerChoices {
     pub players: PlayerList,
     /// The usable providers, each as the start of a spec to which a model's name is added.
     pub providers: Vec<String>,
 }
 
-struct Form<'a> {
+struct NewRunForm<'a> {
     /// The specs to choose from, grouped under headings.
     choices: &'a [(&'static str, Vec<String>)],
     providers: &'a [String],
     returned: Option<&'a Returned>,
-    fault: Option<Fault>,
+    fault: Option<FormError>,
 }
 
-pub(super) fn all(offer: &Offer, mut returned: Option<Returned>) -> AnyView {
+pub(super) fn all(offer: &PlayerChoices, mut returned: Option<Returned>) -> AnyView {
     let choices = choices(&offer.players);
     let of_a_person = returned.take_if(|returned| returned.typed.is_of_a_person());
     let form = |kind| {
         let returned = returned.as_ref().filter(|returned| returned.typed.kind() == kind);
         let fault = returned.and_then(|returned| Some(fault(kind, returned.outcome.as_ref().err()?)));
-        Form { choices: &choices, providers: &offer.providers, returned, fault }
+        NewRunForm { choices: &choices, providers: &offer.providers, returned, fault }
     };
 
     let open = returned.as_ref().map_or(RunKind::Rating, |returned| returned.typed.kind());
@@ -68,13 +68,13 @@ fn choices(PlayerList { kinds, named }: &PlayerList) -> Vec<(&'static str, Vec<S
     all.filter(|(_, specs)| !specs.is_empty()).collect()
 }
 
-fn fault(kind: RunKind, message: &str) -> Fault {
+fn fault(kind: RunKind, message: &str) -> FormError {
     let terms = Terms::declared(kind);
     let typed_terms =
         terms.iter().flat_map(Term::leaves).filter(|term| !matches!(term.input, Input::Switch(_)));
     let others = [kind.player_field(0), kind.player_field(1), PUZZLE_TEXT, MISTAKES_OF];
     let inputs: Vec<_> = typed_terms.map(|term| term.name).chain(others).collect();
-    Fault::read(message, &inputs, &terms)
+    FormError::read(message, &inputs, &terms)
 }
 
 fn forecast(forecast: &Forecast) -> AnyView {
@@ -92,7 +92,7 @@ fn forecast(forecast: &Forecast) -> AnyView {
     .into_any()
 }
 
-impl Form<'_> {
+impl NewRunForm<'_> {
     fn view(&self, kind: RunKind, is_open: bool) -> AnyView {
         let (title, action, players) = match kind {
             RunKind::Rating => ("Rate a player", "Rate", vec![self.player("Player", "player", "agent")]),

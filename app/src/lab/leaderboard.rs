@@ -7,7 +7,7 @@ use super::{
     Links,
     axis::Axis,
     each, facts,
-    field::{self, Fault},
+    field::{self, FormError},
     scrolling,
     standings::{legend, tables},
 };
@@ -32,7 +32,7 @@ pub fn page(
     const ANCHOR: &str = "anchor";
     let anchor =
         view! { <input name=ANCHOR value=typed_anchor placeholder="gnuchess:2=1500" autocomplete="off" /> };
-    let fault = refusal.map(|text| Fault::at(ANCHOR, text.trim_start_matches("anchor: ")));
+    let fault = refusal.map(|text| FormError::at(ANCHOR, text.trim_start_matches("anchor: ")));
     view! {
         <div class="match">
             <div class="title">

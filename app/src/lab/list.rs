@@ -5,12 +5,12 @@ use leptos::prelude::*;
 
 use super::{
     each,
-    forms::{self, Offer, Returned},
+    forms::{self, PlayerChoices, Returned},
     words,
 };
 use crate::viewer::mock_label;
 
-pub fn page(runs: MatchList, is_newest: bool, returned: Option<Returned>, offer: &Offer) -> AnyView {
+pub fn page(runs: MatchList, is_newest: bool, returned: Option<Returned>, offer: &PlayerChoices) -> AnyView {
     let older = runs.next_before.clone();
     view! {
         <section class="archive" aria-labelledby="matches">

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::{
     each,
-    field::{self, Fault},
+    field::{self, FormError},
     forms::Returned,
     run::KEY,
     typed::{KIND, PERSON},
@@ -27,7 +27,7 @@ const USUAL_START: &str = STARTS[1].0;
 pub(super) fn form(returned: Option<&Returned>) -> AnyView {
     let typed = |name| returned.and_then(|returned| returned.typed.get(name));
     let refusal = returned.and_then(|returned| returned.outcome.as_ref().err());
-    let fault = refusal.map(|text| Fault::at(PERSON, text.trim_start_matches("player: ")));
+    let fault = refusal.map(|text| FormError::at(PERSON, text.trim_start_matches("player: ")));
     let name = view! { <input name=PERSON value=typed(PERSON) maxlength=Name::LIMIT dir="auto" autocomplete="nickname" /> };
     let chosen = typed(START).unwrap_or(USUAL_START.into());
     let option = |(elo, label): (&'static str, &'static str)| view! { <option value=elo selected={elo == chosen}>{label}</option> };

@@ -18,7 +18,7 @@ pub struct Replay {
     pub texts: Vec<String>,
 }
 
-struct Step {
+struct ReplayStep {
     /// The text of the move's button, as `12… Nf6`.
     label: String,
     fen_after: String,
@@ -39,7 +39,7 @@ pub fn of_own_game(id: &GameId, finished: Finished, names: ByColor<&str>) -> Rep
             format!("{id}/{}.html", texts.len() - 1)
         })
     };
-    let step = |(row, fen_after): (&MoveRow, String)| Step {
+    let step = |(row, fen_after): (&MoveRow, String)| ReplayStep {
         label: label(&row.fen, row.color.color(), row.san.as_deref().unwrap_or("no move")),
         fen_after,
         uci: row.uci.clone(),
@@ -61,7 +61,7 @@ pub fn of_imported_game(game: &Imported, ending: &str, names: ByColor<&str>) -> 
         let fen = write_fen(&position);
         let color = position.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut position, played).to_string();
-        Step {
+        ReplayStep {
             label: label(&fen, color, &san),
             fen_after: write_fen(&position),
             uci: Some(played.to_uci(CastlingMode::Standard).to_string()),
@@ -110,13 +110,13 @@ fn page(
     names: ByColor<&str>,
     result: String,
     (start, introduction): (String, AnyView),
-    steps: Vec<Step>,
+    steps: Vec<ReplayStep>,
 ) -> String {
     let player = |color: Color| {
         let address = Links::Site { root: ROOT }.player(names[color]);
         view! { <a href=address><bdi>{names[color].to_owned()}</bdi></a> }
     };
-    let button = |step: &Step| {
+    let button = |step: &ReplayStep| {
         view! { <button data-fen=step.fen_after.clone() data-uci=step.uci.clone() class:refused=step.has_refused_try>{step.label.clone()}</button> }
     };
     document(ROOT, format!("{} vs {}", names.white, names.black), || {

@@ -10,8 +10,8 @@ use wire::{ErrorCode, GameId, Summary};
 
 use super::{
     each, facts,
-    field::{self, Fault},
-    forms::Refused,
+    field::{self, FormError},
+    forms::RefusedForm,
     person,
     plot::{llr_plot, plot},
     standings, words,
@@ -21,7 +21,7 @@ use crate::viewer::{listed_board, mock_label, words::sentence};
 pub const KEY: &str = "key";
 
 /// All that changes while the run is played.
-pub struct Standing {
+pub struct LiveRun {
     pub view: RunView,
     pub boards: Vec<Summary>,
     /// A match's estimate after so many games, at points along the way.
@@ -58,10 +58,10 @@ pub struct Controls {
     /// Whether the run could be given more games.
     pub can_grow: bool,
     /// The reader's last stop or resumption, if it was refused.
-    pub refused: Option<Refused>,
+    pub refused: Option<RefusedForm>,
 }
 
-pub fn page(standing: Standing, controls: Controls) -> AnyView {
+pub fn page(standing: LiveRun, controls: Controls) -> AnyView {
     let Controls { agents, people, stop_key, needs_key, api, can_grow, refused } = controls;
     let state = standing.view.state().clone();
     let id = &state.id;
@@ -110,17 +110,22 @@ pub fn page(standing: Standing, controls: Controls) -> AnyView {
     .into_any()
 }
 
-fn fault(Refused { typed, refusal }: &Refused) -> Fault {
+fn fault(RefusedForm { typed, refusal }: &RefusedForm) -> FormError {
     if matches!(refusal.code, ErrorCode::WrongToken | ErrorCode::TokenRequired) && typed.get(KEY).is_some() {
-        return Fault::at(KEY, &refusal.error);
+        return FormError::at(KEY, &refusal.error);
     }
     let terms = ExtentTerms::declared();
     let sent: Vec<_> = terms.iter().map(|term| term.name).filter(|name| typed.get(name).is_some()).collect();
-    Fault::read(&refusal.error, &sent, &terms)
+    FormError::read(&refusal.error, &sent, &terms)
 }
 
 /// The form that goes on with a run that has stopped, or extends one that has finished.
-fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_field: AnyView) -> AnyView {
+fn resumption(
+    state: &RunState,
+    can_grow: bool,
+    refused: Option<&RefusedForm>,
+    key_field: AnyView,
+) -> AnyView {
     let is_offered = |term: &Term| {
         let is_budget = matches!(term.input, Input::Dollars);
         term.is_main && if is_budget { state.budget.is_some() || state.usage.requests > 0 } else { can_grow }
@@ -148,7 +153,7 @@ fn resumption(state: &RunState, can_grow: bool, refused: Option<&Refused>, key_f
     .into_any()
 }
 
-pub fn live(Standing { view, boards, history, llr_path, games, terms, neighbours }: Standing) -> AnyView {
+pub fn live(LiveRun { view, boards, history, llr_path, games, terms, neighbours }: LiveRun) -> AnyView {
     let state = view.state();
     let (is_mock, details, results) = match &view {
         RunView::Match(run) => {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use app::{
     lab::{
-        forms::{Offer, Refused, Returned},
+        forms::{PlayerChoices, RefusedForm, Returned},
         html, list,
-        run::{self, Controls, KEY, ListedGame, Standing},
+        run::{self, Controls, KEY, ListedGame, LiveRun},
         typed::Typed,
     },
     viewer::Page,
@@ -103,8 +103,10 @@ async fn list_page(site: &Site, query: MatchListQuery, returned: Option<Returned
     let runs = site.lab.list_runs(query).await?;
     let games = site.lab.games.clone();
     let providers = tokio::task::spawn_blocking(move || games.players().providers_with_a_key());
-    let offer =
-        Offer { players: site.lab.games.players().list(), providers: providers.await.unwrap_or_default() };
+    let offer = PlayerChoices {
+        players: site.lab.games.players().list(),
+        providers: providers.await.unwrap_or_default(),
+    };
     Ok(matches_page(html(|| list::page(runs, is_newest, returned, &offer))))
 }
 
@@ -160,7 +162,7 @@ pub async fn play(State(site): State<Site>, opened: Opened, body: Bytes) -> Resp
     (keys_cookie(&part.run.id, BTreeSet::from_iter(held)), Redirect::to(&address)).into_response()
 }
 
-async fn run_page(site: &Site, opened: Opened, headers: &HeaderMap, refused: Option<Refused>) -> Page {
+async fn run_page(site: &Site, opened: Opened, headers: &HeaderMap, refused: Option<RefusedForm>) -> Page {
     let Opened { part, agent_keys, people_keys, stop_key } = opened;
     let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let controls = Controls {
@@ -181,7 +183,7 @@ pub async fn fresh_standing(State(site): State<Site>, Opened { part, .. }: Opene
     Html(html(|| run::live(standing)))
 }
 
-async fn standing(site: &Site, part: &RunPart) -> Standing {
+async fn standing(site: &Site, part: &RunPart) -> LiveRun {
     let mut boards = Vec::new();
     for id in part.unfinished_games().iter().take(SHOWN_BOARDS) {
         if let Ok(table) = site.lab.games.cache.find(id).await {
@@ -197,7 +199,7 @@ async fn standing(site: &Site, part: &RunPart) -> Standing {
         puzzle: outcome.puzzle.map(|facts| facts.to_string()),
         ending: outcome.ending,
     };
-    Standing {
+    LiveRun {
         view: part.view(),
         boards,
         history: part.history(PLOTTED_POINTS),
@@ -237,7 +239,7 @@ async fn back_to(
     match outcome {
         Ok(_) => Redirect::to(&format!("/matches/{}", opened.part.id())).into_response(),
         Err(refusal) => {
-            let refused = Refused { typed, refusal: refusal.clone() };
+            let refused = RefusedForm { typed, refusal: refusal.clone() };
             let page = run_page(site, opened, headers, Some(refused)).await;
             (Failure(refusal).status(), render(site, Ok(page))).into_response()
         }
