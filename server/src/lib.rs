@@ -27,7 +27,7 @@ use store::{Role, Store};
 use tokio::net::TcpListener;
 
 pub use crate::http::access::HEADER as ACCESS_HEADER;
-use crate::http::{Answers, Door, Hosts, access::Access};
+use crate::http::{AnswerSize, Door, Hosts, access::Access};
 
 /// How long a server that is told to stop waits for the requests in hand.
 const LAST_ANSWERS: Duration = Duration::from_secs(1);
@@ -181,8 +181,8 @@ impl Server {
         };
         let serving = async {
             tokio::select! {
-                never = serve(api, Answers::Small) => match never {},
-                never = serve(viewer, Answers::Large) => match never {},
+                never = serve(api, AnswerSize::Small) => match never {},
+                never = serve(viewer, AnswerSize::Large) => match never {},
                 outcome = stop => outcome,
             }
         };

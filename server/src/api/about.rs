@@ -4,11 +4,11 @@ use axum::{Json, http::StatusCode};
 use game::Engine;
 use wire::{Health, LevelScale, PlayerList, Qualities, Strategies};
 
-use super::Call;
+use super::ApiCall;
 
 /// The server's version, which engines it can find, and what answers for Jev's models. 503 while it cannot save.
 #[utoipa::path(get, path = "/api/health", responses((status = OK, body = Health), (status = SERVICE_UNAVAILABLE, body = Health)))]
-pub async fn health(Call { lab, .. }: Call) -> (StatusCode, Json<Health>) {
+pub async fn health(ApiCall { lab, .. }: ApiCall) -> (StatusCode, Json<Health>) {
     let resources = &lab.games.players().resources;
     let error = lab.games.store().check_health(games::now()).await.err().map(|error| error.to_string());
     let health = Health {
@@ -26,7 +26,7 @@ pub async fn health(Call { lab, .. }: Call) -> (StatusCode, Json<Health>) {
 
 /// The kinds of player that a spec can name, and the operator's own players.
 #[utoipa::path(get, path = "/api/players", responses((status = OK, body = PlayerList)))]
-pub async fn players(call: Call) -> Json<PlayerList> {
+pub async fn players(call: ApiCall) -> Json<PlayerList> {
     Json(call.lab.games.players().list())
 }
 

@@ -15,24 +15,24 @@ use lab_wire::{
 };
 use wire::{ErrorCode, MatchId, Nothing, Patience, Read};
 
-use crate::http::{self, Answer, Body, Failure, Fields, Query, Warnings, bearer_token};
+use crate::http::{self, ApiResult, Body, Fields, HttpError, Query, Warnings, bearer_token};
 
-type Created = Result<Response, Failure>;
+type CreatedRun = Result<Response, HttpError>;
 
 /// The match that the path names, and the request's key.
-pub struct Chosen(RunPart, Option<String>);
+pub struct ChosenRun(RunPart, Option<String>);
 
-impl FromRequestParts<Arc<Lab>> for Chosen {
-    type Rejection = Failure;
+impl FromRequestParts<Arc<Lab>> for ChosenRun {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, lab: &Arc<Lab>) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, lab: &Arc<Lab>) -> Result<Self, HttpError> {
         let id = Path::<MatchId>::from_request_parts(parts, lab).await;
         let Path(id) = id.map_err(|_| ErrorCode::NoMatch.saying("no match has this id"))?;
         Ok(Self(lab.find_run(&id).await?, bearer_token(&parts.headers)))
     }
 }
 
-async fn start(lab: Arc<Lab>, kind: RunKind, Fields(fields): Fields) -> Created {
+async fn start(lab: Arc<Lab>, kind: RunKind, Fields(fields): Fields) -> CreatedRun {
     let Read { request, warnings } = NewRun::read(kind, fields)?;
     if request.is_dry_run {
         return Ok(Warnings(warnings).on(lab.forecast(request).await?).into_response());
@@ -43,25 +43,25 @@ async fn start(lab: Arc<Lab>, kind: RunKind, Fields(fields): Fields) -> Created 
 
 /// Start a match. An agent then takes its key to `/api/matches/{id}/next`.
 #[utoipa::path(post, path = "/api/matches", request_body = ref("#/components/schemas/NewMatch"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
-pub async fn start_match(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+pub async fn start_match(State(lab): State<Arc<Lab>>, fields: Fields) -> CreatedRun {
     start(lab, RunKind::Match, fields).await
 }
 
 /// Rate a player on the ladder. It is `a` of the report, whose `elo` is its rating.
 #[utoipa::path(post, path = "/api/ratings", request_body = ref("#/components/schemas/NewRating"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
-pub async fn start_rating(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+pub async fn start_rating(State(lab): State<Arc<Lab>>, fields: Fields) -> CreatedRun {
     start(lab, RunKind::Rating, fields).await
 }
 
 /// Have a player solve puzzles. Each is a short game, which a wrong move ends.
 #[utoipa::path(post, path = "/api/puzzles", request_body = ref("#/components/schemas/NewPuzzles"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
-pub async fn start_puzzles(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+pub async fn start_puzzles(State(lab): State<Arc<Lab>>, fields: Fields) -> CreatedRun {
     start(lab, RunKind::Puzzles, fields).await
 }
 
 /// Start a round robin or a gauntlet. Its id fits every route under `/api/matches/{id}`, as does that of each pairing.
 #[utoipa::path(post, path = "/api/tournaments", request_body = ref("#/components/schemas/NewTournament"), responses((status = CREATED, body = NewKeys), (status = OK, body = Forecast)))]
-pub async fn start_tournament(State(lab): State<Arc<Lab>>, fields: Fields) -> Created {
+pub async fn start_tournament(State(lab): State<Arc<Lab>>, fields: Fields) -> CreatedRun {
     start(lab, RunKind::Tournament, fields).await
 }
 
@@ -70,13 +70,13 @@ pub async fn start_tournament(State(lab): State<Arc<Lab>>, fields: Fields) -> Cr
 pub async fn list_matches(
     State(lab): State<Arc<Lab>>,
     Query(query): Query<MatchListQuery>,
-) -> Answer<MatchList> {
+) -> ApiResult<MatchList> {
     Ok(lab.list_runs(query).await?.into())
 }
 
 /// How a match, a rating or a tournament stands.
 #[utoipa::path(get, path = "/api/matches/{id}", responses((status = OK, body = RunView)))]
-pub async fn match_state(Chosen(run, _): Chosen) -> Json<RunView> {
+pub async fn match_state(ChosenRun(run, _): ChosenRun) -> Json<RunView> {
     Json(run.view())
 }
 
@@ -85,10 +85,10 @@ pub async fn match_state(Chosen(run, _): Chosen) -> Json<RunView> {
 #[utoipa::path(get, path = "/api/matches/{id}/next", params(Slot, Patience), responses((status = OK, body = Next)))]
 pub async fn next_game(
     State(lab): State<Arc<Lab>>,
-    Chosen(run, key): Chosen,
+    ChosenRun(run, key): ChosenRun,
     Query(slot): Query<Slot>,
     Query(patience): Query<Patience>,
-) -> Answer<Next> {
+) -> ApiResult<Next> {
     Ok(run.next(&lab, key.as_deref(), slot, patience).await?.into())
 }
 
@@ -97,9 +97,9 @@ pub async fn next_game(
 #[utoipa::path(post, path = "/api/matches/{id}/stop", responses((status = OK, body = RunView)))]
 pub async fn stop_match(
     State(lab): State<Arc<Lab>>,
-    Chosen(run, key): Chosen,
+    ChosenRun(run, key): ChosenRun,
     Body(_, warnings): Body<Nothing>,
-) -> Answer<RunView> {
+) -> ApiResult<RunView> {
     Ok(warnings.on(lab.stop_run(&run, key.as_deref()).await?))
 }
 
@@ -108,9 +108,9 @@ pub async fn stop_match(
 #[utoipa::path(post, path = "/api/matches/{id}/resume", request_body = ref("#/components/schemas/Resumption"), responses((status = OK, body = RunView)))]
 pub async fn resume_match(
     State(lab): State<Arc<Lab>>,
-    Chosen(run, key): Chosen,
+    ChosenRun(run, key): ChosenRun,
     Body(request, warnings): Body<ExtentTerms>,
-) -> Answer<RunView> {
+) -> ApiResult<RunView> {
     Ok(warnings.on(lab.resume_run(&run, key.as_deref(), request).await?))
 }
 
@@ -118,7 +118,7 @@ pub async fn resume_match(
 #[utoipa::path(get, path = "/api/matches/{id}/pgn", params(PgnQuery), responses((status = OK, body = String, content_type = "application/x-chess-pgn")))]
 pub async fn match_pgn(
     State(lab): State<Arc<Lab>>,
-    Chosen(run, _): Chosen,
+    ChosenRun(run, _): ChosenRun,
     Query(query): Query<PgnQuery>,
 ) -> Response {
     http::match_pgn(lab, run, query)
@@ -128,9 +128,9 @@ pub async fn match_pgn(
 #[utoipa::path(get, path = "/api/matches/{id}/moves", params(ExportQuery), responses((status = OK, body = MoveRow, content_type = "application/x-ndjson")))]
 pub async fn match_moves(
     State(lab): State<Arc<Lab>>,
-    Chosen(run, _): Chosen,
+    ChosenRun(run, _): ChosenRun,
     Query(query): Query<ExportQuery>,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     http::match_moves(lab, run, wire::is_on(query.review.as_deref()))
 }
 
@@ -145,7 +145,7 @@ pub async fn rungs() -> Json<&'static Ladder> {
 pub async fn leaderboard(
     State(lab): State<Arc<Lab>>,
     Query(query): Query<LeaderboardQuery>,
-) -> Answer<Leaderboard> {
+) -> ApiResult<Leaderboard> {
     Ok(lab.leaderboard(query).await?.into())
 }
 
@@ -157,7 +157,7 @@ pub async fn profile(
     name: Result<Path<String>, PathRejection>,
     Query(ProfileQuery { pool }): Query<ProfileQuery>,
     Query(patience): Query<Patience>,
-) -> Answer<Profile> {
+) -> ApiResult<Profile> {
     let Path(name) = name.map_err(|_| ErrorCode::NotFound.saying("no player has this name"))?;
     let record = lab.record(&name, pool).await?;
     lab.await_reviews(&record, patience.timeout()).await?;

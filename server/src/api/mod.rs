@@ -22,19 +22,19 @@ use lab::Lab;
 pub use routes::router;
 use wire::{Detail, ErrorCode, GameRef, Snapshot, State, StateReply, Verbosity};
 
-use crate::http::{Failure, Query, bearer_token};
+use crate::http::{HttpError, Query, bearer_token};
 
 /// What every request brings: the game that it means, its token, and how much detail it wants.
-struct Call {
+struct ApiCall {
     lab: Arc<Lab>,
     place: GameRef,
     verbosity: Verbosity,
 }
 
-impl FromRequestParts<Arc<Lab>> for Call {
-    type Rejection = Failure;
+impl FromRequestParts<Arc<Lab>> for ApiCall {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, lab: &Arc<Lab>) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, lab: &Arc<Lab>) -> Result<Self, HttpError> {
         let id = Option::<Path<String>>::from_request_parts(parts, lab).await;
         let game = id.map_err(|_| ErrorCode::NoGame.saying("no game has this id"))?.map(|Path(id)| id.into());
         let Query(verbosity) = Query::from_request_parts(parts, lab).await?;
@@ -42,14 +42,14 @@ impl FromRequestParts<Arc<Lab>> for Call {
     }
 }
 
-impl Call {
+impl ApiCall {
     /// Finds the game in order to read it. If there is none, the refusal is "not found".
-    async fn look(&self) -> Result<GameAccess, Failure> {
+    async fn look(&self) -> Result<GameAccess, HttpError> {
         Ok(self.lab.games.look(&self.place).await?)
     }
 
     /// Finds the game in order to act on it. If there is none, the request is a bad one.
-    async fn access(&self) -> Result<GameAccess, Failure> {
+    async fn access(&self) -> Result<GameAccess, HttpError> {
         Ok(self.lab.games.access(&self.place).await?)
     }
 
@@ -64,7 +64,7 @@ impl Call {
     }
 
     /// Runs a command whose whole answer is the new state.
-    async fn order(&self, command: Command) -> Result<StateReply, Failure> {
+    async fn order(&self, command: Command) -> Result<StateReply, HttpError> {
         let access = self.access().await?;
         let snapshot = access.order(command).await?;
         Ok(StateReply { state: self.lean(&access, &snapshot) })

@@ -7,8 +7,8 @@ use wire::{
     StateReply, SuggestReply, Suggestion, Verbosity,
 };
 
-use super::Call;
-use crate::http::{Answer, Body};
+use super::ApiCall;
+use crate::http::{ApiResult, Body};
 
 /// Play a move for the side to move. An engine's reply comes back as `engine_move`. A trainee must have asked
 /// for a hint, while it has any, and must send both reasonings, or it loses at once: look for `forfeited`.
@@ -16,7 +16,7 @@ use crate::http::{Answer, Body};
     post, path = "/move", params(Verbosity), request_body = MoveRequest,
     responses((status = OK, body = MoveReply)),
 )]
-pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -> Answer<MoveReply> {
+pub async fn make_move(call: ApiCall, Body(request, warnings): Body<MoveRequest>) -> ApiResult<MoveReply> {
     let access = call.access().await?;
     let Played { snapshot, ply, repeated } = access.play(request, Door::Api).await?;
     let Some(played) = ply.and_then(|ply| snapshot.game.log().get(ply)).map(LogEntry::from) else {
@@ -44,7 +44,7 @@ pub async fn make_move(call: Call, Body(request, warnings): Body<MoveRequest>) -
     post, path = "/suggest", params(Verbosity), request_body = MoveRequest,
     responses((status = OK, body = SuggestReply)),
 )]
-pub async fn suggest(call: Call, Body(request, warnings): Body<MoveRequest>) -> Answer<SuggestReply> {
+pub async fn suggest(call: ApiCall, Body(request, warnings): Body<MoveRequest>) -> ApiResult<SuggestReply> {
     let access = call.access().await?;
     let snapshot = access.suggest(request).await?;
     let suggestion = snapshot.game.proposal().map(Suggestion::from);
@@ -57,7 +57,10 @@ pub async fn suggest(call: Call, Body(request, warnings): Body<MoveRequest>) -> 
     post, path = "/phone-a-friend", params(Verbosity), request_body = HintRequest,
     responses((status = OK, body = HintReply)),
 )]
-pub async fn phone_a_friend(call: Call, Body(request, warnings): Body<HintRequest>) -> Answer<HintReply> {
+pub async fn phone_a_friend(
+    call: ApiCall,
+    Body(request, warnings): Body<HintRequest>,
+) -> ApiResult<HintReply> {
     let access = call.access().await?;
     let (advice, snapshot) = access.hint(request).await?;
     Ok(warnings.on(HintReply { advice, state: call.lean(&access, &snapshot) }))
@@ -68,7 +71,7 @@ pub async fn phone_a_friend(call: Call, Body(request, warnings): Body<HintReques
     post, path = "/resign", params(Verbosity), request_body = PlayerRequest,
     responses((status = OK, body = StateReply)),
 )]
-pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) -> Answer<StateReply> {
+pub async fn resign(call: ApiCall, Body(request, warnings): Body<PlayerRequest>) -> ApiResult<StateReply> {
     let color = request.player.color();
     Ok(warnings.on(call.order(Command::Resign(color)).await?))
 }
@@ -79,7 +82,7 @@ pub async fn resign(call: Call, Body(request, warnings): Body<PlayerRequest>) ->
     post, path = "/draw", params(Verbosity), request_body = DrawRequest,
     responses((status = OK, body = DrawReply)),
 )]
-pub async fn draw(call: Call, Body(request, warnings): Body<DrawRequest>) -> Answer<DrawReply> {
+pub async fn draw(call: ApiCall, Body(request, warnings): Body<DrawRequest>) -> ApiResult<DrawReply> {
     let access = call.access().await?;
     let (answer, snapshot) = access.draw(request).await?;
     let verdict = answer.and(snapshot.game.draw_verdict()).map(|(_, verdict)| verdict);
@@ -93,7 +96,7 @@ pub async fn draw(call: Call, Body(request, warnings): Body<DrawRequest>) -> Ans
     post, path = "/undo", params(Verbosity), request_body = PlayerRequest,
     responses((status = OK, body = StateReply)),
 )]
-pub async fn undo(call: Call, Body(request, warnings): Body<PlayerRequest>) -> Answer<StateReply> {
+pub async fn undo(call: ApiCall, Body(request, warnings): Body<PlayerRequest>) -> ApiResult<StateReply> {
     let color = request.player.color();
     Ok(warnings.on(call.order(Command::Undo(color)).await?))
 }

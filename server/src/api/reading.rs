@@ -10,12 +10,12 @@ use wire::{
     Side, State, TranscriptQuery, Verbosity, WaitQuery, WaitReply,
 };
 
-use super::Call;
-use crate::http::{self, Answer, Failure, Query};
+use super::ApiCall;
+use crate::http::{self, ApiResult, HttpError, Query};
 
 /// The position, whose turn it is, the result and the hints left.
 #[utoipa::path(get, path = "", params(Verbosity), responses((status = OK, body = State)))]
-pub async fn state(call: Call) -> Result<Response, Failure> {
+pub async fn state(call: ApiCall) -> Result<Response, HttpError> {
     let access = call.look().await?;
     let snapshot = access.table.snapshot();
     let write = || http::json_text(call.full(&access, &snapshot));
@@ -34,20 +34,20 @@ pub async fn state(call: Call) -> Result<Response, Failure> {
 /// Checks, hanging pieces, pins and captures. It counts direct attackers and defenders and does not search, so
 /// take a hanging piece as a square to look at.
 #[utoipa::path(get, path = "/analysis", params(AnalysisQuery), responses((status = OK, body = Analysis)))]
-pub async fn analysis(call: Call, Query(query): Query<AnalysisQuery>) -> Answer<Analysis> {
+pub async fn analysis(call: ApiCall, Query(query): Query<AnalysisQuery>) -> ApiResult<Analysis> {
     let game = &call.look().await?.aided()?.game;
     Ok(Analysis::of(game, query.color.map_or(game.turn(), Side::color)).into())
 }
 
 /// The legal moves of the side to move; none once the game is over.
 #[utoipa::path(get, path = "/legal-moves", params(LegalMovesQuery), responses((status = OK, body = LegalMoves)))]
-pub async fn legal_moves(call: Call, Query(query): Query<LegalMovesQuery>) -> Answer<LegalMoves> {
+pub async fn legal_moves(call: ApiCall, Query(query): Query<LegalMovesQuery>) -> ApiResult<LegalMoves> {
     Ok(LegalMoves::of(&call.look().await?.aided()?.game, query.origin()?, query.format).into())
 }
 
 /// The moves so far, with their chat, Jev's `judgement` and a model's `tries`; once the game is over, with their reasoning too.
 #[utoipa::path(get, path = "/moves", params(MovesQuery), responses((status = OK, body = MoveList)))]
-pub async fn moves(call: Call, Query(query): Query<MovesQuery>) -> Answer<MoveList> {
+pub async fn moves(call: ApiCall, Query(query): Query<MovesQuery>) -> ApiResult<MoveList> {
     let snapshot = call.look().await?.table.snapshot();
     let skipped = query.from.unwrap_or(1).saturating_sub(1);
     Ok(MoveList::after(&snapshot.game, skipped).into())
@@ -56,10 +56,10 @@ pub async fn moves(call: Call, Query(query): Query<MovesQuery>) -> Answer<MoveLi
 /// Block until it is this side's turn or the game ends. If `changed` is false the time ran out: ask again.
 #[utoipa::path(get, path = "/wait", params(WaitQuery, Patience, Verbosity), responses((status = OK, body = WaitReply)))]
 pub async fn wait(
-    call: Call,
+    call: ApiCall,
     Query(query): Query<WaitQuery>,
     Query(patience): Query<Patience>,
-) -> Answer<WaitReply> {
+) -> ApiResult<WaitReply> {
     let changed = |state: State| Ok(WaitReply::Changed { changed: true, state: state.into() }.into());
     let Some(access) = call.lab.games.find(&call.place).await? else { return changed(State::not_started()) };
 
@@ -86,13 +86,13 @@ pub async fn wait(
     get, path = "/transcript", params(TranscriptQuery),
     responses((status = OK, body = String, content_type = "application/x-chess-pgn")),
 )]
-pub async fn transcript(call: Call, Query(query): Query<TranscriptQuery>) -> Result<Response, Failure> {
+pub async fn transcript(call: ApiCall, Query(query): Query<TranscriptQuery>) -> Result<Response, HttpError> {
     http::transcript(&call.lab, call.access().await?.table.snapshot(), query).await
 }
 
 /// Stockfish's verdict on each move of a finished game. The first call waits while it is worked out.
 #[utoipa::path(get, path = "/review", responses((status = OK, body = Review)))]
-pub async fn review(call: Call) -> Answer<Review> {
+pub async fn review(call: ApiCall) -> ApiResult<Review> {
     let snapshot = call.access().await?.table.snapshot();
     Ok(call.lab.await_review(snapshot).await?.into())
 }

@@ -8,7 +8,7 @@ use players::digest;
 use subtle::ConstantTimeEq;
 use wire::{ApiError, ErrorCode};
 
-use super::{Failure, bearer_token, cookie, form_fields};
+use super::{HttpError, bearer_token, cookie, form_fields};
 
 pub const HEADER: &str = "x-access-token";
 /// The name of the token's field, in a link's query and in the form.
@@ -67,7 +67,7 @@ impl Access {
         if head.uri.path() == OPEN_TO_ALL {
             return None;
         }
-        let failure = Failure(refusal);
+        let failure = HttpError(refusal);
         Some(if wants_page {
             (failure.status(), form(offered.is_some())).into_response()
         } else {

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use wire::{ErrorCode, Read, read, read_object};
 
-use super::{Failure, Reply};
+use super::{HttpError, JsonReply};
 
 /// A JSON body, whatever its Content-Type says.
 pub struct Body<T>(pub T, pub Warnings);
@@ -21,15 +21,15 @@ pub struct Fields(pub Map<String, Value>);
 pub struct Warnings(pub Vec<String>);
 
 impl Warnings {
-    pub fn on<T>(self, answer: T) -> Reply<T> {
-        Reply { answer, warnings: self.0 }
+    pub fn on<T>(self, answer: T) -> JsonReply<T> {
+        JsonReply { answer, warnings: self.0 }
     }
 }
 
 impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
-    type Rejection = Failure;
+    type Rejection = HttpError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, HttpError> {
         let Fields(fields) = Fields::from_request(request, state).await?;
         let Read { request, warnings } = read(fields)?;
         Ok(Self(request, Warnings(warnings)))
@@ -37,9 +37,9 @@ impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Body<T> {
 }
 
 impl<S: Sync + Send> FromRequest<S> for Fields {
-    type Rejection = Failure;
+    type Rejection = HttpError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, HttpError> {
         let bytes = Bytes::from_request(request, state).await;
         Ok(Self(read_object(&bytes.map_err(|error| ErrorCode::MalformedJson.saying(error))?)?))
     }
@@ -49,9 +49,9 @@ impl<S: Sync + Send> FromRequest<S> for Fields {
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
-    type Rejection = Failure;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, HttpError> {
         Ok(Self(read(form_fields(parts.uri.query().unwrap_or_default().as_bytes()))?.request))
     }
 }

@@ -12,7 +12,7 @@ use axum::{
 use futures::StreamExt;
 use wire::ErrorCode;
 
-use super::{Failure, access::Access};
+use super::{HttpError, access::Access};
 
 /// How long the server waits for a request's head, for its body, and for a reader to take what is sent.
 pub const PATIENCE: Duration = Duration::from_secs(15);
@@ -65,14 +65,14 @@ pub fn refusing_wrong_methods(router: Router) -> Router {
     router.method_not_allowed_fallback(wrong_method).with_state(())
 }
 
-pub async fn not_found(uri: Uri) -> Failure {
+pub async fn not_found(uri: Uri) -> HttpError {
     let path = game::excerpt(uri.path());
     ErrorCode::NotFound
         .saying(format!("there is no route {path}; GET /api on the API's port lists them"))
         .into()
 }
 
-async fn wrong_method(method: Method) -> Failure {
+async fn wrong_method(method: Method) -> HttpError {
     let method = game::excerpt(method.as_str());
     ErrorCode::MethodNotAllowed
         .saying(format!("this route does not take {method}; the Allow header says what it takes"))
@@ -83,13 +83,13 @@ impl Door {
     /// Gives back the request with its body read, or else the answer that turns it away or redirects it.
     pub async fn admit(&self, request: Request) -> Result<Request, Response> {
         let (head, body) = request.into_parts();
-        check_sender(&head.headers, &self.hosts).map_err(Failure::into_response)?;
+        check_sender(&head.headers, &self.hosts).map_err(HttpError::into_response)?;
         let body = if head.method.is_safe() {
             Vec::new()
         } else if self.access.as_ref().is_some_and(|access| !access.knows(&head)) {
             read_in_time(body, LARGEST_STRANGERS_BODY).await.unwrap_or_default()
         } else {
-            read_in_time(body, LARGEST_BODY).await.map_err(Failure::into_response)?
+            read_in_time(body, LARGEST_BODY).await.map_err(HttpError::into_response)?
         };
         match self.access.as_ref().and_then(|access| access.intercept(&head, &body)) {
             Some(answer) => Err(answer),
@@ -98,7 +98,7 @@ impl Door {
     }
 }
 
-async fn read_in_time(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
+async fn read_in_time(body: Body, largest: usize) -> Result<Vec<u8>, HttpError> {
     let late = || {
         ErrorCode::TooSlow
             .saying(format!("the body took more than {} s to arrive; send it again", PATIENCE.as_secs()))
@@ -106,7 +106,7 @@ async fn read_in_time(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
     tokio::time::timeout(PATIENCE, read_body(body, largest)).await.unwrap_or_else(|_| Err(late().into()))
 }
 
-fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), Failure> {
+fn check_sender(headers: &HeaderMap, hosts: &Hosts) -> Result<(), HttpError> {
     let text = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
     let host = text(header::HOST);
     if host.as_ref().is_some_and(|host| !hosts.admit(host, headers)) {
@@ -150,7 +150,7 @@ fn is_local(name: &str, allowed: &[String]) -> bool {
             .any(|known| known.eq_ignore_ascii_case(name))
 }
 
-async fn read_body(body: Body, largest: usize) -> Result<Vec<u8>, Failure> {
+async fn read_body(body: Body, largest: usize) -> Result<Vec<u8>, HttpError> {
     let announced = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX);
     let mut chunks = body.into_data_stream();
     let mut bytes = Vec::new();

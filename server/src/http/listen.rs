@@ -21,7 +21,7 @@ use tokio_io_timeout::TimeoutStream;
 use tower::ServiceExt;
 use wire::ErrorCode;
 
-use super::{Door, Failure, guard::PATIENCE};
+use super::{Door, HttpError, guard::PATIENCE};
 
 /// Pages set their colours and sizes in `style` attributes; no script runs that is not one of our files.
 const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; \
@@ -30,7 +30,7 @@ const PAGE_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-ev
 /// The size of the answers that a port mostly sends. Copying an answer behind its head makes for a cheaper system call,
 /// but the connection then keeps a buffer of that size.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Answers {
+pub enum AnswerSize {
     Small,
     Large,
 }
@@ -42,11 +42,11 @@ pub fn serve(
     mut listener: TcpListener,
     door: Arc<Door>,
     router: Router,
-    answers: Answers,
+    answers: AnswerSize,
     connections: &GracefulShutdown,
 ) -> BoxFuture<'_, Infallible> {
     let mut protocol = http1::Builder::new();
-    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).writev(answers == Answers::Large);
+    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).writev(answers == AnswerSize::Large);
     Box::pin(async move {
         loop {
             let (connection, peer) = Listener::accept(&mut listener).await;
@@ -63,7 +63,8 @@ pub fn serve(
                     return answer.left_future();
                 }
                 let failed = |_| {
-                    Ok(Failure(ErrorCode::Internal.saying("the server failed; see its log")).into_response())
+                    Ok(HttpError(ErrorCode::Internal.saying("the server failed; see its log"))
+                        .into_response())
                 };
                 tokio::spawn(answer).map(move |joined| joined.unwrap_or_else(failed)).right_future()
             });

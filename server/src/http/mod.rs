@@ -8,6 +8,6 @@ mod respond;
 mod status;
 pub use extract::{Body, Fields, Query, Warnings, bearer_token, cookie, form_fields};
 pub use guard::{Door, Hosts, not_found, refusing_wrong_methods};
-pub use listen::{Answers, serve};
-pub use respond::{Answer, Failure, Reply, download, json_text, match_moves, match_pgn, transcript};
+pub use listen::{AnswerSize, serve};
+pub use respond::{ApiResult, HttpError, JsonReply, download, json_text, match_moves, match_pgn, transcript};
 pub use status::status_of;

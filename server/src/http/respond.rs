@@ -15,24 +15,24 @@ use lab_wire::PgnQuery;
 use serde::Serialize;
 use wire::{ApiError, ErrorCode, Snapshot, TranscriptQuery};
 
-pub type Answer<T> = Result<Reply<T>, Failure>;
+pub type ApiResult<T> = Result<JsonReply<T>, HttpError>;
 
 /// A successful answer as JSON, with any warnings about the request.
 #[derive(Debug, Serialize)]
-pub struct Reply<T> {
+pub struct JsonReply<T> {
     #[serde(flatten)]
     pub(super) answer: T,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) warnings: Vec<String>,
 }
 
-impl<T> From<T> for Reply<T> {
+impl<T> From<T> for JsonReply<T> {
     fn from(answer: T) -> Self {
         Self { answer, warnings: Vec::new() }
     }
 }
 
-impl<T: Serialize> IntoResponse for Reply<T> {
+impl<T: Serialize> IntoResponse for JsonReply<T> {
     fn into_response(self) -> Response {
         Json(self).into_response()
     }
@@ -40,22 +40,22 @@ impl<T: Serialize> IntoResponse for Reply<T> {
 
 /// A refusal as an HTTP response, with the status that goes with its code.
 #[derive(Debug)]
-pub struct Failure(pub ApiError);
+pub struct HttpError(pub ApiError);
 
-impl Failure {
+impl HttpError {
     pub fn status(&self) -> StatusCode {
         StatusCode::from_u16(super::status::status_of(self.0.code))
             .unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
     }
 }
 
-impl From<ApiError> for Failure {
+impl From<ApiError> for HttpError {
     fn from(error: ApiError) -> Self {
         Self(error)
     }
 }
 
-impl IntoResponse for Failure {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response = (self.status(), Json(&self.0)).into_response();
         if self.0.code == ErrorCode::TokenRequired {
@@ -74,7 +74,7 @@ pub async fn transcript(
     lab: &Arc<Lab>,
     snapshot: Arc<Snapshot>,
     query: TranscriptQuery,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let review = match wire::is_on(query.review.as_deref()) {
         true => Some(lab.await_review(snapshot.clone()).await?),
         false => None,
@@ -96,7 +96,7 @@ pub fn match_pgn(lab: Arc<Lab>, part: RunPart, PgnQuery { format }: PgnQuery) ->
     download(&id, Body::from_stream(games))
 }
 
-pub fn match_moves(lab: Arc<Lab>, part: RunPart, with_review: bool) -> Result<Response, Failure> {
+pub fn match_moves(lab: Arc<Lab>, part: RunPart, with_review: bool) -> Result<Response, HttpError> {
     if with_review {
         lab.games.players().resources.check(game::Engine::Stockfish).map_err(wire::ApiError::from)?;
     }

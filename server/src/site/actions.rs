@@ -16,9 +16,9 @@ use leptos::prelude::provide_context;
 use wire::{ApiError, ErrorCode, GameRef, Side, Snapshot, Summary, Tokens, read, read_object};
 
 use super::Site;
-use crate::http::{Failure, bearer_token};
+use crate::http::{HttpError, bearer_token};
 
-pub async fn serve(State(site): State<Site>, mut head: Parts, body: Bytes) -> Result<Response, Failure> {
+pub async fn serve(State(site): State<Site>, mut head: Parts, body: Bytes) -> Result<Response, HttpError> {
     let mut fields = read_object(&body)?;
     if let Some(token) = bearer_token(&head.headers) {
         fields.insert("token".into(), token.into());

@@ -28,11 +28,11 @@ use wire::{
 };
 
 use super::{Site, pages::render};
-use crate::http::{Failure, Query, json_text};
+use crate::http::{HttpError, Query, json_text};
 
 /// What the analysis board is to open with, as its query string says.
 #[derive(Deserialize)]
-pub struct Subject {
+pub struct AnalysisSubject {
     game: Option<GameId>,
     /// A game that came as PGN.
     imported: Option<GameId>,
@@ -47,9 +47,9 @@ pub struct Subject {
     r#try: Option<String>,
 }
 
-pub async fn page(State(site): State<Site>, subject: Result<Query<Subject>, Failure>) -> Response {
+pub async fn page(State(site): State<Site>, subject: Result<Query<AnalysisSubject>, HttpError>) -> Response {
     let page = async {
-        let Query(Subject { game, imported, ply, fen, variant, bottom, r#try }) =
+        let Query(AnalysisSubject { game, imported, ply, fen, variant, bottom, r#try }) =
             subject.map_err(|failure| failure.0)?;
         let mut next_exercise = None;
         let tree = match (&game, &imported, &fen) {
@@ -132,7 +132,7 @@ fn add_solution(tree: &mut Tree, finished: Finished) {
 
 /// Streams an engine's best lines. The search lives in the stream, so it stops when its reader leaves. A page cannot
 /// read the body of a stream that is refused, so a refusal is an event too.
-pub async fn lines(State(site): State<Site>, Query(line): Query<StudyLine>) -> Result<Response, Failure> {
+pub async fn lines(State(site): State<Site>, Query(line): Query<StudyLine>) -> Result<Response, HttpError> {
     let permit = site.lab.games.streams.admit()?;
     let line = line.read()?;
 
@@ -154,7 +154,7 @@ pub async fn lines(State(site): State<Site>, Query(line): Query<StudyLine>) -> R
     Ok(([("x-accel-buffering", "no")], Sse::new(permit.carry(events))).into_response())
 }
 
-pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, Failure> {
+pub async fn opening(Query(line): Query<StudyLine>) -> Result<String, HttpError> {
     let line = line.read()?;
     Ok(Opening::after(&line.start, line.moves.into_iter())
         .map(|opening| opening.to_string())
@@ -167,7 +167,7 @@ pub async fn ask(
     Query(line): Query<StudyLine>,
     Query(GameRef { game, .. }): Query<GameRef>,
     body: Bytes,
-) -> Result<Json<Consultation>, Failure> {
+) -> Result<Json<Consultation>, HttpError> {
     let Consulted { player } = read(read_object(&body)?)?.request;
     let line = line.read()?;
 

@@ -18,7 +18,7 @@ use tokio::sync::OnceCell;
 use wire::{Catalogue, ErrorCode};
 
 use super::{Site, art};
-use crate::{StartError, http::Failure};
+use crate::{StartError, http::HttpError};
 
 /// The pages, compiled for the browser.
 #[derive(Debug, Clone, Copy, Default)]
@@ -40,7 +40,7 @@ struct Public;
 
 #[derive(Embed)]
 #[folder = "../style"]
-struct Style;
+struct StyleSheets;
 
 pub struct Assets {
     /// Where the build's files are served.
@@ -100,14 +100,17 @@ pub fn public_files() -> impl Iterator<Item = (String, Bytes)> {
 }
 
 pub fn style_sheet() -> Bytes {
-    Style::iter().filter_map(|name| Style::get(&name)).flat_map(|sheet| sheet.data.into_owned()).collect()
+    StyleSheets::iter()
+        .filter_map(|name| StyleSheets::get(&name))
+        .flat_map(|sheet| sheet.data.into_owned())
+        .collect()
 }
 
 pub async fn serve(
     State(Site { assets, .. }): State<Site>,
     uri: Uri,
     request: HeaderMap,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let missing = || ErrorCode::NotFound.saying("there is no such file; reload the page");
     let brotli = assets.built_in.get(&format!("{}.br", uri.path())).filter(|_| accepts_brotli(&request));
     let (bytes, caching) = match brotli.or(assets.built_in.get(uri.path())) {
@@ -140,7 +143,7 @@ pub async fn compress_once(
     State(Site { assets, .. }): State<Site>,
     uri: Uri,
     response: Response,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let is_gzipped = response.headers().get(header::CONTENT_ENCODING).is_some_and(|coding| coding == "gzip");
     let Some(file) = assets.built_in.get(uri.path()).filter(|_| is_gzipped) else { return Ok(response) };
     let (head, body) = response.into_parts();

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use wire::{ApiError, ErrorCode};
 
 use super::{Site, pages::render};
-use crate::http::{self, Failure, Query};
+use crate::http::{self, HttpError, Query};
 
 /// So many games are read at a time, so that a download holds up no other reader for long.
 const GAMES_AT_A_TIME: usize = 20;
@@ -41,7 +41,7 @@ pub async fn page(State(site): State<Site>, Query(query): Query<LeaderboardQuery
 pub async fn table(
     State(site): State<Site>,
     Query(query): Query<LeaderboardQuery>,
-) -> Result<Html<String>, Failure> {
+) -> Result<Html<String>, HttpError> {
     let board = site.lab.leaderboard(query.clone()).await?;
     Ok(Html(html(|| leaderboard::content(&board, &Links::live(&board, &query)))))
 }
@@ -94,7 +94,7 @@ pub async fn fresh_profile(
     State(site): State<Site>,
     Query(Named { name }): Query<Named>,
     Query(query): Query<LeaderboardQuery>,
-) -> Result<Html<String>, Failure> {
+) -> Result<Html<String>, HttpError> {
     let Profiled { profile, is_reviewing } = Profiled::find(&site, &name, query.pool.clone()).await?;
     let links = match profile.pool {
         Some(_) => Links::live(&site.lab.leaderboard(query.clone()).await?, &query),
@@ -126,14 +126,14 @@ pub async fn review_games(
 pub async fn json(
     State(site): State<Site>,
     Query(query): Query<LeaderboardQuery>,
-) -> Result<Json<Leaderboard>, Failure> {
+) -> Result<Json<Leaderboard>, HttpError> {
     Ok(Json(site.lab.leaderboard(query).await?))
 }
 
 pub async fn csv(
     State(site): State<Site>,
     Query(query): Query<LeaderboardQuery>,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let mut file = Vec::new();
     let board = site.lab.leaderboard(query).await?;
     lab::csv(&board.players, &mut file).map_err(|error| ErrorCode::Internal.saying(error))?;
@@ -143,7 +143,7 @@ pub async fn csv(
 pub async fn pgn(
     State(site): State<Site>,
     Query(query): Query<LeaderboardQuery>,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let pools = site.lab.pools().await?;
     let games = pools.pool(query.pool.as_deref())?.games.len();
 

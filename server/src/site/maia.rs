@@ -9,22 +9,22 @@ use wire::{
 };
 
 use super::Site;
-use crate::http::{Failure, Query};
+use crate::http::{HttpError, Query};
 
 #[derive(Deserialize)]
-pub struct Chosen {
+pub struct ChosenMaia {
     rating: String,
 }
 
-impl Chosen {
+impl ChosenMaia {
     fn read(&self) -> Result<MaiaRating, ApiError> {
         self.rating.parse().map_err(|fault| ApiError::field("rating", fault))
     }
 }
 
 /// Downloads one of Maia's networks, and answers with all that the server then has.
-pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<MaiaRating>>, Failure> {
-    let rating = read::<Chosen>(read_object(&body)?)?.request.read()?;
+pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<MaiaRating>>, HttpError> {
+    let rating = read::<ChosenMaia>(read_object(&body)?)?.request.read()?;
     let players = site.lab.games.players();
     if !players.requests_may_spend {
         let cause =
@@ -40,7 +40,7 @@ pub async fn download(State(site): State<Site>, body: Bytes) -> Result<Json<Vec<
 pub async fn human_moves(
     State(site): State<Site>,
     Query(line): Query<StudyLine>,
-    Query(chosen): Query<Chosen>,
-) -> Result<Json<Vec<HumanMove>>, Failure> {
+    Query(chosen): Query<ChosenMaia>,
+) -> Result<Json<Vec<HumanMove>>, HttpError> {
     Ok(Json(site.lab.human_moves(&line.read()?, chosen.read()?).await?))
 }

@@ -22,7 +22,7 @@ use lab_wire::{MatchListQuery, NewKeys, NewRun, Next, RunView, Slot};
 use wire::{ApiError, ErrorCode, MatchId, Patience, Summary, read};
 
 use super::{Site, pages::render};
-use crate::http::{self, Failure, Query, cookie};
+use crate::http::{self, HttpError, Query, cookie};
 
 /// The cookie in which the browser that starts a match keeps its keys, for that match's pages alone.
 const KEYS_COOKIE: &str = "match_keys";
@@ -91,10 +91,10 @@ fn matches_page(html: String) -> Page {
     Page::Lab { html, is_leaderboard: false }
 }
 
-pub async fn all(State(site): State<Site>, query: Result<Query<MatchListQuery>, Failure>) -> Response {
+pub async fn all(State(site): State<Site>, query: Result<Query<MatchListQuery>, HttpError>) -> Response {
     match query {
         Ok(Query(query)) => render(&site, list_page(&site, query, None).await),
-        Err(Failure(refusal)) => render(&site, Err(refusal)),
+        Err(HttpError(refusal)) => render(&site, Err(refusal)),
     }
 }
 
@@ -110,7 +110,7 @@ async fn list_page(site: &Site, query: MatchListQuery, returned: Option<Returned
     Ok(matches_page(html(|| list::page(runs, is_newest, returned, &offer))))
 }
 
-pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, Failure> {
+pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, HttpError> {
     let runs = site.lab.list_runs(MatchListQuery::default()).await?;
     Ok(Html(html(|| list::table(runs, true))))
 }
@@ -129,7 +129,7 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
 
     let status = match &outcome {
         Ok(_) => StatusCode::OK,
-        Err(refusal) => Failure(refusal.clone()).status(),
+        Err(refusal) => HttpError(refusal.clone()).status(),
     };
     let returned = Returned { typed, outcome: outcome.map_err(|refusal| refusal.error) };
     (status, render(&site, list_page(&site, MatchListQuery::default(), Some(returned)).await)).into_response()
@@ -241,7 +241,7 @@ async fn back_to(
         Err(refusal) => {
             let refused = RefusedForm { typed, refusal: refusal.clone() };
             let page = run_page(site, opened, headers, Some(refused)).await;
-            (Failure(refusal).status(), render(site, Ok(page))).into_response()
+            (HttpError(refusal).status(), render(site, Ok(page))).into_response()
         }
     }
 }

@@ -30,7 +30,7 @@ pub use publish::publish;
 use tower_http::{CompressionLevel, compression::CompressionLayer};
 use wire::{Catalogue, GameRef, LegalMoves, LegalMovesQuery, MovesQuery, ReviewStage, TranscriptQuery};
 
-use crate::http::{self, Failure, Query, bearer_token};
+use crate::http::{self, HttpError, Query, bearer_token};
 
 /// How long a request waits for news of a review. It is well within the time that the page gives a request.
 const REVIEW_NEWS_WAIT: Duration = Duration::from_secs(2);
@@ -101,12 +101,12 @@ async fn common_headers(mut response: Response) -> Response {
 }
 
 /// The game that `?game=` names, or else the main table, and the request's token.
-struct Chosen(GameRef);
+struct ChosenGame(GameRef);
 
-impl<S: Sync> FromRequestParts<S> for Chosen {
-    type Rejection = Failure;
+impl<S: Sync> FromRequestParts<S> for ChosenGame {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, HttpError> {
         let Query(GameRef { game, .. }) = Query::from_request_parts(parts, state).await?;
         Ok(Self(GameRef { game, token: bearer_token(&parts.headers) }))
     }
@@ -118,18 +118,18 @@ async fn catalogue(State(site): State<Site>) -> Json<Catalogue> {
 
 async fn legal_moves(
     State(site): State<Site>,
-    Chosen(place): Chosen,
+    ChosenGame(place): ChosenGame,
     Query(query): Query<LegalMovesQuery>,
-) -> Result<Json<LegalMoves>, Failure> {
+) -> Result<Json<LegalMoves>, HttpError> {
     Ok(Json(LegalMoves::of(&site.lab.games.look(&place).await?.aided()?.game, query.origin()?, query.format)))
 }
 
 /// Jev's judgement of the move that `from` names, or null if there is none to show.
 async fn judgement(
     State(site): State<Site>,
-    Chosen(place): Chosen,
+    ChosenGame(place): ChosenGame,
     Query(query): Query<MovesQuery>,
-) -> Result<Json<Option<Judgement>>, Failure> {
+) -> Result<Json<Option<Judgement>>, HttpError> {
     let snapshot = site.lab.games.look(&place).await?.table.snapshot();
     Ok(Json(query.from.and_then(|ply| wire::judgement(&snapshot.game, snapshot.game.log().get(ply)?))))
 }
@@ -137,15 +137,18 @@ async fn judgement(
 /// The HTML of a model's account, for a page that shows the board after the ply that `from` names.
 async fn model_account(
     State(site): State<Site>,
-    Chosen(place): Chosen,
+    ChosenGame(place): ChosenGame,
     Query(query): Query<MovesQuery>,
-) -> Result<Html<String>, Failure> {
+) -> Result<Html<String>, HttpError> {
     let snapshot = site.lab.games.look(&place).await?.table.snapshot();
     Ok(Html(app::viewer::model_account(&snapshot.game, query.from.unwrap_or(usize::MAX))))
 }
 
 /// Begins the review if need be, and says how far it has come.
-async fn review(State(site): State<Site>, Chosen(place): Chosen) -> Result<Json<ReviewStage>, Failure> {
+async fn review(
+    State(site): State<Site>,
+    ChosenGame(place): ChosenGame,
+) -> Result<Json<ReviewStage>, HttpError> {
     let snapshot = site.lab.games.access(&place).await?.table.snapshot();
     let mut stage = site.lab.follow_review(snapshot).await?;
     // Waiting for news paces the page's requests, and lets it hear of a failure.
@@ -155,8 +158,8 @@ async fn review(State(site): State<Site>, Chosen(place): Chosen) -> Result<Json<
 
 async fn review_so_far(
     State(site): State<Site>,
-    Chosen(place): Chosen,
-) -> Result<Json<Option<ReviewStage>>, Failure> {
+    ChosenGame(place): ChosenGame,
+) -> Result<Json<Option<ReviewStage>>, HttpError> {
     let snapshot = site.lab.games.look(&place).await?.table.snapshot();
     Ok(Json(site.lab.review_so_far(&snapshot).await?))
 }
@@ -164,9 +167,9 @@ async fn review_so_far(
 /// A finished game as PGN. It is a file for a person to keep, so it always has its comments.
 async fn transcript(
     State(site): State<Site>,
-    Chosen(place): Chosen,
+    ChosenGame(place): ChosenGame,
     Query(query): Query<TranscriptQuery>,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let query = TranscriptQuery { include: Default::default(), ..query };
     http::transcript(&site.lab, site.lab.games.access(&place).await?.table.snapshot(), query).await
 }

@@ -14,7 +14,7 @@ use wire::{
 };
 
 use super::{Site, audit::Audit};
-use crate::http::{self, Failure, Query};
+use crate::http::{self, HttpError, Query};
 
 const SMALL_BOARDS: usize = 12;
 const ARCHIVE_ROWS: usize = 20;
@@ -52,7 +52,7 @@ async fn play(site: &Site, game: Option<GameId>, audit: Audit) -> Result<Page, A
 
 pub async fn games(
     State(site): State<Site>,
-    query: Result<Query<ArchiveQuery>, Failure>,
+    query: Result<Query<ArchiveQuery>, HttpError>,
     Query(search): Query<Search>,
 ) -> Response {
     let page = async {
@@ -66,7 +66,7 @@ pub async fn fresh_lists(
     State(site): State<Site>,
     Query(query): Query<ArchiveQuery>,
     Query(search): Query<Search>,
-) -> Result<Json<Lists>, Failure> {
+) -> Result<Json<Lists>, HttpError> {
     Ok(Json(lists(&site, query, &search).await?))
 }
 
@@ -118,7 +118,7 @@ pub async fn unknown(State(site): State<Site>, headers: HeaderMap, uri: Uri) -> 
 }
 
 pub fn render(site: &Site, page: Result<Page, ApiError>) -> Response {
-    let (status, page) = match page.map_err(Failure) {
+    let (status, page) = match page.map_err(HttpError) {
         Ok(page) => (StatusCode::OK, page),
         Err(failure) if failure.status() == StatusCode::NOT_FOUND => {
             (failure.status(), Page::Trouble { message: viewer::words::refusal(&failure.0) })

@@ -26,7 +26,7 @@ const INDEX: &str = "index.html";
 const COMMON_FILES: [&str; 3] = ["style.css", "icon.svg", "replay.js"];
 
 /// The new site, while it is being written.
-struct Draft<'a> {
+struct SiteDraft<'a> {
     folder: PathBuf,
     reader: &'a Reader,
     pool: &'a Pool,
@@ -37,7 +37,7 @@ struct Draft<'a> {
 pub fn publish(folder: &Path, reader: &Reader, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
     let pool = pools.pool(Some(&board.pool)).map_err(io::Error::other)?;
     claim(folder, board)?;
-    let draft = Draft { folder: folder.join(DRAFT), reader, pool };
+    let draft = SiteDraft { folder: folder.join(DRAFT), reader, pool };
     let written = draft.write_site(pools, board).and_then(|()| draft.put_in_place(folder));
     fs::remove_dir_all(draft.folder).ok();
     written
@@ -63,7 +63,7 @@ fn claim(folder: &Path, board: &Leaderboard) -> io::Result<()> {
     fs::write(folder.join(MARK), if board.players.is_empty() { "" } else { &board.pool })
 }
 
-impl Draft<'_> {
+impl SiteDraft<'_> {
     fn write_site(&self, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
         if self.folder.exists() {
             fs::remove_dir_all(&self.folder)?;

@@ -15,8 +15,8 @@ use games::{Follower, GameAccess, SnapshotKey, StreamPermit, Table, date, now};
 use serde::Deserialize;
 use wire::{Audience, Change, ErrorCode, FullScene, GameId, HEARTBEAT, MAIN_TABLE_KEY, Snapshot};
 
-use super::{Chosen, Site, audit::Audit};
-use crate::http::{Failure, Query, json_text};
+use super::{ChosenGame, Site, audit::Audit};
+use crate::http::{HttpError, Query, json_text};
 
 const MOST_GAMES_IN_A_STREAM: usize = 100;
 const PROGRAMS_HEARTBEAT: Duration = Duration::from_secs(10);
@@ -28,9 +28,9 @@ type Seen = Option<(Arc<Table>, Arc<Snapshot>)>;
 
 pub async fn state(
     State(site): State<Site>,
-    Chosen(place): Chosen,
+    ChosenGame(place): ChosenGame,
     audit: Audit,
-) -> Result<Json<FullScene>, Failure> {
+) -> Result<Json<FullScene>, HttpError> {
     let access = site.lab.games.find(&place).await?;
     if let Some(access) = &access {
         audit.note_read(&access.table).await;
@@ -46,9 +46,9 @@ pub async fn state(
 
 pub async fn events(
     State(site): State<Site>,
-    Chosen(place): Chosen,
+    ChosenGame(place): ChosenGame,
     audit: Audit,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let permit = site.lab.games.streams.admit()?;
     let role = site.lab.games.find(&place).await?.and_then(|access| access.audience().role);
     let scenes = snapshots(site.lab.games.follow(place.game.as_ref()).await?, audit)
@@ -68,7 +68,7 @@ pub async fn changes(
     State(site): State<Site>,
     Query(wanted): Query<Wanted>,
     audit: Audit,
-) -> Result<Response, Failure> {
+) -> Result<Response, HttpError> {
     let permit = site.lab.games.streams.admit()?;
     let keys: BTreeSet<_> = wanted.games.split(',').collect();
     if keys.len() > MOST_GAMES_IN_A_STREAM {

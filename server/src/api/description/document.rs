@@ -11,7 +11,7 @@ pub struct Operation<'a> {
     document: &'a Value,
 }
 
-pub struct Field<'a> {
+pub struct DocumentedField<'a> {
     pub name: &'a str,
     pub schema: &'a Value,
     /// The field's description, as "Required. One of: white, black. The side that acts."
@@ -35,11 +35,11 @@ impl<'a> Operation<'a> {
         sentences([&self.entry["description"]])
     }
 
-    pub fn query(&self) -> Vec<Field<'a>> {
+    pub fn query(&self) -> Vec<DocumentedField<'a>> {
         let field = |parameter: &'a Value| {
             let name = parameter["name"].as_str().unwrap_or_default();
             let schema = &parameter["schema"];
-            Field {
+            DocumentedField {
                 name,
                 schema,
                 text: describe(parameter["required"] == true, parameter, schema, self.document),
@@ -53,16 +53,16 @@ impl<'a> Operation<'a> {
         &self.entry["requestBody"]["content"]["application/json"]
     }
 
-    pub fn body(&self) -> Vec<Field<'a>> {
+    pub fn body(&self) -> Vec<DocumentedField<'a>> {
         fields(resolve(&self.request()["schema"], self.document), self.document)
     }
 }
 
 /// An object's own properties.
-pub fn fields<'a>(object: &'a Value, document: &Value) -> Vec<Field<'a>> {
+pub fn fields<'a>(object: &'a Value, document: &Value) -> Vec<DocumentedField<'a>> {
     let field = |(name, schema): (&'a String, &'a Value)| {
         let required = items(&object["required"]).any(|required| required == name);
-        Field { name, schema, text: describe(required, schema, schema, document) }
+        DocumentedField { name, schema, text: describe(required, schema, schema, document) }
     };
     entries(&object["properties"]).map(field).collect()
 }

@@ -25,10 +25,11 @@ use crate::{api::routes::ANY_GAME, http::status_of};
     ),
     components(schemas(ApiError))
 )]
-struct Frame;
+struct DocumentFrame;
 
 pub fn complete(handlers: OpenApi) -> Value {
-    let mut document = serde_json::to_value(Frame::openapi().merge_from(handlers)).unwrap_or_default();
+    let mut document =
+        serde_json::to_value(DocumentFrame::openapi().merge_from(handlers)).unwrap_or_default();
     let paths = entries(&document["paths"]).map(|(path, methods)| {
         let path = path.trim_end_matches('/');
         let operations =

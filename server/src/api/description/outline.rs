@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::document::{Field, Operation};
+use super::document::{DocumentedField, Operation};
 use crate::api::routes::{ANY_GAME, MAIN_TABLE};
 
 #[derive(Debug, Serialize)]
@@ -13,11 +13,11 @@ pub struct Outline {
     name: &'static str,
     version: &'static str,
     notes: [String; 3],
-    endpoints: BTreeMap<String, Endpoint>,
+    endpoints: BTreeMap<String, RouteOutline>,
 }
 
 #[derive(Debug, Serialize)]
-struct Endpoint {
+struct RouteOutline {
     description: String,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     query: BTreeMap<String, String>,
@@ -28,7 +28,7 @@ struct Endpoint {
 impl Outline {
     pub fn of(document: &Value) -> Self {
         let endpoints =
-            Operation::all(document).map(|operation| (operation.route(), Endpoint::of(&operation)));
+            Operation::all(document).map(|operation| (operation.route(), RouteOutline::of(&operation)));
         Self {
             name: "computer-chess",
             version: env!("CARGO_PKG_VERSION"),
@@ -47,10 +47,11 @@ impl Outline {
     }
 }
 
-impl Endpoint {
+impl RouteOutline {
     fn of(operation: &Operation) -> Self {
-        let by_name =
-            |fields: Vec<Field>| fields.into_iter().map(|field| (field.name.into(), field.text)).collect();
+        let by_name = |fields: Vec<DocumentedField>| {
+            fields.into_iter().map(|field| (field.name.into(), field.text)).collect()
+        };
         Self {
             description: operation.text(),
             query: by_name(operation.query()),

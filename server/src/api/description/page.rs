@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::document::{Field, Operation, entries, fields, items, sentences};
+use super::document::{DocumentedField, Operation, entries, fields, items, sentences};
 
 pub fn render(document: &Value) -> String {
     let contents = Operation::all(document).map(|operation| {
@@ -99,8 +99,8 @@ fn flatten<'a>(schema: &'a Value, label: &'static str, parts: &mut Vec<(&'static
     }
 }
 
-fn table(fields: Vec<Field>) -> Option<impl IntoView + use<>> {
-    let row = |field: Field| view! { <tr><th>{field.name.to_owned()}</th><td>{kind(field.schema)}</td><td>{field.text}</td></tr> };
+fn table(fields: Vec<DocumentedField>) -> Option<impl IntoView + use<>> {
+    let row = |field: DocumentedField| view! { <tr><th>{field.name.to_owned()}</th><td>{kind(field.schema)}</td><td>{field.text}</td></tr> };
     (!fields.is_empty()).then(|| view! { <table>{fields.into_iter().map(row).collect_view()}</table> })
 }
 
