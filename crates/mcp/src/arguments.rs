@@ -44,10 +44,10 @@ impl Arguments {
     /// The side that the caller plays.
     pub fn color(&mut self) -> Result<Color, ApiError> {
         #[derive(Deserialize)]
-        struct Caller {
+        struct CallerSide {
             color: Side,
         }
-        Ok(self.read::<Caller>()?.color.color())
+        Ok(self.read::<CallerSide>()?.color.color())
     }
 
     pub fn into_warnings(self) -> Vec<String> {

@@ -34,7 +34,7 @@ keywords! {
 }
 
 /// An argument's name and its JSON schema.
-type Field = (&'static str, Value);
+type ToolArgument = (&'static str, Value);
 
 impl ToolName {
     pub fn describe(self) -> Tool {
@@ -155,7 +155,7 @@ impl ToolName {
 }
 
 /// The fields of a new game that the model is told of. Any other field of a new game is read too.
-fn new_game_fields() -> Vec<Field> {
+fn new_game_fields() -> Vec<ToolArgument> {
     let seconds = json!({"type": "number"});
     vec![
         one_of("white", SeatChoice::ALL, "Default api-user, which is you. web-user is a person at the board"),
@@ -181,7 +181,7 @@ fn new_game_fields() -> Vec<Field> {
 }
 
 /// The terms of a kind of run, as arguments. A term's label stands in for its help, and its shorthand for its object.
-fn terms(kind: RunKind) -> Vec<Field> {
+fn terms(kind: RunKind) -> Vec<ToolArgument> {
     let in_brief = |term: &Term| match term.input {
         Input::Switch(value) => format!("{value}: {}", term.label),
         _ => term.label.to_owned(),
@@ -193,15 +193,15 @@ fn terms(kind: RunKind) -> Vec<Field> {
     Terms::declared(kind).into_iter().map(as_field).collect()
 }
 
-fn field(name: &'static str, kind: &str, description: &str) -> Field {
+fn field(name: &'static str, kind: &str, description: &str) -> ToolArgument {
     (name, json!({"type": kind, "description": description}))
 }
 
-fn one_of(name: &'static str, words: &[impl Serialize], description: &str) -> Field {
+fn one_of(name: &'static str, words: &[impl Serialize], description: &str) -> ToolArgument {
     (name, json!({"type": "string", "enum": words, "description": description}))
 }
 
-fn schema(required: Vec<Field>, optional: Vec<Field>) -> JsonObject {
+fn schema(required: Vec<ToolArgument>, optional: Vec<ToolArgument>) -> JsonObject {
     let names: Vec<_> = required.iter().map(|&(name, _)| name).collect();
     let properties: JsonObject =
         required.into_iter().chain(optional).map(|(name, field)| (name.into(), field)).collect();

@@ -9,11 +9,11 @@ use wire::{GameRef, MatchId};
 
 use super::{
     arguments::Arguments,
-    tools::{Lines, digest},
+    tools::{ToolOutput, digest},
 };
 
 /// Starts a match, or a rating if no opponent is named.
-pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
+pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> ToolOutput {
     if arguments.has("b") {
         return start(lab, RunKind::Match, arguments).await;
     }
@@ -21,7 +21,7 @@ pub async fn start_match(lab: &Arc<Lab>, arguments: &mut Arguments) -> Lines {
     start(lab, RunKind::Rating, arguments).await
 }
 
-pub async fn start(lab: &Arc<Lab>, kind: RunKind, arguments: &mut Arguments) -> Lines {
+pub async fn start(lab: &Arc<Lab>, kind: RunKind, arguments: &mut Arguments) -> ToolOutput {
     let request = arguments.read_with(|fields| NewRun::read(kind, fields))?;
     if request.is_dry_run {
         return Ok(vec![lab.forecast(request).await?.to_string()]);
@@ -31,7 +31,7 @@ pub async fn start(lab: &Arc<Lab>, kind: RunKind, arguments: &mut Arguments) -> 
     Ok([format!("match: {}", view.state().id)].into_iter().chain(keys).collect())
 }
 
-pub async fn next_game(lab: &Lab, arguments: &mut Arguments) -> Lines {
+pub async fn next_game(lab: &Lab, arguments: &mut Arguments) -> ToolOutput {
     #[derive(Deserialize)]
     struct Ticket {
         r#match: MatchId,

@@ -17,23 +17,23 @@ use wire::{
 use super::{ToolName, arguments::Arguments, matches};
 
 /// The lines of a tool's answer, or its refusal.
-pub type Lines = Result<Vec<String>, ApiError>;
+pub type ToolOutput = Result<Vec<String>, ApiError>;
 
 pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
     let games = &lab.games;
     let mut arguments = Arguments::new(arguments);
     let lines = match tool {
         ToolName::StartGame => start_game(games, &mut arguments).await,
-        ToolName::JoinGame => Call::new(games, &mut arguments).await?.join().await,
-        ToolName::Look => Call::new(games, &mut arguments).await?.look(),
-        ToolName::MakeMove => Call::new(games, &mut arguments).await?.make_move().await,
-        ToolName::Wait => Call::new(games, &mut arguments).await?.wait().await,
-        ToolName::SuggestMove => Call::new(games, &mut arguments).await?.suggest().await,
-        ToolName::Hint => Call::new(games, &mut arguments).await?.hint().await,
-        ToolName::Draw => Call::new(games, &mut arguments).await?.draw().await,
-        ToolName::Resign => Call::new(games, &mut arguments).await?.resign().await,
-        ToolName::Transcript => Call::new(games, &mut arguments).await?.transcript(),
-        ToolName::Review => Call::new(games, &mut arguments).await?.review(lab).await,
+        ToolName::JoinGame => GameCall::new(games, &mut arguments).await?.join().await,
+        ToolName::Look => GameCall::new(games, &mut arguments).await?.look(),
+        ToolName::MakeMove => GameCall::new(games, &mut arguments).await?.make_move().await,
+        ToolName::Wait => GameCall::new(games, &mut arguments).await?.wait().await,
+        ToolName::SuggestMove => GameCall::new(games, &mut arguments).await?.suggest().await,
+        ToolName::Hint => GameCall::new(games, &mut arguments).await?.hint().await,
+        ToolName::Draw => GameCall::new(games, &mut arguments).await?.draw().await,
+        ToolName::Resign => GameCall::new(games, &mut arguments).await?.resign().await,
+        ToolName::Transcript => GameCall::new(games, &mut arguments).await?.transcript(),
+        ToolName::Review => GameCall::new(games, &mut arguments).await?.review(lab).await,
         ToolName::StartMatch => matches::start_match(lab, &mut arguments).await,
         ToolName::StartPuzzles => matches::start(lab, RunKind::Puzzles, &mut arguments).await,
         ToolName::StartTournament => matches::start(lab, RunKind::Tournament, &mut arguments).await,
@@ -52,7 +52,7 @@ struct Options {
     name: Option<String>,
 }
 
-async fn start_game(games: &Games, arguments: &mut Arguments) -> Lines {
+async fn start_game(games: &Games, arguments: &mut Arguments) -> ToolOutput {
     let request: NewGame = arguments.read()?;
     let beside = arguments.read::<Options>()?.beside || request.private;
     let (access, tokens) = if beside {
@@ -78,20 +78,20 @@ pub fn digest<'a>(access: &GameAccess, snapshot: &'a Snapshot, reader: Option<Co
 }
 
 /// A call about a game that exists.
-struct Call<'a> {
+struct GameCall<'a> {
     games: &'a Games,
     place: GameRef,
     access: GameAccess,
     arguments: &'a mut Arguments,
 }
 
-impl<'a> Call<'a> {
+impl<'a> GameCall<'a> {
     async fn new(games: &'a Games, arguments: &'a mut Arguments) -> Result<Self, ApiError> {
         let place = arguments.read()?;
         Ok(Self { games, access: games.access(&place).await?, place, arguments })
     }
 
-    async fn join(self) -> Lines {
+    async fn join(self) -> ToolOutput {
         let color = self.arguments.color()?;
         let Options { name, .. } = self.arguments.read()?;
 
@@ -119,9 +119,9 @@ impl<'a> Call<'a> {
         Ok(vec![format!("joined as {color} ({own}); opponent is {other}{duty}"), position])
     }
 
-    fn look(self) -> Lines {
+    fn look(self) -> ToolOutput {
         #[derive(Deserialize)]
-        struct Reader {
+        struct ReaderSide {
             color: Option<Side>,
         }
         let extent = match self.arguments.read()? {
@@ -129,13 +129,13 @@ impl<'a> Call<'a> {
             Options { brief: true, .. } => Extent::Brief,
             _ => Extent::Usual,
         };
-        let reader = self.arguments.read::<Reader>()?.color.map(Side::color);
+        let reader = self.arguments.read::<ReaderSide>()?.color.map(Side::color);
         Ok(vec![
             Digest::new(&self.access.table.snapshot(), self.access.audience(), reader, extent).to_string(),
         ])
     }
 
-    async fn make_move(self) -> Lines {
+    async fn make_move(self) -> ToolOutput {
         let color = self.arguments.color()?;
         let patience = self.arguments.read()?;
         let request: MoveRequest = self.arguments.read()?;
@@ -148,14 +148,14 @@ impl<'a> Call<'a> {
         Ok(receipt.into_iter().chain([self.next_turn(color, patience).await?]).collect())
     }
 
-    async fn suggest(self) -> Lines {
+    async fn suggest(self) -> ToolOutput {
         let color = self.arguments.color()?;
         let patience = self.arguments.read()?;
         self.access.suggest(self.arguments.read()?).await?;
         Ok(vec![self.next_turn(color, patience).await?])
     }
 
-    async fn wait(self) -> Lines {
+    async fn wait(self) -> ToolOutput {
         let color = self.arguments.color()?;
         let patience = self.arguments.read()?;
         Ok(vec![self.next_turn(color, patience).await?])
@@ -169,12 +169,12 @@ impl<'a> Call<'a> {
         Ok(format!("{}\nNothing to do yet: call wait.", self.brief(&snapshot, color)))
     }
 
-    async fn hint(self) -> Lines {
+    async fn hint(self) -> ToolOutput {
         self.arguments.color()?;
         Ok(vec![self.access.hint(self.arguments.read()?).await?.0.to_string()])
     }
 
-    async fn draw(self) -> Lines {
+    async fn draw(self) -> ToolOutput {
         #[derive(Deserialize)]
         struct Bargain {
             action: DrawAction,
@@ -186,17 +186,17 @@ impl<'a> Call<'a> {
         Ok(answer.into_iter().chain([self.brief(&snapshot, color)]).collect())
     }
 
-    async fn resign(self) -> Lines {
+    async fn resign(self) -> ToolOutput {
         let color = self.arguments.color()?;
         let snapshot = self.access.order(Command::Resign(color)).await?;
         Ok(vec![digest(&self.access, &snapshot, None).status()])
     }
 
-    fn transcript(self) -> Lines {
+    fn transcript(self) -> ToolOutput {
         Ok(vec![self.arguments.read::<TranscriptQuery>()?.answer(&self.access.table.snapshot().game, None)?])
     }
 
-    async fn review(self, lab: &Arc<Lab>) -> Lines {
+    async fn review(self, lab: &Arc<Lab>) -> ToolOutput {
         Ok(lab.await_review(self.access.table.snapshot()).await?.lines())
     }
 

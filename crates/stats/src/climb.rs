@@ -2,7 +2,7 @@
 
 use crate::{
     Evidence, NEAR, Z,
-    lapses::{Form, share_at},
+    lapses::{PlayerForm, share_at},
 };
 
 const GRID_STEP: f64 = 20.0;
@@ -40,24 +40,24 @@ impl Climb<'_> {
 
     /// The margin that the interval is likely to have after one more game against each of `opponents`.
     pub fn margin_after(&self, opponents: &[f64]) -> Option<f64> {
-        let information = |form: Form, opponent: Form| {
+        let information = |form: PlayerForm, opponent: PlayerForm| {
             let score = form.score_against(opponent);
             form.slopes_against(opponent).rating.powi(2) / (score * (1.0 - score))
         };
         let so_far = (Z / self.evidence.fit()?.estimate.margin()?).powi(2);
-        let to_come =
-            self.mean_of(|form| opponents.iter().map(|&elo| information(form, Form::steady(elo))).sum());
+        let to_come = self
+            .mean_of(|form| opponents.iter().map(|&elo| information(form, PlayerForm::steady(elo))).sum());
         Some(Z / (so_far + to_come).sqrt())
     }
 
     /// The mean of `measure` over all ratings that the player could have, each weighted by its likelihood and by
     /// `belief_in`.
-    fn mean_of(&self, measure: impl Fn(Form) -> f64) -> f64 {
+    fn mean_of(&self, measure: impl Fn(PlayerForm) -> f64) -> f64 {
         let (bottom, top) = self.ends();
         let share = share_at(self.evidence.lapses.prior().centre);
         let ratings = (0..).map(|step| bottom - GRID_BEYOND_LADDER + GRID_STEP * f64::from(step));
         let forms =
-            ratings.take_while(|&elo| elo <= top + GRID_BEYOND_LADDER).map(|elo| Form::new(elo, share));
+            ratings.take_while(|&elo| elo <= top + GRID_BEYOND_LADDER).map(|elo| PlayerForm::new(elo, share));
         let fits: Vec<_> = forms.map(|form| (form, self.evidence.log_likelihood(form))).collect();
 
         let best = fits.iter().map(|&(_, fit)| fit).fold(f64::MIN, f64::max);

@@ -2,7 +2,7 @@
 
 use crate::{
     Estimate, Lapses, Z,
-    lapses::{Form, share_at},
+    lapses::{PlayerForm, share_at},
     peak, root,
 };
 
@@ -21,15 +21,15 @@ const SCAN_STEP: f64 = 125.0;
 
 /// All of a player's games against one opponent.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Against {
-    pub opponent: Form,
+pub(crate) struct OpponentRecord {
+    pub opponent: PlayerForm,
     pub games: f64,
     pub points: f64,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
-    pub(crate) against: Vec<Against>,
+    pub(crate) against: Vec<OpponentRecord>,
     pub lapses: Lapses,
     /// Games that were begun and have not ended. They are the long ones, so the others are no fair sample.
     pub unfinished: u32,
@@ -66,13 +66,13 @@ pub(crate) struct Fit {
 impl Evidence {
     /// Adds one game against a rung, in which the player scored 0, ½ or 1.
     pub fn add(&mut self, rating: f64, points: f64) {
-        let opponent = Form::steady(rating);
+        let opponent = PlayerForm::steady(rating);
         match self.against.iter_mut().find(|against| against.opponent == opponent) {
             Some(against) => {
                 against.games += 1.0;
                 against.points += points;
             }
-            None => self.against.push(Against { opponent, games: 1.0, points }),
+            None => self.against.push(OpponentRecord { opponent, games: 1.0, points }),
         }
     }
 
@@ -115,8 +115,8 @@ impl Evidence {
             let ending_in = |points: f64| {
                 let games = f64::from(self.unfinished);
                 let mut completed = self.clone();
-                completed.against.push(Against {
-                    opponent: Form::steady(guess),
+                completed.against.push(OpponentRecord {
+                    opponent: PlayerForm::steady(guess),
                     games,
                     points: points * games,
                 });
@@ -161,13 +161,14 @@ impl Evidence {
     fn profile(&self, rating: f64) -> f64 {
         let prior = self.lapses.prior();
         let with_lapses = |log_odds: f64| {
-            self.log_likelihood(Form::new(rating, share_at(log_odds))) + prior.log_density(log_odds)
+            self.log_likelihood(PlayerForm::new(rating, share_at(log_odds))) + prior.log_density(log_odds)
         };
         peak(prior.centre - 4.0, prior.centre + 6.0, 14, with_lapses).1
     }
 
-    pub(crate) fn log_likelihood(&self, form: Form) -> f64 {
-        let of = |against: &Against| form.log_likelihood(against.opponent, against.games, against.points);
+    pub(crate) fn log_likelihood(&self, form: PlayerForm) -> f64 {
+        let of =
+            |against: &OpponentRecord| form.log_likelihood(against.opponent, against.games, against.points);
         self.against.iter().map(of).sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     Anchor, Meeting, Z,
-    lapses::{Form, Prior, share_at},
+    lapses::{PlayerForm, Prior, share_at},
     matrix::{Factor, Matrix},
 };
 
@@ -28,7 +28,7 @@ pub struct Joint<'a> {
 }
 
 pub struct Solution {
-    pub forms: Vec<Form>,
+    pub forms: Vec<PlayerForm>,
     /// The covariance of the ratings.
     pub covariance: Matrix,
     /// For each player, the variance that its rating would have if all the other players were known exactly.
@@ -55,7 +55,7 @@ impl<'a> Joint<'a> {
 
     /// Finds the likeliest values. Each begins from its prior's centre, or else from its rating in `guesses`, or else
     /// from 0.
-    pub fn solve(&self, guesses: &[Form]) -> Solution {
+    pub fn solve(&self, guesses: &[PlayerForm]) -> Solution {
         let first = |(place, prior): (usize, &Option<Prior>)| {
             prior.map(|prior| prior.centre).or(guesses.get(place).map(|form| form.rating)).unwrap_or(0.0)
         };
@@ -98,9 +98,9 @@ impl<'a> Joint<'a> {
         (0..20).map(moved).find(|tried| self.log_likelihood(tried) > before + LEAST_GAIN)
     }
 
-    fn forms(&self, unknowns: &[f64]) -> Vec<Form> {
+    fn forms(&self, unknowns: &[f64]) -> Vec<PlayerForm> {
         let form = |(&rating, lapses): (&f64, &Option<usize>)| {
-            lapses.map_or(Form::steady(rating), |at| Form::new(rating, share_at(unknowns[at])))
+            lapses.map_or(PlayerForm::steady(rating), |at| PlayerForm::new(rating, share_at(unknowns[at])))
         };
         unknowns.iter().zip(&self.lapses_at).map(form).collect()
     }

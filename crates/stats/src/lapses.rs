@@ -74,7 +74,7 @@ fn share_slope(share: f64) -> f64 {
 
 /// A player as the model sees it. The Elo curve says who should win, and that player then gives away its `share`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Form {
+pub(crate) struct PlayerForm {
     /// The rating at which the player scores half against opponents that have no lapses.
     pub rating: f64,
     share: f64,
@@ -92,7 +92,7 @@ pub(crate) struct Slopes {
     pub other_lapses: f64,
 }
 
-impl Form {
+impl PlayerForm {
     pub fn new(rating: f64, share: f64) -> Self {
         Self { rating, share, skill: rating - (1.0 - 2.0 * share).ln() / SLOPE }
     }

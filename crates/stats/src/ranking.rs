@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Estimate, Evidence, Lapses, Meeting, Rating, Z,
-    evidence::{Against, Fit, Support},
+    evidence::{Fit, OpponentRecord, Support},
     joint::{Joint, Solution},
     normal_below,
 };
@@ -123,7 +123,7 @@ impl Ranking {
                 self.ratings[player] = Fit { guess: elo, estimate }.as_far_as(Support::RUNG);
                 continue;
             }
-            let against = |&Meeting { players, games, points }: &Meeting| Against {
+            let against = |&Meeting { players, games, points }: &Meeting| OpponentRecord {
                 opponent: forms[players.1],
                 games,
                 points,
@@ -155,9 +155,9 @@ impl Ranking {
         for _ in 0..LONGEST_CHAIN {
             for (player, evidence) in adrift {
                 let end = |of: fn(Estimate) -> Option<f64>| {
-                    let at_its_end = |(against, meeting): (&Against, &Meeting)| {
+                    let at_its_end = |(against, meeting): (&OpponentRecord, &Meeting)| {
                         let opponent = against.opponent.at(of(self.ratings[meeting.players.1].estimate)?);
-                        Some(Against { opponent, ..*against })
+                        Some(OpponentRecord { opponent, ..*against })
                     };
                     let against =
                         evidence.against.iter().zip(&seen_by[*player]).filter_map(at_its_end).collect();

@@ -6,14 +6,14 @@ use crate::{Estimate, Z, expected_score, root};
 const REACH: f64 = 4000.0;
 
 #[derive(Debug, Clone, Copy)]
-struct Against {
+struct ScoreAgainst {
     rating: f64,
     games: f64,
     points: f64,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Results(Vec<Against>);
+pub struct Results(Vec<ScoreAgainst>);
 
 impl Results {
     /// Adds one game against an opponent of this `rating`, in which the player scored 0, ½ or 1.
@@ -23,7 +23,7 @@ impl Results {
                 against.games += 1.0;
                 against.points += points;
             }
-            None => self.0.push(Against { rating, games: 1.0, points }),
+            None => self.0.push(ScoreAgainst { rating, games: 1.0, points }),
         }
     }
 
@@ -52,7 +52,7 @@ impl Results {
     }
 
     fn log_likelihood(&self, elo: f64) -> f64 {
-        let of = |&Against { rating, games, points }: &Against| {
+        let of = |&ScoreAgainst { rating, games, points }: &ScoreAgainst| {
             points * expected_score(elo - rating).ln() + (games - points) * expected_score(rating - elo).ln()
         };
         self.0.iter().map(of).sum()
