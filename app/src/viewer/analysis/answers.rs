@@ -15,7 +15,7 @@ const MOST_KEPT: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Answers {
-    /// Oldest first, each with the FEN of its position.
+    /// Every answer, oldest first, each with the FEN of its position.
     all: RwSignal<Vec<(String, Consultation)>>,
     storage: Storage,
 }
@@ -33,7 +33,7 @@ impl Answers {
         self.storage.save(Keep::ForTab, KEY, &&all[all.len().saturating_sub(MOST_KEPT)..]);
     }
 
-    /// Newest first, each with a number of its own.
+    /// The answers about `position`, newest first, each with a number of its own.
     pub fn about(self, position: &Chess) -> Vec<(usize, Consultation)> {
         let fen = write_fen(position);
         let all = self.all.read();

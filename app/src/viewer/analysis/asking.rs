@@ -34,6 +34,7 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
     let chosen = RwSignal::new(players[0].clone());
     let asked = RwSignal::new(None::<String>);
     let fault = Scoped::<String>::new(study.place);
+
     let consult = move || {
         if asked.get().is_some() {
             return;
@@ -63,13 +64,16 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
                 .send(GameRef::default());
         spawn_local(async move {
             match starting.await {
-                Ok(receipt) => drop(
-                    receipt.started.map(|game| window().location().assign(&format!("/games/{}", game.id))),
-                ),
+                Ok(receipt) => {
+                    if let Some(game) = receipt.started {
+                        window().location().assign(&format!("/games/{}", game.id)).ok();
+                    }
+                }
                 Err(refusal) => fault.set(words::refusal(&refusal)),
             }
         });
     };
+
     let here = move || answers.about(&study.shown.read().position);
     let answer = move |(_, Consultation { html, uci, .. })| {
         let has_move = uci.is_some();
@@ -100,6 +104,8 @@ pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
     }
 }
 
+/// Asks the person to find a better move, and shows Stockfish's verdict on their try.
+///
 /// `back_to_game` and `next` are addresses, if the exercise comes from a review.
 #[component]
 pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>) -> impl IntoView {
@@ -109,19 +115,25 @@ pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>
         if !is_away.get_untracked() {
             return;
         }
-        let (place, judging) = untrack(|| (study.place.current(), ask(study.asking_url(), None)));
+        let place = untrack(|| study.place.current());
+        let judging = ask(untrack(|| study.asking_url()), None);
         spawn_local(async move {
             match judging.await {
                 _ if study.place.current() != place => {}
                 Ok(Consultation { html, is_good, .. }) => {
                     verdict.set(html);
-                    study.exercise.update(|exercise| *exercise = exercise.filter(|_| !is_good));
+                    study.exercise.update(|exercise| {
+                        if is_good {
+                            *exercise = None;
+                        }
+                    });
                 }
                 Err(refusal) => study.complain(&words::refusal(&refusal)),
             }
         });
     };
     Effect::watch(move || study.place.current(), judge, false);
+
     let back = move || study.go(|_, _| study.exercise.get());
     let give_up = move |_| {
         let from = study.exercise.get();
@@ -134,7 +146,8 @@ pub fn Exercise(study: Study, back_to_game: Option<String>, next: Option<String>
         }
     };
     let task = move || {
-        let (tree, from) = (study.tree.read(), study.exercise.get().filter(|_| verdict.get().is_empty())?);
+        let tree = study.tree.read();
+        let from = study.exercise.get().filter(|_| verdict.get().is_empty())?;
         let played =
             tree[from].children.first().map(|&played| tree.move_text(played, true)).unwrap_or_default();
         Some(if is_away.get() {

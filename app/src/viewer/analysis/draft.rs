@@ -27,11 +27,11 @@ pub struct Draft {
 pub struct Switches {
     pub is_blacks_turn: bool,
     pub is_chess960: bool,
-    /// In the order of [`RIGHTS`].
+    /// Whether each castling right is held, in the order of [`RIGHTS`].
     pub rights: [bool; 4],
 }
 
-/// What a reload brings back.
+/// The part of a draft that is stored, for a reload to bring back.
 #[derive(Serialize, Deserialize)]
 pub struct SavedDraft {
     origin: String,
@@ -97,7 +97,8 @@ impl Draft {
         color.fold_wb(letter.to_ascii_uppercase(), letter)
     }
 
-    /// The brush's own piece is taken off.
+    /// Handles a click on `square`. A brush puts its piece there, or takes it off if it is there already.
+    /// With no brush, the click picks a piece up or puts it down.
     pub fn touch(&mut self, square: Square) {
         self.cursor = square;
         let piece = match (self.brush, self.picked.take()) {
@@ -115,7 +116,7 @@ impl Draft {
         }
     }
 
-    /// An empty board is a new position, which begins at the first move.
+    /// Empties the board. That makes a new position, which begins at the first move.
     pub fn clear(&mut self) {
         self.origin = Chess::default();
         self.board = Board::empty();

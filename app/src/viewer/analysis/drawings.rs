@@ -2,7 +2,7 @@
 
 use crate::viewer::board::{Brush, Ends};
 
-/// Each shape with its class.
+/// The arrows and rings in `comment`, each with its CSS class.
 pub fn of(comment: &str) -> Vec<(Ends, &'static str)> {
     let commands = comment.split("[%").skip(1).filter_map(|part| Some(part.split_once(']')?.0));
     let lists = commands.filter_map(|command| command.strip_prefix("cal").or(command.strip_prefix("csl")));

@@ -19,7 +19,7 @@ use crate::viewer::{
 
 const KEPT_DRAFT: &str = "analysis.draft";
 
-/// A reload opens the editor again.
+/// Whether this tab left the editor open, in which case a reload opens it again.
 pub fn was_left_open(storage: Storage) -> bool {
     storage.get(Keep::ForTab, KEPT_DRAFT).is_some()
 }
@@ -41,6 +41,7 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
         storage.set(Keep::ForTab, KEPT_DRAFT, None);
         is_open.set(false);
     };
+
     let grid = NodeRef::<Div>::new();
     let focus = move || {
         let cell = grid
@@ -75,6 +76,7 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
         event.prevent_default();
         focus();
     };
+
     let cell = move |square: Square| {
         let piece = Memo::new(move |_| draft.read().board.piece_at(square));
         view! {
@@ -95,7 +97,8 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
     let brush = move |piece: Piece| {
         let choose = move |_| {
             draft.update(|draft| {
-                (draft.brush, draft.picked) = (Some(piece).filter(|_| draft.brush != Some(piece)), None)
+                draft.brush = if draft.brush == Some(piece) { None } else { Some(piece) };
+                draft.picked = None;
             })
         };
         view! { <button aria-label=piece_name(piece) aria-pressed=move || (draft.read().brush == Some(piece)).to_string() on:click=choose><Figure piece /></button> }
@@ -116,10 +119,12 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
         (RIGHTS[2].2, |switches| &mut switches.rights[2]),
         (RIGHTS[3].2, |switches| &mut switches.rights[3]),
     ];
+
     let remove = move |_| {
         draft.update(|draft| {
-            let picked = draft.picked.take();
-            picked.into_iter().for_each(|square| draft.put(square, None));
+            if let Some(square) = draft.picked.take() {
+                draft.put(square, None);
+            }
         })
     };
     let finish = move |_| {
@@ -130,6 +135,7 @@ pub fn Editor(study: Study, is_open: RwSignal<bool>) -> impl IntoView {
             close();
         }
     };
+
     let rows =
         ROWS.map(|squares| view! { <div class="rank" role="row">{Vec::from(squares.map(cell))}</div> });
     let pieces = [Color::White, Color::Black]

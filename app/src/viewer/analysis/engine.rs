@@ -17,7 +17,7 @@ use crate::viewer::{
 };
 
 const LINES: usize = 3;
-/// An engine that is free has a line by then.
+/// How long to wait for a line before saying that the engines are busy. A free engine has one by then.
 const PATIENCE: Duration = Duration::from_secs(2);
 const BUSY: &str =
     "Waiting for an engine. Other analysis boards may be using them all, each for up to 15 seconds.";
@@ -28,7 +28,7 @@ pub struct Engine {
     pub news: Memo<EngineNews>,
 }
 
-/// Dropping it closes the stream, which stops the search.
+/// The stream of the engine's lines. Dropping it closes the stream, which stops the search.
 struct Stream(EventSource);
 
 impl Drop for Stream {
@@ -38,7 +38,8 @@ impl Drop for Stream {
 }
 
 impl Engine {
-    /// `is_wanted` is false while its lines would be in the way.
+    /// Follows the engine's search of the position on the board. `is_wanted` is false while its lines would be
+    /// in the way.
     pub fn new(study: Study, link: RwSignal<Link>, is_wanted: Memo<bool>) -> Self {
         let is_on = RwSignal::new(true);
         let is_seen = RwSignal::new(false);
@@ -47,6 +48,7 @@ impl Engine {
             is_seen.set(!document().hidden());
             listen(&document(), "visibilitychange", move |_: Event| is_seen.set(!document().hidden()));
         });
+
         let address = Memo::new(move |_| {
             (is_on.get() && is_wanted.get()).then(|| study.url("/analysis/lines", usize::MAX))
         });
@@ -104,7 +106,7 @@ pub fn EngineLines(study: Study, engine: Engine) -> impl IntoView {
         let is_waiting = is_on.get() && depth == 0 && !is_last && is_late.get();
         refusal.map(|refusal| words::sentence(&refusal)).or(is_waiting.then(|| BUSY.into()))
     });
-    // By place, so that a line keeps the focus as it deepens.
+    // A row belongs to a place in the list, so that a line keeps the focus as it deepens.
     let row = move |place: usize| {
         let line = Memo::new(move |_| news.read().lines.get(place).cloned());
         view! {

@@ -9,7 +9,9 @@ use crate::viewer::{browser::copy, panels::sound_switch, scope::Scoped, session:
 
 #[component]
 pub fn Exchange(study: Study, is_editing: RwSignal<bool>) -> impl IntoView {
-    let (text, outcome) = (RwSignal::new(String::new()), Scoped::<Option<Notice>>::new(study.place));
+    let text = RwSignal::new(String::new());
+    let outcome = Scoped::<Option<Notice>>::new(study.place);
+
     let load = move |event: SubmitEvent| {
         event.prevent_default();
         match study.load_text(&text.get()) {

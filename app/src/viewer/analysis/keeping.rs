@@ -57,6 +57,8 @@ fn number_of(tree: &Tree, node: NodeId) -> usize {
     tree.in_order().position(|other| other == node).unwrap_or(0)
 }
 
+/// Restores the earlier work once the page is alive, and from then on stores every change to `study`.
+///
 /// `has_subject` says whether the address names a game or a position.
 pub fn keep(study: Study, has_subject: bool) {
     let storage = expect_context::<Storage>();
@@ -67,7 +69,9 @@ pub fn keep(study: Study, has_subject: bool) {
         let earlier_mark = history.as_ref().and_then(|history| history.state().ok()?.as_string());
         take_up(study, storage, earlier_mark, has_subject);
         let fresh = js_sys::Date::now().to_bits().to_string();
-        history.map(|history| history.replace_state(&fresh.as_str().into(), ""));
+        if let Some(history) = history {
+            history.replace_state(&fresh.as_str().into(), "").ok();
+        }
         mark.set(Some(fresh));
     });
 
@@ -104,7 +108,9 @@ pub fn keep(study: Study, has_subject: bool) {
 fn keep_with_its_game(storage: Storage, id: String, pgn: Option<String>) {
     let mut games: Games = storage.load(Keep::ForBrowser, GAMES).unwrap_or_default();
     games.retain(|(other, _)| *other != id);
-    games.extend(pgn.map(|pgn| (id, pgn)));
+    if let Some(pgn) = pgn {
+        games.push((id, pgn));
+    }
     storage.save(Keep::ForBrowser, GAMES, &&games[games.len().saturating_sub(MOST_GAMES)..]);
 }
 
@@ -121,6 +127,8 @@ fn add_earlier_study(study: Study, storage: Storage) -> Option<()> {
     Some(())
 }
 
+/// Restores the stored work.
+///
 /// A reload brings the board back as it was, and so does an address that names nothing. Another visit to a game keeps
 /// its variations. Any other last tree is one undo away, even that of a closed tab.
 fn take_up(study: Study, storage: Storage, mark: Option<String>, has_subject: bool) -> Option<()> {

@@ -36,13 +36,13 @@ use super::{
 
 #[component]
 pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
-    let back_to_game = start
-        .game
-        .as_ref()
-        .filter(|_| start.is_exercise)
-        .map(|id| format!("/games/{id}#ply={}", start.ply + 1));
-    let next = start.next_exercise.clone().filter(|_| start.is_exercise);
+    let back_to_game = match &start.game {
+        Some(id) if start.is_exercise => Some(format!("/games/{id}#ply={}", start.ply + 1)),
+        _ => None,
+    };
+    let next = if start.is_exercise { start.next_exercise.clone() } else { None };
     let has_answers_to_come = next.is_some();
+
     let study = Study::new(start);
     let is_editing = RwSignal::new(false);
     let storage = expect_context();
@@ -56,6 +56,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
         is_editing.set(editor::was_left_open(storage));
         document().set_title(&format!("Analysis · {}", words::PRODUCT));
     });
+
     // Until the engine has looked at a new position, the bar stays where it was.
     let eval = Memo::new(move |before: Option<&Option<_>>| {
         let news = engine.news.read();
@@ -127,7 +128,7 @@ fn board(study: Study, engine: Engine, answers: Answers) -> Source {
     }
 }
 
-/// Who played, and the opening's name, which gives way to a notice.
+/// The panel's heading: who played, and the opening's name, which gives way to a notice.
 fn heading(study: Study) -> impl IntoView {
     let question = Memo::new(move |_| {
         Some(Question {

@@ -20,7 +20,7 @@ use crate::viewer::{
     words,
 };
 
-/// In characters. The whole comment of the move on the board is shown below the list.
+/// How many characters of a comment the list shows. The whole comment of the move on the board is shown below it.
 const LONGEST_GIST: usize = 60;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -43,12 +43,17 @@ fn items(tree: &Tree) -> Vec<Item> {
             // The main line's own variations have rows of their own, and deeper ones brackets.
             Part::VariationBegins => {
                 depth += 1;
-                (begins_a_row, opening) = if depth == 1 { (true, "") } else { (false, "(") };
+                begins_a_row = depth == 1;
+                opening = if begins_a_row { "" } else { "(" };
             }
             Part::VariationEnds => {
                 depth -= 1;
                 begins_a_row = depth == 0;
-                items.last_mut().filter(|_| depth > 0).into_iter().for_each(|last| last.text.push(')'));
+                if depth > 0
+                    && let Some(last) = items.last_mut()
+                {
+                    last.text.push(')');
+                }
             }
             Part::Move { node, needs_number } => {
                 let text = format!("{opening}{}{}", tree.move_text(node, needs_number), tree[node].marks());
@@ -61,7 +66,8 @@ fn items(tree: &Tree) -> Vec<Item> {
                     depth,
                     begins_a_row,
                 });
-                (begins_a_row, opening) = (false, "");
+                begins_a_row = false;
+                opening = "";
             }
         }
     }
@@ -143,7 +149,7 @@ const NEXT_MISTAKE: Step = |tree, at| {
         .find(|&node| tree[node].glyphs.iter().any(|glyph| glyph.is_mistake()))
 };
 
-/// Another move in the same position.
+/// Another move in the same position as `at`, `offset` places from it among the variations.
 fn sibling(tree: &Tree, at: NodeId, offset: isize) -> Option<NodeId> {
     let siblings = &tree[tree.parent(at)?].children;
     siblings.get(siblings.iter().position(|&node| node == at)?.checked_add_signed(offset)?).copied()
@@ -171,6 +177,7 @@ pub fn Steps(study: Study, hand: Hand) -> impl IntoView {
             event.prevent_default();
         });
     });
+
     let button = move |(icon, label, step): (&'static str, &'static str, Step)| {
         let is_spent = move || {
             (study.exercise.get().is_some()

@@ -14,7 +14,7 @@ use crate::viewer::{
 
 const RATING: &str = "analysis.people";
 
-/// `is_wanted` is false while the moves would be in the way.
+/// Lists the likeliest moves of people at a chosen rating. `is_wanted` is false while they would be in the way.
 #[component]
 pub fn People(study: Study, is_wanted: Memo<bool>) -> impl IntoView {
     let storage = expect_context::<Storage>();

@@ -30,9 +30,9 @@ pub struct StudyStart {
     pub ply: usize,
     pub is_flipped: bool,
     pub is_exercise: bool,
-    /// The address names a game or a position.
+    /// Whether the page's address names a game or a position.
     pub has_subject: bool,
-    /// The game that it names, whose review has the last word on its moves.
+    /// The game that the address names, whose review has the last word on its moves.
     pub game: Option<GameId>,
     /// The address of the next mistake to try again.
     pub next_exercise: Option<String>,
@@ -46,16 +46,16 @@ pub struct Study {
     /// Where the person is to find the better move. All that would give it away is hidden meanwhile.
     pub exercise: RwSignal<Option<NodeId>>,
     pub shown: Memo<Shown>,
-    /// Lasts until another tree is loaded.
+    /// The scope that lasts until another tree is loaded.
     pub subject: Scope,
-    /// Lasts while the board shows one node.
+    /// The scope that lasts while the board shows one node.
     pub place: Scope,
     pub notice: Scoped<Option<Notice>>,
     /// The trees that were replaced or cut, the latest last, each with its place.
     pub earlier: RwSignal<Vec<Saved>>,
     /// The trees that an undo has replaced, the latest last.
     pub undone: RwSignal<Vec<Saved>>,
-    /// The game that the tree is of.
+    /// The game that the tree came from.
     pub game: RwSignal<Option<GameId>>,
     loads: RwSignal<u32>,
     appearance: Appearance,
@@ -98,7 +98,7 @@ impl Study {
         study
     }
 
-    /// Call it before anything that replaces or deletes a part of the tree.
+    /// Saves the tree for an undo. Use this before anything that replaces or deletes a part of the tree.
     pub fn keep_for_undo(self) {
         self.put_by(Saved::of(&self.tree.read_untracked(), self.at.get_untracked()));
     }
@@ -134,7 +134,7 @@ impl Study {
     }
 
     pub fn replace(self, tree: Tree, at: NodeId) {
-        // First, since the new tree may have no such node.
+        // Go to the root first, since the new tree may lack the current node.
         self.at.set(NodeId::default());
         self.exercise.set(None);
         self.tree.set(tree);
@@ -142,7 +142,7 @@ impl Study {
         *self.loads.write() += 1;
     }
 
-    /// A FEN or a PGN. What cannot be read changes nothing.
+    /// Loads a FEN or a PGN. Text that cannot be read changes nothing.
     pub fn load_text(self, text: &str) -> Result<(), String> {
         let tree = match read_fen(text) {
             _ if !looks_like_fen(text) => {
@@ -156,13 +156,13 @@ impl Study {
         tree.map(|tree| self.load(tree))
     }
 
-    /// `find` gives the node to show, from the one on the board.
+    /// Shows the node that `find` gives, from the one on the board. A step forward plays the move's sound.
     pub fn go(self, find: impl FnOnce(&Tree, NodeId) -> Option<NodeId>) {
         let Some(node) = find(&self.tree.read(), self.at.get()) else { return };
         let is_forward = self.tree.read().parent(node) == Some(self.at.get());
         self.at.set(node);
         let shown = self.shown.get();
-        if let Some(played) = shown.played.filter(|_| is_forward) {
+        if is_forward && let Some(played) = shown.played {
             Sound::of(played, &shown).play(self.appearance);
         }
     }
