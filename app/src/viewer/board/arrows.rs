@@ -11,7 +11,7 @@ use crate::viewer::{
     scope::{Scope, Scoped},
 };
 
-/// In squares.
+/// The width of an arrow's shaft, in squares.
 const SHAFT: f64 = 10.0 / 64.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,10 +25,9 @@ pub enum Brush {
 impl Brush {
     pub fn chosen_by(event: &PointerEvent) -> Self {
         // With the left button, Shift only says that this is a drawing.
-        match (
-            event.ctrl_key() || (event.shift_key() && event.button() != 0),
-            event.alt_key() || event.meta_key(),
-        ) {
+        let wants_red = event.ctrl_key() || (event.shift_key() && event.button() != 0);
+        let wants_blue = event.alt_key() || event.meta_key();
+        match (wants_red, wants_blue) {
             (false, false) => Self::Green,
             (true, false) => Self::Red,
             (false, true) => Self::Blue,
@@ -70,13 +69,15 @@ impl Sketch {
         }
     }
 
-    /// Drawing a shape again erases it; in another colour, recolours it.
+    /// Adds the stroke to the shapes. Drawing a shape again erases it, or in another colour recolours it.
     pub fn finish(self) {
         let Some(shape) = self.stroke.try_update(Option::take).flatten() else { return };
         let mut shapes = self.shapes.get();
         let repeated = shapes.contains(&shape);
         shapes.retain(|(ends, _)| *ends != shape.0);
-        shapes.extend((!repeated).then_some(shape));
+        if !repeated {
+            shapes.push(shape);
+        }
         self.shapes.set(shapes);
     }
 
@@ -129,15 +130,18 @@ pub fn Arrows(source: Source, sketch: Sketch) -> impl IntoView {
 }
 
 pub fn shape((from, to): Ends, class: &'static str, bottom: Color) -> impl IntoView {
-    let (start, end) = (Point::centre_of(from, bottom), Point::centre_of(to, bottom));
+    let start = Point::centre_of(from, bottom);
+    let end = Point::centre_of(to, bottom);
     if from == to {
         return Either::Left(
             view! { <circle class=format!("ring {class}") cx=start.x cy=start.y r="0.46" /> },
         );
     }
-    // Drawn along the x axis, then turned into place.
+
+    // The arrow is drawn along the x axis, then turned into place.
     let tip = start.distance(end) - SHAFT;
-    let (neck, wing) = (tip - 3.0 * SHAFT, 2.0 * SHAFT);
+    let neck = tip - 3.0 * SHAFT;
+    let wing = 2.0 * SHAFT;
     let angle = (end.y - start.y).atan2(end.x - start.x).to_degrees();
     Either::Right(view! {
         <g

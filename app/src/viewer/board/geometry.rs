@@ -25,7 +25,7 @@ impl Point {
         Self { x: f64::from(seen.file().to_u32()) + 0.5, y: 7.5 - f64::from(seen.rank().to_u32()) }
     }
 
-    /// `None` off the board.
+    /// The square under this point, or `None` off the board.
     pub fn square(self, bottom: Color) -> Option<Square> {
         let line = |offset: f64| (0.0..8.0).contains(&offset).then_some(offset as u32);
         let seen = Square::from_coords(File::new(line(self.x)?), Rank::new(7 - line(self.y)?));

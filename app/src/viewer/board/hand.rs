@@ -25,9 +25,9 @@ pub struct Hand {
 /// A move that waits for its turn.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Premove {
-    /// From, to, and what a pawn is to become.
+    /// A move made on the board: from where, to where, and what a pawn is to become.
     Carried(Square, Square, Option<Role>),
-    /// Only the position that it meets can tell what it means. The squares are what it would mean now.
+    /// A typed move. Only the position that it meets can tell what it means; the squares are what it would mean now.
     Typed(String, Option<(Square, Square)>),
 }
 
@@ -99,7 +99,7 @@ impl Hand {
         Ok(())
     }
 
-    /// A press on a square. Tells whether it picked up a piece.
+    /// Handles a press on a square. Tells whether it picked up a piece.
     pub fn press(self, square: Square) -> bool {
         // An own piece can be a target too: the rook in castling, or one that a premove is to take back on.
         if self.put(square, false) {
@@ -111,7 +111,7 @@ impl Hand {
         own
     }
 
-    /// A press and release at once, as from a key.
+    /// Handles a press and a release at once, as from a key.
     pub fn tap(self, square: Square) {
         if self.selected() == Some(square) {
             self.deselect();
@@ -147,7 +147,9 @@ impl Hand {
     fn carry(self, carried: Premove) {
         match self.source.playable() {
             Some(position) => {
-                carried.meaning_in(&position).into_iter().for_each(|played| self.source.play(played))
+                if let Some(played) = carried.meaning_in(&position) {
+                    self.source.play(played);
+                }
             }
             None => self.premove.set(Some(carried)),
         }
@@ -164,7 +166,7 @@ impl Hand {
     }
 }
 
-/// A piece that has been captured is no longer selected.
+/// The picked square, while it holds an own piece. A piece that has been captured is no longer selected.
 fn selected(picked: Scoped<Option<Square>>, own: Memo<Bitboard>) -> Option<Square> {
     picked.get().filter(|&square| own.get().contains(square))
 }

@@ -14,7 +14,7 @@ pub fn MiniBoard(shown: Shown) -> impl IntoView {
     view! { <div class="board mini" aria-hidden="true">{squares(&shown)}</div> }
 }
 
-/// The position after the move `uci`, with arrows. Each arrow is a move in UCI, with its class.
+/// A diagram of the position after the move `uci`. Each of `arrows` is a move in UCI, with its CSS class.
 #[cfg(feature = "ssr")]
 pub fn diagram(fen: &str, uci: &str, arrows: Vec<(&str, &'static str)>) -> AnyView {
     let mut shown = Shown::at(fen, None);

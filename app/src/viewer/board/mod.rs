@@ -34,7 +34,8 @@ use super::browser::on_resize;
 
 #[component]
 pub fn Board(source: Source, hand: Hand) -> impl IntoView {
-    let (frame_element, element) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    let frame_element = NodeRef::<Div>::new();
+    let element = NodeRef::<Div>::new();
     let sketch = Sketch::new(source);
     let pointer = Pointer::new(source, hand, sketch, element);
     let cursor = Cursor::new(source, hand, element);
@@ -86,8 +87,8 @@ fn crisp_width(frame: NodeRef<Div>) -> RwSignal<Option<f64>> {
         let measured = frame.clone();
         on_resize(&frame, move || {
             let ratio = window().device_pixel_ratio();
-            width
-                .set(Some((measured.get_bounding_client_rect().width() * ratio / 8.0).floor() * 8.0 / ratio));
+            let pixels_per_square = (measured.get_bounding_client_rect().width() * ratio / 8.0).floor();
+            width.set(Some(pixels_per_square * 8.0 / ratio));
         });
     });
     width

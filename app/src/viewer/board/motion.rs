@@ -5,9 +5,9 @@ use shakmaty::{Board, Piece, Role, Square};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Frame {
     board: Board,
-    /// Tells one arrival on a square from the next.
+    /// The frame's number, which tells one arrival on a square from the next.
     number: u32,
-    /// From where, to where.
+    /// The squares that each sliding piece goes from and to.
     slides: Vec<(Square, Square)>,
     /// Pieces that left the board.
     taken: Vec<(Square, Piece)>,
@@ -23,7 +23,7 @@ pub struct Occupant {
 }
 
 impl Frame {
-    /// The piece on `dropped` was put there by hand.
+    /// The frame that leads from `before` to `board`. The piece on `dropped` was put there by hand, and does not slide.
     pub fn after(before: Option<&Self>, board: Board, dropped: Option<Square>) -> Self {
         let Some(before) = before else {
             return Self { board, number: 0, slides: Vec::new(), taken: Vec::new() };
@@ -34,7 +34,8 @@ impl Frame {
         let mut departed = missing(&before.board, &board);
         let mut slides = Vec::new();
         let mut arrived = missing(&board, &before.board);
-        // Like for like first; what remains may be a promotion, or one taken back.
+
+        // Match identical pieces first; what remains may be a promotion, or one taken back.
         for promoting in [false, true] {
             arrived.retain(|&(to, piece)| {
                 let fits = |(from, left): (Square, Piece)| {
@@ -45,15 +46,20 @@ impl Frame {
                 let nearest = (0..departed.len())
                     .filter(|&i| fits(departed[i]))
                     .min_by_key(|&i| departed[i].0.distance(to));
-                slides.extend(nearest.map(|index| (departed.swap_remove(index).0, to)));
+                if let Some(index) = nearest {
+                    let (from, _) = departed.swap_remove(index);
+                    slides.push((from, to));
+                }
                 nearest.is_none()
             });
         }
+
         slides.retain(|&(_, to)| Some(to) != dropped);
         Self { board, number: before.number.wrapping_add(1), slides, taken: departed }
     }
 
-    /// A square whose piece is unchanged keeps its occupant, so that a slide under way is not cut short.
+    /// What `square` holds in this frame. A square whose piece is unchanged keeps its occupant, so that a slide
+    /// under way is not cut short.
     pub fn occupant(&self, square: Square, before: Option<&Occupant>) -> Occupant {
         let piece = self.board.piece_at(square);
         before.copied().filter(|before| before.piece == piece).unwrap_or_else(|| Occupant {

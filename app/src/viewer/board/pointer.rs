@@ -11,7 +11,7 @@ use super::{
     geometry::{Point, snap},
 };
 
-/// In CSS pixels; a smaller slip is still a click.
+/// How far the pointer must move to begin a drag, in CSS pixels. A smaller slip is still a click.
 const DRAG_THRESHOLD: f64 = 3.0;
 const RIGHT_BUTTON: i16 = 2;
 
@@ -52,8 +52,8 @@ impl Pointer {
     fn locate(self, event: &PointerEvent) -> Option<(Point, f64)> {
         let bounds = self.board.get()?.get_bounding_client_rect();
         let size = bounds.width() / 8.0;
-        let (x, y) =
-            (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top());
+        let x = f64::from(event.client_x()) - bounds.left();
+        let y = f64::from(event.client_y()) - bounds.top();
         event.is_primary().then_some((Point { x: x / size, y: y / size }, size))
     }
 
@@ -65,6 +65,7 @@ impl Pointer {
         board.set_pointer_capture(event.pointer_id()).ok();
         // After using the mouse, the arrow keys should walk the history, not the squares or a text field.
         document().active_element().and_then(|focused| focused.dyn_into::<HtmlElement>().ok()?.blur().ok());
+
         if event.button() == RIGHT_BUTTON || event.shift_key() {
             let was_cancelling = self.hand.premove.get().is_some();
             self.hand.let_go();

@@ -14,7 +14,7 @@ pub struct Shown {
 }
 
 impl Shown {
-    /// The first `plies` of the log, and then `more`.
+    /// The position after the first `plies` of the log, and then the move `more`.
     pub fn of(scene: &Scene, plies: usize, more: Option<UciMove>) -> Self {
         let mut shown = Self { position: scene.start(), ..Self::default() };
         let logged = scene.move_log.iter().take(plies).filter_map(|recorded| recorded.entry.uci.parse().ok());
@@ -26,7 +26,7 @@ impl Shown {
         shown
     }
 
-    /// Only to look at, so the rules that allow the most will do.
+    /// The position of a FEN. It is only to look at, so it is read by Chess960's rules, which allow the most.
     pub fn at(fen: &str, last_uci: Option<&str>) -> Self {
         let position = read_fen_as(fen, Variant::Chess960).unwrap_or_default();
         Self { position, last_move: last_uci.and_then(Self::squares_of), ..Self::default() }
@@ -42,10 +42,11 @@ impl Shown {
             self.captures[self.position.turn()][taken] += 1;
         }
         self.position.play_unchecked(played);
-        (self.played, self.last_move) = (Some(played), Some(endpoints(played)));
+        self.played = Some(played);
+        self.last_move = Some(endpoints(played));
     }
 
-    /// The king that is in check.
+    /// The square of the king that is in check, if one is.
     pub fn check(&self) -> Option<Square> {
         self.position.board().king_of(self.position.turn()).filter(|_| self.position.is_check())
     }

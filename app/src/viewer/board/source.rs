@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Move, Square};
 use super::Shown;
 use crate::viewer::scope::Scope;
 
-/// A ring if both ends are the same square.
+/// The squares that a move or an arrow goes from and to. If both are the same, it is drawn as a ring.
 pub type Ends = (Square, Square);
 
 #[derive(Clone, Copy)]
@@ -15,9 +15,9 @@ pub struct Source {
     /// The side at the bottom of the board.
     pub bottom: Memo<Color>,
     pub state: Memo<BoardState>,
-    /// A selection, a premove and the choice of a promotion last this long.
+    /// The scope of a selection, a premove and the choice of a promotion.
     pub turn: Scope,
-    /// Drawings last no longer than this, nor than the position.
+    /// The scope of the drawings, which also end when the position changes.
     pub subject: Scope,
     pub on_move: Callback<Move>,
 }
@@ -26,13 +26,13 @@ pub struct Source {
 pub struct BoardState {
     /// Whose pieces may be picked up.
     pub own_side: Option<Color>,
-    /// Or else a move is a premove.
+    /// Whether a move made now is played. Otherwise it is a premove.
     pub can_move: bool,
     pub suggested: Option<Ends>,
-    /// Each with its class.
+    /// The arrows that the page wants drawn, each with its CSS class.
     pub arrows: Vec<(Ends, &'static str)>,
     pub hides_last_arrow: bool,
-    /// The last move is not confirmed yet.
+    /// Whether the server has yet to confirm the last move.
     pub is_sending: bool,
     pub is_past: bool,
 }

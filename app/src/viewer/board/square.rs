@@ -65,7 +65,7 @@ pub fn Cell(
     }
 }
 
-/// The classes that need nothing but the position.
+/// Those of a square's CSS classes that need nothing but the position.
 pub fn plain_class(square: Square, shown: &Shown) -> String {
     let marks = [
         (square.is_dark(), " dark"),
@@ -73,22 +73,25 @@ pub fn plain_class(square: Square, shown: &Shown) -> String {
         (touches(shown.last_move, square), " last"),
         (shown.check() == Some(square), " check"),
     ];
-    marks.into_iter().filter(|&(on, _)| on).fold("square".to_owned(), |class, (_, mark)| class + mark)
+    let mut class = "square".to_owned();
+    for (on, mark) in marks {
+        if on {
+            class.push_str(mark);
+        }
+    }
+    class
 }
 
 fn touches(ends: Option<(Square, Square)>, square: Square) -> bool {
     ends.is_some_and(|(from, to)| from == square || to == square)
 }
 
-/// Made anew for each arrival, which is what starts its CSS animations.
+/// A square's piece, and the one that it displaced. They are made anew for each arrival, which is what starts
+/// their CSS animations.
 fn contents(square: Square, Occupant { piece, came_from, displaced, .. }: Occupant) -> impl IntoView {
     let taken = displaced.map(|piece| view! { <Figure piece class="taken" /> });
-    (
-        taken,
-        piece.map(|piece| {
-            on_board(piece, came_from.map(|from| (from.file() - square.file(), square.rank() - from.rank())))
-        }),
-    )
+    let slide = came_from.map(|from| (from.file() - square.file(), square.rank() - from.rank()));
+    (taken, piece.map(|piece| on_board(piece, slide)))
 }
 
 /// A piece on its square, sliding in from this many squares to the right and down.
