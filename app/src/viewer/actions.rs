@@ -69,7 +69,7 @@ impl Action {
         outcome
     }
 
-    /// A move names its ply, so the server knows it again.
+    /// Whether sending this twice does no harm. A move names its ply, so the server recognises a repeat.
     fn is_safe_to_repeat(&self) -> bool {
         !matches!(
             self,
@@ -119,7 +119,8 @@ pub type Form = serde_json::Map<String, serde_json::Value>;
 
 pub type Outcome = Result<Receipt, ApiError>;
 
-/// The page learns the new state from its stream, so this says only what the stream does not.
+/// The server's answer to an action. The page learns the new state from its stream, so this says only what the
+/// stream does not.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Receipt {
     /// The game that was started.
@@ -139,7 +140,7 @@ pub struct Call<T> {
     pub request: T,
 }
 
-/// By the same rules, and with the same messages, as the REST API.
+/// Reads a call by the same rules, and with the same messages, as the REST API.
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Call<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let mut fields = serde_json::Map::deserialize(input)?;

@@ -14,7 +14,7 @@ use super::{
 
 const STORAGE_KEY: &str = "appearance";
 
-/// Ids from the catalogue. One that it does not hold stands for the first.
+/// This browser's settings. Squares and pieces are ids from the catalogue, and an unknown id stands for the first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Choices {
@@ -45,7 +45,9 @@ fn chosen<T: Clone>(options: &[T], is_it: impl Fn(&T) -> bool) -> Option<T> {
 
 impl Appearance {
     pub fn new(catalogue: Catalogue) -> Self {
-        let (catalogue, storage) = (StoredValue::new(catalogue), expect_context::<Storage>());
+        let catalogue = StoredValue::new(catalogue);
+        let storage = expect_context::<Storage>();
+
         let choices = Memo::new(move |_| {
             storage
                 .get(Keep::ForBrowser, STORAGE_KEY)
@@ -58,13 +60,19 @@ impl Appearance {
             })
         });
         let squares = Memo::new(move |_| {
-            let (boards, choices) = (&catalogue.read_value().boards, choices.read());
+            let boards = &catalogue.read_value().boards;
+            let choices = choices.read();
             [(&boards.darks, &choices.dark), (&boards.lights, &choices.light)]
                 .map(|(all, id)| chosen(all, |one| one.id == *id))
         });
+
         let appearance =
             Self { catalogue, choices, armies, squares, broken_images: RwSignal::default(), storage };
-        Effect::new(move || appearance.piece_images().into_iter().for_each(|(_, url)| appearance.probe(url)));
+        Effect::new(move || {
+            for (_, url) in appearance.piece_images() {
+                appearance.probe(url);
+            }
+        });
         appearance
     }
 
@@ -82,9 +90,11 @@ impl Appearance {
         pieces.chain(squares).map(|(name, url)| format!("--{name}:url('{url}');")).collect()
     }
 
-    /// One missing image turns both armies to glyphs, so that they stay alike in style and unlike in colour.
+    /// Whether the pieces must be drawn as glyphs. One missing image turns both armies to glyphs, so that they stay
+    /// alike in style and unlike in colour.
     pub fn needs_glyphs(self) -> bool {
-        let (images, broken) = (self.piece_images(), self.broken_images.read());
+        let images = self.piece_images();
+        let broken = self.broken_images.read();
         images.is_empty() || images.iter().any(|(_, url)| broken.contains(url))
     }
 
@@ -97,7 +107,7 @@ impl Appearance {
         pieces.filter_map(|piece| Some((piece, url(piece)?))).collect()
     }
 
-    /// A CSS background fails in silence, so each is also loaded as an image that can report.
+    /// Notes `url` as broken if it does not load. A CSS background fails in silence, so this loads it as an image too.
     fn probe(self, url: String) {
         let Ok(image) = HtmlImageElement::new() else { return };
         image.set_src(&url);

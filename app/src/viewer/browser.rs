@@ -10,7 +10,7 @@ use web_sys::{
     ScrollLogicalPosition,
 };
 
-/// Runs once the page is alive in the browser, and never on the server.
+/// Runs `work` once the page is alive in the browser, and never on the server.
 pub fn on_mount(work: impl Fn() + 'static) {
     Effect::new(move || untrack(&work));
 }
@@ -24,21 +24,21 @@ pub fn listen<E: FromWasmAbi + 'static>(target: &EventTarget, event: &str, handl
     target.add_event_listener_with_callback(event, &callback(handler)).ok();
 }
 
-/// Also runs once at the start.
+/// Runs `work` whenever `element` changes size, and once at the start.
 pub fn on_resize(element: &Element, work: impl Fn() + 'static) {
     if let Ok(observer) = ResizeObserver::new(&callback(move |_: JsValue| work())) {
         observer.observe(element);
     }
 }
 
-/// Scrolls no further than it takes.
+/// Scrolls `element` into view, and no further than that takes.
 pub fn bring_into_view(element: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     element.scroll_into_view_with_scroll_into_view_options(&options);
 }
 
-/// Leaves out the second click of a double click, which lands on whatever the first has put there.
+/// Wraps `handler` to ignore the second click of a double click, which lands on whatever the first has put there.
 pub fn single_click(handler: impl Fn()) -> impl Fn(MouseEvent) {
     move |event| {
         if event.detail() < 2 {
@@ -47,7 +47,7 @@ pub fn single_click(handler: impl Fn()) -> impl Fn(MouseEvent) {
     }
 }
 
-/// A double click is one press: its second click is dropped if the first has put another control under the pointer.
+/// Makes a double click one press: its second click is dropped if the first has put another control under the pointer.
 pub fn guard_double_clicks() {
     let mut first = None;
     let guard = callback(move |click: MouseEvent| {
@@ -82,7 +82,7 @@ pub fn take_fragment(prefix: &str) -> Option<String> {
     Some(rest)
 }
 
-/// Empty if the file cannot be read.
+/// A file's text, which is empty if the file cannot be read.
 pub async fn file_text(file: &Blob) -> String {
     JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string()).unwrap_or_default()
 }
@@ -95,7 +95,7 @@ pub async fn sleep(span: Duration) {
 
 #[wasm_bindgen]
 extern "C" {
-    /// Throws outside a secure context, where there is no clipboard.
+    /// Puts `text` on the clipboard. It throws outside a secure context, where there is no clipboard.
     #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
     async fn write_clipboard(text: &str) -> Result<JsValue, JsValue>;
 }

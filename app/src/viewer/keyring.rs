@@ -71,9 +71,13 @@ impl Keyring {
         self.0.set(Keep::ForTab, &format!("role.{game}"), Some(stance.key()));
     }
 
-    /// In a rematch everyone keeps their own seat, which has changed colour, or stays a watcher.
+    /// Copies the tokens and this tab's stance to a rematch. Everyone keeps their own seat, which has changed
+    /// colour, or stays a watcher.
     pub fn carry_over(self, old: &GameId, new: &GameId) {
-        self.tokens(old).for_each(|(role, token)| self.add(new, role.swapped(), &token));
+        for (role, token) in self.tokens(old) {
+            self.add(new, role.swapped(), &token);
+        }
+
         let all = Vec::from_iter(
             Role::ALL.iter().copied().map(Stance::As).chain([Stance::Watching, Stance::BothSides]),
         );
@@ -86,7 +90,10 @@ impl Keyring {
 
     /// Keeps every token of a game that was started here.
     pub fn add_started(self, game: &Summary, tokens: &Tokens) {
-        tokens.iter().for_each(|(&role, token)| self.add(&game.id, role, token));
+        for (&role, token) in tokens.iter() {
+            self.add(&game.id, role, token);
+        }
+
         let [white, black] = [Color::White, Color::Black].map(|color| game.roster.title(color));
         let mut lines = format!("{} {white} – {black}, {} UTC", game.id, words::minute(&game.created));
         for (id, title) in self.started().iter().take(LISTED_GAMES - 1) {

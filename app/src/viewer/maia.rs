@@ -14,7 +14,8 @@ impl Maias {
     }
 }
 
-/// It shows only while the server lacks the network. `fault` is told why a download has failed.
+/// The button that downloads a network, shown only while the server lacks it. `fault` is told why a download
+/// has failed.
 #[component]
 pub fn MaiaDownload(rating: Signal<MaiaRating>, fault: RwSignal<String>) -> impl IntoView {
     let maias = expect_context::<Maias>();

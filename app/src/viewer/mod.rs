@@ -47,7 +47,7 @@ pub struct Boot {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Page {
-    /// `game` is `None` on the main table.
+    /// One game's page. `game` is `None` on the main table.
     Play {
         game: Option<GameId>,
         scene: Option<Box<Scene>>,
@@ -59,7 +59,7 @@ pub enum Page {
         search: Search,
     },
     Analysis(StudyStart),
-    /// The server has rendered it whole.
+    /// A page of the lab, which the server has rendered whole.
     Lab {
         is_leaderboard: bool,
         #[serde(skip)]
@@ -71,7 +71,7 @@ pub enum Page {
 }
 
 impl Boot {
-    /// That page has a WASM of its own.
+    /// Whether the page is the analysis board, which has a WASM of its own.
     fn is_analysis(&self) -> bool {
         matches!(self.page, Page::Analysis(_))
     }
@@ -80,14 +80,17 @@ impl Boot {
 #[derive(Clone)]
 struct NamedPlayers(Vec<String>);
 
-/// The whole HTML document.
+/// Renders a page as a whole HTML document.
 pub fn render(boot: Boot) -> String {
     // With every "<" escaped, nothing that a player wrote can end the script element.
     let json = serde_json::to_string(&boot).unwrap_or_default().replace('<', "\\u003c");
     let file = |name: &str| format!("{}/{name}", boot.assets);
-    let (style, icon, loader) = (file("style.css"), file("icon.svg"), file("boot.js"));
+    let style = file("style.css");
+    let icon = file("icon.svg");
+    let loader = file("boot.js");
     let is_analysis = boot.is_analysis();
     let script = file(if is_analysis { "analysis.js" } else { "viewer.js" });
+
     Owner::new().with(|| {
         let document = view! {
             <!DOCTYPE html>

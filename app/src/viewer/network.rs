@@ -27,7 +27,7 @@ pub async fn fetch_text(url: &str, token: Option<&str>) -> Result<String, ApiErr
     read(request.send().await.map_err(unreachable)?).await
 }
 
-/// For an answer that a model may think about.
+/// Posts `body`, and waits long enough for an answer that a model may think about.
 pub async fn post_and_wait<T: DeserializeOwned>(url: &str, body: String) -> Result<T, ApiError> {
     let timeout = AbortSignal::timeout_with_u32(LONGEST_THOUGHT.as_millis() as u32);
     let request = Request::post(url).abort_signal(Some(&timeout)).body(body).map_err(unreachable)?;
@@ -43,7 +43,8 @@ pub async fn fetch<T: DeserializeOwned>(url: &str) -> Result<T, ApiError> {
     parse(&fetch_text(url, None).await?)
 }
 
-/// By way of a `Value`, as the stream's changes go, so that the WASM has one reader for each type and not two.
+/// Parses JSON by way of a `Value`, as the stream's changes go, so that the WASM has one reader for each type
+/// and not two.
 pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
     serde_json::from_str(json).and_then(serde_json::from_value).map_err(unreachable)
 }
@@ -52,7 +53,7 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
 pub struct Question {
     pub url: String,
     pub token: Option<String>,
-    /// Differs when the same address may have a new answer.
+    /// A number that changes when the same address may have a new answer.
     pub version: u64,
 }
 
@@ -65,14 +66,17 @@ pub struct Answer {
 /// The latest answer to a changing question, which is asked again until the server is heard from. It may be the
 /// answer to an earlier question, and says so.
 pub fn keep_asking(question: Memo<Option<Question>>) -> ReadSignal<Option<Answer>> {
-    let (answer, asking) = (RwSignal::new(None::<Answer>), StoredValue::new(false));
+    let answer = RwSignal::new(None::<Answer>);
+    let asking = StoredValue::new(false);
     let open_question = move || {
         // The panel that asks may be gone by now.
-        let (question, answer) = (question.try_get_untracked()??, answer.try_get_untracked()?);
+        let question = question.try_get_untracked()??;
+        let answer = answer.try_get_untracked()?;
         let settled = answer
             .is_some_and(|answer| answer.question == question && !answer.body.as_ref().is_err_and(may_pass));
         (!settled).then_some(question)
     };
+
     Effect::new(move || {
         if question.read().is_none() || asking.get_value() {
             return;

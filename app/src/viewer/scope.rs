@@ -15,7 +15,7 @@ struct Stretch {
 }
 
 impl Scope {
-    /// Begins anew whenever `facts` change.
+    /// A scope that begins anew whenever `facts` change.
     pub fn new<F: Hash>(facts: impl Fn() -> F + Send + Sync + 'static) -> Self {
         Self::of_hash(Box::new(move || BuildHasherDefault::<DefaultHasher>::default().hash_one(facts())))
     }
@@ -30,7 +30,7 @@ impl Scope {
         }))
     }
 
-    /// Tells this stretch from every other.
+    /// The number of the current stretch, which tells it from every other.
     pub fn current(self) -> u32 {
         self.0.get().number
     }

@@ -26,7 +26,7 @@ thread_local! {
 }
 
 impl Sound {
-    /// `reached` is the board after the move.
+    /// The sound of a move. `reached` is the board after it.
     pub fn of(played: Move, reached: &Shown) -> Self {
         match (reached.position.is_check(), played.is_capture()) {
             (true, _) => Self::Check,
@@ -35,7 +35,7 @@ impl Sound {
         }
     }
 
-    /// Each with its delay and its length in seconds, and its pitch at the start and at the end.
+    /// The sound's tones, each with its delay and its length in seconds, and its pitch at the start and at the end.
     fn tones(self) -> &'static [(f64, f64, f32, f32)] {
         match self {
             Self::Move => &[(0.0, 0.07, 320.0, 140.0)],
@@ -49,18 +49,20 @@ impl Sound {
     pub fn play(self, appearance: Appearance) {
         if !appearance.choices.read_untracked().muted && has_been_used() {
             CONTEXT.with(|context| {
-                context
-                    .get_or_init(|| AudioContext::new().ok())
-                    .as_ref()
-                    .map(|context| self.schedule(context))
+                if let Some(context) = context.get_or_init(|| AudioContext::new().ok()) {
+                    self.schedule(context).ok();
+                }
             });
         }
     }
 
     fn schedule(self, context: &AudioContext) -> Result<(), JsValue> {
         for &(delay, length, first_pitch, last_pitch) in self.tones() {
-            let (tone, gain) = (context.create_oscillator()?, context.create_gain()?);
-            let (start, end) = (context.current_time() + delay, context.current_time() + delay + length);
+            let tone = context.create_oscillator()?;
+            let gain = context.create_gain()?;
+            let start = context.current_time() + delay;
+            let end = context.current_time() + delay + length;
+
             tone.set_type(OscillatorType::Triangle);
             for (parameter, first, last) in
                 [(tone.frequency(), first_pitch, last_pitch), (gain.gain(), VOLUME, SILENCE)]
@@ -75,7 +77,8 @@ impl Sound {
     }
 }
 
-/// Until then a browser lets the page make no sound, and complains if it tries.
+/// Whether the person has interacted with the page. Until then a browser lets the page make no sound, and
+/// complains if it tries.
 fn has_been_used() -> bool {
     let field = |object: JsValue, name: &str| js_sys::Reflect::get(&object, &name.into()).ok();
     ["navigator", "userActivation", "hasBeenActive"]
@@ -99,7 +102,9 @@ pub fn accompany(session: Session) {
         move |(id, plies, is_on), before, _| {
             let Some((_, earlier, was_on)) = before.filter(|before| before.0 == *id) else { return };
             let shown = session.shown.get_untracked();
-            if let Some(played) = shown.played.filter(|_| plies > earlier) {
+            if plies > earlier
+                && let Some(played) = shown.played
+            {
                 // While the person looks back, the board does not show the move that was made.
                 let sound = if untrack(|| session.is_looking_back()) {
                     Sound::Move

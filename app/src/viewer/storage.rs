@@ -5,19 +5,20 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{browser::on_mount, network::parse};
 
-/// For how long, and for whom.
+/// How long a value is kept, and which tabs see it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
-    /// Through reloads.
+    /// The value is this tab's own, and lasts through reloads.
     ForTab,
     ForBrowser,
 }
 
-/// It is empty on the server, and so until the page is alive. Reading it follows this page's own writes.
+/// The browser's storage. It is empty on the server, and so until the page is alive. A read is reactive: it
+/// follows this page's own writes.
 #[derive(Clone, Copy)]
 pub struct Storage {
     alive: RwSignal<bool>,
-    /// What a browser that forbids storing would not take.
+    /// The writes that the browser refused, as one that forbids storing does.
     unsaved: RwSignal<Vec<(Keep, String, Option<String>)>>,
 }
 
@@ -36,13 +37,13 @@ impl Storage {
         }
     }
 
-    /// Follows the page's coming alive, but no write.
+    /// Runs `read` so that the caller reacts to the page's coming alive, but to no write.
     pub fn read_once<T>(self, read: impl FnOnce(Self) -> T) -> T {
         self.alive.get();
         untrack(|| read(self))
     }
 
-    /// `None` removes it.
+    /// Stores `value` under `key`. `None` removes the key.
     pub fn set(self, keep: Keep, key: &str, value: Option<&str>) {
         let saved = area(keep).is_some_and(|area| match value {
             Some(value) => area.set_item(&full_name(key), value).is_ok(),
@@ -50,7 +51,9 @@ impl Storage {
         });
         let mut unsaved = self.unsaved.write();
         unsaved.retain(|(kept, known, _)| *kept != keep || known != key);
-        unsaved.extend((!saved).then(|| (keep, key.to_owned(), value.map(str::to_owned))));
+        if !saved {
+            unsaved.push((keep, key.to_owned(), value.map(str::to_owned)));
+        }
     }
 
     pub fn load<T: DeserializeOwned>(self, keep: Keep, key: &str) -> Option<T> {

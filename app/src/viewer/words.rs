@@ -7,7 +7,7 @@ use wire::{self, ApiError, ErrorCode, LogEntry, ReasonKind, ReviewedPly, Roster,
 
 pub const PRODUCT: &str = "computer-chess";
 
-/// "White wins by checkmate"
+/// How a game stands or has ended: "White wins by checkmate".
 pub fn outcome(status: Status, winner: Option<Side>) -> String {
     let how = match (status, winner) {
         (Status::NotStarted, _) => return "No game yet".into(),
@@ -50,12 +50,12 @@ pub fn status(status: Status) -> &'static str {
     }
 }
 
-/// "2026-08-08 14:03", from RFC 3339.
+/// An RFC 3339 timestamp, to the minute: "2026-08-08 14:03".
 pub fn minute(timestamp: &str) -> String {
     timestamp.get(..16).unwrap_or(timestamp).replace('T', " ")
 }
 
-/// "1–0"; empty while there is no result.
+/// A game's result, such as "1–0". It is empty while there is none.
 pub fn score(status: Status, winner: Option<Side>) -> &'static str {
     match winner {
         Some(winner) => winner.color().fold_wb("1–0", "0–1"),
@@ -66,7 +66,8 @@ pub fn score(status: Status, winner: Option<Side>) -> &'static str {
 
 /// What a seat is, without repeating its title: "Stockfish · level 10".
 pub fn seat(roster: &Roster, color: Color) -> String {
-    let (kind, named) = (roster.players[color], roster.player_names[color].is_some());
+    let kind = roster.players[color];
+    let named = roster.player_names[color].is_some();
     match (kind, strength(roster, color)) {
         (_, Some(strength)) if named => format!("{} · {strength}", kind.title(roster.engine_names[color])),
         (SeatKind::ENGINE, Some(strength)) => format!("Engine · {strength}"),
@@ -97,12 +98,10 @@ pub fn strength(roster: &Roster, color: Color) -> Option<String> {
     level.or(rung).or_else(|| Some(roster.strategies[color]?.recipe().label.into()))
 }
 
-/// "Jev declines the draw: it gave accepting 31%."
+/// Jev's answer to a draw offer: "Jev declines the draw: it gave accepting 31%."
 pub fn draw_answer(verdict: &DrawVerdict) -> String {
-    let (who, answer) = (
-        if verdict.mock { "Jev (mock)" } else { "Jev" },
-        if verdict.accepts() { "accepts" } else { "declines" },
-    );
+    let who = if verdict.mock { "Jev (mock)" } else { "Jev" };
+    let answer = if verdict.accepts() { "accepts" } else { "declines" };
     match verdict.probability {
         Some(probability) => format!("{who} {answer} the draw: it gave accepting {}.", percent(probability)),
         None => format!(
@@ -126,7 +125,8 @@ pub fn spoken(entry: &LogEntry) -> String {
         format!("castles {}", if san.starts_with("O-O-O") { "queenside" } else { "kingside" })
     } else {
         let verb = if san.contains('x') { "takes" } else { "to" };
-        let (from, to) = (entry.uci.get(..2).unwrap_or_default(), entry.uci.get(2..4).unwrap_or_default());
+        let from = entry.uci.get(..2).unwrap_or_default();
+        let to = entry.uci.get(2..4).unwrap_or_default();
         let promoted = role(san.split_once('=').and_then(|(_, rest)| rest.chars().next()));
         let promotion = promoted.map(|role| format!(", promotes to {role}")).unwrap_or_default();
         format!("{} {from} {verb} {to}{promotion}", role(san.chars().next()).unwrap_or("pawn"))
@@ -141,7 +141,7 @@ pub fn spoken(entry: &LogEntry) -> String {
     format!("{}: {action}{check} ({san})", color_name(entry.color.color()))
 }
 
-/// "3:07", "1:00:00", or "0:09.4" in the last seconds.
+/// The time on a clock: "3:07", "1:00:00", or "0:09.4" in the last seconds.
 pub fn clock(millis: u64) -> String {
     let seconds = millis / 1000;
     match seconds {
@@ -198,7 +198,7 @@ pub fn reading(stored: &str) -> Option<String> {
     }
 }
 
-/// "2.35 pawns"
+/// Centipawns in words: "2.35 pawns".
 pub fn pawns(centipawns: i32) -> String {
     format!("{:.2} pawns", f64::from(centipawns) / 100.0)
 }
@@ -214,7 +214,7 @@ pub fn harm(ReviewedPly { color, mate, reason, loss_cp, .. }: &ReviewedPly) -> S
     }
 }
 
-/// One of Jev's notes, which name the judge's questions by their ids.
+/// One of Jev's notes in plain words. As stored, a note names the judge's questions by their ids.
 pub fn jev_note(note: &str) -> String {
     let in_words = |note: String, audit: &Audit| {
         let fault = match audit {

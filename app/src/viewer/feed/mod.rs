@@ -28,7 +28,8 @@ pub enum Link {
 }
 
 impl Link {
-    /// If the server no longer has what the page shows, the page is loaded again, and then says so.
+    /// The link's state after a failed request. If the server no longer has what the page shows, the page is
+    /// loaded again, and then says so.
     pub fn after(failure: &ApiError) -> Self {
         if matches!(failure.code, ErrorCode::NoGame | ErrorCode::NoMatch) {
             window().location().reload().ok();
@@ -43,12 +44,13 @@ impl Link {
 
 #[derive(Clone, Copy)]
 pub struct Feed {
-    /// `None` is the main table.
+    /// The game that is followed, or `None` for the main table.
     pub game: StoredValue<Option<GameId>>,
     pub scene: RwSignal<Option<Scene>>,
     pub link: RwSignal<Link>,
     polling: StoredValue<bool>,
-    /// Each tab keeps its own watch, since the timers of a hidden leader run late.
+    /// When the stream was last heard from, in milliseconds since the epoch. Each tab keeps its own watch, since
+    /// the timers of a hidden leader run late.
     last_heard: StoredValue<f64>,
 }
 
@@ -112,6 +114,7 @@ impl Feed {
         if !needed() || document().hidden() || self.polling.get_value() {
             return;
         }
+
         self.polling.set_value(true);
         spawn_local(async move {
             let fetched = fetch_text(&self.url("/state"), None).await;

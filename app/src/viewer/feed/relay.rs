@@ -58,7 +58,7 @@ pub struct Relay {
 
 #[wasm_bindgen]
 extern "C" {
-    /// Throws where there are no Web Locks.
+    /// Asks for a Web Lock, and calls `granted` once this tab holds it. It throws where there are no Web Locks.
     #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"], js_name = request)]
     fn request_lock(name: &str, granted: &JsValue) -> Result<js_sys::Promise, JsValue>;
 }
@@ -95,20 +95,25 @@ impl Relay {
         let refused = Closure::<dyn FnMut(JsValue)>::new(move |_| this.go_alone());
         drop(request_lock(&self.build, &lead)?.catch(&refused));
         refused.forget();
+
         let this = self.clone();
         channel.set_onmessage(Some(&callback(move |event: MessageEvent| {
-            let message = event.data().as_string().and_then(|json| parse(&json).ok());
-            message.into_iter().for_each(|message| this.hear(message));
+            if let Some(message) = event.data().as_string().and_then(|json| parse(&json).ok()) {
+                this.hear(message);
+            }
         })));
         self.channel.replace(Some(channel));
         self.announce();
         Ok(())
     }
 
-    /// With no way to share, each tab has its own stream and lets go of it while hidden.
+    /// Gives this tab its own stream, where there is no way to share one. The tab lets go of it while hidden.
     fn go_alone(self: &Rc<Self>) {
-        self.channel.take().into_iter().for_each(|channel| channel.close());
+        if let Some(channel) = self.channel.take() {
+            channel.close();
+        }
         self.lead();
+
         let this = self.clone();
         let follow_visibility = move || {
             if document().hidden() { this.say(Message::Leave { tab: this.tab }) } else { this.announce() }

@@ -9,14 +9,15 @@ use wire::{GameId, HEARTBEAT, MAIN_TABLE_KEY};
 use super::relay::News;
 use crate::viewer::browser::listen;
 
-/// Dropping it closes the connection.
+/// A connection to the server's event stream. Dropping it closes the connection.
 pub struct Source {
     events: EventSource,
     last_heard: Rc<Cell<f64>>,
 }
 
 impl Source {
-    /// `None` if there is nothing to follow, or the browser has no event streams.
+    /// Opens a stream of `games`, and passes its news to `tell`. Gives `None` if there is nothing to follow, or the
+    /// browser has no event streams.
     pub fn open(
         games: BTreeSet<Option<GameId>>,
         build: String,
@@ -26,6 +27,7 @@ impl Source {
         if keys.is_empty() {
             return None;
         }
+
         let events = EventSource::new(&format!("/stream?games={}", keys.join(","))).ok()?;
         let source = Self { events, last_heard: Rc::new(Cell::new(Date::now())) };
         source.on("ping", |_| Some(News::Heartbeat), tell.clone());
@@ -44,7 +46,9 @@ impl Source {
         let last_heard = self.last_heard.clone();
         listen(&self.events, event, move |message: MessageEvent| {
             last_heard.set(Date::now());
-            read(&message.data().as_string().unwrap_or_default()).into_iter().for_each(&tell);
+            if let Some(news) = read(&message.data().as_string().unwrap_or_default()) {
+                tell(news);
+            }
         });
     }
 
