@@ -119,7 +119,7 @@ fn NewGame() -> impl IntoView {
     }
 }
 
-/// A game in progress, between its players' names.
+/// The small board of a game in progress, between its players' names.
 pub fn listed_board(game: &Summary) -> impl IntoView + use<> {
     let shown = Shown::at(&game.fen, game.last_uci.as_deref());
     view! { {player(game, Color::Black)} <MiniBoard shown /> {player(game, Color::White)} }

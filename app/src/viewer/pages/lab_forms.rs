@@ -8,7 +8,8 @@ use crate::viewer::browser::{file_text, listen};
 
 /// A page that is still there after this long was stopped from leaving, and its forms work again.
 const SECOND_THOUGHT_MS: f64 = 10_000.0;
-/// The server takes a request of up to 1 MiB, and the other inputs need some of that.
+/// The most bytes that a text area may send. The server takes a request of up to 1 MiB, and the other inputs
+/// need some of that.
 const LONGEST_TEXT: u32 = 1_000_000;
 const TOO_LONG: &str =
     "This is more than a form can send: about 4,000 puzzles. The puzzles command takes a file of any size.";
@@ -36,7 +37,7 @@ pub fn attend() {
     });
 }
 
-/// The browser then refuses to send the form, and says why beside the text.
+/// Marks a text that is too long as invalid. The browser then refuses to send the form, and says why beside it.
 fn check_length(text: &HtmlTextAreaElement) {
     let sent_length = js_sys::encode_uri_component(&text.value()).length();
     text.set_custom_validity(if sent_length > LONGEST_TEXT { TOO_LONG } else { "" });

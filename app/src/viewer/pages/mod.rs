@@ -23,7 +23,7 @@ use super::{
     words,
 };
 
-/// Every page but the analysis board.
+/// The view of any page but the analysis board.
 pub fn app(boot: Boot) -> impl IntoView {
     // No `into_any` here or below: an erased view keeps a second, async copy of its hydration in the WASM.
     frame(boot, |page, assets| {
@@ -48,14 +48,16 @@ pub fn app(boot: Boot) -> impl IntoView {
 
 pub fn analysis_app(boot: Boot) -> impl IntoView {
     frame(boot, |page, _| {
-        let (Page::Analysis(start), link) = (page, RwSignal::new(Link::Connecting)) else {
+        let link = RwSignal::new(Link::Connecting);
+        let Page::Analysis(start) = page else {
             return (None, None);
         };
         (Some(link), Some(view! { <AnalysisPage start link /> }))
     })
 }
 
-/// From a page and the address of the build's files, to its link to the server and its view.
+/// A function that takes a page and the address of the build's files, and gives the page's link to the server
+/// and its view.
 type Content<V> = fn(Page, String) -> (Option<RwSignal<Link>>, V);
 
 fn frame<V: IntoView + 'static>(boot: Boot, content: Content<V>) -> impl IntoView {
@@ -66,6 +68,7 @@ fn frame<V: IntoView + 'static>(boot: Boot, content: Content<V>) -> impl IntoVie
     provide_context(models);
     provide_context(NamedPlayers(named));
     provide_context(Maias(RwSignal::new(maias)));
+
     // A page that comes back from the history would show the past, with its buttons still spent.
     on_mount(|| {
         listen(&window(), "pageshow", |event: PageTransitionEvent| {
@@ -75,6 +78,7 @@ fn frame<V: IntoView + 'static>(boot: Boot, content: Content<V>) -> impl IntoVie
         })
     });
     on_mount(guard_double_clicks);
+
     let icon = format!("{assets}/icon.svg");
     let here = |is_here: bool| is_here.then_some("page");
     let on_main = here(matches!(page, Page::Play { game: None, .. }));

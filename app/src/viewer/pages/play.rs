@@ -27,12 +27,13 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
     sound::accompany(session);
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
     let has_reasons = Memo::new(move |_| has_jev.get() || session.read(has_model) == Some(true));
-    // Such a game goes on when its run does.
+    // An aborted game of a run is only adjourned: it goes on when its run does.
     let is_adjourned = move || {
         session.read(|head| head.fixed.match_id.is_some() && head.progress.status == Status::Aborted)
             == Some(true)
     };
     let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0 && !is_adjourned());
+
     let storage = expect_context::<Storage>();
     // Each game that ends gets a form of its own.
     let vacancy = Memo::new(move |_| {
@@ -49,11 +50,14 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
         let each = move || forms().filter(|_| is_below != is_vacant());
         view! { <For each key=Clone::clone children=|(_, initial)| view! { <StartForm venue=Venue::MainTable initial /> } /> }
     };
+
     // The form that started a game may lie below its board.
     let rest = NodeRef::<Div>::new();
     let scroll_to_top = move |_: &_, _: Option<&_>, _| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
-        rest.get_untracked().inspect(|rest| rest.set_scroll_top(0));
+        if let Some(rest) = rest.get_untracked() {
+            rest.set_scroll_top(0);
+        }
     };
     Effect::watch(move || session.id.get(), scroll_to_top, false);
 

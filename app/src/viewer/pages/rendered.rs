@@ -14,7 +14,7 @@ use crate::viewer::{
 };
 
 const REFRESH_INTERVAL: Duration = Duration::from_millis(500);
-/// For a part that has `data-slow`.
+/// The time between refreshes of a part that has `data-slow`.
 const SLOW_INTERVAL: Duration = Duration::from_secs(3);
 
 pub fn page(html: String, link: RwSignal<Link>) -> impl IntoView {
@@ -62,15 +62,19 @@ fn patch(shown: &Node, fresh: &Node) -> Option<()> {
     if !shown.clone_node().ok()?.is_equal_node(fresh.clone_node().ok().as_ref()) {
         return shown.parent_node()?.replace_child(fresh, shown).ok().map(drop);
     }
-    let (mut old, mut new) = (shown.first_child(), fresh.first_child());
+
+    let mut old = shown.first_child();
+    let mut new = fresh.first_child();
     loop {
-        let next = (old.as_ref().and_then(Node::next_sibling), new.as_ref().and_then(Node::next_sibling));
+        let next_old = old.as_ref().and_then(Node::next_sibling);
+        let next_new = new.as_ref().and_then(Node::next_sibling);
         match (&old, &new) {
             (Some(old), Some(new)) => patch(old, new),
             (Some(old), None) => shown.remove_child(old).ok().map(drop),
             (None, Some(new)) => shown.append_child(new).ok().map(drop),
             (None, None) => return None,
         };
-        (old, new) = next;
+        old = next_old;
+        new = next_new;
     }
 }

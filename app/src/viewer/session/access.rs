@@ -17,7 +17,7 @@ use crate::viewer::{
 
 #[derive(Clone, Copy)]
 pub struct Access {
-    /// What the person may switch between.
+    /// The stances that the person may switch between.
     pub offered: Memo<Vec<Stance>>,
     pub stance: Memo<Stance>,
     pub invitation: Memo<Option<Invitation>>,
@@ -25,7 +25,7 @@ pub struct Access {
     head: Memo<Option<Head>>,
 }
 
-/// How it stands with a link, `#seat=TOKEN`, that has not given this page a role.
+/// The status of a link, `#seat=TOKEN`, that has not given this page a role.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Invitation {
     Checking,
@@ -39,7 +39,8 @@ impl Access {
         let offered =
             Memo::new(move |_| head.read().as_ref().map(|head| stances(head, keyring)).unwrap_or_default());
         let stance = Memo::new(move |_| {
-            let (head, offered) = (head.read(), offered.read());
+            let head = head.read();
+            let offered = offered.read();
             let Some(fixed) = head.as_ref().map(|head| &head.fixed) else { return Stance::Watching };
             match (keyring.chosen(&fixed.id, &offered), offered.as_slice()) {
                 _ if fixed.private && keyring.unchecked(&fixed.id).is_some() => Stance::Watching,
@@ -77,12 +78,14 @@ impl Access {
         })
     }
 
-    /// An open game is in the hands of all who take part in it.
+    /// Whether this page has the owner's rights. An open game is in the hands of all who take part in it.
     pub fn is_owner(self) -> bool {
         let is_open = self.head.read().as_ref().is_some_and(|head| !head.fixed.private);
         self.stance.get() == Stance::As(Role::Owner) || (is_open && self.stance.get() != Stance::Watching)
     }
 
+    /// The agent's suggestion for the centaur that this page plays.
+    ///
     /// The stream is shared, so it carries only what all may see. A private suggestion is fetched at each change, and
     /// is shown only while it is known to stand.
     pub fn suggestion(self, feed: Feed) -> Memo<Option<Suggestion>> {
@@ -110,7 +113,7 @@ impl Access {
     }
 }
 
-/// The first is the usual one in an open game.
+/// The stances that this browser may take in a game. In an open game, the first is the default.
 fn stances(head: &Head, keyring: Keyring) -> Vec<Stance> {
     let mut stances: Vec<_> = if head.fixed.private {
         keyring.tokens(&head.fixed.id).map(|(role, _)| Stance::As(role)).collect()
@@ -145,6 +148,7 @@ fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Opt
         take_up();
         listen(&window(), "hashchange", move |_: Event| take_up());
     });
+
     let unchecked = move || keyring.unchecked(feed.game.read_value().as_ref()?);
     let question = Memo::new(move |_| {
         Some(Question { url: feed.url("/state"), token: Some(unchecked()?.1), version: 0 })
@@ -152,6 +156,7 @@ fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Opt
     let answer = keep_asking(question);
     let body =
         move || Some(answer.get().filter(|answer| Some(&answer.question) == question.read().as_ref())?.body);
+
     let refused = Scoped::<bool>::new(Scope::new(move || stance.get()));
     Effect::new(move || {
         let Some(body) = body().filter(|body| !body.as_ref().is_err_and(may_pass)) else { return };
@@ -164,6 +169,7 @@ fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Opt
         keyring.set_unchecked(keep, &game, None);
         refused.set(head.is_err());
     });
+
     Memo::new(move |_| match (unchecked(), body()) {
         (None, _) => refused.get().then_some(Invitation::Refused),
         (_, Some(Err(error))) if may_pass(&error) => Some(Invitation::Unanswered),

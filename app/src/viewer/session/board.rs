@@ -17,7 +17,8 @@ impl Session {
             played_at.is_some_and(|seconds| self.now.get() as f64 - seconds * 1000.0 > LAST_MOVE_LIFE_MS)
         });
         let state = Memo::new(move |_| {
-            let (is_past, is_sent) = (self.is_looking_back(), self.sent.get().is_some());
+            let is_past = self.is_looking_back();
+            let is_sent = self.sent.get().is_some();
             let suggestion = self.suggestion.get().filter(|_| !is_past);
             BoardState {
                 own_side: self.own_side().filter(|_| !is_past),
@@ -34,6 +35,7 @@ impl Session {
                 is_past,
             }
         });
+
         let own_move = self.own_move_scope();
         Source {
             shown: self.shown,

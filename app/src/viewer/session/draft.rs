@@ -9,9 +9,9 @@ use crate::viewer::{
     scope::{Scope, Scoped},
 };
 
-/// It is on show until the server has refused it, or the game on the page has caught up with it.
+/// A change that is on show until the server has refused it, or the game on the page has caught up with it.
 pub struct Draft<T> {
-    /// With the revision that holds it, once it is accepted.
+    /// The change and, once the server has accepted it, the game's revision that holds it.
     change: Scoped<Option<(T, Option<u64>)>>,
     head: Memo<Option<Head>>,
 }

@@ -38,7 +38,7 @@ pub struct Session {
     pub id: Memo<Option<GameId>>,
     /// The length of the log.
     pub plies: Memo<usize>,
-    /// Lasts while a game is played, and again while it is over.
+    /// The scope that lasts while a game is played, and again while it is over.
     pub phase: Scope,
     pub turn_scope: Scope,
     pub shown: Memo<Shown>,
@@ -65,7 +65,7 @@ pub struct Notice {
     pub is_error: bool,
 }
 
-/// An earlier position.
+/// An earlier position, which the board shows in place of the latest.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Preview {
     plies: usize,
@@ -129,7 +129,7 @@ impl Session {
         }
     }
 
-    /// `None` before any game.
+    /// Reads from the game's head. Gives `None` before any game.
     pub fn read<T>(self, field: impl FnOnce(&Head) -> T) -> Option<T> {
         self.head.read().as_ref().map(field)
     }
@@ -171,10 +171,11 @@ impl Session {
         [turn, !turn].into_iter().find(|&color| self.seats.get()[color])
     }
 
-    /// Lasts from one move of the person here to their next, through the opponent's. An undo ends it.
+    /// A scope that lasts from one move of the person here to their next, through the opponent's. An undo ends it.
     pub fn own_move_scope(self) -> Scope {
         Scope::new(move || {
-            let (side, is_ahead) = (self.own_side(), self.sent.get().is_some());
+            let side = self.own_side();
+            let is_ahead = self.sent.get().is_some();
             let must_wait = self.turn().map(|turn| turn ^ is_ahead) != side;
             let plies_by_then = self.plies.get() + usize::from(is_ahead) + usize::from(must_wait);
             (self.phase.current(), self.read(|head| head.undos), side, plies_by_then)
@@ -221,9 +222,10 @@ impl Session {
         self.preview.get().map_or(self.plies.get(), |preview| preview.plies)
     }
 
-    /// The piece stays where it was put, and goes back if the server refuses or does not answer.
+    /// Sends a move. The piece stays where it was put, and goes back if the server refuses or does not answer.
     pub fn play(self, played: Move) {
-        let (chat, ply) = (Some(self.chat.get()), Some(self.plies.get() + 1));
+        let chat = Some(self.chat.get());
+        let ply = Some(self.plies.get() + 1);
         let request =
             MoveRequest { text: uci(&self.shown.read().position, played), chat, ply, ..Default::default() };
         self.sent.submit(UciMove::from_chess960(played), self, Action::Move(request));
@@ -238,7 +240,9 @@ impl Session {
         self.notice.clear();
         Box::pin(async move {
             let outcome = action.send(place).await;
-            if let Some(refusal) = outcome.as_ref().err().filter(|_| scope.current() == asked_in) {
+            if let Err(refusal) = &outcome
+                && scope.current() == asked_in
+            {
                 self.complain(refusal);
             }
             outcome.ok()
@@ -250,7 +254,8 @@ impl Session {
         spawn_local(async move { drop(performing.await) });
     }
 
-    /// A refusal stays until the next action or news. That the server did not answer stays until it is heard again.
+    /// Shows a refusal, which stays until the next action or news. The notice that the server did not answer stays
+    /// until the server is heard again.
     pub fn complain(self, refusal: &ApiError) {
         let notice = Notice { text: words::refusal(refusal), is_error: true };
         self.notice.set(Some(notice.clone()));

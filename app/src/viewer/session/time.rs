@@ -10,15 +10,17 @@ use crate::viewer::{browser::on_mount, feed::Feed};
 
 const TICK: Duration = Duration::from_millis(100);
 
-/// Milliseconds since the epoch, so that a reload or a second tab shows the same clocks. It stands still while the
-/// server is not heard from, as the clocks of a stopped server do.
+/// The server's time in milliseconds since the epoch, so that a reload or a second tab shows the same clocks. It
+/// stands still while the server is not heard from, as the clocks of a stopped server do.
 pub fn server_time(feed: Feed, head: Memo<Option<Head>>) -> ReadSignal<u64> {
     let told = move || head.read().as_ref().map_or(0, |head| head.server_time);
-    let (now, skew) = (RwSignal::new(untrack(told)), StoredValue::new(0.0));
+    let now = RwSignal::new(untrack(told));
+    let skew = StoredValue::new(0.0);
     Effect::new(move || {
         skew.set_value(Date::now() - told() as f64);
         now.set(told());
     });
+
     let tick = move || {
         if feed.link.get_untracked().is_live() {
             now.set((Date::now() - skew.get_value()) as u64);
