@@ -16,7 +16,7 @@ use crate::viewer::{
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Control {
-    /// Of this side's last move, once it has made one.
+    /// Takes back this side's last move. The side is `None` until it has made one.
     Undo(Option<Color>),
     OfferDraw(Color),
     Pause,
@@ -25,7 +25,7 @@ enum Control {
     End(Ending),
 }
 
-/// These ask once.
+/// A way to end the game. Each asks for confirmation first.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Ending {
     Resign(Color),
@@ -73,7 +73,8 @@ pub fn Controls(session: Session, hand: Hand) -> impl IntoView {
     let question = Memo::new(move |_| asking.get());
     let controls = Memo::new(move |_| available(session));
     let steps = Steps::new(session);
-    // Keyed by place, so that a button keeps the focus when its meaning moves on.
+
+    // The buttons are keyed by place, so that a button keeps the focus when its meaning moves on.
     let button = move |place: usize| {
         let control = move || controls.read().get(place).copied();
         let is_spent = move || match control() {
@@ -125,19 +126,21 @@ fn available(session: Session) -> Vec<Control> {
     if head.fixed.match_id.is_some() {
         return sides.map(|color| Control::End(Ending::Resign(color))).collect();
     }
+
     let mut controls = Vec::new();
     if let Some(own) = sides.clone().next() {
         let last_mover = head.progress.last_move.as_ref().map(|entry| entry.color.color());
         let last_own = last_mover.filter(|&color| session.seats.get()[color]);
         controls.push(Control::Undo(last_own.or((session.plies.get() > 1).then_some(own))));
     }
-    controls.extend(
-        sides.clone().flat_map(|color| [Control::OfferDraw(color), Control::End(Ending::Resign(color))]),
-    );
+    for color in sides.clone() {
+        controls.push(Control::OfferDraw(color));
+        controls.push(Control::End(Ending::Resign(color)));
+    }
     if session.access.is_owner() {
         if players.white.is_machine() && players.black.is_machine() {
-            controls
-                .extend([if head.progress.paused { Control::Resume } else { Control::Pause }, Control::Step]);
+            controls.push(if head.progress.paused { Control::Resume } else { Control::Pause });
+            controls.push(Control::Step);
         }
         if sides.map(|color| players[color]).all(|kind| kind != SeatKind::WebUser) {
             controls.push(Control::End(Ending::Abort));

@@ -8,7 +8,8 @@ use super::icons::{self, IconButton};
 #[derive(Clone, Copy)]
 pub struct Modal {
     element: NodeRef<Dialog>,
-    /// Its contents are built on first use, so that no page loads art which it does not show.
+    /// Whether the dialog has ever been opened. Its contents are built on first use, so that no page loads art
+    /// which it does not show.
     pub was_opened: RwSignal<bool>,
 }
 
@@ -19,7 +20,9 @@ impl Modal {
 
     pub fn open(self) {
         self.was_opened.set(true);
-        self.element.get_untracked().map(|dialog| dialog.show_modal());
+        if let Some(dialog) = self.element.get_untracked() {
+            dialog.show_modal().ok();
+        }
     }
 
     pub fn view(

@@ -6,7 +6,7 @@ use wire::{EvalBar, Quality, Side};
 
 use crate::viewer::{board::Shown, session::Session};
 
-/// It follows the move on the board, where a review or the game has a reading of it.
+/// A game's eval bar. It follows the move on the board, where a review or the game has a reading of that move.
 #[component]
 pub fn EvalGauge(session: Session) -> impl IntoView {
     let of_the_move = Memo::new(move |_| {
@@ -14,18 +14,9 @@ pub fn EvalGauge(session: Session) -> impl IntoView {
             Some(session.looking_at()).filter(|_| session.trial().is_none() && !session.in_progress())?;
         let reviewed = session.reviewed(ply).map(|reviewed| bar(reviewed.score_cp, reviewed.mate));
         let recorded = || {
-            bar_of(
-                session
-                    .feed
-                    .scene
-                    .read()
-                    .as_ref()?
-                    .move_log
-                    .get(ply.checked_sub(1)?)?
-                    .hindsight
-                    .score
-                    .as_deref()?,
-            )
+            let scene = session.feed.scene.read();
+            let logged = scene.as_ref()?.move_log.get(ply.checked_sub(1)?)?;
+            bar_of(logged.hindsight.score.as_deref()?)
         };
         reviewed.or_else(|| recorded().filter(|_| session.is_looking_back()))
     });
@@ -50,7 +41,7 @@ fn bar(score_cp: Option<i32>, mate: Option<i64>) -> EvalBar {
     }
 }
 
-/// From `+0.34` or `#-2`.
+/// The eval bar for a score that is written as `+0.34` or `#-2`.
 pub fn bar_of(score: &str) -> Option<EvalBar> {
     Some(match score.strip_prefix('#') {
         Some(moves) => bar(None, Some(moves.parse().ok()?)),

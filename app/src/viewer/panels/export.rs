@@ -25,12 +25,8 @@ pub fn Export(session: Session) -> impl IntoView {
         let name =
             Signal::derive(move || session.read(|head| head.fixed.roster.title(color)).unwrap_or_default());
         let address = move || {
-            Some(format!(
-                "/players/{}",
-                form_urlencoded::byte_serialize(name.get().as_bytes())
-                    .collect::<String>()
-                    .replace('+', "%20")
-            ))
+            let encoded: String = form_urlencoded::byte_serialize(name.get().as_bytes()).collect();
+            Some(format!("/players/{}", encoded.replace('+', "%20")))
         };
         view! { <a href=address><bdi>{name}</bdi></a> }
     };

@@ -10,7 +10,8 @@ use crate::viewer::{browser::copy, keyring::Keyring, words};
 pub fn Invitations(id: GameId, players: Sides<SeatKind>) -> impl IntoView {
     let origin = window().location().origin().unwrap_or_default();
     let invitation = |(role, token): (Role, String)| {
-        let (who, is_agent) = (words::holder(role, players), role.is_agent(players));
+        let who = words::holder(role, players);
+        let is_agent = role.is_agent(players);
         let (kind, text) =
             if is_agent { ("Token", token) } else { ("Link", format!("{origin}/games/{id}#seat={token}")) };
         let purpose = match role {
@@ -18,7 +19,8 @@ pub fn Invitations(id: GameId, players: Sides<SeatKind>) -> impl IntoView {
             _ if is_agent => format!("a bearer token for /api/games/{id}"),
             _ => "plays in a browser".into(),
         };
-        let (copied, to_copy) = (RwSignal::new(false), StoredValue::new(text.clone()));
+        let copied = RwSignal::new(false);
+        let to_copy = StoredValue::new(text.clone());
         view! {
             <li>
                 <p><b>{who.clone()}</b> " " <span class="muted">{purpose}</span></p>

@@ -50,13 +50,16 @@ pub fn MoveSheet(session: Session) -> impl IntoView {
             .or(variant)
             .unwrap_or_default()
     });
+
     let reveal = move || request_animation_frame(move || _ = reveal_current(sheet));
     let current = Memo::new(move |_| session.looking_at());
     Effect::watch(move || current.get(), move |_, _, _| reveal(), true);
     // A prompt takes room from the list, and remarks lengthen it.
     sheet.on_load(move |sheet| {
         on_resize(&sheet, reveal);
-        sheet.query_selector("ol").ok().flatten().inspect(|list| on_resize(list, reveal));
+        if let Ok(Some(list)) = sheet.query_selector("ol") {
+            on_resize(&list, reveal);
+        }
     });
 
     view! {
@@ -105,6 +108,7 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
         let notes = [comparison, passed.chat, passed.tactical_reasoning, passed.strategic_reasoning];
         [passed.san].into_iter().chain(notes.into_iter().flatten()).collect::<Vec<_>>().join(" · ")
     });
+
     let blamed = session.reviewed(entry.ply).filter(|reviewed| reviewed.verdict.glyph().is_some());
     let verdict = blamed.as_ref().map(|blamed| words::sentence(blamed.verdict.as_str())).unwrap_or_default();
     let remarks = [
@@ -121,7 +125,7 @@ fn remarks(session: Session, Recorded { entry, hindsight }: Recorded) -> Vec<imp
     remarks.into_iter().filter_map(show).collect()
 }
 
-/// Scrolls the list, and never the page.
+/// Brings the current move to the middle of the list. It scrolls the list, and never the page.
 fn reveal_current(sheet: NodeRef<Div>) -> Option<()> {
     let sheet = sheet.get_untracked()?;
     let row = sheet

@@ -33,6 +33,7 @@ pub fn Navigation(session: Session, hand: Hand, quality: Quality) -> impl IntoVi
             }
         });
     };
+
     on_mount(move || {
         // The way back from the analysis board leads to the move that was studied.
         if let Some(plies) = take_fragment("#ply=").and_then(|plies| plies.parse().ok()) {
@@ -81,6 +82,8 @@ pub fn Navigation(session: Session, hand: Hand, quality: Quality) -> impl IntoVi
     }
 }
 
+/// Whether a key press is for something other than the page's shortcuts.
+///
 /// The board and the promotion picker mark the keys that they use; the browser's own controls do not.
 pub fn is_meant_elsewhere(event: &KeyboardEvent) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());

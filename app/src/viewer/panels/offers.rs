@@ -29,7 +29,11 @@ pub fn Offers(session: Session) -> impl IntoView {
             Some(color) => format!("{} {named}", color_name(color)),
             None => usual.into(),
         };
-        let press = move || side.get().into_iter().for_each(|color| session.send(action(color.into())));
+        let press = move || {
+            if let Some(color) = side.get() {
+                session.send(action(color.into()));
+            }
+        };
         view! { <button hidden=move || side.get().is_none() on:click=single_click(press)>{Signal::derive(label)}</button> }
     };
 

@@ -110,7 +110,8 @@ fn time_left(head: &Head, color: Color, now: u64) -> Option<u64> {
 
 /// What `color` has taken, and its lead in pawns.
 fn captures(shown: &Shown, color: Color) -> impl IntoView + use<> {
-    let (board, counts) = (shown.position.board(), shown.captures[color]);
+    let board = shown.position.board();
+    let counts = shown.captures[color];
     let taken = Role::ALL.into_iter().flat_map(move |role| std::iter::repeat_n(role, counts[role].into()));
     let worth = |color| {
         board
@@ -129,7 +130,7 @@ fn captures(shown: &Shown, color: Color) -> impl IntoView + use<> {
     }
 }
 
-/// What an agent has left. A small screen has no room for it on the card, and shows it further down.
+/// The hints that an agent has left. A small screen has no room for them on the card, and shows them further down.
 pub fn hints(session: Session, color: Signal<Color>) -> impl IntoView {
     let remaining = Memo::new(move |_| {
         let head = session.head.read();

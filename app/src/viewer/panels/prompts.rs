@@ -56,7 +56,7 @@ pub fn Prompts(session: Session) -> impl IntoView {
     }
 }
 
-/// In a rematch, until both sides have moved.
+/// The prompt that says where an agent is to play a rematch. It shows until both sides have moved.
 fn agents_seat(head: &Head, plies: usize) -> Option<String> {
     if !matches!(head.rematch, Some(Rematch::Of(_))) || head.progress.game_over || plies >= 2 {
         return None;

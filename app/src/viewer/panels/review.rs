@@ -95,7 +95,7 @@ fn explain(session: Session) -> Option<(&'static str, String, String)> {
     })
 }
 
-/// "White: 2 inaccuracies, 1 blunder."
+/// One side's count of bad moves: "White: 2 inaccuracies, 1 blunder."
 fn tally(review: &Review, color: Color) -> String {
     let own = review.plies.iter().skip(review.book_plies).filter(|ply| ply.color.color() == color);
     let kinds = [
@@ -152,7 +152,7 @@ pub fn ReviewGraph(session: Session) -> impl IntoView {
     view! { <div class="graph" hidden=move || session.review.get().is_none()>{drawn}</div> }
 }
 
-/// White's winning chances. One unit across is a ply.
+/// The graph of White's winning chances. One unit across is a ply.
 fn graph(session: Session, review: &Review) -> impl IntoView + use<> {
     let plies = review.plies.len();
     let points = |blunders_only: bool| {
@@ -162,17 +162,10 @@ fn graph(session: Session, review: &Review) -> impl IntoView + use<> {
     let area = format!("0,100 0,50 {} {plies},100", points(false).collect::<Vec<_>>().join(" "));
     let blunders: String = points(true).map(|point| format!("M{point}h0")).collect();
     let jump = move |click: MouseEvent| {
-        let Some(frame) = event_target::<Element>(&click)
-            .closest("svg")
-            .ok()
-            .flatten()
-            .map(|svg| svg.get_bounding_client_rect())
-        else {
-            return;
-        };
-        session
-            .look_at(((f64::from(click.client_x()) - frame.left()) / frame.width() * plies as f64).round()
-                as usize);
+        let Ok(Some(svg)) = event_target::<Element>(&click).closest("svg") else { return };
+        let frame = svg.get_bounding_client_rect();
+        let fraction = (f64::from(click.client_x()) - frame.left()) / frame.width();
+        session.look_at((fraction * plies as f64).round() as usize);
     };
     view! {
         <svg viewBox=format!("0 0 {} 100", plies.max(1)) preserveAspectRatio="none" role="img" aria-label="Evaluation graph" on:click=jump>

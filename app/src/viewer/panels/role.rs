@@ -12,7 +12,7 @@ use crate::viewer::{
     words,
 };
 
-/// In an address, it opens the game's links.
+/// The fragment of an address that opens the dialog of the game's links.
 pub const LINKS_FRAGMENT: &str = "#links";
 
 #[component]
@@ -37,7 +37,11 @@ pub fn RoleBar(session: Session) -> impl IntoView {
     let new_game = if session.feed.game.read_value().is_none() { "#new-game" } else { "/games#new-game" };
 
     let links = Modal::new();
-    on_mount(move || _ = take_fragment(LINKS_FRAGMENT).inspect(|_| links.open()));
+    on_mount(move || {
+        if take_fragment(LINKS_FRAGMENT).is_some() {
+            links.open();
+        }
+    });
     let invitations = move || {
         let head =
             session.head.get_untracked().filter(|_| links.was_opened.get() && offered.read().len() > 1)?;

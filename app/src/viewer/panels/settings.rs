@@ -115,7 +115,8 @@ fn board_choices(appearance: Appearance) -> impl IntoView {
                 images: [set.light.url, set.dark.url],
             });
             vec![swatches("Board", sets.collect(), current(0), |choices, id| {
-                (choices.dark, choices.light) = (id.clone(), id)
+                choices.dark = id.clone();
+                choices.light = id;
             })]
         }
     };

@@ -30,6 +30,7 @@ pub fn StatusLine(session: Session, hand: Hand) -> impl IntoView {
         session.read(|head| words::score(head.progress.status, head.progress.winner)).unwrap_or_default()
     };
     let notice = Memo::new(move |_| session.notice.get().or_else(|| declined(session)));
+
     Effect::new(move || {
         let lead = if session.turn().is_some() && session.turn() == session.own_side() {
             "Your move".into()
@@ -90,11 +91,12 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
     if let Some(Premove::Typed(text, _)) = hand.premove.get() {
         return (headline, format!("your premove is {text}; Escape cancels it"));
     }
-    if let Some(error) =
-        progress.engine_error.as_ref().filter(|_| head.fixed.roster.players[turn].answers_in_text())
+    if let Some(error) = &progress.engine_error
+        && head.fixed.roster.players[turn].answers_in_text()
     {
         return (headline, error.clone());
     }
+
     let ours = session.seats.get()[turn];
     let detail = match head.fixed.roster.players[turn] {
         _ if session.sent.get().is_some() => "sending the move",

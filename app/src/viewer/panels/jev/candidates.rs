@@ -6,7 +6,7 @@ use shakmaty::uci::UciMove;
 
 use crate::viewer::{browser::bring_into_view, session::Session, words::percent};
 
-/// Beyond this, a search's score is a mate.
+/// From this many centipawns on, a search's score stands for a mate.
 const LARGEST_LEAD_CP: i32 = 20_000;
 
 pub fn list(session: Session, ply: usize, judgement: &Judgement) -> impl IntoView + use<> {
@@ -30,7 +30,8 @@ pub fn list(session: Session, ply: usize, judgement: &Judgement) -> impl IntoVie
 }
 
 fn row(session: Session, ply: usize, candidate: &Candidate, dimensions: &[Signal]) -> impl IntoView + use<> {
-    let (uci, chosen) = (candidate.uci.parse().unwrap_or(UciMove::Null), candidate.chosen);
+    let uci = candidate.uci.parse().unwrap_or(UciMove::Null);
+    let chosen = candidate.chosen;
     let is_tried = move || session.trial() == Some((ply, uci));
     let preview = move |_| {
         if chosen || is_tried() {
@@ -39,8 +40,11 @@ fn row(session: Session, ply: usize, candidate: &Candidate, dimensions: &[Signal
             session.try_out(ply, uci)
         }
         // On a narrow screen this panel lies below the board.
-        document().query_selector(".board-frame").ok().flatten().inspect(bring_into_view);
+        if let Ok(Some(board)) = document().query_selector(".board-frame") {
+            bring_into_view(&board);
+        }
     };
+
     let bar = |&signal: &Signal| {
         let score = candidate.dimensions[signal];
         let label = format!("{}: {}", signal.label(), score.map_or("no answer".into(), percent));

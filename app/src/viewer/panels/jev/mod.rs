@@ -25,8 +25,8 @@ pub fn mock_label() -> impl IntoView {
 pub fn JevPanel(session: Session) -> impl IntoView {
     let is_veiled = move || session.read(|head| head.fixed.private) == Some(true) && session.in_progress();
     let question = Memo::new(move |_| {
-        let (upto, scene) =
-            (session.trial().map_or(session.looking_at(), |(ply, _)| ply), session.feed.scene.read());
+        let upto = session.trial().map_or(session.looking_at(), |(ply, _)| ply);
+        let scene = session.feed.scene.read();
         let scene = scene.as_ref().filter(|_| !is_veiled())?;
         let mut log = scene.move_log.iter().take(upto).map(|recorded| &recorded.entry);
         let ply = log.rfind(|entry| entry.by == SeatKind::JEV)?.ply;
@@ -34,9 +34,11 @@ pub fn JevPanel(session: Session) -> impl IntoView {
         Some(Question { url, token: None, version: scene.head.undos.into() })
     });
     let answer = keep_asking(question);
+
     // In fast play, the account of the move before still beats an empty panel.
     let account = Memo::new(move |_| {
-        let (asked, Answer { question, body }) = (question.get()?, answer.get()?);
+        let asked = question.get()?;
+        let Answer { question, body } = answer.get()?;
         let (game, ply) = question.url.rsplit_once('=')?;
         let ply: usize =
             ply.parse().ok().filter(|_| asked.url.starts_with(game) && asked.version == question.version)?;
@@ -110,11 +112,8 @@ fn read_in_words(PositionRead { standing, phase, plan }: PositionRead) -> String
         side => words::sentence(&format!("{side} stands better")),
     });
     let aim = plan.map(|aim| format!("aim: {}", words::plain(aim.as_str())));
-    [standing, phase.map(|phase| phase.to_string()), aim]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" · ")
+    let phase = phase.map(|phase| phase.to_string());
+    [standing, phase, aim].into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 fn spending(usage: Usage) -> String {

@@ -13,7 +13,7 @@ use crate::viewer::{
     session::{Draft, Session},
 };
 
-/// Jev has a `Signal` of its own.
+/// Leptos's signal of a string. It needs another name here, since Jev has a `Signal` of its own.
 type Text = leptos::prelude::Signal<String>;
 
 pub fn preset_options(chosen: Memo<Preset>) -> impl IntoView {
@@ -52,7 +52,8 @@ pub struct Slide {
     pub is_final: bool,
 }
 
-/// Only the composite has weights to change. Each input is named `{color}_weights.{signal}`.
+/// The sliders of a seat's weights, which only the composite pipeline has. Each input is named
+/// `{color}_weights.{signal}`.
 pub fn sliders(
     color: Color,
     preset: Memo<Preset>,
@@ -113,6 +114,7 @@ pub fn seat(session: Session, color: Color) -> impl IntoView {
         }
         weights
     });
+
     let save = move |steer| {
         let mut request = StrategyRequest { color: Some(color.into()), ..StrategyRequest::default() };
         match steer {
@@ -133,6 +135,7 @@ pub fn seat(session: Session, color: Color) -> impl IntoView {
             draft.show(Steer::Weight(signal, weight));
         }
     });
+
     let hindrance = move || match session.head.read().as_ref()? {
         head if head.progress.game_over => Some("The game is over, so this is fixed."),
         head if head.fixed.match_id.is_some() => Some("In a match this is fixed."),

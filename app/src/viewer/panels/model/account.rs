@@ -9,7 +9,7 @@ use crate::viewer::{panels::remark, words};
 
 const LEGAL: &str = "legal";
 
-/// For a reader who is looking at the first `plies` of the log.
+/// The HTML of a model's latest tries and its totals, for a reader who is looking at the first `plies` of the log.
 pub fn html(game: &Game, plies: usize) -> String {
     // At the end of the log, the turn in hand counts too.
     let latest = if plies >= game.log().len() { game.log().len() + 1 } else { plies };
@@ -18,6 +18,7 @@ pub fn html(game: &Game, plies: usize) -> String {
         game.asked().map(|asked| asked.exchange.ply).filter(|ply| *ply <= latest).filter(is_current).max();
     let tries: Vec<_> =
         ply.into_iter().flat_map(|ply| game.tries_for(ply)).map(|asked| Try::of(game, asked)).collect();
+
     let heading = tries.first().map_or("Language model".into(), |first| {
         let side = color_name(first.color.color());
         game.log()
@@ -34,6 +35,7 @@ pub fn html(game: &Game, plies: usize) -> String {
         .into_iter()
         .filter(|&color| game.seats()[color].kind().answers_in_text());
     let totals = models.map(|color| total(game, color)).collect_view();
+
     Owner::new().with(|| {
         let content = view! {
             <h2>{heading}</h2>
