@@ -16,12 +16,12 @@ use crate::viewer::{
     maia::{MaiaDownload, Maias},
 };
 
-/// It often leaves a piece hanging, so a casual player can beat it.
+/// The sparring partner's default rung. It often leaves a piece hanging, so a casual player can beat it.
 const USUAL_RUNG: &str = "4";
 const USUAL_MAIA: MaiaRating = MaiaRating::ALL[0];
 const ABOUT_MAIA: &str = "Plays like a person. CSSLab trained it on lichess players of that rating; it holds about 1550 to 1800 in rapid.";
 
-/// `current` is what the form holds now.
+/// The inputs that choose one side's player. `current` is what the form holds now.
 #[component]
 pub fn SeatRow(
     inputs: Inputs,
@@ -111,7 +111,7 @@ fn parse<T: serde::de::DeserializeOwned>(text: String) -> Option<T> {
     serde_json::from_value(text.into()).ok()
 }
 
-/// Each option is a value and its label.
+/// The choices for a seat, each as a value and its label.
 fn seat_options() -> Vec<(String, String)> {
     let label =
         |kind: SeatKind| if kind == SeatKind::WebUser { "Web user (you)".into() } else { kind.label() };

@@ -24,7 +24,8 @@ impl Inputs {
         self.initial.read_value().get(name).map(String::from)
     }
 
-    /// Each option is a value and its label.
+    /// The options of the select `name`, with the remembered one selected, or else `usual`. Each of `all` is a value
+    /// and its label.
     pub fn options(
         self,
         name: &str,
@@ -53,7 +54,7 @@ impl Inputs {
         view! { <label class="check"><input type="checkbox" name=name checked=checked /> {label}</label> }
     }
 
-    /// `blank` tells what an empty field stands for.
+    /// An input for a number. `blank` tells what an empty field stands for.
     pub fn number(self, label: &str, name: &str, blank: &dyn ToString) -> impl IntoView + use<> {
         self.line(label.into(), name.into(), "number", blank.to_string())
     }
@@ -122,7 +123,7 @@ impl Inputs {
         }
     }
 
-    /// For a fault that is no one input's.
+    /// The message for a fault that belongs to no one input.
     pub fn general_fault(self) -> impl IntoView {
         message(self.fault_of(None))
     }

@@ -24,7 +24,7 @@ use crate::viewer::{
     storage::Storage,
 };
 
-/// The engines are far above nearly any person, so a newcomer meets a low rung.
+/// The default seats. The engines are far above nearly any person, so a newcomer meets a low rung.
 const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: SeatKind::SPARRING };
 
 /// One form starts one game: after that its button stays off, and the page takes the form away.
@@ -44,6 +44,7 @@ pub fn StartForm(
     // Until the page is alive, the button could only reload it.
     let ready = RwSignal::new(false);
     on_mount(move || ready.set(true));
+
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let Some(form) = form.get().filter(|_| ready.get()) else { return };
@@ -53,7 +54,9 @@ pub fn StartForm(
             let values = Values::of_form(&form);
             match start(venue, &form, &values).await {
                 Ok(receipt) => {
-                    receipt.started.as_ref().inspect(|game| values.remember(storage, &game.id));
+                    if let Some(game) = &receipt.started {
+                        values.remember(storage, &game.id);
+                    }
                     if let Some(on_start) = on_start {
                         on_start.run(receipt);
                     }
@@ -66,9 +69,13 @@ pub fn StartForm(
             }
         });
     };
-    // A frame later, since a change of seat brings other inputs.
-    let reread =
-        move || _ = form.try_get_untracked().flatten().inspect(|form| current.set(Values::of_form(form)));
+
+    // The form is read a frame after an edit, since a change of seat brings other inputs.
+    let reread = move || {
+        if let Some(form) = form.try_get_untracked().flatten() {
+            current.set(Values::of_form(&form));
+        }
+    };
     let edited = move |_| request_animation_frame(reread);
     let name = |color: Color| inputs.name(format!("{}'s name", color_name(color)), format!("{color}_name"));
     let any = move |test: fn(SeatKind) -> bool| test(kinds.white.get()) || test(kinds.black.get());
@@ -115,7 +122,7 @@ async fn start(venue: Venue, form: &web_sys::HtmlFormElement, values: &Values) -
     action.send(GameRef::default()).await.map_err(|refusal| Fault::of(&refusal, form))
 }
 
-/// What the folded part holds, so that nothing remembered comes as a surprise.
+/// A summary of what the form's folded part holds, so that nothing remembered comes as a surprise.
 fn gist(values: &Values) -> String {
     let clock = values
         .get(MINUTES)
@@ -123,11 +130,6 @@ fn gist(values: &Values) -> String {
     let names = [Color::White, Color::Black]
         .map(|color| Some(format!("{}: {}", color_name(color), values.get(&format!("{color}_name"))?)));
     let cap = values.get("max_plies").map(|plies| format!("drawn after {plies} half-moves"));
-    [clock]
-        .into_iter()
-        .chain(names)
-        .chain([cap, values.get(CHESS960).map(|_| "Chess960".into())])
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" · ")
+    let variant = values.get(CHESS960).map(|_| String::from("Chess960"));
+    [clock].into_iter().chain(names).chain([cap, variant]).flatten().collect::<Vec<_>>().join(" · ")
 }

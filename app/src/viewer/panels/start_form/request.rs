@@ -17,7 +17,7 @@ pub const CHESS960: &str = "chess960";
 pub const MINUTES: &str = "minutes";
 pub const INCREMENT: &str = "increment";
 pub const BEGINNING: &str = "beginning";
-/// Begins the value of a seat that one of the operator's players takes.
+/// The prefix of the value of a seat that one of the operator's players takes.
 pub const NAMED: &str = "player:";
 /// The value of a seat whose player is typed as a spec.
 pub const BY_SPEC: &str = "other";
@@ -41,7 +41,7 @@ impl Fault {
         Self { input: Some(input.into()), text: words::sentence(text) }
     }
 
-    /// The server's message begins with the field that it refuses.
+    /// Places a refusal at the input that it is about. The server's message begins with the field that it refuses.
     pub fn of(refusal: &ApiError, form: &HtmlFormElement) -> Self {
         let placed = refusal.error.split_once(": ").and_then(|(field, text)| {
             let input = match field {
@@ -72,9 +72,11 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
     if let Some(garbled) = inputs.find(|input| input.validity().bad_input()) {
         return Err(Fault::at(&garbled.name(), "must be a number"));
     }
+
     let mut fields = Form::new();
     for (name, text) in &values.0 {
-        if let Some(player) = text.strip_prefix(NAMED).filter(|_| ["white", "black"].contains(&name.as_str()))
+        if let Some(player) = text.strip_prefix(NAMED)
+            && ["white", "black"].contains(&name.as_str())
         {
             fields.insert(format!("{name}_player"), player.into());
             continue;
@@ -83,9 +85,11 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
             .get_with_name(name)
             .is_some_and(|input| input.dyn_ref().is_some_and(HtmlInputElement::checked));
         let mut keys = name.split('.');
-        let field = fields.entry(keys.next().unwrap_or_default()).or_insert(Value::Null);
-        *keys.fold(field, |object, key| &mut object[key]) =
-            if is_ticked { true.into() } else { text.as_str().into() };
+        let mut field = fields.entry(keys.next().unwrap_or_default()).or_insert(Value::Null);
+        for key in keys {
+            field = &mut field[key];
+        }
+        *field = if is_ticked { true.into() } else { text.as_str().into() };
     }
 
     for side in ["white", "black"] {
@@ -109,7 +113,7 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
     Ok(fields)
 }
 
-/// A Maia, or a model or a spec that was typed, takes the place of the seat's kind.
+/// Replaces a seat's kind by a player's spec, if the seat is a Maia, or a model or a spec that was typed.
 fn seat_typed_player(fields: &mut Form, side: &str) -> Result<(), Fault> {
     let (prefix, detail) = match fields.get(side).and_then(Value::as_str) {
         Some(BY_SPEC) => ("", "player"),
@@ -127,7 +131,7 @@ fn seat_typed_player(fields: &mut Form, side: &str) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Only a FEN opens with ranks between slashes, even one that has lost some of them.
+/// Whether `text` is meant as a FEN. Only a FEN opens with ranks between slashes, even one that has lost some ranks.
 pub fn looks_like_fen(text: &str) -> bool {
     text.split_whitespace().next().is_some_and(|word| {
         word.contains('/') && !word.starts_with(['{', '[', ';', '%']) && !word.contains(['.', '-'])

@@ -17,7 +17,7 @@ use crate::viewer::{
 const LAST_STARTED: &str = "start-form";
 const GAME: &str = "game";
 
-/// Of two values with one name, the later counts.
+/// The names and values of the form's inputs. Of two values with one name, the later counts.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Values(pub Vec<(String, String)>);
 
@@ -40,7 +40,7 @@ impl Values {
         Self(filled.collect())
     }
 
-    /// A position or a seed is meant for one game only.
+    /// Stores the values for the next form, without a position or a seed, which is meant for one game only.
     pub fn remember(&self, storage: Storage, started: &GameId) {
         let lasting = self.0.iter().filter(|(name, _)| ![BEGINNING, POSITION, SEED].contains(&name.as_str()));
         let text = form_urlencoded::Serializer::new(String::new())
@@ -50,14 +50,14 @@ impl Values {
         storage.set(Keep::ForBrowser, LAST_STARTED, Some(&text));
     }
 
-    /// As this browser last sent them.
+    /// The values with which this browser last started a game.
     pub fn remembered(storage: Storage) -> Self {
         let text = storage.get(Keep::ForBrowser, LAST_STARTED).unwrap_or_default();
         Self(form_urlencoded::parse(text.as_bytes()).into_owned().collect())
     }
 
-    /// The main table's last game if a person played it, however it was started; or else this browser's. Engines and
-    /// levels carry over from any.
+    /// The first values of the main table's form: those of its last game if a person played it, however it was
+    /// started, or else of this browser's last. Engines and levels carry over from any game.
     pub fn for_main_table(storage: Storage, last: Option<&Head>, sticky: Sides<EngineSetting>) -> Self {
         let mut values = Self::remembered(storage);
         let Some(last) = last else {
@@ -67,6 +67,7 @@ impl Values {
             }
             return values;
         };
+
         let roster = &last.fixed.roster;
         let had_person = Color::ALL.iter().any(|&color| roster.players[color].plays_at_board());
         if had_person && values.get(GAME) != Some(&last.fixed.id) {
