@@ -14,13 +14,13 @@ const KEY: &str = "analysis.answers";
 const MOST_KEPT: usize = 200;
 
 #[derive(Clone, Copy)]
-pub struct Answers {
+pub struct KeptAnswers {
     /// Every answer, oldest first, each with the FEN of its position.
     all: RwSignal<Vec<(String, Consultation)>>,
     storage: Storage,
 }
 
-impl Answers {
+impl KeptAnswers {
     pub fn new() -> Self {
         let answers = Self { all: RwSignal::default(), storage: expect_context() };
         on_mount(move || answers.all.set(answers.storage.load(Keep::ForTab, KEY).unwrap_or_default()));

@@ -7,7 +7,7 @@ use serde_json::json;
 use shakmaty::Position;
 use wire::{ApiError, GameRef, SeatChoice, study::Consultation};
 
-use super::{Answers, Study};
+use super::{KeptAnswers, Study};
 use crate::viewer::{
     NamedPlayers, actions::Action, browser::single_click, maia::Maias, network::post_and_wait, scope::Scoped,
     words,
@@ -20,7 +20,7 @@ async fn ask(url: String, player: Option<String>) -> Result<Consultation, ApiErr
 }
 
 #[component]
-pub fn Asking(study: Study, answers: Answers) -> impl IntoView {
+pub fn Asking(study: Study, answers: KeptAnswers) -> impl IntoView {
     let jevs = Preset::ALL.iter().map(|preset| format!("jev:{preset}"));
     let maias =
         expect_context::<Maias>().0.get_untracked().into_iter().map(|rating| format!("maia:{rating}"));

@@ -23,7 +23,7 @@ const BUSY: &str =
     "Waiting for an engine. Other analysis boards may be using them all, each for up to 15 seconds.";
 
 #[derive(Clone, Copy)]
-pub struct Engine {
+pub struct AnalysisEngine {
     is_on: RwSignal<bool>,
     pub news: Memo<EngineNews>,
 }
@@ -37,7 +37,7 @@ impl Drop for Stream {
     }
 }
 
-impl Engine {
+impl AnalysisEngine {
     /// Follows the engine's search of the position on the board. `is_wanted` is false while its lines would be
     /// in the way.
     pub fn new(study: Study, link: RwSignal<Link>, is_wanted: Memo<bool>) -> Self {
@@ -83,8 +83,8 @@ impl Engine {
 }
 
 #[component]
-pub fn EngineLines(study: Study, engine: Engine) -> impl IntoView {
-    let Engine { is_on, news } = engine;
+pub fn EngineLines(study: Study, engine: AnalysisEngine) -> impl IntoView {
+    let AnalysisEngine { is_on, news } = engine;
     let state = move || {
         let position = study.shown.get().position;
         let EngineNews { depth, is_last, .. } = news.get();

@@ -20,7 +20,7 @@ const GAMES: &str = "analysis.games";
 const MOST_GAMES: usize = 20;
 
 /// The id and the PGN of each studied game, the latest last.
-type Games = Vec<(String, String)>;
+type StudiedGames = Vec<(String, String)>;
 
 /// A tree and a place in it, in a form that can be stored.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -106,7 +106,7 @@ pub fn keep(study: Study, has_subject: bool) {
 }
 
 fn keep_with_its_game(storage: Storage, id: String, pgn: Option<String>) {
-    let mut games: Games = storage.load(Keep::ForBrowser, GAMES).unwrap_or_default();
+    let mut games: StudiedGames = storage.load(Keep::ForBrowser, GAMES).unwrap_or_default();
     games.retain(|(other, _)| *other != id);
     if let Some(pgn) = pgn {
         games.push((id, pgn));
@@ -117,7 +117,7 @@ fn keep_with_its_game(storage: Storage, id: String, pgn: Option<String>) {
 /// Adds what was found in an earlier study of the game that is on the board.
 fn add_earlier_study(study: Study, storage: Storage) -> Option<()> {
     let id = study.game.get()?;
-    let games: Games = storage.load(Keep::ForBrowser, GAMES)?;
+    let games: StudiedGames = storage.load(Keep::ForBrowser, GAMES)?;
     let (_, pgn) = games.iter().find(|(other, _)| *other == *id)?;
     let earlier = Tree::read(pgn).ok()?;
     let root = NodeId::default();

@@ -12,10 +12,10 @@ mod moves;
 mod people;
 mod study;
 
-use answers::Answers;
+use answers::KeptAnswers;
 use asking::{Asking, Exercise};
 use editor::Editor;
-use engine::{Engine, EngineLines};
+use engine::{AnalysisEngine, EngineLines};
 use exchange::Exchange;
 use game::{Opening, Variant};
 use leptos::prelude::*;
@@ -26,7 +26,7 @@ use study::Study;
 pub use study::StudyStart;
 
 use super::{
-    board::{Board, BoardState, Hand, Shown, Source},
+    board::{Board, BoardSource, BoardState, Hand, Shown},
     browser::on_mount,
     feed::Link,
     network::{Question, keep_asking},
@@ -47,8 +47,8 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     let is_editing = RwSignal::new(false);
     let storage = expect_context();
     let wants_advice = Memo::new(move |_| study.exercise.get().is_none() && !is_editing.get());
-    let engine = Engine::new(study, link, wants_advice);
-    let answers = Answers::new();
+    let engine = AnalysisEngine::new(study, link, wants_advice);
+    let answers = KeptAnswers::new();
     let source = board(study, engine, answers);
     let hand = Hand::new(source);
     on_mount(move || {
@@ -94,7 +94,7 @@ pub fn AnalysisPage(start: StudyStart, link: RwSignal<Link>) -> impl IntoView {
     }
 }
 
-fn board(study: Study, engine: Engine, answers: Answers) -> Source {
+fn board(study: Study, engine: AnalysisEngine, answers: KeptAnswers) -> BoardSource {
     let state = Memo::new(move |_| {
         let first_move = |uci: &str| Shown::squares_of(uci.split(' ').next()?);
         let news = engine.news.read();
@@ -118,7 +118,7 @@ fn board(study: Study, engine: Engine, answers: Answers) -> Source {
             ..BoardState::default()
         }
     });
-    Source {
+    BoardSource {
         shown: study.shown,
         bottom: Memo::new(move |_| Color::from_white(!study.is_flipped.get())),
         state,

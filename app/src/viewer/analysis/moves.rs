@@ -136,13 +136,13 @@ fn show_current(list: NodeRef<Div>, node: NodeId) -> Option<()> {
     Some(())
 }
 
-type Step = fn(&Tree, NodeId) -> Option<NodeId>;
+type TreeStep = fn(&Tree, NodeId) -> Option<NodeId>;
 
-const FIRST: Step = |_, _| Some(NodeId::default());
-const BACK: Step = |tree, at| tree.parent(at);
-const FORWARD: Step = |tree, at| tree.onwards(at).nth(1);
-const LAST: Step = |tree, at| tree.onwards(at).last();
-const NEXT_MISTAKE: Step = |tree, at| {
+const FIRST: TreeStep = |_, _| Some(NodeId::default());
+const BACK: TreeStep = |tree, at| tree.parent(at);
+const FORWARD: TreeStep = |tree, at| tree.onwards(at).nth(1);
+const LAST: TreeStep = |tree, at| tree.onwards(at).last();
+const NEXT_MISTAKE: TreeStep = |tree, at| {
     tree.onwards(at)
         .skip(1)
         .chain(tree.onwards(NodeId::default()))
@@ -157,7 +157,8 @@ fn sibling(tree: &Tree, at: NodeId, offset: isize) -> Option<NodeId> {
 
 #[component]
 pub fn Steps(study: Study, hand: Hand) -> impl IntoView {
-    let go = move |step: Step| study.go(|tree, at| step(tree, at).filter(|_| study.exercise.get().is_none()));
+    let go =
+        move |step: TreeStep| study.go(|tree, at| step(tree, at).filter(|_| study.exercise.get().is_none()));
     let flip = move || study.is_flipped.update(|is_flipped| *is_flipped = !*is_flipped);
     on_mount(move || {
         window_event_listener(ev::keydown, move |event| {
@@ -178,7 +179,7 @@ pub fn Steps(study: Study, hand: Hand) -> impl IntoView {
         });
     });
 
-    let button = move |(icon, label, step): (&'static str, &'static str, Step)| {
+    let button = move |(icon, label, step): (&'static str, &'static str, TreeStep)| {
         let is_spent = move || {
             (study.exercise.get().is_some()
                 || step(&study.tree.read(), study.at.get()).is_none_or(|node| node == study.at.get()))

@@ -5,7 +5,7 @@ use leptos::{either::Either, prelude::*};
 use shakmaty::{Color, Position, Square};
 use web_sys::PointerEvent;
 
-use super::{Ends, Source, geometry::Point};
+use super::{BoardSource, Ends, geometry::Point};
 use crate::viewer::{
     appearance::Appearance,
     scope::{Scope, Scoped},
@@ -53,7 +53,7 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(source: Source) -> Self {
+    pub fn new(source: BoardSource) -> Self {
         let position =
             Scope::new(move || (source.subject.current(), source.shown.read().position.board().clone()));
         Self { shapes: Scoped::new(position), stroke: RwSignal::default() }
@@ -91,7 +91,7 @@ impl Sketch {
 }
 
 #[component]
-pub fn Arrows(source: Source, sketch: Sketch) -> impl IntoView {
+pub fn Arrows(source: BoardSource, sketch: Sketch) -> impl IntoView {
     let appearance = expect_context::<Appearance>();
     let draw = move |ends, class| shape(ends, class, source.bottom.get());
     let threatened = move || {

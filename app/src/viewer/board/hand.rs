@@ -4,12 +4,12 @@ use game::notation::{MoveError, endpoints, moves_between, read_move};
 use leptos::prelude::*;
 use shakmaty::{Bitboard, Chess, Move, Position, Role, Square};
 
-use super::{Ends, Source, geometry::premove_targets};
+use super::{BoardSource, Ends, geometry::premove_targets};
 use crate::viewer::scope::Scoped;
 
 #[derive(Clone, Copy)]
 pub struct Hand {
-    source: Source,
+    source: BoardSource,
     /// The pieces that may be picked up.
     pub own: Memo<Bitboard>,
     picked: Scoped<Option<Square>>,
@@ -50,7 +50,7 @@ impl Premove {
 }
 
 impl Hand {
-    pub fn new(source: Source) -> Self {
+    pub fn new(source: BoardSource) -> Self {
         let at_board = source.turn;
         let picked = Scoped::new(at_board);
         let own = Memo::new(move |_| {
@@ -171,7 +171,7 @@ fn selected(picked: Scoped<Option<Square>>, own: Memo<Bitboard>) -> Option<Squar
     picked.get().filter(|&square| own.get().contains(square))
 }
 
-fn targets_of(source: Source, from: Square) -> Bitboard {
+fn targets_of(source: BoardSource, from: Square) -> Bitboard {
     if let Some(position) = source.playable() {
         let moves = position.legal_moves().into_iter().filter(|legal| legal.from() == Some(from));
         return moves.flat_map(|legal| [legal.to(), endpoints(legal).1]).collect();

@@ -5,19 +5,19 @@ use shakmaty::Square;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::{Hand, Source, geometry::Point};
+use super::{BoardSource, Hand, geometry::Point};
 
 /// The one square that the Tab key reaches.
 #[derive(Clone, Copy)]
 pub struct Cursor {
     pub focused: RwSignal<Option<Square>>,
-    source: Source,
+    source: BoardSource,
     hand: Hand,
     board: NodeRef<Div>,
 }
 
 impl Cursor {
-    pub fn new(source: Source, hand: Hand, board: NodeRef<Div>) -> Self {
+    pub fn new(source: BoardSource, hand: Hand, board: NodeRef<Div>) -> Self {
         Self { focused: RwSignal::default(), source, hand, board }
     }
 

@@ -21,26 +21,26 @@ use leptos::{html::Div, prelude::*};
 pub use mini::MiniBoard;
 #[cfg(feature = "ssr")]
 pub use mini::diagram;
-use motion::Frame;
+use motion::MotionFrame;
 use pointer::Pointer;
 use promotion::PromotionPicker;
 use shakmaty::{Color, Position};
 pub use shown::Shown;
-pub use source::{BoardState, Ends, Source};
+pub use source::{BoardSource, BoardState, Ends};
 use square::Cell;
 pub use square::Figure;
 
 use super::browser::on_resize;
 
 #[component]
-pub fn Board(source: Source, hand: Hand) -> impl IntoView {
+pub fn Board(source: BoardSource, hand: Hand) -> impl IntoView {
     let frame_element = NodeRef::<Div>::new();
     let element = NodeRef::<Div>::new();
     let sketch = Sketch::new(source);
     let pointer = Pointer::new(source, hand, sketch, element);
     let cursor = Cursor::new(source, hand, element);
     let pieces = Memo::new(move |_| source.shown.read().position.board().clone());
-    let frame = Memo::new(move |before| Frame::after(before, pieces.get(), hand.take_dropped()));
+    let frame = Memo::new(move |before| MotionFrame::after(before, pieces.get(), hand.take_dropped()));
     let width = crisp_width(frame_element);
     let rows = ROWS.map(|squares| {
         let cells = squares.map(|square| view! { <Cell square source hand pointer cursor frame /> });

@@ -3,7 +3,7 @@
 use shakmaty::{Board, Piece, Role, Square};
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Frame {
+pub struct MotionFrame {
     board: Board,
     /// The frame's number, which tells one arrival on a square from the next.
     number: u32,
@@ -15,14 +15,14 @@ pub struct Frame {
 
 /// What one square holds, and how that came to be.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Occupant {
+pub struct SquareOccupant {
     pub piece: Option<Piece>,
     pub came_from: Option<Square>,
     pub displaced: Option<Piece>,
     frame: u32,
 }
 
-impl Frame {
+impl MotionFrame {
     /// The frame that leads from `before` to `board`. The piece on `dropped` was put there by hand, and does not slide.
     pub fn after(before: Option<&Self>, board: Board, dropped: Option<Square>) -> Self {
         let Some(before) = before else {
@@ -60,9 +60,9 @@ impl Frame {
 
     /// What `square` holds in this frame. A square whose piece is unchanged keeps its occupant, so that a slide
     /// under way is not cut short.
-    pub fn occupant(&self, square: Square, before: Option<&Occupant>) -> Occupant {
+    pub fn occupant(&self, square: Square, before: Option<&SquareOccupant>) -> SquareOccupant {
         let piece = self.board.piece_at(square);
-        before.copied().filter(|before| before.piece == piece).unwrap_or_else(|| Occupant {
+        before.copied().filter(|before| before.piece == piece).unwrap_or_else(|| SquareOccupant {
             piece,
             came_from: self.slides.iter().find(|slide| slide.1 == square).map(|slide| slide.0),
             displaced: self.taken.iter().find(|taken| taken.0 == square).map(|taken| taken.1),

@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, PointerEvent};
 
 use super::{
-    Figure, Hand, Source,
+    BoardSource, Figure, Hand,
     arrows::{Brush, Sketch},
     geometry::{Point, snap},
 };
@@ -17,7 +17,7 @@ const RIGHT_BUTTON: i16 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Pointer {
-    source: Source,
+    source: BoardSource,
     hand: Hand,
     sketch: Sketch,
     board: NodeRef<Div>,
@@ -38,7 +38,7 @@ struct Grip {
 }
 
 impl Pointer {
-    pub fn new(source: Source, hand: Hand, sketch: Sketch, board: NodeRef<Div>) -> Self {
+    pub fn new(source: BoardSource, hand: Hand, sketch: Sketch, board: NodeRef<Div>) -> Self {
         let grip = RwSignal::new(None::<Grip>);
         // The selection ends when the piece is captured, and the drag with it.
         let drag =

@@ -6,12 +6,12 @@ use shakmaty::{Color, Rank, Role, Square};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, KeyboardEvent, MouseEvent};
 
-use super::{Figure, Hand, Source, geometry::Point, keyboard::Cursor};
+use super::{BoardSource, Figure, Hand, geometry::Point, keyboard::Cursor};
 
 const ORDER: [Role; 4] = [Role::Queen, Role::Knight, Role::Rook, Role::Bishop];
 
 #[component]
-pub fn PromotionPicker(source: Source, hand: Hand, cursor: Cursor) -> impl IntoView {
+pub fn PromotionPicker(source: BoardSource, hand: Hand, cursor: Cursor) -> impl IntoView {
     let choice = move |to: Square, place: u8, role: Role| {
         let color = Color::from_white(to.rank() == Rank::Eighth);
         // The choices hang from the promotion square toward the middle of the board.

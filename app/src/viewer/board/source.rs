@@ -10,7 +10,7 @@ use crate::viewer::scope::Scope;
 pub type Ends = (Square, Square);
 
 #[derive(Clone, Copy)]
-pub struct Source {
+pub struct BoardSource {
     pub shown: Memo<Shown>,
     /// The side at the bottom of the board.
     pub bottom: Memo<Color>,
@@ -37,7 +37,7 @@ pub struct BoardState {
     pub is_past: bool,
 }
 
-impl Source {
+impl BoardSource {
     /// The position on the board, if a move made in it now would be played.
     pub fn playable(self) -> Option<Chess> {
         self.state.read().can_move.then(|| self.shown.read().position.clone())

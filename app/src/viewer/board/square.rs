@@ -6,20 +6,20 @@ use shakmaty::{Piece, Position, Square};
 use wire::piece_code;
 
 use super::{
-    Hand, Shown, Source,
+    BoardSource, Hand, Shown,
     keyboard::Cursor,
-    motion::{Frame, Occupant},
+    motion::{MotionFrame, SquareOccupant},
     pointer::Pointer,
 };
 
 #[component]
 pub fn Cell(
     square: Square,
-    source: Source,
+    source: BoardSource,
     hand: Hand,
     pointer: Pointer,
     cursor: Cursor,
-    frame: Memo<Frame>,
+    frame: Memo<MotionFrame>,
 ) -> impl IntoView {
     let occupant = Memo::new(move |before| frame.read().occupant(square, before));
     let is_target = move || hand.targets.get().contains(square);
@@ -88,7 +88,10 @@ fn touches(ends: Option<(Square, Square)>, square: Square) -> bool {
 
 /// A square's piece, and the one that it displaced. They are made anew for each arrival, which is what starts
 /// their CSS animations.
-fn contents(square: Square, Occupant { piece, came_from, displaced, .. }: Occupant) -> impl IntoView {
+fn contents(
+    square: Square,
+    SquareOccupant { piece, came_from, displaced, .. }: SquareOccupant,
+) -> impl IntoView {
     let taken = displaced.map(|piece| view! { <Figure piece class="taken" /> });
     let slide = came_from.map(|from| (from.file() - square.file(), square.rank() - from.rank()));
     (taken, piece.map(|piece| on_board(piece, slide)))

@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, Event, MessageEvent};
 use wire::GameId;
 
-use super::source::Source;
+use super::source::StreamConnection;
 use crate::viewer::{
     browser::{callback, listen},
     network::parse,
@@ -32,7 +32,7 @@ pub enum News {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Message {
+enum TabMessage {
     /// A new leader asks every tab what it shows.
     RollCall,
     Want {
@@ -53,7 +53,7 @@ pub struct Relay {
     channel: RefCell<Option<BroadcastChannel>>,
     leading: Cell<bool>,
     wanted: RefCell<BTreeMap<u32, Option<GameId>>>,
-    source: RefCell<Option<Source>>,
+    source: RefCell<Option<StreamConnection>>,
 }
 
 #[wasm_bindgen]
@@ -79,7 +79,7 @@ impl Relay {
             relay.go_alone();
         }
         let this = relay.clone();
-        listen(&window(), "pagehide", move |_: Event| this.say(Message::Leave { tab: this.tab }));
+        listen(&window(), "pagehide", move |_: Event| this.say(TabMessage::Leave { tab: this.tab }));
         set_interval(move || relay.revive(), CHECK_INTERVAL);
     }
 
@@ -116,7 +116,7 @@ impl Relay {
 
         let this = self.clone();
         let follow_visibility = move || {
-            if document().hidden() { this.say(Message::Leave { tab: this.tab }) } else { this.announce() }
+            if document().hidden() { this.say(TabMessage::Leave { tab: this.tab }) } else { this.announce() }
         };
         follow_visibility();
         listen(&document(), "visibilitychange", move |_: Event| follow_visibility());
@@ -124,32 +124,32 @@ impl Relay {
 
     fn lead(self: &Rc<Self>) {
         self.leading.set(true);
-        self.say(Message::RollCall);
+        self.say(TabMessage::RollCall);
     }
 
     fn announce(self: &Rc<Self>) {
-        self.say(Message::Want { tab: self.tab, game: self.game.clone() });
+        self.say(TabMessage::Want { tab: self.tab, game: self.game.clone() });
     }
 
     /// Tells every tab, this one included.
-    fn say(self: &Rc<Self>, message: Message) {
+    fn say(self: &Rc<Self>, message: TabMessage) {
         if let (Some(channel), Ok(json)) = (&*self.channel.borrow(), serde_json::to_string(&message)) {
             channel.post_message(&json.into()).ok();
         }
         self.hear(message);
     }
 
-    fn hear(self: &Rc<Self>, message: Message) {
+    fn hear(self: &Rc<Self>, message: TabMessage) {
         match message {
-            Message::RollCall => self.announce(),
-            Message::News(news) => (self.deliver)(news),
+            TabMessage::RollCall => self.announce(),
+            TabMessage::News(news) => (self.deliver)(news),
             _ if !self.leading.get() => {}
             // A new stream opens with whole scenes, which is just what a newcomer needs.
-            Message::Want { tab, game } => {
+            TabMessage::Want { tab, game } => {
                 self.wanted.borrow_mut().insert(tab, game);
                 self.connect();
             }
-            Message::Leave { tab } => {
+            TabMessage::Leave { tab } => {
                 let left = self.wanted.borrow_mut().remove(&tab);
                 if left.is_some_and(|left| self.wanted.borrow().values().all(|game| *game != left)) {
                     self.connect();
@@ -162,13 +162,14 @@ impl Relay {
         let games: BTreeSet<_> = self.wanted.borrow().values().cloned().collect();
         self.source.take();
         let this = self.clone();
-        self.source
-            .replace(Source::open(games, self.build.clone(), move |news| this.say(Message::News(news))));
+        self.source.replace(StreamConnection::open(games, self.build.clone(), move |news| {
+            this.say(TabMessage::News(news))
+        }));
     }
 
     fn revive(self: &Rc<Self>) {
-        if self.source.borrow().as_ref().is_some_and(Source::is_dead) {
-            self.say(Message::News(News::Lost));
+        if self.source.borrow().as_ref().is_some_and(StreamConnection::is_dead) {
+            self.say(TabMessage::News(News::Lost));
             self.connect();
         }
     }

@@ -10,12 +10,12 @@ use super::relay::News;
 use crate::viewer::browser::listen;
 
 /// A connection to the server's event stream. Dropping it closes the connection.
-pub struct Source {
+pub struct StreamConnection {
     events: EventSource,
     last_heard: Rc<Cell<f64>>,
 }
 
-impl Source {
+impl StreamConnection {
     /// Opens a stream of `games`, and passes its news to `tell`. Gives `None` if there is nothing to follow, or the
     /// browser has no event streams.
     pub fn open(
@@ -62,7 +62,7 @@ pub fn is_silent(last_heard: f64) -> bool {
     Date::now() - last_heard > 2.5 * HEARTBEAT.as_millis() as f64
 }
 
-impl Drop for Source {
+impl Drop for StreamConnection {
     fn drop(&mut self) {
         self.events.close();
     }

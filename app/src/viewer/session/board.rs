@@ -4,14 +4,14 @@ use leptos::prelude::*;
 
 use super::Session;
 use crate::viewer::{
-    board::{BoardState, Ends, Shown, Source},
+    board::{BoardSource, BoardState, Ends, Shown},
     scope::Scope,
 };
 
 const LAST_MOVE_LIFE_MS: f64 = 60_000.0;
 
 impl Session {
-    pub fn board(self) -> Source {
+    pub fn board(self) -> BoardSource {
         let is_long_ago = Memo::new(move |_| {
             let played_at = self.read(|head| Some(head.progress.last_move.as_ref()?.ts)).flatten();
             played_at.is_some_and(|seconds| self.now.get() as f64 - seconds * 1000.0 > LAST_MOVE_LIFE_MS)
@@ -37,7 +37,7 @@ impl Session {
         });
 
         let own_move = self.own_move_scope();
-        Source {
+        BoardSource {
             shown: self.shown,
             bottom: self.bottom,
             state,
