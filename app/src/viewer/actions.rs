@@ -43,8 +43,8 @@ pub struct RematchRequest {
 
 #[derive(Debug, Clone)]
 pub enum Action {
-    StartMain(Form),
-    StartBeside(Form),
+    StartMain(StartFields),
+    StartBeside(StartFields),
     Rematch(RematchRequest),
     Move(MoveRequest),
     Resign(PlayerRequest),
@@ -93,29 +93,29 @@ impl Action {
         }
     }
 
-    async fn call(self, place: GameRef) -> Result<Receipt, Refused> {
+    async fn call(self, place: GameRef) -> Result<Receipt, ActionError> {
         match self {
-            Self::StartMain(request) => start_main(Call { place, request }).await,
-            Self::StartBeside(request) => start_beside(Call { place, request }).await,
-            Self::Rematch(request) => rematch(Call { place, request }).await,
-            Self::Move(request) => make_move(Call { place, request }).await,
-            Self::Resign(request) => resign(Call { place, request }).await,
-            Self::Undo(request) => undo(Call { place, request }).await,
-            Self::Draw(request) => draw(Call { place, request }).await,
-            Self::Abort => abort(Call { place, request: Nothing {} }).await,
-            Self::Pause => pause(Call { place, request: Nothing {} }).await,
-            Self::Resume => resume(Call { place, request: Nothing {} }).await,
-            Self::Step => step(Call { place, request: Nothing {} }).await,
+            Self::StartMain(request) => start_main(GameCall { place, request }).await,
+            Self::StartBeside(request) => start_beside(GameCall { place, request }).await,
+            Self::Rematch(request) => rematch(GameCall { place, request }).await,
+            Self::Move(request) => make_move(GameCall { place, request }).await,
+            Self::Resign(request) => resign(GameCall { place, request }).await,
+            Self::Undo(request) => undo(GameCall { place, request }).await,
+            Self::Draw(request) => draw(GameCall { place, request }).await,
+            Self::Abort => abort(GameCall { place, request: Nothing {} }).await,
+            Self::Pause => pause(GameCall { place, request: Nothing {} }).await,
+            Self::Resume => resume(GameCall { place, request: Nothing {} }).await,
+            Self::Step => step(GameCall { place, request: Nothing {} }).await,
             Self::SetQuality(quality) => {
-                set_quality(Call { place, request: QualityRequest { quality } }).await
+                set_quality(GameCall { place, request: QualityRequest { quality } }).await
             }
-            Self::SetStrategy(request) => set_strategy(Call { place, request: *request }).await,
+            Self::SetStrategy(request) => set_strategy(GameCall { place, request: *request }).await,
         }
     }
 }
 
 /// A new game's fields as typed. The server reads them, which keeps that code out of the browser.
-pub type Form = serde_json::Map<String, serde_json::Value>;
+pub type StartFields = serde_json::Map<String, serde_json::Value>;
 
 pub type Outcome = Result<Receipt, ApiError>;
 
@@ -133,7 +133,7 @@ pub struct Receipt {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Call<T> {
+pub struct GameCall<T> {
     #[serde(flatten)]
     pub place: GameRef,
     #[serde(flatten)]
@@ -141,7 +141,7 @@ pub struct Call<T> {
 }
 
 /// Reads a call by the same rules, and with the same messages, as the REST API.
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Call<T> {
+impl<'de, T: DeserializeOwned> Deserialize<'de> for GameCall<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let mut fields = serde_json::Map::deserialize(input)?;
         let place = ["game", "token"].into_iter().filter_map(|name| fields.remove_entry(name)).collect();
@@ -154,9 +154,9 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Call<T> {
 /// What a server function fails with. On the wire it is the API's own error.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Refused(ApiError);
+pub struct ActionError(ApiError);
 
-impl FromServerFnError for Refused {
+impl FromServerFnError for ActionError {
     type Encoder = JsonEncoding;
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
@@ -174,76 +174,78 @@ impl FromServerFnError for Refused {
 }
 
 #[cfg(feature = "ssr")]
-async fn act(place: GameRef, action: Action) -> Result<Receipt, Refused> {
+async fn act(place: GameRef, action: Action) -> Result<Receipt, ActionError> {
     let backend = use_context::<std::sync::Arc<dyn Backend>>();
     backend
-        .ok_or_else(|| Refused(ErrorCode::Internal.saying("the site has no tables")))?
+        .ok_or_else(|| ActionError(ErrorCode::Internal.saying("the site has no tables")))?
         .act(place, action)
         .await
-        .map_err(Refused)
+        .map_err(ActionError)
 }
 
 #[server(prefix = "/game", endpoint = "start", input = Json)]
-pub async fn start_main(#[server(flatten)] call: Call<Form>) -> Result<Receipt, Refused> {
+pub async fn start_main(#[server(flatten)] call: GameCall<StartFields>) -> Result<Receipt, ActionError> {
     act(call.place, Action::StartMain(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "start-beside", input = Json)]
-pub async fn start_beside(#[server(flatten)] call: Call<Form>) -> Result<Receipt, Refused> {
+pub async fn start_beside(#[server(flatten)] call: GameCall<StartFields>) -> Result<Receipt, ActionError> {
     act(call.place, Action::StartBeside(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "rematch", input = Json)]
-pub async fn rematch(#[server(flatten)] call: Call<RematchRequest>) -> Result<Receipt, Refused> {
+pub async fn rematch(#[server(flatten)] call: GameCall<RematchRequest>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Rematch(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "move", input = Json)]
-pub async fn make_move(#[server(flatten)] call: Call<MoveRequest>) -> Result<Receipt, Refused> {
+pub async fn make_move(#[server(flatten)] call: GameCall<MoveRequest>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Move(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "resign", input = Json)]
-pub async fn resign(#[server(flatten)] call: Call<PlayerRequest>) -> Result<Receipt, Refused> {
+pub async fn resign(#[server(flatten)] call: GameCall<PlayerRequest>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Resign(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "undo", input = Json)]
-pub async fn undo(#[server(flatten)] call: Call<PlayerRequest>) -> Result<Receipt, Refused> {
+pub async fn undo(#[server(flatten)] call: GameCall<PlayerRequest>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Undo(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "draw", input = Json)]
-pub async fn draw(#[server(flatten)] call: Call<DrawRequest>) -> Result<Receipt, Refused> {
+pub async fn draw(#[server(flatten)] call: GameCall<DrawRequest>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Draw(call.request)).await
 }
 
 #[server(prefix = "/game", endpoint = "abort", input = Json)]
-pub async fn abort(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
+pub async fn abort(#[server(flatten)] call: GameCall<Nothing>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Abort).await
 }
 
 #[server(prefix = "/game", endpoint = "pause", input = Json)]
-pub async fn pause(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
+pub async fn pause(#[server(flatten)] call: GameCall<Nothing>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Pause).await
 }
 
 #[server(prefix = "/game", endpoint = "resume", input = Json)]
-pub async fn resume(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
+pub async fn resume(#[server(flatten)] call: GameCall<Nothing>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Resume).await
 }
 
 #[server(prefix = "/game", endpoint = "step", input = Json)]
-pub async fn step(#[server(flatten)] call: Call<Nothing>) -> Result<Receipt, Refused> {
+pub async fn step(#[server(flatten)] call: GameCall<Nothing>) -> Result<Receipt, ActionError> {
     act(call.place, Action::Step).await
 }
 
 #[server(prefix = "/game", endpoint = "eval-quality", input = Json)]
-pub async fn set_quality(#[server(flatten)] call: Call<QualityRequest>) -> Result<Receipt, Refused> {
+pub async fn set_quality(#[server(flatten)] call: GameCall<QualityRequest>) -> Result<Receipt, ActionError> {
     act(call.place, Action::SetQuality(call.request.quality)).await
 }
 
 #[server(prefix = "/game", endpoint = "strategy", input = Json)]
-pub async fn set_strategy(#[server(flatten)] call: Call<StrategyRequest>) -> Result<Receipt, Refused> {
+pub async fn set_strategy(
+    #[server(flatten)] call: GameCall<StrategyRequest>,
+) -> Result<Receipt, ActionError> {
     act(call.place, Action::SetStrategy(call.request.into())).await
 }

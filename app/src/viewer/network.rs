@@ -50,7 +50,7 @@ pub fn parse<T: DeserializeOwned>(json: &str) -> Result<T, ApiError> {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Question {
+pub struct ServerQuestion {
     pub url: String,
     pub token: Option<String>,
     /// A number that changes when the same address may have a new answer.
@@ -58,15 +58,15 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Answer {
-    pub question: Question,
+pub struct ServerAnswer {
+    pub question: ServerQuestion,
     pub body: Result<String, ApiError>,
 }
 
 /// The latest answer to a changing question, which is asked again until the server is heard from. It may be the
 /// answer to an earlier question, and says so.
-pub fn keep_asking(question: Memo<Option<Question>>) -> ReadSignal<Option<Answer>> {
-    let answer = RwSignal::new(None::<Answer>);
+pub fn keep_asking(question: Memo<Option<ServerQuestion>>) -> ReadSignal<Option<ServerAnswer>> {
+    let answer = RwSignal::new(None::<ServerAnswer>);
     let asking = StoredValue::new(false);
     let open_question = move || {
         // The panel that asks may be gone by now.
@@ -86,7 +86,7 @@ pub fn keep_asking(question: Memo<Option<Question>>) -> ReadSignal<Option<Answer
             while let Some(question) = open_question() {
                 let body = fetch_text(&question.url, question.token.as_deref()).await;
                 let failed = body.as_ref().is_err_and(may_pass);
-                answer.set(Some(Answer { question, body }));
+                answer.set(Some(ServerAnswer { question, body }));
                 if failed {
                     sleep(RETRY_AFTER).await;
                 }

@@ -6,10 +6,10 @@ use leptos::prelude::*;
 
 /// A stretch of the page's life. Once it has ended it never comes back, even if its facts do.
 #[derive(Clone, Copy)]
-pub struct Scope(Memo<Stretch>);
+pub struct Scope(Memo<ScopeStretch>);
 
 #[derive(Clone, Copy, PartialEq)]
-struct Stretch {
+struct ScopeStretch {
     facts: u64,
     number: u32,
 }
@@ -21,9 +21,9 @@ impl Scope {
     }
 
     fn of_hash(hash: Box<dyn Fn() -> u64 + Send + Sync>) -> Self {
-        Self(Memo::new(move |before: Option<&Stretch>| {
+        Self(Memo::new(move |before: Option<&ScopeStretch>| {
             let facts = hash();
-            Stretch {
+            ScopeStretch {
                 facts,
                 number: before.map_or(0, |before| before.number + u32::from(before.facts != facts)),
             }

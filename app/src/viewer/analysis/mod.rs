@@ -29,7 +29,7 @@ use super::{
     board::{Board, BoardSource, BoardState, Hand, Shown},
     browser::on_mount,
     feed::Link,
-    network::{Question, keep_asking},
+    network::{ServerQuestion, keep_asking},
     panels::{bar_of, gauge},
     words,
 };
@@ -131,7 +131,7 @@ fn board(study: Study, engine: AnalysisEngine, answers: KeptAnswers) -> BoardSou
 /// The panel's heading: who played, and the opening's name, which gives way to a notice.
 fn heading(study: Study) -> impl IntoView {
     let question = Memo::new(move |_| {
-        Some(Question {
+        Some(ServerQuestion {
             url: study.url("/analysis/opening", Opening::LONGEST_PLIES),
             token: None,
             version: 0,

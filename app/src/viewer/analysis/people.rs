@@ -7,7 +7,7 @@ use wire::study::HumanMove;
 use super::Study;
 use crate::viewer::{
     maia::{MaiaDownload, Maias},
-    network::{Question, keep_asking, parse},
+    network::{ServerQuestion, keep_asking, parse},
     storage::{Keep, Storage},
     words,
 };
@@ -27,7 +27,7 @@ pub fn People(study: Study, is_wanted: Memo<bool>) -> impl IntoView {
     let is_standard = move || Variant::of(&study.shown.read().position).is_standard();
     let question = Memo::new(move |_| {
         let url = format!("{}&rating={}", study.url("/analysis/people", usize::MAX), rating.get());
-        (is_wanted.get() && is_standard() && maias.has(rating.get())).then_some(Question {
+        (is_wanted.get() && is_standard() && maias.has(rating.get())).then_some(ServerQuestion {
             url,
             token: None,
             version: 0,

@@ -15,7 +15,7 @@ use crate::viewer::{
     feed::Link,
     keyring::Keyring,
     network::fetch,
-    panels::{Invitations, LINKS_FRAGMENT, StartForm, Values, mock_label},
+    panels::{FormValues, Invitations, LINKS_FRAGMENT, StartForm, mock_label},
     words,
 };
 
@@ -75,7 +75,7 @@ fn LiveGames(lists: RwSignal<Lists>) -> impl IntoView {
 #[component]
 fn NewGame() -> impl IntoView {
     let keyring = Keyring(expect_context());
-    let remembered = move || keyring.0.read_once(Values::remembered);
+    let remembered = move || keyring.0.read_once(FormValues::remembered);
     let private_game = RwSignal::new(None::<Summary>);
     let started = move |Receipt { started, tokens, .. }: Receipt| match started {
         Some(game) if game.private => {

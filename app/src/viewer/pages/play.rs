@@ -10,9 +10,9 @@ use crate::viewer::{
     board::{Board, Hand},
     feed::Feed,
     panels::{
-        Advice, Controls, Entry, EvalGauge, Export, JevPanel, ModelAccount, MoveSheet, Navigation, Offers,
-        PlayerCard, Prompts, ReviewGraph, ReviewPanel, RoleBar, StartForm, StatusLine, Values, has_model,
-        hints,
+        Advice, Controls, Entry, EvalGauge, Export, FormValues, JevPanel, ModelAccount, MoveSheet,
+        Navigation, Offers, PlayerCard, Prompts, ReviewGraph, ReviewPanel, RoleBar, StartForm, StatusLine,
+        has_model, hints,
     },
     session::Session,
     sound,
@@ -40,7 +40,7 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
         (feed.game.read_value().is_none() && !session.in_progress()).then(|| session.phase.current())
     });
     let forms = move || {
-        let initial = |storage| Values::for_main_table(storage, session.head.read().as_ref(), sticky);
+        let initial = |storage| FormValues::for_main_table(storage, session.head.read().as_ref(), sticky);
         vacancy.get().map(|phase| (phase, storage.read_once(initial)))
     };
     let is_vacant = move || session.id.read().is_none();

@@ -22,12 +22,12 @@ enum Control {
     Pause,
     Resume,
     Step,
-    End(Ending),
+    End(WayToEnd),
 }
 
 /// A way to end the game. Each asks for confirmation first.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Ending {
+enum WayToEnd {
     Resign(Color),
     Abort,
 }
@@ -124,7 +124,7 @@ fn available(session: Session) -> Vec<Control> {
     let sides = [Color::White, Color::Black].into_iter().filter(|&color| session.seats.get()[color]);
     // A game of a run has no undo, and no draw by agreement.
     if head.fixed.match_id.is_some() {
-        return sides.map(|color| Control::End(Ending::Resign(color))).collect();
+        return sides.map(|color| Control::End(WayToEnd::Resign(color))).collect();
     }
 
     let mut controls = Vec::new();
@@ -135,7 +135,7 @@ fn available(session: Session) -> Vec<Control> {
     }
     for color in sides.clone() {
         controls.push(Control::OfferDraw(color));
-        controls.push(Control::End(Ending::Resign(color)));
+        controls.push(Control::End(WayToEnd::Resign(color)));
     }
     if session.access.is_owner() {
         if players.white.is_machine() && players.black.is_machine() {
@@ -143,7 +143,7 @@ fn available(session: Session) -> Vec<Control> {
             controls.push(Control::Step);
         }
         if sides.map(|color| players[color]).all(|kind| kind != SeatKind::WebUser) {
-            controls.push(Control::End(Ending::Abort));
+            controls.push(Control::End(WayToEnd::Abort));
         }
     }
     controls
@@ -154,12 +154,12 @@ fn label(session: Session, control: Control) -> String {
     match control {
         Control::Undo(Some(color)) if names_sides => format!("Undo {}'s move", color_name(color)),
         Control::OfferDraw(color) if names_sides => format!("{} offers a draw", color_name(color)),
-        Control::End(Ending::Resign(color)) if names_sides => format!("{} resigns", color_name(color)),
+        Control::End(WayToEnd::Resign(color)) if names_sides => format!("{} resigns", color_name(color)),
         Control::Undo(_) => "Undo".into(),
         Control::OfferDraw(_) => "Offer draw".into(),
-        Control::End(Ending::Resign(_)) => "Resign".into(),
-        Control::End(Ending::Abort) if session.feed.game.read_value().is_none() => "Restart".into(),
-        Control::End(Ending::Abort) => "Abort".into(),
+        Control::End(WayToEnd::Resign(_)) => "Resign".into(),
+        Control::End(WayToEnd::Abort) if session.feed.game.read_value().is_none() => "Restart".into(),
+        Control::End(WayToEnd::Abort) => "Abort".into(),
         Control::Pause => "Pause".into(),
         Control::Resume => "Resume".into(),
         Control::Step => "Step".into(),
@@ -182,18 +182,18 @@ fn run(session: Session, control: Control) {
         Control::OfferDraw(color) => {
             Action::Draw(DrawRequest { player: color.into(), action: DrawAction::Offer })
         }
-        Control::End(Ending::Resign(color)) => Action::Resign(by(color)),
-        Control::End(Ending::Abort) => Action::Abort,
+        Control::End(WayToEnd::Resign(color)) => Action::Resign(by(color)),
+        Control::End(WayToEnd::Abort) => Action::Abort,
         Control::Pause => Action::Pause,
         Control::Resume => Action::Resume,
         Control::Step => Action::Step,
     });
 }
 
-fn confirmation(session: Session, ending: Ending, asking: Scoped<Option<Ending>>) -> impl IntoView {
+fn confirmation(session: Session, ending: WayToEnd, asking: Scoped<Option<WayToEnd>>) -> impl IntoView {
     let (question, yes) = match ending {
-        Ending::Resign(color) => (format!("Resign as {}?", color_name(color)), "Yes, resign"),
-        Ending::Abort => ("Abort this game?".into(), "Yes, abort"),
+        WayToEnd::Resign(color) => (format!("Resign as {}?", color_name(color)), "Yes, resign"),
+        WayToEnd::Abort => ("Abort this game?".into(), "Yes, abort"),
     };
     let confirm = move || {
         asking.clear();

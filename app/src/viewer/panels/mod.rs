@@ -39,7 +39,7 @@ pub use remark::remark;
 pub use review::{ReviewGraph, ReviewPanel};
 pub use role::{LINKS_FRAGMENT, RoleBar};
 pub use settings::sound_switch;
-pub use start_form::{StartForm, Values, looks_like_fen};
+pub use start_form::{FormValues, StartForm, looks_like_fen};
 pub use status::StatusLine;
 
 pub use self::jev::{JevPanel, mock_label};

@@ -7,7 +7,7 @@ use wire::{Head, Rematch};
 
 use crate::viewer::{
     keyring::Stance,
-    session::{Invitation, Session},
+    session::{InvitationStatus, Session},
     words,
 };
 
@@ -21,11 +21,13 @@ pub fn Prompts(session: Session) -> impl IntoView {
     });
     let fault = Memo::new(move |_| {
         let link_fault = match session.access.invitation.get() {
-            Some(Invitation::Refused) => Some("This link does not fit the game. It may have been cut short."),
-            Some(Invitation::Unanswered) => {
+            Some(InvitationStatus::Refused) => {
+                Some("This link does not fit the game. It may have been cut short.")
+            }
+            Some(InvitationStatus::Unanswered) => {
                 Some("The server did not answer, so your link is not checked yet. Trying again.")
             }
-            Some(Invitation::Checking) | None => None,
+            Some(InvitationStatus::Checking) | None => None,
         };
         link_fault.map(String::from).or(session.read(|head| {
             head.progress.engine_error.as_deref().or(head.progress.incident.as_deref()).map(words::sentence)

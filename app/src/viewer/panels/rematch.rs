@@ -1,7 +1,7 @@
 //! Offering a rematch, accepting one, and following it to the new game.
 
 use leptos::{prelude::*, task::spawn_local};
-use wire::{GameId, Rematch as State};
+use wire::{GameId, Rematch as RematchState};
 
 use crate::viewer::{
     actions::{Action, RematchRequest, Venue},
@@ -23,10 +23,10 @@ pub fn Rematch(session: Session) -> impl IntoView {
         }
     };
     // The main table's stream brings its next game by itself.
-    let heed = move |state: &Option<State>, before: Option<&Option<State>>, _| {
+    let heed = move |state: &Option<RematchState>, before: Option<&Option<RematchState>>, _| {
         untrack(|| match (state, session.id.get()) {
-            (Some(State::Of(old)), Some(new)) => keyring.carry_over(old, &new),
-            (Some(State::Game(new)), _) if before.is_some() && stance.get() != Stance::Watching => {
+            (Some(RematchState::Of(old)), Some(new)) => keyring.carry_over(old, &new),
+            (Some(RematchState::Game(new)), _) if before.is_some() && stance.get() != Stance::Watching => {
                 follow(new)
             }
             _ => {}
@@ -36,7 +36,7 @@ pub fn Rematch(session: Session) -> impl IntoView {
 
     let asked = Scoped::<bool>::new(session.phase);
     let press = move || {
-        if let Some(State::Game(new)) = state.get() {
+        if let Some(RematchState::Game(new)) = state.get() {
             return follow(&new);
         }
         let player = stance.get().color().map(Into::into);
@@ -50,16 +50,16 @@ pub fn Rematch(session: Session) -> impl IntoView {
         });
     };
 
-    let is_our_offer = move || matches!(state.get(), Some(State::OfferedBy(side)) if stance.get().color() == Some(side.color()));
-    let has_begun = move || matches!(state.get(), Some(State::Game(_)));
+    let is_our_offer = move || matches!(state.get(), Some(RematchState::OfferedBy(side)) if stance.get().color() == Some(side.color()));
+    let has_begun = move || matches!(state.get(), Some(RematchState::Game(_)));
     let is_shown = move || {
         session.read(|head| head.can_rematch) == Some(true)
             && (stance.get() != Stance::Watching || has_begun())
     };
     let label = move || match state.get() {
         _ if is_our_offer() => "Rematch offered",
-        Some(State::OfferedBy(_)) => "Accept the rematch",
-        Some(State::Game(_)) => "Go to the rematch",
+        Some(RematchState::OfferedBy(_)) => "Accept the rematch",
+        Some(RematchState::Game(_)) => "Go to the rematch",
         _ => "Rematch",
     };
     view! {

@@ -8,7 +8,7 @@ use super::{Invitations, dialog::Modal};
 use crate::viewer::{
     browser::{on_mount, take_fragment},
     keyring::Stance,
-    session::{Access, Invitation, Session},
+    session::{Access, InvitationStatus, Session},
     words,
 };
 
@@ -18,7 +18,8 @@ pub const LINKS_FRAGMENT: &str = "#links";
 #[component]
 pub fn RoleBar(session: Session) -> impl IntoView {
     let Access { offered, stance, invitation, .. } = session.access;
-    let is_checking = move || matches!(invitation.get(), Some(Invitation::Checking | Invitation::Unanswered));
+    let is_checking =
+        move || matches!(invitation.get(), Some(InvitationStatus::Checking | InvitationStatus::Unanswered));
     let can_switch = move || offered.read().len() > 1 && !is_checking();
     let name = move |stance| session.read(|head| label(stance, head)).unwrap_or_default();
     let option = move |offer: Stance| {

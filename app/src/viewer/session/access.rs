@@ -10,7 +10,7 @@ use crate::viewer::{
     browser::{listen, on_mount, take_fragment},
     feed::Feed,
     keyring::{Keyring, Stance},
-    network::{Question, keep_asking, may_pass, parse},
+    network::{ServerQuestion, keep_asking, may_pass, parse},
     scope::{Scope, Scoped},
     storage::Keep,
 };
@@ -20,14 +20,14 @@ pub struct Access {
     /// The stances that the person may switch between.
     pub offered: Memo<Vec<Stance>>,
     pub stance: Memo<Stance>,
-    pub invitation: Memo<Option<Invitation>>,
+    pub invitation: Memo<Option<InvitationStatus>>,
     pub keyring: Keyring,
     head: Memo<Option<Head>>,
 }
 
 /// The status of a link, `#seat=TOKEN`, that has not given this page a role.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Invitation {
+pub enum InvitationStatus {
     Checking,
     Unanswered,
     Refused,
@@ -94,7 +94,11 @@ impl Access {
             let turn = head.progress.turn.color();
             let is_ours = self.stance.get().color() == Some(turn)
                 && head.fixed.roster.players[turn] == SeatKind::Centaur;
-            is_ours.then(|| Question { url: feed.url("/state"), token: self.token(), version: head.revision })
+            is_ours.then(|| ServerQuestion {
+                url: feed.url("/state"),
+                token: self.token(),
+                version: head.revision,
+            })
         });
         let answer = keep_asking(question);
         Memo::new(move |_| {
@@ -133,7 +137,7 @@ fn stances(head: &Head, keyring: Keyring) -> Vec<Stance> {
 
 /// Moves a link's token out of the address, where it would be shared by mistake. It joins the keyring only once the
 /// server has named its role, so a bad link costs no seat.
-fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Option<Invitation>> {
+fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Option<InvitationStatus>> {
     let take_up = move || {
         if let Some((game, token)) = feed.game.get_value().zip(take_fragment("#seat=")) {
             // A link in a sentence often takes the full stop along.
@@ -151,7 +155,7 @@ fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Opt
 
     let unchecked = move || keyring.unchecked(feed.game.read_value().as_ref()?);
     let question = Memo::new(move |_| {
-        Some(Question { url: feed.url("/state"), token: Some(unchecked()?.1), version: 0 })
+        Some(ServerQuestion { url: feed.url("/state"), token: Some(unchecked()?.1), version: 0 })
     });
     let answer = keep_asking(question);
     let body =
@@ -171,8 +175,8 @@ fn take_up_links(feed: Feed, keyring: Keyring, stance: Memo<Stance>) -> Memo<Opt
     });
 
     Memo::new(move |_| match (unchecked(), body()) {
-        (None, _) => refused.get().then_some(Invitation::Refused),
-        (_, Some(Err(error))) if may_pass(&error) => Some(Invitation::Unanswered),
-        _ => Some(Invitation::Checking),
+        (None, _) => refused.get().then_some(InvitationStatus::Refused),
+        (_, Some(Err(error))) if may_pass(&error) => Some(InvitationStatus::Unanswered),
+        _ => Some(InvitationStatus::Checking),
     })
 }

@@ -7,7 +7,7 @@ mod time;
 
 use std::{pin::Pin, sync::Arc, time::Duration};
 
-pub use access::{Access, Invitation};
+pub use access::{Access, InvitationStatus};
 pub use draft::Draft;
 use game::{SeatKind, notation::uci};
 use leptos::{prelude::*, task::spawn_local};
@@ -55,7 +55,7 @@ pub struct Session {
     pub review: Scoped<Option<Arc<ReviewStage>>>,
     /// A move that is on the board here, ahead of the server's word.
     pub sent: Draft<UciMove>,
-    preview: Scoped<Option<Preview>>,
+    preview: Scoped<Option<EarlierPosition>>,
     storage: Storage,
 }
 
@@ -67,7 +67,7 @@ pub struct Notice {
 
 /// An earlier position, which the board shows in place of the latest.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Preview {
+struct EarlierPosition {
     plies: usize,
     /// A move that Jev might have played there.
     tried: Option<UciMove>,
@@ -94,11 +94,11 @@ impl Session {
             (turn_scope.current(), offers, access.stance.get())
         });
 
-        let preview = Scoped::<Option<Preview>>::new(line);
+        let preview = Scoped::<Option<EarlierPosition>>::new(line);
         let sent = Draft::new(turn_scope, head);
         let shown = Memo::new(move |_| {
-            let Preview { plies, tried } =
-                preview.get().unwrap_or(Preview { plies: plies.get(), tried: sent.get() });
+            let EarlierPosition { plies, tried } =
+                preview.get().unwrap_or(EarlierPosition { plies: plies.get(), tried: sent.get() });
             feed.scene.read().as_ref().map(|scene| Shown::of(scene, plies, tried)).unwrap_or_default()
         });
         let bottom = Memo::new(move |_| {
@@ -196,7 +196,7 @@ impl Session {
 
     /// Shows this many plies; the whole log means following the game again.
     pub fn look_at(self, plies: usize) {
-        self.preview.set((plies < self.plies.get()).then_some(Preview { plies, tried: None }));
+        self.preview.set((plies < self.plies.get()).then_some(EarlierPosition { plies, tried: None }));
     }
 
     pub fn follow(self) {
@@ -205,12 +205,12 @@ impl Session {
 
     /// Shows the board as it would be, had `instead` been played as move number `ply`.
     pub fn try_out(self, ply: usize, instead: UciMove) {
-        self.preview.set(Some(Preview { plies: ply - 1, tried: Some(instead) }));
+        self.preview.set(Some(EarlierPosition { plies: ply - 1, tried: Some(instead) }));
     }
 
     /// The number of the move that is tried out, and that move.
     pub fn trial(self) -> Option<(usize, UciMove)> {
-        let Preview { plies, tried } = self.preview.get()?;
+        let EarlierPosition { plies, tried } = self.preview.get()?;
         Some((plies + 1, tried?))
     }
 

@@ -12,7 +12,7 @@ pub(super) use steering::{Slide, preset_options, sliders, stand_ins};
 
 use super::remark;
 use crate::viewer::{
-    network::{Answer, Question, keep_asking, parse},
+    network::{ServerAnswer, ServerQuestion, keep_asking, parse},
     session::Session,
     words,
 };
@@ -31,14 +31,14 @@ pub fn JevPanel(session: Session) -> impl IntoView {
         let mut log = scene.move_log.iter().take(upto).map(|recorded| &recorded.entry);
         let ply = log.rfind(|entry| entry.by == SeatKind::JEV)?.ply;
         let url = format!("/game/judgement?game={}&from={ply}", scene.head.fixed.id);
-        Some(Question { url, token: None, version: scene.head.undos.into() })
+        Some(ServerQuestion { url, token: None, version: scene.head.undos.into() })
     });
     let answer = keep_asking(question);
 
     // In fast play, the account of the move before still beats an empty panel.
     let account = Memo::new(move |_| {
         let asked = question.get()?;
-        let Answer { question, body } = answer.get()?;
+        let ServerAnswer { question, body } = answer.get()?;
         let (game, ply) = question.url.rsplit_once('=')?;
         let ply: usize =
             ply.parse().ok().filter(|_| asked.url.starts_with(game) && asked.version == question.version)?;

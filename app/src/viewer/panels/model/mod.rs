@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use wire::Head;
 
 use crate::viewer::{
-    network::{Answer, Question, keep_asking},
+    network::{ServerAnswer, ServerQuestion, keep_asking},
     session::Session,
 };
 
@@ -23,12 +23,16 @@ pub fn ModelAccount(session: Session) -> impl IntoView {
     let game = move || Some(format!("/game/model?game={}&", session.id.get()?));
     let question = Memo::new(move |_| {
         let version = session.read(|head| has_model(head).then_some(head.revision))??;
-        Some(Question { url: format!("{}from={}", game()?, session.looking_at()), token: None, version })
+        Some(ServerQuestion {
+            url: format!("{}from={}", game()?, session.looking_at()),
+            token: None,
+            version,
+        })
     });
     let answer = keep_asking(question);
     // Only a change of the text replaces it, so what the reader has unfolded stays open.
     let html = Memo::new(move |_| match answer.get().zip(game()) {
-        Some((Answer { question, body: Ok(html) }, game)) if question.url.starts_with(&game) => html,
+        Some((ServerAnswer { question, body: Ok(html) }, game)) if question.url.starts_with(&game) => html,
         _ => String::new(),
     });
     view! {

@@ -6,7 +6,7 @@ use shakmaty::Color;
 use wire::SeatChoice;
 
 use super::{
-    Inputs, Values,
+    FormValues, Inputs,
     difficulty::Difficulty,
     jev_fields::JevFields,
     request::{BY_SPEC, NAMED, hint_input},
@@ -27,7 +27,7 @@ pub fn SeatRow(
     inputs: Inputs,
     color: Color,
     kind: RwSignal<SeatKind>,
-    current: RwSignal<Values>,
+    current: RwSignal<FormValues>,
 ) -> impl IntoView {
     let side = color_name(color);
     let detail = move |name: &str| current.read().get(&format!("{color}_{name}")).map(String::from);

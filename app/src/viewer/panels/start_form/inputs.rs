@@ -6,8 +6,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
 
 use super::{
-    Values,
-    request::{BEGINNING, Fault},
+    FormValues,
+    request::{BEGINNING, StartFormError},
 };
 use crate::viewer::browser::{bring_into_view, file_text};
 
@@ -15,8 +15,8 @@ const FAULT_ID: &str = "start-fault";
 
 #[derive(Clone, Copy)]
 pub struct Inputs {
-    pub initial: StoredValue<Values>,
-    pub fault: RwSignal<Option<Fault>>,
+    pub initial: StoredValue<FormValues>,
+    pub fault: RwSignal<Option<StartFormError>>,
 }
 
 impl Inputs {

@@ -12,9 +12,9 @@ use game::{SeatKind, Setup, color_name};
 use inputs::Inputs;
 use leptos::{html::Form, prelude::*, task::spawn_local};
 pub use request::looks_like_fen;
-use request::{CHESS960, Fault, INCREMENT, MINUTES, POSITION, SEED};
+use request::{CHESS960, INCREMENT, MINUTES, POSITION, SEED, StartFormError};
 use shakmaty::Color;
-pub use values::Values;
+pub use values::FormValues;
 use web_sys::SubmitEvent;
 use wire::{GameRef, Sides};
 
@@ -31,7 +31,7 @@ const USUAL_SEATS: Sides<SeatKind> = Sides { white: SeatKind::WebUser, black: Se
 #[component]
 pub fn StartForm(
     venue: Venue,
-    initial: Values,
+    initial: FormValues,
     #[prop(optional, into)] on_start: Option<Callback<Receipt>>,
 ) -> impl IntoView {
     let form = NodeRef::<Form>::new();
@@ -51,7 +51,7 @@ pub fn StartForm(
         ready.set(false);
         inputs.fault.set(None);
         spawn_local(async move {
-            let values = Values::of_form(&form);
+            let values = FormValues::of_form(&form);
             match start(venue, &form, &values).await {
                 Ok(receipt) => {
                     if let Some(game) = &receipt.started {
@@ -73,7 +73,7 @@ pub fn StartForm(
     // The form is read a frame after an edit, since a change of seat brings other inputs.
     let reread = move || {
         if let Some(form) = form.try_get_untracked().flatten() {
-            current.set(Values::of_form(&form));
+            current.set(FormValues::of_form(&form));
         }
     };
     let edited = move |_| request_animation_frame(reread);
@@ -115,15 +115,19 @@ pub fn StartForm(
     }
 }
 
-async fn start(venue: Venue, form: &web_sys::HtmlFormElement, values: &Values) -> Result<Receipt, Fault> {
+async fn start(
+    venue: Venue,
+    form: &web_sys::HtmlFormElement,
+    values: &FormValues,
+) -> Result<Receipt, StartFormError> {
     let fields = request::read_form(form, values)?;
     let action =
         if venue == Venue::MainTable { Action::StartMain(fields) } else { Action::StartBeside(fields) };
-    action.send(GameRef::default()).await.map_err(|refusal| Fault::of(&refusal, form))
+    action.send(GameRef::default()).await.map_err(|refusal| StartFormError::of(&refusal, form))
 }
 
 /// A summary of what the form's folded part holds, so that nothing remembered comes as a surprise.
-fn gist(values: &Values) -> String {
+fn gist(values: &FormValues) -> String {
     let clock = values
         .get(MINUTES)
         .map(|minutes| format!("{minutes} min + {} s", values.get(INCREMENT).unwrap_or("0")));

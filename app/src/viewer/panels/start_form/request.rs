@@ -7,8 +7,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlFormElement, HtmlInputElement};
 use wire::{ApiError, ClockRequest, ErrorCode};
 
-use super::Values;
-use crate::viewer::{actions::Form, words};
+use super::FormValues;
+use crate::viewer::{actions::StartFields, words};
 
 pub const SEED: &str = "seed";
 pub const POSITION: &str = "position";
@@ -30,13 +30,13 @@ pub fn hint_input(hint: Hint) -> String {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Fault {
+pub struct StartFormError {
     /// The name of the input at fault, if one is.
     pub input: Option<String>,
     pub text: String,
 }
 
-impl Fault {
+impl StartFormError {
     fn at(input: &str, text: &str) -> Self {
         Self { input: Some(input.into()), text: words::sentence(text) }
     }
@@ -65,15 +65,15 @@ impl Fault {
     }
 }
 
-pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault> {
+pub fn read_form(form: &HtmlFormElement, values: &FormValues) -> Result<StartFields, StartFormError> {
     // A number field that holds no number passes for an empty one.
     let mut inputs = (0..form.length())
         .filter_map(|index| form.get_with_index(index as u32)?.dyn_into::<HtmlInputElement>().ok());
     if let Some(garbled) = inputs.find(|input| input.validity().bad_input()) {
-        return Err(Fault::at(&garbled.name(), "must be a number"));
+        return Err(StartFormError::at(&garbled.name(), "must be a number"));
     }
 
-    let mut fields = Form::new();
+    let mut fields = StartFields::new();
     for (name, text) in &values.0 {
         if let Some(player) = text.strip_prefix(NAMED)
             && ["white", "black"].contains(&name.as_str())
@@ -100,7 +100,7 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
         |name| fields.remove(name).and_then(|text| text.as_str().map(js_sys::parse_float)).unwrap_or(0.0);
     let clock = match (number(MINUTES), number(INCREMENT)) {
         (0.0, 0.0) => Value::Null,
-        (0.0, _) => return Err(Fault::at(MINUTES, "an increment needs a clock to add to")),
+        (0.0, _) => return Err(StartFormError::at(MINUTES, "an increment needs a clock to add to")),
         (minutes, increment) => json!({"initial": minutes * 60.0, "increment": increment}),
     };
     fields.insert("clock".into(), clock);
@@ -114,7 +114,7 @@ pub fn read_form(form: &HtmlFormElement, values: &Values) -> Result<Form, Fault>
 }
 
 /// Replaces a seat's kind by a player's spec, if the seat is a Maia, or a model or a spec that was typed.
-fn seat_typed_player(fields: &mut Form, side: &str) -> Result<(), Fault> {
+fn seat_typed_player(fields: &mut StartFields, side: &str) -> Result<(), StartFormError> {
     let (prefix, detail) = match fields.get(side).and_then(Value::as_str) {
         Some(BY_SPEC) => ("", "player"),
         Some(kind) if kind == SeatKind::LLM.as_str() => ("llm:", "player"),
@@ -123,7 +123,7 @@ fn seat_typed_player(fields: &mut Form, side: &str) -> Result<(), Fault> {
     };
     let input = format!("{side}_{detail}");
     let Some(Value::String(typed)) = fields.remove(&input) else {
-        return Err(Fault::at(&input, "say who is to play"));
+        return Err(StartFormError::at(&input, "say who is to play"));
     };
     let spec = format!("{prefix}{}", typed.trim().trim_start_matches(prefix));
     fields.insert(format!("{side}_player"), spec.into());

@@ -19,9 +19,9 @@ const GAME: &str = "game";
 
 /// The names and values of the form's inputs. Of two values with one name, the later counts.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Values(pub Vec<(String, String)>);
+pub struct FormValues(pub Vec<(String, String)>);
 
-impl Values {
+impl FormValues {
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
