@@ -9,7 +9,8 @@ mod source;
 use std::{cell::RefCell, time::Duration};
 
 use leptos::{prelude::*, task::spawn_local};
-use relay::{News, Relay};
+use relay::Relay;
+use source::News;
 use wire::{ApiError, Change, ErrorCode, GameId, Mirror, Scene};
 
 use super::{

@@ -13,23 +13,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{BroadcastChannel, Event, MessageEvent};
 use wire::GameId;
 
-use super::source::StreamConnection;
+use super::source::{News, StreamConnection};
 use crate::viewer::{
     browser::{callback, listen},
     network::parse,
 };
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(1);
-
-#[derive(Serialize, Deserialize)]
-pub enum News {
-    /// The JSON of a `Change`.
-    Change(String),
-    Heartbeat,
-    Lost,
-    /// The server runs another build than this page's.
-    Upgraded,
-}
 
 #[derive(Serialize, Deserialize)]
 enum TabMessage {

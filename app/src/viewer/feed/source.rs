@@ -3,11 +3,21 @@
 use std::{cell::Cell, collections::BTreeSet, rc::Rc};
 
 use js_sys::Date;
+use serde::{Deserialize, Serialize};
 use web_sys::{Event, EventSource, MessageEvent};
 use wire::{GameId, HEARTBEAT, MAIN_TABLE_KEY};
 
-use super::relay::News;
 use crate::viewer::browser::listen;
+
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    /// The JSON of a `Change`.
+    Change(String),
+    Heartbeat,
+    Lost,
+    /// The server runs another build than this page's.
+    Upgraded,
+}
 
 /// A connection to the server's event stream. Dropping it closes the connection.
 pub struct StreamConnection {
