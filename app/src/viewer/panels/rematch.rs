@@ -50,7 +50,10 @@ pub fn Rematch(session: Session) -> impl IntoView {
         });
     };
 
-    let is_our_offer = move || matches!(state.get(), Some(RematchState::OfferedBy(side)) if stance.get().color() == Some(side.color()));
+    let is_our_offer = move || match state.get() {
+        Some(RematchState::OfferedBy(side)) => stance.get().color() == Some(side.color()),
+        _ => false,
+    };
     let has_begun = move || matches!(state.get(), Some(RematchState::Game(_)));
     let is_shown = move || {
         session.read(|head| head.can_rematch) == Some(true)
