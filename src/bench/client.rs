@@ -22,16 +22,16 @@ impl Client {
         Ok(Self(sender))
     }
 
-    /// With a body it is a POST. It passes for a browser, whose reading of a stream is not audited.
+    /// Sends a GET, or a POST if there is a body, and gives the response's body unread. The client passes for a
+    /// browser, whose reading of a stream is not audited.
     pub async fn open(&mut self, path: &str, body: Option<Value>) -> anyhow::Result<Incoming> {
         let request =
             Request::builder().method(if body.is_some() { Method::POST } else { Method::GET }).uri(path);
         let request = request.header("host", "localhost").header("user-agent", "Mozilla/5.0");
+        let text = body.map(|body| body.to_string()).unwrap_or_default();
+
         self.0.ready().await?;
-        let response = self
-            .0
-            .send_request(request.body(body.map(|body| body.to_string()).unwrap_or_default().into())?)
-            .await?;
+        let response = self.0.send_request(request.body(text.into())?).await?;
         ensure!(response.status().is_success(), "{path} was answered with {}", response.status());
         Ok(response.into_body())
     }
@@ -40,7 +40,7 @@ impl Client {
         Ok(self.open(path, body).await?.collect().await?.to_bytes())
     }
 
-    /// Between two agents, after these moves. Gives its id.
+    /// Starts a game between two agents with these moves already played, and gives its id.
     pub async fn new_game(&mut self, moves: &[String]) -> anyhow::Result<String> {
         let started =
             self.call("/api/games", Some(json!({"black": "api-user", "pgn": moves.join(" ")}))).await?;

@@ -5,10 +5,11 @@ use jev::play::seeded_rng;
 use rand::seq::IndexedRandom;
 use shakmaty::{ByColor, Move, Position};
 
-/// Pawn moves and captures are saved for when the fifty-move rule draws near.
+/// Pawn moves and captures are saved until this many plies have passed without one, when the fifty-move rule draws
+/// near.
 const QUIET_PLIES: u32 = 60;
 
-/// Legal moves in UCI, after none of which the game is over.
+/// Gives this many legal moves in UCI, after none of which the game is over.
 pub fn endless(plies: usize) -> Vec<String> {
     let mut rng = seeded_rng("bench");
     let fresh = || {
@@ -19,6 +20,7 @@ pub fn endless(plies: usize) -> Vec<String> {
             Moment::default(),
         )
     };
+
     let mut game = fresh();
     while game.log().len() < plies {
         let is_due = game.position().halfmoves() >= QUIET_PLIES;
@@ -28,17 +30,19 @@ pub fn endless(plies: usize) -> Vec<String> {
             .filter_map(|played| Some((played, after(&game, played)?)))
             .collect();
         let weight = |(played, _): &(Move, Game)| if played.is_zeroing() == is_due { 10_000 } else { 1 };
-        game =
-            sequels.choose_weighted(&mut rng, weight).map_or_else(|_| fresh(), |(_, sequel)| sequel.clone());
+        game = match sequels.choose_weighted(&mut rng, weight) {
+            Ok((_, sequel)) => sequel.clone(),
+            Err(_) => fresh(),
+        };
     }
     game.log().after(0).map(|ply| ply.uci.to_string()).collect()
 }
 
 fn after(game: &Game, played: Move) -> Option<Game> {
     let mut next = game.clone();
-    game.decide(Command::Reply(played, MoveReport::default()), Moment::default())
-        .ok()?
-        .iter()
-        .for_each(|event| next.apply(event));
+    let events = game.decide(Command::Reply(played, MoveReport::default()), Moment::default()).ok()?;
+    for event in &events {
+        next.apply(event);
+    }
     (!next.is_over()).then_some(next)
 }

@@ -8,22 +8,24 @@ use http_body_util::BodyExt;
 use hyper::body::Incoming;
 use serde_json::json;
 
-use super::{Figure, client::Client, line::endless, percentile, subject::Subject};
+use super::{Figure, client::Client, line::endless, percentile, subject::ServerUnderTest};
 
 const STARTS: usize = 11;
 /// How many moves are sent to the same watchers or waiters.
 const ROUNDS: usize = 40;
-/// For a long poll to have reached the server, or for the last round to have died down.
+/// The pause that lets a long poll reach the server, or the last round die down.
 const SETTLE: Duration = Duration::from_millis(100);
 
 pub async fn start_up() -> anyhow::Result<Figure> {
-    let (mut times, mut idle) = (Vec::new(), 0.0);
+    let mut times = Vec::new();
+    let mut idle = 0.0;
     for _ in 0..STARTS {
         let began = Instant::now();
-        let subject = Subject::start().await?;
+        let subject = ServerUnderTest::start().await?;
         times.push(began.elapsed());
         idle = subject.resident().await? / 1000.0;
     }
+
     let median = percentile(&mut times, 0.5);
     Ok(Figure {
         work: "start, times",
@@ -33,10 +35,12 @@ pub async fn start_up() -> anyhow::Result<Figure> {
     })
 }
 
-/// Moves at ply 10 and at `ply` are timed by turns, so that both meet the same disk.
+/// Compares the time of a move at ply 10 and at `ply`. They are timed by turns, so that both meet the same disk.
 pub async fn long_game(ply: usize) -> anyhow::Result<Figure> {
-    let (subject, line) = (Subject::start().await?, endless(ply + 10));
-    let (mut client, mut times) = (subject.client().await?, [Vec::new(), Vec::new()]);
+    let subject = ServerUnderTest::start().await?;
+    let line = endless(ply + 10);
+    let mut client = subject.client().await?;
+    let mut times = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
         for (from, times) in [10, ply].into_iter().zip(&mut times) {
             let id = client.new_game(&line[..from]).await?;
@@ -47,6 +51,7 @@ pub async fn long_game(ply: usize) -> anyhow::Result<Figure> {
             }
         }
     }
+
     let [early, late] = times.map(|mut times| percentile(&mut times, 0.5));
     Ok(Figure {
         work: "late move, ply",
@@ -56,14 +61,18 @@ pub async fn long_game(ply: usize) -> anyhow::Result<Figure> {
     })
 }
 
-/// Each game has a connection, which waits for each move's answer before it sends the next.
+/// Measures the moves per second of many games at once. Each game has a connection, which waits for each move's answer
+/// before it sends the next.
 pub async fn moves(games: usize, total: usize) -> anyhow::Result<Figure> {
-    let (subject, line) = (Subject::start().await?, endless(total / games));
+    let subject = ServerUnderTest::start().await?;
+    let line = endless(total / games);
     let tables = try_join_all((0..games).map(async |_| {
         let mut client = subject.client().await?;
         anyhow::Ok((client.new_game(&[]).await?, client))
     }));
-    let (tables, began) = (tables.await?, Instant::now());
+    let tables = tables.await?;
+
+    let began = Instant::now();
     let play = |(id, mut client): (String, Client)| {
         let line = line.clone();
         tokio::spawn(async move {
@@ -74,6 +83,7 @@ pub async fn moves(games: usize, total: usize) -> anyhow::Result<Figure> {
         })
     };
     try_join_all(tables.into_iter().map(play)).await?.into_iter().collect::<anyhow::Result<()>>()?;
+
     let rate = ((games * line.len()) as f64 / began.elapsed().as_secs_f64()).round();
     Ok(Figure {
         work: "moves, games",
@@ -83,22 +93,28 @@ pub async fn moves(games: usize, total: usize) -> anyhow::Result<Figure> {
     })
 }
 
-/// From sending a move to its arrival on each of the page's streams.
+/// Measures the time from sending a move to its arrival on each of the page's streams.
 pub async fn watchers(count: usize) -> anyhow::Result<Figure> {
-    let subject = Subject::start().await?;
+    let subject = ServerUnderTest::start().await?;
     let mut mover = subject.client().await?;
-    let (id, before, mut streams) = (mover.new_game(&[]).await?, subject.resident().await?, Vec::new());
+    let id = mover.new_game(&[]).await?;
+
+    let before = subject.resident().await?;
+    let mut streams = Vec::new();
     for _ in 0..count {
         let stream =
             Client::connect(&subject.viewer).await?.open(&format!("/stream?games={id}"), None).await?;
         streams.push(tokio::spawn(arrivals(stream)));
     }
-    let (each, mut sent) = ((subject.resident().await? - before) / count as f64, Vec::new());
+    let each = (subject.resident().await? - before) / count as f64;
+
+    let mut sent = Vec::new();
     for played in endless(ROUNDS) {
         tokio::time::sleep(SETTLE).await;
         sent.push(Instant::now());
         mover.play(&id, &played).await?;
     }
+
     let mut delays = Vec::new();
     for stream in streams {
         delays.extend(stream.await??.into_iter().zip(&sent).map(|(arrived, &sent)| arrived - sent));
@@ -109,9 +125,10 @@ pub async fn watchers(count: usize) -> anyhow::Result<Figure> {
     Ok(figure)
 }
 
-/// When each ply came. A change that brings two counts as late for the first.
+/// Gives the time at which each ply came. A change that brings two plies counts as late for the first.
 async fn arrivals(mut stream: Incoming) -> anyhow::Result<Vec<Instant>> {
-    let (mut times, mut unread) = (Vec::new(), String::new());
+    let mut times = Vec::new();
+    let mut unread = String::new();
     while times.len() < ROUNDS {
         let frame = stream.frame().await.context("a stream has ended")??;
         let arrived = Instant::now();
@@ -125,14 +142,17 @@ async fn arrivals(mut stream: Incoming) -> anyhow::Result<Vec<Instant>> {
     Ok(times)
 }
 
-/// From sending a move to the answer of each `wait` that it ends.
+/// Measures the time from sending a move to the answer of each `wait` that it ends.
 pub async fn waiters(count: usize) -> anyhow::Result<Figure> {
-    let subject = Subject::start().await?;
+    let subject = ServerUnderTest::start().await?;
     let mut mover = subject.client().await?;
-    let (id, mut clients, mut delays) = (mover.new_game(&[]).await?, Vec::new(), Vec::new());
+    let id = mover.new_game(&[]).await?;
+    let mut clients = Vec::new();
     for _ in 0..count {
         clients.push(subject.client().await?);
     }
+
+    let mut delays = Vec::new();
     for (played, next) in endless(ROUNDS).iter().zip(["black", "white"].into_iter().cycle()) {
         let path = format!("/api/games/{id}/wait?color={next}");
         let wait = |mut client: Client| {
@@ -163,13 +183,17 @@ fn delay(work: &'static str, size: usize, mut delays: Vec<Duration>) -> Figure {
 }
 
 pub async fn open_games(count: usize) -> anyhow::Result<Figure> {
-    let (subject, line) = (Subject::start().await?, endless(20));
-    let (mut client, before) = (subject.client().await?, subject.resident().await?);
+    let subject = ServerUnderTest::start().await?;
+    let line = endless(20);
+    let mut client = subject.client().await?;
+    let before = subject.resident().await?;
     for _ in 0..count {
         client.new_game(&line).await?;
     }
+
     let after = subject.resident().await?;
-    let (each, all) = ((after - before) / count as f64, after / 1000.0);
+    let each = (after - before) / count as f64;
+    let all = after / 1000.0;
     Ok(Figure {
         work: "memory, games",
         size: count,

@@ -39,6 +39,7 @@ pub fn run(Flags { shrink, output }: Flags) -> anyhow::Result<()> {
             () = stop => Err(Interrupted::default().into()),
         }
     })?;
+
     let line = |Figure { work, size, text, .. }: &Figure| format!("{work:<18}{size:>9}  {text}");
     let entry =
         |Figure { work, size, numbers, .. }: &Figure| json!({"work": work, "size": size, "figures": numbers});
@@ -49,8 +50,8 @@ pub fn run(Flags { shrink, output }: Flags) -> anyhow::Result<()> {
 }
 
 async fn measure(shrink: usize) -> anyhow::Result<Vec<Figure>> {
-    let (bar, mut figures) =
-        (progress_bar(3), vec![load::start_up().await?, load::long_game(1000 / shrink).await?]);
+    let bar = progress_bar(3);
+    let mut figures = vec![load::start_up().await?, load::long_game(1000 / shrink).await?];
     for times in [1, 10] {
         bar.inc(1);
         let size = |usual: usize| usual * times / shrink;
@@ -66,7 +67,7 @@ async fn measure(shrink: usize) -> anyhow::Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// In milliseconds, the time that this share of `times` keeps within.
+/// The time, in milliseconds, that this share of `times` keeps within.
 fn percentile(times: &mut [Duration], share: f64) -> f64 {
     times.sort();
     let place = (times.len() as f64 * share) as usize;

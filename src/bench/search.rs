@@ -16,7 +16,8 @@ const POSITIONS: [&str; 4] = [
 ];
 const SIGNATURE_DEPTH: u8 = 9;
 
-/// `nodes` for each position. The signature is the nodes of a fixed depth, which change only if the search does.
+/// Measures the speed of searching `nodes` nodes in each position. The signature is the count of nodes to a fixed
+/// depth, which changes only if the search does.
 pub fn speed(nodes: usize) -> Figure {
     let total = |depth, nodes| -> u64 {
         let positions = POSITIONS.into_iter().flat_map(read_fen);
@@ -24,7 +25,8 @@ pub fn speed(nodes: usize) -> Figure {
             .map(|start| Request { depth, nodes, ..Request::new(&start, &[]) }.run(&|| false).nodes)
             .sum()
     };
-    let (signature, began) = (total(SIGNATURE_DEPTH, u64::MAX), Instant::now());
+    let signature = total(SIGNATURE_DEPTH, u64::MAX);
+    let began = Instant::now();
     let rate = total(Request::DEEPEST, nodes as u64) as f64 / began.elapsed().as_secs_f64();
     Figure {
         work: "search, nodes",

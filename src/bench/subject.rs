@@ -12,20 +12,21 @@ use tokio::{
 
 use super::client::Client;
 
-pub struct Subject {
+pub struct ServerUnderTest {
     pub api: String,
     pub viewer: String,
     child: Child,
     _folder: TempDir,
 }
 
-impl Subject {
+impl ServerUnderTest {
     pub async fn start() -> anyhow::Result<Self> {
         let folder = TempDir::new()?;
         let mut command = Command::new(env::current_exe()?);
         command.args(["serve", "--api-port", "0", "--viewer-port", "0", "--data-dir"]).arg(folder.path());
         command.env_clear().env("CHESS_KEYS", "env").stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.kill_on_drop(true).spawn()?;
+
         let mut lines = BufReader::new(child.stdout.take().context("the server has no output")?).lines();
         let mut address = async || {
             let line = lines.next_line().await?.unwrap_or_default();
@@ -40,7 +41,7 @@ impl Subject {
         Client::connect(&self.api).await
     }
 
-    /// In kB.
+    /// The server's resident memory, in kB.
     pub async fn resident(&self) -> anyhow::Result<f64> {
         let pid = self.child.id().context("the server has ended")?.to_string();
         let listed =
