@@ -8,13 +8,13 @@ use shakmaty::{ByColor, Chess, Move, Position};
 use wire::Limits;
 
 #[derive(Clone, Default)]
-pub struct Line {
+pub struct UciPosition {
     pub start: Chess,
     pub moves: Vec<Move>,
 }
 
-impl Line {
-    /// `words` follow `position`.
+impl UciPosition {
+    /// Reads the words that follow `position`.
     pub fn read(words: &[&str], variant: Variant) -> anyhow::Result<Self> {
         let (head, moves) =
             words.split_at(words.iter().position(|&word| word == "moves").unwrap_or(words.len()));
@@ -23,6 +23,7 @@ impl Line {
             ["fen", fields @ ..] => read_fen_as(&fields.join(" "), variant)?,
             _ => bail!("it is position startpos or position fen"),
         };
+
         let mut position = start.clone();
         let play =
             |typed: &&str| read_move(&position, typed).inspect(|&played| position.play_unchecked(played));
@@ -36,12 +37,12 @@ pub struct Go {
     pub left: ByColor<Option<Duration>>,
     increment: ByColor<Duration>,
     moves_to_go: Option<u32>,
-    /// No move may be sent before `stop` or `ponderhit`.
+    /// Set if no move may be sent before `stop` or `ponderhit`.
     pub is_open_ended: bool,
 }
 
 impl Go {
-    /// `words` follow `go`. A clock that has run below zero counts as empty.
+    /// Reads the words that follow `go`. A clock that has run below zero counts as empty.
     pub fn read(words: &[&str]) -> Self {
         let number = |name: &str| {
             let typed: i64 = words.iter().skip_while(|&&word| word != name).nth(1)?.parse().ok()?;
@@ -61,7 +62,7 @@ impl Go {
         }
     }
 
-    /// Controls under which a player who has made `played` moves stands as the command says.
+    /// The time controls under which a player who has made `played` moves stands as the command says.
     pub fn controls(&self, played: usize, overhead: Duration) -> ByColor<Option<TimeControl>> {
         let moves = self.moves_to_go.and_then(|more| NonZeroU32::new(more.saturating_add(played as u32)));
         ByColor::new_with(|color| {

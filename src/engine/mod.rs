@@ -11,10 +11,10 @@ use std::{
 };
 
 use anyhow::ensure;
-use commands::{Go, Line};
+use commands::{Go, UciPosition};
 use game::{Event, Game, GameId, Moment, MoveReport, PlayerSpec, Seat, Setup, Timing, Variant};
 use players::{Origin, Priority, Registry, Turn};
-use search::Order;
+use search::SearchOrder;
 use shakmaty::{ByColor, Move};
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -46,23 +46,24 @@ pub struct Flags {
     players: serve::PlayerFlags,
 }
 
-struct Engine {
+struct UciEngine {
     registry: Registry,
     spec: PlayerSpec,
     plays_chess960: bool,
     variant: Variant,
     overhead: Duration,
     game: GameId,
-    /// `None` after a position that could not be read.
-    line: Option<Line>,
-    /// Its own moves in this game, by the plies before them. Jev's planner goes by its earlier judgements.
+    /// The position to search, or `None` after one that could not be read.
+    line: Option<UciPosition>,
+    /// The player's own moves in this game, by the number of plies before them. Jev's planner goes by its earlier
+    /// judgements.
     own_moves: HashMap<usize, (Move, MoveReport)>,
-    search: Option<Search>,
+    search: Option<RunningSearch>,
 }
 
-struct Search {
+struct RunningSearch {
     plies: usize,
-    orders: watch::Sender<Order>,
+    orders: watch::Sender<SearchOrder>,
     task: JoinHandle<Option<(Move, MoveReport)>>,
 }
 
@@ -76,7 +77,7 @@ pub fn run(Flags { player, players }: Flags) -> anyhow::Result<()> {
     process::run(async |stop| {
         let resources = registry.resources.clone();
         let served = tokio::select! {
-            served = async { Engine::new(registry, spec).await?.serve().await } => served,
+            served = async { UciEngine::new(registry, spec).await?.serve().await } => served,
             () = stop => Ok(()),
         };
         resources.dismiss_all().await;
@@ -88,7 +89,7 @@ fn send(line: impl Display) {
     writeln!(io::stdout(), "{line}").ok();
 }
 
-/// On one line, so that no part of a model's text can pass for a command.
+/// Sends `text` as an `info string`. It is put on one line, so that no part of a model's text can pass for a command.
 fn tell(text: impl ToString) {
     let text = text.to_string();
     let words: Vec<_> = text
@@ -98,8 +99,8 @@ fn tell(text: impl ToString) {
     send(format!("info string {}", words.join(" ")));
 }
 
-impl Engine {
-    /// It fails at once if the player cannot play, and leaves its program started.
+impl UciEngine {
+    /// Fails at once if the player cannot play, and leaves the player's program started.
     async fn new(registry: Registry, spec: PlayerSpec) -> anyhow::Result<Self> {
         let player = registry.machine(&spec)?;
         player.vet(Variant::Standard).await?;
@@ -111,7 +112,7 @@ impl Engine {
             variant: Variant::Standard,
             overhead: Duration::from_millis(USUAL_OVERHEAD_MS),
             game: GameId::from_random_bits(rand::random()),
-            line: Some(Line::default()),
+            line: Some(UciPosition::default()),
             own_moves: HashMap::new(),
             search: None,
         })
@@ -126,10 +127,11 @@ impl Engine {
                 ["setoption", "name", setting @ ..] => self.set(&setting.join(" ")),
                 ["ucinewgame"] => {
                     self.finish_search().await;
-                    (self.game, self.own_moves) = (GameId::from_random_bits(rand::random()), HashMap::new());
+                    self.game = GameId::from_random_bits(rand::random());
+                    self.own_moves = HashMap::new();
                 }
                 ["position", words @ ..] => {
-                    self.line = Line::read(words, self.variant)
+                    self.line = UciPosition::read(words, self.variant)
                         .inspect_err(|fault| tell(format!("position: {fault:#}")))
                         .ok();
                 }
@@ -137,8 +139,8 @@ impl Engine {
                     self.finish_search().await;
                     self.begin_search(Go::read(words))?;
                 }
-                ["ponderhit"] => self.order(Order::Answer),
-                ["stop"] => self.order(Order::Stop),
+                ["ponderhit"] => self.order(SearchOrder::Answer),
+                ["stop"] => self.order(SearchOrder::Stop),
                 ["quit"] => return Ok(()),
                 _ => {}
             }
@@ -180,16 +182,22 @@ impl Engine {
         }
     }
 
-    fn order(&self, order: Order) {
+    fn order(&self, order: SearchOrder) {
         if let Some(search) = &self.search {
             search.orders.send_replace(order);
         }
     }
 
     async fn finish_search(&mut self) {
-        if let Some(Search { plies, orders, task }) = self.search.take() {
-            orders.send_modify(|order| *order = if *order == Order::Hold { Order::Stop } else { *order });
-            self.own_moves.extend(task.await.ok().flatten().map(|own| (plies, own)));
+        if let Some(RunningSearch { plies, orders, task }) = self.search.take() {
+            orders.send_modify(|order| {
+                if *order == SearchOrder::Hold {
+                    *order = SearchOrder::Stop;
+                }
+            });
+            if let Ok(Some(own)) = task.await {
+                self.own_moves.insert(plies, own);
+            }
         }
     }
 
@@ -205,9 +213,10 @@ impl Engine {
 
         let plies = game.as_ref().map_or(0, |game| game.log().len());
         let turn = game.map(|game| Turn::new(self.game.clone(), game, Moment::default(), Priority::Lab));
-        let (orders, ordered) = watch::channel(if go.is_open_ended { Order::Hold } else { Order::Answer });
+        let (orders, ordered) =
+            watch::channel(if go.is_open_ended { SearchOrder::Hold } else { SearchOrder::Answer });
         let task = tokio::spawn(search::answer(player, turn, limit, ordered));
-        self.search = Some(Search { plies, orders, task });
+        self.search = Some(RunningSearch { plies, orders, task });
         Ok(())
     }
 
@@ -222,11 +231,12 @@ impl Engine {
         }
     }
 
-    fn replay(&self, Line { start, moves }: &Line, go: &Go) -> Game {
+    fn replay(&self, UciPosition { start, moves }: &UciPosition, go: &Go) -> Game {
         let timing = Timing { controls: go.controls(moves.len() / 2, self.overhead), ..Timing::default() };
         let setup =
             Setup { start: start.clone(), timing, ..Setup::new(ByColor::new_with(|_| Seat::agent())) };
         let mut game = Game::new(setup, Moment::default());
+
         for (plies, &played) in moves.iter().enumerate() {
             let report = self
                 .own_moves

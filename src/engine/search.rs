@@ -9,27 +9,27 @@ use tokio::{sync::watch, time::timeout};
 
 use super::{send, tell};
 
-/// What the protocol has for no move.
+/// What UCI sends when there is no move.
 const NULL_MOVE: &str = "0000";
-/// In bytes.
+/// The most bytes of a model's thinking or reply that are passed on.
 const LONGEST_TEXT: usize = 4000;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Order {
+pub enum SearchOrder {
     /// Think, and send no move yet.
     Hold,
     Answer,
     Stop,
 }
 
-/// Gives the player's move, if it found one. There is no `turn` if the position could not be read.
+/// Sends `bestmove`, and gives the player's move if it found one. There is no `turn` if the position could not be read.
 ///
 /// `limit` runs from when the order is no longer to hold. After it a search is hurried, and a model is still waited for.
 pub async fn answer(
     player: Arc<dyn Player>,
     turn: Option<Turn>,
     limit: Option<Duration>,
-    mut orders: watch::Receiver<Order>,
+    mut orders: watch::Receiver<SearchOrder>,
 ) -> Option<(Move, MoveReport)> {
     let mut best = NULL_MOVE.to_owned();
     let mut choice = None;
@@ -40,17 +40,17 @@ pub async fn answer(
             best = uci(&position, played);
         }
     }
-    orders.wait_for(|&order| order != Order::Hold).await.ok();
+    orders.wait_for(|&order| order != SearchOrder::Hold).await.ok();
     send(format!("bestmove {best}"));
     choice
 }
 
-/// A player that fails has lost, as in a match. Another's move would flatter it.
+/// Asks the player for its move. A player that fails has lost, as in a match: another's move would flatter it.
 async fn choose(
     player: &dyn Player,
     turn: Turn,
     limit: Option<Duration>,
-    orders: watch::Receiver<Order>,
+    orders: watch::Receiver<SearchOrder>,
 ) -> Option<(Move, MoveReport)> {
     let game = turn.game.clone();
     let hurry = turn.hurry.clone();
@@ -63,9 +63,12 @@ async fn choose(
         choice = consult(player, turn, Arc::new(tell_of_request)) => choice,
         never = hurrying => never,
     };
+
     match &choice {
         Ok((played, report)) => {
-            wire::remarks(report).iter().for_each(tell);
+            for remark in wire::remarks(report) {
+                tell(remark);
+            }
             send(info(&game, *played, report));
         }
         Err(Fault::BadAnswer(_)) => tell("no legal move within the tries"),
@@ -74,9 +77,9 @@ async fn choose(
     choice.ok()
 }
 
-async fn time_is_up(limit: Option<Duration>, mut orders: watch::Receiver<Order>) {
-    orders.wait_for(|&order| order != Order::Hold).await.ok();
-    let stopped = orders.wait_for(|&order| order == Order::Stop);
+async fn time_is_up(limit: Option<Duration>, mut orders: watch::Receiver<SearchOrder>) {
+    orders.wait_for(|&order| order != SearchOrder::Hold).await.ok();
+    let stopped = orders.wait_for(|&order| order == SearchOrder::Stop);
     timeout(limit.unwrap_or(Duration::MAX), stopped).await.ok();
 }
 
