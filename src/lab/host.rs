@@ -18,7 +18,7 @@ use players::{Origin, Registry};
 use server::{Config, Durability, Server};
 use store::Role;
 
-use super::{pgn_file::PgnFile, played::Played, progress::Progress, terms::USUAL_SEED};
+use super::{pgn_file::PgnFile, played::PlayedRun, progress::RunProgress, terms::USUAL_SEED};
 use crate::{
     caller::Parent,
     output::{Output, say},
@@ -32,9 +32,9 @@ const TICK: Duration = Duration::from_millis(250);
 const FAREWELL: Duration = Duration::from_secs(10);
 /// How long the server stays up for an open page to show the run's end.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
-/// Long enough to go from the last game to the result.
+/// How long the server stays up for a person, who has to go from the last game to the result.
 const PERSONS_LAST_LOOK: Duration = Duration::from_secs(30);
-/// Enough for an owner that has stored a run's stop to let go of it.
+/// How long to wait for an owner that has stored a run's stop to let go of the run.
 const HANDOVER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, clap::Args)]
@@ -127,17 +127,17 @@ impl Host {
         self.failure.is_some()
     }
 
-    /// An error if a run was cut short. Call it after printing what is finished.
+    /// Gives an error if a run was cut short. Call it after printing what is finished.
     pub fn check(&mut self) -> anyhow::Result<()> {
         self.failure.take().map_or(Ok(()), Err)
     }
 
-    /// With `resume`, it goes on with the same run if there is one.
+    /// Plays the run. With `resume`, an earlier run with the same players and terms goes on, if there is one.
     pub async fn play(
         &mut self,
         Wish { config, book, unstated }: Wish,
         resume: bool,
-    ) -> anyhow::Result<Played> {
+    ) -> anyhow::Result<PlayedRun> {
         let is_paid = config.players.iter().any(|spec| self.players.cost(spec).is_paid());
         let earlier = if resume || is_paid {
             operator::earlier(
@@ -149,6 +149,7 @@ impl Host {
         } else {
             Earlier::Nothing
         };
+
         let start = match earlier {
             Earlier::Same { id, config, .. } if resume => Start::Repeat(id, *config),
             Earlier::Unfinished(id) if resume => bail!(
@@ -178,7 +179,7 @@ impl Host {
         self.see_through(start, &config, book).await
     }
 
-    pub async fn resume(&mut self, run: &Run, extent: ExtentTerms) -> anyhow::Result<Played> {
+    pub async fn resume(&mut self, run: &Run, extent: ExtentTerms) -> anyhow::Result<PlayedRun> {
         let config = run.extended(extent.clone(), &self.players)?;
         self.see_through(Start::Resume(run.id.clone(), extent), &config, None).await
     }
@@ -195,6 +196,8 @@ impl Host {
         }
     }
 
+    /// How many searches the run may have at once.
+    ///
     /// Games with a model or an agent are many at once because they mostly wait, which is no reason to crowd the engines.
     /// Between engines the operator's word holds, since they may search on other machines.
     fn searches_at_once(&self, run: &RunConfig) -> usize {
@@ -216,7 +219,7 @@ impl Host {
         start: Start,
         run: &RunConfig,
         book: Option<Book>,
-    ) -> anyhow::Result<Played> {
+    ) -> anyhow::Result<PlayedRun> {
         let config = self.fitted_to(run);
         let watch = self.watch;
         let serves = watch || run.has_outsider();
@@ -230,6 +233,7 @@ impl Host {
             opened = opening => opened?,
             () = &mut self.stop => return Err(Interrupted::default().into()),
         };
+
         let part = RunPart::whole(owned.run.clone());
         if run.has_outsider() {
             lab.confine_to(&part.run);
@@ -242,7 +246,7 @@ impl Host {
 
         let mut unwritten = self.pgn.as_mut().map(|file| file.of_run(&part));
         let watching = async {
-            let mut progress = Progress::new(self.output);
+            let mut progress = RunProgress::new(self.output);
             loop {
                 progress.show(&part.view());
                 if let Some(unwritten) = &mut unwritten {
@@ -264,6 +268,7 @@ impl Host {
             }
             ending
         };
+
         let ending = match server {
             Some(server) => server.run(working).await,
             None => lab.games.keep_up_during(working).await,
@@ -275,7 +280,7 @@ impl Host {
 
         let run = &part.run;
         let complete = run.status() == MatchStatus::Finished;
-        let stopped = ending.disk_fault.or(run.stopped()).filter(|_| !complete);
+        let stopped = if complete { None } else { ending.disk_fault.or(run.stopped()) };
         self.failure = match (&stopped, written) {
             (Some(_), _) if ending.was_interrupted => Some(Interrupted(advice(run)).into()),
             (Some(cause), _) => Some(anyhow!("the run is incomplete: {cause}{}", advice(run))),
@@ -285,7 +290,7 @@ impl Host {
             }
             (None, Ok(())) => ending.was_interrupted.then(|| Interrupted::default().into()),
         };
-        Ok(Played {
+        Ok(PlayedRun {
             report: part.view().into_report(),
             id: run.id.clone(),
             seed: run.config.seed(),
@@ -327,7 +332,8 @@ async fn take_over(lab: &Lab, id: &MatchId) -> anyhow::Result<OwnedRun> {
                  folder, or stop it first: computer-chess runs stop {id}"
             );
         }
-        if !std::mem::replace(&mut has_told, true) {
+        if !has_told {
+            has_told = true;
             say(format!(
                 "Run {id} has stopped, and still waits for answers that are paid for. It goes on after those."
             ));
@@ -335,13 +341,13 @@ async fn take_over(lab: &Lab, id: &MatchId) -> anyhow::Result<OwnedRun> {
     }
 }
 
-struct Ending {
+struct RunEnding {
     was_interrupted: bool,
-    /// Set if the run could not even store its stop.
+    /// The error of the disk, if the run could not even store its stop.
     disk_fault: Option<String>,
 }
 
-async fn play_out(lab: &Lab, owned: OwnedRun, stop: &mut Stop) -> Ending {
+async fn play_out(lab: &Lab, owned: OwnedRun, stop: &mut Stop) -> RunEnding {
     let run = owned.run.clone();
     let mut was_interrupted = false;
     let interruption = async {
@@ -356,13 +362,14 @@ async fn play_out(lab: &Lab, owned: OwnedRun, stop: &mut Stop) -> Ending {
         never = interruption => never,
     };
     drop(owned);
+
     if !was_interrupted {
         paid_moves::finish(&lab.games).await;
         if played.is_ok() {
             tokio::time::timeout(FAREWELL, run.until_agents_know()).await.ok();
         }
     }
-    Ending { was_interrupted, disk_fault: played.err().map(|fault| fault.error) }
+    RunEnding { was_interrupted, disk_fault: played.err().map(|fault| fault.error) }
 }
 
 /// How to go on with a run that was cut short, as the end of a sentence.
@@ -397,6 +404,7 @@ fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
             _ => say(format!("To stop or resume it from its page, keep its stop key: {key}")),
         }
     }
+
     let slots = run.config.concurrency();
     if run.config.has(SeatKind::is_agent) && slots > 1 {
         say(format!("For several games at once, ask for each with a slot, from 0 to {}.", slots - 1));

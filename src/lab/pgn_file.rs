@@ -26,7 +26,8 @@ pub struct Unwritten<'a> {
     file: &'a mut PgnFile,
     run: Arc<Run>,
     fixtures: VecDeque<Fixture>,
-    /// A file that cannot be written is no reason to stop a run, so this is told only at the end.
+    /// The first error in writing. A file that cannot be written is no reason to stop a run, so this is told only at
+    /// the end.
     failure: Option<anyhow::Error>,
 }
 
@@ -39,6 +40,7 @@ impl PgnFile {
             if !old.is_file() || old.len() == 0 {
                 return Ok(Self { format, path: path.into(), file, draft: None, has_games: false });
             }
+
             let path = path.canonicalize()?;
             let draft = path.with_added_extension("part");
             let file = File::create(&draft)?;
@@ -84,7 +86,9 @@ impl Unwritten<'_> {
 
     /// Writes every game that has been scored.
     pub async fn finish(mut self, lab: &Lab) -> anyhow::Result<()> {
-        self.failure.take().map_or(Ok(()), Err)?;
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
         while let Some(fixture) = self.fixtures.pop_front() {
             self.write(lab, fixture).await?;
         }

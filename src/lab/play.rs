@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 use super::{
     book, dry_run,
     host::{self, Host, Wish},
-    played::Played,
+    played::PlayedRun,
     player_help, terms,
 };
 use crate::{output::Output, process};
 
 const MOST_SETTINGS: usize = 256;
 
-type Cell = fn(&Report) -> Option<String>;
+type CellOfReport = fn(&Report) -> Option<String>;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -55,6 +55,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         if flags.forecast.dry_run {
             return dry_run::print(&host, wishes, flags.output);
         }
+
         let mut rows = Vec::new();
         for (setting, wish) in settings.into_iter().zip(wishes) {
             if !host.has_failed() {
@@ -83,9 +84,10 @@ impl Flags {
     }
 }
 
-/// Every combination of the swept values, each as options for a player. With no sweep, one that is empty.
+/// Every combination of the swept values, each as options for a player. With no sweep, there is one empty setting.
 fn settings(sweeps: &[String]) -> anyhow::Result<Vec<String>> {
-    sweeps.iter().try_fold(vec![String::new()], |settings, sweep| {
+    let mut settings = vec![String::new()];
+    for sweep in sweeps {
         let (key, values) = sweep.split_once('=').context("a sweep is KEY=VALUE,VALUE, as search=0.2,0.6")?;
         let grow = |setting: &String| {
             let before = if setting.is_empty() { String::new() } else { format!("{setting},") };
@@ -93,12 +95,13 @@ fn settings(sweeps: &[String]) -> anyhow::Result<Vec<String>> {
         };
         let grown: Vec<_> = settings.iter().flat_map(grow).collect();
         ensure!(grown.len() <= MOST_SETTINGS, "a sweep has at most {MOST_SETTINGS} settings");
-        Ok(grown)
-    })
+        settings = grown;
+    }
+    Ok(settings)
 }
 
-fn sweep_json(rows: &[(String, Played)]) -> Value {
-    let row = |(setting, played): &(String, Played)| {
+fn sweep_json(rows: &[(String, PlayedRun)]) -> Value {
+    let row = |(setting, played): &(String, PlayedRun)| {
         let mut row = json!(played);
         row["setting"] = setting.as_str().into();
         row
@@ -106,12 +109,12 @@ fn sweep_json(rows: &[(String, Played)]) -> Value {
     json!({"sweep": rows.iter().map(row).collect::<Vec<_>>()})
 }
 
-/// A column that no setting has a figure for is left out.
-fn table(rows: &[(String, Played)]) -> String {
+/// The table of a sweep, with a row for each setting. A column that no setting has a figure for is left out.
+fn table(rows: &[(String, PlayedRun)]) -> String {
     let reports: Vec<_> =
         rows.iter().filter_map(|(setting, played)| Some((setting, played.report.of_a_match()?))).collect();
     let against = format!("Elo against {}", reports.first().map_or("", |(_, report)| &report.players.b));
-    let columns: [(&str, Cell); 6] = [
+    let columns: [(&str, CellOfReport); 6] = [
         ("Score", |report| Some(report.score.to_string())),
         (&against, |report| Some(report.elo() + if report.mock { " (mock)" } else { "" })),
         ("Legal", |report| {
@@ -126,6 +129,7 @@ fn table(rows: &[(String, Played)]) -> String {
         }),
         ("A departure's mean cost", |report| report.conduct.a.impact.as_ref()?.mean_cost()),
     ];
+
     let filled = columns.iter().filter(|(_, cell)| reports.iter().any(|(_, report)| cell(report).is_some()));
     let mut lines = vec![
         ["Setting".into()].into_iter().chain(filled.clone().map(|(title, _)| title.to_string())).collect(),

@@ -6,11 +6,11 @@ use game::MatchId;
 use lab_wire::{PairingReport, PlayerPrice, RunReport};
 use serde::{Serialize, Serializer};
 
-pub struct Played {
+pub struct PlayedRun {
     pub report: RunReport,
     pub id: MatchId,
     pub seed: u64,
-    /// False after Ctrl-C, and with `stopped`.
+    /// Whether the run has finished. It has not after Ctrl-C, or if `stopped` gives a cause.
     pub complete: bool,
     pub stopped: Option<String>,
     pub prices: Vec<PlayerPrice>,
@@ -34,7 +34,7 @@ struct Ratings<R> {
     ratings: Vec<R>,
 }
 
-impl Played {
+impl PlayedRun {
     fn with_ending<'a, R>(&'a self, report: R, id: &'a MatchId) -> WithEnding<'a, R> {
         WithEnding {
             report,
@@ -48,7 +48,7 @@ impl Played {
 }
 
 /// Each of several ratings is written as a single one would be.
-impl Serialize for Played {
+impl Serialize for PlayedRun {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.report {
             RunReport::Tournament(all) if all.is_of_ratings() => {
@@ -62,7 +62,7 @@ impl Serialize for Played {
     }
 }
 
-impl fmt::Display for Played {
+impl fmt::Display for PlayedRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.report {
             _ if self.complete => self.report.fmt(f),

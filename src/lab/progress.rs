@@ -12,7 +12,7 @@ use crate::{
 
 const NEWS_INTERVAL: Duration = Duration::from_secs(10);
 
-pub struct Progress {
+pub struct RunProgress {
     bar: ProgressBar,
     last_line: Instant,
     measured_rung: Option<u8>,
@@ -21,7 +21,7 @@ pub struct Progress {
     last_sent: String,
 }
 
-impl Progress {
+impl RunProgress {
     pub fn new(output: Output) -> Self {
         Self {
             bar: progress_bar(0),
@@ -32,9 +32,10 @@ impl Progress {
         }
     }
 
-    /// Where the output is piped, a line now and then takes the place of the bar.
+    /// Updates the bar. Where the output is piped, a line now and then takes the place of the bar.
     pub fn show(&mut self, view: &RunView) {
-        let (state, spending) = (view.state(), view.state().spending());
+        let state = view.state();
+        let spending = view.state().spending();
         let (done, all, message) = match &state.measuring {
             Some(measuring) => (measuring.games, measuring.most_games as usize, measuring.to_string()),
             None => (state.played_games, state.planned_games, standing(view, spending.as_deref())),
@@ -42,18 +43,22 @@ impl Progress {
         if self.output.stdio {
             return self.send(format!("{done}/{all}  {message}"));
         }
+
         self.bar.set_length(all as u64);
         self.bar.set_position(done.into());
         self.bar.set_message(message);
+
         let rung = state.measuring.as_ref().map(|measuring| measuring.rung);
         let has_news = rung > self.measured_rung || self.last_line.elapsed() >= NEWS_INTERVAL;
         if self.bar.is_hidden() && has_news {
             say(format!("{done}/{all}  {}", self.bar.message()));
-            (self.last_line, self.measured_rung) = (Instant::now(), rung.max(self.measured_rung));
+            self.last_line = Instant::now();
+            self.measured_rung = rung.max(self.measured_rung);
         }
     }
 
-    /// Only news is sent, since the module reads nothing while a function thinks.
+    /// Tells the Python module of the progress. Only news is sent, since the module reads nothing while a function
+    /// thinks.
     fn send(&mut self, text: String) {
         if text != self.last_sent {
             self.last_sent.clone_from(&text);
@@ -75,7 +80,10 @@ fn standing(view: &RunView, spending: Option<&str>) -> String {
         }
         RunView::Tournament(view) => {
             let leader = view.report.standings.first().filter(|first| first.score.games > 0);
-            leader.map(|first| format!("{} leads{cost}", first.player)).unwrap_or(cost)
+            match leader {
+                Some(first) => format!("{} leads{cost}", first.player),
+                None => cost,
+            }
         }
     }
 }
