@@ -26,9 +26,11 @@ pub fn run(Flags { file, data_dir, output }: Flags) -> anyhow::Result<()> {
         "{} is no data folder, so there is nothing to back up",
         reader.folder().display()
     );
+
     process::run(async |_| {
         reader.back_up(&file).with_context(|| format!("cannot write {}", file.display()))
     })?;
+
     let bytes = file.metadata()?.len();
     let text = format!(
         "Backed up {} to {} ({:.1} MB). It holds every prompt, reply and player's spec.",

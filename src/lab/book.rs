@@ -15,7 +15,7 @@ use crate::output::say;
 pub struct Flags {
     /// Of a file's openings; random is fixed by the seed [default: sequential]
     #[arg(long, value_name = "ORDER")]
-    book_order: Option<Order>,
+    book_order: Option<BookOrder>,
     /// Cut a file's openings to this length
     #[arg(long, value_name = "N")]
     book_plies: Option<usize>,
@@ -27,7 +27,7 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Order {
+enum BookOrder {
     Sequential,
     Random,
 }
@@ -48,7 +48,7 @@ impl Flags {
     fn terms(&self, Terms { game, schedule, .. }: &Terms) -> anyhow::Result<BookTerms> {
         Ok(BookTerms {
             variant: chosen_variant(game.variant, game.position)?,
-            shuffled_by: (self.book_order == Some(Order::Random))
+            shuffled_by: (self.book_order == Some(BookOrder::Random))
                 .then(|| schedule.seed.unwrap_or(USUAL_SEED)),
             plies: self.book_plies,
             skipped: self.book_start.map_or(0, |start| start.get() - 1),

@@ -14,7 +14,7 @@ pub struct Flags {
     pub dry_run: bool,
 }
 
-/// There are several wishes only in a sweep.
+/// Prints the forecast of each run. There are several wishes only in a sweep.
 pub fn print(host: &Host, wishes: Vec<Wish>, output: Output) -> anyhow::Result<()> {
     let pools = Pools::read(&serve::reader(Some(host.data_dir().into()))?)?;
     let forecast = |Wish { config, book, .. }| config.forecast(book, &host.players, &pools);

@@ -49,6 +49,7 @@ pub fn run(Flags { only, positions, seed, judge, players, output }: Flags) -> an
         None => models.judge,
     };
     let suite = Suite::new(if only.is_empty() { Experiment::ALL } else { &only }, positions.into(), seed);
+
     let Usage { requests, input_tokens, cost_usd, .. } = suite.expected_usage(&judge);
     if judge.mode() == Mode::Live {
         say(format!(
@@ -61,6 +62,7 @@ pub fn run(Flags { only, positions, seed, judge, players, output }: Flags) -> an
             ensure!(io::stdin().read_line(&mut String::new())? > 0, "nothing was sent");
         }
     }
+
     let bar = progress_bar(requests as usize);
     let findings = tokio::runtime::Runtime::new()?.block_on(suite.run(&judge, || bar.inc(1)));
     drop(bar);

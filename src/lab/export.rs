@@ -39,7 +39,10 @@ pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<(
     let reviewer = review.then(|| {
         Resources::new(EngineConfig { stockfish, ..EngineConfig::default() }, Default::default(), 1)
     });
-    reviewer.iter().try_for_each(|resources| resources.check(Engine::Stockfish))?;
+    if let Some(resources) = &reviewer {
+        resources.check(Engine::Stockfish)?;
+    }
+
     process::run(async |mut stop| {
         for id in progress_bar(games.len()).wrap_iter(games.iter()) {
             let subject = Reviewable::own(id.clone(), reader.game(id)?);
@@ -55,6 +58,7 @@ pub fn run(Flags { id, review, data_dir, stockfish }: Flags) -> anyhow::Result<(
                 review = reviewing => review?,
                 () = &mut stop => return Err(Interrupted::default().into()),
             };
+
             let rows = subject
                 .game
                 .finished()

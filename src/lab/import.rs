@@ -38,7 +38,7 @@ pub struct Flags {
 struct Added {
     #[serde(flatten)]
     merged: Merged,
-    /// Those that the games of PGN files belong to.
+    /// The pools that the games of PGN files belong to.
     pools: Vec<PoolChange>,
     /// Games that are kept up to a move that cannot be played.
     broken_off_games: usize,
@@ -52,7 +52,7 @@ pub fn run(Flags { paths, pool, undo, input, data_dir, output }: Flags) -> anyho
     let bar = progress_bar(0);
     let mut added = Added::default();
 
-    // All are checked before any is added, so that one bad path changes nothing.
+    // All paths are checked before any is added, so that one bad path changes nothing.
     let mut pgn = PgnImport::new(&pools, pool.as_deref()).map_err(|fault| anyhow!("--pool: {fault}"))?;
     let mut databases = Vec::new();
     for path in &paths {
@@ -85,20 +85,21 @@ pub fn run(Flags { paths, pool, undo, input, data_dir, output }: Flags) -> anyho
         added.pools = pools;
     }
     drop(bar);
+
     tell_of_skips(&added.skips);
-    output.print(
-        if undo { format!("Games taken out: {}.", added.merged.games) } else { in_words(&added) },
-        &added,
-    )
+    let text = if undo { format!("Games taken out: {}.", added.merged.games) } else { in_words(&added) };
+    output.print(text, &added)
 }
 
 fn read_pgn(path: &Path, input: input::Flags, pgn: &mut PgnImport, skips: &mut Skips) -> anyhow::Result<()> {
-    let (games_before, skips_before) = (pgn.games(), skips.skipped.len());
+    let games_before = pgn.games();
+    let skips_before = skips.skipped.len();
     pgn.begin_file();
     input.read(path, |text| Ok(skips.read(&path.display().to_string(), text, pgn)?))?;
     if let Some(refusal) = &pgn.refusal {
         bail!("{refusal}");
     }
+
     let first_skip =
         skips.skipped.get(skips_before).map(|skip| format!(" (of its first game: {})", skip.reason));
     ensure!(

@@ -36,7 +36,7 @@ fn encoding(name: &str) -> anyhow::Result<&'static Encoding> {
 }
 
 impl Flags {
-    /// `work` also gets a way to tell of each entry that it leaves out.
+    /// Like [`Self::read`], but `work` also gets a way to tell of each entry that it leaves out.
     pub fn read_entries<T>(
         self,
         path: &Path,
@@ -56,7 +56,7 @@ impl Flags {
         entries
     }
 
-    /// `work` gets the file's text as UTF-8.
+    /// Unpacks and decodes the file, and hands its text to `work` as UTF-8.
     pub fn read<T>(
         self,
         path: &Path,

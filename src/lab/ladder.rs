@@ -39,6 +39,7 @@ pub fn run(Flags { course, measure, seed, output, start }: Flags) -> anyhow::Res
         })?,
         None => course.ladder().clone(),
     };
+
     let line = |RatedRung { rung, estimate, plays }: &RatedRung| {
         format!("{rung:>2}  {:<38}{plays}", elo_in_words(*estimate, false))
     };
@@ -65,7 +66,8 @@ async fn measure_again(
     seed: u64,
     resume: bool,
 ) -> anyhow::Result<Ladder> {
-    let (stockfish, mut results) = (host.players.resources.name_of(Engine::Stockfish).await?, Vec::new());
+    let stockfish = host.players.resources.name_of(Engine::Stockfish).await?;
+    let mut results = Vec::new();
     for measurement in ladder::measurements(course, games, seed, &host.players)? {
         let unstated = Unstated { seed: false, book: false };
         let played =
@@ -75,6 +77,7 @@ async fn measure_again(
         say(format!("{} vs {}: {}, Elo {}", report.players.a, report.players.b, report.score, report.elo()));
         results.push((measurement, report));
     }
+
     let rungs = ladder::fit(&results).context("some rung won or lost every game; play more games")?;
     Ok(Ladder {
         rungs,

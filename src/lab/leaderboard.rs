@@ -41,14 +41,15 @@ pub struct Flags {
 
 pub fn run(Flags { pool, anchor, csv, html, review, people, output, server }: Flags) -> anyhow::Result<()> {
     let reader = serve::reader(server.data_dir.clone())?;
-    let pools =
-        Pools::read_with(&reader, if html.is_some() && !people { People::LeftOut } else { People::Counted })?;
+    let people = if html.is_some() && !people { People::LeftOut } else { People::Counted };
+    let pools = Pools::read_with(&reader, people)?;
     if pools.runs_of_people > 0 {
         say(format!(
             "Runs in which a person plays are left out ({}); --people publishes them too.",
             pools.runs_of_people
         ));
     }
+
     let board = pools.leaderboard(&LeaderboardQuery { pool, anchor })?;
     if review {
         review_players(&board, server.into_config()?)?;

@@ -14,7 +14,7 @@ use crate::{
     serve,
 };
 
-/// Where the output is piped, a line this often takes the place of the bar.
+/// How often a line of progress is printed in place of the bar, where the output is piped.
 const NEWS_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]

@@ -50,9 +50,12 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
         flags.input.read_entries(path, |text, skipped| puzzles::read(text, count, seed, skipped))
     };
     let given = flags.file.as_deref().map(read).transpose()?;
-    if let Some(found) = given.as_ref().map(Vec::len).filter(|&found| Some(found as u32) < count) {
+    if let Some(found) = given.as_ref().map(Vec::len)
+        && count.is_some_and(|count| (found as u32) < count)
+    {
         say(format!("The file has only {found} puzzles."));
     }
+
     process::run(async |mut stop| {
         let given = match &flags.mistakes_of {
             Some(name) => Some(from_mistakes(name, count, flags.start.host.server.clone(), &mut stop).await?),

@@ -34,7 +34,7 @@ pub struct Flags {
 struct Scored<R> {
     #[serde(flatten)]
     report: R,
-    /// Of sharded matches, the games that none of the files holds.
+    /// How many games of sharded matches none of the files holds.
     missing_games: u32,
     #[serde(flatten)]
     skips: Skips,
@@ -60,18 +60,19 @@ fn score<S: Scorer, R: Display + Serialize>(
         input.read(path, |text| Ok(skips.read(&path.display().to_string(), text, &mut scorer)?))?;
     }
     tell_of_skips(&skips);
+
     let report = report(&scorer).context("these files hold no finished game between two named players")?;
-    let (skipped, missing_games) = (skips.skipped_games, scorer.missing_games());
-    let notes = [
-        (skipped > 0).then(|| format!("\nSkipped:  {skipped} games")),
-        (missing_games > 0).then(|| {
-            format!("\nMissing:  {missing_games} games of the match; a shard is absent or unfinished")
-        }),
-    ];
-    output.print(
-        format!("{report}{}", String::from_iter(notes.into_iter().flatten())),
-        &Scored { report, missing_games, skips },
-    )
+    let skipped = skips.skipped_games;
+    let missing_games = scorer.missing_games();
+    let mut notes = Vec::new();
+    if skipped > 0 {
+        notes.push(format!("\nSkipped:  {skipped} games"));
+    }
+    if missing_games > 0 {
+        notes
+            .push(format!("\nMissing:  {missing_games} games of the match; a shard is absent or unfinished"));
+    }
+    output.print(format!("{report}{}", notes.concat()), &Scored { report, missing_games, skips })
 }
 
 pub fn tell_of_skips(skips: &Skips) {

@@ -50,6 +50,7 @@ pub fn run(Flags { file, game: only, pgn, stockfish, input, output }: Flags) -> 
         let is_wanted = |entry: &io::Result<Entry>| entry.as_ref().ok().zip(only).is_none_or(|(entry, only)| entry.number == only);
         let mut games = Reader::new(text).filter(is_wanted).take(if only.is_some() { 1 } else { usize::MAX }).peekable();
         ensure!(games.peek().is_some(), "{} has no such game", file.display());
+
         let mut printed = Printed { is_json: output.is_json(), is_pgn: pgn, games: 0, is_list: false };
         let mut skipped = Vec::new();
         process::run(async |mut stop| {
@@ -79,14 +80,18 @@ pub fn run(Flags { file, game: only, pgn, stockfish, input, output }: Flags) -> 
     })
 }
 
-/// A result that stands only after the moves becomes a tag, which the reviewed PGN keeps.
+/// Plays through a game's moves. A result that stands only after the moves becomes a tag, which the reviewed PGN keeps.
 fn play(mut sheet: Sheet) -> Result<Imported, PgnError> {
-    let untagged = sheet.result.filter(|_| sheet.tag("Result").is_none());
-    sheet.tags.extend(untagged.map(|result| ("Result".into(), result.into())));
+    if let Some(result) = sheet.result
+        && sheet.tag("Result").is_none()
+    {
+        sheet.tags.push(("Result".into(), result.into()));
+    }
     sheet.play()
 }
 
-/// Each game goes out as soon as it is reviewed. The JSON of several is one object, with `games` and `skipped`.
+/// What has been printed so far. Each game goes out as soon as it is reviewed. The JSON of several games is one object,
+/// with `games` and `skipped`.
 struct Printed {
     is_json: bool,
     is_pgn: bool,
@@ -147,17 +152,20 @@ fn in_words(number: usize, game: &Imported, review: &Review) -> String {
             "  {fullmove}{} {san}{glyph}  {verdict}, gave away {loss_cp} cp; {best} was best",
             color.color().fold_wb(".", "...")
         ));
-        lines.extend(reason.as_ref().map(|reason| format!("      {}", reason.text)));
-        lines.extend(Reasoning::new(comment).map(|comment| format!("      Comment: {comment}")));
+        if let Some(reason) = reason {
+            lines.push(format!("      {}", reason.text));
+        }
+        if let Some(comment) = Reasoning::new(comment) {
+            lines.push(format!("      Comment: {comment}"));
+        }
     }
+
     for (color, Marks { accuracy, mean_loss_cp, .. }) in
         [(Color::White, review.white), (Color::Black, review.black)]
     {
-        lines.extend(
-            accuracy.zip(mean_loss_cp).map(|(accuracy, loss)| {
-                format!("{}: accuracy {accuracy}%, mean loss {loss} cp", name(color))
-            }),
-        );
+        if let Some((accuracy, loss)) = accuracy.zip(mean_loss_cp) {
+            lines.push(format!("{}: accuracy {accuracy}%, mean loss {loss} cp", name(color)));
+        }
     }
     lines.join("\n")
 }

@@ -10,7 +10,7 @@ use crate::{output::Output, serve};
 #[derive(clap::Args)]
 pub struct Flags {
     #[command(subcommand)]
-    action: Action,
+    action: RowAction,
     /// The pool in which the names stand, if imported games have players of the same names
     #[arg(long, global = true, value_name = "ID")]
     pool: Option<String>,
@@ -22,7 +22,7 @@ pub struct Flags {
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum RowAction {
     /// Give a row another name; links to the old one still lead to it
     Rename { name: String, new: String },
     /// Say that two rows are one player, as a model behind two addresses; the row keeps the first name
@@ -34,12 +34,12 @@ enum Action {
 pub fn run(Flags { action, pool, data_dir, output }: Flags) -> anyhow::Result<()> {
     let reader = serve::reader(data_dir)?;
     let pools = Pools::read(&reader)?;
-    let (Action::Rename { name, .. } | Action::Join { name, .. } | Action::Split { name }) = &action;
+    let (RowAction::Rename { name, .. } | RowAction::Join { name, .. } | RowAction::Split { name }) = &action;
     let roster = pools.roster_of(pools.pool_with(pool.as_deref(), name)?);
     let Decision { words, players, changes } = match action {
-        Action::Rename { name, new } => roster.rename(&name, &new)?,
-        Action::Join { name, other } => roster.join(&name, &other)?,
-        Action::Split { name } => roster.split(&name)?,
+        RowAction::Rename { name, new } => roster.rename(&name, &new)?,
+        RowAction::Join { name, other } => roster.join(&name, &other)?,
+        RowAction::Split { name } => roster.split(&name)?,
     };
     serve::commit(reader.folder(), [changes])?;
     output.print(words, &json!({"players": players}))

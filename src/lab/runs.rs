@@ -17,14 +17,14 @@ use crate::{
     process, serve,
 };
 
-/// More would only scroll away.
+/// How many runs are listed unless `--limit` says otherwise. More would only scroll away.
 const USUAL_LINES: u32 = 200;
 
 #[derive(clap::Args)]
 pub struct Flags {
     /// Without it, the runs are listed, newest first
     #[arg(requires = "id")]
-    action: Option<Action>,
+    action: Option<RunAction>,
     /// The run's id
     id: Option<String>,
     /// List only this many [default: 200, or all with --json]
@@ -39,7 +39,7 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Action {
+enum RunAction {
     /// Go on with a run from the same move, whoever began it, or extend one that has finished
     Resume,
     /// Stop a run, whether a server, a command or nothing is playing it
@@ -54,11 +54,11 @@ pub fn run(Flags { action, id, limit, output, extent, host }: Flags) -> anyhow::
     let extent = extent.read()?;
     let reader = serve::reader(host.server.data_dir.clone())?;
     ensure!(
-        action == Some(Action::Resume) || extent == ExtentTerms::default(),
+        action == Some(RunAction::Resume) || extent == ExtentTerms::default(),
         "the flags of a run's terms go with `runs resume ID`"
     );
     let Some((action, id)) = action.zip(id) else { return list(&reader, limit, output) };
-    if action == Action::Resume {
+    if action == RunAction::Resume {
         return resume(&find(&reader, &id)?.run, extent, host, output);
     }
 
@@ -67,23 +67,25 @@ pub fn run(Flags { action, id, limit, output, extent, host }: Flags) -> anyhow::
     let record = record.with_context(|| unknown(&reader, &id))?;
     ensure!(record.id == id, "{id} is a part of the run {}", record.id);
     ensure!(
-        action != Action::Stop || record.status == MatchStatus::Running,
+        action != RunAction::Stop || record.status == MatchStatus::Running,
         "that run has {} already",
         record.status
     );
+
     let config = host.server.into_config()?;
     process::run(async |_| {
         let lab = config.open_lab(Role::Command).await?;
-        if action != Action::Restore {
+        if action != RunAction::Restore {
             lab.stop(&id, "the operator stopped it").await?;
         }
-        if action != Action::Stop {
-            let listing = if action == Action::Remove { Listing::Removed } else { Listing::Shown };
+        if action != RunAction::Stop {
+            let listing = if action == RunAction::Remove { Listing::Removed } else { Listing::Shown };
             lab.games.commit(vec![RunChange::List(id.clone(), listing).into()]).await?;
         }
         Ok(())
     })?;
-    if action == Action::Remove {
+
+    if action == RunAction::Remove {
         say(format!("This run is removed. To bring it back: computer-chess runs restore {id}"));
     }
     let record = reader.run(&id)?.with_context(|| unknown(&reader, &id))?;
@@ -112,7 +114,9 @@ fn resume(run: &Run, extent: ExtentTerms, flags: host::Flags, output: Output) ->
         say(
             "This run was imported. Resuming it runs these programs, or sends requests and keys to these addresses:",
         );
-        run.config.players.iter().for_each(|spec| say(format!("  {spec}")));
+        for spec in &run.config.players {
+            say(format!("  {spec}"));
+        }
         if io::stdin().is_terminal() {
             say("Press Enter to go on, or Ctrl-C to stop.");
             ensure!(io::stdin().read_line(&mut String::new())? > 0, "nothing was started");

@@ -6,20 +6,20 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use lab_wire::{BuiltInBook, ExtentTerms, Input, RunKind, Term, Terms};
 use serde_json::{Map, Value};
 
-/// A command plays the same games each time, unless it is told otherwise.
+/// The default seed. A command plays the same games each time, unless it is told otherwise.
 pub const USUAL_SEED: u64 = 1;
 const BOOK: &str = "book";
 
-/// `KIND` is a [`RunKind`], as a number.
+/// The flags of the terms of one kind of run. `KIND` is a [`RunKind`], as a number.
 #[derive(Clone)]
 pub struct Flags<const KIND: usize> {
     fields: Map<String, Value>,
-    /// Only a command may read a file, so this value of `--book` is no term.
+    /// The file that `--book` names, if it names one. Only a command may read a file, so this value is no term.
     pub book_file: Option<PathBuf>,
 }
 
 impl<const KIND: usize> Flags<KIND> {
-    /// The flags go through the API's own reader, so each range and default stands once.
+    /// Gives the terms. The flags go through the API's own reader, so each range and default stands once.
     pub fn read(&self) -> anyhow::Result<Terms> {
         Ok(Terms::take(RunKind::ALL[KIND], &mut self.fields.clone())?.request)
     }
