@@ -14,7 +14,7 @@ use models::chat::{ChatModel, Prompt, Provider, Services, Settings};
 use serde_json::{Value, json};
 
 use crate::{
-    models::{Origin, Service, Sources, vault},
+    models::{Service, SettingOrigin, Sources, vault},
     output::Output,
 };
 
@@ -23,13 +23,13 @@ const LONGEST_INPUT: u64 = 16 << 10;
 #[derive(clap::Args)]
 pub struct Flags {
     #[command(subcommand)]
-    action: Action,
+    action: KeyAction,
     #[command(flatten)]
     output: Output,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum KeyAction {
     /// Put a key in the system's secure store, from a hidden prompt or a pipe
     Set {
         #[arg(default_value = "typesafe")]
@@ -57,21 +57,23 @@ enum Action {
 
 pub fn run(Flags { action, output }: Flags) -> anyhow::Result<()> {
     let sources = Sources::read();
-    let changes_store = matches!(action, Action::Set { .. } | Action::Clear { .. });
+    let changes_store = matches!(action, KeyAction::Set { .. } | KeyAction::Clear { .. });
     ensure!(
         !(changes_store && sources.environment_only),
         "CHESS_KEYS=env turns the secure store off; unset it first"
     );
+
     let (text, json) = match action {
-        Action::Set { service, from_env } => set(&sources, service, from_env)?,
-        Action::Status { service } => {
+        KeyAction::Set { service, from_env } => set(&sources, service, from_env)?,
+        KeyAction::Status { service } => {
             let services = service.map_or(Service::value_variants().into(), |service| vec![service]);
             let statuses = services.into_iter().map(|service| status(&sources, service));
             let (lines, keys): (Vec<_>, Vec<_>) = statuses.collect::<anyhow::Result<_>>()?;
             (lines.join("\n"), json!({"keys": keys}))
         }
-        Action::Clear { service } => {
-            let (cleared, label) = (vault::clear(service.key_variable())?, service.label());
+        KeyAction::Clear { service } => {
+            let cleared = vault::clear(service.key_variable())?;
+            let label = service.label();
             let text = if cleared {
                 format!("The {label} key was removed from the secure store.")
             } else {
@@ -79,7 +81,7 @@ pub fn run(Flags { action, output }: Flags) -> anyhow::Result<()> {
             };
             (text, json!({"cleared": cleared}))
         }
-        Action::Check { service, model } => match (service.provider(), model) {
+        KeyAction::Check { service, model } => match (service.provider(), model) {
             (None | Some(Provider::Gemini), None) => check(&sources, service)?,
             (Some(provider), model) => check_provider(sources, provider, model)?,
             (None, Some(_)) => bail!("the judge's model is set by TYPESAFE_MODEL"),
@@ -89,22 +91,26 @@ pub fn run(Flags { action, output }: Flags) -> anyhow::Result<()> {
 }
 
 fn set(sources: &Sources, service: Service, from_env: bool) -> anyhow::Result<(String, Value)> {
-    let (label, given) = (service.label(), sources.given_key(service.key_variable())?);
-    // So that no one types a secret for a store that is not there.
+    let label = service.label();
+    let given = sources.given_key(service.key_variable())?;
+    // The store is tried first, so that no one types a secret for a store that is not there.
     vault::get(service.key_variable())?;
+
     let key = if from_env {
         given.clone().with_context(|| format!("{} is not set", service.key_variable()))?.0
     } else {
         Key::new(&typed_key(label).context("the key cannot be read")?).context("nothing was stored")?
     };
     vault::set(service.key_variable(), &key)?;
-    let shadowed = given
-        .filter(|(given, _)| given.reveal() != key.reveal())
-        .map(|(_, origin)| format!(" The one in {origin} still wins over it."));
-    Ok((
-        format!("The {label} key is in the secure store.{}", shadowed.unwrap_or_default()),
-        json!({"stored": true}),
-    ))
+
+    let shadowed = match given {
+        Some((given, origin)) if given.reveal() != key.reveal() => {
+            Some(format!(" The one in {origin} still wins over it."))
+        }
+        _ => None,
+    };
+    let text = format!("The {label} key is in the secure store.{}", shadowed.unwrap_or_default());
+    Ok((text, json!({"stored": true})))
 }
 
 fn typed_key(label: &str) -> io::Result<String> {
@@ -122,12 +128,14 @@ fn status(sources: &Sources, service: Service) -> anyhow::Result<(String, Value)
         vault::get(service.key_variable())
     };
     let is_stored = matches!(stored, Ok(Some(_)));
-    let origin = sources
-        .given_key(service.key_variable())?
-        .map(|(_, origin)| origin)
-        .or(is_stored.then_some(Origin::Vault));
+    let origin = match sources.given_key(service.key_variable())? {
+        Some((_, origin)) => Some(origin),
+        None if is_stored => Some(SettingOrigin::Vault),
+        None => None,
+    };
+
     let finding = match (origin, stored) {
-        (Some(origin), _) if is_stored && origin != Origin::Vault => {
+        (Some(origin), _) if is_stored && origin != SettingOrigin::Vault => {
             format!("from {origin}, which wins over the one in the secure store")
         }
         (Some(origin), _) => format!("from {origin}"),
@@ -173,6 +181,7 @@ fn check_provider(
         runtime.block_on(chat.try_key())?;
         return Ok((format!("{} accepts the key.", provider.label()), json!({"accepted": true})));
     }
+
     let turn = runtime.block_on(chat.wait_for_turn())?;
     let prompt = Prompt::of("Answer with the one word: chess".into());
     let answer = runtime.block_on(chat.ask(turn, &prompt)).map_err(|unanswered| unanswered.0)?;

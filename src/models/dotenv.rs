@@ -17,6 +17,7 @@ pub fn read() -> HashMap<String, String> {
     let skipped = |_: &_| tracing::warn!("a line of .env is ignored, since it is not NAME=value");
     let lines = dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes());
     let mut settings = lines.filter_map(|line| line.inspect_err(skipped).ok()).collect();
+
     for provider in Provider::ALL {
         let is_own_url = |url: &str| provider.is_own_url(url);
         drop_moved(&mut settings, provider.url_variable(), provider.key_variables(), is_own_url);
@@ -25,8 +26,8 @@ pub fn read() -> HashMap<String, String> {
     settings
 }
 
-/// A base URL counts only in the environment. A key that stands beside one in `.env` is meant for that address, so it
-/// must go to no other.
+/// Drops a base URL from the settings of `.env`, since one counts only in the environment. A key that stands beside it
+/// is meant for that address and must go to no other, so it is dropped too unless that address is the one in use.
 fn drop_moved(
     settings: &mut HashMap<String, String>,
     url_name: &str,
@@ -34,11 +35,20 @@ fn drop_moved(
     is_own_url: impl Fn(&str) -> bool,
 ) {
     let Some(url) = settings.remove(url_name).as_deref().and_then(unless_blank) else { return };
-    if variable(url_name).map_or_else(|| is_own_url(&url), |used| used == url) {
+    let is_in_use = match variable(url_name) {
+        Some(used) => used == url,
+        None => is_own_url(&url),
+    };
+    if is_in_use {
         return;
     }
-    let dropped = keys.iter().filter(|&&key| settings.remove(key).is_some());
-    let and_keys: String = dropped.map(|key| format!(", and so is the {key} beside it")).collect();
+
+    let mut and_keys = String::new();
+    for &key in keys {
+        if settings.remove(key).is_some() {
+            and_keys += &format!(", and so is the {key} beside it");
+        }
+    }
     tracing::warn!(
         "{url_name} in .env is ignored{and_keys}; a base URL counts only in the environment, so export it"
     );

@@ -47,13 +47,13 @@ const PLANNER_MODEL: &str = "GEMINI_MODEL";
 const PLANNER_MOCK: &str = "GEMINI_MOCK";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum SettingOrigin {
     Environment,
     DotEnv,
     Vault,
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for SettingOrigin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Environment => "the environment",
@@ -65,7 +65,7 @@ impl fmt::Display for Origin {
 
 #[derive(Clone)]
 pub struct Sources {
-    /// `CHESS_KEYS=env` leaves only the environment.
+    /// Set by `CHESS_KEYS=env`, which turns `.env` and the secure store off.
     pub environment_only: bool,
     dotenv: HashMap<String, String>,
 }
@@ -78,13 +78,13 @@ impl Sources {
 
     /// The first of `names` that is set. Base URLs never come this way: a folder's `.env` could send a stored key
     /// to its author.
-    fn setting(&self, names: &[&str]) -> Option<(String, Origin)> {
-        let from_file =
-            || names.iter().find_map(|&name| self.dotenv.get(name).and_then(|value| unless_blank(value)));
-        let from_environment = names.iter().find_map(|name| variable(name));
-        from_environment
-            .map(|value| (value, Origin::Environment))
-            .or_else(|| Some((from_file()?, Origin::DotEnv)))
+    fn setting(&self, names: &[&str]) -> Option<(String, SettingOrigin)> {
+        if let Some(value) = names.iter().find_map(|name| variable(name)) {
+            return Some((value, SettingOrigin::Environment));
+        }
+        let value =
+            names.iter().find_map(|&name| self.dotenv.get(name).and_then(|value| unless_blank(value)))?;
+        Some((value, SettingOrigin::DotEnv))
     }
 
     fn value(&self, names: &[&str]) -> Option<String> {
@@ -96,15 +96,16 @@ impl Sources {
             .is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
     }
 
-    /// From the environment or `.env`.
-    pub fn given_key(&self, name: &str) -> anyhow::Result<Option<(Key, Origin)>> {
-        let read = |(text, origin): (String, Origin)| {
+    /// The key of this name in the environment or `.env`, and which of the two has it.
+    pub fn given_key(&self, name: &str) -> anyhow::Result<Option<(Key, SettingOrigin)>> {
+        let read = |(text, origin): (String, SettingOrigin)| {
             Ok((Key::new(&text).with_context(|| format!("{name} in {origin}"))?, origin))
         };
         self.setting(&[name]).map(read).transpose()
     }
 
-    /// A secure store that is missing or does not answer holds no key.
+    /// The key of this name, from wherever it is first found. A secure store that is missing or does not answer holds
+    /// no key.
     fn find_key(&self, name: &str) -> anyhow::Result<Option<Key>> {
         let stored = || if self.environment_only { None } else { vault::peek(name) };
         Ok(self.given_key(name)?.map(|(key, _)| key).or_else(stored))
@@ -114,7 +115,8 @@ impl Sources {
         if self.is_on(JUDGE_MOCK) {
             return Ok(Judge::Mock);
         }
-        let (key, url) = (self.find_key(Service::Typesafe.key_variable())?, variable(JUDGE_URL));
+        let key = self.find_key(Service::Typesafe.key_variable())?;
+        let url = variable(JUDGE_URL);
         if key.is_none() && url.is_none() {
             return Ok(Judge::Mock);
         }

@@ -6,14 +6,14 @@ use anyhow::anyhow;
 use jev::services::Key;
 use keyring::{Entry, Error};
 
-/// A locked store waits for a password, and a server's start must not.
+/// How long [`peek`] waits. A locked store waits for a password, and a server's start must not.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub fn get(name: &str) -> anyhow::Result<Option<Key>> {
     Ok(with_entry(name, Entry::get_password)?.map(|text| Key::new(&text)).transpose()?)
 }
 
-/// Like [`get`], for a caller who can do without.
+/// Like [`get`], for a caller who can do without the key: a store that fails or is slow gives `None`.
 pub fn peek(name: &str) -> Option<Key> {
     let (sender, answer) = mpsc::channel();
     let wanted = name.to_owned();
@@ -26,7 +26,7 @@ pub fn set(name: &str, key: &Key) -> anyhow::Result<()> {
     with_entry(name, |entry| entry.set_password(key.reveal())).map(drop)
 }
 
-/// Tells whether there was one.
+/// Removes the key, and tells whether there was one.
 pub fn clear(name: &str) -> anyhow::Result<bool> {
     Ok(with_entry(name, Entry::delete_credential)?.is_some())
 }
