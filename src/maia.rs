@@ -18,17 +18,17 @@ const CREDIT: &str = "Maia is by the University of Toronto's CSSLab (maiachess.c
 #[derive(clap::Args)]
 pub struct Flags {
     /// Without it, the networks that are there are checked and listed
-    action: Option<Action>,
+    action: Option<MaiaAction>,
     /// Which networks to download [default: all nine, 12 MB]
     ratings: Vec<MaiaRating>,
     #[command(flatten)]
-    place: Place,
+    place: MaiaFlags,
     #[command(flatten)]
     output: Output,
 }
 
 #[derive(Clone, clap::Args)]
-pub struct Place {
+pub struct MaiaFlags {
     /// The folder of Maia's networks [default: maia in the platform's data folder]
     #[arg(long, env = "CHESS_MAIA_DIR", value_name = "DIR")]
     maia_dir: Option<PathBuf>,
@@ -38,13 +38,13 @@ pub struct Place {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Action {
+enum MaiaAction {
     /// Fetch networks from their makers, and check them against their SHA-256
     Download,
 }
 
-impl Place {
-    /// One download serves every data folder.
+impl MaiaFlags {
+    /// The usual folder does not follow `--data-dir`, so that one download serves every data folder.
     pub fn config(&self) -> MaiaConfig {
         let usual = || serve::data_dir(None).unwrap_or_default().join("maia");
         MaiaConfig { folder: self.maia_dir.clone().unwrap_or_else(usual), url: self.maia_url.clone() }
@@ -55,7 +55,7 @@ pub fn run(Flags { action, ratings, place, output }: Flags) -> anyhow::Result<()
     let config = place.config();
     let files = MaiaFiles::new(config.clone());
     let mut faults = Vec::new();
-    if let Some(Action::Download) = action {
+    if let Some(MaiaAction::Download) = action {
         faults = download(&files, if ratings.is_empty() { &MaiaRating::ALL } else { &ratings })?;
     }
 
@@ -67,6 +67,7 @@ pub fn run(Flags { action, ratings, place, output }: Flags) -> anyhow::Result<()
         }
     }
     ensure!(faults.is_empty(), faults.join("\n"));
+
     let players =
         sound.iter().map(|rating| format!("maia:{rating}")).reduce(|all, one| format!("{all}, {one}"));
     let players = players.unwrap_or("no network; `computer-chess maia download` fetches them".into());
@@ -74,7 +75,7 @@ pub fn run(Flags { action, ratings, place, output }: Flags) -> anyhow::Result<()
     output.print(text, &json!({"folder": config.folder.to_string_lossy(), "ratings": sound}))
 }
 
-/// Gives what has failed, which keeps no other network from being tried.
+/// Downloads the networks, and gives a message for each that failed. A failure keeps no other network from being tried.
 fn download(files: &MaiaFiles, ratings: &[MaiaRating]) -> anyhow::Result<Vec<String>> {
     process::run(async |mut stop| {
         let mut faults = Vec::new();

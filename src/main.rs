@@ -22,7 +22,7 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-/// A request's memory is often freed on another thread than the one that took it, which is slow with glibc's.
+/// A request's memory is often freed on another thread than the one that took it, which is slow with glibc's allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

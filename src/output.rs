@@ -37,12 +37,12 @@ impl Output {
     }
 }
 
-/// For the person at the terminal, and no part of the result.
+/// Prints to standard error what is meant for the person at the terminal, and is no part of the result.
 pub fn say(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
 }
 
-/// It shows only on a terminal.
+/// A progress bar, which shows only on a terminal.
 pub fn progress_bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed} {wide_msg}");
     ProgressBar::new(length as u64)

@@ -15,10 +15,11 @@ use crate::{output::say, process};
 
 /// A wait as short as this is not worth a word.
 const MOMENT: Duration = Duration::from_millis(500);
-/// With nobody at a terminal to give up. Kubernetes and Slurm kill a process 30 s after they ask it to end.
+/// The longest wait when nobody is at a terminal to give up. Kubernetes and Slurm kill a process 30 s after they ask it
+/// to end.
 const LONGEST_UNATTENDED: Duration = Duration::from_secs(25);
 
-/// No further paid move begins.
+/// Waits for the paid moves that are under way, and lets no further one begin.
 pub async fn finish(games: &Games) {
     let accounts = games.custodies().freeze();
     let again = process::stop_signals();

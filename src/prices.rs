@@ -14,7 +14,7 @@ use crate::{models::Sources, output::Output, process, serve};
 #[derive(clap::Args)]
 pub struct Flags {
     /// Without it, the list that is in use is described
-    action: Option<Action>,
+    action: Option<PriceAction>,
     /// Where the newest list is
     #[arg(long, env = "CHESS_PRICES_URL", default_value = LIST_URL)]
     url: String,
@@ -23,13 +23,13 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Action {
+enum PriceAction {
     /// Fetch the newest list, and use it from now on
     Update,
 }
 
 pub fn run(Flags { action, url, output }: Flags) -> anyhow::Result<()> {
-    if let Some(Action::Update) = action {
+    if let Some(PriceAction::Update) = action {
         update(&url).context("the prices stay as they were")?;
     }
     let services = Services::new(Sources::read());
@@ -42,6 +42,7 @@ fn update(url: &str) -> anyhow::Result<()> {
     let json = process::run(async |_| Ok(models::download(url).await?))?;
     PriceList::of_json(&json, SystemTime::now())
         .map_err(|fault| anyhow!("that is no list of prices: {fault}"))?;
+
     let path = serve::price_file().context("this system has no folder for settings")?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;

@@ -7,10 +7,11 @@ use tokio::runtime::Builder;
 /// How long a thread that is blocked, as on standard input, may hold up the exit.
 const LAST_WAIT: Duration = Duration::from_millis(500);
 
-/// A page is rendered from one nested value, which a debug build copies at every level.
+/// The size of each thread's stack. A page is rendered from one nested value, which a debug build copies at every
+/// level.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Ready once the process is asked to end, as by Ctrl-C or SIGTERM.
+/// A future that is ready once the process is asked to end, as by Ctrl-C or SIGTERM.
 pub type Stop = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// A command was asked to end before its work was done.
@@ -19,11 +20,11 @@ pub type Stop = Pin<Box<dyn Future<Output = ()> + Send>>;
 pub struct Interrupted(pub String);
 
 impl Interrupted {
-    /// What a shell gives for Ctrl-C.
+    /// The exit status that a shell gives for Ctrl-C.
     pub const STATUS: u8 = 130;
 }
 
-/// When `work` is done every task is dropped, which ends the engines and closes the database.
+/// Runs `work` on a new runtime. When it is done every task is dropped, which ends the engines and closes the database.
 pub fn run<T>(work: impl AsyncFnOnce(Stop) -> anyhow::Result<T>) -> anyhow::Result<T> {
     #[cfg(unix)]
     allow_more_files();
@@ -33,12 +34,12 @@ pub fn run<T>(work: impl AsyncFnOnce(Stop) -> anyhow::Result<T>) -> anyhow::Resu
     outcome
 }
 
-/// Each stream holds a socket, and the usual soft limit is below our own.
+/// Raises the limit on open files. Each stream holds a socket, and the usual soft limit is below our own.
 #[cfg(unix)]
 fn allow_more_files() {
     use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-    /// macOS has no hard limit, and yet refuses more than this.
+    /// The limit to ask for where there is no hard one. macOS has none, and yet refuses more than this.
     const OPEN_MAX: u64 = 10_240;
     let files = getrlimit(Resource::Nofile);
     let most = files.maximum.or(files.current.map(|current| current.max(OPEN_MAX)));
@@ -55,7 +56,8 @@ pub fn stop_signals() -> io::Result<Stop> {
     // Caught, this signal turns a file size limit into a failed write, which is answered like a full disk.
     // Its handler stays for the life of the process.
     drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     // A terminal that is closed hangs up. Under `nohup` there is none, and the signal must stay ignored.
     let has_terminal = io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
     let mut hangup = has_terminal.then(|| signal(SignalKind::hangup())).transpose()?;
@@ -72,7 +74,9 @@ pub fn stop_signals() -> io::Result<Stop> {
 pub fn stop_signals() -> io::Result<Stop> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 
-    let (mut interrupt, mut pause_key, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
+    let mut interrupt = ctrl_c()?;
+    let mut pause_key = ctrl_break()?;
+    let mut close = ctrl_close()?;
     Ok(Box::pin(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -68,7 +68,7 @@ pub struct PlayerFlags {
     #[arg(long, env = "CHESS_GNUCHESS", value_name = "PATH")]
     gnuchess: Option<PathBuf>,
     #[command(flatten)]
-    maia: maia::Place,
+    maia: maia::MaiaFlags,
     /// Write every line to and from the engines here, with times and their stderr
     #[arg(long, value_name = "FILE")]
     engine_log: Option<PathBuf>,
@@ -93,7 +93,7 @@ impl PlayerFlags {
         })
     }
 
-    /// For a command that has one search at a time.
+    /// The registry of players for a command that has one search at a time.
     pub fn registry(self) -> anyhow::Result<Registry> {
         let resources = Resources::new(self.engines()?, Sources::read().models()?, 1);
         Registry::new(resources, &players_file(self.players)?).context("the file of players cannot be used")
@@ -101,11 +101,12 @@ impl PlayerFlags {
 }
 
 impl Flags {
-    /// For running beside another server: a usual port that is taken gives way to a free one.
+    /// Fits the flags to running beside another server: a usual port that is taken gives way to a free one.
     pub fn giving_way(self) -> Self {
         let if_taken = |port| TcpListener::bind((self.host.as_str(), port)).is_err().then_some(0);
         let api_port = self.api_port.or_else(|| if_taken(USUAL_PORTS.0));
-        Self { api_port, viewer_port: self.viewer_port.or_else(|| if_taken(USUAL_PORTS.1)), ..self }
+        let viewer_port = self.viewer_port.or_else(|| if_taken(USUAL_PORTS.1));
+        Self { api_port, viewer_port, ..self }
     }
 
     pub fn into_config(self) -> anyhow::Result<Config> {
@@ -132,7 +133,7 @@ impl Flags {
     }
 }
 
-/// It is added to, so that a run which is resumed keeps the lines that led to its stop.
+/// Opens the engines' log for appending, so that a run which is resumed keeps the lines that led to its stop.
 fn engine_log(path: &Path) -> anyhow::Result<Arc<EngineLog>> {
     let file = fs::File::options().create(true).append(true).open(path);
     Ok(EngineLog::new(file.with_context(|| format!("cannot write {}", path.display()))?).into())
@@ -170,12 +171,11 @@ pub fn commit(folder: &Path, batches: impl IntoIterator<Item = Vec<RunChange>>) 
 
 pub fn players_file(given: Option<PathBuf>) -> anyhow::Result<String> {
     let usual = || Some(platform_folders()?.config_dir().join("players.toml")).filter(|path| path.exists());
-    let read =
-        |path: PathBuf| fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()));
-    given.or_else(usual).map_or(Ok(String::new()), read)
+    let Some(path) = given.or_else(usual) else { return Ok(String::new()) };
+    fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// A build by cargo-leptos carries no viewer, and reads the one that was built beside it.
+/// The browser's programs. A build by cargo-leptos carries no viewer, and reads the one that was built beside it.
 fn viewer() -> anyhow::Result<Bundle> {
     let (Some(name), Some(site)) = (option_env!("LEPTOS_OUTPUT_NAME"), option_env!("LEPTOS_SITE_ROOT"))
     else {
@@ -195,8 +195,10 @@ fn viewer() -> anyhow::Result<Bundle> {
 pub fn run(flags: Flags) -> anyhow::Result<()> {
     process::run(async |stop| {
         let server = Server::bind(flags.into_config()?).await?;
-        let (api, viewer) = (server.api_address(), server.viewer_address());
+        let api = server.api_address();
+        let viewer = server.viewer_address();
         writeln!(io::stdout(), "REST API  http://{api}/api\nViewer    http://{viewer}/").ok();
+
         let games = server.games();
         let stopping = async {
             stop.await;

@@ -12,7 +12,7 @@ const NAME: &str = "computer-chess";
 
 #[derive(Embed)]
 #[folder = "skill/computer-chess"]
-struct Skill;
+struct SkillFiles;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -29,10 +29,13 @@ pub struct Flags {
 pub fn run(Flags { folder, force, output }: Flags) -> anyhow::Result<()> {
     let home = folder.join(NAME);
     ensure!(force || !home.exists(), "{} exists; add --force to write over it", home.display());
-    let files = Skill::iter().filter(|name| !name.contains("__pycache__"));
-    for (path, file) in files.filter_map(|name| Some((home.join(&*name), Skill::get(&name)?))) {
+
+    let files = SkillFiles::iter().filter(|name| !name.contains("__pycache__"));
+    for (path, file) in files.filter_map(|name| Some((home.join(&*name), SkillFiles::get(&name)?))) {
         let write = || -> io::Result<()> {
-            path.parent().map(fs::create_dir_all).transpose()?;
+            if let Some(parent) = path.parent() {
+                fs::create_dir_all(parent)?;
+            }
             fs::write(&path, file.data)
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
