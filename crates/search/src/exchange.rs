@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
 
-/// Round figures, so that bishop for knight is an even trade.
+/// A piece's worth in centipawns. The figures are round, so that bishop for knight is an even trade.
 pub(crate) fn worth(role: Role) -> i32 {
     match role {
         Role::Pawn => 100,
@@ -21,8 +21,12 @@ pub(crate) fn booty(played: Move) -> i32 {
 /// What `played` wins, in centipawns, once both sides have captured on its square for as long as it pays. Pins are
 /// not seen.
 pub fn exchange(position: &Chess, played: Move) -> i32 {
-    let Some(from) = played.from().filter(|_| !played.is_castle()) else { return 0 };
-    let (board, standing) = (position.board(), played.promotion().unwrap_or(played.role()));
+    if played.is_castle() {
+        return 0;
+    }
+    let Some(from) = played.from() else { return 0 };
+    let board = position.board();
+    let standing = played.promotion().unwrap_or(played.role());
     booty(played) - recapture(board, played.to(), standing, !position.turn(), board.occupied().without(from))
 }
 
@@ -30,7 +34,6 @@ fn recapture(board: &Board, square: Square, victim: Role, side: Color, occupied:
     let attackers = board.attacks_to(square, side, occupied) & occupied;
     let cheapest =
         Role::ALL.into_iter().find_map(|role| Some((role, (attackers & board.by_role(role)).first()?)));
-    cheapest.map_or(0, |(role, from)| {
-        (worth(victim) - recapture(board, square, role, !side, occupied.without(from))).max(0)
-    })
+    let Some((role, from)) = cheapest else { return 0 };
+    (worth(victim) - recapture(board, square, role, !side, occupied.without(from))).max(0)
 }

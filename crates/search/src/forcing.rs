@@ -6,14 +6,18 @@ use crate::eval::pawn_attacks;
 
 /// The captures and queen promotions of a side that is not in check. Some may fail [`leaves_king_safe`].
 pub fn captures(position: &Chess, mut access: impl FnMut(Move)) {
-    let (board, us) = (position.board(), position.turn());
-    let (ours, theirs, occupied) = (position.us(), position.them(), board.occupied());
+    let board = position.board();
+    let us = position.turn();
+    let ours = position.us();
+    let theirs = position.them();
+    let occupied = board.occupied();
     let mut take = |role, from, targets: Bitboard| {
         for to in targets {
             let promotion = (role == Role::Pawn && Bitboard::BACKRANKS.contains(to)).then_some(Role::Queen);
             access(Move::Normal { role, from, capture: board.role_at(to), to, promotion });
         }
     };
+
     for from in board.pawns() & ours & pawn_attacks(theirs, !us) {
         take(Role::Pawn, from, attacks::pawn_attacks(us, from) & theirs);
     }
@@ -40,8 +44,8 @@ pub fn leaves_king_safe(position: &Chess, played: Move) -> bool {
     else {
         return true;
     };
-    let (king, occupied) =
-        (if role == Role::King { to } else { king }, position.board().occupied().without(from).with(to));
+    let king = if role == Role::King { to } else { king };
+    let occupied = position.board().occupied().without(from).with(to);
     position.board().attacks_to(king, !position.turn(), occupied).without(to).is_empty()
 }
 
@@ -55,10 +59,15 @@ pub struct Checks {
 
 impl Checks {
     pub fn of(position: &Chess) -> Option<Self> {
-        let (board, them) = (position.board(), !position.turn());
-        let (king, occupied) = (board.king_of(them)?, board.occupied());
-        let (bishop, rook) = (attacks::bishop_attacks(king, occupied), attacks::rook_attacks(king, occupied));
-        let (pawn, knight) = (attacks::pawn_attacks(them, king), attacks::knight_attacks(king));
+        let board = position.board();
+        let them = !position.turn();
+        let king = board.king_of(them)?;
+        let occupied = board.occupied();
+        let bishop = attacks::bishop_attacks(king, occupied);
+        let rook = attacks::rook_attacks(king, occupied);
+        let pawn = attacks::pawn_attacks(them, king);
+        let knight = attacks::knight_attacks(king);
+
         let aimed = board.attacks_to(king, !them, Bitboard::EMPTY).into_iter();
         let screens =
             aimed.filter_map(|slider| (attacks::between(king, slider) & occupied).single_square()).collect();

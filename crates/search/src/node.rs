@@ -8,7 +8,7 @@ use crate::eval::{Tapered, placement};
 pub struct Node {
     pub position: Chess,
     pub key: Zobrist64,
-    /// Material and squares, for White.
+    /// The worth of the pieces on their squares, for White.
     pub placement: Tapered,
 }
 

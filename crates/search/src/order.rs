@@ -46,7 +46,7 @@ impl Experience {
         }
     }
 
-    /// `refutation` caused a cutoff after `tried` had failed to.
+    /// Notes that `refutation` caused a cutoff after the moves in `tried` had failed to.
     pub fn learn(
         &mut self,
         side: Color,
@@ -55,10 +55,12 @@ impl Experience {
         depth: i32,
         ply: usize,
     ) {
-        let (killers, key) = (&mut self.killers[ply], Some(path(refutation)));
+        let killers = &mut self.killers[ply];
+        let key = Some(path(refutation));
         if killers[0] != key {
             *killers = [key, killers[0]];
         }
+
         let bonus = (16 * depth * depth).min(HISTORY_CEILING / 8);
         for (played, bonus) in tried.map(|failed| (failed, -bonus)).chain([(refutation, bonus)]) {
             // The nearer the ceiling, the smaller the step, so old results fade.
@@ -68,7 +70,7 @@ impl Experience {
     }
 }
 
-/// The dearest victim first, and then the cheapest attacker.
+/// A capture's priority: the most valuable victim first, and then the least valuable attacker.
 pub fn victim_first(played: Move) -> i32 {
     booty(played) - i32::from(played.role())
 }
@@ -81,10 +83,12 @@ impl MoveStack {
     /// Brings the best of the moves from `index` up to `index`. Most nodes need only the first, so none is sorted.
     pub fn select(&mut self, index: usize) -> Option<Move> {
         let rest = &mut self.0[index..];
-        let (mut best, mut highest) = (0, i32::MIN);
+        let mut best = 0;
+        let mut highest = i32::MIN;
         for (offset, &(priority, _)) in rest.iter().enumerate() {
             if priority > highest {
-                (best, highest) = (offset, priority);
+                best = offset;
+                highest = priority;
             }
         }
         let chosen = rest.get(best)?.1;

@@ -22,7 +22,7 @@ pub struct Request<'a> {
     pub moves: &'a [Move],
     /// How many of the best moves get a score.
     pub top: usize,
-    /// In plies. Depth 1 is always finished.
+    /// The greatest depth to search, in plies. Depth 1 is always finished.
     pub depth: u8,
     pub nodes: u64,
 }
@@ -30,13 +30,13 @@ pub struct Request<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rated {
     pub played: Move,
-    /// Exact, never a bound.
+    /// The move's exact score, never a bound.
     pub score: Score,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
-    /// Best first; empty if there is no legal move.
+    /// The best moves, best first. It is empty if there is no legal move.
     pub best: Vec<Rated>,
     /// The last depth that was finished.
     pub depth: u8,
@@ -46,12 +46,12 @@ pub struct Report {
 impl<'a> Request<'a> {
     pub const DEEPEST: u8 = 64;
 
-    /// The one best move, with no limit.
+    /// A request for the one best move, with no limit.
     pub fn new(start: &'a Chess, moves: &'a [Move]) -> Self {
         Self { start, moves, top: 1, depth: Self::DEEPEST, nodes: u64::MAX }
     }
 
-    /// `stop` is asked about every thousand nodes.
+    /// Searches until a limit is reached or `stop` gives true. `stop` is asked about every thousand nodes.
     pub fn run(self, stop: &dyn Fn() -> bool) -> Report {
         let mut node = Node::new(self.start.clone());
         let mut history = Vec::new();
@@ -60,6 +60,7 @@ impl<'a> Request<'a> {
             node = node.after(played);
         }
         history.push(node.key);
+
         let unrated = |played| Rated { played, score: Score(-INFINITE) };
         let moves: Vec<_> = node.position.legal_moves().into_iter().map(unrated).collect();
         let top = self.top.max(1).min(moves.len());
@@ -76,6 +77,7 @@ impl<'a> Request<'a> {
                 break;
             }
         }
+
         root.moves.truncate(top);
         Report { best: root.moves, depth: finished, nodes: root.tree.nodes }
     }
@@ -84,13 +86,13 @@ impl<'a> Request<'a> {
 struct Root<'a> {
     tree: Tree<'a>,
     node: Node,
-    /// The first `top` have exact scores, in order.
+    /// All legal moves. The first `top` have exact scores, and are in order.
     moves: Vec<Rated>,
     top: usize,
 }
 
 impl Root<'_> {
-    /// `None` if stopped.
+    /// Searches the moves to `depth`, and puts the best first. Gives `None` if the search was stopped.
     fn deepen(&mut self, depth: u8) -> Option<()> {
         let mut moves = self.moves.clone();
         for index in 0..moves.len() {
@@ -123,7 +125,8 @@ impl Root<'_> {
     fn exact_score(&mut self, child: &Node, depth: u8, mut guess: i32) -> Option<i32> {
         let mut margin = if depth > 2 { FIRST_WINDOW } else { 2 * INFINITE };
         loop {
-            let (alpha, beta) = ((guess - margin).max(-INFINITE), (guess + margin).min(INFINITE));
+            let alpha = (guess - margin).max(-INFINITE);
+            let beta = (guess + margin).min(INFINITE);
             guess = self.search(child, depth, alpha, beta)?;
             if alpha < guess && guess < beta {
                 return Some(guess);
@@ -136,7 +139,7 @@ impl Root<'_> {
         self.tree.reply(child, i32::from(depth) - 1, 0, alpha, beta)
     }
 
-    /// Every leader ends in a mate well inside the horizon, so searching on would change nothing.
+    /// Whether every leader ends in a mate well inside the horizon, so that searching on would change nothing.
     fn is_solved(&self, depth: u8) -> bool {
         let near = -mated_at(usize::from(depth) / 2);
         self.moves[..self.top].iter().all(|rated| is_mate(rated.score.0) && rated.score.0.abs() >= near)

@@ -6,7 +6,7 @@ const MATE: i32 = 30_000;
 pub(crate) const INFINITE: i32 = MATE + 1;
 pub(crate) const DRAW: i32 = 0;
 
-/// For the side to move. A quicker mate is greater than a slower one, and any mate greater than any material.
+/// A score for the side to move. A quicker mate is greater than a slower one, and any mate greater than any material.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub(crate) i32);
 
@@ -16,12 +16,12 @@ impl Score {
         Self(centipawns.clamp(-MATE, MATE))
     }
 
-    /// A mate counts as about 30,000.
+    /// The score in centipawns, where a mate counts as about 30,000.
     pub fn centipawns(self) -> i32 {
         self.0
     }
 
-    /// Moves to mate, negative when being mated.
+    /// The number of moves to mate, negative when being mated, or `None` if the score is no mate.
     pub fn mate(self) -> Option<i32> {
         is_mate(self.0).then(|| (MATE - self.0.abs() + 1) / 2 * self.0.signum())
     }

@@ -31,7 +31,7 @@ pub struct Tree<'a> {
 
 /// One node's part in the search.
 #[derive(Clone, Copy)]
-struct Frame {
+struct NodeFrame {
     depth: i32,
     ply: usize,
     alpha: i32,
@@ -56,7 +56,8 @@ impl<'a> Tree<'a> {
     }
 
     pub fn begin_iteration(&mut self, stoppable: bool, selective: bool) {
-        (self.stoppable, self.selective) = (stoppable, selective);
+        self.stoppable = stoppable;
+        self.selective = selective;
         self.table.make_room(2 * self.nodes);
     }
 
@@ -82,8 +83,8 @@ impl<'a> Tree<'a> {
         Some(())
     }
 
-    /// What can be repeated once within the search can be repeated again; the game's own positions must truly come
-    /// a third time.
+    /// Whether the node is drawn by the fifty-move rule, repetition or lack of material. What can be repeated once
+    /// within the search can be repeated again; the game's own positions must truly come a third time.
     fn is_drawn(&self, node: &Node, ply: usize) -> bool {
         let position = &node.position;
         if position.halfmoves() >= 100 {
@@ -103,27 +104,33 @@ impl<'a> Tree<'a> {
             return self.quiesce(node, in_check, ply, alpha, beta);
         }
         self.count_node()?;
+
         let is_principal = beta - alpha > 1;
         // No line can beat a mate that is already nearer.
-        let (alpha, beta) = (alpha.max(mated_at(ply)), beta.min(-mated_at(ply + 1)));
+        let alpha = alpha.max(mated_at(ply));
+        let beta = beta.min(-mated_at(ply + 1));
         if alpha >= beta {
             return Some(alpha);
         }
+
         let entry = self.table.get(node.key, depth);
-        if let Some(score) =
-            entry.filter(|_| !is_principal).and_then(|entry| entry.settles(depth, ply, alpha, beta))
+        if !is_principal
+            && let Some(entry) = entry
+            && let Some(score) = entry.settles(depth, ply, alpha, beta)
         {
             return Some(score);
         }
+
         let may_prune = self.selective && !is_principal && !in_check && !is_mate(beta);
-        let frame = Frame {
+        let frame = NodeFrame {
             depth,
             ply,
             alpha,
             beta,
             estimate: may_prune.then(|| evaluate_within(node, alpha - 100 * depth, beta + 100 * depth)),
         };
-        if let Some(estimate) = frame.estimate.filter(|&estimate| estimate >= beta)
+        if let Some(estimate) = frame.estimate
+            && estimate >= beta
             && self.holds_without_moving(node, frame, estimate)?
         {
             return Some(beta);
@@ -133,27 +140,28 @@ impl<'a> Tree<'a> {
         // A node that the last iteration never reached is unlikely to matter.
         let depth = depth - i32::from(self.selective && hash_move.is_none() && depth >= 5);
         let first = self.moves.0.len();
-        let score = self.try_moves(node, Frame { depth, ..frame }, hash_move, in_check);
+        let score = self.try_moves(node, NodeFrame { depth, ..frame }, hash_move, in_check);
         self.moves.0.truncate(first);
         score
     }
 
-    /// Reverse futility, then the null move.
+    /// Whether the node reaches beta before any move is tried: by reverse futility, or else by the null move.
     fn holds_without_moving(
         &mut self,
         node: &Node,
-        Frame { depth, ply, beta, .. }: Frame,
+        NodeFrame { depth, ply, beta, .. }: NodeFrame,
         estimate: i32,
     ) -> Option<bool> {
         if depth <= 3 && estimate - 120 * depth >= beta {
             return Some(true);
         }
+
         let just_passed = self.line.iter().rev().nth(1) == Some(&None);
-        let Some(passed) =
-            (depth >= 2 && has_pieces(&node.position) && !just_passed).then(|| node.passed()).flatten()
-        else {
+        if depth < 2 || !has_pieces(&node.position) || just_passed {
             return Some(false);
-        };
+        }
+        let Some(passed) = node.passed() else { return Some(false) };
+
         self.line.push(None);
         let score =
             self.reply(&passed, (depth - 4 - depth / 6).max(i32::from(depth >= 4)), ply, beta - 1, beta);
@@ -161,9 +169,12 @@ impl<'a> Tree<'a> {
         Some(score? >= beta)
     }
 
-    /// One of these often settles the node, and then the other moves are never generated.
+    /// Stacks the hash move and the sound captures. One of these often settles the node, and then the other moves are
+    /// never generated.
     fn stack_likeliest(&mut self, position: &Chess, hash_move: Option<Move>, in_check: bool) {
-        self.moves.0.extend(hash_move.map(|played| (i32::MAX, played)));
+        if let Some(played) = hash_move {
+            self.moves.0.push((i32::MAX, played));
+        }
         if !in_check {
             forcing::captures(position, |played| {
                 if Some(played) != hash_move
@@ -192,16 +203,18 @@ impl<'a> Tree<'a> {
     fn try_moves(
         &mut self,
         node: &Node,
-        frame: Frame,
+        frame: NodeFrame,
         hash_move: Option<Move>,
         in_check: bool,
     ) -> Option<i32> {
         let first = self.moves.0.len();
         self.stack_likeliest(&node.position, hash_move, in_check);
         let rest = self.moves.0.len();
-        let Frame { depth, ply, mut alpha, beta, estimate } = frame;
-        let (mut best_score, mut best) = (-INFINITE, None);
-        let mut prunable = estimate.filter(|_| depth <= 3);
+
+        let NodeFrame { depth, ply, mut alpha, beta, estimate } = frame;
+        let mut best_score = -INFINITE;
+        let mut best = None;
+        let mut prunable = if depth <= 3 { estimate } else { None };
         for index in first.. {
             if index == rest {
                 self.stack_rest(&node.position, first);
@@ -224,9 +237,9 @@ impl<'a> Tree<'a> {
                 });
             }
             if index == rest {
-                self.moves.0[rest..].iter_mut().for_each(|(priority, played)| {
-                    *priority = self.experience.priority(&node.position, *played, ply)
-                });
+                for (priority, played) in &mut self.moves.0[rest..] {
+                    *priority = self.experience.priority(&node.position, *played, ply);
+                }
             }
             let Some(played) = self.moves.select(index) else { break };
             let child = node.after(played);
@@ -247,7 +260,8 @@ impl<'a> Tree<'a> {
 
             best_score = best_score.max(score);
             if score > alpha {
-                (alpha, best) = (score, Some(played));
+                alpha = score;
+                best = Some(played);
             }
             if score >= beta {
                 if is_quiet(played) {
@@ -260,6 +274,7 @@ impl<'a> Tree<'a> {
                 break;
             }
         }
+
         let bound = match best {
             None => Bound::Upper,
             Some(_) if best_score >= beta => Bound::Lower,
@@ -284,6 +299,7 @@ impl<'a> Tree<'a> {
         if standing >= beta {
             return Some(standing);
         }
+
         let first = self.moves.0.len();
         let mut stack = |played| self.moves.0.push((victim_first(played), played));
         if in_check {
@@ -310,13 +326,8 @@ impl<'a> Tree<'a> {
             };
             if !skipped {
                 let child = node.after(played);
-                best_score = best_score.max(-self.quiesce(
-                    &child,
-                    child.position.is_check(),
-                    ply + 1,
-                    -beta,
-                    -alpha,
-                )?);
+                let score = -self.quiesce(&child, child.position.is_check(), ply + 1, -beta, -alpha)?;
+                best_score = best_score.max(score);
             }
             if best_score >= beta {
                 break;
@@ -327,7 +338,8 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// With only pawns, having to move is often what loses, and having no move is likely enough to look for.
+/// Whether the side to move has more than its king and pawns. With only pawns, having to move is often what loses, and
+/// having no move is likely enough to look for.
 fn has_pieces(position: &Chess) -> bool {
     position.us().without(position.board().pawns()).more_than_one()
 }

@@ -59,7 +59,8 @@ fn the_losing_side_takes_a_third_repetition_and_the_winning_side_avoids_it() {
 #[test]
 fn a_queen_or_a_rook_mates_a_bare_king() {
     for fen in ["8/8/8/4k3/8/8/8/1Q2K3 w - - 0 1", "8/8/8/4k3/8/8/8/R3K3 w - - 0 1"] {
-        let (start, mut moves) = (position(fen), Vec::new());
+        let start = position(fen);
+        let mut moves = Vec::new();
         let mut now = start.clone();
         while !now.is_game_over() && moves.len() < 100 {
             let played = search(&start, &moves, 1, 5).best[0].played;
@@ -72,7 +73,8 @@ fn a_queen_or_a_rook_mates_a_bare_king() {
 
 #[test]
 fn it_stops_when_told_and_still_has_a_move() {
-    let (start, polls) = (Chess::default(), Cell::new(0));
+    let start = Chess::default();
+    let polls = Cell::new(0);
     let report = Request { top: 5, ..Request::new(&start, &[]) }.run(&|| polls.replace(polls.get() + 1) >= 3);
     assert!(report.best.len() == 5 && report.depth >= 1 && report.nodes < 6000, "{report:?}");
     assert_eq!(search(&position("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1"), &[], 3, 3).best, []);
@@ -96,7 +98,8 @@ proptest! {
     #[test]
     fn the_top_moves_have_the_scores_that_a_search_of_every_move_gives(picks in prop::collection::vec(any::<Index>(), 0..120), top in 1..8_usize) {
         let start = random_position(&picks);
-        let (all, few) = (search(&start, &[], usize::MAX, 2).best, search(&start, &[], top, 2).best);
+        let all = search(&start, &[], usize::MAX, 2).best;
+        let few = search(&start, &[], top, 2).best;
         prop_assert_eq!(all.len(), start.legal_moves().len());
         prop_assert!(few.iter().map(|rated| rated.score).eq(all.iter().take(top).map(|rated| rated.score)));
         prop_assert!(few.iter().all(|rated| all.contains(rated)));

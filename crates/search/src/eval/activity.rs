@@ -12,7 +12,7 @@ const GREATEST_ATTACK: i32 = 450;
 struct Reach {
     per_square: Tapered,
     usual_squares: i32,
-    /// For each square that it attacks around the enemy king.
+    /// What the piece adds to an attack for each square that it attacks around the enemy king.
     menace: i32,
 }
 
@@ -25,12 +25,16 @@ const REACHES: [(Role, Reach); 4] = [
 
 #[inline(always)]
 pub fn activity(board: &Board, color: Color) -> Tapered {
-    let (us, count) = (board.by_color(color), |squares: Bitboard| squares.count() as i32);
-    let (our_pawns, their_pawns) = (board.pawns() & us, board.pawns() & !us);
+    let us = board.by_color(color);
+    let count = |squares: Bitboard| squares.count() as i32;
+    let our_pawns = board.pawns() & us;
+    let their_pawns = board.pawns() & !us;
     let guarded = pawns::attacked(their_pawns, !color);
     let king_zone = board.king_of(!color).map_or(Bitboard::EMPTY, attacks::king_attacks);
 
-    let (mut total, mut menace, mut attackers) = (Tapered::ZERO, 0, 0);
+    let mut total = Tapered::ZERO;
+    let mut menace = 0;
+    let mut attackers = 0;
     for (role, reach) in &REACHES {
         for square in board.by_role(*role) & us {
             let seen = match role {
@@ -44,9 +48,10 @@ pub fn activity(board: &Board, color: Color) -> Tapered {
             attackers += i32::from(seen.intersects(king_zone));
         }
     }
+
     // One piece alone threatens little, and several without the queen not much more.
-    let attack = (menace * attackers * attackers).min(GREATEST_ATTACK)
-        / if us.intersects(board.queens()) { 1 } else { 3 };
+    let divisor = if us.intersects(board.queens()) { 1 } else { 3 };
+    let attack = (menace * attackers * attackers).min(GREATEST_ATTACK) / divisor;
 
     let unblocked = board.rooks() & us & !pawns::files(our_pawns);
     total

@@ -18,7 +18,7 @@ use crate::node::Node;
 
 const TEMPO: i32 = 10;
 
-/// Pawn structure and activity seldom add up to more.
+/// Pawn structure and activity seldom add up to more centipawns than this.
 const LARGEST_NUANCE: i32 = 160;
 
 /// Like [`evaluate`], but by material and squares alone if those put it far outside the window.
@@ -28,7 +28,7 @@ pub fn evaluate_within(node: &Node, alpha: i32, beta: i32) -> i32 {
     if rough + LARGEST_NUANCE <= alpha || rough - LARGEST_NUANCE >= beta { rough } else { evaluate(node) }
 }
 
-/// For the side to move, in centipawns.
+/// The static evaluation for the side to move, in centipawns.
 #[multiversion(targets("x86_64+popcnt+bmi1+bmi2"))]
 pub fn evaluate(node: &Node) -> i32 {
     let board = node.position.board();
@@ -57,19 +57,16 @@ fn winnable(board: &Board, leader: Color, lead: i32) -> i32 {
         // A minor piece more does not win without pawns.
         return lead / 8;
     }
-    let kings = board.king_of(leader).zip(board.king_of(!leader));
-    match kings
-        .filter(|_| pawns_of(!leader).is_empty() && force(board, !leader) <= 3 && force(board, leader) >= 5)
-    {
+
+    let is_mop_up = pawns_of(!leader).is_empty() && force(board, !leader) <= 3 && force(board, leader) >= 5;
+    if is_mop_up && let Some((ours, theirs)) = board.king_of(leader).zip(board.king_of(!leader)) {
         // The mate lies beyond a shallow search, so reward the way there: drive their king out, and follow it.
-        Some((ours, theirs)) => {
-            lead + 20 * placement::remoteness(theirs as usize) - 20 * ours.distance(theirs) as i32 + 140
-        }
-        None => lead,
+        return lead + 20 * placement::remoteness(theirs as usize) - 20 * ours.distance(theirs) as i32 + 140;
     }
+    lead
 }
 
-/// The pieces of a side, in pawns.
+/// The worth of a side's pieces other than pawns, counted in pawns.
 #[inline(always)]
 fn force(board: &Board, color: Color) -> i32 {
     let count = |pieces: shakmaty::Bitboard| (pieces & board.by_color(color)).count() as i32;

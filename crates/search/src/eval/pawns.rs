@@ -8,7 +8,7 @@ const DOUBLED: Tapered = Tapered(-10, -20);
 const ISOLATED: Tapered = Tapered(-10, -12);
 const DEFENDED: Tapered = Tapered(6, 6);
 const SHIELD: Tapered = Tapered(12, 0);
-/// By the rank that the pawn has reached, counted from its own side.
+/// The bonus of a passed pawn, by the rank that it has reached, counted from its own side.
 const PASSED: [Tapered; 8] = [
     Tapered::ZERO,
     Tapered(0, 8),
@@ -22,9 +22,12 @@ const PASSED: [Tapered; 8] = [
 
 #[inline(always)]
 pub fn structure(board: &Board, color: Color) -> Tapered {
-    let (ours, theirs) = (board.pawns() & board.by_color(color), board.pawns() & board.by_color(!color));
+    let ours = board.pawns() & board.by_color(color);
+    let theirs = board.pawns() & board.by_color(!color);
     let count = |pawns: Bitboard| pawns.count() as i32;
-    let (behind_ours, before_theirs) = (ahead(ours, !color), ahead(theirs, !color));
+    let behind_ours = ahead(ours, !color);
+    let before_theirs = ahead(theirs, !color);
+
     let mut total = DOUBLED * count(ours & behind_ours)
         + ISOLATED * count(ours & !beside(files(ours)))
         + DEFENDED * count(ours & attacked(ours, color));
@@ -62,9 +65,11 @@ fn step(squares: Bitboard, color: Color) -> Bitboard {
 
 /// Every square in front of these, as `color` moves.
 fn ahead(squares: Bitboard, color: Color) -> Bitboard {
-    [8, 16, 32]
-        .into_iter()
-        .fold(step(squares, color), |span, jump| span | span.shift(color.fold_wb(jump, -jump)))
+    let mut span = step(squares, color);
+    for jump in [8, 16, 32] {
+        span |= span.shift(color.fold_wb(jump, -jump));
+    }
+    span
 }
 
 fn beside(squares: Bitboard) -> Bitboard {

@@ -4,7 +4,7 @@ use shakmaty::{Piece, Role, Square};
 
 use super::Tapered;
 
-/// By role and square, from White's side.
+/// The worth of a piece by role and square, from White's side.
 static TABLE: [[Tapered; 64]; 6] = {
     let mut table = [[Tapered::ZERO; 64]; 6];
     let mut cell = 0;
@@ -15,20 +15,22 @@ static TABLE: [[Tapered; 64]; 6] = {
     table
 };
 
-/// For White, so negative for a black piece.
+/// The worth of a piece on a square for White, so negative for a black piece.
 pub fn placement(piece: Piece, square: Square) -> Tapered {
     let seen_by_owner = piece.color.fold_wb(square, square.flip_vertical());
     TABLE[usize::from(piece.role) - 1][usize::from(seen_by_owner)] * piece.color.fold_wb(1, -1)
 }
 
-/// From 0 on the four central squares to 6 in a corner.
+/// How far a square is from the centre: from 0 on the four central squares to 6 in a corner.
 pub const fn remoteness(square: usize) -> i32 {
     const FROM_MIDDLE: [i32; 8] = [3, 2, 1, 0, 0, 1, 2, 3];
     FROM_MIDDLE[square % 8] + FROM_MIDDLE[square / 8]
 }
 
 const fn worth(role: Role, square: usize) -> Tapered {
-    let (file, rank, central) = (square % 8, square / 8, 3 - remoteness(square));
+    let file = square % 8;
+    let rank = square / 8;
+    let central = 3 - remoteness(square);
     match role {
         Role::Pawn => {
             let centre = [-1, 0, 2, 5, 5, 1, 0, -1][file] * [0, -1, 2, 5, 5, 4, 3, 0][rank];

@@ -7,7 +7,7 @@ use std::{
 
 use shakmaty::Board;
 
-/// Minor pieces count 1, rooks 2 and queens 4.
+/// The phase of the starting position, where minor pieces count 1, rooks 2 and queens 4.
 const FULL_BOARD: i32 = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
