@@ -8,10 +8,10 @@ pub const INPUT_PLANES: usize = 112;
 pub const POLICY_PLANES: usize = 80;
 const REMEMBERED_POSITIONS: usize = 8;
 
-/// As steps in files and ranks, in the order of their planes.
+/// The directions of sliding moves, as steps in files and ranks, in the order of their planes.
 const DIRECTIONS: [(i32, i32); 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
 const LEAPS: [(i32, i32); 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
-/// A promotion to a knight counts as a plain step.
+/// The promotions that have planes of their own. A promotion to a knight counts as a plain step.
 const PROMOTIONS: [Role; 3] = [Role::Rook, Role::Bishop, Role::Queen];
 const FIRST_LEAP_PLANE: usize = 56;
 const FIRST_PROMOTION_PLANE: usize = 64;
@@ -43,12 +43,11 @@ impl History {
         for plies_ago in 0..REMEMBERED_POSITIONS {
             let index = self.index_of(plies_ago);
             for piece in [us, !us].into_iter().flat_map(|color| Role::ALL.map(|role| role.of(color))) {
-                planes.push((
-                    index.map_or(Bitboard::EMPTY, |index| self.0[index].board().by_piece(piece)),
-                    1.0,
-                ));
+                let squares = index.map_or(Bitboard::EMPTY, |index| self.0[index].board().by_piece(piece));
+                planes.push((squares, 1.0));
             }
-            planes.push(everywhere_if(index.is_some_and(|index| self.0[..index].contains(&self.0[index]))));
+            let is_repeated = index.is_some_and(|index| self.0[..index].contains(&self.0[index]));
+            planes.push(everywhere_if(is_repeated));
         }
         for color in [us, !us] {
             for side in [CastlingSide::QueenSide, CastlingSide::KingSide] {
@@ -69,7 +68,8 @@ impl History {
         input
     }
 
-    /// Nothing came before the standard start. Any other start stands in for the positions that led to it.
+    /// Where the position of `plies_ago` is in the history. Nothing came before the standard start. Any other start
+    /// stands in for the positions that led to it.
     fn index_of(&self, plies_ago: usize) -> Option<usize> {
         let index = (self.0.len() - 1).checked_sub(plies_ago);
         index.or_else(|| (self.0[0] != Chess::default()).then_some(0))
@@ -84,7 +84,8 @@ fn seen_by(mover: Color, square: Square) -> Square {
 pub fn entry(played: Move, mover: Color) -> (usize, usize) {
     let to = seen_by(mover, played.to());
     let from = played.from().map_or(to, |from| seen_by(mover, from));
-    let (files, ranks) = (to.file() - from.file(), to.rank() - from.rank());
+    let files = to.file() - from.file();
+    let ranks = to.rank() - from.rank();
 
     let promotion = PROMOTIONS.iter().position(|&role| played.promotion() == Some(role));
     let leap = LEAPS.iter().position(|&leap| leap == (files, ranks));

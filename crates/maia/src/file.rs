@@ -9,11 +9,11 @@ use prost::Message;
 use crate::{
     Network,
     encoding::{INPUT_PLANES, POLICY_PLANES},
-    layers::{Block, Convolution, Dense, TAPS},
+    layers::{Convolution, Dense, ResidualBlock, TAPS},
 };
 
 pub const MAGIC: u32 = 0x1c0;
-/// Unpacked, a Maia is under 2 MiB.
+/// The most bytes of a file that are unpacked. A Maia has under 2 MiB.
 const LARGEST_BYTES: u64 = 256 << 20;
 /// Keeps a normalisation from dividing by zero.
 const EPSILON: f32 = 1e-5;
@@ -58,7 +58,7 @@ pub struct Residual {
     pub excitation: Excitation,
 }
 
-/// It has either a bias, or the four layers of a normalisation.
+/// A convolution as the file holds it, with either a bias or the four layers of a normalisation.
 #[derive(Clone, PartialEq, Message)]
 pub struct Conv {
     #[prost(message, required, tag = "1")]
@@ -87,7 +87,7 @@ pub struct Excitation {
     pub second_bias: Layer,
 }
 
-/// Each value is a little-endian `u16`, which says where it lies from `min` to `max`.
+/// A list of numbers. Each is stored as a little-endian `u16`, which says where it lies from `min` to `max`.
 #[derive(Clone, PartialEq, Message)]
 pub struct Layer {
     #[prost(float, tag = "1")]
@@ -99,12 +99,15 @@ pub struct Layer {
 }
 
 impl Network {
-    /// Every size is checked here, so that no file can make the arithmetic fail.
+    /// Reads a network from a file's bytes. Every size is checked here, so that no file can make the arithmetic fail.
     pub fn read(file: &[u8]) -> Result<Self, FileError> {
         let mut bytes = Vec::new();
         GzDecoder::new(file).take(LARGEST_BYTES).read_to_end(&mut bytes)?;
         let Net { magic, weights } = Net::decode(&*bytes)?;
-        weights.network().filter(|_| magic == MAGIC).ok_or(FileError::Shape)
+        if magic != MAGIC {
+            return Err(FileError::Shape);
+        }
+        weights.network().ok_or(FileError::Shape)
     }
 }
 
@@ -121,13 +124,13 @@ impl Weights {
 }
 
 impl Residual {
-    fn block(&self, channels: usize) -> Option<Block> {
+    fn block(&self, channels: usize) -> Option<ResidualBlock> {
         let Excitation { first_weights, first_bias, second_weights, second_bias } = &self.excitation;
         let squeezed = first_bias.len();
         let dense = |weights: &Layer, bias: &Layer, inputs, outputs| {
             Some(Dense { weights: weights.matrix(outputs, inputs)?, bias: bias.vector(outputs)? })
         };
-        Some(Block {
+        Some(ResidualBlock {
             first: self.first.convolution(channels, channels)?,
             second: self.second.convolution(channels, channels)?,
             squeeze: dense(first_weights, first_bias, channels, squeezed)?,

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, Axis, s};
 
-/// A row for each channel, and a column for each square from a1 to h8.
+/// The values between two layers, with a row for each channel and a column for each square from a1 to h8.
 pub type Planes = Array2<f32>;
 
 pub const SQUARES: usize = 64;
@@ -11,23 +11,23 @@ pub const TAPS: usize = 9;
 
 /// A 3×3 convolution, with its normalisation folded in.
 pub struct Convolution {
-    /// A row for each channel of the output, and [`TAPS`] columns for each of the input.
+    /// The kernels, with a row for each channel of the output and [`TAPS`] columns for each of the input.
     pub weights: Array2<f32>,
     pub bias: Array1<f32>,
 }
 
 pub struct Dense {
-    /// A row for each output.
+    /// The weights have a row for each output.
     pub weights: Array2<f32>,
     pub bias: Array1<f32>,
 }
 
 /// A residual block with squeeze and excitation.
-pub struct Block {
+pub struct ResidualBlock {
     pub first: Convolution,
     pub second: Convolution,
     pub squeeze: Dense,
-    /// It gives a gate for each channel, and then a shift for each.
+    /// The layer that gives a gate for each channel, and then a shift for each.
     pub excite: Dense,
 }
 
@@ -64,7 +64,7 @@ impl Dense {
     }
 }
 
-impl Block {
+impl ResidualBlock {
     pub fn apply(&self, input: &Planes) -> Planes {
         let planes = self.second.apply(&relu(self.first.apply(input)));
         let means = planes.sum_axis(Axis(1)) / SQUARES as f32;

@@ -4,12 +4,12 @@ mod encoding;
 pub mod file;
 mod layers;
 
-use layers::{Block, Convolution, relu};
+use layers::{Convolution, ResidualBlock, relu};
 use shakmaty::{Chess, Move, Position};
 
 pub struct Network {
     input: Convolution,
-    blocks: Vec<Block>,
+    blocks: Vec<ResidualBlock>,
     first_policy: Convolution,
     second_policy: Convolution,
 }
@@ -33,7 +33,7 @@ impl Network {
     }
 }
 
-/// The first logit must be the largest.
+/// Turns logits into chances. The first logit must be the largest.
 fn softmax(policy: &mut [(Move, f32)]) {
     let largest = policy.first().map_or(0.0, |&(_, logit)| logit);
     let sum: f32 = policy.iter().map(|(_, logit)| (logit - largest).exp()).sum();

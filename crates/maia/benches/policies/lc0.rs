@@ -24,7 +24,7 @@ impl Lc0 {
         Ok(Self { process, input, output: BufReader::new(output) })
     }
 
-    /// From `go` to its answer, with no tree left from before.
+    /// The time from `go` to its answer, with no tree left from before.
     pub fn time_a_move(&mut self, fen: &str, moves: &str) -> io::Result<Duration> {
         self.ask(&format!("ucinewgame\nposition fen {fen} moves {moves}\nisready"), "readyok")?;
         let began = Instant::now();

@@ -37,8 +37,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let network = Network::read(&fs::read(&file)?)?;
         let mut lc0 = program.as_ref().map(|program| Lc0::start(program, &file)).transpose()?;
         for case in of_one_net {
-            let (fen, line) =
-                (case["fen"].as_str().unwrap_or_default(), case["moves"].as_str().unwrap_or_default());
+            let fen = case["fen"].as_str().unwrap_or_default();
+            let line = case["moves"].as_str().unwrap_or_default();
             let (start, moves) = game_of(fen, line)?;
             largest_gap = largest_gap.max(gap(&network.policy(&start, &moves), &case["policy"])?);
             for _ in 0..ROUNDS {

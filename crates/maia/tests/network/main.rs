@@ -8,7 +8,8 @@ use shakmaty::{CastlingMode, Chess, EnPassantMode, Position, fen::Fen, san::San}
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
-/// With every position on the way, they have castling, en passant, repetition, all promotions and both short histories.
+/// The games whose positions are compared. Between them they have castling, en passant, repetition, all promotions and
+/// both short histories.
 const GAMES: [(&str, &str); 3] = [
     (START, "e4 Nf6 e5 d5 Nf3 Ng8 Ng1 Nf6 Nf3 e6 Bd3 Be7 Qe2 O-O"),
     ("r3k2r/1P4P1/8/8/8/8/1p4p1/R3K2R w KQkq - 3 40", "Rh2 Rh7 Kd2"),

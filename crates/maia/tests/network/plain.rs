@@ -2,13 +2,14 @@
 
 use maia::file::{Conv, Layer, Residual, Weights};
 
-/// By rank, then by file.
+/// A value for each square, by rank and then by file.
 type Plane = [[f64; 8]; 8];
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -";
 
 fn values(layer: &Layer) -> Vec<f64> {
-    let (min, max) = (f64::from(layer.min), f64::from(layer.max));
+    let min = f64::from(layer.min);
+    let max = f64::from(layer.max);
     let value = |pair: &[u8]| min + (f64::from(pair[0]) + 256.0 * f64::from(pair[1])) / 65535.0 * (max - min);
     layer.values.chunks(2).map(value).collect()
 }
@@ -62,7 +63,7 @@ fn block(Residual { first, second, excitation }: &Residual, input: &[Plane]) -> 
     (0..planes.len()).map(plane).collect()
 }
 
-/// `fens` are those of the whole game, oldest first.
+/// The network's input planes. `fens` are those of the whole game, oldest first.
 fn input(fens: &[String]) -> Vec<Plane> {
     let fields: Vec<_> = fens[fens.len() - 1].split(' ').collect();
     let is_black = fields[1] == "b";
@@ -101,7 +102,7 @@ fn input(fens: &[String]) -> Vec<Plane> {
     planes
 }
 
-/// `uci` has castling as the king's move onto its rook.
+/// A move's logit. `uci` has castling as the king's move onto its rook.
 fn logit(policy: &[Plane], uci: &str, is_black: bool) -> f64 {
     let letters = uci.as_bytes();
     let file = |index: usize| i32::from(letters[index] - b'a');
