@@ -34,11 +34,13 @@ fn main() {
         server.api.post("/api/matches", json!({"a": "sparring:1", "b": "sparring:0", "games": 2})).created();
     let path = format!("/api/matches/{}", text(&started["id"]));
     eventually("the match", || Some(server.api.get(&path).ok()).filter(|view| view["complete"] == true));
+
     server.stop(Signal::TERM);
     let database =
         rusqlite::Connection::open(server.folder.path().join("data/games.sqlite")).expect("the database");
     database.execute_batch(&format!("PRAGMA foreign_keys = OFF; BEGIN; {COPY} COMMIT;")).expect("the copies");
     drop(database);
+
     server.relaunch();
     for asking in ["first, which reads and fits them", "second", "third"] {
         let start = Instant::now();

@@ -30,20 +30,25 @@ fn main() {
     let folder = folder.path();
     play(folder, "sparring:0 sparring:0 --max-plies 10");
     let opening = |game: &Imported| {
-        write_fen(
-            &game.moves[..8]
-                .iter()
-                .fold(game.start.clone(), |position, &played| position.play(played).expect("a legal move")),
-        ) + "\n"
+        let mut position = game.start.clone();
+        for &played in &game.moves[..8] {
+            position = position.play(played).expect("a legal move");
+        }
+        write_fen(&position) + "\n"
     };
     fs::write(folder.join("book.epd"), games(folder).iter().step_by(2).map(opening).collect::<String>())
         .expect("a book");
+
     for _ in 0..ROUNDS {
         let ours =
             seconds(|| play(folder, &format!("uci:stockfish uci:stockfish --depth {DEPTH} --book book.epd")));
         let waiting = Mutex::new(games(folder));
         let bare = seconds(|| {
-            thread::scope(|scope| (0..AT_ONCE).for_each(|_| drop(scope.spawn(|| replay(&waiting)))))
+            thread::scope(|scope| {
+                for _ in 0..AT_ONCE {
+                    scope.spawn(|| replay(&waiting));
+                }
+            })
         });
         println!("the match {ours:.1} s, its searches alone {bare:.1} s, ratio {:.2}", ours / bare);
     }
@@ -79,14 +84,18 @@ fn replay(waiting: &Mutex<Vec<Imported>>) {
     let mut pair = [Stockfish::start(), Stockfish::start()];
     let next = || waiting.lock().expect("a lock").pop();
     while let Some(game) = next() {
-        pair.iter_mut().for_each(|engine| engine.ask("ucinewgame\nisready\n", "readyok"));
+        for engine in &mut pair {
+            engine.ask("ucinewgame\nisready\n", "readyok");
+        }
         let mut position = format!("position fen {} moves", write_fen(&game.start));
         for (ply, &played) in game.moves.iter().enumerate() {
             pair[ply % 2].ask(&format!("{position}\ngo depth {DEPTH}\n"), "bestmove");
             position = format!("{position} {}", uci(&game.start, played));
         }
     }
-    pair.iter_mut().for_each(|engine| drop(engine.0.wait()));
+    for engine in &mut pair {
+        engine.0.wait().ok();
+    }
 }
 
 struct Stockfish(Child, BufReader<ChildStdout>);

@@ -68,7 +68,11 @@ fn create(server: &Server, count: usize, body: &Value) {
     const CLIENTS: usize = 20;
     thread::scope(|scope| {
         for _ in 0..CLIENTS {
-            scope.spawn(|| (0..count / CLIENTS).for_each(|_| drop(server.side_game(body.clone()))));
+            scope.spawn(|| {
+                for _ in 0..count / CLIENTS {
+                    server.side_game(body.clone());
+                }
+            });
         }
     });
 }

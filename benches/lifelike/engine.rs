@@ -7,20 +7,21 @@ use rand::{Rng, seq::IndexedRandom};
 use search::Request;
 use shakmaty::{CastlingMode, Chess, Move, Position};
 
-/// Each is a share, from 0 to 1.
+/// How a stand-in plays. Each field is a share, from 0 to 1.
 #[derive(Debug, Clone, Copy)]
 pub struct Character {
-    /// Of its moves, those that a search finds. The others are random.
+    /// The share of moves that a search finds. The others are random.
     pub sound: f64,
-    /// Of its games, those in which it answers with an illegal move.
+    /// The share of games in which the engine answers with an illegal move.
     pub forfeits: f64,
-    /// Of its games, those in which it never gives mate.
+    /// The share of games in which the engine never gives mate.
     pub spoils: f64,
 }
 
 pub fn speak(character: Character) {
     let mut rng = rand::rng();
-    let (mut will_forfeit, mut will_spoil) = (false, false);
+    let mut will_forfeit = false;
+    let mut will_spoil = false;
     let mut moves = Vec::new();
     for line in io::stdin().lines().map_while(Result::ok) {
         match line.split(' ').next() {
@@ -47,7 +48,9 @@ pub fn speak(character: Character) {
 fn choose(moves: &[Move], is_sound: bool, avoids_mate: bool) -> Move {
     let start = Chess::default();
     let mut position = start.clone();
-    moves.iter().for_each(|&played| position.play_unchecked(played));
+    for &played in moves {
+        position.play_unchecked(played);
+    }
     let is_mate = |played: Move| position.clone().play(played).is_ok_and(|after| after.is_checkmate());
     let is_allowed = |played: &Move| !(avoids_mate && is_mate(*played));
 

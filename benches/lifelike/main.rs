@@ -20,7 +20,7 @@ const CHARACTERS: [Character; 4] = [
     Character { sound: 0.5, forfeits: 0.25, spoils: 0.12 },
 ];
 const RATINGS: usize = 30;
-/// Against each of the two rungs between which a player lies.
+/// How many games are played against each of the two rungs between which a player lies.
 const GAMES_FOR_THE_TRUTH: usize = 1000;
 
 fn main() {
@@ -53,7 +53,7 @@ fn main() {
     println!("In all, {all_covered} of {}", RATINGS * CHARACTERS.len());
 }
 
-/// In a data folder of its own, so that no run knows of another.
+/// Runs a command and gives its JSON. Each has a data folder of its own, so that no run knows of another.
 fn run(words: &[&str]) -> Value {
     let folder = TempDir::new().expect("a temporary folder");
     let output = harness::binary(folder.path()).args(words).arg("--json").output().expect("the binary");
@@ -67,8 +67,8 @@ fn median(reports: &[Value], figure: &str) -> f64 {
     figures[figures.len() / 2]
 }
 
-/// Where a straight line through the player's scores against two neighbouring rungs passes one half. It uses no model
-/// of ours: `guess` only chooses the rungs.
+/// The Elo at which a straight line through the player's scores against two neighbouring rungs passes one half. It uses
+/// no model of ours: `guess` only chooses the rungs.
 fn half_point(player: &str, guess: f64) -> f64 {
     let ladder = run(&["ladder"]);
     let elos: Vec<_> = items(&ladder["rungs"]).iter().filter_map(|rung| rung["elo"].as_f64()).collect();

@@ -22,7 +22,7 @@ const WAVES: usize = 8;
 const CLIENTS: usize = 10;
 const GAMES_EACH: usize = 30;
 const TURNS: usize = 12;
-/// For finished games to leave memory.
+/// The pause between waves, in which finished games leave memory.
 const REST: Duration = Duration::from_secs(6);
 
 fn main() {
@@ -36,7 +36,9 @@ fn main() {
                 let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(|| play(&server))).collect();
                 while !clients.iter().all(thread::ScopedJoinHandle::is_finished) {
                     thread::sleep(Duration::from_millis(700));
-                    server.engines().pop().map(|engine| kill_process(engine, Signal::KILL));
+                    if let Some(engine) = server.engines().pop() {
+                        kill_process(engine, Signal::KILL).ok();
+                    }
                 }
                 acknowledged.extend(clients.into_iter().flat_map(|client| client.join().expect("a client")));
             });
@@ -45,6 +47,7 @@ fn main() {
             }
             println!("life {life}, wave {wave}: {}", footprint(&server));
         }
+
         models.crash_in_a_tournament(&mut server);
         for (path, moves) in &acknowledged {
             let stored = server.api.get(&format!("{path}/moves")).ok();
@@ -56,7 +59,7 @@ fn main() {
     }
 }
 
-/// Many games at once, each with a watcher that leaves midway. Gives each game's path and acknowledged moves.
+/// Plays many games at once, each with a watcher that leaves midway. Gives each game's path and acknowledged moves.
 fn play(server: &Server) -> Vec<(String, Vec<Value>)> {
     let opponent = |number: usize| match number % 6 {
         0 => json!({"black": "engine", "engine": "stockfish", "level": 0}),
@@ -68,6 +71,7 @@ fn play(server: &Server) -> Vec<(String, Vec<Value>)> {
         (0..GAMES_EACH).map(|number| (server.side_game(opponent(number)), Vec::new())).collect();
     let watch = |id: String| server.viewer.with(BROWSER).events(&format!("/stream?games={id}"));
     let mut watchers: Vec<_> = games.iter().map(|(game, _)| watch(game.id())).collect();
+
     for turn in 0..TURNS {
         watchers.truncate(GAMES_EACH * (TURNS - turn) / TURNS);
         for (game, moves) in &mut games {
@@ -84,7 +88,10 @@ fn play(server: &Server) -> Vec<(String, Vec<Value>)> {
             }
         }
     }
-    games.iter().for_each(|(game, _)| drop(game.post("/abort", json!({}))));
+
+    for (game, _) in &games {
+        game.post("/abort", json!({}));
+    }
     games.into_iter().map(|(game, moves)| (game.prefix, moves)).collect()
 }
 

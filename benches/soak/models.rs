@@ -68,7 +68,8 @@ impl Models {
         self.tournaments.push(format!("/api/matches/{}", text(&started["id"])));
     }
 
-    /// With only one tournament in play, so that the few answers in flight can hide no other error.
+    /// Kills and restarts the server during a tournament, and checks the bill. Only that tournament is in play, so that
+    /// the few answers in flight can hide no other error.
     pub fn crash_in_a_tournament(&mut self, server: &mut Server) {
         self.check(server);
         let before = self.answered.load(Ordering::Relaxed);
@@ -76,6 +77,7 @@ impl Models {
         while self.answered.load(Ordering::Relaxed) < before + 30 {
             thread::sleep(Duration::from_millis(5));
         }
+
         server.crash_and_restart();
         let unseen = self.answered_once_done(server) - self.billed(server);
         assert!(unseen - self.unseen <= CONCURRENCY, "{unseen} answers were never billed");
@@ -100,9 +102,10 @@ impl Models {
         self.answered.load(Ordering::Relaxed)
     }
 
-    /// In answers. Every pairing must have all its games, none of them forfeited.
+    /// How many answers the tournaments have billed. Every pairing must have all its games, none of them forfeited.
     fn billed(&self, server: &Server) -> u64 {
-        let (mut tokens, mut dollars) = (0, 0.0);
+        let mut tokens = 0;
+        let mut dollars = 0.0;
         for path in &self.tournaments {
             let tournament = server.api.get(path).ok();
             assert_eq!(tournament["status"], "finished", "{tournament}");
@@ -119,6 +122,7 @@ impl Models {
                 "{pgn}"
             );
         }
+
         let answers = tokens / INPUT_TOKENS;
         assert!(
             (dollars - answers as f64 * DOLLARS_AN_ANSWER).abs() < 1e-6,
