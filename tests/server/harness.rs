@@ -5,7 +5,7 @@ use std::{
     io::{BufRead, BufReader, Read},
     ops::Deref,
     os::unix::fs::PermissionsExt,
-    path::{Path, PathBuf},
+    path::Path,
     process::{Child, Command, Stdio},
     thread::sleep,
     time::{Duration, Instant},
@@ -46,7 +46,8 @@ impl Server {
         })
     }
 
-    /// The eval bar is off unless a test turns it on: it would only take processor time from the others.
+    /// Starts a server whose command `configure` has changed. The eval bar is off unless a test turns it on: it would
+    /// only take processor time from the others.
     pub fn configured(folder: TempDir, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let server = Self::as_it_starts(folder, configure);
         server.api.post("/api/game/eval-quality", json!({"quality": "off"})).ok();
@@ -77,7 +78,7 @@ impl Server {
         Pid::from_child(&self.child)
     }
 
-    /// What a command needs to share the server's data folder.
+    /// The flag that a command needs to share the server's data folder.
     pub fn data_dir_flag(&self) -> String {
         format!("--data-dir {}", self.folder.path().join("data").display())
     }
@@ -102,7 +103,7 @@ impl Server {
         self.main_game(json!({"white": "api-user", "black": "api-user"}))
     }
 
-    /// Both seats are `api-user` unless `body` says otherwise.
+    /// Starts a game beside the main one. Both seats are `api-user` unless `body` says otherwise.
     pub fn side_game(&self, body: Value) -> Client {
         let id = &self.api.post("/api/games", merged(json!({"black": "api-user"}), body)).created()["id"];
         self.api.under(&format!("/api/games/{}", text(id)))
@@ -116,7 +117,7 @@ impl Drop for Server {
     }
 }
 
-/// `None` once the process has ended.
+/// The process's parent, or `None` once the process has ended.
 pub fn parent_of(pid: Pid) -> Option<Pid> {
     let stat = fs::read_to_string(format!("/proc/{}/stat", pid.as_raw_nonzero())).ok()?;
     let mut fields = stat.rsplit_once(") ")?.1.split(' ');
@@ -124,7 +125,7 @@ pub fn parent_of(pid: Pid) -> Option<Pid> {
     Pid::from_raw(fields.next()?.parse().ok()?)
 }
 
-/// With a clean environment and no keys, working in `folder`.
+/// A command that runs the program in `folder`, with a clean environment and no keys.
 pub fn binary(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_computer-chess"));
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
@@ -132,7 +133,7 @@ pub fn binary(folder: &Path) -> Command {
     command
 }
 
-/// Serves on free ports.
+/// A command that serves on free ports.
 pub fn command(folder: &Path) -> Command {
     let mut command = binary(folder);
     command.args(["serve", "--api-port", "0", "--viewer-port", "0", "--data-dir"]).arg(folder.join("data"));
@@ -150,7 +151,8 @@ fn launch(folder: &Path, command: &mut Command) -> (Child, Client, Client) {
             .unwrap_or_else(|| panic!("{:?}", fs::read_to_string(folder.join("log"))));
         Client::of(line.split('/').nth(2).expect("an address"))
     };
-    let (api, viewer) = (address(), address());
+    let api = address();
+    let viewer = address();
     (child, api, viewer)
 }
 
@@ -196,7 +198,8 @@ impl Client {
         let (head, body) = self.open(method, path, body)?.into_parts();
         let mut bytes = Vec::new();
         body.into_reader().read_to_end(&mut bytes)?;
-        let (text, size) = (String::from_utf8_lossy(&bytes).into_owned(), bytes.len());
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let size = bytes.len();
         let json = serde_json::from_str(&text).unwrap_or_default();
         Ok(Reply { status: head.status.as_u16(), headers: head.headers, text, size, json })
     }
@@ -230,7 +233,7 @@ impl Client {
         state
     }
 
-    /// The JSON of each unnamed event.
+    /// Opens a stream, and gives the JSON of each unnamed event.
     pub fn events(&self, path: &str) -> impl Iterator<Item = Value> + use<> {
         let response = self.open("GET", path, b"").expect("a stream");
         assert_eq!(response.status(), 200);
@@ -287,7 +290,7 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("{value} is no list"))
 }
 
-/// Of an object, in the order of the alphabet.
+/// An object's keys, in alphabetical order.
 pub fn keys(value: &Value) -> Vec<&str> {
     let mut keys: Vec<_> = value.as_object().expect("an object").keys().map(String::as_str).collect();
     keys.sort_unstable();
@@ -301,12 +304,12 @@ pub fn merged(mut base: Value, more: Value) -> Value {
     base
 }
 
-/// A move with both reasonings.
+/// The body of a request for a move, with both reasonings.
 pub fn reasoned(typed: &str) -> Value {
     json!({"move": typed, "tactical_reasoning": "secret tactics", "strategic_reasoning": "secret plan"})
 }
 
-/// In what [`has`] expects, a field that must not be there. A null must be there.
+/// Marks a field that must not be there, in what [`has`] expects. A field that is expected to be null must be there.
 pub const ABSENT: &str = "(absent)";
 
 /// Asserts that `value` has at least the fields of `expected`, at any depth.
@@ -338,9 +341,10 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// An executable shell script.
+/// Writes an executable shell script, and gives its path.
 pub fn script(folder: &Path, name: &str, body: &str) -> String {
-    let (draft, path): (PathBuf, _) = (folder.join("draft"), folder.join(name));
+    let draft = folder.join("draft");
+    let path = folder.join(name);
     fs::write(&draft, format!("#!/bin/sh\n{body}\n")).expect("a script");
     // Copied by another process: a fork elsewhere in this one could hold the draft open, and it would not run.
     assert!(Command::new("cp").arg(&draft).arg(&path).status().expect("cp").success());

@@ -46,7 +46,7 @@ impl Desk {
         Self(TempDir::new().expect("a temporary folder"))
     }
 
-    /// Its words are split at spaces.
+    /// A command that runs the program with the arguments in `line`, which is split at spaces.
     pub fn command(&self, line: &str) -> Command {
         let mut command = binary(self.0.path());
         command.args(line.split(' ')).envs([("CHESS_API_PORT", "0"), ("CHESS_VIEWER_PORT", "0")]);
@@ -64,7 +64,7 @@ impl Desk {
             .expect("JSON")
     }
 
-    /// What it says when it fails.
+    /// Runs a command that must fail, and gives its standard error.
     #[track_caller]
     pub fn refused(&self, line: &str) -> String {
         let output = self.command(line).output().expect("the binary");
@@ -91,7 +91,7 @@ impl Desk {
         select.query_map([], |row| row.get(0)).and_then(Iterator::collect).expect("rows")
     }
 
-    /// Starts a command, and gives what it says up to the line with `awaited` in it.
+    /// Starts a command, and waits until it has said a line with `awaited` in it.
     pub fn begin(&self, line: &str, awaited: &str) -> Begun {
         let log = NamedTempFile::new().expect("a file");
         let mut command = self.command(line);
@@ -101,7 +101,7 @@ impl Desk {
         begun
     }
 
-    /// Each game's round and moves.
+    /// The round and the moves of each game in a PGN file.
     fn games(&self, name: &str) -> Vec<(String, String)> {
         let game = |text: &str| (tag(text, "Round").into(), text.split("\n\n").nth(1).expect("moves").into());
         self.read(name).split("[Event ").skip(1).map(game).collect()
@@ -134,7 +134,7 @@ impl Begun {
         self.child.wait().ok();
     }
 
-    /// Its exit code, and its report if it printed one.
+    /// Waits for the command to end. Gives its exit code, and its report if it printed one.
     pub fn end(mut self) -> (Option<i32>, Value) {
         let report = serde_json::from_reader(self.child.stdout.take().expect("a pipe")).unwrap_or_default();
         (self.child.wait().expect("an exit").code(), report)
@@ -170,7 +170,7 @@ pub fn row<'a>(board: &'a Value, name: &str) -> &'a Value {
     found.unwrap_or_else(|| panic!("no {name} in {board}"))
 }
 
-/// Those of a leaderboard's rows that are no rungs, in the order of the alphabet.
+/// The names of a leaderboard's rows that are no rungs, in alphabetical order.
 pub fn names(board: &Value) -> Vec<&str> {
     let players = items(&board["players"]).iter().filter(|row| row["rung"].is_null());
     let mut names: Vec<_> = players.filter_map(|row| row["player"].as_str()).collect();

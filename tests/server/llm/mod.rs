@@ -22,7 +22,7 @@ use crate::{
     stand_in::{Asked, StandIn},
 };
 
-/// It costs $0.002 at [`PRICES`].
+/// A chat completion that says `content`. It costs $0.002 at [`PRICES`].
 fn saying(content: impl Into<Value>) -> Value {
     json!({
         "id": "chatcmpl-1", "object": "chat.completion", "created": 1, "model": "stand-in-1",
@@ -37,7 +37,7 @@ fn message(asked: &Asked, index: usize) -> &str {
     text(&items(&asked.json["messages"])[index]["content"])
 }
 
-/// For `prompt=legal`.
+/// A reply that plays the first of the legal moves, which `prompt=legal` lists.
 pub fn first_legal(asked: &Asked) -> Value {
     let legal = message(asked, 0).split("Your legal moves: ").nth(1).expect("legal moves");
     saying(format!("I will play **{}**.", legal.split([',', '\n']).next().expect("a move")))
@@ -47,7 +47,7 @@ fn spec(service: &StandIn, options: &str) -> String {
     format!("llm:openai/stand-in,base_url={},{options}", service.url)
 }
 
-/// The player `model` is `service`.
+/// Starts a server on which `service` answers for the player `model`.
 fn serving(service: &StandIn, options: &str) -> Server {
     let folder = TempDir::new().expect("a temporary folder");
     fs::write(folder.path().join("players.toml"), format!("[players]\nmodel = '{}'", spec(service, options)))

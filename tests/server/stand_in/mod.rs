@@ -17,7 +17,7 @@ pub const KEY: &str = "stand-in-key-0123456789";
 
 #[derive(Debug, Clone)]
 pub struct Asked {
-    /// How many requests came before it.
+    /// How many requests came before this one.
     pub number: usize,
     pub path: String,
     pub headers: HashMap<String, String>,
@@ -31,11 +31,11 @@ pub enum Answer {
     Reply(Value),
     /// The stream of a reply, which ends in the middle.
     BrokenOff(Value),
-    /// The same, but the connection stays open.
+    /// The stream of a reply, which stops in the middle while the connection stays open.
     Stalled(Value),
     /// A stream of these bytes, over and over.
     Endless(String),
-    /// The status, further header lines, and the body.
+    /// A response with this status, these further header lines, and this body.
     Raw(u16, &'static str, String),
     HangUp,
     Silence,
@@ -57,19 +57,21 @@ impl StandIn {
         Self::describing(Value::Null, answer)
     }
 
-    /// `about` is its page on a model, as Anthropic has, or on itself, as llama.cpp has. Reading that is no request
-    /// to the model, so it is not logged.
+    /// Starts a stand-in that serves `about` as its page on a model, as Anthropic has, or on itself, as llama.cpp has.
+    /// Reading that page is no request to the model, so it is not logged.
     pub fn describing<A: Into<Answer>>(
         about: Value,
         answer: impl Fn(&Asked) -> A + Send + Sync + 'static,
     ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").expect("a port");
         let url = format!("http://{}", listener.local_addr().expect("an address"));
-        let (asked, answer) = (Arc::<Mutex<Vec<_>>>::default(), Arc::new(answer));
+        let asked = Arc::<Mutex<Vec<_>>>::default();
+        let answer = Arc::new(answer);
         let log = asked.clone();
         thread::spawn(move || {
             for connection in listener.incoming().flatten() {
-                let (log, answer) = (log.clone(), answer.clone());
+                let log = log.clone();
+                let answer = answer.clone();
                 let about = about.clone();
                 thread::spawn(move || exchange(&connection, &log, &about, |asked| answer(asked).into()));
             }
@@ -107,8 +109,8 @@ fn exchange(
             .by_ref()
             .take(headers.get("content-length").map_or(0, |length| length.parse().expect("a length"))),
     )?;
-    let (path, json) =
-        (head[0].split(' ').nth(1).expect("a path").into(), serde_json::from_str(&text).unwrap_or_default());
+    let path = head[0].split(' ').nth(1).expect("a path").into();
+    let json = serde_json::from_str(&text).unwrap_or_default();
     let mut whole = |status: u16, headers: &str, body: String| {
         let head = format!(
             "HTTP/1.1 {status} X\r\nconnection: close\r\ncontent-type: application/json\r\n{headers}"

@@ -47,7 +47,7 @@ pub fn reply_to(asked: &Asked, said: &str, endings: [&str; 4]) -> Value {
     }
 }
 
-/// Each as it goes on the wire.
+/// The events that stream `reply`, each as it goes on the wire.
 pub fn of(asked: &Asked, reply: &Value) -> Vec<String> {
     let plain = |event: Value| format!("data: {event}\n\n");
     let named = |event: Value| {
@@ -64,7 +64,7 @@ pub fn of(asked: &Asked, reply: &Value) -> Vec<String> {
     }
 }
 
-/// A text in two pieces. Anything else stays whole.
+/// Cuts a text into two pieces. Any other value stays whole.
 fn pieces(text: &Value) -> Vec<Value> {
     match text.as_str() {
         Some(text) => {
