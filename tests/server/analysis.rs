@@ -103,7 +103,8 @@ fn trying_again_agrees_with_the_review_on_every_marked_move() {
     let server = Server::start();
     let game = server.side_game(json!({"pgn": "e4 e5 Nf3 f6 Nxe5 fxe5 Qh5+ Ke7 a3 a6 Qxe5+ Kf7 h3 h6"}));
     game.post("/resign", json!({"player": "black"})).ok();
-    let (id, review) = (game.prefix.rsplit('/').next().expect("an id"), game.get("/review").ok());
+    let id = game.prefix.rsplit('/').next().expect("an id");
+    let review = game.get("/review").ok();
     let moves = game.get("/moves").ok();
     let mut line = Vec::new();
     let mut marked = 0;

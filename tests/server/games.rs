@@ -31,7 +31,8 @@ fn the_list_filters_and_pages_newest_first() {
     let main = server.main_game(json!({"engine": "stockfish"})).id();
     let mated = server.side_game(json!({"black_name": "Émile 100%"}));
     mated.play(FOOLS_MATE);
-    let (mated, live) = (mated.id(), server.side_game(json!({})).id());
+    let mated = mated.id();
+    let live = server.side_game(json!({})).id();
     let ids = |query: &str| {
         let page = server.api.get(&format!("/api/games?{query}")).ok();
         page["games"].as_array().unwrap().iter().map(|game| text(&game["id"]).to_owned()).collect::<Vec<_>>()

@@ -162,8 +162,8 @@ fn a_key_typed_at_the_prompt_is_not_echoed() {
         "/dev/null",
     ]);
     let mut terminal = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut keyboard, mut screen) =
-        (terminal.stdin.take().unwrap(), BufReader::new(terminal.stdout.take().unwrap()));
+    let mut keyboard = terminal.stdin.take().unwrap();
+    let mut screen = BufReader::new(terminal.stdout.take().unwrap());
     let mut shown = Vec::new();
     screen.read_until(b':', &mut shown).unwrap();
     // The prompt is written just before the echo goes off.
@@ -189,8 +189,9 @@ fn a_machine_with_no_secure_store_says_so_and_still_serves() {
 
 #[test]
 fn a_dot_env_is_read_as_people_save_it_and_gives_no_url() {
-    let (machine, judge, elsewhere) =
-        (Machine::bare(), StandIn::start(Asked::first_options), StandIn::start(Asked::first_options));
+    let machine = Machine::bare();
+    let judge = StandIn::start(Asked::first_options);
+    let elsewhere = StandIn::start(Asked::first_options);
     let lines = [
         format!("\u{feff}export TYPESAFE_API_KEY = \"{KEY}\""),
         format!("# a comment\r\n\r\noops {KEY}"),
@@ -215,7 +216,8 @@ fn a_dot_env_is_read_as_people_save_it_and_gives_no_url() {
 
 #[test]
 fn the_judges_key_beside_another_address_in_a_dot_env_is_sent_nowhere() {
-    let (machine, elsewhere) = (Machine::bare(), StandIn::start(Asked::first_options));
+    let machine = Machine::bare();
+    let elsewhere = StandIn::start(Asked::first_options);
     let lines = format!("TYPESAFE_API_KEY={KEY}\nTYPESAFE_BASE_URL={}", elsewhere.url);
     fs::write(machine.home.path().join(".env"), lines).unwrap();
     assert_eq!(machine.key_in_use(&[]), None);
@@ -225,8 +227,8 @@ fn the_judges_key_beside_another_address_in_a_dot_env_is_sent_nowhere() {
 #[test]
 fn check_makes_one_request_and_reports_it() {
     let machine = Machine::bare();
-    let (judge, planner) =
-        (StandIn::start(Asked::first_options), StandIn::start(|_| planning(&json!({"plan": "develop"}))));
+    let judge = StandIn::start(Asked::first_options);
+    let planner = StandIn::start(|_| planning(&json!({"plan": "develop"})));
     expect(machine.key_with(&judge.as_judge(), &["check"], ""), true, "jev-1.14.0 answered");
     expect(
         machine.key_with(&planner.as_planner(), &["check", "gemini", "--json"], ""),

@@ -12,7 +12,8 @@ use tokio::runtime::Runtime;
 use crate::harness::{BROWSER, Client, Reply, eventually, has, text};
 
 fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
-    let (folder, runtime) = (TempDir::new().expect("a temporary folder"), Runtime::new().expect("a runtime"));
+    let folder = TempDir::new().expect("a temporary folder");
+    let runtime = Runtime::new().expect("a runtime");
     let config = Config {
         models: Models::default(),
         host: "127.0.0.1".into(),
@@ -32,7 +33,8 @@ fn with_limits(limits: Limits, test: impl FnOnce(Client, Client)) {
         bundle: Bundle::default(),
     };
     let server = runtime.block_on(Server::bind(config)).expect("a server");
-    let (api, viewer) = (Client::of(server.api_address()), Client::of(server.viewer_address()));
+    let api = Client::of(server.api_address());
+    let viewer = Client::of(server.viewer_address());
     runtime.spawn(server.run(std::future::pending::<()>()));
     test(api, viewer.with(BROWSER));
 }

@@ -190,7 +190,8 @@ fn sigterm_lets_a_request_in_hand_finish() {
         "POST /api/game/move HTTP/1.1\r\nexpect: 100-continue\r\ncontent-length: {}\r\n\r\n",
         body.len()
     );
-    let (mut mover, stream) = (begin(&server.api, &head), server.viewer.events("/events"));
+    let mut mover = begin(&server.api, &head);
+    let stream = server.viewer.events("/events");
     mover.peek(&mut [0]).unwrap();
     std::thread::scope(|scope| {
         scope.spawn(|| server.stop(Signal::TERM));

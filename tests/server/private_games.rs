@@ -65,7 +65,8 @@ fn nothing_leaks_before_the_end() {
     let mut seen = vec![server.log(), server.api.get("/api/games").text];
     for token in [None, Some(&tokens["black"]), Some(&tokens["owner"])] {
         let dress = |client: &Client| token.map_or(client.clone(), |token| holding(client, token));
-        let (game, viewer) = (dress(&game), dress(&server.viewer));
+        let game = dress(&game);
+        let viewer = dress(&server.viewer);
         seen.extend(["?verbose=1", "/moves", "/wait?color=black&timeout=0"].map(|path| game.get(path).text));
         seen.extend(
             [format!("/state?game={id}"), format!("/games/{id}"), "/games".into()]
@@ -105,7 +106,8 @@ fn nothing_leaks_before_the_end() {
 fn a_centaurs_person_bargains_and_resigns_for_its_own_side_only() {
     let server = Server::start();
     let (game, tokens) = private_game(&server, "centaur", "api-user");
-    let (person, other) = (holding(&game, &tokens["white_person"]), holding(&game, &tokens["black"]));
+    let person = holding(&game, &tokens["white_person"]);
+    let other = holding(&game, &tokens["black"]);
     person.play("e4");
     other.play("e5");
     other.post("/undo", json!({"player": "black"})).ok();
@@ -124,7 +126,8 @@ fn a_rematch_is_one_game_in_which_each_token_keeps_its_holders_seat() {
         .api
         .post("/api/games", json!({"white": "web-user", "black": "web-user", "private": true}))
         .created();
-    let (id, tokens) = (&started["id"], &started["tokens"]);
+    let id = &started["id"];
+    let tokens = &started["tokens"];
     let act = |server: &Server, role: &str, action: &str, game: &serde_json::Value, player: &str| {
         let body = json!({"game": game, "token": tokens[role], "venue": "Beside", "player": player});
         server.viewer.post(&format!("/game/{action}"), body)

@@ -57,8 +57,8 @@ fn the_pages_stream_does_not_grow_with_the_game() {
         game.play("Nf3");
         changes.next().unwrap().to_string().len()
     };
-    let (short, long) =
-        (size_of_a_move("e4 e5".into()), size_of_a_move("Nf3 Nf6 Ng1 Ng8 ".repeat(250) + "e4 e5"));
+    let short = size_of_a_move("e4 e5".into());
+    let long = size_of_a_move("Nf3 Nf6 Ng1 Ng8 ".repeat(250) + "e4 e5");
     assert!(long < short + 30 && short < 1000, "{short} and {long} bytes");
 }
 
@@ -111,8 +111,8 @@ fn the_wasm_is_small_compressed_and_cached_under_its_hash() {
     assert_eq!(page.headers["cache-control"], "no-store");
     assert_eq!(page.text.matches("data-piece=").count(), 32);
     let script = page.text.split('"').find(|word| word.ends_with("/viewer.js")).unwrap();
-    let (browser, path) =
-        (server.viewer.with(("accept-encoding", "gzip")), script.replace(".js", "_bg.wasm"));
+    let browser = server.viewer.with(("accept-encoding", "gzip"));
+    let path = script.replace(".js", "_bg.wasm");
     assert_eq!(browser.send("HEAD", &path, b"").status, 200);
     let wasm = browser.get(&path);
     assert_eq!(browser.get(&path).text, wasm.text);
@@ -144,8 +144,8 @@ fn the_catalogue_lists_built_in_art_and_complete_sets_from_the_art_folder() {
         .for_each(|role| "wb".chars().for_each(|side| add(&format!("pieces/mine/{side}{role}.png"))));
     let server = Server::with_flags(&["--art-dir", art.path().to_str().unwrap()]);
     let catalogue = server.viewer.get("/api/catalogue").ok();
-    let (boards, sets) =
-        (catalogue["boards"]["sets"].as_array().unwrap(), catalogue["pieces"]["sets"].as_array().unwrap());
+    let boards = catalogue["boards"]["sets"].as_array().unwrap();
+    let sets = catalogue["pieces"]["sets"].as_array().unwrap();
     assert_eq!(
         sets.iter().map(|set| text(&set["id"])).collect::<Vec<_>>(),
         ["club", "facet", "mine", "pixel"]

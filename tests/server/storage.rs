@@ -40,7 +40,8 @@ fn every_acknowledged_move_survives_being_killed_under_load() {
     let mut server = Server::start();
     let mut games: Vec<_> = (0..16).map(|_| (server.side_game(json!({})).prefix, Vec::new())).collect();
     for round in 1..=4 {
-        let (api, total) = (server.api.clone(), AtomicUsize::new(0));
+        let api = server.api.clone();
+        let total = AtomicUsize::new(0);
         thread::scope(|scope| {
             for (prefix, acknowledged) in &mut games {
                 scope.spawn(|| acknowledged.extend(play_until_stopped(&api.under(prefix), &total)));
@@ -121,7 +122,8 @@ fn any_game_replays_from_its_stored_events_and_reads_back_as_pgn() {
     ]);
     let actions = prop::collection::vec((0..34_u8, 0..1000_usize, "(\\PC|[{}%\"\\\\ \n]){0,30}"), 1..50);
     let scripts = (seat(), seat(), start, actions, any::<bool>());
-    let (mut server, mut runner) = (Server::start(), TestRunner::deterministic());
+    let mut server = Server::start();
+    let mut runner = TestRunner::deterministic();
     let mut games = Vec::new();
     for _ in 0..30 {
         let (white, black, start, actions, resigns) = scripts.new_tree(&mut runner).unwrap().current();

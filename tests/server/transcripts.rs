@@ -79,7 +79,8 @@ fn a_finished_game_is_frozen() {
     let server = Server::start();
     let game = server.main_game(json!({"black": "api-user", "level": 0, "white_name": "Then"}));
     game.play(FOOLS_MATE);
-    let (state, transcript) = (game.state(), game.get("/transcript").text);
+    let state = game.state();
+    let transcript = game.get("/transcript").text;
     assert_eq!(game.post("/level", json!({"level": 20})).ok()["levels"]["white"], 20);
     game.post("/name", json!({"color": "white", "name": "Now"})).ok();
     assert_eq!((game.state(), game.get("/transcript").text), (state, transcript));

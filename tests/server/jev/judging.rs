@@ -109,7 +109,8 @@ fn a_vetoed_move_leaves_the_pool() {
             reply["answers"]["audit_opponent_forcing"] = json!({"type": "noul", "noul": 1});
             reply
         });
-        let (judgement, asked) = (first_judgement(&server, json!({"strategy": "jev-verify"})), judge.asked());
+        let judgement = first_judgement(&server, json!({"strategy": "jev-verify"}));
+        let asked = judge.asked();
         assert_eq!((asked.len(), asked[0].questions().len(), asked[2].questions().len()), (requests, 4, 1));
         assert_eq!(asked[2].options("best_move"), asked[0].options("best_move")[1..]);
         assert_ne!(chosen(&judgement)["san"], asked[1].json["state"]["nomination"]["move_san"]);

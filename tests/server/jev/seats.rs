@@ -27,9 +27,11 @@ fn every_preset_plays_whole_games_that_replay_from_their_own_record() {
 
     server.crash_and_restart();
     for (prefix, log) in games {
-        let (game, mut position) = (server.api.under(&prefix), Chess::default());
+        let game = server.api.under(&prefix);
+        let mut position = Chess::default();
         for entry in items(&log) {
-            let (judgement, uci) = (&entry["judgement"], &chosen(&entry["judgement"])["uci"]);
+            let judgement = &entry["judgement"];
+            let uci = &chosen(&entry["judgement"])["uci"];
             has(judgement, json!({"errors": [], "mock": judgement["strategy"] != "code-only"}));
             assert_eq!((uci, entry["mock"] == true), (&entry["uci"], judgement["mock"] == true));
             position.play_unchecked(text(uci).parse::<UciMove>().unwrap().to_move(&position).unwrap());

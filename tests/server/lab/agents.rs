@@ -136,8 +136,8 @@ fn two_agents_meet_and_a_stop_counts_only_finished_games() {
 fn matches_go_on_after_a_crash() {
     let mut server = Server::start();
     let machines = json!({"a": "sparring:6", "b": "sparring:5", "games": 16, "seed": 3});
-    let (with_agent, alone) =
-        (Entered::new(&server, json!({"games": 4})), Entered::new(&server, machines.clone()));
+    let with_agent = Entered::new(&server, json!({"games": 4}));
+    let alone = Entered::new(&server, machines.clone());
     with_agent.resign(&server);
     let (game, _) = with_agent.seat(&server, "a");
     game.get("/wait?color=black").ok();
@@ -149,7 +149,8 @@ fn matches_go_on_after_a_crash() {
     assert!(same.try_move("?").refused(400, "unreadable_move").ends_with("for this move: 1"));
     (0..3).for_each(|_| with_agent.resign(&server));
     has(&with_agent.report(&server), json!({"games": 4, "losses": 4}));
-    let (resumed, undisturbed) = (alone.report(&server), Entered::new(&server, machines).report(&server));
+    let resumed = alone.report(&server);
+    let undisturbed = Entered::new(&server, machines).report(&server);
     has(
         &resumed,
         json!({"games": 16, "pentanomial": undisturbed["pentanomial"], "endings": undisturbed["endings"]}),

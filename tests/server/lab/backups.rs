@@ -16,7 +16,8 @@ const MATCH: &str = "match sparring:2 sparring:1 --games 4 --max-plies 20";
 
 #[test]
 fn a_backup_restores_every_run_with_its_prompts_and_replies() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let model = format!("llm:openai/stand-in,prompt=legal,base_url={}", service.url);
     let paid = desk.json(&format!("match {model} sparring:0 --games 2 --max-plies 12 --data-dir data"));
     desk.json("tournament sparring:0 sparring:1 sparring:2 --games 2 --max-plies 10 --data-dir data");
@@ -149,7 +150,8 @@ fn a_server_never_starts_a_program_that_was_imported() {
 #[test]
 fn eight_commands_and_a_server_that_are_killed_again_and_again_lose_and_double_nothing() {
     const GAMES: usize = 12;
-    let (desk, mut server) = (Desk::new(), Server::start());
+    let desk = Desk::new();
+    let mut server = Server::start();
     let data = server.data_dir_flag();
     let line = |seed: usize| {
         format!("match sparring:1 sparring:0 --games {GAMES} --max-plies 40 --seed {seed} --resume {data}")

@@ -67,8 +67,8 @@ fn a_tournaments_page_lists_forfeits_below_its_tables() {
     let path = format!("/matches/{}", text(&server.api.post("/api/tournaments", body).created()["id"]));
     eventually("a forfeit below the tables", || {
         let page = server.viewer.get(&path).text;
-        let (tables, forfeit) =
-            (page.find("Points against")?, page.find("Game 1.1 of broken vs sparring:1")?);
+        let tables = page.find("Points against")?;
+        let forfeit = page.find("Game 1.1 of broken vs sparring:1")?;
         (tables < forfeit).then_some(())
     });
 }

@@ -44,7 +44,8 @@ fn zipped(text: &str) -> Vec<u8> {
 
 #[test]
 fn a_file_reads_the_same_however_it_is_packed_or_encoded() {
-    let (desk, pgn) = (Desk::new(), game(1, ("Zoë", "Kim \"K\" Li"), "1–0", "1. f4 e6 2. g3± Nc6 1–0"));
+    let desk = Desk::new();
+    let pgn = game(1, ("Zoë", "Kim \"K\" Li"), "1–0", "1. f4 e6 2. g3± Nc6 1–0");
     desk.write("plain.pgn", &pgn);
     let report = desk.json("report plain.pgn");
     has(&report, json!({"players": {"a": "Zoë", "b": "Kim \"K\" Li"}, "wins": 1}));

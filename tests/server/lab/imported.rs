@@ -57,7 +57,8 @@ fn games_go_by_their_terms_unless_a_pool_is_named() {
 
 #[test]
 fn a_game_that_was_lost_by_an_illegal_move_counts_and_replays_up_to_it() {
-    let (server, desk) = (Server::start(), Desk::new());
+    let server = Server::start();
+    let desk = Desk::new();
     let data = server.data_dir_flag();
     let games = [
         game("A", "B", "[Termination \"illegal move\"]\n", "1. e4 {<b>Mine</b>} e5 2. Ke3 0-1"),

@@ -50,10 +50,12 @@ impl Oracle {
     }
 
     fn answer(&self, asked: &Asked) -> Value {
-        let (state, mut reply) = (&asked.json["state"], asked.first_options());
+        let state = &asked.json["state"];
+        let mut reply = asked.first_options();
         let rate =
             |candidate: &Value| self.score(text(&state["position"]["fen"]), text(&candidate["move_san"]));
-        let (candidates, options) = (items(&state["candidates"]), asked.options("best_move"));
+        let candidates = items(&state["candidates"]);
+        let options = asked.options("best_move");
         let scores: Vec<_> = candidates.iter().map(rate).collect();
         let best = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).expect("a move");
         reply["answers"]["best_move"] = asked.choosing("best_move", &options[best]);
@@ -76,7 +78,8 @@ fn lazy() -> StandIn {
 
 #[test]
 fn the_experiments_score_a_good_judge_high_and_a_lazy_one_at_chance() {
-    let (desk, lazy) = (Desk::new(), lazy());
+    let desk = Desk::new();
+    let lazy = lazy();
     let [good, poor] =
         [&Oracle::start(), &lazy].map(|judge| desk.json_with("experiment --positions 40", &judge.as_judge()));
     has(&good, json!({"mock": false, "failed_requests": 0, "usage": {"requests": 320}}));
@@ -113,7 +116,8 @@ fn the_interval_of_a_share_of_few_positions_ends_at_zero_and_one() {
 
 #[test]
 fn an_experiment_states_its_cost_first_and_a_mock_says_that_it_is_one() {
-    let (desk, line) = (Desk::new(), "experiment --only agreement --positions 4");
+    let desk = Desk::new();
+    let line = "experiment --only agreement --positions 4";
     assert!(text(&desk.json(line)["warning"]).contains("meaningless"));
     let refusing = StandIn::start(|_| Answer::Raw(401, "", "{}".into()));
     let output = desk.command(line).envs(refusing.as_judge()).output().unwrap();
@@ -129,10 +133,8 @@ fn an_experiment_states_its_cost_first_and_a_mock_says_that_it_is_one() {
 
 #[test]
 fn the_impact_report_shows_a_gain_for_a_good_judge_and_a_loss_for_a_lazy_one() {
-    let (desk, line) = (
-        Desk::new(),
-        "match jev:balanced,depth=2,band=0,choice=1 jev:code-only,depth=2 --games 4 --max-plies 70",
-    );
+    let desk = Desk::new();
+    let line = "match jev:balanced,depth=2,band=0,choice=1 jev:code-only,depth=2 --games 4 --max-plies 70";
     let [good, poor] = [Oracle::start(), lazy()].map(|judge| desk.json_with(line, &judge.as_judge()));
     assert!(good["conduct"]["b"]["impact"].is_null());
     let [good, poor] = [&good, &poor].map(|report| &report["conduct"]["a"]["impact"]);

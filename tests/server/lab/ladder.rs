@@ -74,7 +74,8 @@ fn a_rung_rated_as_a_stranger_lands_on_its_own_figure() {
     let desk = Desk::new();
     let own = number(&desk.json("ladder")["rungs"][4]["elo"]);
     let rating = desk.json("rate sparring:4 --seed 77 --margin 150 --pgn games.pgn");
-    let (low, high) = (number(&rating["elo_low"]), number(&rating["elo_high"]));
+    let low = number(&rating["elo_low"]);
+    let high = number(&rating["elo_high"]);
     assert!((low..high).contains(&own) && high - low <= 300.0 && number(&rating["games"]) < 60.0, "{rating}");
     has(&desk.json("report games.pgn"), json!({"elo": rating["elo"], "basis": "ladder"}));
 }

@@ -16,7 +16,8 @@ fn it_counts_every_finished_game_of_a_servers_runs_and_the_commands() {
     (0..2).for_each(|_| entered.resign(&server));
     entered.report(&server);
     Entered::new(&server, json!({"a": "agent,name=Unfinished"})).resign(&server);
-    let (desk, data) = (Desk::new(), server.data_dir_flag());
+    let desk = Desk::new();
+    let data = server.data_dir_flag();
     let run = |line: &str| desk.json(&format!("{line} {data}"));
     run(&format!("match {ONE_PLY},name=Old sparring:7 --games 6"));
     run(&format!("match {ONE_PLY},name=Old sparring:7 --games 6"));

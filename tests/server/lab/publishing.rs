@@ -91,7 +91,8 @@ fn a_site_says_how_it_was_made_and_offers_its_table_and_games() {
 
 #[test]
 fn the_live_table_leads_to_each_player_and_game() {
-    let (server, desk) = (Server::start(), Desk::new());
+    let server = Server::start();
+    let desk = Desk::new();
     let data = server.data_dir_flag();
     desk.json(&format!("match {ONE_PLY},name=a/b sparring:7 --games 2 --max-plies 20 {data}"));
     let page = |path: &str| {

@@ -46,7 +46,8 @@ fn a_file_gives_a_rating_and_themes_however_it_was_saved() {
 
 #[test]
 fn a_suite_counts_best_moves_and_moves_to_avoid_and_names_a_bad_line() {
-    let (desk, fork) = (Desk::new(), "q3k3/8/7p/1N6/8/8/7P/4K3 w - -");
+    let desk = Desk::new();
+    let fork = "q3k3/8/7p/1N6/8/8/7P/4K3 w - -";
     let operations =
         ["bm Nd6+ Nc7+; id \"one; of two\";", "am Nc7+;", "c0 \"no bm here\"; am h4;", "bm Nf3;"];
     desk.write("suite.epd", operations.map(|operations| format!("{fork} {operations}\n")).concat());

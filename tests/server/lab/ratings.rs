@@ -53,7 +53,8 @@ fn several_players_each_meet_rungs_near_their_own_level() {
 
 #[test]
 fn the_games_of_a_run_that_its_budget_stopped_count() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let model = |name| {
         format!("llm:openai/m,base_url={},prompt=legal,price_in=1,price_out=10,name={name}", service.url)
     };

@@ -20,7 +20,8 @@ fn a_finished_run_is_extended_to_the_games_that_a_longer_one_has() {
 
 #[test]
 fn a_commands_run_is_live_on_a_server_and_has_one_owner() {
-    let (desk, server) = (Desk::new(), Server::start());
+    let desk = Desk::new();
+    let server = Server::start();
     let on_go = "until [ -e go ]; do sleep 0.05; done; echo bestmove e2e4; rm go";
     let engine = script(desk.0.path(), "engine", &fake_engine(on_go));
     let line = format!(
@@ -50,7 +51,8 @@ fn a_commands_run_is_live_on_a_server_and_has_one_owner() {
 
 #[test]
 fn a_removed_run_comes_back() {
-    let (desk, server) = (Desk::new(), Server::start());
+    let desk = Desk::new();
+    let server = Server::start();
     let entered = Entered::new(&server, json!({"a": "sparring:1", "max_plies": 10}));
     let report = entered.report(&server);
     let id = entered.path.rsplit('/').next().expect("an id");

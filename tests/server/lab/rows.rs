@@ -30,7 +30,8 @@ fn the_first_row_keeps_a_name_and_a_later_one_shows_what_differs() {
 
 #[test]
 fn rows_are_renamed_joined_and_split_while_a_server_shows_them() {
-    let (server, desk) = (Server::start(), Desk::new());
+    let server = Server::start();
+    let desk = Desk::new();
     let data = server.data_dir_flag();
     let board = || server.api.get("/api/leaderboard").ok();
     play(&desk, "one", 1, &data);
@@ -89,7 +90,8 @@ fn a_backup_brings_its_names_but_renames_none_of_ours() {
 
 #[test]
 fn a_variant_of_a_named_player_is_named_and_repeated_with_its_options() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let spec = |model| format!("llm:openai/{model},base_url={},prompt=legal", service.url);
     desk.write("players.toml", format!("[players]\nnova = '{}'", spec("one")));
     for player in ["nova", "nova,effort=high", &format!("{},name=nova,temperature=1", spec("other"))] {

@@ -101,7 +101,8 @@ fn the_runs_of_commands_keep_their_ids_games_and_reports() {
 
 #[test]
 fn a_paid_run_resumes_by_the_same_command_and_buys_no_move_twice() {
-    let ((desk, recorded), service) = (with_commands_runs(), StandIn::start(first_legal));
+    let (desk, recorded) = with_commands_runs();
+    let service = StandIn::start(first_legal);
     let line =
         text(&recorded["paid"]["line"]).replace("--budget 0.033", "--budget 1 --resume --data-dir data");
     let report = desk.json_with(&line, &[("OPENAI_BASE_URL", &service.url), ("OPENAI_API_KEY", KEY)]);

@@ -92,7 +92,8 @@ fn a_small_budget_buys_whole_games() {
 
 #[test]
 fn a_dry_run_shows_the_very_prompt_and_then_learns_from_real_games() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let line = format!(
         "match {} sparring:0 --max-plies 40 --concurrency 1",
         spec(&service, &format!("prompt=legal,{PRICES}"))
@@ -107,7 +108,8 @@ fn a_dry_run_shows_the_very_prompt_and_then_learns_from_real_games() {
     let informed = desk.json(&format!("{line} --games 4 --dry-run"))["players"][0].take();
     let width = |span: &Value| number(&span["high"]) / number(&span["low"]);
     for figure in ["requests", "cost_usd"] {
-        let (low, high) = (number(&informed[figure]["low"]), number(&informed[figure]["high"]));
+        let low = number(&informed[figure]["low"]);
+        let high = number(&informed[figure]["high"]);
         assert!((low..high).contains(&number(&usage[figure])), "{informed}");
     }
     assert!(width(&informed["cost_usd"]) < width(&guess["cost_usd"]) / 10.0);

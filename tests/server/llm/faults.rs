@@ -135,7 +135,8 @@ fn azure_is_asked_as_it_wants_and_its_filter_spends_a_try() {
 
 #[test]
 fn a_template_that_is_empty_or_has_no_end_is_refused() {
-    let (desk, service) = (Desk::new(), StandIn::start(|_| saying("e4")));
+    let desk = Desk::new();
+    let service = StandIn::start(|_| saying("e4"));
     let looping = |inner| {
         format!("{{% for a in range(9999) %}}{{% for b in range(9999) %}}{inner}{{% endfor %}}{{% endfor %}}")
     };
@@ -153,8 +154,9 @@ fn a_template_that_is_empty_or_has_no_end_is_refused() {
 
 #[test]
 fn a_gateways_key_in_dotenv_goes_to_no_other_address() {
-    let (desk, gateway, other) =
-        (Desk::new(), StandIn::start(|_| saying("?")), StandIn::start(|_| saying("?")));
+    let desk = Desk::new();
+    let gateway = StandIn::start(|_| saying("?"));
+    let other = StandIn::start(|_| saying("?"));
     desk.write(".env", format!("OPENAI_BASE_URL={}\nOPENAI_API_KEY={KEY}\n", gateway.url));
     for (service, is_sent) in [(&other, false), (&gateway, true)] {
         let mut command = desk.command("match llm:openai/any sparring:0 --games 2");

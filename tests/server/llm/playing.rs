@@ -25,7 +25,8 @@ fn a_refused_answer_goes_back_and_all_is_kept_but_secret_until_the_end() {
     assert!(message(again, 2).contains("Nf4 is not legal") && !again.text.contains("Nf6"), "{}", again.text);
 
     let shown = |server: &Server| {
-        let (game, id) = (server.api.under(&game.prefix), game.prefix.rsplit('/').next().unwrap());
+        let id = game.prefix.rsplit('/').next().unwrap();
+        let game = server.api.under(&game.prefix);
         let pages = [format!("/game/model?game={id}"), format!("/state?game={id}"), format!("/games/{id}")];
         pages.map(|page| server.viewer.with(BROWSER).get(&page).text).concat() + &game.get("/moves").text
     };
@@ -64,7 +65,8 @@ fn each_style_shows_what_it_declares_and_no_more() {
 
 #[test]
 fn a_template_of_the_operators_is_filled_and_is_part_of_the_identity() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let line =
         format!("match {} sparring:0 --max-plies 10 --resume --games", spec(&service, "prompt_file=ask.txt"));
     desk.write(

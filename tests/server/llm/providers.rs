@@ -251,7 +251,8 @@ fn trouble_that_lasts_stops_a_run_at_once_and_says_what_to_do() {
 
 #[test]
 fn a_key_goes_to_another_url_only_when_it_is_named() {
-    let (provider, other) = (StandIn::start(|_| saying("?")), StandIn::start(|_| saying("?")));
+    let provider = StandIn::start(|_| saying("?"));
+    let other = StandIn::start(|_| saying("?"));
     for (option, sent) in [("", None), (",key_env=OPENAI_API_KEY", Some(format!("Bearer {KEY}")))] {
         let line = format!(
             "match llm:openai/any,base_url={}/v1/chat/completions{option} sparring:0 --games 2",
@@ -289,7 +290,8 @@ fn a_player_that_cannot_play_is_refused_before_any_request() {
 
 #[test]
 fn a_key_is_checked_for_nothing_or_with_a_model() {
-    let (desk, service) = (Desk::new(), StandIn::start(|asked| reply_to(asked, "chess", DONE)));
+    let desk = Desk::new();
+    let service = StandIn::start(|asked| reply_to(asked, "chess", DONE));
     for provider in ["openai", "anthropic", "openrouter"] {
         has(
             &desk.json_with(&format!("key check {provider}"), &variables(&service)),

@@ -35,7 +35,8 @@ fn a_rating_counts_every_request_and_its_pgn_says_the_same() {
 
 #[test]
 fn a_budget_holds_across_games_and_the_run_resumes_without_asking_twice() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let line = |more: &str| {
         format!(
             "match {} sparring:0 --games 4 --max-plies 28",
@@ -97,10 +98,8 @@ fn a_deadline_binds_a_model_only_when_it_is_given() {
         sleep(Duration::from_secs(3));
         first_legal(asked)
     });
-    let (desk, line) = (
-        Desk::new(),
-        format!("match {} sparring:0 --games 2 --max-plies 10", spec(&service, "prompt=legal")),
-    );
+    let desk = Desk::new();
+    let line = format!("match {} sparring:0 --games 2 --max-plies 10", spec(&service, "prompt=legal"));
     has(
         &desk.json(&format!("{line} --deadline 1")),
         json!({"endings": {"missed_deadline": 2}, "conduct": {"a": {"usage": {"requests": 2}}}}),
@@ -110,10 +109,12 @@ fn a_deadline_binds_a_model_only_when_it_is_given() {
 
 #[test]
 fn an_engine_that_plays_a_model_in_many_games_searches_in_no_more_than_there_are_cores() {
-    let (service, desk) = (StandIn::start(first_legal), Desk::new());
+    let service = StandIn::start(first_legal);
+    let desk = Desk::new();
     let on_go = "touch searching.$$; ls searching.* | wc -l >> counts; sleep 0.3; rm searching.$$; echo bestmove 0000";
     let engine = script(desk.0.path(), "engine", &fake_engine(on_go));
-    let (model, games) = (spec(&service, "prompt=legal"), (2 * server::cores() + 2).min(256));
+    let model = spec(&service, "prompt=legal");
+    let games = (2 * server::cores() + 2).min(256);
     desk.json(&format!("match uci:{engine} {model} --games {games} --concurrency {games} --book start"));
     let counts: Vec<usize> = desk.read("counts").lines().flat_map(|count| count.trim().parse()).collect();
     assert_eq!(counts.len(), games);

@@ -114,7 +114,8 @@ fn a_param_reaches_the_request_and_the_identity_and_a_tier_only_the_request() {
 #[test]
 fn a_local_server_gets_as_many_requests_at_once_as_it_serves() {
     for (is_ollama, slots) in [(true, 1), (false, 3)] {
-        let (now, most) = (AtomicUsize::new(0), Arc::new(AtomicUsize::new(0)));
+        let now = AtomicUsize::new(0);
+        let most = Arc::new(AtomicUsize::new(0));
         let seen = most.clone();
         let service = StandIn::describing(json!({"total_slots": slots}), move |asked| {
             seen.fetch_max(now.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);

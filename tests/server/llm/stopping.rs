@@ -107,7 +107,8 @@ fn an_answer_that_arrives_after_a_stop_is_played() {
 
 #[test]
 fn ctrl_c_waits_for_the_answer_that_is_being_paid_for() {
-    let (desk, thinker) = (Desk::new(), Thinker::start());
+    let desk = Desk::new();
+    let thinker = Thinker::start();
     let command = desk.begin(&line(&thinker.service), "Run ");
     thinker.until_it_thinks();
     command.signal(Signal::INT);
@@ -120,7 +121,8 @@ fn ctrl_c_waits_for_the_answer_that_is_being_paid_for() {
 
 #[test]
 fn a_crash_costs_only_the_request_that_was_under_way() {
-    let (desk, thinker) = (Desk::new(), Thinker::start());
+    let desk = Desk::new();
+    let thinker = Thinker::start();
     let command = desk.begin(&line(&thinker.service), "Run ");
     let id = command.hear("Run ");
     thinker.until_it_thinks();
@@ -144,7 +146,8 @@ fn a_command_goes_on_with_a_servers_run() {
 
 #[test]
 fn a_commands_run_goes_on_from_its_page() {
-    let (service, server) = (StandIn::start(first_legal), Server::start());
+    let service = StandIn::start(first_legal);
+    let server = Server::start();
     let stopped =
         incomplete(&Desk::new(), &format!("{} --budget 0.007 {}", line(&service), server.data_dir_flag()));
     let id = text(&stopped["id"]);
@@ -156,7 +159,8 @@ fn a_commands_run_goes_on_from_its_page() {
 
 #[test]
 fn resume_on_other_terms_names_the_unfinished_run_and_pays_nothing() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let stopped = incomplete(&desk, &format!("{} --budget 0.007", line(&service)));
     let model = spec(&service, &options());
     for other in [

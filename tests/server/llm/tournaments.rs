@@ -15,7 +15,8 @@ fn rows(lines: &str) -> Vec<Value> {
 
 #[test]
 fn one_budget_holds_over_all_pairings_and_the_tournament_resumes() {
-    let (desk, service) = (Desk::new(), StandIn::start(first_legal));
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
     let players =
         ["A", "B", "C"].map(|name| spec(&service, &format!("prompt=legal,{PRICES},name={name}"))).join(" ");
     let line = format!("tournament {players} --games 2 --max-plies 18 --concurrency 4");
@@ -39,7 +40,8 @@ fn one_budget_holds_over_all_pairings_and_the_tournament_resumes() {
 
 #[test]
 fn one_wrong_key_stops_every_pairing_and_costs_no_game() {
-    let (desk, service) = (Desk::new(), StandIn::start(|_| Answer::Raw(401, "", "{}".into())));
+    let desk = Desk::new();
+    let service = StandIn::start(|_| Answer::Raw(401, "", "{}".into()));
     let line = format!("tournament sparring:0 agent {} --games 2 --json", spec(&service, PRICES));
     let output = desk.command(&line).output().expect("the binary");
     assert_eq!(output.status.code(), Some(1));
