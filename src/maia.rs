@@ -8,9 +8,9 @@ use players::{MAIA_URL, MaiaConfig, MaiaFiles};
 use serde_json::json;
 
 use crate::{
+    folders,
     output::{self, Output},
     process::{self, Interrupted},
-    serve,
 };
 
 const CREDIT: &str = "Maia is by the University of Toronto's CSSLab (maiachess.com), under the GPL 3.0.";
@@ -46,7 +46,7 @@ enum MaiaAction {
 impl MaiaFlags {
     /// The usual folder does not follow `--data-dir`, so that one download serves every data folder.
     pub fn config(&self) -> MaiaConfig {
-        let usual = || serve::data_dir(None).unwrap_or_default().join("maia");
+        let usual = || folders::data_dir(None).unwrap_or_default().join("maia");
         MaiaConfig { folder: self.maia_dir.clone().unwrap_or_else(usual), url: self.maia_url.clone() }
     }
 }

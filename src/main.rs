@@ -3,6 +3,7 @@
 mod bench;
 mod caller;
 mod engine;
+mod folders;
 mod key;
 mod lab;
 mod maia;

@@ -9,7 +9,7 @@ use models::{
 };
 use serde_json::json;
 
-use crate::{models::Sources, output::Output, process, serve};
+use crate::{folders, models::Sources, output::Output, process};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -43,7 +43,7 @@ fn update(url: &str) -> anyhow::Result<()> {
     PriceList::of_json(&json, SystemTime::now())
         .map_err(|fault| anyhow!("that is no list of prices: {fault}"))?;
 
-    let path = serve::price_file().context("this system has no folder for settings")?;
+    let path = folders::price_file().context("this system has no folder for settings")?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::NamedTempFile::new_in(folder)?;

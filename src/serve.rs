@@ -10,12 +10,16 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
-use directories::ProjectDirs;
 use players::{EngineConfig, EngineLog, Registry, Resources, Supervision};
 use server::{AccessToken, Bundle, Config, Durability, Limits, Program, Server};
 use store::{Reader, Role, RunChange, Store};
 
-use crate::{maia, models::Sources, output, paid_moves, process};
+use crate::{
+    folders::{data_dir, platform_folders},
+    maia,
+    models::Sources,
+    output, paid_moves, process,
+};
 
 macro_rules! embedded {
     ($name:literal) => {
@@ -137,20 +141,6 @@ impl Flags {
 fn engine_log(path: &Path) -> anyhow::Result<Arc<EngineLog>> {
     let file = fs::File::options().create(true).append(true).open(path);
     Ok(EngineLog::new(file.with_context(|| format!("cannot write {}", path.display()))?).into())
-}
-
-fn platform_folders() -> Option<ProjectDirs> {
-    ProjectDirs::from("", "", "computer-chess")
-}
-
-pub fn price_file() -> Option<PathBuf> {
-    Some(platform_folders()?.config_dir().join("prices.json"))
-}
-
-pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
-    given
-        .or_else(|| Some(platform_folders()?.data_dir().into()))
-        .context("there is no home folder; give --data-dir")
 }
 
 /// Reads the data folder, beside whatever else uses it.

@@ -152,7 +152,7 @@ impl Variables for Sources {
     }
 
     fn price_file(&self) -> Option<PathBuf> {
-        crate::serve::price_file()
+        crate::folders::price_file()
     }
 }
 
