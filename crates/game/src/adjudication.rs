@@ -8,7 +8,7 @@ const WINNING_PLIES: usize = 6;
 const DRAWN_PLIES: usize = 16;
 const EARLIEST_DRAW: usize = 80;
 
-/// In centipawns, by the movers' own scores.
+/// The thresholds for adjudicating a game, in centipawns. They are compared with the movers' own scores.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Adjudication {
     pub win_score: Option<i32>,
@@ -16,7 +16,7 @@ pub struct Adjudication {
 }
 
 impl Adjudication {
-    /// Gives the winner, if there is a verdict.
+    /// The verdict, if there is one yet: `Some(Some(winner))` for a win, and `Some(None)` for a draw.
     pub fn verdict(self, log: &Log) -> Option<Option<Color>> {
         let all_of_last = |count: usize, test: &dyn Fn(Score) -> bool| {
             let mut scores = log.after(log.len().saturating_sub(count)).map(|ply| ply.report.as_ref()?.score);

@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Color};
 pub struct Moment(pub u64);
 
 impl Moment {
-    /// Zero if `earlier` is in fact later.
+    /// The time from `earlier` to this moment, or zero if `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0))
     }
@@ -24,7 +24,7 @@ impl Moment {
     }
 }
 
-/// RFC 3339, to the second.
+/// Writes the moment in RFC 3339, to the second.
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.0}", self.timestamp())
@@ -43,18 +43,18 @@ impl Add<Duration> for Moment {
 pub struct TimeControl {
     pub initial: Duration,
     pub increment: Duration,
-    /// After each so many moves, `initial` is added again.
+    /// The number of moves in a period. After each period, `initial` is added again.
     pub moves: Option<NonZeroU32>,
 }
 
 impl TimeControl {
-    /// For a player who has made `played` moves: how many are left of the period, the next one included.
+    /// How many moves are left in the period, the next one included, for a player who has made `played` moves.
     pub fn moves_to_go(self, played: usize) -> Option<u32> {
         self.moves.map(|moves| moves.get() - played as u32 % moves)
     }
 }
 
-/// `40/60+0.6`, as PGN writes it.
+/// Writes the time control as PGN does: `40/60+0.6`.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.moves.iter().try_for_each(|moves| write!(f, "{moves}/"))?;
@@ -75,7 +75,7 @@ impl Timing {
         Self { controls: ByColor::new_with(|_| control), margin: Duration::ZERO }
     }
 
-    /// `None` if the sides differ.
+    /// The time control that both sides have. `None` if the sides differ, or neither is timed.
     pub fn shared(self) -> Option<TimeControl> {
         self.controls.white.filter(|_| self.controls.white == self.controls.black)
     }
@@ -84,7 +84,7 @@ impl Timing {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Clock {
     margin: Duration,
-    /// `None` for a side that is not timed.
+    /// Each side's time, not counting the turn that is running. `None` for a side that is not timed.
     banked: ByColor<Option<Duration>>,
     running: Option<(Color, Moment)>,
 }

@@ -67,7 +67,7 @@ pub enum Command {
     CallFlag,
     /// The eval bar's reading of the current position.
     RecordEval(Score),
-    /// A client that is no browser looked at the eval bar.
+    /// A client other than a browser looked at the eval bar.
     NoteEvalRead,
 }
 
@@ -82,7 +82,7 @@ pub enum Door {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Guard {
     pub color: Option<Color>,
-    /// The number that the new move would get.
+    /// The ply number that the new move would get.
     pub ply: Option<usize>,
 }
 

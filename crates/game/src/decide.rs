@@ -13,7 +13,7 @@ use super::{
 type Decision = Result<Vec<Event>, Refusal>;
 
 impl Game {
-    /// Each is an event, and anyone may cause them.
+    /// The most reads of the eval bar that a game records. Each is a stored event, and anyone may cause them.
     pub const MOST_EVAL_READS: usize = 100;
 
     /// The events that `command` causes, to be applied in order. There are none if it is already done.
@@ -128,7 +128,7 @@ impl Game {
         [Event::TrySpent(bad_move, flaw)].into_iter().chain(last.into_iter().flatten()).collect()
     }
 
-    /// The side to move loses.
+    /// The events by which the side to move forfeits.
     fn forfeit(&self, forfeit_reasons: impl IntoIterator<Item = ForfeitReason>, now: Moment) -> Vec<Event> {
         let end = self.end(Ending::won(Status::Forfeited, !self.turn()), now);
         forfeit_reasons.into_iter().map(Event::Forfeited).chain(end).collect()
@@ -163,7 +163,8 @@ impl Game {
         Some(left + increment.unwrap_or_default() + next_period.unwrap_or_default())
     }
 
-    /// `event`, then what the turn that it leaves brings: the end, a puzzle's reply, or the start of a clock.
+    /// Gives `event`, followed by whatever the resulting turn brings: the end, a puzzle's reply, or the start of a
+    /// clock.
     fn and_then_turn(&self, event: Event, now: Moment) -> Vec<Event> {
         let mut next = self.clone();
         next.apply(&event);
@@ -244,7 +245,7 @@ impl Game {
         self.stop_clock(now).into_iter().chain([Event::Ended(ending)]).collect()
     }
 
-    /// Each side's first move is free.
+    /// Whether the clocks count yet. Each side's first move is free.
     fn clocks_are_live(&self) -> bool {
         self.plies_played() >= 2
     }

@@ -17,7 +17,7 @@ enum Token<'a> {
     Semicolon,
 }
 
-/// The position of a line, whose operations may stand in place of a FEN's two counters.
+/// Reads the position of an EPD line, whose operations may stand in place of a FEN's two counters.
 pub fn read_epd(line: &str, variant: Variant) -> Result<Chess, FenError> {
     let is_number = |field: &&str| field.parse::<u32>().is_ok();
     let mut words = line.split([' ', '\t', ';']).filter(|field| !field.is_empty());

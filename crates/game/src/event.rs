@@ -11,7 +11,7 @@ use super::{
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
-    /// `time_left` is the mover's, increment included.
+    /// A move was played. `time_left` is the mover's remaining time, increment included.
     Moved {
         played: Move,
         notes: Notes,
@@ -37,7 +37,7 @@ pub enum Event {
     DrawWeighed(Color, DrawVerdict),
     /// A model has answered a request of this seat's. It may come at any time, even after the end.
     Spent(Color, Usage),
-    /// Likewise, where the model is the player.
+    /// The model that plays this seat has answered. Like `Spent`, this may come at any time.
     Asked(Color, Exchange, Arc<Dialogue>),
     DrawDeclined,
     Paused,
@@ -51,13 +51,13 @@ pub enum Event {
     Explained(Arc<Incident>),
     Forfeited(ForfeitReason),
     Ended(Ending),
-    /// It follows the end of a game that may be reopened.
+    /// Follows `Ended` if the game may be reopened.
     Adjourned,
     Reopened,
 }
 
 impl Event {
-    /// Who has paid, and for what.
+    /// The side that has paid and what it used, if this event records a request to a model.
     pub fn spending(&self) -> Option<(Color, Usage)> {
         match self {
             Self::Spent(color, usage) | Self::Asked(color, Exchange { usage, .. }, _) => {
@@ -73,7 +73,8 @@ impl Event {
         Some(exchange.model.as_str()).filter(|model| !model.is_empty())
     }
 
-    /// The rules go by a clock that never jumps. Whoever keeps the game knows the date, and how long the turn took.
+    /// Writes the date into a move or a suggestion, and the thinking time into a move. The rules go by a clock that
+    /// never jumps, so only whoever keeps the game knows these.
     pub fn stamp(&mut self, date: Moment, turn_took: Duration) {
         match self {
             Self::Moved { at, thought, .. } => (*at, *thought) = (date, Some(turn_took)),

@@ -6,27 +6,29 @@ use shakmaty::Color;
 
 use super::{BadMove, Usage};
 
-/// What anyone may know of it.
+/// The public facts of one request to a model. What was said is in its [`Dialogue`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Exchange {
-    /// The game's count of position changes when it was asked. The answer may come after the turn has passed.
+    /// The game's count of position changes when the model was asked. The answer may come after the turn has passed.
     pub turn: u64,
     /// The number of the move that was asked for.
     pub ply: usize,
-    /// The version that answered. It is empty if that is unknown, as when a filter has refused the question.
+    /// The version of the model that answered. It is empty if that is unknown, as when a filter has refused the
+    /// question.
     pub model: String,
-    /// Who served it, at a service that has many hosts.
+    /// The host that served the request, at a service that has many hosts.
     pub host: Option<String>,
-    /// `None` for a legal move.
+    /// Why the answer was refused, or `None` if it gave a legal move.
     pub refused: Option<BadMove>,
     pub usage: Usage,
     pub took: Duration,
 }
 
-/// What was said. Like any private reasoning, it is secret until the game ends.
+/// What was said to a model, and by it, in one request. Like any private reasoning, it is secret until the game ends.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Dialogue {
-    /// After a refused answer it is that one's objection, which followed all that had been said in the turn.
+    /// The last message sent to the model. After a refused answer this is the objection to that answer, which was
+    /// sent after all that had been said in the turn.
     pub prompt: String,
     pub thinking: String,
     pub reply: String,
@@ -38,15 +40,15 @@ pub struct Dialogue {
 pub struct Asked {
     pub color: Color,
     pub exchange: Exchange,
-    /// `Finished` hands it out.
+    /// The dialogue is secret, so other crates read it through [`crate::Finished::dialogue`].
     pub(super) dialogue: Arc<Dialogue>,
 }
 
 impl Dialogue {
-    /// In bytes, for each text.
+    /// The most bytes that are kept of each of the prompt, the thinking and the reply.
     pub const LIMIT: usize = 200_000;
 
-    /// A longer text loses its middle, and says so.
+    /// Cuts the middle out of each text that is longer than [`Self::LIMIT`], and marks the cut.
     pub fn within_limit(self) -> Self {
         let [prompt, thinking, reply] =
             [self.prompt, self.thinking, self.reply].map(|text| shortened(&text, Self::LIMIT));
@@ -54,7 +56,8 @@ impl Dialogue {
     }
 }
 
-/// Both ends of `text`, with `most` bytes between them: an answer stands at the one or the other.
+/// Cuts the middle out of `text`, keeping at most `most` bytes. Both ends are kept, since an answer stands at one
+/// or the other.
 pub fn shortened(text: &str, most: usize) -> String {
     if text.len() <= most {
         return text.into();

@@ -19,7 +19,8 @@ impl<'a> Finished<'a> {
         self.ending
     }
 
-    /// The status, but telling one forfeit from another, and the ply cap from a referee's verdict.
+    /// Why the game ended, in one word. Unlike the status, it tells one forfeit from another, and the ply cap from
+    /// a referee's verdict.
     pub fn cause(self) -> &'static str {
         let is_capped = self.game.log().len() >= self.game.setup().max_plies;
         match (self.game.forfeit_reasons().first(), self.ending.status) {
@@ -33,7 +34,7 @@ impl<'a> Finished<'a> {
         self.game.incident.as_deref()
     }
 
-    /// A puzzle's, in words.
+    /// The solution in words, if the game is a puzzle.
     pub fn solution(self) -> Option<String> {
         let setup = self.game.setup();
         Some(setup.solution.as_ref()?.in_words(&self.game.log().position_after(setup.opening.len())))
@@ -65,7 +66,7 @@ impl<'a> Finished<'a> {
         self.game.latest_eval().and(self.game.eval_after(ply.number))
     }
 
-    /// The length of the log at each read of the eval bar by a client that was no browser.
+    /// The length of the log at each read of the eval bar by a client other than a browser.
     pub fn eval_reads(self) -> impl ExactSizeIterator<Item = usize> {
         self.game.eval_reads.iter().copied()
     }

@@ -42,7 +42,7 @@ impl Hint {
         Self::Eval,
     ];
 
-    /// Who answers, and how strongly.
+    /// The engine that gives this hint, and its level.
     pub fn adviser(self) -> (Engine, Level) {
         match self {
             Self::Move(engine, tier) => (engine, tier.level()),

@@ -18,7 +18,7 @@ macro_rules! id {
         pub struct $name(String);
 
         impl $name {
-            /// Ten symbols that are hard to confuse, so 50 of the bits count.
+            /// Makes an id of ten symbols that are hard to confuse. It uses 50 of the bits.
             pub fn from_random_bits(bits: u64) -> Self {
                 const SYMBOLS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
                 Self((0..10).map(|place| char::from(SYMBOLS[(bits >> (5 * place)) as usize % 32])).collect())

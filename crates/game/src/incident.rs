@@ -7,13 +7,13 @@ use utoipa::ToSchema;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Incident {
-    /// The position that it was to move in.
+    /// The position in which the engine was to move.
     pub fen: String,
-    /// The last that it printed in that search, such as an illegal `bestmove`.
+    /// The last line that the engine printed in that search, such as an illegal `bestmove`.
     pub line: Option<String>,
-    /// As `exit status: 3` or `signal: 11 (SIGSEGV)`. Null if it was still running.
+    /// How the engine exited, as `exit status: 3` or `signal: 11 (SIGSEGV)`. Null if it was still running.
     pub exit_status: Option<String>,
-    /// The last lines.
+    /// The last lines of the engine's stderr.
     pub stderr: Vec<String>,
 }
 

@@ -10,7 +10,7 @@ use super::{Chat, Ending, Moment, MoveReport, Name, Notes, Proposal, Seat, SeatK
 /// One move in the log.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ply {
-    /// Counts from 1, whatever the starting position.
+    /// The ply's number, counted from 1 whatever the starting position.
     pub number: usize,
     pub color: Color,
     pub played: Move,
@@ -22,14 +22,14 @@ pub struct Ply {
     pub time_left: Option<Duration>,
     /// How long the mover took, waits that were not its own aside.
     pub thought: Option<Duration>,
-    /// Secret but for the chat: `Finished` hands these out.
+    /// The notes are secret but for the chat, so other crates read them through `Finished`.
     pub(super) notes: Notes,
     pub(super) overridden: Option<Box<Proposal>>,
     /// What a centaur's agent said with the accepted suggestion, if its person said something else.
     pub agent_chat: Option<Chat>,
-    /// It is the move that a centaur's agent suggested.
+    /// Whether this is the move that a centaur's agent suggested.
     as_suggested: bool,
-    /// `Game::report` hands it out.
+    /// A machine's report on the move. Other crates read it through `Game::report`, which may withhold it.
     pub(super) report: Option<MoveReport>,
     reached: Zobrist64,
 }
@@ -44,7 +44,7 @@ impl Ply {
         self.overridden.as_ref().map(|proposal| proposal.san).or(self.as_suggested.then_some(self.san))
     }
 
-    /// A mock had a hand in it.
+    /// Whether a mock stood in for a model in choosing this move.
     pub fn is_mock(&self) -> bool {
         self.report.as_ref().is_some_and(|report| report.mock)
     }
@@ -61,7 +61,7 @@ pub(super) struct Circumstances {
     pub proposal: Option<Proposal>,
 }
 
-/// Cloning costs the same however long the game is.
+/// A game's moves and its current position. Cloning costs the same however long the game is.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Log {
     start: Arc<Chess>,
@@ -130,7 +130,7 @@ impl Log {
         (Chess::clone(position), self.after(*plies).map(|ply| ply.played).collect())
     }
 
-    /// What [`Log::recent`] gave when the log was this long.
+    /// What [`Log::recent`] gave when the log was `plies` long.
     pub fn recent_after(&self, plies: usize) -> (Chess, Vec<Move>) {
         let anchor =
             (1..=plies).rev().find(|&number| self.get(number).is_some_and(|ply| ply.played.is_zeroing()));

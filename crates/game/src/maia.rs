@@ -30,12 +30,12 @@ impl MaiaRating {
     ];
     pub const MIDDLE: Self = Self(1500);
 
-    /// What its seat is called.
+    /// The name of a seat that this network plays.
     pub fn title(self) -> String {
         format!("Maia {self}")
     }
 
-    /// Its place in [`Self::ALL`].
+    /// This rating's index in [`Self::ALL`].
     pub fn index(self) -> usize {
         usize::from(self.0 - Self::ALL[0].0) / 100
     }

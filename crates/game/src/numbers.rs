@@ -89,7 +89,7 @@ impl<'de> Deserialize<'de> for Rung {
     }
 }
 
-/// -1 stands for no limit.
+/// A limit as a number, in which -1 stands for no limit.
 impl From<Limit> for i64 {
     fn from(limit: Limit) -> Self {
         match limit {

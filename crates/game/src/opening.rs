@@ -10,20 +10,20 @@ use crate::{Log, Variant};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Opening {
-    /// As `C60`.
+    /// The ECO code, such as `C60`.
     pub eco: String,
     pub name: String,
 }
 
 impl Opening {
-    /// No line of the list is longer, even with some moves lost on the way.
+    /// How many plies are searched for a name. No line of the list is longer, even with some moves lost on the way.
     pub const LONGEST_PLIES: usize = 40;
 
     pub fn of(log: &Log) -> Option<Self> {
         Self::after(log.start(), log.after(0).map(|ply| ply.played))
     }
 
-    /// That of the last position on the way that has a name.
+    /// The opening of the last named position that `moves` pass through. Chess960 has none.
     pub fn after(start: &Chess, moves: impl Iterator<Item = Move>) -> Option<Self> {
         let mut positions = vec![Some(start.clone()).filter(|start| Variant::of(start).is_standard())?];
         for played in moves.take(Self::LONGEST_PLIES) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Engine, Level, PlayerSpec, SeatKind};
 
-/// Every seat reports one, though only an engine's seat plays by it.
+/// An engine and its level. Every seat reports one, though only an engine's seat plays by it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EngineSetting {
     pub engine: Engine,
@@ -12,7 +12,7 @@ pub struct EngineSetting {
 }
 
 impl EngineSetting {
-    /// `None` unless `spec` is of one of the two engines.
+    /// The engine and level that `spec` names, if it is GNU Chess or Stockfish.
     pub fn of(spec: &PlayerSpec) -> Option<Self> {
         let level = serde_json::from_value(spec.argument().into()).unwrap_or_default();
         Some(Self { engine: spec.kind().parse().ok()?, level })
@@ -31,7 +31,7 @@ impl SeatKind {
     pub const LLM: Self = Self::machine("llm");
     pub const COMMAND: Self = Self::machine("cmd");
     pub const FUNCTION: Self = Self::machine("function");
-    /// It gives a puzzle's replies, and is no player.
+    /// The seat that gives a puzzle's replies. It is not a player.
     pub const PUZZLES: Self = Self::machine("puzzles");
     pub const MAIA: Self = Self::machine("maia");
     pub const UCI: Self = Self::machine("uci");
@@ -41,7 +41,7 @@ impl SeatKind {
         matches!(self, Self::LLM | Self::COMMAND | Self::FUNCTION)
     }
 
-    /// Both engines go by one word.
+    /// The kind of a machine's seat. GNU Chess and Stockfish share the kind `engine`.
     pub(crate) fn of_machine(spec: &PlayerSpec) -> Self {
         let is_engine = Engine::ALL.iter().any(|engine| engine.as_str() == spec.kind());
         if is_engine { Self::ENGINE } else { Self::machine(spec.kind()) }

@@ -16,7 +16,7 @@ pub struct Overview {
     pub created: Moment,
     pub private: bool,
     pub mock: bool,
-    /// Of a game that is over.
+    /// The opening, which is looked up only once the game is finished.
     pub opening: Option<Opening>,
 }
 

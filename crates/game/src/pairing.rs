@@ -10,13 +10,13 @@ use crate::keywords;
 /// A game's place in its match. Each opening makes a pair, and the first player has White in its first game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Round {
-    /// From 1.
+    /// The number of the pair, counted from 1.
     pub pair: u32,
     pub is_return: bool,
 }
 
 impl Round {
-    /// Counts the games from 1.
+    /// The number of the game in its match, counted from 1.
     pub fn number(self) -> u32 {
         2 * self.pair - u32::from(!self.is_return)
     }
@@ -30,7 +30,7 @@ impl Round {
     }
 }
 
-/// `3.2`, as PGN writes it.
+/// Writes the round as PGN does: `3.2`.
 impl fmt::Display for Round {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{}", self.pair, 1 + u8::from(self.is_return))
@@ -48,7 +48,7 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    /// A model has as many in any other game.
+    /// The default number of tries, which is also what a model has in a game outside a match.
     pub const USUAL_TRIES: u32 = 3;
 }
 

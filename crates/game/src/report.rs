@@ -20,7 +20,8 @@ pub struct MoveReport {
 /// A judge's answer to a draw offer.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct DrawVerdict {
-    /// That the draw should be taken; it is from 0.5. Null if the judge failed, which declines.
+    /// The probability that the draw should be taken. It is accepted at 0.5 or more. Null if the judge failed,
+    /// which declines.
     pub probability: Option<f64>,
     pub mock: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,7 +32,7 @@ pub struct DrawVerdict {
 impl DrawVerdict {
     const ACCEPT_FROM: f64 = 0.5;
 
-    /// From a seat that asks no model.
+    /// The verdict of a seat that asks no model.
     pub fn certain(accepts: bool) -> Self {
         Self { probability: Some(accepts.into()), mock: false, error: None, usage: Usage::default() }
     }

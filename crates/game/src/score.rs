@@ -4,7 +4,7 @@ use std::{cmp::Ordering, fmt};
 
 use shakmaty::{Board, Color};
 
-/// Always from White's point of view.
+/// An evaluation, always from White's point of view.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Score {
     Centipawns(i32),
@@ -52,7 +52,7 @@ impl Score {
     }
 }
 
-/// `+0.34`, `#3` or `#-2`.
+/// Writes the score as `+0.34`, `#3` or `#-2`.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

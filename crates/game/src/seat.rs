@@ -19,18 +19,19 @@ pub struct Seat {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Occupant {
-    /// At the board.
+    /// A person, who moves at the board.
     Person,
-    /// Moves through the API. A trainee forfeits unless each move comes with reasoning and follows a hint.
+    /// An agent, which moves through the API. A trainee forfeits unless each move comes with reasoning and follows
+    /// a hint.
     Agent { trainee: bool },
     /// An agent suggests, and a person at the board decides.
     Centaur,
-    /// The server finds its moves.
+    /// A machine, whose moves the server finds.
     Machine(PlayerSpec),
 }
 
 impl Occupant {
-    /// The kinds of the specs that are no machine's.
+    /// This and the next two are the kinds of spec that do not name a machine.
     pub const AGENT: &str = "agent";
     pub const PERSON: &str = "person";
     pub const CENTAUR: &str = "centaur";
@@ -44,7 +45,7 @@ impl Occupant {
         }
     }
 
-    /// `None` for a machine, which needs a spec.
+    /// The occupant of a seat of this kind. `None` for a machine, which needs a spec.
     pub fn of_kind(kind: SeatKind) -> Option<Self> {
         match kind {
             SeatKind::ApiUser | SeatKind::ApiTrainee => {
@@ -58,7 +59,7 @@ impl Occupant {
 }
 
 impl PlayerSpec {
-    /// The kind of the seat that it takes.
+    /// The kind of seat that this player takes.
     pub fn seat_kind(&self) -> SeatKind {
         Seat::new(Occupant::of(self.clone())).kind()
     }
@@ -78,7 +79,7 @@ impl Seat {
         Self::with_setting(occupant, EngineSetting::default())
     }
 
-    /// An engine's own setting wins over `setting`.
+    /// An unnamed seat with `setting`, unless the occupant is an engine, whose spec gives its own.
     pub fn with_setting(occupant: Occupant, setting: EngineSetting) -> Self {
         let seat = Self { name: None, occupant, setting };
         Self { setting: seat.spec().and_then(EngineSetting::of).unwrap_or(setting), ..seat }
@@ -98,7 +99,7 @@ impl Seat {
         }
     }
 
-    /// That of a machine.
+    /// The occupant's spec, if it is a machine.
     pub fn spec(&self) -> Option<&PlayerSpec> {
         if let Occupant::Machine(spec) = &self.occupant { Some(spec) } else { None }
     }
@@ -154,7 +155,7 @@ pub enum SeatKind {
     Machine(MachineKind),
 }
 
-/// A word in place, padded with spaces, so that it can be copied and be a constant.
+/// The word for a kind of machine. It is stored inline, padded with spaces, so that it can be `Copy` and a constant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct MachineKind([u8; 15]);
 
@@ -168,7 +169,7 @@ impl SeatKind {
         Self::Machine(MachineKind(letters))
     }
 
-    /// Any other word is taken for a machine's.
+    /// The kind that `word` names. An unknown word is taken for a kind of machine.
     pub fn named(word: &str) -> Self {
         let others = [Self::ApiUser, Self::ApiTrainee, Self::WebUser, Self::Centaur];
         others.into_iter().find(|kind| kind.as_str() == word).unwrap_or(Self::machine(word))
@@ -186,17 +187,17 @@ impl SeatKind {
         }
     }
 
-    /// The server finds this seat's moves.
+    /// Whether the server finds this seat's moves.
     pub fn is_machine(self) -> bool {
         matches!(self, Self::Machine(_))
     }
 
-    /// A person makes this seat's moves on the page.
+    /// Whether a person makes this seat's moves on the page.
     pub fn plays_at_board(self) -> bool {
         matches!(self, Self::WebUser | Self::Centaur)
     }
 
-    /// An outside agent speaks for this seat, and may ask for hints.
+    /// Whether an outside agent speaks for this seat, and may ask for hints.
     pub fn is_agent(self) -> bool {
         matches!(self, Self::ApiUser | Self::ApiTrainee | Self::Centaur)
     }

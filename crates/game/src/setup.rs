@@ -29,7 +29,7 @@ pub struct Setup {
 impl Setup {
     pub const DEFAULT_PACE: Duration = Duration::from_secs(1);
     pub const DEFAULT_MAX_PLIES: usize = 2000;
-    /// More plies than the fifty-move rule lets any game last.
+    /// An upper bound on a game's length: more plies than the fifty-move rule lets any game last.
     pub const MOST_PLIES: usize = 20_000;
 
     /// An open, untimed game from the usual position.

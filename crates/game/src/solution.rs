@@ -15,7 +15,8 @@ keywords! {
     }
 }
 
-/// Its text, as `line e2e4 e7e5 g1f3`, is stored. Castling is written as king takes rook.
+/// The moves that a puzzle demands. It is stored as text, such as `line e2e4 e7e5 g1f3`, in which castling is
+/// written as king takes rook.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Solution {
     demand: Demand,
@@ -27,7 +28,8 @@ impl Solution {
         Self { demand, moves: moves.iter().copied().map(UciMove::from_chess960).collect() }
     }
 
-    /// The solver began after the first `given` plies of `log`. Any mate is right.
+    /// The ending, if the last move of `log` has solved or missed the puzzle. The solver began after the first
+    /// `given` plies. Any mate is right.
     pub(crate) fn verdict(&self, log: &Log, given: usize) -> Option<Ending> {
         let (step, solver) = (log.len().checked_sub(given + 1)?, log.color_of(given + 1));
         let played = UciMove::from_chess960(log.last().filter(|ply| ply.color == solver)?.played);
@@ -43,12 +45,12 @@ impl Solution {
         }
     }
 
-    /// The move that is due in `position`, so many plies into the solution.
+    /// The move that is due in `position`, `step` plies into the solution.
     pub fn move_due(&self, step: usize, position: &Chess) -> Option<Move> {
         self.moves.get(step).filter(|_| self.demand != Demand::NoneOf)?.to_move(position).ok()
     }
 
-    /// One way to solve it from `position`, where the solver begins. It is empty for a move to avoid.
+    /// One way to solve the puzzle from `position`, where the solver begins. It is empty for a move to avoid.
     pub fn line(&self, position: &Chess) -> Vec<Move> {
         let length = match self.demand {
             Demand::Line => self.moves.len(),
@@ -58,7 +60,7 @@ impl Solution {
         notation::legal_line(position, self.moves.iter().copied().take(length))
     }
 
-    /// `position` is where the solver begins.
+    /// The solution in SAN, for a person to read. `position` is where the solver begins.
     pub fn in_words(&self, position: &Chess) -> String {
         let choices = self.moves.iter().filter_map(|uci| uci.to_move(position).ok());
         let choices = choices.map(|choice| notation::san(position, choice)).collect::<Vec<_>>().join(" or ");

@@ -9,7 +9,7 @@ use super::{Name, excerpt};
 const LONGEST: usize = 2000;
 const NAME: &str = "name";
 
-/// It keeps its text as typed, since a run is found again by that.
+/// A parsed spec. It keeps its text as typed, since a run is found again by that text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct PlayerSpec(Arc<Parts>);
@@ -35,19 +35,19 @@ pub struct Amendment {
     pub argument: Option<String>,
     /// The keys of options to take away.
     pub dropped: Vec<String>,
-    /// They take the place of options with the same keys.
+    /// The options to add. They replace any with the same keys.
     pub options: Vec<(String, String)>,
 }
 
 impl PlayerSpec {
-    /// An empty `argument` is none.
+    /// Builds a spec from its parts. An empty `argument` is left out of the text.
     pub fn new(kind: &str, argument: &str, options: Vec<(String, String)>) -> Self {
         let head = if argument.is_empty() { kind.to_owned() } else { format!("{kind}:{argument}") };
         let text = options.iter().fold(head, |text, (key, value)| format!("{text},{key}={value}"));
         Self(Arc::new(Parts { text, kind: kind.into(), argument: argument.into(), options }))
     }
 
-    /// In lower case.
+    /// The kind of player, in lower case.
     pub fn kind(&self) -> &str {
         &self.0.kind
     }
@@ -60,12 +60,12 @@ impl PlayerSpec {
         &self.0.options
     }
 
-    /// All but the name, which every kind takes and none reads.
+    /// All options but `name`, which every kind takes and none reads.
     pub fn settings(&self) -> impl Iterator<Item = &(String, String)> {
         self.options().iter().filter(|(key, _)| !key.eq_ignore_ascii_case(NAME))
     }
 
-    /// Of several with this key, in any letter case, the last.
+    /// The value of the option `key`, in any letter case. If it is given several times, the last counts.
     pub fn option(&self, key: &str) -> Option<&str> {
         self.options()
             .iter()
@@ -98,24 +98,25 @@ impl PlayerSpec {
 }
 
 impl SpecError {
-    /// The options of `typed` are not quoted, since one may hold a secret.
+    /// The error quotes `typed` without its options, since one may hold a secret.
     fn new(typed: &str, fault: impl fmt::Display) -> Self {
         Self { spec: excerpt(&typed[..options_begin(typed)]), fault: fault.to_string() }
     }
 
-    /// The same fault, told of the text that led to the spec.
+    /// The same error, but quoting `typed`, from which the faulty spec was derived.
     pub fn about(self, typed: &PlayerSpec) -> Self {
         typed.error(self.fault)
     }
 }
 
-/// A path may hold commas, so the options begin at the first comma that has a `=` after it.
+/// The index at which the options begin. A path may hold commas, so it is the first comma that has a `=` after it.
 fn options_begin(text: &str) -> usize {
     let begins_option = |&at: &usize| text[at + 1..].split(',').next().is_some_and(|part| part.contains('='));
     text.match_indices(',').map(|(at, _)| at).find(begins_option).unwrap_or(text.len())
 }
 
-/// The value of a `param.` is JSON, so a comma within its brackets does not end it.
+/// Whether `value` has unclosed brackets and belongs to a `param.` option. Such a value is JSON, so a comma within
+/// its brackets does not end it.
 fn is_open_json(key: &str, value: &str) -> bool {
     let is_param = key.to_ascii_lowercase().starts_with("param.");
     is_param && value.matches(['{', '[']).count() > value.matches(['}', ']']).count()

@@ -11,7 +11,7 @@ use super::{
     Setup, SpentTry, Status, Variant, log::Circumstances,
 };
 
-/// Cloning costs the same however long the game is.
+/// The whole state of one game. Cloning costs the same however long the game is.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Game {
     setup: Arc<Setup>,
@@ -29,7 +29,7 @@ pub struct Game {
     proposal: Option<Proposal>,
     undo_request: Option<Color>,
     draw_offer: Option<Color>,
-    /// By the side that asked.
+    /// For each side, the offer of its own that the other side has declined.
     declined: ByColor<Option<Offer>>,
     pub(super) offered_since_moving: ByColor<bool>,
     /// A machine's grounds for its answer to the last offer, until the side that offered moves.
@@ -41,7 +41,7 @@ pub struct Game {
     pace: Pace,
     evals: OrdMap<usize, Score>,
     pub(super) eval_reads: Vector<usize>,
-    /// By who made them, and then by kind.
+    /// Every try that either side has lost in this game, in order.
     spent_tries: Vector<SpentTry>,
     pub(super) tries_spent: u32,
     forfeit_reasons: Vec<ForfeitReason>,
@@ -58,7 +58,7 @@ enum Pace {
 }
 
 impl Game {
-    /// A game whose opening leaves nothing to play for is over from the start.
+    /// Starts a game after the setup's opening. A game whose opening leaves nothing to play for is over from the start.
     pub fn new(setup: Setup, created: Moment) -> Self {
         let mut log = Log::new(setup.start.clone());
         for &played in &setup.opening {
@@ -99,7 +99,7 @@ impl Game {
         game
     }
 
-    /// `event` must be one that [`Game::decide`] gave for this very state.
+    /// Changes the game by `event`, which must be one that [`Game::decide`] gave for this very state.
     pub fn apply(&mut self, event: &Event) {
         let turn = self.turn();
         match event.clone() {
@@ -258,7 +258,7 @@ impl Game {
         self.position().turn()
     }
 
-    /// Grows with every move and every undo, so equal counts mean the very same turn.
+    /// A count that grows with every move and every undo, so equal counts mean the very same turn.
     pub fn position_changes(&self) -> u64 {
         self.position_changes
     }
@@ -277,7 +277,7 @@ impl Game {
         self.clock.as_ref()
     }
 
-    /// Of the period that `color` is in, if its time control has periods.
+    /// The moves left in the period that `color` is in, if its time control has periods.
     pub fn moves_to_go(&self, color: Color) -> Option<u32> {
         self.setup.timing.controls[color]?
             .moves_to_go((self.plies_played() + usize::from(color != self.turn())) / 2)
@@ -287,7 +287,7 @@ impl Game {
         Budget { limit: self.setup.hint_limits[hint], used: self.hints_used[color][hint] }
     }
 
-    /// A trainee is on move, and has yet to ask for a hint that it could have.
+    /// Whether a trainee is on move, and has yet to ask for a hint that it could have.
     pub fn owes_hint(&self) -> bool {
         let could_ask = Hint::ALL.iter().any(|&hint| !self.budget(self.turn(), hint).is_spent());
         self.seats[self.turn()].kind() == SeatKind::ApiTrainee && could_ask && !self.hinted && !self.is_over()
@@ -316,7 +316,7 @@ impl Game {
         self.setup.pairing.as_ref().is_none_or(|pairing| pairing.aids) || self.finished().is_some()
     }
 
-    /// A private game shows no machine's opinion of the position until it is over.
+    /// Whether machines' opinions of the position are shown. A private game shows none until it is over.
     pub fn shows_opinions(&self) -> bool {
         !self.setup.private || self.finished().is_some()
     }
@@ -325,7 +325,7 @@ impl Game {
         ply.report.as_ref().filter(|_| self.shows_opinions())
     }
 
-    /// With the side that the machine answered for.
+    /// A machine's grounds for its answer to the last draw offer, with the side that it answered for.
     pub fn draw_verdict(&self) -> Option<&(Color, DrawVerdict)> {
         self.draw_verdict.as_ref().filter(|_| self.shows_opinions())
     }
@@ -339,7 +339,7 @@ impl Game {
         self.asked.iter().map(Arc::as_ref)
     }
 
-    /// Those of the last turn in which move `ply` was asked for.
+    /// The requests of the last turn in which move `ply` was asked for.
     pub fn tries_for(&self, ply: usize) -> impl Iterator<Item = &Asked> {
         let turn =
             self.asked().filter(|asked| asked.exchange.ply == ply).map(|asked| asked.exchange.turn).max();
@@ -401,7 +401,7 @@ impl Game {
         }
     }
 
-    /// The newest reading, of whichever position.
+    /// The eval bar's reading of the latest position that has one.
     pub fn latest_eval(&self) -> Option<Score> {
         self.evals.get_max().map(|&(_, score)| score)
     }
@@ -410,12 +410,12 @@ impl Game {
         self.spent_tries.iter().copied().filter(move |spent| spent.color == color)
     }
 
-    /// The side to move has spent a try on this turn.
+    /// Whether the side to move has spent a try on this turn.
     pub fn has_spent_a_try(&self) -> bool {
         self.tries_spent > 0
     }
 
-    /// Those of the side to move. Only a match counts them.
+    /// The tries that the side to move has left in this turn. Only a match counts them.
     pub fn tries_left(&self) -> Option<u32> {
         Some(self.setup.pairing.as_ref()?.tries.saturating_sub(self.tries_spent))
     }
@@ -437,7 +437,7 @@ impl Game {
         self.ending?.winner
     }
 
-    /// An adjourned game is over for now, but not finished.
+    /// The game as a [`Finished`], which unlocks its secrets. An adjourned game is over for now, but not finished.
     pub fn finished(&self) -> Option<Finished<'_>> {
         self.ending.filter(|_| !self.is_adjourned).map(|ending| Finished { game: self, ending })
     }

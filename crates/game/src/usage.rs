@@ -7,16 +7,16 @@ use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Usage {
-    /// Those that were answered.
+    /// The requests that were answered.
     pub requests: u64,
     pub questions: u64,
     pub input_tokens: u64,
-    /// Thought included.
+    /// The output tokens, reasoning included.
     pub output_tokens: u64,
-    /// The part of the output that was thought, where the service tells.
+    /// The output tokens that were reasoning, if the service reports them.
     #[serde(default)]
     pub reasoning_tokens: u64,
-    /// At list prices; a mock costs nothing. Null once a model of unknown price has had a part.
+    /// The cost at list prices; a mock costs nothing. Null once a model of unknown price has been used.
     pub cost_usd: Option<f64>,
     /// Requests that broke off or were given up. The service may have billed them, so `cost_usd` has an estimate.
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -74,7 +74,7 @@ impl fmt::Display for Dollars {
     }
 }
 
-/// One seat's, in one game. Moves that were taken back or never played count too: they were paid for.
+/// One seat's use of models in one game. Moves that were taken back or never played count too: they were paid for.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct ModelUse {
     pub usage: Usage,

@@ -35,7 +35,7 @@ impl Variant {
     }
 }
 
-/// By Scharnagl's numbers, from 0 to 959. A larger number counts round.
+/// The Chess960 starting position with this Scharnagl number, from 0 to 959. A larger number wraps around.
 pub fn chess960_start(number: u16) -> Chess {
     let (mut rest, mut row) = (usize::from(number % Variant::STARTS), [None; 8]);
     let mut digit = |base: usize| {
@@ -48,7 +48,7 @@ pub fn chess960_start(number: u16) -> Chess {
     let queen = digit(6);
     let mut pairs = (0..5).flat_map(|first| (first + 1..5).map(move |second| (first, second)));
     let (first, second) = pairs.nth(digit(10)).unwrap_or_default();
-    // Each goes to the file that is so many empty ones from the left.
+    // Each piece goes to an empty file, after skipping this many empty ones from the left.
     let order = [
         (Role::Queen, queen),
         (Role::Knight, second),
