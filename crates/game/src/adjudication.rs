@@ -28,6 +28,11 @@ impl Adjudication {
         let is_level =
             |lead: i32| all_of_last(DRAWN_PLIES, &|score| (-lead..=lead).contains(&score.lead(Color::White)));
         let is_drawn = log.len() >= EARLIEST_DRAW && self.draw_score.is_some_and(is_level);
-        Color::ALL.into_iter().find(wins).map(Some).or(is_drawn.then_some(None))
+
+        match Color::ALL.into_iter().find(wins) {
+            Some(winner) => Some(Some(winner)),
+            None if is_drawn => Some(None),
+            None => None,
+        }
     }
 }

@@ -57,7 +57,9 @@ impl TimeControl {
 /// Writes the time control as PGN does: `40/60+0.6`.
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.moves.iter().try_for_each(|moves| write!(f, "{moves}/"))?;
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
+        }
         write!(f, "{}+{}", self.initial.as_secs_f64(), self.increment.as_secs_f64())
     }
 }
@@ -77,7 +79,7 @@ impl Timing {
 
     /// The time control that both sides have. `None` if the sides differ, or neither is timed.
     pub fn shared(self) -> Option<TimeControl> {
-        self.controls.white.filter(|_| self.controls.white == self.controls.black)
+        if self.controls.white == self.controls.black { self.controls.white } else { None }
     }
 }
 
@@ -96,8 +98,11 @@ impl Clock {
     }
 
     pub fn left(&self, color: Color, now: Moment) -> Option<Duration> {
-        let spent = self.running.filter(|&(on_move, _)| on_move == color).map(|(_, since)| now.since(since));
-        Some(self.banked[color]?.saturating_sub(spent.unwrap_or_default()))
+        let spent = match self.running {
+            Some((on_move, since)) if on_move == color => now.since(since),
+            _ => Duration::ZERO,
+        };
+        Some(self.banked[color]?.saturating_sub(spent))
     }
 
     /// When the running side has lost on time; `None` while the clock is stopped.

@@ -23,17 +23,19 @@ impl Game {
         }
         if matches!(command, Command::Reopen) {
             let is_halted = self.status() == Status::Aborted && self.setup().pairing.is_some();
-            return Ok(Vec::from_iter(is_halted.then_some(Event::Reopened)));
+            return Ok(if is_halted { vec![Event::Reopened] } else { Vec::new() });
         }
         if self.is_over() {
             return Err(Refusal::GameOver(self.status()));
         }
+
         let flag_fell = self.clock().and_then(Clock::flag_falls).is_some_and(|deadline| deadline <= now);
         if flag_fell
             && !matches!(command, Command::CallFlag | Command::StopClock { .. } | Command::Explain(_))
         {
             return Err(Refusal::GameOver(Status::Timeout));
         }
+
         match command {
             Command::Undo(_) | Command::Draw(..) | Command::Adjust(..) if self.setup().pairing.is_some() => {
                 Err(Refusal::MatchRules)
@@ -93,7 +95,8 @@ impl Game {
 
     /// Checks the guard, and gives the side to move.
     fn admit(&self, guard: Guard) -> Result<(Color, SeatKind), Refusal> {
-        let (turn, next) = (self.turn(), self.log().len() + 1);
+        let turn = self.turn();
+        let next = self.log().len() + 1;
         match guard {
             Guard { color: Some(color), .. } if color != turn => Err(Refusal::WrongTurn { turn }),
             Guard { ply: Some(sent), .. } if sent != next => Err(Refusal::StalePly { next, sent }),
@@ -109,9 +112,11 @@ impl Game {
             Door::Board if !kind.plays_at_board() => return Err(Refusal::NotAtBoard(color, kind)),
             _ => {}
         }
+
         if self.skipped_duties(&notes).next().is_some() {
             return Ok(self.forfeit(self.skipped_duties(&notes), now));
         }
+
         match (read_move(self.position(), text), self.tries_left()) {
             (Ok(played), _) => Ok(self.moved(played, notes, None, now)),
             // A person's slip of the finger costs nothing.
@@ -124,8 +129,11 @@ impl Game {
 
     fn spend_try(&self, bad_move: BadMove, flaw: Option<Flaw>, now: Moment) -> Vec<Event> {
         let tries = self.setup().pairing.as_ref().map_or(Pairing::USUAL_TRIES, |pairing| pairing.tries);
-        let last = (self.tries_spent + 1 >= tries).then(|| self.forfeit([ForfeitReason::OutOfTries], now));
-        [Event::TrySpent(bad_move, flaw)].into_iter().chain(last.into_iter().flatten()).collect()
+        let mut events = vec![Event::TrySpent(bad_move, flaw)];
+        if self.tries_spent + 1 >= tries {
+            events.extend(self.forfeit([ForfeitReason::OutOfTries], now));
+        }
+        events
     }
 
     /// The events by which the side to move forfeits.
@@ -137,10 +145,14 @@ impl Game {
     /// The duties that the side to move would skip by moving now with these notes.
     pub fn skipped_duties(&self, notes: &Notes) -> impl Iterator<Item = ForfeitReason> {
         let unexplained = self.seats()[self.turn()].kind() == SeatKind::ApiTrainee && !notes.has_reasoning();
-        self.owes_hint()
-            .then_some(ForfeitReason::NoHint)
-            .into_iter()
-            .chain(unexplained.then_some(ForfeitReason::NoReasoning))
+        let mut skipped = Vec::new();
+        if self.owes_hint() {
+            skipped.push(ForfeitReason::NoHint);
+        }
+        if unexplained {
+            skipped.push(ForfeitReason::NoReasoning);
+        }
+        skipped.into_iter()
     }
 
     fn reply(&self, found: Move, report: MoveReport, now: Moment) -> Decision {
@@ -156,11 +168,15 @@ impl Game {
     }
 
     fn time_after_moving(&self, at: Moment) -> Option<Duration> {
-        let (left, control) =
-            (self.clock()?.left(self.turn(), at)?, self.setup().timing.controls[self.turn()]?);
-        let increment = self.clocks_are_live().then_some(control.increment);
-        let next_period = (self.moves_to_go(self.turn()) == Some(1)).then_some(control.initial);
-        Some(left + increment.unwrap_or_default() + next_period.unwrap_or_default())
+        let mut left = self.clock()?.left(self.turn(), at)?;
+        let control = self.setup().timing.controls[self.turn()]?;
+        if self.clocks_are_live() {
+            left += control.increment;
+        }
+        if self.moves_to_go(self.turn()) == Some(1) {
+            left += control.initial;
+        }
+        Some(left)
     }
 
     /// Gives `event`, followed by whatever the resulting turn brings: the end, a puzzle's reply, or the start of a

@@ -77,7 +77,10 @@ impl Event {
     /// never jumps, so only whoever keeps the game knows these.
     pub fn stamp(&mut self, date: Moment, turn_took: Duration) {
         match self {
-            Self::Moved { at, thought, .. } => (*at, *thought) = (date, Some(turn_took)),
+            Self::Moved { at, thought, .. } => {
+                *at = date;
+                *thought = Some(turn_took);
+            }
             Self::Suggested { at, .. } => *at = date,
             _ => {}
         }

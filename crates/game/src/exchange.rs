@@ -62,6 +62,7 @@ pub fn shortened(text: &str, most: usize) -> String {
     if text.len() <= most {
         return text.into();
     }
-    let (head, tail) = (text.floor_char_boundary(most / 2), text.ceil_char_boundary(text.len() - most / 2));
+    let head = text.floor_char_boundary(most / 2);
+    let tail = text.ceil_char_boundary(text.len() - most / 2);
     format!("{} [{} bytes left out] {}", &text[..head], tail - head, &text[tail..])
 }

@@ -1,7 +1,7 @@
 //! Positions as FEN.
 
 use shakmaty::{
-    CastlingMode, Chess, PositionErrorKinds as Fault,
+    CastlingMode, Chess, PositionErrorKinds,
     fen::{Fen, ParseFenError},
 };
 
@@ -12,10 +12,10 @@ pub enum FenError {
     #[error("this is not a FEN: {0}")]
     Unreadable(#[from] ParseFenError),
     #[error("this position cannot occur: {}", reasons(*.0))]
-    Impossible(Fault),
+    Impossible(PositionErrorKinds),
     #[error(
         "this position cannot occur: {}; for Chess960, give --variant chess960, or that variant in a request or a PGN's tags",
-        reasons(Fault::INVALID_CASTLING_RIGHTS)
+        reasons(PositionErrorKinds::INVALID_CASTLING_RIGHTS)
     )]
     Chess960,
 }
@@ -37,17 +37,20 @@ pub fn read_fen_as(text: &str, variant: Variant) -> Result<Chess, FenError> {
     })
 }
 
-fn reasons(faults: Fault) -> String {
+fn reasons(faults: PositionErrorKinds) -> String {
     let known = [
-        (Fault::EMPTY_BOARD, "the board is empty"),
-        (Fault::MISSING_KING, "a king is missing"),
-        (Fault::TOO_MANY_KINGS, "a side has more than one king"),
-        (Fault::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
-        (Fault::INVALID_CASTLING_RIGHTS, "a castling right has no king and rook on their home squares"),
-        (Fault::INVALID_EP_SQUARE, "no pawn has just passed the en passant square"),
-        (Fault::OPPOSITE_CHECK, "the side that is not to move is in check"),
-        (Fault::IMPOSSIBLE_CHECK, "no move could have given this check"),
-        (Fault::TOO_MUCH_MATERIAL, "a side has more pieces than promotions could give it"),
+        (PositionErrorKinds::EMPTY_BOARD, "the board is empty"),
+        (PositionErrorKinds::MISSING_KING, "a king is missing"),
+        (PositionErrorKinds::TOO_MANY_KINGS, "a side has more than one king"),
+        (PositionErrorKinds::PAWNS_ON_BACKRANK, "a pawn stands on the first or last rank"),
+        (
+            PositionErrorKinds::INVALID_CASTLING_RIGHTS,
+            "a castling right has no king and rook on their home squares",
+        ),
+        (PositionErrorKinds::INVALID_EP_SQUARE, "no pawn has just passed the en passant square"),
+        (PositionErrorKinds::OPPOSITE_CHECK, "the side that is not to move is in check"),
+        (PositionErrorKinds::IMPOSSIBLE_CHECK, "no move could have given this check"),
+        (PositionErrorKinds::TOO_MUCH_MATERIAL, "a side has more pieces than promotions could give it"),
     ];
     let found = known.into_iter().filter(|&(fault, _)| faults.contains(fault));
     found.map(|(_, reason)| reason).collect::<Vec<_>>().join("; ")

@@ -42,9 +42,13 @@ impl<'a> Finished<'a> {
 
     /// What a puzzle asked for where its solver went wrong.
     pub fn missed_move(self) -> Option<Move> {
-        let (setup, log) = (self.game.setup(), self.game.log());
+        if self.ending.status == Status::Solved {
+            return None;
+        }
+        let setup = self.game.setup();
+        let log = self.game.log();
         let plies = log.len() - usize::from(self.ending.status == Status::Missed);
-        let solution = setup.solution.as_ref().filter(|_| self.ending.status != Status::Solved)?;
+        let solution = setup.solution.as_ref()?;
         solution.move_due(plies - setup.opening.len(), &log.position_after(plies))
     }
 

@@ -47,7 +47,12 @@ impl fmt::Display for Incident {
             Some(line) => write!(f, "its last line was \"{line}\""),
             None => f.write_str("it printed nothing"),
         }?;
-        self.exit_status.iter().try_for_each(|status| write!(f, "; {status}"))?;
-        self.stderr_in_one_line().iter().try_for_each(|stderr| write!(f, "; stderr: {stderr}"))
+        if let Some(status) = &self.exit_status {
+            write!(f, "; {status}")?;
+        }
+        if let Some(stderr) = self.stderr_in_one_line() {
+            write!(f, "; stderr: {stderr}")?;
+        }
+        Ok(())
     }
 }

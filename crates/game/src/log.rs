@@ -145,7 +145,9 @@ impl Log {
 
     pub fn position_after(&self, plies: usize) -> Chess {
         let mut position = self.start().clone();
-        self.after(0).take(plies).for_each(|ply| position.play_unchecked(ply.played));
+        for ply in self.after(0).take(plies) {
+            position.play_unchecked(ply.played);
+        }
         position
     }
 
@@ -179,6 +181,7 @@ impl Log {
         let Circumstances { at, time_left, notes, thought, report, mut proposal } = circumstances;
         let accepted = proposal.take_if(|proposal| proposal.suggested == played);
         let agent_chat = accepted.as_ref().and_then(|proposal| proposal.notes.chat.clone());
+
         let color = self.position.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
         self.record(Arc::new(Ply {

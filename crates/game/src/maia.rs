@@ -65,6 +65,6 @@ impl fmt::Display for MaiaRating {
 
 impl PlayerSpec {
     pub fn maia(&self) -> Option<MaiaRating> {
-        (self.kind() == SeatKind::MAIA.as_str()).then(|| self.argument().parse().ok())?
+        if self.kind() == SeatKind::MAIA.as_str() { self.argument().parse().ok() } else { None }
     }
 }

@@ -31,7 +31,9 @@ fn whole<'de, D: Deserializer<'de>, T: TryFrom<i128>>(
         |number: Number| number.as_i128().or(number.as_f64().filter(|n| n.fract() == 0.0).map(|n| n as i128));
     let found = number(&value).and_then(exact).filter(|whole| range.contains(whole));
     found.and_then(|whole| whole.try_into().ok()).ok_or_else(|| {
-        let (least, most, sent) = (range.start(), range.end(), excerpt(&value.to_string()));
+        let least = range.start();
+        let most = range.end();
+        let sent = excerpt(&value.to_string());
         Error::custom(format!("must be a whole number from {least} to {most}, not {sent}"))
     })
 }

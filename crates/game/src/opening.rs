@@ -25,7 +25,11 @@ impl Opening {
 
     /// The opening of the last named position that `moves` pass through. Chess960 has none.
     pub fn after(start: &Chess, moves: impl Iterator<Item = Move>) -> Option<Self> {
-        let mut positions = vec![Some(start.clone()).filter(|start| Variant::of(start).is_standard())?];
+        if !Variant::of(start).is_standard() {
+            return None;
+        }
+
+        let mut positions = vec![start.clone()];
         for played in moves.take(Self::LONGEST_PLIES) {
             let mut next = positions.last()?.clone();
             next.play_unchecked(played);

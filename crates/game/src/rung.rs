@@ -43,7 +43,9 @@ impl Rung {
 
 impl PlayerSpec {
     pub fn rung(&self) -> Option<Rung> {
-        (self.kind() == SeatKind::SPARRING.as_str())
-            .then(|| serde_json::from_value(self.argument().into()).ok())?
+        if self.kind() != SeatKind::SPARRING.as_str() {
+            return None;
+        }
+        serde_json::from_value(self.argument().into()).ok()
     }
 }

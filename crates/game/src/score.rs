@@ -57,7 +57,8 @@ impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Centipawns(centipawns) => {
-                let (sign, size) = (if centipawns < 0 { '-' } else { '+' }, centipawns.unsigned_abs());
+                let sign = if centipawns < 0 { '-' } else { '+' };
+                let size = centipawns.unsigned_abs();
                 write!(f, "{sign}{}.{:02}", size / 100, size % 100)
             }
             Self::Mate { winner, moves } => write!(f, "#{}{moves}", winner.fold_wb("", "-")),

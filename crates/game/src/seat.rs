@@ -129,7 +129,9 @@ impl Seat {
     }
 
     pub fn set(&mut self, setting: EngineSetting) {
-        if let Some(spec) = self.spec().filter(|_| self.playing_engine().is_some()) {
+        if let Some(spec) = self.spec()
+            && self.playing_engine().is_some()
+        {
             self.occupant = Occupant::Machine(setting.spec(spec.options().to_vec()));
         }
         self.setting = setting;
@@ -161,7 +163,8 @@ pub struct MachineKind([u8; 15]);
 
 impl SeatKind {
     pub(crate) const fn machine(word: &str) -> Self {
-        let (mut letters, mut index) = ([b' '; 15], 0);
+        let mut letters = [b' '; 15];
+        let mut index = 0;
         while index < word.len() && index < letters.len() {
             letters[index] = word.as_bytes()[index];
             index += 1;

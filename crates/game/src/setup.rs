@@ -51,8 +51,9 @@ impl Setup {
 
     /// The FEN of the starting position, unless it is the usual one of standard chess.
     pub fn unusual_start(&self) -> Option<String> {
-        Some(write_fen(&self.start))
-            .filter(|fen| !Variant::of(&self.start).is_standard() || *fen != write_fen(&Chess::default()))
+        let fen = write_fen(&self.start);
+        let is_usual = Variant::of(&self.start).is_standard() && fen == write_fen(&Chess::default());
+        if is_usual { None } else { Some(fen) }
     }
 
     /// Whether the game has ended before anyone can move, as one does that is taken up from a mate.

@@ -31,23 +31,30 @@ impl Solution {
     /// The ending, if the last move of `log` has solved or missed the puzzle. The solver began after the first
     /// `given` plies. Any mate is right.
     pub(crate) fn verdict(&self, log: &Log, given: usize) -> Option<Ending> {
-        let (step, solver) = (log.len().checked_sub(given + 1)?, log.color_of(given + 1));
+        let step = log.len().checked_sub(given + 1)?;
+        let solver = log.color_of(given + 1);
         let played = UciMove::from_chess960(log.last().filter(|ply| ply.color == solver)?.played);
         let (is_right, is_last) = match self.demand {
             Demand::Line => (self.moves.get(step) == Some(&played), step + 1 >= self.moves.len()),
             Demand::AnyOf => (self.moves.contains(&played), true),
             Demand::NoneOf => (!self.moves.contains(&played), true),
         };
+
         if log.position().is_checkmate() || is_right && is_last {
             Some(Ending::won(Status::Solved, solver))
+        } else if is_right {
+            None
         } else {
-            (!is_right).then(|| Ending::won(Status::Missed, !solver))
+            Some(Ending::won(Status::Missed, !solver))
         }
     }
 
     /// The move that is due in `position`, `step` plies into the solution.
     pub fn move_due(&self, step: usize, position: &Chess) -> Option<Move> {
-        self.moves.get(step).filter(|_| self.demand != Demand::NoneOf)?.to_move(position).ok()
+        if self.demand == Demand::NoneOf {
+            return None;
+        }
+        self.moves.get(step)?.to_move(position).ok()
     }
 
     /// One way to solve the puzzle from `position`, where the solver begins. It is empty for a move to avoid.

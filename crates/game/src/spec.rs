@@ -42,8 +42,10 @@ pub struct Amendment {
 impl PlayerSpec {
     /// Builds a spec from its parts. An empty `argument` is left out of the text.
     pub fn new(kind: &str, argument: &str, options: Vec<(String, String)>) -> Self {
-        let head = if argument.is_empty() { kind.to_owned() } else { format!("{kind}:{argument}") };
-        let text = options.iter().fold(head, |text, (key, value)| format!("{text},{key}={value}"));
+        let mut text = if argument.is_empty() { kind.to_owned() } else { format!("{kind}:{argument}") };
+        for (key, value) in &options {
+            text = format!("{text},{key}={value}");
+        }
         Self(Arc::new(Parts { text, kind: kind.into(), argument: argument.into(), options }))
     }
 
@@ -131,6 +133,7 @@ impl FromStr for PlayerSpec {
         if text.len() > LONGEST || text.contains(char::is_control) {
             return Err(error(format!("it must be one line of at most {LONGEST} bytes")));
         }
+
         let end = options_begin(text);
         let mut options: Vec<(String, String)> = Vec::new();
         for part in text[end..].split(',').filter(|part| !part.trim().is_empty()) {
@@ -144,6 +147,7 @@ impl FromStr for PlayerSpec {
             };
             options.push((key.trim().into(), value.trim().into()));
         }
+
         let head = text[..end].trim_end_matches([',', ' ']);
         let (kind, argument) = head.split_once(':').unwrap_or((head, ""));
         Ok(Self(Arc::new(Parts {

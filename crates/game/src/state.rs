@@ -65,6 +65,7 @@ impl Game {
             let seat = &setup.seats[log.position().turn()];
             log.push(played, seat, Circumstances { at: created, ..Circumstances::default() });
         }
+
         let mut game = Self {
             created,
             seats: setup.seats.clone(),
@@ -124,10 +125,14 @@ impl Game {
             }
             Event::HintWaived => self.hinted = true,
             Event::Adjusted(color, adjustment) => self.seats[color].adjust(adjustment),
-            Event::UndoRequested(color) => (self.undo_request, self.declined[color]) = (Some(color), None),
+            Event::UndoRequested(color) => {
+                self.undo_request = Some(color);
+                self.declined[color] = None;
+            }
             Event::Undone { plies } => self.take_back(plies),
             Event::DrawOffered(color) => {
-                (self.draw_offer, self.declined[color]) = (Some(color), None);
+                self.draw_offer = Some(color);
+                self.declined[color] = None;
                 self.offered_since_moving[color] = true;
             }
             Event::DrawWeighed(color, verdict) => {
@@ -151,9 +156,19 @@ impl Game {
             Event::Paused => self.pace = Pace::Paused,
             Event::Resumed => self.pace = Pace::Running,
             Event::StepOrdered => self.pace = Pace::Stepping,
-            Event::ClockStarted(at) => self.clock.iter_mut().for_each(|clock| clock.start(turn, at)),
-            Event::ClockStopped(at) => self.clock.iter_mut().for_each(|clock| clock.stop(at)),
-            Event::Evaluated(score) => drop(self.evals.insert(self.log.len(), score)),
+            Event::ClockStarted(at) => {
+                if let Some(clock) = &mut self.clock {
+                    clock.start(turn, at);
+                }
+            }
+            Event::ClockStopped(at) => {
+                if let Some(clock) = &mut self.clock {
+                    clock.stop(at);
+                }
+            }
+            Event::Evaluated(score) => {
+                self.evals.insert(self.log.len(), score);
+            }
             Event::EvalRead => self.eval_reads.push_back(self.log.len()),
             Event::TrySpent(kind, flaw) => {
                 self.spent_tries.push_back(SpentTry { ply: self.log.len() + 1, color: turn, kind, flaw });
@@ -164,7 +179,9 @@ impl Game {
             Event::Forfeited(reason) => self.forfeit_reasons.push(reason),
             Event::Ended(ending) => {
                 self.ending = Some(ending);
-                (self.proposal, self.undo_request, self.draw_offer) = (None, None, None);
+                self.proposal = None;
+                self.undo_request = None;
+                self.draw_offer = None;
                 self.declined = ByColor::default();
                 self.pace = Pace::Running;
             }
@@ -183,6 +200,7 @@ impl Game {
         }
         self.model_use[mover].mock |= circumstances.report.as_ref().is_some_and(|report| report.mock);
         self.log.push(played, &self.seats[mover], circumstances);
+
         self.draw_verdict.take_if(|(answerer, _)| *answerer != mover);
         // Moving is the usual way to decline an offer.
         if self.undo_request == Some(!mover) {
@@ -193,6 +211,7 @@ impl Game {
         }
         self.declined[mover] = None;
         self.offered_since_moving[mover] = false;
+
         if self.pace == Pace::Stepping {
             self.pace = Pace::Paused;
         }
@@ -205,7 +224,9 @@ impl Game {
         self.declined = ByColor::default();
         self.given_plies = self.given_plies.min(plies);
         self.evals = self.evals.split(&(plies + 1)).0;
-        (self.draw_offer, self.draw_verdict) = (None, None);
+        self.draw_offer = None;
+        self.draw_verdict = None;
+
         if let Some(clock) = &mut self.clock {
             for color in Color::ALL {
                 let left = self.log.last_by(color).and_then(|ply| ply.time_left);
@@ -219,7 +240,9 @@ impl Game {
         self.position_changes += 1;
         self.tries_spent = 0;
         self.unused_answer = None;
-        (self.hinted, self.proposal, self.undo_request) = (false, None, None);
+        self.hinted = false;
+        self.proposal = None;
+        self.undo_request = None;
     }
 
     pub(super) fn verdict(&self) -> Option<Ending> {
@@ -279,8 +302,9 @@ impl Game {
 
     /// The moves left in the period that `color` is in, if its time control has periods.
     pub fn moves_to_go(&self, color: Color) -> Option<u32> {
-        self.setup.timing.controls[color]?
-            .moves_to_go((self.plies_played() + usize::from(color != self.turn())) / 2)
+        let control = self.setup.timing.controls[color]?;
+        let moves_played = (self.plies_played() + usize::from(color != self.turn())) / 2;
+        control.moves_to_go(moves_played)
     }
 
     pub fn budget(&self, color: Color, hint: Hint) -> Budget {
@@ -393,7 +417,7 @@ impl Game {
 
     /// The eval bar's reading after this many plies. A mate or a dead draw on the board needs no engine.
     pub fn eval_after(&self, plies: usize) -> Option<Score> {
-        let on_board = self.ending.filter(|_| plies == self.log.len()).and_then(|_| self.log.verdict());
+        let on_board = if self.is_over() && plies == self.log.len() { self.log.verdict() } else { None };
         match on_board.map(|ending| ending.winner) {
             Some(Some(winner)) => Some(Score::Mate { winner, moves: 0 }),
             Some(None) => Some(Score::Centipawns(0)),
@@ -439,6 +463,9 @@ impl Game {
 
     /// The game as a [`Finished`], which unlocks its secrets. An adjourned game is over for now, but not finished.
     pub fn finished(&self) -> Option<Finished<'_>> {
-        self.ending.filter(|_| !self.is_adjourned).map(|ending| Finished { game: self, ending })
+        if self.is_adjourned {
+            return None;
+        }
+        self.ending.map(|ending| Finished { game: self, ending })
     }
 }

@@ -37,12 +37,14 @@ impl Variant {
 
 /// The Chess960 starting position with this Scharnagl number, from 0 to 959. A larger number wraps around.
 pub fn chess960_start(number: u16) -> Chess {
-    let (mut rest, mut row) = (usize::from(number % Variant::STARTS), [None; 8]);
+    let mut rest = usize::from(number % Variant::STARTS);
     let mut digit = |base: usize| {
         let digit = rest % base;
         rest /= base;
         digit
     };
+
+    let mut row = [None; 8];
     row[2 * digit(4) + 1] = Some(Role::Bishop);
     row[2 * digit(4)] = Some(Role::Bishop);
     let queen = digit(6);
@@ -62,6 +64,7 @@ pub fn chess960_start(number: u16) -> Chess {
             *place = Some(role);
         }
     }
+
     let mut board = Board::default();
     for (file, role) in File::ALL.into_iter().zip(row.into_iter().flatten()) {
         for color in Color::ALL {
