@@ -8,17 +8,20 @@ use crate::{Log, excerpt};
 /// The first move of a continuation, as it was written.
 pub struct FirstMove {
     word: String,
-    /// More text follows the move, so a limit on the length has not cut it short.
+    /// Whether more text follows the move, so that a limit on the length has not cut it short.
     pub is_whole: bool,
 }
 
 impl FirstMove {
-    /// Move numbers, comments and marks before it are passed over, and so is a repetition of the game so far.
+    /// Finds the first move of `continuation`. Move numbers, comments and marks before it are passed over, and so
+    /// is a repetition of the game so far.
     pub fn of(log: &Log, continuation: &str) -> Self {
         let text = without_thinking(continuation);
         let so_far = numbered_line(log.start(), log.after(0).map(|ply| ply.played));
-        let repeated = text.split_once(&so_far).filter(|_| !log.is_empty());
-        let mut rest = repeated.map_or(text.as_str(), |(_, after)| after);
+        let mut rest = match text.split_once(&so_far) {
+            Some((_, after)) if !log.is_empty() => after,
+            _ => text.as_str(),
+        };
         while let Some(shorter) = without_filler(rest) {
             rest = shorter;
         }
@@ -38,7 +41,8 @@ impl FirstMove {
     }
 }
 
-/// `None` unless `text` begins with something that may stand between two moves.
+/// Strips from the start of `text` one thing that may stand between two moves, such as a comment or a move number.
+/// `None` if it begins with no such thing.
 fn without_filler(text: &str) -> Option<&str> {
     let after_digits = |text| str::trim_start_matches(text, |symbol: char| symbol.is_ascii_digit());
     match text.chars().next()? {

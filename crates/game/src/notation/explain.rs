@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, CastlingSide, Chess, File, Position, Rank, Role, Square, attacks};
 
 use super::{
-    pattern::{Pattern, Step},
+    pattern::{Pattern, StepPattern},
     role_name, san,
 };
 use crate::{analysis::pinner, keywords};
@@ -37,11 +37,13 @@ pub fn why_illegal(position: &Chess, pattern: Pattern) -> (Flaw, String) {
     }
 }
 
-fn castling_meant(position: &Chess, step: Step) -> Option<CastlingSide> {
+fn castling_meant(position: &Chess, step: StepPattern) -> Option<CastlingSide> {
     let home = Square::from_coords(File::E, position.turn().backrank());
     let king_at_home = step.from == home.into() && position.our(Role::King).contains(home);
-    let side = CastlingSide::ALL.into_iter().find(|side| side.king_to(position.turn()) == step.to);
-    side.filter(|_| king_at_home && step.promotion.is_none())
+    if !king_at_home || step.promotion.is_some() {
+        return None;
+    }
+    CastlingSide::ALL.into_iter().find(|side| side.king_to(position.turn()) == step.to)
 }
 
 fn why_no_castling(position: &Chess, side: CastlingSide) -> String {
@@ -59,13 +61,13 @@ fn why_no_castling(position: &Chess, side: CastlingSide) -> String {
     }
 }
 
-fn why_no_step(position: &Chess, step: Step) -> (Flaw, String) {
+fn why_no_step(position: &Chess, step: StepPattern) -> (Flaw, String) {
     let Some(mover) = Pattern::Step(step).movers(position).first() else {
         return why_no_mover(position, step);
     };
     let board = position.board();
     let turn = position.turn();
-    let unpromoted = Pattern::Step(Step { promotion: None, ..step });
+    let unpromoted = Pattern::Step(StepPattern { promotion: None, ..step });
     if position.legal_moves().iter().any(|&candidate| unpromoted.matches(candidate)) {
         (
             Flaw::Promotion,
@@ -85,9 +87,9 @@ fn why_no_step(position: &Chess, step: Step) -> (Flaw, String) {
     }
 }
 
-/// For a move that no piece could make, even if its king's safety did not matter.
-fn why_no_mover(position: &Chess, step: Step) -> (Flaw, String) {
-    let Step { to, .. } = step;
+/// Explains a move that no piece could make, even if its king's safety did not matter.
+fn why_no_mover(position: &Chess, step: StepPattern) -> (Flaw, String) {
+    let StepPattern { to, .. } = step;
     let turn = position.turn();
     let pieces = step.pieces(position);
     let wanted = step.role.map_or("piece", role_name);
@@ -100,6 +102,7 @@ fn why_no_mover(position: &Chess, step: Step) -> (Flaw, String) {
     } else {
         Flaw::OutOfReach
     };
+
     let why = match (flaw, step.from.single_square()) {
         (Flaw::NoSuchPiece, Some(from)) if position.them().contains(from) => {
             format!("{} is {}'s, and it is {turn}'s turn", describe(position, step.from), !turn)
@@ -124,7 +127,7 @@ fn reach_on_an_empty_board(position: &Chess, from: Square) -> Bitboard {
     }
 }
 
-/// The ways out of check, or else what the named pieces can do.
+/// A sentence that lists legal moves: the ways out of check, or else what the named pieces can do.
 fn alternatives(position: &Chess, pieces: Bitboard) -> String {
     let mut moves = position.legal_moves();
     moves.retain(|legal| position.is_check() || legal.from().is_some_and(|from| pieces.contains(from)));
@@ -132,7 +135,7 @@ fn alternatives(position: &Chess, pieces: Bitboard) -> String {
     if list.is_empty() { list } else { format!(". Legal moves include: {list}") }
 }
 
-/// "the rook on e8 and the knight on f3"
+/// Names the pieces on `squares`, as in "the rook on e8 and the knight on f3".
 fn describe(position: &Chess, squares: Bitboard) -> String {
     let name = |square| Some(format!("the {} on {square}", role_name(position.board().role_at(square)?)));
     squares.into_iter().filter_map(name).collect::<Vec<_>>().join(" and ")

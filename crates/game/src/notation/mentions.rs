@@ -2,9 +2,9 @@
 
 use shakmaty::{Role, Square};
 
-use super::{pattern::Readings, role_name};
+use super::{pattern::MoveReadings, role_name};
 
-/// A square after one of these is a place, and no pawn's move.
+/// A square after one of these words is a place, and not a pawn's move.
 const BEFORE_A_PLACE: [&str; 19] = [
     "the",
     "against",
@@ -31,27 +31,27 @@ const DENIALS: [&str; 10] =
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mention {
-    /// As [`super::read_move`] takes it.
+    /// The move, in the form that [`super::read_move`] takes.
     pub text: String,
-    /// In a numbered line, from 0 for White's first move.
+    /// The move's place in the game, if it is in a numbered line. It counts from 0 for White's first move.
     pub half_move: Option<usize>,
-    /// As in "not Nf3".
+    /// Whether the sentence rejects the move, as in "not Nf3".
     pub is_denied: bool,
-    /// The next word is "or".
+    /// Whether the next word is "or".
     pub has_alternative: bool,
 }
 
 #[derive(Default)]
 pub struct Mentions {
     pub moves: Vec<Mention>,
-    /// The text has words that are neither moves nor their numbers.
+    /// Whether the text has words that are neither moves nor their numbers.
     pub has_prose: bool,
 }
 
 struct Word {
     text: String,
     lower: String,
-    /// What a number before it, as in `2...`, stands for.
+    /// The half-move that a number before the word, as in `2...`, stands for.
     half_move: Option<usize>,
     ends_sentence: bool,
 }
@@ -67,7 +67,9 @@ struct Sentence {
 
 pub fn mentions(text: &str) -> Mentions {
     let words = words(text);
-    let (mut found, mut sentence, mut half_move) = (Mentions::default(), Sentence::default(), None);
+    let mut found = Mentions::default();
+    let mut sentence = Sentence::default();
+    let mut half_move = None;
     for (index, word) in words.iter().enumerate() {
         let neighbour = |step: isize| {
             let other = index.checked_add_signed(step).filter(|&other| other < words.len());
@@ -76,13 +78,15 @@ pub fn mentions(text: &str) -> Mentions {
             };
             other.filter(is_joined).map_or("", |other| words[other].lower.as_str())
         };
+
         half_move = word.half_move.or(half_move);
         if let Some(text) = sentence.read(word, neighbour) {
             let has_alternative = neighbour(1) == "or";
             found.moves.push(Mention { text, half_move, is_denied: sentence.is_denied, has_alternative });
             half_move = half_move.map(|number| number + 1);
         } else if !word.text.is_empty() {
-            (found.has_prose, half_move) = (true, None);
+            found.has_prose = true;
+            half_move = None;
         }
         if word.ends_sentence {
             sentence = Sentence::default();
@@ -109,20 +113,23 @@ fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// A long dash parts two words, unless it is within a move.
+/// Splits `piece` at its long dashes, unless it is one move.
 fn apart_at_a_dash(piece: &str) -> impl Iterator<Item = &str> {
-    let is_one_move = Readings::of(piece).is_some();
+    let is_one_move = MoveReadings::of(piece).is_some();
     piece.split(move |c| !is_one_move && "–—".contains(c))
 }
 
 impl Word {
-    /// A piece's letter belongs to the square beside it, as in `**N**f3` or `bxa8(Q)`.
+    /// Whether this word and `next` are one move: a piece's letter belongs to the square beside it, as in `**N**f3`
+    /// or `bxa8(Q)`.
     fn goes_on_with(&self, next: &Self) -> bool {
         let is_letter = |word: &Self| ["K", "Q", "R", "B", "N"].contains(&word.text.as_str());
         let is_pawns_last_step = self.text.starts_with(char::is_lowercase) && self.text.ends_with(['1', '8']);
         let may_belong = is_letter(self) && next.text.starts_with(char::is_lowercase)
             || is_pawns_last_step && is_letter(next);
-        may_belong && !self.ends_sentence && Readings::of(&format!("{}{}", self.text, next.text)).is_some()
+        may_belong
+            && !self.ends_sentence
+            && MoveReadings::of(&format!("{}{}", self.text, next.text)).is_some()
     }
 
     fn new(piece: &str) -> Self {
@@ -132,6 +139,7 @@ impl Word {
         let half_move = number.map(|number| {
             2 * usize::from(number - 1) + usize::from(rest.starts_with('…') || rest.starts_with(".."))
         });
+
         let text = if number.is_some() { rest } else { piece }.trim_matches(|c| ".…!?:'‘’#-–—".contains(c));
         let ends_sentence = piece.ends_with(['.', '!', '?']) && !(number.is_some() && text.is_empty());
         Self { text: text.into(), lower: text.to_lowercase().replace('’', "'"), half_move, ends_sentence }
@@ -139,27 +147,32 @@ impl Word {
 }
 
 impl Sentence {
-    /// The move that ends with `word`. `neighbour` gives the word so many places away.
+    /// Takes in `word`, and gives the move that ends with it, if any. `neighbour` gives the word at an offset from it.
     fn read<'a>(&mut self, word: &Word, neighbour: impl Fn(isize) -> &'a str) -> Option<String> {
         self.is_denied |= DENIALS.contains(&word.lower.as_str());
         if let Some(role) = role_named(&word.lower) {
-            (self.role, self.origin) = (Some(role), None);
+            self.role = Some(role);
+            self.origin = None;
         }
         if let Ok(square) = word.lower.parse() {
             return self.read_square(square, neighbour);
         }
+
         let is_notation =
             word.text.contains(|c: char| c.is_ascii_digit() || c == '-' || ('‐'..='―').contains(&c));
         match (word.lower.as_str(), neighbour(1)) {
             ("castle" | "castles", "kingside" | "king-side" | "short") => Some("O-O".into()),
             ("castle" | "castles", "queenside" | "queen-side" | "long") => Some("O-O-O".into()),
-            _ => Readings::of(&word.text).filter(|_| is_notation).map(|_| word.text.clone()),
+            _ if is_notation && MoveReadings::of(&word.text).is_some() => Some(word.text.clone()),
+            _ => None,
         }
     }
 
     fn read_square<'a>(&mut self, square: Square, neighbour: impl Fn(isize) -> &'a str) -> Option<String> {
         let takes = |word| ["takes", "captures", "take", "capture", "x"].contains(&word);
-        let (before, after) = (neighbour(-1), neighbour(1));
+        let before = neighbour(-1);
+        let after = neighbour(1);
+
         let is_capture = takes(before) || (before == "on" && takes(neighbour(-2)));
         if is_capture || before == "to" || (role_named(before).is_some() && after != "to" && !takes(after)) {
             let role = self.role.map(|role| role.upper_char().to_string()).filter(|letter| letter != "P");
@@ -171,16 +184,18 @@ impl Sentence {
                 origin.unwrap_or_default()
             ));
         }
+
         let leads_on = (after == "to" || takes(after)) && neighbour(2).parse::<Square>().is_ok();
         if leads_on || ["from", "on", "at"].contains(&before) {
             self.origin = Some(square);
             return None;
         }
+
         self.named_a_place = BEFORE_A_PLACE.contains(&before)
             || (before == "and" && self.named_a_place)
             || ["square", "squares"].contains(&after)
             || role_named(after).is_some();
-        // As in "f3 with the knight".
+        // The piece may be named after the square, as in "f3 with the knight".
         let mover =
             [2, 3].into_iter().find_map(|step| role_named(neighbour(step))).filter(|_| after == "with");
         let letter = mover.filter(|&role| role != Role::Pawn).map(Role::upper_char);

@@ -9,7 +9,7 @@ pub(crate) mod write;
 
 pub use continuation::FirstMove;
 pub use explain::Flaw;
-use pattern::{Pattern, Readings};
+use pattern::{MoveReadings, Pattern};
 pub use reply::read_reply;
 use shakmaty::{Chess, Move, Position, Role, Square};
 pub use write::{endpoints, legal_line, move_number, numbered_line, role_name, san, uci};
@@ -57,21 +57,20 @@ impl MoveError {
 /// ```
 pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
     let typed = excerpt(text);
-    let patterns = match Readings::of(text).ok_or_else(|| MoveError::Unreadable(typed.clone()))? {
-        Readings::Plain(pattern) => vec![pattern],
-        Readings::Either(first, second) => vec![first, second],
-        Readings::Preferably(first, second) => {
-            vec![if first.movers(position).is_empty() && second.movers(position).any() {
-                second
-            } else {
-                first
-            }]
+    let patterns = match MoveReadings::of(text).ok_or_else(|| MoveError::Unreadable(typed.clone()))? {
+        MoveReadings::Plain(pattern) => vec![pattern],
+        MoveReadings::Either(first, second) => vec![first, second],
+        MoveReadings::Preferably(first, second) => {
+            let only_second_fits = first.movers(position).is_empty() && second.movers(position).any();
+            vec![if only_second_fits { second } else { first }]
         }
     };
+
     let mut found = position.legal_moves();
     found.retain(|&mut candidate| patterns.iter().any(|pattern| pattern.matches(candidate)));
     let mut routes = found.clone();
     routes.retain(|route| route.promotion().is_none_or(|role| role == Role::Queen));
+
     match (found.as_slice(), routes.as_slice()) {
         ([only], _) => Ok(*only),
         ([], _) => {

@@ -7,12 +7,12 @@ use super::endpoints;
 #[derive(Debug, Clone, Copy)]
 pub enum Pattern {
     Castle(CastlingSide),
-    Step(Step),
+    Step(StepPattern),
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Step {
-    /// `None` when the origin square alone names the piece.
+pub struct StepPattern {
+    /// The kind of piece that moves, or `None` when the origin square alone names the piece.
     pub role: Option<Role>,
     /// The squares that the piece may start from.
     pub from: Bitboard,
@@ -20,22 +20,23 @@ pub struct Step {
     pub promotion: Option<Role>,
 }
 
-/// A leading `b` is a file or a bishop, so some texts read two ways.
-pub enum Readings {
+/// The ways to read a typed move. A leading `b` is a file or a bishop, so some texts read two ways.
+pub enum MoveReadings {
     Plain(Pattern),
-    /// The letter case points to the first; the second counts only if no piece fits the first.
+    /// The letter case points to the first reading; the second counts only if no piece fits the first.
     Preferably(Pattern, Pattern),
     /// The text is all capitals, so its case tells nothing.
     Either(Pattern, Pattern),
 }
 
-impl Readings {
+impl MoveReadings {
     pub fn of(text: &str) -> Option<Self> {
         const LONGEST: usize = 64;
         let text = text.trim();
         if text.len() > LONGEST {
             return None;
         }
+
         let plain: String = text.chars().map(to_ascii).collect();
         let word = undecorated(&plain);
         let symbols: String = word.chars().filter(|c| !" -xX:=>/()".contains(*c)).collect();
@@ -49,15 +50,18 @@ impl Readings {
             }
             _ => {}
         }
+
         let captures = word.contains(['x', 'X', ':']);
-        let by_square = Step::parse(None, &lower, captures);
+        let by_square = StepPattern::parse(None, &lower, captures);
         let role = lower.chars().next().and_then(Role::from_char);
-        let by_letter = role.and_then(|role| Step::parse(Some(role), &lower[1..], captures));
+        let by_letter = role.and_then(|role| StepPattern::parse(Some(role), &lower[1..], captures));
         let (Some(by_square), Some(by_letter)) = (by_square, by_letter) else {
             return by_square.or(by_letter).map(|step| Self::Plain(Pattern::Step(step)));
         };
+
         let is_uci = by_square.role.is_none();
-        let (by_square, by_letter) = (Pattern::Step(by_square), Pattern::Step(by_letter));
+        let by_square = Pattern::Step(by_square);
+        let by_letter = Pattern::Step(by_letter);
         Some(match (symbols.starts_with('b'), is_uci) {
             (true, true) => Self::Plain(by_square),
             (true, false) => Self::Preferably(by_square, by_letter),
@@ -95,7 +99,7 @@ fn undecorated(text: &str) -> &str {
     trim(text.strip_suffix("e.p").or(text.strip_suffix("ep")).unwrap_or(text))
 }
 
-impl Step {
+impl StepPattern {
     /// Reads `[file][rank]square[promotion]`, in lower case.
     fn parse(role: Option<Role>, symbols: &str, captures: bool) -> Option<Self> {
         let promotion = symbols.chars().next_back().and_then(Role::from_char);
@@ -114,7 +118,7 @@ impl Step {
         Some(Self { role, from, to, promotion })
     }
 
-    /// The pieces of the side to move that this names.
+    /// The pieces of the side to move that this pattern names.
     pub fn pieces(self, position: &Chess) -> Bitboard {
         self.from & self.role.map_or(position.us(), |role| position.our(role))
     }
@@ -122,7 +126,7 @@ impl Step {
 
 impl Pattern {
     pub fn between(from: Square, to: Square) -> Self {
-        Self::Step(Step { role: None, from: from.into(), to, promotion: None })
+        Self::Step(StepPattern { role: None, from: from.into(), to, promotion: None })
     }
 
     pub fn matches(self, candidate: Move) -> bool {
@@ -149,10 +153,12 @@ impl Pattern {
 }
 
 fn reach(position: &Chess, from: Square) -> Bitboard {
-    let (board, turn) = (position.board(), position.turn());
+    let board = position.board();
+    let turn = position.turn();
     if !board.pawns().contains(from) {
         return board.attacks_from(from) & !position.us();
     }
+
     let targets = position.them() | position.maybe_ep_square().map_or(Bitboard::EMPTY, Bitboard::from);
     let advance = |squares: Bitboard| squares.shift(turn.fold_wb(8, -8)) & !board.occupied();
     let one_step = advance(from.into());

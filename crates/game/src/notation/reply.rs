@@ -23,9 +23,10 @@ const THINKING_TAGS: [(&str, &str); 8] = [
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
 ];
 const ANSWER_TAGS: [&str; 5] = ["<move>", "<answer>", "[move]", "[answer]", "\\boxed{"];
-/// Before `move:` or `answer:`, these make it the writer's last word.
+/// Words that, before `move:` or `answer:`, make the move the writer's last word.
 const FINAL: [&str; 4] = ["final", "corrected", "revised", "actual"];
-/// These make it the writer's choice for now. After others, such as "last", the move is no choice at all.
+/// Words that, before `move:` or `answer:`, make the move the writer's choice for now. After others, such as
+/// "last", the move is no choice at all.
 const OWN_CHOICE: [&str; 7] = ["", "my", "the", "best", "chosen", "selected", "next"];
 const DECISIONS: [&str; 8] = [
     "i will play",
@@ -37,20 +38,20 @@ const DECISIONS: [&str; 8] = [
     "the best move is",
     "the answer is",
 ];
-/// What may stand before one of those. After others, such as "if", it decides nothing.
+/// Words that may stand before one of the [`DECISIONS`]. After others, such as "if", the phrase decides nothing.
 const CONCLUDING: [&str; 7] = ["", "so", "therefore", "thus", "actually", "instead", "wait"];
 /// A sentence that begins with one of these takes back what was said before it.
 const SECOND_THOUGHTS: [&str; 6] = ["wait", "actually", "oops", "sorry", "correction", "hmm"];
-/// One that begins with one of these is about a later move.
+/// A sentence that begins with one of these is about a later move.
 const LATER_ON: [&str; 6] = ["if", "after", "then", "should", "next", "once"];
-/// In bytes. An answer follows its label closely.
+/// The most bytes of a statement that are read. An answer follows its label closely.
 const LONGEST_STATEMENT: usize = 200;
 
 /// Words that put a move forward, with what follows them.
 #[derive(Debug, Clone, Copy)]
 struct Statement<'a> {
     force: Force,
-    /// How deep it lies in JSON. Those deeper than others are alternatives.
+    /// How deep the statement lies in JSON. Statements that are deeper than others are alternatives.
     depth: usize,
     place: usize,
     said: &'a str,
@@ -58,11 +59,11 @@ struct Statement<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Force {
-    /// "I will play"
+    /// A phrase such as "I will play".
     Decision,
-    /// `Move:` or `"move":`
+    /// A label such as `Move:` or `"move":`.
     Label,
-    /// `Final answer:`, `<move>` or `\boxed{`
+    /// A mark of the last word, such as `Final answer:`, `<move>` or `\boxed{`.
     Final,
 }
 
@@ -81,34 +82,43 @@ pub fn read_reply(log: &Log, reply: &str) -> Result<Move, MoveError> {
         let is_in_doubt =
             |meant: &String| statements.iter().any(|other| takes_back(log, &text, other, strongest, meant));
         let is_regretted = |meant: &String| has_second_thoughts(log, &text[strongest.place..], meant);
-        return play(
-            first_named(log, strongest.said).filter(|meant| !is_in_doubt(meant) && !is_regretted(meant)),
-        );
+        let meant = first_named(log, strongest.said);
+        return play(meant.filter(|meant| !is_in_doubt(meant) && !is_regretted(meant)));
     }
-    if let Some(meant) =
-        alone_on_a_line(log, &text).or_else(|| only_named(log, &text).filter(|_| !mentions(&text).has_prose))
+
+    if let Some(meant) = alone_on_a_line(log, &text) {
+        return play(Some(meant));
+    }
+    if let Some(meant) = only_named(log, &text)
+        && !mentions(&text).has_prose
     {
         return play(Some(meant));
     }
+
     // A lone square in a sentence may be a mere place, so if no pawn can go there, that is no illegal move.
     let meant = only_named(log, &text);
     let is_square = meant.as_ref().is_some_and(|meant| meant.parse::<Square>().is_ok());
     play(meant).map_err(|error| if is_square { unreadable() } else { error })
 }
 
-/// Some servers leave out the opening tag, and a reply that was cut off lacks the closing one.
+/// Removes the model's thinking from `reply`. Some servers leave out the opening tag, and a reply that was cut off
+/// lacks the closing one.
 pub(super) fn without_thinking(reply: &str) -> String {
-    THINKING_TAGS.iter().fold(reply.into(), |text: String, (opening, closing)| {
-        let (mut kept, mut rest) = (String::new(), text.as_str());
+    let mut text = reply.to_owned();
+    for (opening, closing) in THINKING_TAGS {
+        let mut kept = String::new();
+        let mut rest = text.as_str();
         while let Some((before, after)) = rest.split_once(closing) {
             kept += before.split_once(opening).map_or("", |(said, _)| said);
             rest = after;
         }
-        kept + "\n" + rest.split(opening).next().unwrap_or_default()
-    })
+        text = kept + "\n" + rest.split(opening).next().unwrap_or_default();
+    }
+    text
 }
 
-/// One that is not final counts only if it names a move, since "the move:" is also plain prose.
+/// The statements in `text`. One that is not final counts only if it names a move, since "the move:" is also plain
+/// prose.
 fn statements(text: &str) -> Vec<Statement<'_>> {
     let lower = text.to_ascii_lowercase();
     let mut depth = 0_usize;
@@ -117,18 +127,19 @@ fn statements(text: &str) -> Vec<Statement<'_>> {
         match symbol {
             '{' => depth += 1,
             '}' => depth = depth.saturating_sub(1),
-            _ => found.extend(opening_words(&lower, place).map(|(force, rest)| Statement {
-                force,
-                depth: depth.max(1),
-                place,
-                said: up_to_its_end(&text[text.len() - rest.len()..]),
-            })),
+            _ => {
+                if let Some((force, rest)) = opening_words(&lower, place) {
+                    let said = up_to_its_end(&text[text.len() - rest.len()..]);
+                    found.push(Statement { force, depth: depth.max(1), place, said });
+                }
+            }
         }
     }
+
     let has_content = |one: &Statement| {
         one.force == Force::Final && !one.said.is_empty() || !mentions(one.said).moves.is_empty()
     };
-    // With no other, a label that gives no move, as `"move": "resign"`, is the answer.
+    // If there is no other statement, a label that gives no move, as `"move": "resign"`, is the answer.
     if found.iter().any(has_content) {
         found.retain(has_content);
     } else {
@@ -143,17 +154,22 @@ fn opening_words(lower: &str, place: usize) -> Option<(Force, &str)> {
     if let Some(rest) = after_any(&ANSWER_TAGS) {
         return Some((Force::Final, rest));
     }
-    if let Some(rest) = after_any(&DECISIONS).filter(|_| CONCLUDING.contains(&word_before(lower, place))) {
+    if let Some(rest) = after_any(&DECISIONS)
+        && CONCLUDING.contains(&word_before(lower, place))
+    {
         return Some((Force::Decision, rest));
     }
 
     let is_decoration = |symbol: char| " *\"'`".contains(symbol);
     let mut rest = after_any(&["move", "answer"])?.trim_start_matches(is_decoration);
-    // As in "Final answer (SAN):".
+    // Skip an aside in brackets, as in "Final answer (SAN):".
     let near = &rest[..rest.floor_char_boundary(LONGEST_STATEMENT)];
-    if let Some(aside) = near.find("):").filter(|_| rest.starts_with('(')) {
+    if let Some(aside) = near.find("):")
+        && rest.starts_with('(')
+    {
         rest = &rest[aside + 1..];
     }
+
     let after_colon = rest.strip_prefix([':', '：']);
     match word_before(lower, place) {
         word if FINAL.contains(&word) => {
@@ -206,13 +222,13 @@ fn begins_with(sentence: &str, words: &[&str]) -> bool {
     first.is_some_and(|first| words.iter().any(|word| word.eq_ignore_ascii_case(first)))
 }
 
-/// Empty at the start of a line or a sentence.
+/// The word that comes before the index `at`. It is empty at the start of a line or a sentence.
 fn word_before(lower: &str, at: usize) -> &str {
     let before = lower[..at].trim_end_matches([' ', '_', '*', ',']);
     &before[before.trim_end_matches(|c: char| c.is_alphabetic() || c == '’').len()..]
 }
 
-/// Up to the end of the line, or of the quotes, braces or tags that hold it.
+/// The statement that begins `rest`: up to the end of the line, or of the quotes, braces or tags that hold it.
 fn up_to_its_end(rest: &str) -> &str {
     let is_gap = |c: char| c.is_whitespace() || "*\":".contains(c);
     let rest = rest.trim_start_matches(is_gap);
@@ -230,7 +246,8 @@ fn first_named(log: &Log, statement: &str) -> Option<String> {
     (!first.is_denied && !first.has_alternative).then_some(first.text)
 }
 
-/// A numbered line that continues the game counts as naming its next move only.
+/// The move that `text` names, if it names only one. A numbered line that continues the game counts as naming its
+/// next move only.
 fn only_named(log: &Log, text: &str) -> Option<String> {
     let found = mentions(text);
     let moves: Vec<_> = found.moves.into_iter().filter(|mention| !is_history(log, mention)).collect();
@@ -255,7 +272,7 @@ fn alone_on_a_line(log: &Log, text: &str) -> Option<String> {
     others.all(|other| are_one(log.position(), &other, &meant)).then_some(meant)
 }
 
-/// Whether it only repeats a move that has been played, under its number.
+/// Whether `mention` only repeats a move that has been played, under its number.
 fn is_history(log: &Log, mention: &Mention) -> bool {
     let number = mention.half_move.and_then(|named| (named + 1).checked_sub(half_move(log.start())));
     let played = number.and_then(|number| log.get(number));
@@ -266,7 +283,7 @@ fn half_move(position: &Chess) -> usize {
     2 * (position.fullmoves().get() as usize - 1) + usize::from(position.turn().is_black())
 }
 
-/// As `Nf3` and `g1f3` are.
+/// Whether two texts name the same move, as `Nf3` and `g1f3` do.
 fn are_one(position: &Chess, one: &str, other: &str) -> bool {
     one == other || read_move(position, one).is_ok_and(|played| read_move(position, other) == Ok(played))
 }

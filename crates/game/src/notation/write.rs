@@ -12,7 +12,8 @@ pub fn endpoints(played: Move) -> (Square, Square) {
     }
 }
 
-/// `position` is any of the game's. In Chess960 castling is written as king takes rook.
+/// Writes a move in UCI. `position` is any of the game's, and only tells the variant: in Chess960 castling is
+/// written as king takes rook.
 pub fn uci(position: &Chess, played: Move) -> String {
     played.to_uci(position.castles().mode()).to_string()
 }
@@ -21,9 +22,10 @@ pub fn san(position: &Chess, played: Move) -> String {
     SanPlus::from_move(position.clone(), played).to_string()
 }
 
-/// `19... Rxe3 20. fxe3`
+/// Writes moves in SAN with their numbers, as in `19... Rxe3 20. fxe3`.
 pub fn numbered_line(start: &Chess, moves: impl IntoIterator<Item = Move>) -> String {
-    let (mut position, mut words) = (start.clone(), Vec::new());
+    let mut position = start.clone();
+    let mut words = Vec::new();
     for played in moves {
         if position.turn().is_white() || words.is_empty() {
             words.push(move_number(&position));
@@ -36,13 +38,16 @@ pub fn numbered_line(start: &Chess, moves: impl IntoIterator<Item = Move>) -> St
 /// As many of `moves` as are legal, one after another.
 pub fn legal_line(start: &Chess, moves: impl IntoIterator<Item = UciMove>) -> Vec<Move> {
     let mut position = start.clone();
-    moves
-        .into_iter()
-        .map_while(|uci| uci.to_move(&position).ok().inspect(|&played| position.play_unchecked(played)))
-        .collect()
+    let mut line = Vec::new();
+    for uci in moves {
+        let Ok(played) = uci.to_move(&position) else { break };
+        position.play_unchecked(played);
+        line.push(played);
+    }
+    line
 }
 
-/// `19.` or `19...`, for the move that is due.
+/// The number of the move that is due, as `19.` or `19...`.
 pub fn move_number(position: &Chess) -> String {
     format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "..."))
 }
@@ -58,7 +63,7 @@ pub fn role_name(role: Role) -> &'static str {
     }
 }
 
-/// In pawns. A king has no price.
+/// A piece's material value in pawns. A king has none.
 pub fn value(role: Role) -> Option<u8> {
     match role {
         Role::Pawn => Some(1),
