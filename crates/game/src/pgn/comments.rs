@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Additions, Format, export::break_word};
 use crate::{Asked, Dialogue, Finished, Notes, Ply, Reasoning, Score, shortened};
 
-/// In pieces, between any two of which a line may break.
+/// The comment on `ply`, in pieces. A line may break between any two.
 pub fn comment(finished: Finished, ply: &Ply, format: Format, more: &Additions) -> Vec<String> {
     let setup = finished.game().setup();
     let in_a_run = setup.pairing.is_some() && format == Format::Standard;
@@ -15,43 +15,56 @@ pub fn comment(finished: Finished, ply: &Ply, format: Format, more: &Additions) 
     if format == Format::Cutechess {
         return Vec::from_iter(cutechess_comment(finished, ply));
     }
+
     let mut commands = Vec::new();
     let mut parts = labelled(finished.notes(ply), ["Chat", "Tactical", "Strategic"]);
-    parts.extend(ply.agent_chat.iter().map(|chat| format!("Agent's chat: {chat}")));
+    if let Some(chat) = &ply.agent_chat {
+        parts.push(format!("Agent's chat: {chat}"));
+    }
     if let Some(proposal) = finished.overridden(ply) {
         parts.push(format!("Overridden suggestion: {}", proposal.san));
         parts.extend(labelled(&proposal.notes, ["Its chat", "Its tactics", "Its strategy"]));
     }
     parts.extend(finished.game().tries_for(ply.number).flat_map(|asked| account(finished, asked)));
-    parts.extend(finished.game().report(ply).into_iter().flat_map(more.remarks));
+    if let Some(report) = finished.game().report(ply) {
+        parts.extend((more.remarks)(report));
+    }
+
     if format == Format::Readable {
         parts.extend(finished.eval(ply).map(|score| format!("Eval: {score}")));
     } else if in_a_run {
         let report = finished.game().report(ply);
         commands.extend(report.and_then(|report| eval_command(report.score?, report.depth)));
         // Without a clock the times are left out, so that a deterministic match always writes the same moves.
-        commands.extend(
-            ply.time_left.and(ply.thought).map(|span| format!("[%emt {}]", to_the_millisecond(span))),
-        );
-        commands.extend(ply.time_left.map(|left| format!("[%clk {}]", to_the_millisecond(left))));
+        if let Some(left) = ply.time_left {
+            if let Some(span) = ply.thought {
+                commands.push(format!("[%emt {}]", to_the_millisecond(span)));
+            }
+            commands.push(format!("[%clk {}]", to_the_millisecond(left)));
+        }
     } else {
         commands.extend(finished.eval(ply).and_then(|score| eval_command(score, None)));
         commands.extend(ply.time_left.map(|left| format!("[%clk {}]", to_the_second(left))));
     }
+
     // Players' words must neither close the comment nor pass for a command.
     let prose = parts.join(" / ").replace('{', "(").replace('}', ")").replace("[%", "[ %");
     commands.into_iter().chain(prose.split_whitespace().flat_map(break_word)).collect()
 }
 
-/// A model's words are cut to the length of an agent's.
+/// The parts of a comment that tell of one request to a model. Its words are cut to the length of an agent's.
 fn account(finished: Finished, asked: &Asked) -> Vec<String> {
     let Dialogue { thinking, reply, .. } = finished.dialogue(asked);
     let cut = |text| shortened(text, Reasoning::LIMIT).replace(char::is_control, " ");
     match asked.exchange.refused {
         Some(fault) => vec![format!("Refused ({fault}): {}", cut(reply))],
         None => {
-            let thought = (!thinking.is_empty()).then(|| format!("Thinking: {}", cut(thinking)));
-            thought.into_iter().chain([format!("Reply: {}", cut(reply))]).collect()
+            let mut parts = Vec::new();
+            if !thinking.is_empty() {
+                parts.push(format!("Thinking: {}", cut(thinking)));
+            }
+            parts.push(format!("Reply: {}", cut(reply)));
+            parts
         }
     }
 }
@@ -66,7 +79,8 @@ fn eval_command(score: Score, depth: Option<u8>) -> Option<String> {
     (score.mate() != Some(0)).then(|| format!("[%eval {}{depth}]", score.to_string().trim_start_matches('+')))
 }
 
-/// The score is the mover's, and a mate is counted in plies.
+/// A comment such as `+0.31/12 0.52s`, as cutechess writes it. The score is the mover's, and a mate is counted in
+/// plies.
 fn cutechess_comment(finished: Finished, ply: &Ply) -> Option<String> {
     let in_words = |score| match score {
         Score::Centipawns(_) => Score::Centipawns(score.lead(ply.color)).to_string(),

@@ -35,11 +35,11 @@ keywords! {
 
 /// What only those who know a machine's kind, or the game's run, can add.
 pub struct Additions {
-    /// Names and values, which follow the tags about the seats.
+    /// Tags, as names and values, that follow the tags about the seats.
     pub seat_tags: Vec<(String, String)>,
-    /// These follow all others.
+    /// Tags that follow all others.
     pub closing_tags: Vec<(String, String)>,
-    /// The parts of a comment on a machine's move.
+    /// Gives the parts of a comment on a machine's move.
     pub remarks: fn(&MoveReport) -> Vec<String>,
 }
 
@@ -62,10 +62,12 @@ pub(super) fn tag_section(tags: &[(String, String)]) -> String {
 }
 
 fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, String)> {
-    let (game, ending) = (finished.game(), finished.ending());
+    let game = finished.game();
+    let ending = finished.ending();
     let seats = [Color::White, Color::Black].map(|color| (color_name(color), &game.seats()[color]));
     let mut tags = Vec::new();
     let mut tag = |name: &str, value: &str| tags.push((name.to_owned(), value.to_owned()));
+
     tag("Event", "computer-chess");
     tag("Site", "?");
     tag("Date", &game.created().timestamp().strftime("%Y.%m.%d").to_string());
@@ -74,6 +76,7 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
         tag(side, &seat.title());
     }
     tag("Result", ending.result());
+
     for (side, seat) in seats {
         tag(&format!("{side}Type"), seat.kind().as_str());
     }
@@ -84,6 +87,7 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
     for (name, value) in &more.seat_tags {
         tag(name, value);
     }
+
     if !game.variant().is_standard() {
         tag("Variant", "Chess960");
     }
@@ -91,24 +95,26 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
         tag("SetUp", "1");
         tag("FEN", &start);
     }
-    if let Some(Opening { eco, name }) = Opening::of(game.log()).filter(|_| format != Format::Readable) {
+    if format != Format::Readable
+        && let Some(Opening { eco, name }) = Opening::of(game.log())
+    {
         tag("ECO", &eco);
         // A run gives the name of the line that it imposed.
         if more.closing_tags.iter().all(|(given, _)| given != "Opening") {
             tag("Opening", &name);
         }
     }
+
     let timing = game.setup().timing;
     if let Some(control) = timing.shared() {
         tag("TimeControl", &control.to_string());
     } else if game.clock().is_some() {
         for color in [Color::White, Color::Black] {
-            tag(
-                &format!("{}TimeControl", color_name(color)),
-                &timing.controls[color].map_or("-".into(), |control| control.to_string()),
-            );
+            let control: String = timing.controls[color].map_or("-".into(), |control| control.to_string());
+            tag(&format!("{}TimeControl", color_name(color)), &control);
         }
     }
+
     if let Some(solution) = finished.solution() {
         tag("Solution", &solution);
     }
@@ -116,6 +122,7 @@ fn tags(finished: Finished, format: Format, more: &Additions) -> Vec<(String, St
     for (name, value) in finished.incident().into_iter().flat_map(Incident::tags) {
         tag(name, &value);
     }
+
     let reads = finished.eval_reads().len();
     if reads > 0 {
         let plies: Vec<_> =
@@ -161,11 +168,16 @@ fn movetext(finished: Finished, include: Include, format: Format, more: &Additio
         }
         fullmove += u64::from(ply.color.is_black());
         words.push(ply.san.to_string());
+
         let mut comment =
             if include == Include::All { comment(finished, ply, format, more) } else { Vec::new() };
         black_needs_number = format != Format::Readable && !comment.is_empty();
-        comment.first_mut().into_iter().for_each(|first| first.insert(0, '{'));
-        comment.last_mut().into_iter().for_each(|last| last.push('}'));
+        if let Some(first) = comment.first_mut() {
+            first.insert(0, '{');
+        }
+        if let Some(last) = comment.last_mut() {
+            last.push('}');
+        }
         words.append(&mut comment);
     }
     words.push(finished.ending().result().into());

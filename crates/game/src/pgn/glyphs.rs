@@ -33,7 +33,7 @@ const SIGNS: [(u8, &[&str]); 25] = [
 pub struct Glyph(pub u8);
 
 impl Glyph {
-    /// From `$16`, or from a sign such as `±`.
+    /// Reads a glyph from its number, as `$16`, or from a sign such as `±`.
     pub fn read(text: &str) -> Option<Self> {
         match text.strip_prefix('$') {
             Some(number) => number.parse().ok().map(Self),
@@ -41,13 +41,13 @@ impl Glyph {
         }
     }
 
-    /// A glyph that has no common sign is shown by its number.
+    /// The sign that is shown for this glyph, or its number if it has no common sign.
     pub fn sign(self) -> String {
         let known = SIGNS.iter().find(|&&(number, _)| number == self.0);
         known.map_or_else(|| format!("${}", self.0), |(_, signs)| signs[0].into())
     }
 
-    /// The first six glyphs judge a move, and the others a position.
+    /// Whether this glyph judges a move, as the first six do. The others judge a position.
     pub fn judges_the_move(self) -> bool {
         (1..=6).contains(&self.0)
     }

@@ -16,10 +16,10 @@ pub const LONGEST: usize = 512 * 1024;
 pub struct Imported {
     pub start: Chess,
     pub moves: Vec<Move>,
-    /// One for each move, most of them empty.
+    /// The comment on each move. Most are empty.
     pub comments: Vec<String>,
     pub players: ByColor<Option<Name>>,
-    /// Names and values.
+    /// The tags, as names and values.
     pub tags: Vec<(String, String)>,
 }
 
@@ -45,16 +45,17 @@ pub enum PgnError {
     NullMove { number: u32, dots: &'static str, typed: String },
 }
 
-/// The one game of `text`.
+/// Reads `text`, which must hold exactly one game.
 pub fn read(text: &str) -> Result<Imported, PgnError> {
     read_as(text, Variant::Standard)
 }
 
-/// It is Chess960 if `variant` or its own tag says so.
+/// Like [`read`], but the game is Chess960 if either `variant` or its own tag says so.
 pub fn read_as(text: &str, variant: Variant) -> Result<Imported, PgnError> {
     if text.len() > LONGEST {
         return Err(PgnError::TooLong);
     }
+
     // Text of this length in memory can fail in no other way.
     let mut sheets = Reader::new(text.as_bytes()).map_while(Result::ok).map(|entry| entry.sheet);
     let first = sheets.next().ok_or(PgnError::Empty)??;
@@ -66,7 +67,8 @@ impl Sheet {
         self.play_as(Variant::Standard)
     }
 
-    /// The position is of Chess960 if `variant` or the Variant tag says so, or if nothing else fits its FEN.
+    /// The starting position. It is of Chess960 if `variant` or the Variant tag says so, or if nothing else fits
+    /// its FEN.
     pub fn start(&self, variant: Variant) -> Result<Chess, PgnError> {
         let tagged = self.tag("Variant").unwrap_or_default();
         let variant = match tagged.to_lowercase().replace([' ', '-', '_'], "").as_str() {
@@ -74,6 +76,7 @@ impl Sheet {
             "chess960" | "960" | "frc" | "fischerandom" | "fischerrandom" => Variant::Chess960,
             _ => return Err(PgnError::Variant(excerpt(tagged))),
         };
+
         let Some(fen) = self.tag("FEN") else { return Ok(variant.usual_start()) };
         match read_fen_as(fen, variant) {
             // Many programs leave the tag out, and let the castling rights speak.
@@ -84,7 +87,10 @@ impl Sheet {
 
     pub fn play_as(&self, variant: Variant) -> Result<Imported, PgnError> {
         let (game, fault) = self.play_leading(variant)?;
-        fault.map_or(Ok(game), Err)
+        match fault {
+            Some(fault) => Err(fault),
+            None => Ok(game),
+        }
     }
 
     /// The game up to the first move that cannot be played, and what is wrong with that move.
@@ -114,7 +120,7 @@ impl Imported {
         self.tags.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// A tag that is there keeps its place.
+    /// Sets a tag. One that is there already keeps its place, and a new one comes last.
     pub fn set_tag(&mut self, name: &str, value: &str) {
         match self.tags.iter_mut().rfind(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.into(),
@@ -122,14 +128,15 @@ impl Imported {
         }
     }
 
-    /// As PGN, with the result that its tag gives.
+    /// Writes the game as PGN, with the result that its tag gives.
     pub fn write(&self) -> String {
         Tree::of_line(self).write()
     }
 }
 
 pub(super) fn read_written_move(position: &Chess, typed: &str) -> Result<Move, PgnError> {
-    let (number, dots) = (position.fullmoves().get(), position.turn().fold_wb(".", "..."));
+    let number = position.fullmoves().get();
+    let dots = position.turn().fold_wb(".", "...");
     if ["--", "0000", "Z0"].contains(&typed) {
         return Err(PgnError::NullMove { number, dots, typed: typed.into() });
     }

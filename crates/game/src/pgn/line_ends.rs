@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-/// Gives LF for CR and for CRLF.
+/// A reader that turns each CR and each CRLF into LF.
 pub struct LineFeeds<R> {
     source: R,
     previous: u8,
@@ -16,10 +16,13 @@ impl<R> LineFeeds<R> {
 
 impl<R: Read> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (count, mut kept) = (self.source.read(buffer)?, 0);
+        let count = self.source.read(buffer)?;
+        let mut kept = 0;
         for index in 0..count {
             let byte = buffer[index];
-            if (std::mem::replace(&mut self.previous, byte), byte) != (b'\r', b'\n') {
+            let ends_crlf = self.previous == b'\r' && byte == b'\n';
+            self.previous = byte;
+            if !ends_crlf {
                 buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
                 kept += 1;
             }

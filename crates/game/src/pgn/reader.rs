@@ -16,8 +16,9 @@ use super::{
 const LONGEST_GAME: usize = 8 << 20;
 
 pub struct Entry {
-    /// Both count from 1.
+    /// The game's number in the file, counted from 1.
     pub number: usize,
+    /// The line on which the game begins, counted from 1.
     pub line: usize,
     pub sheet: Result<Sheet, PgnError>,
 }
@@ -26,15 +27,15 @@ pub struct Reader<R> {
     source: BufReader<LineFeeds<R>>,
     lines: usize,
     games: usize,
-    block: Block,
+    block: LineBlock,
     ready: VecDeque<Entry>,
 }
 
 /// Lines that belong together, which is nearly always one game.
 #[derive(Default)]
-struct Block {
+struct LineBlock {
     text: String,
-    /// The first that is neither blank nor a remark.
+    /// The number of the first line that is neither blank nor a remark.
     first_line: Option<usize>,
     has_moves: bool,
     has_ended: bool,
@@ -42,7 +43,7 @@ struct Block {
     after_blank: bool,
 }
 
-impl Block {
+impl LineBlock {
     fn ends_before(&self, line: &str) -> bool {
         let Some(name) = tag_name(line) else {
             return self.has_ended && !self.in_comment && line.starts_with("1.");
@@ -56,7 +57,8 @@ impl Block {
         }
     }
 
-    /// Files that are joined end to end may have one game's moves and the next one's first tag on the same line.
+    /// Where in `line` a tag begins that follows moves. Files that are joined end to end may have one game's moves
+    /// and the next one's first tag on the same line.
     fn start_of_glued_tag(&self, line: &str) -> Option<usize> {
         if line.starts_with(['[', '%']) || !line.ends_with(']') {
             return None;
@@ -70,6 +72,7 @@ impl Block {
         if line.is_empty() || !self.in_comment && line.starts_with([';', '%']) {
             return;
         }
+
         self.first_line.get_or_insert(number);
         if self.in_comment || tag_name(line).is_none() {
             self.has_moves |= !self.in_comment && !line.starts_with('[');
@@ -106,18 +109,18 @@ fn tag_name(line: &str) -> Option<&str> {
 }
 
 impl<R: Read> Reader<R> {
-    /// `source` is UTF-8.
+    /// Reads games from `source`, which must be UTF-8.
     pub fn new(source: R) -> Self {
         Self {
             source: BufReader::new(LineFeeds::new(source)),
             lines: 0,
             games: 0,
-            block: Block::default(),
+            block: LineBlock::default(),
             ready: VecDeque::new(),
         }
     }
 
-    /// Tells whether there was a line to read.
+    /// Reads one line, and tells whether there was one to read.
     fn read_line(&mut self, buffer: &mut String) -> io::Result<bool> {
         buffer.clear();
         let length = self.source.by_ref().take(LONGEST_GAME as u64).read_line(buffer)?;
@@ -150,12 +153,12 @@ impl<R: Read> Reader<R> {
     }
 
     fn end_block(&mut self) {
-        let Block { text, first_line, .. } = &mem::take(&mut self.block);
+        let LineBlock { text, first_line, .. } = &mem::take(&mut self.block);
         let tokens = if text.len() > LONGEST_GAME { Err(PgnError::TooLong) } else { tokenize(text) };
-        let sheets = tokens.map_or_else(
-            |error| vec![Err(error)],
-            |tokens| Sheet::split(tokens).into_iter().map(Ok).collect(),
-        );
+        let sheets: Vec<Result<Sheet, PgnError>> = match tokens {
+            Ok(tokens) => Sheet::split(tokens).into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        };
         for sheet in sheets {
             self.games += 1;
             self.ready.push_back(Entry { number: self.games, line: first_line.unwrap_or(1), sheet });

@@ -6,9 +6,9 @@ use super::tokens::Token;
 
 #[derive(Debug, Clone, Default)]
 pub struct Sheet {
-    /// Names and values.
+    /// The tags, as names and values.
     pub tags: Vec<(String, String)>,
-    /// The one that closes its moves, as `1-0`, `0-1`, `1/2-1/2` or `*`.
+    /// The result that closes the moves, as `1-0`, `0-1`, `1/2-1/2` or `*`.
     pub result: Option<&'static str>,
     /// Each move and then its comments.
     text: String,
@@ -16,7 +16,8 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// A game ends at its result or, where that is left out, when tags or move numbers begin again.
+    /// Splits tokens into games. A game ends at its result or, where that is left out, when tags or move numbers
+    /// begin again.
     pub(super) fn split(tokens: Vec<Token>) -> Vec<Self> {
         let mut sheets = Vec::<Self>::new();
         let mut tokens = tokens.into_iter();
@@ -33,7 +34,9 @@ impl Sheet {
                 (Token::MoveOne, Some(last)) => last.result.is_some() || last.moves.len() >= 2,
                 (Token::Move(_), Some(last)) => last.result.is_some(),
             };
-            sheets.extend(begins.then(Self::default));
+            if begins {
+                sheets.push(Self::default());
+            }
             if let Some(sheet) = sheets.last_mut() {
                 sheet.add(token);
             }
@@ -69,7 +72,7 @@ impl Sheet {
         self.tags.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// Each as it was typed, with its comments.
+    /// Each move as it was typed, with its comments.
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
         self.moves.iter().enumerate().map(|(index, typed)| {
             let end = self.moves.get(index + 1).map_or(self.text.len(), |next| next.start);

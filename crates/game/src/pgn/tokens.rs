@@ -19,7 +19,7 @@ pub enum Token<'a> {
     VariationEnds,
 }
 
-/// The main line of `text`. Variations and annotations are passed over.
+/// The tokens of the main line of `text`. Variations and annotations are passed over.
 pub fn tokenize(text: &str) -> Result<Vec<Token<'_>>, PgnError> {
     scan(text, false)
 }
@@ -58,9 +58,13 @@ fn scan(text: &str, is_whole: bool) -> Result<Vec<Token<'_>>, PgnError> {
             '}' => return Err(PgnError::Unbalanced('}')),
             _ => word(rest),
         };
-        tokens.extend(token.filter(|token| {
-            is_whole || variations == 0 && !matches!(token, Token::Glyph(_) | Token::VariationEnds)
-        }));
+
+        if let Some(token) = token {
+            let is_main_line = variations == 0 && !matches!(token, Token::Glyph(_) | Token::VariationEnds);
+            if is_whole || is_main_line {
+                tokens.push(token);
+            }
+        }
         rest = &rest[length..];
     }
 }
@@ -75,7 +79,8 @@ fn tag(text: &str) -> Option<(Token<'_>, usize)> {
     Some((Token::Tag { name, value: value.strip_suffix(QUOTES).unwrap_or(value) }, end + 1))
 }
 
-/// `text` begins with a quote. The search ends at the next one, so a long line of tags takes linear time.
+/// The index of the `]` that follows the quoted value with which `text` begins. The search ends at the next quote,
+/// so a long line of tags takes linear time.
 fn bracket_after_value(text: &str) -> Option<usize> {
     let closers = if text.starts_with('"') { &['"'][..] } else { &QUOTES };
     let mut is_escaped = false;
@@ -92,21 +97,22 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
     let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
     if after_number.starts_with(['.', '…']) {
         // "1.e4": the move is read on the next round.
-        return (
-            text.starts_with("1.").then_some(Token::MoveOne),
-            text.len() - after_number.trim_start_matches(['.', '…']).len(),
-        );
+        let token = text.starts_with("1.").then_some(Token::MoveOne);
+        let length = text.len() - after_number.trim_start_matches(['.', '…']).len();
+        return (token, length);
     }
+
     let ends_word = |c: char| {
         matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '$' | ',') || c.is_whitespace() || c.is_control()
     };
     let first = text.chars().next().map_or(0, char::len_utf8);
     let word = &text[..text[first..].find(ends_word).map_or(text.len(), |at| first + at)];
     // "Qh4#0-1": the result is read on the next round.
-    let word = word
-        .rfind(['#', '+'])
-        .filter(|&at| result(&word[at + 1..]).is_some())
-        .map_or(word, |at| &word[..=at]);
+    let word = match word.rfind(['#', '+']) {
+        Some(at) if result(&word[at + 1..]).is_some() => &word[..=at],
+        _ => word,
+    };
+
     let token = match word.trim_end_matches('.') {
         mark if let Some(result) = result(mark) => Some(Token::Result(result)),
         "--" | "0000" => Some(Token::Move(word)),
@@ -123,7 +129,7 @@ fn word(text: &str) -> (Option<Token<'_>>, usize) {
     (token, word.len())
 }
 
-/// In its usual spelling, whichever dash it has.
+/// The game result that `word` gives, if any, in its usual spelling. `word` may have any kind of dash.
 pub fn result(word: &str) -> Option<&'static str> {
     if !word.starts_with(['1', '0', '½', '*']) {
         return None;

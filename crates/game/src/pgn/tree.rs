@@ -19,7 +19,8 @@ use crate::{
 pub(super) const DEEPEST: usize = 100;
 const NULL_MOVE: &str = "--";
 
-/// It stays valid for as long as its tree, even once its move is deleted. The default is the start.
+/// A node's place in a [`Tree`]. It stays valid for as long as its tree, even once its move is deleted. The default
+/// is the start.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct NodeId(usize);
 
@@ -35,7 +36,7 @@ pub struct Node {
     /// The move that led here. There is none at the start, nor after a null move.
     pub played: Option<Move>,
     pub position: Chess,
-    /// The main line's first.
+    /// The moves that may follow. The first continues this line, and the others begin variations.
     pub children: Vec<NodeId>,
     pub comment: String,
     /// The comment that opens a variation, before this move.
@@ -50,7 +51,7 @@ pub struct Tree {
     nodes: Vec<Node>,
 }
 
-/// In the order in which PGN writes them.
+/// A piece of a tree's movetext. [`Tree::parts`] gives them in the order in which PGN writes them.
 #[derive(Debug, Clone, Copy)]
 pub enum Part {
     Move { node: NodeId, needs_number: bool },
@@ -66,7 +67,7 @@ impl Node {
         self.glyphs.iter().map(spaced).collect()
     }
 
-    /// `sign` is such as `??`, and takes the place of any earlier judgement of the move.
+    /// Marks the move with `sign`, such as `??`, in place of any earlier judgement of it.
     pub fn judge(&mut self, sign: &str) {
         if let Some(glyph) = Glyph::read(sign) {
             self.glyphs.retain(|earlier| !earlier.judges_the_move());
@@ -87,13 +88,15 @@ impl Tree {
     pub fn new(start: Chess) -> Self {
         let is_chess960 = !Variant::of(&start).is_standard();
         let is_set_up = is_chess960 || write_fen(&start) != write_fen(&Chess::default());
-        let tags = [
-            (is_chess960, "Variant", "Chess960".into()),
-            (is_set_up, "SetUp", "1".into()),
-            (is_set_up, "FEN", write_fen(&start)),
-        ];
-        let tags = tags.into_iter().filter(|tag| tag.0).map(|(_, name, value)| (name.into(), value));
-        let tags = [("Event".into(), "Analysis".into())].into_iter().chain(tags).collect();
+
+        let mut tags: Vec<(String, String)> = vec![("Event".into(), "Analysis".into())];
+        if is_chess960 {
+            tags.push(("Variant".into(), "Chess960".into()));
+        }
+        if is_set_up {
+            tags.push(("SetUp".into(), "1".into()));
+            tags.push(("FEN".into(), write_fen(&start)));
+        }
         Self { tags, result: "*", nodes: vec![Node { position: start, ..Node::default() }] }
     }
 
@@ -109,7 +112,7 @@ impl Tree {
         tree
     }
 
-    /// The one game of `text`.
+    /// Reads `text`, which must hold exactly one game.
     pub fn read(text: &str) -> Result<Self, PgnError> {
         if text.len() > LONGEST {
             return Err(PgnError::TooLong);
@@ -118,6 +121,7 @@ impl Tree {
         if tokens.iter().all(|token| matches!(token, Token::Comment(_))) {
             return Err(PgnError::Empty);
         }
+
         let mut tokens = tokens.into_iter().peekable();
         let mut head = Sheet::default();
         let mut opening_comments = Vec::new();
@@ -129,8 +133,11 @@ impl Tree {
             }
         }
         let mut tree = Self::new(head.start(Variant::Standard)?);
-        tree.tags = if head.tags.is_empty() { tree.tags } else { head.tags };
-        // `preface` is there from the beginning of a variation until its first move.
+        if !head.tags.is_empty() {
+            tree.tags = head.tags;
+        }
+
+        // `preface` is `Some` from the beginning of a variation until its first move.
         let mut preface = None::<String>;
         let mut at = NodeId::default();
         let mut forks = Vec::new();
@@ -155,13 +162,20 @@ impl Tree {
                 Token::Glyph(glyph) => _ = tree.node_mut(at).glyphs.insert(glyph),
                 Token::VariationBegins => {
                     forks.push(at);
-                    (at, preface) = (
-                        tree.parent(at).filter(|_| forks.len() <= DEEPEST).ok_or(PgnError::Variation)?,
-                        Some(String::new()),
-                    );
+                    if forks.len() > DEEPEST {
+                        return Err(PgnError::Variation);
+                    }
+                    at = tree.parent(at).ok_or(PgnError::Variation)?;
+                    preface = Some(String::new());
                 }
-                Token::VariationEnds => (at, preface) = (forks.pop().unwrap_or_default(), None),
-                Token::Result(result) if forks.is_empty() => (tree.result, has_ended) = (result, true),
+                Token::VariationEnds => {
+                    at = forks.pop().unwrap_or_default();
+                    preface = None;
+                }
+                Token::Result(result) if forks.is_empty() => {
+                    tree.result = result;
+                    has_ended = true;
+                }
                 Token::Result(_) | Token::MoveOne => {}
             }
         }
@@ -180,9 +194,8 @@ impl Tree {
                     let Node { comment, preface, glyphs, .. } = &self[node];
                     words.extend(braced(preface));
                     words.push(self.move_text(node, needs_number));
-                    words.extend(
-                        glyphs.iter().map(|Glyph(number)| format!("${number}")).chain(braced(comment)),
-                    );
+                    words.extend(glyphs.iter().map(|Glyph(number)| format!("${number}")));
+                    words.extend(braced(comment));
                 }
             }
         }
@@ -207,7 +220,8 @@ impl Tree {
                 self.add_continuation(node, !self[node].comment.is_empty(), parts);
                 parts.push(Part::VariationEnds);
             }
-            (at, is_interrupted) = (main, !others.is_empty() || !self[main].comment.is_empty());
+            at = main;
+            is_interrupted = !others.is_empty() || !self[main].comment.is_empty();
         }
     }
 
@@ -220,7 +234,7 @@ impl Tree {
         [NodeId::default()].into_iter().chain(moves)
     }
 
-    /// `12... Nf6`, or without its number.
+    /// The move that led to `node`, as `12... Nf6` or without its number.
     pub fn move_text(&self, node: NodeId, with_number: bool) -> String {
         let Some(parent) = self.parent(node) else { return String::new() };
         let before = &self[parent].position;
@@ -240,17 +254,17 @@ impl Tree {
         self[node].parent
     }
 
-    /// `from`, and the main line after it.
+    /// The node `from`, and then the main line after it.
     pub fn onwards(&self, from: NodeId) -> impl Iterator<Item = NodeId> {
         iter::successors(Some(from), |&node| self[node].children.first().copied())
     }
 
-    /// `from`, and all before it.
+    /// The node `from`, and then each node before it, back to the start.
     pub fn backwards(&self, from: NodeId) -> impl Iterator<Item = NodeId> {
         iter::successors(Some(from), |&node| self.parent(node))
     }
 
-    /// A position, and the moves from it to `node`. It is the start, unless a null move lies between.
+    /// A position, and the moves from it to `node`. The position is the start, unless a null move lies between.
     pub fn line_to(&self, node: NodeId) -> (&Chess, Vec<Move>) {
         let mut moves: Vec<_> = self.backwards(node).map_while(|node| self[node].played).collect();
         moves.reverse();
@@ -260,7 +274,8 @@ impl Tree {
 
     /// Follows `line`, which must be legal, and adds what is new of it. Gives the node of its first move.
     pub fn play(&mut self, from: NodeId, line: &[Move]) -> NodeId {
-        let (mut at, mut first) = (from, None);
+        let mut at = from;
+        let mut first = None;
         for &played in line {
             at = self.child(at, Some(played)).unwrap_or_else(|| self.append(at, played));
             first.get_or_insert(at);
@@ -321,10 +336,10 @@ impl Tree {
         })
     }
 
-    /// Its variation takes the place of the line that it branches from.
+    /// Makes the variation that holds `node` take the place of the line that it branches from.
     pub fn promote(&mut self, node: NodeId) {
-        if let Some((first, parent)) =
-            self.variation_of(node).and_then(|first| Some((first, self.parent(first)?)))
+        if let Some(first) = self.variation_of(node)
+            && let Some(parent) = self.parent(first)
         {
             if self.variation_of(parent).is_none() {
                 self.forget_result();
@@ -334,7 +349,7 @@ impl Tree {
         }
     }
 
-    /// With all that follows it. Gives the node before it.
+    /// Deletes `node` with all that follows it. Gives the node before it.
     pub fn delete(&mut self, node: NodeId) -> NodeId {
         if self.variation_of(node).is_none() {
             self.forget_result();
@@ -344,7 +359,7 @@ impl Tree {
         parent
     }
 
-    /// The main line is about to end otherwise than the game did.
+    /// Clears the result, for when the main line is about to end otherwise than the game did.
     fn forget_result(&mut self) {
         self.result = "*";
         self.tags.retain(|(name, _)| name != "Termination");
