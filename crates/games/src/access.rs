@@ -26,12 +26,12 @@ pub struct Played {
     pub snapshot: Arc<Snapshot>,
     /// The number of the caller's move; `None` if a trainee forfeited instead.
     pub ply: Option<usize>,
-    /// The move was in the log already.
+    /// Whether the move was in the log already.
     pub repeated: bool,
 }
 
 impl GameAccess {
-    /// An open game pays no heed to a token.
+    /// Finds the caller's role from `token`. A game that is not private ignores the token.
     pub(super) fn new(
         table: Arc<Table>,
         players: Arc<Registry>,
@@ -39,10 +39,12 @@ impl GameAccess {
     ) -> Result<Self, ApiError> {
         let private = table.snapshot().game.setup().private;
         let unknown = || ErrorCode::WrongToken.saying("this token is not one of this game's");
-        let role = token
-            .filter(|_| private)
-            .map(|token| keys::role_of(&table.token_hashes.borrow(), token).ok_or_else(unknown))
-            .transpose()?;
+        let role: Option<Role> = match token {
+            Some(token) if private => {
+                Some(keys::role_of(&table.token_hashes.borrow(), token).ok_or_else(unknown)?)
+            }
+            _ => None,
+        };
         Ok(Self { table, players, private, role })
     }
 
@@ -54,11 +56,13 @@ impl GameAccess {
         State::of(snapshot, detail, self.audience())
     }
 
-    /// For the analysis and the legal moves.
+    /// The snapshot from which to give the analysis and the legal moves. Fails if a match withholds them.
     pub fn aided(&self) -> Result<Arc<Snapshot>, ApiError> {
-        let withheld =
-            || ErrorCode::MatchRules.saying("this match withholds the analysis and the legal moves");
-        Some(self.table.snapshot()).filter(|snapshot| snapshot.game.shows_aids()).ok_or_else(withheld)
+        let snapshot = self.table.snapshot();
+        if !snapshot.game.shows_aids() {
+            return Err(ErrorCode::MatchRules.saying("this match withholds the analysis and the legal moves"));
+        }
+        Ok(snapshot)
     }
 
     pub fn require(&self, needed: Role) -> Result<(), ApiError> {
@@ -87,7 +91,8 @@ impl GameAccess {
         Ok(if self.private { Guard { color: Some(color), ..guard } } else { guard })
     }
 
-    /// A centaur's person may end the game or bargain over it, just as its agent may.
+    /// Checks that the caller may speak for `color`. A centaur's person may end the game or bargain over it, just
+    /// as its agent may.
     fn require_side(&self, color: Color) -> Result<(), ApiError> {
         if self.role == Some(Role::person(color)) { Ok(()) } else { self.require(Role::seat(color)) }
     }
@@ -110,12 +115,14 @@ impl GameAccess {
             if door == Door::Board { Role::mover(color, seats[color].kind()) } else { Role::seat(color) }
         };
         let guard = self.require_turn(request.guard(), mover)?;
+
         let command = Command::Play { notes: request.notes(), text: request.text.clone(), guard, door };
         let Committed { snapshot, changed } = self.table.run(vec![command]).await?;
         if changed && snapshot.game.has_spent_a_try() {
             read_move(snapshot.game.position(), &request.text)
                 .map_err(|error| lost_try(error, &snapshot.game))?;
         }
+
         let ply = if changed {
             // A puzzle's reply is in the log already.
             let own = snapshot.game.log().after(0).rev().find(|ply| !ply.by.is_machine());
@@ -139,7 +146,7 @@ impl GameAccess {
         self.table.until(settled).await
     }
 
-    /// A new game, once a machine that opens against a person or an agent has moved.
+    /// Gives a new game's snapshot, after waiting for the move of a machine that opens against a person or an agent.
     pub async fn await_opening(&self) -> Arc<Snapshot> {
         let snapshot = self.table.snapshot();
         if snapshot.game.is_between_machines() { snapshot } else { self.await_machine(snapshot).await }
@@ -151,7 +158,8 @@ impl GameAccess {
         Ok(self.table.run(vec![command]).await?.snapshot)
     }
 
-    /// The hint is charged only once it has been found, and only if its position still stands.
+    /// Asks an engine for a hint. The hint is charged only once it has been found, and only if its position still
+    /// stands.
     pub async fn hint(&self, request: HintRequest) -> Result<(Advice, Arc<Snapshot>), ApiError> {
         let guard = self.require_turn(request.guard(), Role::seat)?;
         let hint = request.hint()?;
@@ -159,10 +167,12 @@ impl GameAccess {
         let mut asked = self.table.snapshot();
         let guard = Guard { ply: guard.ply.or(Some(asked.game.log().len() + 1)), ..guard };
         let spend = Command::SpendHint { hint, guard };
+
         let finding = loop {
             asked.game.decide(spend.clone(), now())?;
             let turn = asked.game.position_changes();
-            let (question, purpose) = (Question::at_level(&asked.game, engine, level), quick_hash(&asked.id));
+            let question = Question::at_level(&asked.game, engine, level);
+            let purpose = quick_hash(&asked.id);
             tokio::select! {
                 finding = self.players.resources.ask(question, Priority::Attended, purpose, Weak::new()) => break finding,
                 moved_on = self.table.until(|now| now.game.position_changes() != turn || now.game.is_over()) => {
@@ -170,17 +180,20 @@ impl GameAccess {
                 }
             }
         };
+
         let answer = finding
             .and_then(|found| Ok((found.best, (hint == Hint::Eval).then(|| found.reading()).transpose()?)));
         if answer.is_err() {
             self.table.run(vec![Command::WaiveHint { guard }]).await?;
         }
         let (best, score) = answer?;
+
         let snapshot = self.table.run(vec![spend]).await?.snapshot;
         Ok((Advice::new(&snapshot.game, hint, best, score), snapshot))
     }
 
-    /// An offer to a machine is stored together with its answer, which is also returned.
+    /// Offers, accepts or declines a draw. An offer to a machine is stored together with its answer, which is also
+    /// returned.
     pub async fn draw(&self, request: DrawRequest) -> Result<(Option<DrawAction>, Arc<Snapshot>), ApiError> {
         let color = request.player.color();
         self.require_side(color)?;
@@ -193,6 +206,7 @@ impl GameAccess {
                 return Ok((None, self.table.run(vec![command]).await?.snapshot));
             };
             game.decide(command.clone(), now())?;
+
             let turn = Turn::new(id.clone(), game.clone(), now(), Priority::Attended);
             let DrawAnswer { accepts, grounds } = self
                 .players
@@ -200,6 +214,7 @@ impl GameAccess {
                 .answer_draw(turn, !color, self.table.meter(!color, None))
                 .await?;
             let answer = if accepts { DrawAction::Accept } else { DrawAction::Decline };
+
             let unchanged = Command::Check(Guard { color: None, ply: Some(game.log().len() + 1) });
             let grounds = grounds.map(|verdict| Command::WeighDraw(!color, verdict));
             let commands =
@@ -224,6 +239,7 @@ impl GameAccess {
         self.require(Role::Owner)?;
         let game = &self.table.snapshot().game;
         let adjustments = request.adjustments(game)?;
+
         // Another preset may call a service that the seat's first one did not.
         for (color, adjustment) in &adjustments {
             let mut seat = game.seats()[*color].clone();
@@ -232,16 +248,15 @@ impl GameAccess {
                 self.players.check_spending(spec)?;
             }
         }
+
         let commands = adjustments.into_iter().map(|(color, adjustment)| Command::Adjust(color, adjustment));
         Ok(self.table.run(commands.collect()).await?.snapshot)
     }
 
     pub(super) fn check_adjustment(&self, color: Color, adjustment: &Adjustment) -> Result<(), ApiError> {
-        self.require(if matches!(adjustment, Adjustment::Name(_)) {
-            Role::seat(color)
-        } else {
-            Role::Owner
-        })?;
+        let needed = if matches!(adjustment, Adjustment::Name(_)) { Role::seat(color) } else { Role::Owner };
+        self.require(needed)?;
+
         let game = &self.table.snapshot().game;
         match adjustment {
             Adjustment::Engine(engine)
@@ -260,9 +275,10 @@ impl GameAccess {
     }
 }
 
-/// In a match a bad move is refused as ever, and also counted.
+/// The error for a bad move in a match, which is refused as in any game and also costs a try.
 fn lost_try(error: MoveError, game: &Game) -> ApiError {
-    let (bare, ApiError { error, code }) = (error.without_help(), Refusal::from(error).into());
+    let bare = error.without_help();
+    let ApiError { error, code } = ApiError::from(Refusal::from(error));
     let error = if game.shows_aids() { error } else { bare };
     match game.tries_left() {
         Some(left @ 1..) => code.saying(format!("{error}; tries left for this move: {left}")),

@@ -9,9 +9,9 @@ use tokio::sync::watch;
 
 use crate::Custody;
 
-/// A long game, with some refused answers.
+/// How many requests a game is expected to take: enough for a long one, with some refused answers.
 const REQUESTS_IN_A_GAME: f64 = 100.0;
-/// With no price to go by, a move is expected to cost at most this many times the dearest so far.
+/// With no price to go by, a move is expected to cost at most this many times the most expensive so far.
 const MOST_GROWTH: f64 = 4.0;
 
 #[derive(Debug)]
@@ -27,14 +27,14 @@ pub struct Entry {
 
 #[derive(Debug)]
 struct State {
-    /// In dollars.
+    /// The most that the run may spend, in dollars.
     budget: Option<f64>,
     entries: Vec<Entry>,
     moves_under_way: usize,
     /// For each move that has been let through, the most that it may cost.
     reserved: Vec<f64>,
-    /// By entry, the dearest request that this process has paid for.
-    dearest: HashMap<usize, f64>,
+    /// For each entry, the cost of the most expensive request that this process has paid for.
+    highest_costs: HashMap<usize, f64>,
     /// The process is about to end, and begins no paid move.
     is_frozen: bool,
     has_new_version: bool,
@@ -71,7 +71,7 @@ impl Account {
             entries,
             moves_under_way: 0,
             reserved: Vec::new(),
-            dearest: HashMap::new(),
+            highest_costs: HashMap::new(),
             is_frozen: false,
             has_new_version: false,
         };
@@ -91,7 +91,8 @@ impl Account {
         self.0.borrow().version(player).map(String::from)
     }
 
-    /// A run takes answers only from the version of a model that answered first.
+    /// Whether an answer by `version` may be used. A run takes answers only from the version of a model that
+    /// answered first.
     pub(crate) fn accepts_version(&self, entry: usize, version: &str) -> bool {
         self.0.borrow().version_of_entry(entry).is_none_or(|first| first == version || version.is_empty())
     }
@@ -101,7 +102,7 @@ impl Account {
         self.0.borrow().has_new_version
     }
 
-    /// In dollars, if that is known.
+    /// What all players have spent, in dollars, if that is known.
     pub fn spent(&self) -> Option<f64> {
         self.0.borrow().spent()
     }
@@ -118,7 +119,7 @@ impl Account {
         self.0.send_modify(|state| state.is_frozen = true);
     }
 
-    /// Says why nothing more may be spent, once all that has been paid for is in.
+    /// Waits until nothing more may be spent and all that has been paid for is in, and says why the account closed.
     pub async fn until_closed(&self) -> Closure {
         let mut states = self.0.subscribe();
         loop {
@@ -177,17 +178,18 @@ impl State {
         }
     }
 
-    /// A move may begin while the budget would cover the worst of all others, so only its own cost can overrun that.
-    /// Once nothing more may be spent, nobody waits: each finds that out when it commits.
+    /// Whether a move may begin. It may while the budget would cover the worst case of all others, so only its own
+    /// cost can overrun that. Once nothing more may be spent, nobody waits: each finds that out when it commits.
     fn has_room(&self) -> bool {
         let Some((budget, spent)) = self.budget.zip(self.spent()) else { return true };
         spent >= budget || spent + self.reserved.iter().sum::<f64>() < budget
     }
 
-    /// Until its first answer, a player with no known price goes alone.
+    /// The most that a move of `entry` may cost. For a player with no known price it is infinite until the first
+    /// answer, so that move goes alone.
     fn worst_case(&self, entry: usize, known: Option<f64>) -> f64 {
         let player = self.entries[entry].player;
-        let own = self.dearest.iter().filter(|&(&other, _)| self.entries[other].player == player);
+        let own = self.highest_costs.iter().filter(|&(&other, _)| self.entries[other].player == player);
         match (known, own.map(|(_, &cost)| cost).reduce(f64::max)) {
             (Some(known), seen) => known.max(seen.unwrap_or(0.0)),
             (None, Some(seen)) => MOST_GROWTH * seen,
@@ -197,15 +199,18 @@ impl State {
 }
 
 impl Reservation {
-    /// Waits until the budget has room. `dearest` is the most that the move can cost, if that is known.
-    pub(crate) async fn wait_for(custody: Arc<Custody>, entry: usize, dearest: Option<f64>) -> Self {
+    /// Waits until the budget has room. `most_cost` is the most that the move can cost, if that is known.
+    pub(crate) async fn wait_for(custody: Arc<Custody>, entry: usize, most_cost: Option<f64>) -> Self {
         let account = &custody.account.0;
         let mut changes = account.subscribe();
         let mut reserved = None;
         loop {
             account.send_if_modified(|state| {
-                reserved = state.has_room().then(|| state.worst_case(entry, dearest));
-                state.reserved.extend(reserved);
+                if state.has_room() {
+                    let dollars = state.worst_case(entry, most_cost);
+                    state.reserved.push(dollars);
+                    reserved = Some(dollars);
+                }
                 false
             });
             match reserved {
@@ -227,7 +232,7 @@ impl Drop for Reservation {
 }
 
 impl Commitment {
-    /// `None` if nothing more may be spent.
+    /// Counts the reserved move as under way. `None` if nothing more may be spent.
     pub(crate) fn new(reservation: Reservation) -> Option<Arc<Self>> {
         let is_open = reservation.custody.account.0.send_if_modified(|state| {
             let is_open = state.closure().is_none() && !state.is_frozen;
@@ -237,7 +242,8 @@ impl Commitment {
         is_open.then(|| Self { reservation }.into())
     }
 
-    /// Fails if another version of the model has answered than at first: a result is one player's.
+    /// Adds the spending of `event` to the account. Fails if another version of the model has answered than at
+    /// first: a result is one player's.
     pub(crate) fn charge(&self, event: &Event) -> Result<(), Failure> {
         let Reservation { custody, entry, .. } = &self.reservation;
         let mut outcome = Ok(());
@@ -250,10 +256,11 @@ impl Commitment {
                      so far are kept, and the new version needs a run of its own"
                 )));
             }
+
             let usage = event.spending().map(|(_, usage)| usage).unwrap_or_default();
-            if let Some(cost) = usage.cost_usd.filter(|_| usage.requests > 0) {
-                let dearest = state.dearest.entry(*entry).or_default();
-                *dearest = dearest.max(cost);
+            if let Some(cost) = usage.cost_usd && usage.requests > 0 {
+                let highest = state.highest_costs.entry(*entry).or_default();
+                *highest = highest.max(cost);
             }
             let spending = &mut state.entries[*entry].spending;
             spending.usage += usage;

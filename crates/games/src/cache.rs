@@ -12,14 +12,15 @@ use wire::{ApiError, ErrorCode, GameId};
 
 use crate::{Custody, Limits, Services, Table, storage_error};
 
-/// Long enough to serve a page and its stream from one reading of the store.
+/// How long an unused game stays in memory if it is over or belongs to a run. That is long enough to serve a page
+/// and its stream from one reading of the store.
 const SHORT_STAY: Duration = Duration::from_secs(5);
 
 pub struct GameCache {
     services: Arc<Services>,
     limits: Limits,
     tables: Mutex<HashMap<GameId, Resident>>,
-    /// Held while a game is read from the store, so that no game ever gets two tables.
+    /// This lock is held while a game is read from the store, so that no game ever gets two tables.
     loading: tokio::sync::Mutex<()>,
 }
 
@@ -39,7 +40,8 @@ impl GameCache {
         self.seat(record, custody)
     }
 
-    /// `custody` is that under which the record is known to be whole.
+    /// Gives the game's table, and opens one if it has none. `custody` is the hold under which the record is known
+    /// to be whole.
     fn seat(&self, record: Record, custody: Weak<Custody>) -> Arc<Table> {
         let mut tables = self.tables();
         let resident = tables.entry(record.id.clone()).or_insert_with(|| Resident {
@@ -49,7 +51,7 @@ impl GameCache {
         resident.table.clone()
     }
 
-    /// Wakes the game if it has left memory.
+    /// Gives the game's table, and loads the game from the store if it has left memory.
     pub async fn find(&self, id: &GameId) -> Result<Arc<Table>, ApiError> {
         if let Some(table) = self.resident(id) {
             // Another process may have played on since the table last looked.
@@ -58,6 +60,7 @@ impl GameCache {
             }
             return Ok(table);
         }
+
         let _one_at_a_time = self.loading.lock().await;
         if let Some(table) = self.resident(id) {
             return Ok(table);
@@ -71,7 +74,8 @@ impl GameCache {
     }
 
     pub fn check_room(&self) -> Result<(), ApiError> {
-        let (tables, most) = (self.tables(), self.limits.open_games);
+        let tables = self.tables();
+        let most = self.limits.open_games;
         let open = || tables.values().filter(|resident| !resident.table.snapshot().game.is_over()).count();
         if tables.len() >= most && open() >= most {
             let advice = "finish or abort one, or wait until idle ones leave memory";
@@ -91,9 +95,10 @@ impl GameCache {
                 resident.last_used = Instant::now();
                 return true;
             }
+
             // A run holds the tables of the games that it is playing.
-            resident.last_used.elapsed()
-                < if game.is_over() || is_in_run { SHORT_STAY } else { self.limits.idle }
+            let stay = if game.is_over() || is_in_run { SHORT_STAY } else { self.limits.idle };
+            resident.last_used.elapsed() < stay
         });
         clock_runs
     }

@@ -15,17 +15,17 @@ use crate::Account;
 #[derive(Debug)]
 pub struct Custody {
     pub account: Arc<Account>,
-    /// Within this process, whoever holds this plays the run.
+    /// Within this process, whoever holds this lock plays the run.
     pub turn: Arc<tokio::sync::Mutex<()>>,
     _lock: RunLock,
 }
 
-/// By the id of each run, and of each of its pairings.
+/// This process's holds on runs, by the id of each run and of each of its pairings.
 #[derive(Default)]
 pub struct Custodies(Mutex<HashMap<String, Weak<Custody>>>);
 
 impl Custodies {
-    /// The caller has the first turn.
+    /// Takes custody of a run under all of `ids`. The caller gets the first turn to play it.
     pub async fn add<'a>(
         &self,
         ids: impl Iterator<Item = &'a MatchId>,

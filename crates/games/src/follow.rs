@@ -30,10 +30,12 @@ impl Games {
 impl Follower {
     /// Counts every change so far as seen.
     pub fn catch_up(&mut self) {
-        self.watcher.iter_mut().for_each(Watcher::catch_up);
+        if let Some(watcher) = &mut self.watcher {
+            watcher.catch_up();
+        }
     }
 
-    /// What there is to see: at once the first time, and then after each change. `None` before any game.
+    /// Gives the table and its snapshot: at once the first time, and then after each change. `None` before any game.
     pub async fn next(&mut self) -> Option<(Arc<Table>, Arc<Snapshot>)> {
         loop {
             let replaced = OptionFuture::from(self.main.as_mut().map(watch::Receiver::changed));

@@ -6,10 +6,10 @@ use players::digest;
 use rand::distr::{Alphanumeric, SampleString};
 use store::Hashes;
 
-/// About 190 random bits, so a plain hash is as good as a slow one.
+/// A token has about 190 random bits, so a plain hash is as good as a slow one.
 const TOKEN_LENGTH: usize = 32;
 
-/// A token for each role, and their hashes.
+/// Makes a token for each role, and gives them with their hashes.
 pub fn issue<R: Display + Ord>(roles: impl Iterator<Item = R>) -> (BTreeMap<R, String>, Hashes) {
     let tokens: BTreeMap<_, _> =
         roles.map(|role| (role, Alphanumeric.sample_string(&mut rand::rng(), TOKEN_LENGTH))).collect();

@@ -41,14 +41,14 @@ use wire::{
     Snapshot, StatusFilter, Summary, Tokens,
 };
 
-/// Also the most that a running clock gains from a crash.
+/// The time between rounds of upkeep. It is also the most that a running clock gains from a crash.
 const UPKEEP_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
-    /// Unfinished games in memory.
+    /// The most unfinished games in memory.
     pub open_games: usize,
-    /// Event streams and long polls.
+    /// The most event streams and long polls that may be open.
     pub streams: usize,
     /// How long an unfinished game that no one uses stays in memory.
     pub idle: Duration,
@@ -65,7 +65,7 @@ pub struct Games {
     pub cache: GameCache,
     pub streams: StreamLimiter,
     main: MainTable,
-    /// Held while a rematch is offered or begun, so that two people never land in two games.
+    /// This lock is held while a rematch is offered or begun, so that two people never land in two games.
     rematching: tokio::sync::Mutex<()>,
     /// On the server of a command with an agent: the ids of the only run and pairings that requests may see.
     confinement: OnceLock<Vec<MatchId>>,
@@ -76,7 +76,8 @@ pub fn storage_error(error: store::Error) -> ApiError {
 }
 
 impl Games {
-    /// Returns once every game that was under way is under way again. Those of runs wait for their run.
+    /// Takes up the recovered games, and returns once every game that was under way is under way again. The games
+    /// of runs wait for their run.
     pub async fn open(
         store: Store,
         recovered: RecoveredState,
@@ -88,9 +89,11 @@ impl Games {
         let quality = watch::Sender::new(settings.quality);
         let services =
             Arc::new(Services { store, players, quality, last_alive, custodies: Custodies::default() });
+
         let cache = GameCache::new(services.clone(), limits);
         let tables: Vec<_> = games.into_iter().map(|record| cache.admit(record)).collect();
         join_all(tables.iter().map(|table| table.run(Vec::new()))).await;
+
         let current = tables.iter().find(|table| Some(&table.snapshot().id) == settings.main_game.as_ref());
         let main = MainTable::new(settings, current);
         Arc::new(Self {
@@ -158,13 +161,13 @@ impl Games {
 
     pub(crate) async fn find_for_request(&self, id: &GameId) -> Result<Arc<Table>, ApiError> {
         let table = self.cache.find(id).await?;
-        self.check_confinement(
-            table.snapshot().game.setup().pairing.as_ref().map(|pairing| &*pairing.match_id),
-        )?;
+        let snapshot = table.snapshot();
+        let match_id = snapshot.game.setup().pairing.as_ref().map(|pairing| &*pairing.match_id);
+        self.check_confinement(match_id)?;
         Ok(table)
     }
 
-    /// `None` if `place` is the main table and it has had no game.
+    /// The caller's access to the game at `place`. `None` if `place` is the main table and it has had no game.
     pub async fn find(&self, place: &GameRef) -> Result<Option<GameAccess>, ApiError> {
         let table = match &place.game {
             Some(id) => Some(self.find_for_request(id).await?),
@@ -175,12 +178,12 @@ impl Games {
             .transpose()
     }
 
-    /// For reading: the lack of a game is "not found".
+    /// Finds a game in order to read it: the lack of a game is "not found".
     pub async fn look(&self, place: &GameRef) -> Result<GameAccess, ApiError> {
         self.find(place).await?.ok_or_else(|| ErrorCode::NoGame.saying(NO_GAME))
     }
 
-    /// For acting: the lack of a game makes the request a bad one.
+    /// Finds a game in order to act on it: the lack of a game makes the request a bad one.
     pub async fn access(&self, place: &GameRef) -> Result<GameAccess, ApiError> {
         self.find(place).await?.ok_or_else(|| ErrorCode::NotStarted.saying(NO_GAME))
     }
@@ -202,7 +205,7 @@ impl Games {
         request.into_setup(last, rand::random(), &|spec| self.players().resolve_seat(spec))
     }
 
-    /// A command's own server offers nothing but the command's run.
+    /// Fails on a command's own server, which offers nothing but the command's run.
     pub fn check_is_server(&self) -> Result<(), ApiError> {
         if self.store().role == store::Role::Command {
             return Err(only_its_run());
@@ -218,22 +221,15 @@ impl Games {
             machine.check()?;
             machine.vet(Variant::of(&setup.start)).await?;
         }
+
         let (tokens, token_hashes) = keys::issue(Role::of_game(&setup).filter(|_| setup.private));
         let id = GameId::from_random_bits(rand::random());
-        Ok((
-            Record {
-                id,
-                game: Game::new(setup, date()),
-                revision: 0,
-                token_hashes,
-                is_imported: false,
-                rematch: None,
-            },
-            tokens,
-        ))
+        let game = Game::new(setup, date());
+        let record = Record { id, game, revision: 0, token_hashes, is_imported: false, rematch: None };
+        Ok((record, tokens))
     }
 
-    /// `in_run` leaves only the games of runs, or only the others.
+    /// Lists one page of stored games. `in_run` keeps only the games of runs, or only the others.
     pub async fn archive(
         &self,
         query: ArchiveQuery,
@@ -248,8 +244,9 @@ impl Games {
             None => StatusTest::Any,
         };
         let limit = limit.unwrap_or(ArchiveQuery::DEFAULT_LIMIT);
-        let found =
-            self.store().list(Selection { status, player, naming, in_run, before, limit: limit + 1 }).await;
+        let selection = Selection { status, player, naming, in_run, before, limit: limit + 1 };
+
+        let found = self.store().list(selection).await;
         let unknown =
             || ApiError::field("before", "must be the id of a game, such as the last one of a page");
         let found = found.map_err(storage_error)?.ok_or_else(unknown)?;

@@ -37,7 +37,7 @@ impl Settings {
 pub(super) struct MainTable {
     /// The main table counts as watched at all times, so that its transcript has evaluations.
     pub current: watch::Sender<Option<Watcher>>,
-    /// Held throughout a change, which must reach the game, the disk and this copy as one.
+    /// This lock is held throughout a change, which must reach the game, the disk and this copy as one.
     memory: Mutex<Memory>,
 }
 
@@ -88,7 +88,8 @@ impl Games {
         GameAccess::new(table, self.services.players.clone(), None)
     }
 
-    /// A late rematch must not abort a game that someone else has started.
+    /// Replaces the main table's game with `record`, but only if it is still `last`: a late rematch must not abort
+    /// a game that someone else has started.
     pub(super) async fn succeed_at_main(
         &self,
         last: &GameId,
@@ -123,23 +124,29 @@ impl Games {
         }
         let mut memory = if place.game.is_none() { Some(self.main.memory.lock().await) } else { None };
         let access = self.find(place).await?;
+
         let commands = changes.iter().map(|(color, adjustment)| {
-            access.iter().try_for_each(|access| access.check_adjustment(*color, adjustment))?;
+            if let Some(access) = &access {
+                access.check_adjustment(*color, adjustment)?;
+            }
             Ok(Command::Adjust(*color, adjustment.clone()))
         });
         let commands = commands.collect::<Result<_, ApiError>>()?;
         let Some(memory) = &mut memory else {
             return Ok(self.access(place).await?.table.run(commands).await?.snapshot.game.seats().clone());
         };
+
         let mut seats = memory.seats.clone();
-        changes.into_iter().for_each(|(color, adjustment)| seats[color].adjust(adjustment));
+        for (color, adjustment) in changes {
+            seats[color].adjust(adjustment);
+        }
         let next = memory.seated(seats);
         let live_seats = self.commit_at_main(commands, vec![next.settings.change()]).await?;
         **memory = next;
         Ok(live_seats.unwrap_or_else(|| memory.seats.clone()))
     }
 
-    /// One setting for every game's eval bar.
+    /// Sets the quality of the eval bar, which is one setting for all games.
     pub async fn set_quality(&self, quality: Quality) -> Result<(), ApiError> {
         self.check_is_server()?;
         let mut memory = self.main.memory.lock().await;

@@ -23,12 +23,14 @@ impl Games {
         let access = self.access(place).await?;
         let old = access.table.snapshot();
         access.check_rematch(&old.game)?;
+
         let offer = match &old.rematch {
             Some(Rematch::Game(id)) => return self.cache.find(id).await.map(Some),
             Some(Rematch::OfferedBy(side)) => Some(side.color()),
             _ => None,
         };
-        if let Some(asker) = access.one_of_two_people(&old.game, side)?.filter(|&asker| offer != Some(!asker))
+        if let Some(asker) = access.one_of_two_people(&old.game, side)?
+            && offer != Some(!asker)
         {
             self.announce(&access.table, Rematch::OfferedBy(asker.into())).await?;
             return Ok(None);
@@ -46,7 +48,7 @@ impl Games {
         Ok(Some(table))
     }
 
-    /// It is stored first, since the other person may come back days later.
+    /// Tells the game's followers of a rematch. It is stored first, since the other person may come back days later.
     async fn announce(&self, table: &Table, rematch: Rematch) -> Result<(), ApiError> {
         let json = serde_json::to_string(&rematch).map_err(|error| ErrorCode::Internal.saying(error))?;
         self.commit(vec![Change::Rematch(table.snapshot().id.clone(), json)]).await?;
@@ -90,7 +92,7 @@ fn swapped(game: &Game) -> Setup {
     Setup { seats: game.seats().clone().into_swapped(), timing, seed: None, ..game.setup().clone() }
 }
 
-/// So nobody gains another's seat, and nobody has to be sent a link again.
+/// Gives each token the other side's role, so that nobody gains another's seat, and nobody has to be sent a link again.
 fn with_seats_swapped(hashes: &Hashes) -> Hashes {
     let swapped = |(role, hash): (&String, &String)| {
         Some((role.parse::<Role>().ok()?.swapped().to_string(), hash.clone()))

@@ -13,7 +13,7 @@ pub struct StreamLimiter {
     closing: CancellationToken,
 }
 
-/// Dropping it makes room for another.
+/// The right to keep one stream or long poll open. Dropping it makes room for another.
 pub struct StreamPermit {
     _place: OwnedSemaphorePermit,
     closing: CancellationToken,
@@ -39,12 +39,12 @@ impl StreamLimiter {
 }
 
 impl StreamPermit {
-    /// `None` if the server stops first.
+    /// Waits for `news`, or gives `None` if the server stops first.
     pub async fn wait_for<T>(self, news: impl Future<Output = T>) -> Option<T> {
         self.closing.run_until_cancelled(news).await
     }
 
-    /// `events`, until the server stops.
+    /// Passes `events` on until the server stops.
     pub fn carry<S: Stream>(self, events: S) -> impl Stream<Item = S::Item> {
         events.take_until(self.wait_for(std::future::pending::<()>()))
     }

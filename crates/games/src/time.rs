@@ -7,7 +7,8 @@ use std::{
 
 use game::Moment;
 
-/// For spans. It was the date when the process began, and has run steadily since, whatever was done to the wall clock.
+/// The monotonic clock, for measuring spans. It was the date when the process began, and has run steadily since,
+/// whatever was done to the wall clock.
 pub fn now() -> Moment {
     static START: LazyLock<(Moment, Instant)> = LazyLock::new(|| (date(), Instant::now()));
     START.0 + START.1.elapsed()
