@@ -19,16 +19,16 @@ use crate::{
     date, now,
 };
 
-/// A search that fails is made again at once this often, before anyone is told.
+/// How many times a failed search is retried at once, before anyone is told.
 const QUICK_RETRIES: u32 = 2;
-/// With the pauses between them, some seven seconds of trying.
+/// After this many failures the driver counts as stuck. With the pauses between them, that is some seven seconds.
 const MOST_FAILURES: u32 = 4;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
-/// After a failure that someone has to mend, such as a wrong key.
+/// The pause after a failure that someone has to mend, such as a wrong key.
 const PAUSE_FOR_MENDING: Duration = Duration::from_secs(60);
 
 pub enum Step {
-    /// From here on the machine's clock runs. In a run, a paid move comes with its money.
+    /// The machine can begin, and from here on its clock runs. In a run, a paid move comes with its money.
     Ready(Ready, Option<Reservation>),
     Chosen(Chosen),
     CannotStart(Fault),
@@ -44,7 +44,8 @@ pub struct Chosen {
     pub at: Moment,
 }
 
-/// When any of this changes, the thinking starts over. A new level or strategy waits for the next move.
+/// What the machine is thinking about. When any of this changes, the thinking starts over. A new level or strategy
+/// waits for the next move.
 #[derive(Clone, PartialEq)]
 struct Assignment {
     position_changes: u64,
@@ -58,7 +59,7 @@ pub struct Driver {
     pub refereeing: Option<Refereeing>,
     /// The game is outside any run, and is not this process's to play.
     is_barred: bool,
-    /// In a run, each engine keeps one process from the first move to the last.
+    /// While this is held, as it is in a run, each engine keeps one process from the first move to the last.
     keeper: Option<Arc<()>>,
     assignment: Option<Assignment>,
     work: Work<Step>,
@@ -76,7 +77,7 @@ pub struct Driver {
     is_buying: bool,
     /// The game is paused, so the move that is being bought waits until it goes on.
     is_on_hold: bool,
-    /// Of the engine that is searching.
+    /// The trace of the engine that is searching, which explains a loss by its own fault.
     trace: Option<EngineTrace>,
 }
 
@@ -108,12 +109,14 @@ impl Driver {
         // A person may be away for days, for which no engine should stay in memory.
         let has_person = game.seats().iter().any(|seat| seat.kind().plays_at_board());
         let keeps_processes = self.refereeing.is_some() && !game.is_over() && !has_person;
-        self.keeper = keeps_processes.then(|| self.keeper.take().unwrap_or_default());
+        self.keeper = if keeps_processes { Some(self.keeper.take().unwrap_or_default()) } else { None };
+
         if self.keeps_purchase(game) {
             self.is_on_hold = game.machine_to_move().is_none();
-            self.since = (!self.is_on_hold).then(|| self.since.unwrap_or_else(date));
+            self.since = if self.is_on_hold { None } else { Some(self.since.unwrap_or_else(date)) };
             return;
         }
+
         // A single step is wanted at once.
         let pace =
             if game.is_between_machines() && !game.is_paused() { game.setup().pace } else { Duration::ZERO };
@@ -156,8 +159,8 @@ impl Driver {
         step
     }
 
-    /// In a task of its own, so that it neither waits for the table's writes nor is charged for them.
-    /// It tells whether the machine has started, which it does not once its run's budget is spent.
+    /// Starts the search in a task of its own, so that it neither waits for the table's writes nor is charged for them.
+    /// Tells whether the machine has started, which it does not once its run's budget is spent.
     pub fn start(
         &mut self,
         ready: Ready,
@@ -171,11 +174,13 @@ impl Driver {
                 return false;
             }
         }
+
         let is_heard_out = matches!(game.seats()[game.turn()].kind(), SeatKind::LLM | SeatKind::FUNCTION);
         self.awaits_a_service = self.is_paying() && is_heard_out;
         self.is_buying = self.refereeing.is_none()
             && self.machine(game).is_some_and(|spec| self.players.cost(spec).is_paid());
         self.trace.clone_from(&ready.trace);
+
         let meter = table.meter(game.turn(), self.commitment.clone());
         let earlier_tries: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
         let began = Instant::now();
@@ -190,20 +195,24 @@ impl Driver {
         true
     }
 
-    /// `loss`, after what is known of the engine that it befalls.
+    /// The commands for a loss: a record of what is known of the losing engine, if it has a trace, and then `loss`.
     pub fn explained(&self, loss: Command, game: &Game) -> Vec<Command> {
-        self.trace.iter().map(|trace| Command::Explain(trace.incident(game).into())).chain([loss]).collect()
+        match &self.trace {
+            Some(trace) => vec![Command::Explain(trace.incident(game).into()), loss],
+            None => vec![loss],
+        }
     }
 
-    /// After an answer that has spent a try.
+    /// Asks the machine again, after an answer that has spent a try.
     pub fn ask_again(&mut self, game: &Game) {
-        (self.error, self.quick_retries) = (None, 0);
+        self.error = None;
+        self.quick_retries = 0;
         self.prepare(game, Duration::ZERO);
     }
 
     pub fn search_again(&mut self, fault: Fault, game: &Game) {
         match fault {
-            // It does its own waiting, and knows when to give up.
+            // The service's client does its own waiting, and knows when to give up.
             Fault::Service(Failure::Passing(cause)) => {
                 self.error = (self.quick_retries >= QUICK_RETRIES).then_some(cause);
             }
@@ -217,11 +226,12 @@ impl Driver {
 
     pub fn prepare_again(&mut self, fault: Fault, game: &Game) {
         let pause = if let Fault::Service(Failure::Lasting(cause)) = fault {
-            // A run says it once, as it stops.
+            // A run reports the cause once, as it stops.
             if self.refereeing.is_none() && self.error.as_ref() != Some(&cause) {
                 tracing::warn!("game {}: {cause}", self.id);
             }
-            (self.error, self.is_stuck) = (Some(cause), true);
+            self.error = Some(cause);
+            self.is_stuck = true;
             PAUSE_FOR_MENDING
         } else {
             self.show_failure(fault.to_string())
@@ -229,7 +239,8 @@ impl Driver {
         self.prepare(game, pause);
     }
 
-    /// For a move that could not be saved. It may have been paid for, so it is not sought a second time.
+    /// Offers a move that could not be saved again, after a pause. It may have been paid for, so it is not sought a
+    /// second time.
     pub fn offer_again(&mut self, chosen: Chosen, cause: impl ToString) {
         let pause = self.show_failure(cause.to_string());
         self.work = Some(
@@ -237,7 +248,7 @@ impl Driver {
         );
     }
 
-    /// Gives the pause before the next try, which grows.
+    /// Logs and counts a failure, and gives the pause before the next try, which grows.
     fn show_failure(&mut self, cause: String) -> Duration {
         tracing::warn!("game {}: {cause}", self.id);
         self.error = Some(cause);
@@ -247,7 +258,10 @@ impl Driver {
     }
 
     fn machine<'a>(&'a self, game: &'a Game) -> Option<&'a PlayerSpec> {
-        let seat = game.machine_to_move().filter(|_| !self.is_barred)?;
+        if self.is_barred {
+            return None;
+        }
+        let seat = game.machine_to_move()?;
         if game.setup().pairing.is_some() {
             self.refereeing.as_ref()?.machines[game.turn()].as_ref()
         } else {
@@ -262,23 +276,27 @@ impl Driver {
         self.is_on_hold = false;
         self.awaits_a_service = false;
         let Some(spec) = self.machine(game) else {
-            (self.since, self.work) = (None, None);
+            self.since = None;
+            self.work = None;
             return;
         };
+
         let priority = match self.refereeing {
             _ if !game.is_between_machines() => Priority::Attended,
             Some(_) => Priority::Lab,
             None => Priority::Unattended,
         };
+        let deadline = match &self.refereeing {
+            Some(rules) if rules.models_have_deadline => Some(rules.deadline),
+            _ => None,
+        };
         let turn = Turn {
             patience: self.refereeing.as_ref().map_or(Turn::USUAL_PATIENCE, |refereeing| refereeing.deadline),
-            deadline: self
-                .refereeing
-                .as_ref()
-                .and_then(|rules| rules.models_have_deadline.then_some(rules.deadline)),
+            deadline,
             keeper: self.keeper.as_ref().map(Arc::downgrade).unwrap_or_default(),
             ..Turn::new(self.id.clone(), game.clone(), now(), priority)
         };
+
         let player = self.players.machine(spec);
         let unused_answer = self.unused_answer(game, turn.deadline);
         let payer = self.payer(game).map(|(custody, entry)| (custody.clone(), entry));
@@ -305,12 +323,12 @@ impl Driver {
     /// What comes of an answer that the game holds already, so that it is not bought a second time.
     fn unused_answer(&self, game: &Game, deadline: Option<Duration>) -> Option<Step> {
         let (exchange, reading) = game.unused_answer()?;
-        if self
-            .payer(game)
-            .is_some_and(|(custody, entry)| !custody.account.accepts_version(entry, &exchange.model))
+        if let Some((custody, entry)) = self.payer(game)
+            && !custody.account.accepts_version(entry, &exchange.model)
         {
             return None;
         }
+
         let thought = game.tries_for(exchange.ply).map(|asked| asked.exchange.took).sum();
         Some(match reading {
             _ if deadline.is_some_and(|deadline| thought > deadline) => {

@@ -30,15 +30,19 @@ impl Evaluator {
     }
 
     pub fn follow(&mut self, game: &Game, quality: Quality, watched: bool) {
-        let time =
-            quality.think_time().filter(|_| watched && !game.is_over() && game.setup().pairing.is_none());
+        let is_wanted = watched && !game.is_over() && game.setup().pairing.is_none();
+        let time = if is_wanted { quality.think_time() } else { None };
         let subject = time.map(|time| (game.position_changes(), time));
         if subject == self.subject {
             return;
         }
+
         let new_quality = self.subject.zip(subject).is_some_and(|(before, now)| before.0 == now.0);
-        (self.subject, self.work) = (subject, None);
-        self.error.take_if(|_| subject.is_none());
+        self.subject = subject;
+        self.work = None;
+        if subject.is_none() {
+            self.error = None;
+        }
         if new_quality || game.eval_after(game.log().len()).is_none() {
             self.queue(game, Duration::ZERO);
         }
@@ -56,8 +60,11 @@ impl Evaluator {
 
     fn queue(&mut self, game: &Game, delay: Duration) {
         let Some((_, time)) = self.subject else { return };
-        let (id, game, resources) = (self.id.clone(), game.clone(), self.resources.clone());
+        let id = self.id.clone();
+        let game = game.clone();
+        let resources = self.resources.clone();
         let source = resources.check(Engine::Stockfish).is_err().then_some(EvalSource::Search);
+
         let reading = async move {
             tokio::time::sleep(delay).await;
             if source.is_some() {
@@ -68,6 +75,7 @@ impl Evaluator {
                 .await?
                 .reading()
         };
-        (self.source, self.work) = (source, Some(reading.boxed()));
+        self.source = source;
+        self.work = Some(reading.boxed());
     }
 }

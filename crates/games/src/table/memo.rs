@@ -19,7 +19,7 @@ impl PartialEq for SnapshotKey {
     }
 }
 
-/// Remembers the last text only.
+/// A cache of one text: the last that was written, with its key.
 pub struct Memo<K>(Mutex<Option<(K, String)>>);
 
 impl<K: PartialEq> Memo<K> {

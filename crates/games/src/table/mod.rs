@@ -27,9 +27,9 @@ use crate::{Custodies, Custody, account::Commitment};
 pub struct Refereeing {
     /// The machines, under the run's limits. A fault of their own loses the game.
     pub machines: ByColor<Option<PlayerSpec>>,
-    /// For each move of an agent, or of an engine that is told no time.
+    /// The time allowed for each move of an agent, or of an engine that is told no time.
     pub deadline: Duration,
-    /// Whether it binds a model too.
+    /// Whether the deadline binds a model too.
     pub models_have_deadline: bool,
     pub adjudication: Adjudication,
     pub custody: Arc<Custody>,
@@ -77,17 +77,17 @@ impl Services {
 /// What becomes of a game when its run stops playing it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Halt {
-    /// It stands still at its move.
+    /// The game stands still at its move.
     Pause,
-    /// It also reads as aborted, which tells an agent to leave it.
+    /// The game stands still and also reads as aborted, which tells an agent to leave it.
     Adjourn,
 }
 
 /// The handle of a game's task, which ends when the handle is dropped.
 pub struct Table {
-    /// They change when a match is resumed with new keys.
+    /// The hashes of the game's tokens. They change when a match is resumed with new keys.
     pub token_hashes: watch::Sender<Hashes>,
-    /// The full state, as a spectator sees it.
+    /// The JSON of the full state, as a spectator sees it.
     pub state_json: Memo<SnapshotKey>,
     /// The page's change between two snapshots, under the id that its reader asked for.
     pub change_json: Memo<(SnapshotKey, SnapshotKey, Option<GameId>)>,
@@ -100,7 +100,7 @@ pub struct Table {
 
 enum Message {
     Order(Order),
-    /// It is answered once the game has it.
+    /// An event that records spending on a model. The sender is answered once the game has the event.
     Spent(Box<Event>, oneshot::Sender<()>),
     Referee(Refereeing),
     Halt(Halt),
@@ -116,7 +116,7 @@ struct Order {
 pub struct Committed {
     /// The game just after the commands.
     pub snapshot: Arc<Snapshot>,
-    /// False if they had been carried out already.
+    /// Whether the commands changed the game. False if they had been carried out already.
     pub changed: bool,
 }
 
@@ -127,7 +127,8 @@ impl Table {
         let token_hashes = watch::Sender::new(record.token_hashes.clone());
         let is_barred = services.bars(&record);
         let (task, snapshots) = task::Task::new(record, custody, services, audience);
-        let (state_json, change_json) = (Memo::new(), Memo::new());
+        let state_json = Memo::new();
+        let change_json = Memo::new();
         let table =
             Arc::new(Self { token_hashes, state_json, change_json, is_barred, orders, snapshots, watchers });
         tokio::spawn(task.run(inbox, Arc::downgrade(&table)));
@@ -139,7 +140,7 @@ impl Table {
         self.orders.send(Message::Referee(refereeing)).ok();
     }
 
-    /// Returns once everyone who follows the game can see it.
+    /// Publishes news of a rematch, and returns once everyone who follows the game can see it.
     pub(crate) async fn announce(&self, rematch: Rematch) {
         self.orders.send(Message::Rematch(rematch.clone())).ok();
         self.until(|snapshot| snapshot.rematch.as_ref() == Some(&rematch)).await;
@@ -150,18 +151,20 @@ impl Table {
         self.orders.send(Message::Halt(halt)).ok();
     }
 
-    /// It keeps the game in memory until the last request that it counts has been answered.
+    /// A meter that records what `color` spends on models. It keeps the game in memory until the last request that
+    /// it counts has been answered.
     pub(crate) fn meter(self: &Arc<Self>, color: Color, commitment: Option<Arc<Commitment>>) -> Meter {
         let table = self.clone();
         Meter::new(move |expense| {
-            let (event, (done, recorded)) = (expense.into_event(color), oneshot::channel());
+            let event = expense.into_event(color);
+            let (done, recorded) = oneshot::channel();
             let verdict = commitment.as_ref().map_or(Ok(()), |commitment| commitment.charge(&event));
             table.orders.send(Message::Spent(event.into(), done)).ok();
             recorded.map(|_| verdict).boxed()
         })
     }
 
-    /// Never waits for a move, a search or the disk.
+    /// The latest snapshot. This never waits for a move, a search or the disk.
     pub fn snapshot(&self) -> Arc<Snapshot> {
         self.snapshots.borrow().clone()
     }
@@ -197,7 +200,7 @@ impl Table {
     }
 }
 
-/// While one exists, the game stays in memory and its eval bar is kept up.
+/// A subscription to a game's snapshots. While one exists, the game stays in memory and its eval bar is kept up.
 pub struct Watcher {
     pub table: Arc<Table>,
     snapshots: watch::Receiver<Arc<Snapshot>>,

@@ -29,7 +29,7 @@ const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 const TURN_START: Moment = Moment(0);
 
 pub struct Task {
-    /// With the unsaved events applied.
+    /// The game's record, with the unsaved events applied.
     record: Record,
     unsaved: Vec<Event>,
     saved_at: Instant,
@@ -39,11 +39,12 @@ pub struct Task {
     quality: watch::Receiver<Quality>,
     driver: Driver,
     evaluator: Evaluator,
-    /// Since then the game could not go on, through a restart or a full disk, and its clock has yet to be told.
+    /// The moment since which the game could not go on, through a restart or a full disk. It is set until the clock
+    /// has been told.
     held_up_since: Option<Moment>,
     /// When the side to move could first move, or last could again.
     turn_began: Moment,
-    /// After a failure to store, the clock's chores wait until then.
+    /// The moment until which the clock's chores wait, after a failure to store.
     rest_until: Moment,
     /// The hold on the game's run under which `record` is known to be whole. Without one, a game of a run is only read.
     custody: Weak<Custody>,
@@ -58,8 +59,9 @@ struct Batch {
     commands: Vec<Command>,
     alongside: Vec<Change>,
     at: Moment,
-    /// Of a machine's move.
+    /// How long the machine thought, if the batch is a machine's move.
     thought: Option<Duration>,
+    /// Whether the events may wait in memory, to be saved with later ones.
     may_wait: bool,
 }
 
@@ -87,9 +89,11 @@ impl Task {
         let is_barred = services.bars(&record);
         let driver = Driver::new(record.id.clone(), services.players.clone(), is_barred);
         let evaluator = Evaluator::new(record.id.clone(), services.players.resources.clone());
+
         let rematch = record.rematch.as_deref().and_then(|json| serde_json::from_str(json).ok());
         let first = Snapshot { rematch, ..snapshot(&record, &driver, &evaluator, *quality.borrow()) };
         let (publisher, snapshots) = watch::channel(Arc::new(first));
+
         let was_running = !is_in_run && !is_barred && record.game.clock().is_some_and(Clock::is_running);
         let task = Self {
             held_up_since: was_running.then(|| charged_until(&record.game, services.last_alive)),
@@ -155,12 +159,9 @@ impl Task {
                     Err(refusal) => Err(refusal),
                 };
                 self.publish();
-                reply
-                    .send(
-                        outcome
-                            .map(|changed| Committed { snapshot: self.publisher.borrow().clone(), changed }),
-                    )
-                    .ok();
+                let committed =
+                    outcome.map(|changed| Committed { snapshot: self.publisher.borrow().clone(), changed });
+                reply.send(committed).ok();
             }
             // The money is gone whether or not the disk takes the news, so it is kept until it does.
             Message::Spent(spent, done) => {
@@ -196,7 +197,8 @@ impl Task {
     }
 
     async fn act_on(&mut self, step: Step, table: &Weak<Table>) {
-        let (is_refereed, game) = (self.driver.refereeing.is_some(), &self.record.game);
+        let is_refereed = self.driver.refereeing.is_some();
+        let game = &self.record.game;
         let may_wait = is_refereed && game.is_between_machines();
         match step {
             Step::Ready(ready, money) => {
@@ -229,12 +231,10 @@ impl Task {
                     self.driver.prepare_again(Fault::Infrastructure(refusal.error), &self.record.game);
                 }
             }
-            // Its clock stands still until the next request goes out.
+            // The machine's clock stands still until the next request goes out.
             Step::Failed(Fault::BadAnswer(bad_move)) => {
-                match self
-                    .carry_out(Batch::of([Command::StopClock { until: now() }, Command::SpendTry(bad_move)]))
-                    .await
-                {
+                let batch = Batch::of([Command::StopClock { until: now() }, Command::SpendTry(bad_move)]);
+                match self.carry_out(batch).await {
                     Ok(_) => self.driver.ask_again(&self.record.game),
                     Err(refusal) if refusal.code == ErrorCode::GameOver => {}
                     Err(refusal) => {
@@ -271,6 +271,7 @@ impl Task {
         }
         self.driver.follow(&self.record.game);
         self.evaluator.follow(&self.record.game, quality, *self.audience.borrow() > 0 && !self.is_barred);
+
         self.publisher.send_if_modified(|published| {
             let differs = published.revision != self.record.revision
                 || published.quality != quality

@@ -26,13 +26,14 @@ impl Task {
         (may_change && !self.may_write()).then(|| now() + LOOK_INTERVAL)
     }
 
-    /// A quick move waits to be saved with the next. If that one is slow, other processes must not wait to see it.
+    /// When the unsaved events must be saved. A quick move waits to be saved with the next. If that one is slow,
+    /// other processes must not wait to see it.
     pub(super) fn save_due(&self) -> Option<Moment> {
         let is_waiting = !self.unsaved.is_empty() && self.may_write();
         is_waiting.then(|| now() + SAVE_INTERVAL.saturating_sub(self.saved_at.elapsed()))
     }
 
-    /// If the disk refuses, it is tried again after another interval.
+    /// Saves the unsaved events. If the disk refuses, that is tried again after another interval.
     pub(super) async fn save_what_waits(&mut self) {
         let game = self.record.game.clone();
         self.save(&game, Vec::new(), Vec::new()).await.ok();
@@ -44,6 +45,7 @@ impl Task {
         if self.may_write() {
             return Ok(());
         }
+
         let custody = self.services.custody_of(&self.record.game);
         let store = &self.services.store;
         // Events that could not be saved in time are void, since another process may have played on without them.
@@ -64,7 +66,8 @@ impl Task {
         Ok(())
     }
 
-    /// Memory changes only after the disk has, unless the batch may wait. Tells whether the game changed.
+    /// Carries out a batch, and tells whether the game changed. Memory changes only after the disk has, unless the
+    /// batch may wait.
     pub(super) async fn commit(
         &mut self,
         Batch { commands, alongside, at, thought, may_wait }: Batch,
@@ -78,6 +81,7 @@ impl Task {
             self.held_up_since.get_or_insert(at);
             return Err(storage_error(error));
         }
+
         if game.position_changes() != self.record.game.position_changes() {
             self.turn_began = now();
         }
@@ -93,7 +97,8 @@ impl Task {
         at: Moment,
         turn_took: Duration,
     ) -> Result<(Game, Vec<Event>), ApiError> {
-        let (mut game, mut events) = (self.record.game.clone(), Vec::new());
+        let mut game = self.record.game.clone();
+        let mut events = Vec::new();
         let mut carry_out = |game: &mut Game, command| {
             for mut event in game.decide(command, at)? {
                 event.stamp(date(), turn_took);
@@ -102,9 +107,14 @@ impl Task {
             }
             Ok::<_, ApiError>(())
         };
-        commands.into_iter().try_for_each(|command| carry_out(&mut game, command))?;
-        let refereeing = self.driver.refereeing.as_ref().filter(|_| !game.is_over());
-        if let Some(winner) = refereeing.and_then(|refereeing| refereeing.adjudication.verdict(game.log())) {
+
+        for command in commands {
+            carry_out(&mut game, command)?;
+        }
+        if !game.is_over()
+            && let Some(refereeing) = &self.driver.refereeing
+            && let Some(winner) = refereeing.adjudication.verdict(game.log())
+        {
             carry_out(&mut game, Command::Adjudicate(winner))?;
         }
         Ok((game, events))
@@ -117,10 +127,12 @@ impl Task {
         alongside: Vec<Change>,
     ) -> Result<(), store::Error> {
         let events: Vec<_> = self.unsaved.iter().cloned().chain(events).collect();
-        let (id, revision) = (self.record.id.clone(), self.record.revision - self.unsaved.len() as u64);
+        let id = self.record.id.clone();
+        let revision = self.record.revision - self.unsaved.len() as u64;
         let append =
             (!events.is_empty()).then(|| Change::Append { id, game: game.clone().into(), revision, events });
         let changes: Vec<_> = append.into_iter().chain(alongside).collect();
+
         if !changes.is_empty() {
             // The run stays this process's until the write is done.
             let _custody = self.custody.upgrade();
@@ -128,7 +140,8 @@ impl Task {
                 return Err(store::Error::Unwritable("another process may be playing this game".into()));
             }
             self.services.store.commit(changes).await?;
-            (self.unsaved, self.saved_at) = (Vec::new(), Instant::now());
+            self.unsaved = Vec::new();
+            self.saved_at = Instant::now();
         }
         Ok(())
     }

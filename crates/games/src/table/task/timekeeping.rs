@@ -17,9 +17,13 @@ impl Task {
         self.do_chores().await.ok();
     }
 
-    /// Only a request's end shows whether the model was slow or its service has failed, so the flag waits for that.
+    /// When the side to move loses on time. Only a request's end shows whether the model was slow or its service
+    /// has failed, so the flag waits for that.
     fn flag_falls(&self) -> Option<Moment> {
-        self.record.game.clock()?.flag_falls().filter(|_| !self.driver.awaits_a_service)
+        if self.driver.awaits_a_service {
+            return None;
+        }
+        self.record.game.clock()?.flag_falls()
     }
 
     /// Whether a person or an agent is to move, and may.
@@ -29,15 +33,15 @@ impl Task {
         game.seats()[game.turn()].spec().is_none() && !game.is_over() && !is_halted
     }
 
-    /// By the flag or by a run's deadline, which no person has.
+    /// When the side to move runs out of time, by the flag or by a run's deadline. A person has no deadline.
     pub(super) fn time_is_up(&self) -> Option<Moment> {
         let game = &self.record.game;
         let has_deadline = self.awaits_outsider() && !game.seats()[game.turn()].kind().plays_at_board();
-        let refereeing = self.driver.refereeing.as_ref().filter(|_| has_deadline);
-        self.flag_falls()
-            .into_iter()
-            .chain(refereeing.map(|refereeing| self.turn_began + refereeing.deadline))
-            .min()
+        let deadline = match &self.driver.refereeing {
+            Some(refereeing) if has_deadline => Some(self.turn_began + refereeing.deadline),
+            _ => None,
+        };
+        [self.flag_falls(), deadline].into_iter().flatten().min()
     }
 
     pub(super) fn chores_due(&self) -> Option<Moment> {
@@ -50,17 +54,18 @@ impl Task {
         }
     }
 
-    /// What the passing of time demands, ahead of any command.
+    /// Does what the passing of time demands, ahead of any command.
     pub(super) async fn do_chores(&mut self) -> Result<(), ApiError> {
         let has_passed = |moment: Option<Moment>| moment.is_some_and(|moment| moment <= now());
         let commands = match self.held_up_since {
             _ if self.record.game.is_over() => Vec::new(),
             Some(until) => {
                 self.turn_began = now();
-                [Command::StopClock { until }]
-                    .into_iter()
-                    .chain(self.awaits_outsider().then_some(Command::StartClock))
-                    .collect()
+                let mut commands = vec![Command::StopClock { until }];
+                if self.awaits_outsider() {
+                    commands.push(Command::StartClock);
+                }
+                commands
             }
             None if has_passed(self.time_is_up()) && !has_passed(self.flag_falls()) => {
                 vec![Command::Forfeit(ForfeitReason::Deadline, Guard::default())]
@@ -70,6 +75,7 @@ impl Task {
             }
             None => Vec::new(),
         };
+
         let outcome = self.commit(Batch::of(commands)).await;
         match outcome {
             Ok(_) => self.held_up_since = None,
@@ -79,7 +85,8 @@ impl Task {
     }
 }
 
-/// When a game is cut off at `moment`, a machine begins its search anew, so it gets its time back.
+/// The moment up to which the side to move is charged, if the game is cut off at `moment`. A machine begins its
+/// search anew, so it gets its time back.
 pub(super) fn charged_until(game: &Game, moment: Moment) -> Moment {
     if game.machine_to_move().is_some() { TURN_START } else { moment }
 }
