@@ -15,21 +15,21 @@ const REQUESTS_IN_A_GAME: f64 = 100.0;
 const MOST_GROWTH: f64 = 4.0;
 
 #[derive(Debug)]
-pub struct Account(watch::Sender<State>);
+pub struct Account(watch::Sender<AccountState>);
 
 /// What one player has spent in one pairing.
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct AccountEntry {
     /// The player's place in the run. The ladder and a set of puzzles have none.
     pub player: Option<usize>,
     pub spending: Spending,
 }
 
 #[derive(Debug)]
-struct State {
+struct AccountState {
     /// The most that the run may spend, in dollars.
     budget: Option<f64>,
-    entries: Vec<Entry>,
+    entries: Vec<AccountEntry>,
     moves_under_way: usize,
     /// For each move that has been let through, the most that it may cost.
     reserved: Vec<f64>,
@@ -65,8 +65,8 @@ pub struct Reservation {
 }
 
 impl Account {
-    pub fn new(budget: Option<f64>, entries: Vec<Entry>) -> Self {
-        let state = State {
+    pub fn new(budget: Option<f64>, entries: Vec<AccountEntry>) -> Self {
+        let state = AccountState {
             budget,
             entries,
             moves_under_way: 0,
@@ -141,14 +141,14 @@ impl Account {
     }
 }
 
-impl State {
+impl AccountState {
     fn version(&self, player: usize) -> Option<&str> {
         let mut own = self.entries.iter().filter(|entry| entry.player == Some(player));
         own.find_map(|entry| entry.spending.model.as_deref())
     }
 
     fn version_of_entry(&self, entry: usize) -> Option<&str> {
-        let Entry { player, spending } = &self.entries[entry];
+        let AccountEntry { player, spending } = &self.entries[entry];
         spending.model.as_deref().or_else(|| self.version((*player)?))
     }
 
@@ -167,7 +167,7 @@ impl State {
 
     fn affords_games(&self, games: usize) -> bool {
         let Some((budget, spent)) = self.budget.zip(self.spent()) else { return true };
-        let mean_cost = |entry: &Entry| {
+        let mean_cost = |entry: &AccountEntry| {
             let usage = entry.spending.usage;
             usage.cost_usd.filter(|_| usage.requests > 0).map(|cost| cost / usage.requests as f64)
         };

@@ -18,7 +18,7 @@ use std::{
 };
 
 pub use access::{GameAccess, Played, machine_move};
-pub use account::{Account, Closure, Entry as AccountEntry};
+pub use account::{Account, AccountEntry, Closure};
 use cache::GameCache;
 pub use custody::{Custodies, Custody};
 pub use follow::Follower;

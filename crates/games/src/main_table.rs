@@ -38,17 +38,17 @@ pub(super) struct MainTable {
     /// The main table counts as watched at all times, so that its transcript has evaluations.
     pub current: watch::Sender<Option<Watcher>>,
     /// This lock is held throughout a change, which must reach the game, the disk and this copy as one.
-    memory: Mutex<Memory>,
+    memory: Mutex<MainTableState>,
 }
 
 #[derive(Clone)]
-struct Memory {
+struct MainTableState {
     settings: Settings,
     /// The seats as last set, which can be done with no game in progress.
     seats: ByColor<Seat>,
 }
 
-impl Memory {
+impl MainTableState {
     fn seated(&self, seats: ByColor<Seat>) -> Self {
         Self {
             settings: Settings { sticky: seats.as_ref().map(|seat| seat.setting), ..self.settings.clone() },
@@ -66,7 +66,7 @@ impl MainTable {
         });
         Self {
             current: watch::Sender::new(table.map(Table::watch)),
-            memory: Mutex::new(Memory { settings, seats }),
+            memory: Mutex::new(MainTableState { settings, seats }),
         }
     }
 
@@ -102,7 +102,11 @@ impl Games {
         self.replace_main(&mut memory, record).await
     }
 
-    async fn replace_main(&self, memory: &mut Memory, record: Record) -> Result<Arc<Table>, ApiError> {
+    async fn replace_main(
+        &self,
+        memory: &mut MainTableState,
+        record: Record,
+    ) -> Result<Arc<Table>, ApiError> {
         let mut next = memory.seated(record.game.seats().clone());
         next.settings.main_game = Some(record.id.clone());
         let changes = vec![Change::Create(record.clone().into()), next.settings.change()];

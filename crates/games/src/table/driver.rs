@@ -27,16 +27,16 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(15);
 /// The pause after a failure that someone has to mend, such as a wrong key.
 const PAUSE_FOR_MENDING: Duration = Duration::from_secs(60);
 
-pub enum Step {
+pub enum DriverStep {
     /// The machine can begin, and from here on its clock runs. In a run, a paid move comes with its money.
     Ready(Ready, Option<Reservation>),
-    Chosen(Chosen),
+    Chosen(ChosenMove),
     CannotStart(Fault),
     Failed(Fault),
 }
 
 #[derive(Clone)]
-pub struct Chosen {
+pub struct ChosenMove {
     pub played: Move,
     pub report: MoveReport,
     pub thought: Duration,
@@ -62,7 +62,7 @@ pub struct Driver {
     /// While this is held, as it is in a run, each engine keeps one process from the first move to the last.
     keeper: Option<Arc<()>>,
     assignment: Option<Assignment>,
-    work: Work<Step>,
+    work: Work<DriverStep>,
     quick_retries: u32,
     /// The date at which the machine began, or will begin, to think.
     pub since: Option<Moment>,
@@ -149,7 +149,7 @@ impl Driver {
         self.commitment.is_some()
     }
 
-    pub async fn next(&mut self) -> Step {
+    pub async fn next(&mut self) -> DriverStep {
         if self.is_on_hold {
             return std::future::pending().await;
         }
@@ -185,12 +185,16 @@ impl Driver {
         let earlier_tries: Duration = game.own_refusals().map(|(exchange, _)| exchange.took).sum();
         let began = Instant::now();
         let search = tokio::spawn(ready.choose(meter).map(move |choice| match choice {
-            Ok((played, report)) => {
-                Step::Chosen(Chosen { played, report, thought: earlier_tries + began.elapsed(), at: now() })
-            }
-            Err(fault) => Step::Failed(fault),
+            Ok((played, report)) => DriverStep::Chosen(ChosenMove {
+                played,
+                report,
+                thought: earlier_tries + began.elapsed(),
+                at: now(),
+            }),
+            Err(fault) => DriverStep::Failed(fault),
         }));
-        let ended = |error: tokio::task::JoinError| Step::Failed(Fault::Infrastructure(error.to_string()));
+        let ended =
+            |error: tokio::task::JoinError| DriverStep::Failed(Fault::Infrastructure(error.to_string()));
         self.work = Some(AbortOnDropHandle::new(search).map(move |step| step.unwrap_or_else(ended)).boxed());
         true
     }
@@ -241,10 +245,12 @@ impl Driver {
 
     /// Offers a move that could not be saved again, after a pause. It may have been paid for, so it is not sought a
     /// second time.
-    pub fn offer_again(&mut self, chosen: Chosen, cause: impl ToString) {
+    pub fn offer_again(&mut self, chosen: ChosenMove, cause: impl ToString) {
         let pause = self.show_failure(cause.to_string());
         self.work = Some(
-            tokio::time::sleep(pause).map(move |()| Step::Chosen(Chosen { at: now(), ..chosen })).boxed(),
+            tokio::time::sleep(pause)
+                .map(move |()| DriverStep::Chosen(ChosenMove { at: now(), ..chosen }))
+                .boxed(),
         );
     }
 
@@ -312,16 +318,16 @@ impl Driver {
                 let money = payer
                     .map(|(custody, entry)| Reservation::wait_for(custody, entry, player.dearest_move()));
                 let money = OptionFuture::from(money).await;
-                Ok(Step::Ready(player.prepare(turn).await?, money))
+                Ok(DriverStep::Ready(player.prepare(turn).await?, money))
             };
-            ready.await.unwrap_or_else(Step::CannotStart)
+            ready.await.unwrap_or_else(DriverStep::CannotStart)
         };
         self.since = Some(date() + delay);
         self.work = Some(step.boxed());
     }
 
     /// What comes of an answer that the game holds already, so that it is not bought a second time.
-    fn unused_answer(&self, game: &Game, deadline: Option<Duration>) -> Option<Step> {
+    fn unused_answer(&self, game: &Game, deadline: Option<Duration>) -> Option<DriverStep> {
         let (exchange, reading) = game.unused_answer()?;
         if let Some((custody, entry)) = self.payer(game)
             && !custody.account.accepts_version(entry, &exchange.model)
@@ -332,10 +338,12 @@ impl Driver {
         let thought = game.tries_for(exchange.ply).map(|asked| asked.exchange.took).sum();
         Some(match reading {
             _ if deadline.is_some_and(|deadline| thought > deadline) => {
-                Step::Failed(Fault::missed_deadline())
+                DriverStep::Failed(Fault::missed_deadline())
             }
-            Ok(played) => Step::Chosen(Chosen { played, report: MoveReport::default(), thought, at: now() }),
-            Err(bad_move) => Step::Failed(Fault::BadAnswer(bad_move)),
+            Ok(played) => {
+                DriverStep::Chosen(ChosenMove { played, report: MoveReport::default(), thought, at: now() })
+            }
+            Err(bad_move) => DriverStep::Failed(Fault::BadAnswer(bad_move)),
         })
     }
 

@@ -93,13 +93,13 @@ pub struct Table {
     pub change_json: Memo<(SnapshotKey, SnapshotKey, Option<GameId>)>,
     /// The game may only be looked at, and its machines are never started.
     pub(crate) is_barred: bool,
-    orders: mpsc::UnboundedSender<Message>,
+    orders: mpsc::UnboundedSender<TableMessage>,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     watchers: watch::Sender<usize>,
 }
 
-enum Message {
-    Order(Order),
+enum TableMessage {
+    Order(CommandOrder),
     /// An event that records spending on a model. The sender is answered once the game has the event.
     Spent(Box<Event>, oneshot::Sender<()>),
     Referee(Refereeing),
@@ -107,7 +107,7 @@ enum Message {
     Rematch(Rematch),
 }
 
-struct Order {
+struct CommandOrder {
     commands: Vec<Command>,
     alongside: Vec<Change>,
     reply: oneshot::Sender<Result<Committed, ApiError>>,
@@ -137,18 +137,18 @@ impl Table {
 
     /// Sets a game of a run going.
     pub fn referee(&self, refereeing: Refereeing) {
-        self.orders.send(Message::Referee(refereeing)).ok();
+        self.orders.send(TableMessage::Referee(refereeing)).ok();
     }
 
     /// Publishes news of a rematch, and returns once everyone who follows the game can see it.
     pub(crate) async fn announce(&self, rematch: Rematch) {
-        self.orders.send(Message::Rematch(rematch.clone())).ok();
+        self.orders.send(TableMessage::Rematch(rematch.clone())).ok();
         self.until(|snapshot| snapshot.rematch.as_ref() == Some(&rematch)).await;
     }
 
     /// Halts a game of a run, and saves it. A move that is being paid for is made first, however long that takes.
     pub fn halt(&self, halt: Halt) {
-        self.orders.send(Message::Halt(halt)).ok();
+        self.orders.send(TableMessage::Halt(halt)).ok();
     }
 
     /// A meter that records what `color` spends on models. It keeps the game in memory until the last request that
@@ -159,7 +159,7 @@ impl Table {
             let event = expense.into_event(color);
             let (done, recorded) = oneshot::channel();
             let verdict = commitment.as_ref().map_or(Ok(()), |commitment| commitment.charge(&event));
-            table.orders.send(Message::Spent(event.into(), done)).ok();
+            table.orders.send(TableMessage::Spent(event.into(), done)).ok();
             recorded.map(|_| verdict).boxed()
         })
     }
@@ -181,7 +181,7 @@ impl Table {
         alongside: Vec<Change>,
     ) -> Result<Committed, ApiError> {
         let (reply, outcome) = oneshot::channel();
-        self.orders.send(Message::Order(Order { commands, alongside, reply })).ok();
+        self.orders.send(TableMessage::Order(CommandOrder { commands, alongside, reply })).ok();
         outcome.await.unwrap_or_else(|_| Err(ErrorCode::Internal.saying("the game's table has stopped")))
     }
 

@@ -16,8 +16,8 @@ use tokio::sync::{mpsc, watch};
 use wire::{ApiError, ErrorCode, Quality, Snapshot};
 
 use super::{
-    Committed, Halt, Message, Order, Services, Table,
-    driver::{Chosen, Driver, Step},
+    CommandOrder, Committed, Halt, Services, Table, TableMessage,
+    driver::{ChosenMove, Driver, DriverStep},
     evaluator::Evaluator,
 };
 use crate::{Custody, now};
@@ -55,7 +55,7 @@ pub struct Task {
 }
 
 /// Commands, and how they are to be carried out.
-struct Batch {
+struct CommandBatch {
     commands: Vec<Command>,
     alongside: Vec<Change>,
     at: Moment,
@@ -65,7 +65,7 @@ struct Batch {
     may_wait: bool,
 }
 
-impl Batch {
+impl CommandBatch {
     fn of(commands: impl IntoIterator<Item = Command>) -> Self {
         Self {
             commands: commands.into_iter().collect(),
@@ -115,7 +115,11 @@ impl Task {
         (Box::new(task), snapshots)
     }
 
-    pub async fn run(mut self: Box<Self>, mut inbox: mpsc::UnboundedReceiver<Message>, table: Weak<Table>) {
+    pub async fn run(
+        mut self: Box<Self>,
+        mut inbox: mpsc::UnboundedReceiver<TableMessage>,
+        table: Weak<Table>,
+    ) {
         self.publish();
         loop {
             let chores_due = self.chores_due();
@@ -131,7 +135,7 @@ impl Task {
                 () = sleep_until(save_due) => Box::pin(self.save_what_waits()).await,
                 reading = self.evaluator.next(&self.record.game) => {
                     // A reading that cannot be stored is merely missed.
-                    Box::pin(self.carry_out(Batch::of(reading.map(Command::RecordEval)))).await.ok();
+                    Box::pin(self.carry_out(CommandBatch::of(reading.map(Command::RecordEval)))).await.ok();
                 }
                 message = inbox.recv() => match message {
                     Some(message) => Box::pin(self.hear(message)).await,
@@ -150,12 +154,12 @@ impl Task {
         }
     }
 
-    async fn hear(&mut self, message: Message) {
+    async fn hear(&mut self, message: TableMessage) {
         let caught_up = self.catch_up().await;
         match message {
-            Message::Order(Order { commands, alongside, reply }) => {
+            TableMessage::Order(CommandOrder { commands, alongside, reply }) => {
                 let outcome = match caught_up {
-                    Ok(()) => self.carry_out(Batch { alongside, ..Batch::of(commands) }).await,
+                    Ok(()) => self.carry_out(CommandBatch { alongside, ..CommandBatch::of(commands) }).await,
                     Err(refusal) => Err(refusal),
                 };
                 self.publish();
@@ -164,22 +168,22 @@ impl Task {
                 reply.send(committed).ok();
             }
             // The money is gone whether or not the disk takes the news, so it is kept until it does.
-            Message::Spent(spent, done) => {
+            TableMessage::Spent(spent, done) => {
                 self.record.game.apply(&spent);
                 self.record.revision += 1;
                 self.unsaved.push(*spent);
-                self.commit(Batch::of([])).await.ok();
+                self.commit(CommandBatch::of([])).await.ok();
                 done.send(()).ok();
             }
-            Message::Referee(refereeing) => {
+            TableMessage::Referee(refereeing) => {
                 let was_halted = self.driver.refereeing.replace(refereeing).is_none();
                 self.halting = None;
                 if was_halted {
                     self.hold_up().await;
                 }
             }
-            Message::Halt(halt) => self.halting = Some(halt),
-            Message::Rematch(rematch) => {
+            TableMessage::Halt(halt) => self.halting = Some(halt),
+            TableMessage::Rematch(rematch) => {
                 self.publisher.send_modify(|published| {
                     *published = Snapshot { rematch: Some(rematch), ..(**published).clone() }.into()
                 });
@@ -192,31 +196,33 @@ impl Task {
         let _refereeing = self.driver.refereeing.take();
         self.hold_up().await;
         if halt == Halt::Adjourn {
-            self.carry_out(Batch::of([Command::Adjourn])).await.ok();
+            self.carry_out(CommandBatch::of([Command::Adjourn])).await.ok();
         }
     }
 
-    async fn act_on(&mut self, step: Step, table: &Weak<Table>) {
+    async fn act_on(&mut self, step: DriverStep, table: &Weak<Table>) {
         let is_refereed = self.driver.refereeing.is_some();
         let game = &self.record.game;
         let may_wait = is_refereed && game.is_between_machines();
         match step {
-            Step::Ready(ready, money) => {
+            DriverStep::Ready(ready, money) => {
                 let has_started =
                     table.upgrade().is_some_and(|table| self.driver.start(ready, money, game, &table));
                 if has_started && game.clock().is_some() {
-                    self.carry_out(Batch { may_wait, ..Batch::of([Command::StartClock]) }).await.ok();
+                    self.carry_out(CommandBatch { may_wait, ..CommandBatch::of([Command::StartClock]) })
+                        .await
+                        .ok();
                 }
             }
-            Step::Chosen(chosen) => {
-                let Chosen { played, report, thought, at } = chosen.clone();
+            DriverStep::Chosen(chosen) => {
+                let ChosenMove { played, report, thought, at } = chosen.clone();
                 // A move that was slow or paid for is not left waiting for the next.
                 let may_wait = may_wait && thought < SAVE_INTERVAL && !self.driver.is_paying();
-                let batch = Batch {
+                let batch = CommandBatch {
                     at,
                     thought: Some(thought),
                     may_wait,
-                    ..Batch::of([Command::Reply(played, report)])
+                    ..CommandBatch::of([Command::Reply(played, report)])
                 };
                 match self.carry_out(batch).await {
                     Err(refusal) if refusal.code != ErrorCode::GameOver => {
@@ -225,15 +231,16 @@ impl Task {
                     _ => {}
                 }
             }
-            Step::Failed(Fault::Player(reason, _)) if is_refereed => {
+            DriverStep::Failed(Fault::Player(reason, _)) if is_refereed => {
                 let forfeit = self.driver.explained(Command::Forfeit(reason, Guard::default()), game);
-                if let Err(refusal) = self.carry_out(Batch::of(forfeit)).await {
+                if let Err(refusal) = self.carry_out(CommandBatch::of(forfeit)).await {
                     self.driver.prepare_again(Fault::Infrastructure(refusal.error), &self.record.game);
                 }
             }
             // The machine's clock stands still until the next request goes out.
-            Step::Failed(Fault::BadAnswer(bad_move)) => {
-                let batch = Batch::of([Command::StopClock { until: now() }, Command::SpendTry(bad_move)]);
+            DriverStep::Failed(Fault::BadAnswer(bad_move)) => {
+                let batch =
+                    CommandBatch::of([Command::StopClock { until: now() }, Command::SpendTry(bad_move)]);
                 match self.carry_out(batch).await {
                     Ok(_) => self.driver.ask_again(&self.record.game),
                     Err(refusal) if refusal.code == ErrorCode::GameOver => {}
@@ -242,16 +249,16 @@ impl Task {
                     }
                 }
             }
-            Step::Failed(fault) => {
+            DriverStep::Failed(fault) => {
                 self.held_up_since = Some(TURN_START);
                 self.do_chores().await.ok();
                 self.driver.search_again(fault, &self.record.game);
             }
-            Step::CannotStart(fault) => self.driver.prepare_again(fault, game),
+            DriverStep::CannotStart(fault) => self.driver.prepare_again(fault, game),
         }
     }
 
-    async fn carry_out(&mut self, batch: Batch) -> Result<bool, ApiError> {
+    async fn carry_out(&mut self, batch: CommandBatch) -> Result<bool, ApiError> {
         if !self.may_write() {
             let (_, events) = self.decide(batch.commands, batch.at, Duration::ZERO)?;
             let refusal =

@@ -6,7 +6,7 @@ use game::{Clock, Command, Event, Game, Moment, Status};
 use store::Change;
 use wire::ApiError;
 
-use super::{Batch, SAVE_INTERVAL, TURN_START, Task};
+use super::{CommandBatch, SAVE_INTERVAL, TURN_START, Task};
 use crate::{date, now, storage_error};
 
 /// How often a table looks for the moves that another process has made.
@@ -70,7 +70,7 @@ impl Task {
     /// batch may wait.
     pub(super) async fn commit(
         &mut self,
-        Batch { commands, alongside, at, thought, may_wait }: Batch,
+        CommandBatch { commands, alongside, at, thought, may_wait }: CommandBatch,
     ) -> Result<bool, ApiError> {
         let (game, mut events) = self.decide(commands, at, thought.unwrap_or(at.since(self.turn_began)))?;
         let count = events.len();

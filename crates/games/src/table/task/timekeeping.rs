@@ -5,7 +5,7 @@ use std::time::Duration;
 use game::{Command, ForfeitReason, Game, Guard, Moment};
 use wire::ApiError;
 
-use super::{Batch, TURN_START, Task};
+use super::{CommandBatch, TURN_START, Task};
 use crate::now;
 
 const RETRY_STORAGE_AFTER: Duration = Duration::from_secs(1);
@@ -76,7 +76,7 @@ impl Task {
             None => Vec::new(),
         };
 
-        let outcome = self.commit(Batch::of(commands)).await;
+        let outcome = self.commit(CommandBatch::of(commands)).await;
         match outcome {
             Ok(_) => self.held_up_since = None,
             Err(_) => self.rest_until = now() + RETRY_STORAGE_AFTER,
