@@ -18,7 +18,7 @@ const LONGEST_GAME: usize = 8 << 20;
 pub struct Entry {
     /// The game's number in the file, counted from 1.
     pub number: usize,
-    /// The line on which the game begins, counted from 1.
+    /// The line on which the game begins, counted from 1. Games that only their tokens tell apart share one.
     pub line: usize,
     pub sheet: Result<Sheet, PgnError>,
 }
