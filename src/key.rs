@@ -10,7 +10,7 @@ use jev::{
     play::{probe_judge, probe_planner},
     services::{Key, Reply},
 };
-use models::chat::{ChatModel, Prompt, Provider, Services, Settings};
+use models::chat::{ChatModel, ChatSettings, Prompt, Provider, Services};
 use serde_json::{Value, json};
 
 use crate::{
@@ -174,7 +174,7 @@ fn check_provider(
     provider: Provider,
     model: Option<String>,
 ) -> anyhow::Result<(String, Value)> {
-    let settings = Settings::new(provider, model.as_deref().unwrap_or_default());
+    let settings = ChatSettings::new(provider, model.as_deref().unwrap_or_default());
     let chat = ChatModel::new(settings, Services::new(sources).into()).map_err(anyhow::Error::msg)?;
     let runtime = tokio::runtime::Runtime::new()?;
     if model.is_none() {

@@ -130,7 +130,7 @@ impl Flags {
             models: Sources::read().models()?,
             players: players_file(self.players.players)?,
             limits: Limits::default(),
-            boards: lab::Settings::USUAL_BOARDS,
+            boards: lab::LabSettings::USUAL_BOARDS,
             lab_cores: server::cores(),
             bundle: viewer()?,
         })

@@ -105,7 +105,7 @@ impl Config {
         let players = self.registry()?.into();
         let (store, recovered) =
             Store::open(&self.data_dir, role, self.durability, &self.conversion_progress)?;
-        let settings = lab::Settings { boards: self.boards, trusts_callers: self.access_token.is_some() };
+        let settings = lab::LabSettings { boards: self.boards, trusts_callers: self.access_token.is_some() };
         Ok(Lab::new(Games::open(store, recovered, players, self.limits).await, settings))
     }
 }

@@ -22,7 +22,7 @@ pub struct GameAccess {
     pub(super) role: Option<Role>,
 }
 
-pub struct Played {
+pub struct AcceptedMove {
     pub snapshot: Arc<Snapshot>,
     /// The number of the caller's move; `None` if a trainee forfeited instead.
     pub ply: Option<usize>,
@@ -106,7 +106,7 @@ impl GameAccess {
         Ok(self.table.run(vec![command]).await?.snapshot)
     }
 
-    pub async fn play(&self, request: MoveRequest, door: Door) -> Result<Played, ApiError> {
+    pub async fn play(&self, request: MoveRequest, door: Door) -> Result<AcceptedMove, ApiError> {
         let seats = self.table.snapshot().game.seats().clone();
         // A centaur's person holds a token of their own, and with it plays as at the board.
         let is_person = self.role.is_some_and(|role| role.color().map(Role::person) == Some(role));
@@ -130,7 +130,7 @@ impl GameAccess {
         } else {
             guard.ply
         };
-        Ok(Played { snapshot, ply, repeated: !changed })
+        Ok(AcceptedMove { snapshot, ply, repeated: !changed })
     }
 
     /// Waits until the machine that is on move in `from` has moved, or will not.

@@ -17,7 +17,7 @@ use std::{
     time::Duration,
 };
 
-pub use access::{GameAccess, Played, machine_move};
+pub use access::{AcceptedMove, GameAccess, machine_move};
 pub use account::{Account, AccountEntry, Closure};
 use cache::GameCache;
 pub use custody::{Custodies, Custody};
@@ -25,7 +25,7 @@ pub use follow::Follower;
 use futures::future::join_all;
 use game::{Game, MatchId, Seat, Setup, Variant};
 use main_table::MainTable;
-pub use main_table::Settings;
+pub use main_table::MainTableSettings;
 use players::Registry;
 use shakmaty::{ByColor, Color};
 pub use store::Naming;
@@ -85,7 +85,7 @@ impl Games {
         limits: Limits,
     ) -> Arc<Self> {
         let RecoveredState { settings, last_alive, games } = recovered;
-        let settings = Settings::from(settings);
+        let settings = MainTableSettings::from(settings);
         let quality = watch::Sender::new(settings.quality);
         let services =
             Arc::new(Services { store, players, quality, last_alive, custodies: Custodies::default() });

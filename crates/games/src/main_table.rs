@@ -12,21 +12,21 @@ use crate::{GameAccess, Games, Table, Watcher};
 
 /// What outlasts the main table's games.
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct MainTableSettings {
     pub main_game: Option<GameId>,
     pub sticky: ByColor<EngineSetting>,
     pub quality: Quality,
 }
 
-impl From<store::Settings> for Settings {
-    fn from(store::Settings { main_game, sticky, eval_quality }: store::Settings) -> Self {
+impl From<store::MainTableRecord> for MainTableSettings {
+    fn from(store::MainTableRecord { main_game, sticky, eval_quality }: store::MainTableRecord) -> Self {
         Self { main_game, sticky, quality: eval_quality.parse().unwrap_or_default() }
     }
 }
 
-impl Settings {
+impl MainTableSettings {
     fn change(&self) -> Change {
-        Change::Settings(store::Settings {
+        Change::Settings(store::MainTableRecord {
             main_game: self.main_game.clone(),
             sticky: self.sticky,
             eval_quality: self.quality.to_string(),
@@ -43,7 +43,7 @@ pub(super) struct MainTable {
 
 #[derive(Clone)]
 struct MainTableState {
-    settings: Settings,
+    settings: MainTableSettings,
     /// The seats as last set, which can be done with no game in progress.
     seats: ByColor<Seat>,
 }
@@ -51,14 +51,17 @@ struct MainTableState {
 impl MainTableState {
     fn seated(&self, seats: ByColor<Seat>) -> Self {
         Self {
-            settings: Settings { sticky: seats.as_ref().map(|seat| seat.setting), ..self.settings.clone() },
+            settings: MainTableSettings {
+                sticky: seats.as_ref().map(|seat| seat.setting),
+                ..self.settings.clone()
+            },
             seats,
         }
     }
 }
 
 impl MainTable {
-    pub fn new(settings: Settings, table: Option<&Arc<Table>>) -> Self {
+    pub fn new(settings: MainTableSettings, table: Option<&Arc<Table>>) -> Self {
         let seats = ByColor::new_with(|color| {
             let mut seat = table.map_or(Seat::agent(), |table| table.snapshot().game.seats()[color].clone());
             seat.set(settings.sticky[color]);
@@ -154,7 +157,7 @@ impl Games {
     pub async fn set_quality(&self, quality: Quality) -> Result<(), ApiError> {
         self.check_is_server()?;
         let mut memory = self.main.memory.lock().await;
-        let settings = Settings { quality, ..memory.settings.clone() };
+        let settings = MainTableSettings { quality, ..memory.settings.clone() };
         self.commit(vec![settings.change()]).await?;
         memory.settings = settings;
         self.services.quality.send_replace(quality);
@@ -164,7 +167,7 @@ impl Games {
         Ok(())
     }
 
-    pub async fn settings(&self) -> Settings {
+    pub async fn settings(&self) -> MainTableSettings {
         self.main.memory.lock().await.settings.clone()
     }
 

@@ -44,20 +44,20 @@ pub use run::{Invitation, OwnedRun, Run, RunPart};
 use tokio::sync::Semaphore;
 
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct LabSettings {
     /// The games that runs between machines may have in play together, and as many again for runs with agents.
     pub boards: usize,
     /// Whether every caller has shown the access token, which is enough to stop any run.
     pub trusts_callers: bool,
 }
 
-impl Settings {
+impl LabSettings {
     pub const USUAL_BOARDS: usize = 32;
 }
 
 pub struct Lab {
     pub games: Arc<Games>,
-    pub settings: Settings,
+    pub settings: LabSettings,
     /// The runs that this process is playing.
     playing: Mutex<HashMap<MatchId, Arc<Run>>>,
     /// The views of runs that have ended, each with its run's revision, so that listing them reads no game again.
@@ -76,7 +76,7 @@ pub struct Lab {
 }
 
 impl Lab {
-    pub fn new(games: Arc<Games>, settings: Settings) -> Arc<Self> {
+    pub fn new(games: Arc<Games>, settings: LabSettings) -> Arc<Self> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let lab = Arc::new(Self {
             games,

@@ -77,7 +77,7 @@ pub trait Player: Send + Sync {
     }
 
     /// The most that one try at a move can cost, in dollars, if that is known.
-    fn dearest_move(&self) -> Option<f64> {
+    fn highest_cost_of_a_try(&self) -> Option<f64> {
         None
     }
 

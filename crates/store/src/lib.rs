@@ -60,7 +60,7 @@ pub struct Record {
 
 /// The main table's settings, which outlast its games.
 #[derive(Debug, Clone, Default)]
-pub struct Settings {
+pub struct MainTableRecord {
     pub main_game: Option<GameId>,
     pub sticky: ByColor<EngineSetting>,
     pub eval_quality: String,
@@ -78,7 +78,7 @@ pub enum Change {
     },
     /// How a game's rematch stands, as JSON.
     Rematch(GameId, String),
-    Settings(Settings),
+    Settings(MainTableRecord),
     Run(Box<RunChange>),
     /// The server is up: after a crash, running clocks are charged to here and no further.
     Alive(Moment),
@@ -124,7 +124,7 @@ pub enum Error {
 /// What a server needs to carry on where the last one stopped.
 #[derive(Debug, Default)]
 pub struct RecoveredState {
-    pub settings: Settings,
+    pub settings: MainTableRecord,
     pub last_alive: Moment,
     /// The main table's game, and those that move or run out of time by themselves.
     pub games: Vec<Record>,

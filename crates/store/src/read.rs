@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
 use super::{
-    DatabaseError, Naming, Record, RecoveredState, Selection, Settings, StatusTest,
+    DatabaseError, MainTableRecord, Naming, Record, RecoveredState, Selection, StatusTest,
     format::{StoredEvent, StoredSettings, StoredSetup},
     search, summary,
 };
@@ -15,7 +15,7 @@ pub const LAST_ALIVE: &str = "last_alive_ms";
 pub const LAST_PROBE: &str = "last_probe_ms";
 
 /// Reads the main table's settings. This must work on every format, since it runs before the migrations.
-pub fn settings(database: &Connection) -> Result<Settings, DatabaseError> {
+pub fn settings(database: &Connection) -> Result<MainTableRecord, DatabaseError> {
     let stored = setting::<StoredSettings>(database, MAIN_TABLE)?;
     Ok(stored.map(StoredSettings::read).transpose()?.unwrap_or_default())
 }

@@ -1,7 +1,7 @@
 //! What a player does.
 
 use game::{Command, Door};
-use games::{Played, machine_move};
+use games::{AcceptedMove, machine_move};
 use wire::{
     DrawReply, DrawRequest, HintReply, HintRequest, LogEntry, MoveReply, MoveRequest, PlayerRequest,
     StateReply, SuggestReply, Suggestion, Verbosity,
@@ -18,7 +18,7 @@ use crate::http::{ApiResult, Body};
 )]
 pub async fn make_move(call: ApiCall, Body(request, warnings): Body<MoveRequest>) -> ApiResult<MoveReply> {
     let access = call.access().await?;
-    let Played { snapshot, ply, repeated } = access.play(request, Door::Api).await?;
+    let AcceptedMove { snapshot, ply, repeated } = access.play(request, Door::Api).await?;
     let Some(played) = ply.and_then(|ply| snapshot.game.log().get(ply)).map(LogEntry::from) else {
         let by = snapshot.game.turn().into();
         let reasons = snapshot.game.forfeit_reasons().iter().map(|reason| reason.reason().into()).collect();

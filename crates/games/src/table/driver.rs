@@ -315,8 +315,9 @@ impl Driver {
             }
             let ready = async {
                 let player = player?;
-                let money = payer
-                    .map(|(custody, entry)| Reservation::wait_for(custody, entry, player.dearest_move()));
+                let money = payer.map(|(custody, entry)| {
+                    Reservation::wait_for(custody, entry, player.highest_cost_of_a_try())
+                });
                 let money = OptionFuture::from(money).await;
                 Ok(DriverStep::Ready(player.prepare(turn).await?, money))
             };

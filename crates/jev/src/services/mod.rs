@@ -10,7 +10,7 @@ use std::{sync::Arc, time::Duration};
 pub use models::{Failure, Key, Meter, Reply, SetupError};
 use models::{
     bill,
-    chat::{ChatModel, Effort, Provider, Services, Settings},
+    chat::{ChatModel, ChatSettings, Effort, Provider, Services},
     tokens,
 };
 pub use protocol::{Brief, Inquiry, JudgeQuestion};
@@ -108,7 +108,8 @@ impl Planner {
     /// A Gemini planner, with the usual model unless one is named.
     pub fn gemini(model: Option<&str>, services: Arc<Services>) -> Result<Self, String> {
         let model = model.map_or(USUAL_PLANNER, |model| model.trim_start_matches("models/"));
-        let settings = Settings { max_tokens: Some(LONGEST_PLAN), ..Settings::new(Provider::Gemini, model) };
+        let settings =
+            ChatSettings { max_tokens: Some(LONGEST_PLAN), ..ChatSettings::new(Provider::Gemini, model) };
         ChatModel::new(settings, services).map(Self::Live)
     }
 

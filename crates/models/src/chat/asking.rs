@@ -5,7 +5,7 @@ use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
 use super::{
-    Answer, ChatModel, Finish, Prompt, Provider, Turn, Unanswered,
+    Answer, ChatModel, Finish, Prompt, Provider, RequestPermit, Unanswered,
     exchange::{Attempt, Connection, GATEWAY_TIMEOUTS},
     format::{Heard, RequestParts, StopReason, anthropic::Abilities},
     gate::{Outlook, Setback},
@@ -20,7 +20,7 @@ const MOST_CONTINUATIONS: u32 = 32;
 
 impl ChatModel {
     /// Sends one request. After a passing failure, every caller waits longer for its turn.
-    pub async fn ask(&self, _turn: Turn, prompt: &Prompt) -> Result<Answer, Unanswered> {
+    pub async fn ask(&self, _turn: RequestPermit, prompt: &Prompt) -> Result<Answer, Unanswered> {
         let connection = self.connection().map_err(|failure| Unanswered(failure, None))?;
         let body = self.body(prompt).map_err(|failure| Unanswered(failure, None))?;
         let key = connection.key.as_ref();

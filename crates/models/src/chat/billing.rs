@@ -57,7 +57,7 @@ impl ChatModel {
     }
 
     /// The most that one request can cost, if its prices are known.
-    pub fn dearest_request(&self) -> Option<f64> {
+    pub fn highest_cost(&self) -> Option<f64> {
         let output = self.settings.max_tokens.map_or(LONGEST_ANSWER, u64::from);
         let tokens = Tokens { input: LONGEST_QUESTION, output, ..Tokens::default() };
         // A flex request may be served, and billed, at the standard tier.

@@ -1,14 +1,14 @@
 //! Which key a model is sent, if any.
 
-use super::{ChatModel, Settings};
+use super::{ChatModel, ChatSettings};
 use crate::{Failure, Key};
 
 impl ChatModel {
     fn key_variables(&self) -> Vec<&str> {
         match &*self.settings {
-            Settings { key_env: Some(name), .. } => vec![name],
-            Settings { base_url: Some(_), .. } => Vec::new(),
-            Settings { provider, .. } => provider.key_variables().into(),
+            ChatSettings { key_env: Some(name), .. } => vec![name],
+            ChatSettings { base_url: Some(_), .. } => Vec::new(),
+            ChatSettings { provider, .. } => provider.key_variables().into(),
         }
     }
 

@@ -25,8 +25,8 @@ pub use provider::Provider;
 use reqwest::Url;
 use serde_json::Value;
 pub use services::{Services, Variables};
-pub use settings::{Api, Effort, Settings, Tier};
-pub use turn::Turn;
+pub use settings::{Api, ChatSettings, Effort, Tier};
+pub use turn::RequestPermit;
 
 use crate::{BYTES_IN_A_TOKEN, Failure};
 
@@ -72,7 +72,7 @@ pub struct Unanswered(pub Failure, pub Option<Usage>);
 
 #[derive(Debug, Clone)]
 pub struct ChatModel {
-    settings: Arc<Settings>,
+    settings: Arc<ChatSettings>,
     base: Url,
     format: Format,
     memory: Arc<ModelMemory>,
@@ -112,7 +112,7 @@ impl Prompt {
 
 impl ChatModel {
     /// Checks the settings and works out the base URL. It sends nothing, and looks for no key.
-    pub fn new(settings: Settings, services: Arc<Services>) -> Result<Self, String> {
+    pub fn new(settings: ChatSettings, services: Arc<Services>) -> Result<Self, String> {
         settings.check()?;
 
         let provider = settings.provider;
@@ -132,13 +132,13 @@ impl ChatModel {
         })
     }
 
-    pub fn settings(&self) -> &Settings {
+    pub fn settings(&self) -> &ChatSettings {
         &self.settings
     }
 
     pub fn with_effort(&self, effort: Effort) -> Self {
         Self {
-            settings: Settings { effort: Some(effort), ..(*self.settings).clone() }.into(),
+            settings: ChatSettings { effort: Some(effort), ..(*self.settings).clone() }.into(),
             ..self.clone()
         }
     }

@@ -43,7 +43,7 @@ keywords! {
 }
 
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct ChatSettings {
     pub provider: Provider,
     pub model: String,
     /// Another server than the provider's. The provider's key is not sent there, unless `key_env` names it.
@@ -91,7 +91,7 @@ impl Provider {
     }
 }
 
-impl Settings {
+impl ChatSettings {
     /// From how few to how many tokens the model's answer to a chess position usually has, thought included.
     pub fn usual_output(&self) -> (u64, u64) {
         let (short, long) = match self.effort {

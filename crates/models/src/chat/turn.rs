@@ -21,14 +21,14 @@ const MOST_SLOTS: u64 = 1024;
 const PATIENCE_WITH_A_LOCAL_SERVER: Duration = Duration::from_secs(3);
 
 /// The right to send one request.
-pub struct Turn {
+pub struct RequestPermit {
     /// One of a local server's slots, held so that no request waits in the server's own queue.
     _slot: Option<OwnedSemaphorePermit>,
 }
 
 impl ChatModel {
     /// Returns when the next request may go out. It fails only if someone has to mend something.
-    pub async fn wait_for_turn(&self) -> Result<Turn, Failure> {
+    pub async fn wait_for_turn(&self) -> Result<RequestPermit, Failure> {
         let slots = self.services.slots(&self.base);
         let slot = match slots.get_or_try_init(|| self.find_slots()).await {
             Ok(Some(slots)) => slots.clone().acquire_owned().await.ok(),
@@ -38,7 +38,7 @@ impl ChatModel {
         loop {
             self.memory.gate.pass(self.settings.spacing).await;
             match self.memory.listing.get_or_try_init(|| self.find_listing()).await {
-                Ok(_) => return Ok(Turn { _slot: slot }),
+                Ok(_) => return Ok(RequestPermit { _slot: slot }),
                 Err(Failure::Passing(_)) => {}
                 Err(lasting) => return Err(lasting),
             }

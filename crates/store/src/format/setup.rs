@@ -13,7 +13,7 @@ use shakmaty::{ByColor, Chess, Position};
 use super::{
     DatabaseError, hint, hint_name, legal_move, level, millis, move_text, occupant, older, unknown, word,
 };
-use crate::{Record, Settings};
+use crate::{MainTableRecord, Record};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct StoredSetup {
@@ -232,8 +232,8 @@ impl StoredSetup {
     }
 }
 
-impl From<&Settings> for StoredSettings {
-    fn from(settings: &Settings) -> Self {
+impl From<&MainTableRecord> for StoredSettings {
+    fn from(settings: &MainTableRecord) -> Self {
         Self {
             game: settings.main_game.as_deref().map(str::to_owned),
             white: StoredMachine::new(settings.sticky.white),
@@ -244,8 +244,8 @@ impl From<&Settings> for StoredSettings {
 }
 
 impl StoredSettings {
-    pub(crate) fn read(self) -> Result<Settings, DatabaseError> {
-        Ok(Settings {
+    pub(crate) fn read(self) -> Result<MainTableRecord, DatabaseError> {
+        Ok(MainTableRecord {
             main_game: self.game.map(GameId::from),
             sticky: ByColor { white: self.white.read()?, black: self.black.read()? },
             eval_quality: self.eval_quality,

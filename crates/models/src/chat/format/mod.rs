@@ -10,7 +10,9 @@ mod responses;
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use super::{Api, Finish, Message, Prompt, Provider, Settings, provider::is_openai_itself, trouble::Trouble};
+use super::{
+    Api, ChatSettings, Finish, Message, Prompt, Provider, provider::is_openai_itself, trouble::Trouble,
+};
 use crate::{Tokens, tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +27,7 @@ pub enum Format {
 
 /// All that one request is made from.
 pub struct RequestParts<'a> {
-    pub settings: &'a Settings,
+    pub settings: &'a ChatSettings,
     pub base: &'a Url,
     pub prompt: &'a Prompt,
     pub claude: anthropic::Abilities,
@@ -63,7 +65,7 @@ pub enum StopReason {
 }
 
 impl Format {
-    pub fn of(settings: &Settings, base: &Url) -> Self {
+    pub fn of(settings: &ChatSettings, base: &Url) -> Self {
         match (settings.provider, settings.api) {
             (_, Some(Api::Chat)) => Self::Chat,
             (_, Some(Api::Completions)) => Self::Completions,
@@ -242,7 +244,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// Limits which hosts OpenRouter may use. It would otherwise use one that drops the effort or the schema.
-fn choose_host(body: &mut Value, settings: &Settings) {
+fn choose_host(body: &mut Value, settings: &ChatSettings) {
     if settings.provider == Provider::OpenRouter {
         set(body, "provider.require_parameters", true);
         set(body, "provider.only", settings.host.clone().map(|host| vec![host]));
@@ -256,7 +258,7 @@ mod tests {
     /// No stand-in can have OpenAI's own address.
     #[test]
     fn only_openai_itself_is_asked_by_the_responses_api_unasked() {
-        let settings = Settings::new(Provider::OpenAi, "any");
+        let settings = ChatSettings::new(Provider::OpenAi, "any");
         let format = |url: &str| Format::of(&settings, &Provider::OpenAi.base(url).expect("a URL"));
         assert_eq!(format(Provider::OpenAi.usual_url()), Format::Responses);
         assert_eq!(format("https://api.openai.com.example.org/v1"), Format::Chat);

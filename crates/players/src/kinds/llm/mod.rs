@@ -73,8 +73,8 @@ impl Player for LlmPlayer {
         Some(Preview { prompt: self.questioner.question(log).ok()?, quote: self.chat.quote(), usual_output })
     }
 
-    fn dearest_move(&self) -> Option<f64> {
-        self.chat.dearest_request()
+    fn highest_cost_of_a_try(&self) -> Option<f64> {
+        self.chat.highest_cost()
     }
 
     fn prepare(&self, turn: Turn) -> BoxFuture<'_, Result<Ready, Fault>> {
@@ -94,7 +94,7 @@ impl Player for LlmPlayer {
 }
 
 impl LlmPlayer {
-    async fn choose(self, turn: Turn, slot: chat::Turn, prompt: Prompt, meter: Meter) -> Choice {
+    async fn choose(self, turn: Turn, slot: chat::RequestPermit, prompt: Prompt, meter: Meter) -> Choice {
         let request = async move {
             let sent = Instant::now();
             match self.chat.ask(slot, &prompt).await {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use game::{PlayerSpec, SpecError};
-use models::chat::{Api, Provider, Settings};
+use models::chat::{Api, ChatSettings, Provider};
 use serde_json::Value;
 use wire::OptionInfo;
 
@@ -35,7 +35,7 @@ pub const OPTIONS: [OptionInfo; 16] = [
     OptionInfo::new("rpm", "Requests a minute, over all its games").incidental(),
 ];
 
-pub fn of(spec: &PlayerSpec) -> Result<Settings, SpecError> {
+pub fn of(spec: &PlayerSpec) -> Result<ChatSettings, SpecError> {
     let (provider, model) = spec.argument().split_once('/').unwrap_or((spec.argument(), ""));
     let provider: Provider = provider
         .parse()
@@ -61,8 +61,8 @@ pub fn of(spec: &PlayerSpec) -> Result<Settings, SpecError> {
     let max_tokens = number(spec, "max_tokens", 1.0, 1e7)?.map(|most| most as u32);
     let usual_max_tokens = (api == Some(Api::Completions)).then_some(CONTINUATION_LENGTH);
 
-    let usual = Settings::new(provider, model);
-    Ok(Settings {
+    let usual = ChatSettings::new(provider, model);
+    Ok(ChatSettings {
         base_url: text(spec, "base_url").map(Into::into),
         key_env: key_env.map(Into::into),
         effort: keyword(spec, "effort")?,
