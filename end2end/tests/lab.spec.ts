@@ -44,12 +44,12 @@ test.describe(() => {
     await page.goto(`${server.viewer}/matches`);
     const form = page.getByRole("form", { name: "Rate a player" });
     await form.getByLabel("Player").selectOption("");
-    await form.getByLabel("Its options").fill("<b>leela");
+    await form.getByLabel("Options").fill("<b>leela");
     await form.getByRole("button").first().click();
     await expect(form.getByRole("alert")).toContainText('The player "<b>leela" cannot be used');
-    await expect(form.getByLabel("Its options")).toHaveValue("<b>leela");
+    await expect(form.getByLabel("Options")).toHaveValue("<b>leela");
     await form.getByLabel("Player").selectOption("agent");
-    await form.getByLabel("Its options").fill("name=<i>Mine");
+    await form.getByLabel("Options").fill("name=<i>Mine");
     await expect(page.getByText("Live", { exact: true })).toBeVisible();
     await form.evaluate((sent: HTMLFormElement) => {
       sent.requestSubmit();

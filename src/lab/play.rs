@@ -117,7 +117,7 @@ fn table(rows: &[(String, PlayedRun)]) -> String {
     let columns: [(&str, CellOfReport); 6] = [
         ("Score", |report| Some(report.score.to_string())),
         (&against, |report| Some(report.elo() + if report.mock { " (mock)" } else { "" })),
-        ("Legal", |report| {
+        ("Legal moves", |report| {
             report.conduct.a.legal_share().filter(|_| is_chat_model(report)).map(share_in_words)
         }),
         ("Forfeits", |report| {

@@ -53,7 +53,7 @@ pub fn run(flags: Flags) -> anyhow::Result<()> {
     if let Some(found) = given.as_ref().map(Vec::len)
         && count.is_some_and(|count| (found as u32) < count)
     {
-        say(format!("The file has only {found} puzzles."));
+        say(format!("The file has only {}.", game::counted(found, "puzzle")));
     }
 
     process::run(async |mut stop| {

@@ -66,7 +66,7 @@ fn score<S: Scorer, R: Display + Serialize>(
     let missing_games = scorer.missing_games();
     let mut notes = Vec::new();
     if skipped > 0 {
-        notes.push(format!("\nSkipped:  {skipped} games"));
+        notes.push(format!("\nSkipped:  {}", game::counted(skipped, "game")));
     }
     if missing_games > 0 {
         notes

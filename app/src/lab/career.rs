@@ -47,14 +47,14 @@ fn headline(row: &Ranked) -> String {
 fn figures(Career { row, other_names, .. }: &Career) -> Vec<(String, String)> {
     let [_, _, _, score, legal, forfeits, time, cost] = row.cells();
     let lines = [
-        ("Stands", row.place_in_words().as_deref().map(sentence)),
+        ("Level", row.place_in_words().as_deref().map(sentence)),
         ("Wins, draws and losses", Some(score)),
-        ("Legal answers", row.legal_share.map(|_| legal)),
+        ("Legal moves", row.legal_share.map(|_| legal)),
         ("Games forfeited", row.forfeit_share.map(|_| forfeits)),
-        ("Time for a move", row.mean_think_ms.map(|_| time)),
-        ("Cost of a game", row.cost_per_game.map(|_| cost)),
+        ("Time per move", row.mean_think_ms.map(|_| time)),
+        ("Cost per game", row.cost_per_game.map(|_| cost)),
         ("Puzzles", (!row.puzzles.is_empty()).then(|| row.puzzle_cell())),
-        ("Who exactly", row.identity.clone()),
+        ("Identity", row.identity.clone()),
         ("Also known as", (!other_names.is_empty()).then(|| other_names.join("; "))),
     ];
     lines.into_iter().filter_map(|(label, text)| Some((label.into(), text?))).collect()
@@ -74,7 +74,7 @@ fn opponents(career: &Career, links: &Links) -> Option<AnyView> {
     };
     let table = view! {
         <table class="opponents">
-            <thead><tr><th>"Against"</th> <th>"Its Elo"</th> <th>"Score"</th> <th>"Points"</th></tr></thead>
+            <thead><tr><th>"Opponent"</th> <th>"Elo"</th> <th>"Score"</th> <th>"Points"</th></tr></thead>
             <tbody>{each(&career.opponents, line)}</tbody>
         </table>
     };
@@ -85,7 +85,7 @@ fn runs(runs: &[CountedRun], links: &Links) -> Option<AnyView> {
     let entry = |CountedRun { id, date, command }: &CountedRun| {
         view! { <dt><a href=links.run(id)>{format!("{date}, run {id}")}</a></dt> <dd><code>{command.clone()}</code></dd> }
     };
-    let section = view! { <section class="card"><h3>"Its runs, and the commands that repeat them"</h3> <dl>{each(runs, entry)}</dl></section> };
+    let section = view! { <section class="card"><h3>"Runs, and the commands that repeat them"</h3> <dl>{each(runs, entry)}</dl></section> };
     (!runs.is_empty()).then(|| section.into_any())
 }
 
@@ -104,7 +104,7 @@ fn games(career: &Career, links: &Links) -> Option<AnyView> {
     );
     let section = view! {
         <section class="card" id="games">
-            <h3>"Its games"</h3>
+            <h3>"Games"</h3>
             {each(career.opponents.iter().filter(|opponent| !opponent.games.is_empty()), against)}
             {(unlisted > 0).then(|| view! { <p class="muted">{note}</p> })}
         </section>

@@ -80,7 +80,7 @@ fn fault(kind: RunKind, message: &str) -> FormError {
 fn forecast(forecast: &Forecast) -> AnyView {
     let player = |player: &PlayerForecast| {
         let prompt =
-            |prompt: String| view! { <details><summary>"Its prompt"</summary><pre>{prompt}</pre></details> };
+            |prompt: String| view! { <details><summary>"Prompt"</summary><pre>{prompt}</pre></details> };
         view! { <h3><bdi>{player.price.player.clone()}</bdi></h3> {facts(player.facts())} {player.prompt.clone().map(prompt)} }
     };
     view! {
@@ -193,7 +193,7 @@ impl NewRunForm<'_> {
             <div class="pairs entrant">
                 {self.labelled(label, name, select)}
                 <label class="model-name">"Model name" {text(MODEL, "As gpt-5")}</label>
-                <label class="options">"Its options" {text(OPTIONS, "As name=Mine")}</label>
+                <label class="options">"Options" {text(OPTIONS, "As name=Mine")}</label>
             </div>
         }
         .into_any()
@@ -210,7 +210,7 @@ impl NewRunForm<'_> {
         let more = view! { <textarea name=MORE_PLAYERS rows="2" placeholder="None, or as stockfish:3">{self.value(MORE_PLAYERS, "")}</textarea> };
         view! {
             <div class="choices">{each(self.choices, group)}</div>
-            {self.labelled("More players, one a line", PLAYERS, more)}
+            {self.labelled("More players, one per line", PLAYERS, more)}
         }
         .into_any()
     }

@@ -62,7 +62,7 @@ fn pools(board: &Leaderboard, links: &Links) -> Option<AnyView> {
     let item = |PoolSummary { id, terms, games }: &PoolSummary| {
         let current = (*id == board.pool).then_some("page");
         Some(
-            view! { <a href=links.pool(id)? title=terms.clone() aria-current=current>{format!("{id} · {games} games")}</a> },
+            view! { <a href=links.pool(id)? title=terms.clone() aria-current=current>{format!("{id} · {}", game::counted(games, "game"))}</a> },
         )
     };
     let items: Vec<_> = board.pools.iter().filter_map(item).collect();
@@ -84,7 +84,7 @@ fn ranking(board: &Leaderboard, links: &Links) -> AnyView {
         {legend()}
         {each(groups(&board.players), |group| against_cost(group, &board.human_anchors))}
         {section("Where they stand", |row| Some(sentence(&row.place_in_words()?).into_any()))}
-        {section("Who exactly played, and how to repeat it", |row| Some(with_command(row.identity.clone()?, &row.repeat_command)))}
+        {section("Identities, and how to repeat the run", |row| Some(with_command(row.identity.clone()?, &row.repeat_command)))}
         {about(board, links)}
     }
     .into_any()
@@ -179,7 +179,7 @@ fn against_cost(group: &[Ranked], anchors: &[HumanAnchor]) -> Option<AnyView> {
                 {each(least as i32..=most as i32, cost_tick)}
                 {each(anchors.iter().rev().zip(anchor_heights), landmark)}
                 {each(priced.into_iter().zip(label_heights), point)}
-                <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"Cost of a game"</text>
+                <text x={LEFT.midpoint(RIGHT)} y={HEIGHT - 6.0} text-anchor="middle">"Cost per game"</text>
             </svg>
         </section>
     };

@@ -37,7 +37,7 @@ pub fn table(MatchList { matches, tournaments, .. }: MatchList, is_newest: bool)
     } else {
         view! {
             <table class="card runs">
-                <thead><tr><th>"Run"</th><th>"Answer"</th><th class="minor">"Played"</th></tr></thead>
+                <thead><tr><th>"Run"</th><th>"Result"</th><th class="minor">"Played"</th></tr></thead>
                 <tbody>{each(&runs, row)}</tbody>
             </table>
         }

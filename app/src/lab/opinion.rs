@@ -27,14 +27,14 @@ pub fn of_a_player(
 
     let facts = [
         ("Stockfish", verdict.as_ref().map(verdict_in_words)),
-        ("Its own score", search.map(|(score, depth)| format!("{score} at depth {depth}"))),
+        ("Own score", search.map(|(score, depth)| format!("{score} at depth {depth}"))),
         (
-            "Its judge",
+            "Judge",
             judgement.as_ref().and_then(|judgement| {
                 wire::judgement_in_words(judgement).reduce(|all, more| format!("{all}. {more}"))
             }),
         ),
-        ("Its candidates", judgement.as_ref().map(candidates)),
+        ("Candidates", judgement.as_ref().map(candidates)),
         ("Cost", (usage.requests > 0 && !is_mock).then_some(cost)),
     ];
     view! {

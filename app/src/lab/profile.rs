@@ -82,7 +82,7 @@ fn worst_move(worst: &WorstMove, links: &Links) -> AnyView {
             <div>
                 <h4><a href=links.game_at(&worst.game, worst.ply)><bdi>{worst.title()}</bdi></a></h4>
                 <p>{worst.explanation()}</p>
-                {worst.reasoning.clone().map(|text| remark("thought", "Its reasoning", text))}
+                {worst.reasoning.clone().map(|text| remark("thought", "Reasoning", text))}
             </div>
         </article>
     }

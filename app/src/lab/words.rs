@@ -14,7 +14,7 @@ pub fn ending(keyword: &str) -> String {
     match (keyword.parse::<Status>(), keyword.parse::<ForfeitReason>()) {
         (Ok(known), _) => status(known).into(),
         (_, Ok(forfeit)) => sentence(forfeit.reason()),
-        _ if keyword == "max_plies" => "Drawn at the longest length".into(),
+        _ if keyword == "max_plies" => "Drawn at the move limit".into(),
         _ => sentence(&plain(keyword)),
     }
 }

@@ -73,6 +73,6 @@ pub use setup::Setup;
 pub use solution::{Demand, Solution};
 pub use spec::{Amendment, PlayerSpec, SpecError};
 pub use state::Game;
-pub use text::{Chat, Name, Reasoning, Text};
+pub use text::{Chat, Name, Reasoning, Text, counted};
 pub use usage::{Dollars, ModelUse, Usage};
 pub use variant::{Variant, chess960_start};

@@ -44,3 +44,9 @@ fn head(text: &str, limit: usize) -> &str {
     let starts = text.grapheme_indices(true).map(|(start, _)| start);
     &text[..starts.take_while(|&start| start <= overflow).last().unwrap_or(0)]
 }
+
+/// "1 game" or "2 games", for a noun whose plural ends in s.
+pub fn counted(number: impl std::fmt::Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}

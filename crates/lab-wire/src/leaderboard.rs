@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use game::counted;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -74,11 +75,7 @@ impl Leaderboard {
 
     /// Says which games the table rests on, and which it leaves out.
     pub fn basis(&self) -> String {
-        let runs = match self.runs {
-            0 => String::new(),
-            1 => " of 1 run".into(),
-            runs => format!(" of {runs} runs"),
-        };
+        let runs = if self.runs == 0 { String::new() } else { format!(" of {}", counted(self.runs, "run")) };
         let left_out: Vec<_> =
             self.left_out.iter().map(|part| format!("{} {}", part.games, part.reason)).collect();
         let left_out = if left_out.is_empty() {
@@ -86,7 +83,7 @@ impl Leaderboard {
         } else {
             format!(" Games left out: {}.", left_out.join("; "))
         };
-        format!("From {} games{runs}.{left_out}", self.games)
+        format!("From {}{runs}.{left_out}", counted(self.games, "game"))
     }
 }
 
@@ -114,7 +111,7 @@ impl fmt::Display for Leaderboard {
 
         write!(f, "Terms: {}.\n{}", self.terms(), self.basis())?;
         for PoolSummary { id, terms, games } in self.other_pools() {
-            write!(f, "\n  --pool {id} has {games} games: {terms}")?;
+            write!(f, "\n  --pool {id} has {}: {terms}", counted(games, "game"))?;
         }
         Ok(())
     }

@@ -165,8 +165,8 @@ impl Profile {
     /// Says which games the figures come from.
     pub fn basis(&self) -> String {
         let games = match &self.pool {
-            Some(pool) => format!("{} games in the pool {pool}", self.score.games),
-            None => format!("{} games outside runs", self.score.games),
+            Some(pool) => format!("{} in the pool {pool}", game::counted(self.score.games, "game")),
+            None => format!("{} outside runs", game::counted(self.score.games, "game")),
         };
         let is_part = self.examined_games < self.score.games as usize;
         let part = if is_part {

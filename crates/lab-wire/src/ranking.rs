@@ -58,8 +58,16 @@ pub struct Ranked {
 }
 
 impl Ranked {
-    pub const COLUMNS: [&str; 8] =
-        ["Elo", "95% interval", "Above next", "Score", "Legal", "Forfeits", "A move", "A game"];
+    pub const COLUMNS: [&str; 8] = [
+        "Elo",
+        "95% interval",
+        "Above next",
+        "Score",
+        "Legal moves",
+        "Forfeits",
+        "Time per move",
+        "Cost per game",
+    ];
 
     /// The rating that a table may show. A reader would quote a provisional figure on the ladder as a rating,
     /// so that is left out.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use game::{Dollars, Usage};
+use game::{Dollars, Usage, counted};
 use stats::Estimate;
 
 use crate::{
@@ -38,9 +38,9 @@ impl Report {
             |rung: &crate::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
         let pairs = self.pentanomial.map(|count| count.to_string()).join(", ");
         let of_games = [
-            ("Score", Some(format!("{} in {} games", self.score, self.score.games))),
+            ("Score", Some(format!("{} in {}", self.score, counted(self.score.games, "game")))),
             (if is_rating { "Rating" } else { "Elo" }, Some(self.elo())),
-            ("Stands", self.landmarks.clone()),
+            ("Level", self.landmarks.clone()),
             ("Human", self.human.map(|human| human.to_string())),
             (
                 "Scale",
@@ -55,7 +55,7 @@ impl Report {
             ),
             ("Pairs", (self.basis == Basis::Pairs).then(|| format!("{pairs} (0 to 2 points)"))),
             ("Pairs", (self.basis == Basis::Games).then(|| "too few can be told, so single games are counted".into())),
-            ("Against", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
+            ("Opponents", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
             ("SPRT", self.sprt.as_ref().map(ToString::to_string)),
             ("Scale", self.sprt.as_ref().map(SprtStanding::scale_in_words)),
             ("Endings", listed(&self.endings, ending)),
@@ -166,7 +166,7 @@ impl Conduct {
             ..
         } = self;
         let parts = [
-            mean_think_ms.map(|think| format!("{moves} moves, {think} ms each")),
+            mean_think_ms.map(|think| format!("{}, {think} ms each", counted(moves, "move"))),
             [unreadable, illegal, ambiguous].iter().any(|&&tries| tries > 0).then(|| {
                 format!("bad tries: {unreadable} unreadable, {illegal} illegal, {ambiguous} ambiguous")
             }),
@@ -251,7 +251,7 @@ pub(super) fn bill(usage: Usage) -> Option<String> {
         }
     };
     let counts = match input_tokens + output_tokens {
-        0 => format!("{requests} requests"),
+        0 => counted(requests, "request"),
         _ => format!("{requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}"),
     };
     Some(format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))

@@ -93,7 +93,7 @@ pub struct NewGame {
     pub friend_limits: HashMap<Engine, HashMap<TierKey, Option<Limit>>>,
     /// Default `standard`.
     pub variant: Option<Variant>,
-    /// Chess960's starting position, 0 to 959. Default: one by lot.
+    /// Chess960's starting position, 0 to 959. Default: a random one.
     #[serde(deserialize_with = "ranges::position")]
     pub position: Option<u16>,
     /// Start from this position.

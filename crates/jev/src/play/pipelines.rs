@@ -79,7 +79,7 @@ impl<'a> JudgeSession<'a> {
         let chosen = near.choose(&mut self.shortlist.rng.clone()).copied().unwrap_or(top);
         if chosen.rank != top.rank {
             self.note(format!(
-                "Drawn by lot from the {} moves within {band} of the best composite, {}'s.",
+                "Drawn at random from the {} moves within {band} of the best composite, {}'s.",
                 near.len(),
                 top.san
             ));

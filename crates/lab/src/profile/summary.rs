@@ -78,7 +78,9 @@ fn unfinished_wins(Profile { player, play, .. }: &Profile, halves: &[ReviewedSid
     let drawn: u32 = endings.values().sum();
     let (ending, _) = commonest_first(&endings).into_iter().next()?;
     let missed = play.reasons.get(&ReasonKind::MissesMate).filter(|&&missed| missed >= drawn);
-    let mates = missed.map(|missed| format!(", and {missed} moves missed a mate")).unwrap_or_default();
+    let mates = missed
+        .map(|missed| format!(", and {} missed a mate", game::counted(missed, "move")))
+        .unwrap_or_default();
     let sentence = format!(
         "{player} fails to finish won games: of {} won positions {drawn} ended in a draw, most often by {}{mates}.",
         play.conversion.of,

@@ -40,7 +40,7 @@ pub fn JevFields(inputs: Inputs, color: Color) -> impl IntoView {
         ("Depth, in half-moves", "search.depth", &"The preset's"),
         ("Search time, ms", "search.budget_ms", &SEARCH_BUDGET.as_millis()),
         ("Band, 0 to 1", "search.band", &"The preset's"),
-        ("Least confidence, 0 to 1", "judge.min_confidence", &0),
+        ("Minimum confidence, 0 to 1", "judge.min_confidence", &0),
     ];
     let numbers = numbers.map(|(label, name, blank)| inputs.number(label, &format!("{color}_{name}"), blank));
     let switch = move |(name, label)| inputs.check(label, format!("{color}_judge.{name}"));

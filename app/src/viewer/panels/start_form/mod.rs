@@ -101,7 +101,7 @@ pub fn StartForm(
                     </div>
                     <div class="pairs">
                         {inputs.check("Chess960", CHESS960.into())}
-                        {inputs.number("Its position, 0 to 959", POSITION, &"By lot")}
+                        {inputs.number("Starting position, 0 to 959", POSITION, &"Random")}
                     </div>
                     {inputs.beginning()}
                 </details>
