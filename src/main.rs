@@ -4,6 +4,7 @@ mod bench;
 mod caller;
 mod engine;
 mod folders;
+mod help;
 mod key;
 mod lab;
 mod maia;
@@ -21,13 +22,13 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// A request's memory is often freed on another thread than the one that took it, which is slow with glibc's allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// A chess server where people, AI agents and engines play each other.
+/// Play chess, and rate language models, agents and engines.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
@@ -39,21 +40,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve the REST API and the viewer (the default)
+    /// Start the server, with the board and the REST API (the default)
     Serve(serve::Flags),
-    /// Speak MCP on standard input and output, joining the server that these flags describe or else starting it
-    Mcp(serve::Flags),
-    /// Speak UCI for a model, Jev or a rung, so that any GUI or match runner can use it
-    Uci(engine::Flags),
     /// Play a match between two players, and report the difference in Elo
     Match(Box<lab::play::Flags>),
-    /// Rate one player or several on the ladder
+    /// Rate one or more players, against opponents of known strength
     Rate(Box<lab::rate::Flags>),
     /// Have a player solve puzzles: rated ones, a test suite, or fresh ones
     Puzzles(Box<lab::puzzles::Flags>),
     /// Rank several players by a round robin or a gauntlet
     Tournament(Box<lab::tournament::Flags>),
-    /// Rank the players of all finished games in the data folder, and publish that
+    /// Show the table of all players, or publish it as a site
     Leaderboard(lab::leaderboard::Flags),
     /// Say why a player loses: its endings, illegal answers, mistakes and worst moves
     Profile(Box<lab::profile::Flags>),
@@ -71,13 +68,17 @@ enum Command {
     Report(lab::report::Flags),
     /// Have Stockfish judge each move of the games in a PGN file
     Review(lab::review::Flags),
+    /// Serve MCP on standard input and output; it joins a running server, or starts one
+    Mcp(serve::Flags),
+    /// Run any player as a UCI engine, for a GUI, fastchess or lichess-bot
+    Uci(engine::Flags),
     /// Measure Jev's judge on positions whose answers are known
     Experiment(lab::experiment::Flags),
     /// Show the ladder's ratings, or measure them again
     Ladder(lab::ladder::Flags),
     /// List Maia's networks, or download them
     Maia(maia::Flags),
-    /// Keep, check or remove the keys of model services
+    /// Store, check or remove API keys
     Key(key::Flags),
     /// Say how old the list of models' prices is, or fetch a newer one
     Prices(prices::Flags),
@@ -85,12 +86,13 @@ enum Command {
     Skill(skill::Flags),
     /// Print a shell's completions
     Completions { shell: clap_complete::Shell },
-    /// Measure the search, and a server of its own
+    /// Benchmark the search and the server
     Bench(bench::Flags),
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::with_common_flags_first(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     output::start_log();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(flags) => serve::run(flags),
@@ -120,6 +122,14 @@ fn main() -> ExitCode {
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        // Whoever reads the output has had enough, as `head` does.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             output::say(format!("error: {error:#}"));
             if error.is::<process::Interrupted>() {

@@ -13,7 +13,7 @@ use crate::output::say;
 #[derive(Clone, clap::Args)]
 #[group(id = "openings")]
 pub struct Flags {
-    /// Of a file's openings; random is fixed by the seed [default: sequential]
+    /// The order of a book file's openings; the seed fixes a random one [default: sequential]
     #[arg(long, value_name = "ORDER")]
     book_order: Option<BookOrder>,
     /// Cut a file's openings to this length

@@ -9,7 +9,7 @@ use crate::{output::Output, serve};
 #[derive(Clone, Copy, clap::Args)]
 #[group(id = "forecasting")]
 pub struct Flags {
-    /// Call no model: show each one's prompt and price, and the likely requests, dollars and hours
+    /// Show the prompt, the price and the likely cost, and call no model
     #[arg(long, conflicts_with = "resume")]
     pub dry_run: bool,
 }

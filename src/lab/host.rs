@@ -40,13 +40,13 @@ const HANDOVER: Duration = Duration::from_secs(2);
 #[derive(Clone, clap::Args)]
 #[group(id = "hosting")]
 pub struct Flags {
-    /// Write the games here as standard PGN, in place of what the file holds
+    /// Write the games to this PGN file, replacing it
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// standard, or cutechess for comments as {+0.31/12 0.52s}
     #[arg(long, value_name = "FORMAT", default_value_t = Format::Standard, requires = "pgn")]
     pgn_format: Format,
-    /// Serve the pages while the run is played; any server on the same data folder shows it too
+    /// Show the games live in your browser
     #[arg(long)]
     watch: bool,
     #[command(flatten, next_help_heading = "Engines, storage, and the server for agents")]
@@ -57,7 +57,7 @@ pub struct Flags {
 #[derive(Clone, clap::Args)]
 #[group(id = "starting")]
 pub struct StartFlags {
-    /// Go on with the last run that had the same players and terms
+    /// Resume the last run that had the same players and terms
     #[arg(long)]
     pub resume: bool,
     #[command(flatten)]

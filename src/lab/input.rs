@@ -25,7 +25,7 @@ const UNREAD_FORMATS: [(&[&str], &str); 4] = [
 #[derive(Clone, Copy, clap::Args)]
 #[group(id = "input")]
 pub struct Flags {
-    /// Of a file that is not UTF-8 and has no byte order mark, as latin1
+    /// The encoding of a file that is not UTF-8, such as latin1
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
 }

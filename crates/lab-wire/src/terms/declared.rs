@@ -66,7 +66,7 @@ terms! {
         /// How many hints of each kind an agent has in each game.
         #[serde(deserialize_with = "ranges::hints")]
         hints: u32 = 0 => Term::new("Agent's hints", Input::Whole("N")).only_in(GAMES),
-        /// Without aids, an agent is shown neither the analysis nor the legal moves.
+        /// Without aids, an agent is given neither the analysis nor the legal moves.
         aids: bool = true => Term::new("No analysis or legal moves for an agent", Input::Switch(false))
             .with_flag("no-aids"),
     }
@@ -84,7 +84,7 @@ terms! {
 
     /// How much is played, and how fast. A resumed run may have others.
     pub struct ExtentTerms {
-        /// Stop a rating once its 95% interval reaches no further than this either way.
+        /// Stop a rating once its 95% interval is within plus or minus this many Elo.
         #[serde(deserialize_with = "within::<_, _, 1, 2000>")]
         margin: u32 => Term::new("Until within ± Elo", Input::Whole("ELO"))
             .usually("100, unless games is given")
@@ -110,14 +110,14 @@ terms! {
             .usually("100, or all of a suite")
             .only_in(&[Puzzles])
             .main(),
-        /// Stop once the games tell which of two leads of the first player is nearer to the truth: 0,10. It also takes
+        /// Stop once an SPRT decides between two Elo leads of the first player, such as 0,10. It also takes
         /// alpha=, beta= and model=normalized.
         #[serde(deserialize_with = "object_or_text")]
         sprt: SprtTerms => Term::new("SPRT", Input::shorthand::<SprtTerms>("ELO0,ELO1", Some("0,10")))
             .only_in(&[Match]),
-        /// No request to a model starts once the whole run has cost this many dollars.
+        /// Stop the run once it has cost this many dollars. It can be resumed.
         budget: Budget => Term::new("Budget, dollars", Input::Dollars).usually("no limit").main(),
-        /// The most games at a time. An agent plays them by asking `next` with a `slot`.
+        /// How many games are played at once. An agent asks `next` for each with a `slot`.
         #[serde(deserialize_with = "within::<_, _, 1, 256>")]
         concurrency: u32 => Term::new("Games at a time", Input::Whole("N"))
             .usually("1 with an agent, 8 with a model, else one per core")
@@ -138,7 +138,12 @@ fn search_limits() -> Input {
             "N",
             "Plies to search, for each engine or Jev with no limit of its own.",
         ),
-        part("nodes", "Search nodes", "N", "Nodes to search, likewise."),
-        part("movetime_ms", "Search time, ms", "MS", "Milliseconds to search, likewise."),
+        part("nodes", "Search nodes", "N", "Nodes to search, for each engine with no limit of its own."),
+        part(
+            "movetime_ms",
+            "Search time, ms",
+            "MS",
+            "Milliseconds to search, for each engine or Jev with no limit of its own.",
+        ),
     ])
 }
