@@ -1,5 +1,7 @@
 //! Rows gathered into tables, for the terminal and the page alike.
 
+use comfy_table::{CellAlignment, Table, presets};
+
 use crate::{HumanAnchor, Ranked};
 
 /// Rows that can be compared, under the words that say how.
@@ -158,13 +160,14 @@ pub(crate) fn tables(sections: &[Section]) -> String {
 
 /// Lays rows out as a text table. The first column is aligned to the left, and the others to the right.
 pub fn aligned(rows: Vec<Vec<String>>) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
-    let cell = |(column, (text, &width)): (usize, (&String, &usize))| {
-        if column == 0 { format!("{text:<width$}") } else { format!("  {text:>width$}") }
-    };
-    let line = |row: &Vec<String>| {
-        row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        if index == 0 {
+            column.set_padding((0, 0));
+        } else {
+            column.set_padding((2, 0)).set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }

@@ -77,7 +77,7 @@ impl Access {
 
     fn check(&self, head: &Parts, has_tried: bool) -> Result<(), ApiError> {
         let sent = sent_token(head).map(|token| self.is_token(&token));
-        if sent == Some(true) || cookie(&head.headers, COOKIE).is_some_and(|pass| self.is_pass(pass)) {
+        if sent == Some(true) || cookie(&head.headers, COOKIE).is_some_and(|pass| self.is_pass(&pass)) {
             Ok(())
         } else if sent.is_some() || has_tried {
             Err(ErrorCode::WrongAccessToken

@@ -3,8 +3,9 @@
 use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
-    http::{HeaderMap, header, request::Parts},
+    http::{HeaderMap, request::Parts},
 };
+use axum_extra::headers::{Authorization, Cookie, HeaderMapExt, authorization::Bearer};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use wire::{ErrorCode, Read, read, read_object};
@@ -57,17 +58,14 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
 }
 
 pub fn bearer_token(headers: &HeaderMap) -> Option<String> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().to_owned())
+    let authorization: Authorization<Bearer> = headers.typed_get()?;
+    Some(authorization.token().trim().to_owned())
 }
 
 pub fn form_fields(encoded: &[u8]) -> Map<String, Value> {
     form_urlencoded::parse(encoded).map(|(name, value)| (name.into(), value.into())).collect()
 }
 
-pub fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    let lines = headers.get_all(header::COOKIE).into_iter().filter_map(|line| line.to_str().ok());
-    lines
-        .flat_map(|line| line.split(';'))
-        .find_map(|cookie| cookie.trim().strip_prefix(name)?.strip_prefix('='))
+pub fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+    headers.typed_get::<Cookie>()?.get(name).map(String::from)
 }

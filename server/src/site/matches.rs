@@ -61,9 +61,9 @@ impl FromRequestParts<Site> for Opened {
             return Err(render(site, Err(ErrorCode::WrongToken.saying(cause))));
         }
 
-        let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default().split('.');
+        let held = cookie(&parts.headers, KEYS_COOKIE).unwrap_or_default();
         let mut opened = Self { part, agent_keys: Vec::new(), people_keys: Vec::new(), stop_key: None };
-        for key in BTreeSet::from_iter(held.map(String::from).chain(linked)) {
+        for key in BTreeSet::from_iter(held.split('.').map(String::from).chain(linked)) {
             match opened.part.run.invitation(&key) {
                 Ok(Invitation::Agent { name }) => opened.agent_keys.push((name, key)),
                 Ok(Invitation::Person { name }) => opened.people_keys.push((name, key)),
