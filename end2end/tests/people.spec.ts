@@ -84,3 +84,21 @@ test("a review and a profile say why, with arrows", async ({ server, board }, in
   await expectAccessible(page);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: info.outputPath("profile.png"), fullPage: true });
 });
+
+test("a namesake is asked before joining another person's rating", async ({ page, server }) => {
+  const form = page.getByRole("form", { name: "Find my rating" });
+  const begin = async (name: string) => {
+    await page.goto(`${server.viewer}/matches`);
+    await page.getByRole("heading", { name: "Find my rating" }).click();
+    await form.getByLabel("Your name").fill(name);
+    await form.getByRole("button", { name: "Begin" }).click();
+  };
+  await begin("Sam Lee");
+  await expect(page.getByRole("button", { name: "Play as Sam Lee" })).toBeVisible();
+
+  await begin(" sam lee");
+  await expect(form).toContainText(/someone has played here under this name/i);
+  await form.getByLabel("That was me").check();
+  await form.getByRole("button", { name: "Begin" }).click();
+  await expect(page.getByRole("button", { name: "Play as sam lee" })).toBeVisible();
+});

@@ -9,7 +9,7 @@ use super::{
     field::{self, FormError},
     forms::Returned,
     run::KEY,
-    typed::{KIND, PERSON},
+    typed::{KIND, PERSON, SAME_PERSON},
 };
 
 const START: &str = "start";
@@ -42,6 +42,9 @@ pub(super) fn form(returned: Option<&Returned>) -> AnyView {
                         "There is no clock, and you can leave at any move and go on days later."
                     </p>
                     {field::labelled("Your name", PERSON, name.into_any(), fault.as_ref())}
+                    {typed(PERSON).is_some().then(|| view! {
+                        <label class="check"><input type="checkbox" name=SAME_PERSON /> "That was me: add these games to my rating"</label>
+                    })}
                     <label>"Your chess" <select name=START>{each(STARTS, option)}</select></label>
                 </div>
                 <button class="primary">"Begin"</button>

@@ -13,6 +13,8 @@ pub(super) const OPTIONS: &str = "_options";
 pub(super) const MODEL: &str = "_model";
 /// The name that is typed in "Find my rating". No other form has this input.
 pub(super) const PERSON: &str = "person";
+/// The box with which a person says that the earlier runs under their name are their own.
+pub(super) const SAME_PERSON: &str = "same_person";
 pub(super) const PLAYERS: &str = "players";
 pub(super) const PUZZLE_TEXT: &str = "text";
 pub(super) const MISTAKES_OF: &str = "mistakes_of";
@@ -36,6 +38,11 @@ impl Typed {
 
     pub(super) fn is_of_a_person(&self) -> bool {
         self.0.iter().any(|(field, _)| field == PERSON)
+    }
+
+    /// The name in "Find my rating", unless its owner has said that they have played here before.
+    pub fn newcomer(&self) -> Option<String> {
+        self.get(PERSON).filter(|_| self.get(SAME_PERSON).is_none())
     }
 
     pub fn kind(&self) -> RunKind {

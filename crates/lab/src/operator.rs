@@ -1,6 +1,6 @@
 //! What the operator's commands read of a data folder's runs.
 
-use game::{Both, MatchId, MatchStatus};
+use game::{Both, MatchId, MatchStatus, Name, SeatKind};
 use lab_wire::RunKind;
 use players::Registry;
 use serde::Serialize;
@@ -102,4 +102,18 @@ pub fn earlier(
 pub fn check_runs(reader: &Reader) -> Result<(), store::Error> {
     Pools::read(reader)?;
     reader.all_runs()?.iter().try_for_each(|record| Run::read(reader, &record.id).map(drop))
+}
+
+/// Whether a person of this name has a seat in any run.
+pub fn knows_person(reader: &Reader, name: &str) -> Result<bool, store::Error> {
+    let as_compared = |name: Option<Name>| name.map(|name| name.to_lowercase());
+    let wanted = as_compared(Name::new(name));
+    for record in reader.shown_runs(None, u32::MAX)? {
+        let (config, _) = read_design(&record)?;
+        let mut people = config.players.iter().filter(|spec| spec.seat_kind() == SeatKind::WebUser);
+        if people.any(|spec| as_compared(spec.name()) == wanted) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
