@@ -156,6 +156,11 @@ impl Host {
                 "no run has these players and terms, but run {id} of the same player is unfinished; go on with it by \
                  `computer-chess runs resume {id}`, or leave out --resume to begin a new one"
             ),
+            Earlier::Overlapping(id, shard) if resume => bail!(
+                "run {id} has played these games as the shard {}, and this would pay for them again; go on with it \
+                 by `computer-chess runs resume {id}`, or leave out --resume to begin a new run",
+                shard.as_typed()
+            ),
             Earlier::Same { id, is_finished: false, .. } => {
                 say(format!(
                     "Run {id} has the same players and terms, and is unfinished; --resume would go on with it."

@@ -7,7 +7,7 @@ use serde::Serialize;
 use store::{Reader, RunRecord};
 
 use crate::{
-    Pools, Run, RunConfig, Unstated, format,
+    Pools, Run, RunConfig, Shard, Unstated, format,
     run::{names_in, read_design},
 };
 
@@ -39,6 +39,8 @@ pub enum Earlier {
     },
     /// An unfinished run on other terms, in which one of the command's paid players plays.
     Unfinished(MatchId),
+    /// A shard of another split of the same run, which has paid for some of the same games.
+    Overlapping(MatchId, Shard),
     Nothing,
 }
 
@@ -79,6 +81,15 @@ pub fn earlier(
     }
     if let Some((id, is_finished, _)) = runs.iter().find(|(.., config)| config.is_same_run(typed)) {
         return Ok(Earlier::Same { id: id.clone(), is_finished: *is_finished, config: typed.clone().into() });
+    }
+
+    let overlaps = |config: &RunConfig| {
+        !config.shard.is_beside(typed.shard)
+            && config.fingerprint() == typed.fingerprint()
+            && typed.shares_a_paid_player(config, registry)
+    };
+    if let Some((id, _, config)) = runs.iter().find(|(.., config)| overlaps(config)) {
+        return Ok(Earlier::Overlapping(id.clone(), config.shard));
     }
 
     runs.retain(|(_, is_finished, _)| !is_finished);

@@ -120,3 +120,15 @@ fn an_engine_that_plays_a_model_in_many_games_searches_in_no_more_than_there_are
     assert_eq!(counts.len(), games);
     assert!(counts.iter().all(|&count| count <= server::cores()), "{counts:?}");
 }
+
+#[test]
+fn resuming_without_the_shard_does_not_pay_for_its_games_again() {
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
+    let line = format!("match {} sparring:0 --games 4 --max-plies 10", spec(&service, "prompt=legal"));
+    desk.json(&format!("{line} --shard 2/2"));
+    let paid = service.asked().len();
+    assert!(desk.refused(&format!("{line} --resume")).contains("the shard 2/2"));
+    assert_eq!(service.asked().len(), paid);
+    desk.json(&format!("{line} --resume --shard 1/2"));
+}

@@ -22,7 +22,7 @@ impl RunConfig {
             words.extend(["--book".into(), "FILE".into()]);
         }
         if self.shard != Shard::WHOLE {
-            words.extend(["--shard".into(), self.shard.to_string()]);
+            words.extend(["--shard".into(), self.shard.as_typed()]);
         }
         shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
     }

@@ -16,6 +16,12 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: NonZeroU32::MIN };
 
+    /// The shard as `--shard` takes it, counting from 1.
+    pub fn as_typed(self) -> String {
+        let index = if self.index == 0 { self.count.get() } else { self.index };
+        format!("{index}/{}", self.count)
+    }
+
     /// Whether both shards come from a split into the same number of slices.
     pub(crate) fn is_beside(self, other: Self) -> bool {
         self.count == other.count
