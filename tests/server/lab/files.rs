@@ -222,3 +222,14 @@ fn rounds_with_a_dot_pair_up_in_whatever_order_they_finished() {
     desk.write("games.pgn", games.concat());
     has(&desk.json("report games.pgn"), json!({"basis": "pairs", "pentanomial": [1, 0, 0, 0, 1]}));
 }
+
+#[test]
+fn a_skipped_game_leaves_a_table_on_the_ladders_scale() {
+    let desk = Desk::new();
+    desk.json("match sparring:2 sparring:1 --games 2 --pgn games.pgn");
+    let table = desk.json("report --table games.pgn");
+    let unfinished = format!("[LadderCourse \"none\"]\n{}", game(1, ("Eva", "Kai"), "*", "1. e4 *"));
+    desk.write("more.pgn", desk.read("games.pgn") + &unfinished);
+    assert_eq!(desk.json("report --table more.pgn")["standings"], table["standings"]);
+    assert_eq!(table["standings"][0]["group"], 0);
+}

@@ -292,7 +292,9 @@ impl Tree {
             if !comment.is_empty() {
                 node.comment.clone_from(comment);
             }
-            node.preface.clone_from(preface);
+            if !preface.is_empty() {
+                node.preface.clone_from(preface);
+            }
             node.glyphs.extend(glyphs);
             for &child in children {
                 let Node { played, position, .. } = &other[child];

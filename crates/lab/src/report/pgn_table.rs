@@ -33,10 +33,12 @@ impl Scorer for PgnTable {
             return Err(format!("a table has at most {} players", PlayerField::MOST_PLAYERS));
         }
 
-        self.players.extend(names.clone());
-        self.courses.insert(course_of(sheet));
         names.sort();
-        self.pairings.entry(names).or_default().count(sheet)
+        self.pairings.entry(names.clone()).or_default().count(sheet)?;
+        // A game that is skipped must not decide whether the table is on the ladder's scale.
+        self.players.extend(names);
+        self.courses.insert(course_of(sheet));
+        Ok(())
     }
 
     fn missing_games(&self) -> u32 {
