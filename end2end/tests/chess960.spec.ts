@@ -5,7 +5,7 @@ test("a game of Chess960 starts from the form, and the king castles onto its roo
   await page.getByLabel("Black", { exact: true }).selectOption("api-user");
   await page.getByText("Names, clock").click();
   await page.getByLabel("Chess960").check();
-  await page.getByLabel("Its position").fill("3");
+  await page.getByLabel("Starting position, 0").fill("3");
   await board.button("Start game").click();
   await board.expectPiece("f1", "wK");
   await board.drag("f1", "g1");

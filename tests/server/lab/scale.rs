@@ -37,7 +37,7 @@ fn a_rating_says_where_it_stands_and_a_difference_does_not() {
     let desk = Desk::new();
     let text = printed(&mut desk.command("rate sparring:3 --margin 150"));
     assert!(
-        text.contains("Stands:   above ")
+        text.contains("Level:    above ")
             && text.contains(", and below ")
             && text.contains("ladder itself is good to ±"),
         "{text}"
