@@ -13,6 +13,7 @@ RUN apt-get update \
     && useradd --uid 10001 --no-log-init --home-dir /data chess \
     && install -d -o chess -g chess /data
 COPY --from=build /src/target/dist/computer-chess /usr/local/bin/
+COPY examples/cluster/shard.sh /usr/local/bin/
 USER 10001
 WORKDIR /data
 ENV CHESS_HOST=0.0.0.0 CHESS_DATA_DIR=/data
