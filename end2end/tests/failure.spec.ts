@@ -41,12 +41,13 @@ for (const [how, fail, recover] of [["stopped", "stop", "start"], ["frozen", "fr
   test(`with the server ${how}, the page says Offline and its clock stands still`, async ({ board, server }) => {
     await server.newGame({ clock: { initial: 600 } });
     await server.play("e4 e5");
+    await board.page.clock.install();
     const { page } = await board.open();
     await server[fail]();
     await expect(board.link).toHaveText("Offline", { timeout: 30_000 });
     const clock = board.player("White").getByRole("timer");
     const stoppedAt = await clock.innerText();
-    await page.waitForTimeout(2500);
+    await page.clock.fastForward(2500);
     expect(await clock.innerText()).toBe(stoppedAt);
     await server[recover]();
     await expect(board.link).toHaveText("Live");

@@ -154,7 +154,7 @@ fn a_key_is_set_by_pipe_used_and_cleared() {
 fn a_key_typed_at_the_prompt_is_not_echoed() {
     let machine = Machine::with_store();
     // `script` gives the command a terminal.
-    let command = format!("'{}' key set", env!("CARGO_BIN_EXE_computer-chess"));
+    let command = format!("tty; '{}' key set", env!("CARGO_BIN_EXE_computer-chess"));
     let mut script = Command::new("script");
     let script = machine.here(script.env_clear().env("PATH", std::env::var_os("PATH").unwrap())).args([
         "-qefc",
@@ -167,7 +167,11 @@ fn a_key_typed_at_the_prompt_is_not_echoed() {
     let mut shown = Vec::new();
     screen.read_until(b':', &mut shown).unwrap();
     // The prompt is written just before the echo goes off.
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    let device = String::from_utf8_lossy(&shown).lines().next().unwrap().to_owned();
+    crate::harness::eventually("the echo to go off", || {
+        let modes = Command::new("stty").args(["-F", &device]).output().unwrap().stdout;
+        String::from_utf8_lossy(&modes).split_whitespace().any(|mode| mode == "-echo").then_some(())
+    });
     writeln!(keyboard, "{KEY}").unwrap();
     screen.read_to_end(&mut shown).unwrap();
     let shown = String::from_utf8_lossy(&shown);

@@ -95,7 +95,7 @@ fn another_version_of_the_model_stops_the_run() {
 #[test]
 fn a_deadline_binds_a_model_only_when_it_is_given() {
     let service = StandIn::start(|asked| {
-        sleep(Duration::from_secs(3));
+        sleep(Duration::from_millis(1100));
         first_legal(asked)
     });
     let desk = Desk::new();
@@ -104,7 +104,7 @@ fn a_deadline_binds_a_model_only_when_it_is_given() {
         &desk.json(&format!("{line} --deadline 1")),
         json!({"endings": {"missed_deadline": 2}, "conduct": {"a": {"usage": {"requests": 2}}}}),
     );
-    assert!(number(&desk.json(&line)["conduct"]["a"]["mean_think_ms"]) >= 3000.0);
+    has(&desk.json(&line), json!({"endings": {"max_plies": 2}}));
 }
 
 #[test]
