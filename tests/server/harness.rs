@@ -127,7 +127,9 @@ pub fn parent_of(pid: Pid) -> Option<Pid> {
 
 /// A command that runs the program in `folder`, with a clean environment and no keys.
 pub fn binary(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_computer-chess"));
+    // With this variable, a benchmark can measure another build, such as a package's.
+    let program = std::env::var_os("BENCH_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_computer-chess").into());
+    let mut command = Command::new(program);
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
     command.env("CHESS_KEYS", "env").env("HOME", folder).current_dir(folder);
     command
