@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{PRICES, first_legal, incomplete, saying, spec};
 use crate::{
     harness::{ABSENT, has, merged, script, text},
-    lab::{Desk, commands::fake_engine, number},
+    lab::{Desk, commands::fake_engine},
     stand_in::{Answer, StandIn},
 };
 
