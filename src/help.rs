@@ -55,5 +55,5 @@ fn arrange(flag: Arg) -> Arg {
             return flag.help_heading(heading).display_order(place);
         }
     }
-    if flag.get_help_heading().is_some() { flag } else { flag.help_heading("Less common") }
+    if flag.get_help_heading().is_some() { flag } else { flag.help_heading(None).display_order(COMMON.len()) }
 }

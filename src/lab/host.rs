@@ -152,6 +152,17 @@ impl Host {
 
         let start = match earlier {
             Earlier::Same { id, config, .. } if resume => Start::Repeat(id, *config),
+            // A function's run cannot be resumed by a command, so the advice below would be of no use.
+            Earlier::Unfinished(id) if resume && config.has_function() => bail!(
+                "no run has these terms, but run {id} of the same player is unfinished; repeat its first call with \
+                 resume=True, or leave that out to begin a new run"
+            ),
+            Earlier::Same { id, .. } if config.has_function() => {
+                say(format!(
+                    "Run {id} has the same players and openings. To add to it instead, pass resume=True."
+                ));
+                Start::New(config.clone())
+            }
             Earlier::Unfinished(id) if resume => bail!(
                 "no run has these players and terms, but run {id} of the same player is unfinished; go on with it by \
                  `computer-chess runs resume {id}`, or leave out --resume to begin a new one"
@@ -382,6 +393,9 @@ fn advice(run: &Run) -> String {
     let command = format!("computer-chess runs resume {}", run.id);
     match run.account.closure() {
         _ if run.account.has_new_version() => String::new(),
+        _ if run.config.has_function() => {
+            "; to go on from the same move, repeat the call with resume=True".into()
+        }
         Some(Closure::Spent { .. }) => format!("; to go on from the same move: {command} --budget DOLLARS"),
         Some(Closure::Unpriced) => "; for the first, repeat the command with --resume and no --budget".into(),
         None => format!("; to go on from the same move, add --resume to the same command, or run: {command}"),
@@ -390,8 +404,9 @@ fn advice(run: &Run) -> String {
 
 fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
     let Some(server) = server else {
+        let flag = if run.config.has_function() { "watch=True" } else { "--watch" };
         return say(format!(
-            "Run {}. To see its games, add --watch, or open /matches of a server on this data folder.",
+            "Run {}. To see its games, add {flag}, or open /matches of a server on this data folder.",
             run.id
         ));
     };

@@ -191,3 +191,15 @@ def test_the_example_rates_each_checkpoint_and_plots_the_curve(env, tmp_path):
     done = python(ROOT / "examples/training_curve.py", *flags, env=env | {"MPLCONFIGDIR": str(tmp_path)})
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("games=2") == 2 and (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_leaderboards_advice_is_a_call_that_extends_the_rating(env):
+    run(
+        env,
+        """
+        first = cc.rate(lambda turn: "Pass", name='v"1', games=2, start=800, tries=1, seed=5)
+        advice = cc.leaderboard()['v"1'].report["command"]
+        longer = eval(advice, {"computer_chess": cc, "FUNCTION": lambda turn: "Pass"})
+        assert longer.id == first.id and longer.games > 2, advice
+        """,
+    )

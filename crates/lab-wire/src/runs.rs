@@ -139,6 +139,7 @@ impl RunState {
 
         let spent = match usage.cost_usd {
             Some(_) => format!("{:.3} spent", Dollars(usage.cost_usd)),
+            None if usage.input_tokens + usage.output_tokens == 0 => Dollars(None).to_string(),
             None => format!("{} tokens, {}", usage.input_tokens + usage.output_tokens, Dollars(None)),
         };
         let budget = self.budget.map(|budget| format!(" of ${budget}"));

@@ -29,7 +29,7 @@ fn our_own_rungs_play_as_they_did_when_the_ladder_was_measured() {
         text(&end["fen"]).to_owned()
     };
     let found: Vec<_> = (0..PINNED.len()).map(play).collect();
-    assert_eq!(found, PINNED, "the scale has moved: measure the ladder again, as docs/rating.md says");
+    assert_eq!(found, PINNED, "the scale has moved: measure the ladder again, as docs/development.md says");
     assert!(
         text(&server.api.get("/api/ladder").ok()["rungs"][PINNED.len()]["plays"]).starts_with("Stockfish")
     );

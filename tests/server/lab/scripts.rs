@@ -47,6 +47,7 @@ fn a_script_is_rated_and_its_cost_is_unknown() {
         row(&desk.json("leaderboard"), "First"),
         json!({"games": 2, "cost_per_game": null, "legal_share": 1.0}),
     );
+    assert!(!text(&row(&desk.json("leaderboard"), "First")["command"]).contains("--budget"));
     assert!(desk.refused("rate cmd:bot --budget 5").contains("is unknown"));
 }
 

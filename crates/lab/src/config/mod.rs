@@ -101,6 +101,11 @@ impl RunConfig {
         self.has(|kind| !kind.is_machine())
     }
 
+    /// Whether a Python function plays, so that only a call from Python can go on with the run.
+    pub fn has_function(&self) -> bool {
+        self.has(|kind| kind == SeatKind::FUNCTION)
+    }
+
     pub fn has(&self, test: impl Fn(SeatKind) -> bool) -> bool {
         self.players.iter().any(|spec| test(spec.seat_kind()))
     }

@@ -102,14 +102,15 @@ impl Pools {
 
         for (player, games) in counted {
             let number = self.enter(pool, &sides[player]);
-            let is_paid = self.pools[pool].field.counts(number).1.get(Count::Requests) > 0;
+            let (_, counts) = self.pools[pool].field.counts(number);
+            let takes_a_budget = counts.get(Count::Requests) > 0 && counts.get(Count::Unpriced) == 0;
             let source = SourceRun {
                 id: record.id.clone(),
                 created: record.created,
                 status: record.status,
                 config: config.clone(),
                 player,
-                is_paid,
+                takes_a_budget,
                 games,
             };
             self.pools[pool].runs.entry(number).or_default().push(source);

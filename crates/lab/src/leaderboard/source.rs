@@ -19,7 +19,8 @@ pub struct SourceRun {
     pub config: Arc<RunConfig>,
     /// The player's place in the run.
     pub player: usize,
-    pub is_paid: bool,
+    /// The player costs money, and its price is known.
+    pub takes_a_budget: bool,
     /// How many of the player's games that count are of this run.
     pub games: usize,
 }
@@ -38,9 +39,15 @@ impl SourceRun {
 
     /// The command that gives the player more games near its level.
     pub fn next_command(&self) -> String {
-        let budget = if self.is_paid { " --budget DOLLARS" } else { "" };
+        let budget = if self.takes_a_budget { " --budget DOLLARS" } else { "" };
         if !self.is_rating() {
             return self.config.rating_of(self.player).command() + budget;
+        }
+        if self.config.has_function() {
+            let mut longer = RunConfig::clone(&self.config);
+            longer.terms.extent.games = None;
+            longer.terms.extent.margin = Some(MARGIN_FOR_A_RANK);
+            return longer.command_with(&["resume"]);
         }
         let extent = &self.config.terms.extent;
         if self.status != MatchStatus::Finished && extent.games.is_none() {
