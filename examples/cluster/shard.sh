@@ -20,6 +20,7 @@ fi
 
 # Slurm signals the program too, and a second signal would make it give up the answers that are being paid for.
 # So the run is asked to stop, and is backed up often until the scheduler loses patience.
+# shellcheck disable=SC2317 # The trap calls it.
 stop() {
   seconds_between_backups=2
   computer-chess runs stop "$(computer-chess runs --limit 1 | cut -d' ' -f1)" >/dev/null 2>&1 &
