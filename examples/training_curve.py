@@ -92,16 +92,13 @@ def main() -> None:
     # A name is a row of the leaderboard, so another training run must have other names.
     experiment = secrets.token_hex(2)
     ratings: dict[int, computer_chess.Rating] = {}
-    start = 0
     for step in range(max(arguments.steps) + 1):
         if step in arguments.steps:
             rating = computer_chess.rate(
-                policy.play, name=f"{experiment}-step-{step}", games=arguments.games, start=start
+                policy.play, name=f"{experiment}-step-{step}", games=arguments.games
             )
             print(f"step {step}: {rating!r}")
             ratings[step] = rating
-            # Beginning near the last checkpoint's level saves games.
-            start = max(0, round(rating.elo or start))
         policy.train_step()
     plot(ratings, arguments.plot)
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import getpass
+import hashlib
 import os
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Union
 from urllib.parse import quote
 
@@ -12,6 +15,9 @@ from ._program import Conversation
 from ._progress import Progress
 from ._results import Json, Leaderboard, MatchResult, PuzzleResult, Rating, Row, read
 from ._turn import Function
+
+#: The program would cut a longer name, and two checkpoints could then look alike.
+LONGEST_NAME = 40
 
 #: A function, or a spec such as "stockfish:5".
 Player = Union[Function, str]
@@ -61,6 +67,10 @@ def _play(
 
     functions: dict[str, Function] = {}
     specs = [_spec(player, name, functions) for player, name in players]
+    if (prompt := options.pop("prompt", None)) is not None:
+        if prompt != "pgn" or not functions:
+            raise ValueError('prompt can only be "pgn", for a function that continues turn.pgn')
+        specs = [f"{spec},prompt=pgn" if spec.startswith("function:") else spec for spec in specs]
     if functions and options.get("concurrency") is None:
         options["concurrency"] = 1
     side_by_side = str(options.get("concurrency")) != "1"
@@ -69,8 +79,8 @@ def _play(
 
 def _spec(player: Player, name: str | None, functions: dict[str, Function]) -> str:
     """Enters a function in `functions`, under the id that its spec has."""
-    if name is not None and ("," in name or not name.strip()):
-        raise ValueError(f"a name must have some text and no comma, unlike {name!r}")
+    if name is not None:
+        _check_name(name)
     if isinstance(player, str):
         return player if name is None else f"{player},name={name}"
     if not callable(player):
@@ -79,10 +89,25 @@ def _spec(player: Player, name: str | None, functions: dict[str, Function]) -> s
     # Nothing tells whether a function has changed between two calls, so without a name each is a new player.
     if name is None:
         name = f"{getattr(player, '__name__', type(player).__name__).strip('<>')[:30]}-{secrets.token_hex(3)}"
-    function_id = quote(name.strip(), safe="")
+    function_id = f"{quote(name.strip(), safe='')}@{_user_mark()}"
     if functions.setdefault(function_id, player) != player:
         raise ValueError(f"two different functions cannot both be called {name!r}")
     return f"function:{function_id},name={name}"
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str):
+        raise TypeError(f"a name must be a str, unlike {name!r}")
+    if "," in name or not 0 < len(name.strip()) <= LONGEST_NAME:
+        raise ValueError(f"a name must have 1 to {LONGEST_NAME} characters and no comma, unlike {name!r}")
+
+
+def _user_mark() -> str:
+    """Keeps a colleague's "step-1000" apart from yours when you import their games."""
+    user = ""
+    with suppress(KeyError, OSError):
+        user = getpass.getuser()
+    return hashlib.sha256(user.encode()).hexdigest()[:6]
 
 
 def _flags(options: Mapping[str, Option]) -> list[str]:

@@ -77,6 +77,9 @@ class Leaderboard(Printed):
     def __getitem__(self, name: str) -> Row:
         return {row.player: row for row in self.players}[name]
 
+    def __contains__(self, name: str) -> bool:
+        return any(row.player == name for row in self.players)
+
     def __iter__(self) -> Iterator[Row]:
         return iter(self.players)
 

@@ -151,6 +151,7 @@ def test_bad_calls_raise_with_their_cause(env):
             (cc.Error, "a player is", lambda: cc.rate("--help")),
             (TypeError, "returned None", lambda: cc.rate(lambda turn: None)),
             (ValueError, "comma", lambda: cc.rate(print, name="a,prompt=x")),
+            (ValueError, "1 to 40 characters", lambda: cc.rate(print, name="a" * 41)),
             (ValueError, "both be called", lambda: cc.match(print, input, name="a", name_b="a")),
         ]:
             with pytest.raises(kind, match=words):
@@ -203,3 +204,22 @@ def test_the_leaderboards_advice_is_a_call_that_extends_the_rating(env):
         assert longer.id == first.id and longer.games > 2, advice
         """,
     )
+
+
+def test_a_function_can_continue_the_pgn(env):
+    run(
+        env,
+        """
+        def continuing(turn):
+            return " e4 e5 2. Nf3" if turn.pgn == "1." else " Nc6 2. d4 e5"
+
+        result = cc.match(continuing, "sparring:0", prompt="pgn", book="start", games=2, max_plies=2)
+        assert (result.draws, result.report["conduct"]["a"]["moves"]) == (2, 2)
+        """,
+    )
+
+
+def test_two_users_functions_of_one_name_are_two_players(env):
+    for user in ["ada", "bo"]:
+        run(env | {"USER": user}, "cc.match(lambda turn: 'Pass', 'sparring:0', name='step-1', games=2)")
+    run(env, "assert 'step-1' in (board := cc.leaderboard()) and len([r for r in board if r.rung is None]) == 2")

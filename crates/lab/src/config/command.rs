@@ -122,6 +122,9 @@ fn python_call(verb: &str, players: &[PlayerSpec], flags: Vec<Flag>) -> String {
             arguments.push(quoted(&as_typed(spec)));
         }
     }
+    if players.iter().any(|spec| spec.seat_kind() == SeatKind::FUNCTION && spec.continues_pgn()) {
+        keywords.push("prompt=\"pgn\"".into());
+    }
     for (flag, value) in flags {
         let literal = match value {
             None => "True".into(),

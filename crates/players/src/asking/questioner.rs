@@ -17,7 +17,7 @@ pub const PROMPT_FILE: OptionInfo =
 /// In bytes. A refused reply goes back to the model, and must not fill its context.
 const LONGEST_ECHO: usize = 4000;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Questioner {
     pub(super) style: Style,
     /// The operator's own template, which takes the place of the style's question.

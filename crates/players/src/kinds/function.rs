@@ -12,7 +12,7 @@ use wire::{ArgumentInfo, KindInfo, Side};
 use crate::{
     Choice, Cost, DrawAnswer, Failure, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn,
     Version,
-    asking::{Questioner, movetext_to_continue},
+    asking::{PROMPT, Questioner, movetext_to_continue},
     label, own_search,
 };
 
@@ -43,6 +43,8 @@ pub struct Function;
 struct Callee {
     id: String,
     label: String,
+    /// It only reads the replies, since a function is given the position itself.
+    questioner: Questioner,
     resources: Arc<Resources>,
 }
 
@@ -52,13 +54,15 @@ impl PlayerKind for Function {
             id: "function",
             label: "A function, given to the Python module",
             argument: Some(ArgumentInfo { name: "ID", examples: Vec::new(), is_path: true }),
-            ..KindInfo::default()
+            options: vec![PROMPT],
+            gives_scores: false,
         }
     }
 
     fn build(&self, spec: &PlayerSpec, registry: &Registry) -> Result<Arc<dyn Player>, SpecError> {
         let resources = registry.resources.clone();
-        Ok(Arc::new(Callee { id: spec.argument().into(), label: label(spec), resources }))
+        let questioner = Questioner::of(spec, &resources)?;
+        Ok(Arc::new(Callee { id: spec.argument().into(), label: label(spec), questioner, resources }))
     }
 }
 
@@ -106,7 +110,7 @@ impl Callee {
             };
             let fen = write_fen(turn.game.position());
             let (expense, verdict) =
-                Questioner::default().judge(&turn, &fen, Answer::unpriced(reply), began.elapsed());
+                self.questioner.judge(&turn, &fen, Answer::unpriced(reply), began.elapsed());
             (Some(expense), Ok(verdict))
         };
         meter.keep(request).await?.into_choice()
