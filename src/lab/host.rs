@@ -298,8 +298,12 @@ impl Host {
         let complete = run.status() == MatchStatus::Finished;
         let stopped = if complete { None } else { ending.disk_fault.or(run.stopped()) };
         self.failure = match (&stopped, written) {
-            (Some(_), _) if ending.was_interrupted => Some(Interrupted(advice(run)).into()),
-            (Some(cause), _) => Some(anyhow!("the run is incomplete: {cause}{}", advice(run))),
+            (Some(_), _) if ending.was_interrupted => {
+                Some(Interrupted(advice(run, self.pgn.as_ref())).into())
+            }
+            (Some(cause), _) => {
+                Some(anyhow!("the run is incomplete: {cause}{}", advice(run, self.pgn.as_ref())))
+            }
             (None, Err(error)) => {
                 let advice = format!("`computer-chess runs resume {} --pgn FILE` writes its games", run.id);
                 Some(anyhow!("{error:#}; the run is stored, and {advice}"))
@@ -389,8 +393,9 @@ async fn play_out(lab: &Lab, owned: OwnedRun, stop: &mut Stop) -> RunEnding {
 }
 
 /// How to go on with a run that was cut short, as the end of a sentence.
-fn advice(run: &Run) -> String {
-    let command = format!("computer-chess runs resume {}", run.id);
+fn advice(run: &Run, pgn: Option<&PgnFile>) -> String {
+    let pgn = pgn.map(|file| format!(" {}", file.flags())).unwrap_or_default();
+    let command = format!("computer-chess runs resume {}{pgn}", run.id);
     match run.account.closure() {
         _ if run.account.has_new_version() => String::new(),
         _ if run.config.has_function() => {

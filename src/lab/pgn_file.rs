@@ -32,6 +32,13 @@ pub struct Unwritten<'a> {
 }
 
 impl PgnFile {
+    /// The flags that write this file, as a shell takes them.
+    pub fn flags(&self) -> String {
+        let path = self.path.to_string_lossy();
+        let flag = format!("--pgn {}", shlex::try_quote(&path).unwrap_or_default());
+        if self.format == Format::Standard { flag } else { format!("{flag} --pgn-format {}", self.format) }
+    }
+
     pub fn open(path: &Path, format: Format) -> anyhow::Result<Self> {
         let opened = || {
             let file = File::options().create(true).append(true).open(path)?;

@@ -130,3 +130,22 @@ fn ctrl_c_ends_a_script_that_hangs() {
     assert_eq!(run.end().0, Some(130));
     await_end_of_all(&desk);
 }
+
+#[test]
+fn an_interpreters_script_is_part_of_the_player_and_its_colours_are_not_of_the_reply() {
+    let desk = Desk::new();
+    let line = "match cmd:sh,arg=bot.sh,dir=.,prompt=legal sparring:0 --max-plies 10 --resume --games";
+    desk.write("bot.sh", format!(r#"printf '\033[1m%s\033[0m' "$({FIRST_LEGAL} | cut -d' ' -f3)""#));
+    has(&desk.json(&format!("{line} 2"))["conduct"]["a"], json!({"moves": 2, "unreadable": 0}));
+    desk.write("bot.sh", "echo e4");
+    assert!(desk.refused(&format!("{line} 4")).contains("has changed"));
+}
+
+#[test]
+fn an_unfinished_run_is_named_however_its_scripts_path_is_typed() {
+    let desk = desk_with("sleep 600");
+    let line = "rate cmd:./bot,timeout=0.1 --resume --pgn games.pgn";
+    let output = desk.command(line).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).trim_end().ends_with("--pgn games.pgn"), "{output:?}");
+    assert!(desk.refused(&line.replace("./bot", "bot")).contains("is unfinished"));
+}

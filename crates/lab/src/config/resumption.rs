@@ -1,7 +1,7 @@
 //! What may change when a run goes on, and which run a repeated command means.
 
 use lab_wire::{BuiltInBook, ExtentTerms, RunKind, Terms};
-use players::{Registry, essence};
+use players::{Registry, shown};
 use serde_json::json;
 use wire::ApiError;
 
@@ -77,8 +77,8 @@ impl RunConfig {
 
     /// Whether a player of this run that costs money also plays in `other`.
     pub(crate) fn shares_a_paid_player(&self, other: &Self, registry: &Registry) -> bool {
-        let same = |spec| essence(spec).with("name", "");
+        // A program is shown by its file's name, so it is found however its path was typed.
         let mut paid = self.players.iter().filter(|spec| registry.cost(spec).is_paid());
-        paid.any(|spec| other.players.iter().any(|theirs| same(theirs) == same(spec)))
+        paid.any(|spec| other.players.iter().any(|theirs| shown(theirs) == shown(spec)))
     }
 }

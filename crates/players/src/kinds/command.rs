@@ -2,7 +2,8 @@
 
 use std::{
     env,
-    path::Path,
+    io::ErrorKind,
+    path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -90,8 +91,12 @@ impl Player for Script {
     /// The program is not started, since that may cost money.
     fn version(&self) -> BoxFuture<'_, Result<Version, Fault>> {
         async move {
-            let sha256 = hash::of_file(self.locate()?.path).await.map_err(|error| self.failure(error))?;
-            Ok(Version::Described(format!("sha256 {sha256}, {}", self.questioner.version())))
+            let program = self.locate()?;
+            let mut hashes = Vec::new();
+            for file in [program.path.clone()].into_iter().chain(scripts_of(&program)) {
+                hashes.push(hash::of_file(file).await.map_err(|error| self.failure(error))?);
+            }
+            Ok(Version::Described(format!("sha256 {}, {}", hashes.join(" and "), self.questioner.version())))
         }
         .boxed()
     }
@@ -169,6 +174,10 @@ impl Script {
                 self.label,
                 self.timeout.as_secs_f64()
             )))),
+            // The file itself was there a moment ago.
+            Err(child::Error::Io(error)) if error.kind() == ErrorKind::NotFound => {
+                Err(self.failure("the interpreter in its #! line was not found; check that line, and that it has Unix line ends"))
+            }
             Err(error) => Err(self.failure(format!("{error}{stderr}"))),
         }
     }
@@ -186,6 +195,17 @@ impl Script {
     fn failure(&self, cause: impl std::fmt::Display) -> Fault {
         Fault::Infrastructure(format!("{} failed: {cause}", self.label))
     }
+}
+
+/// The arguments that name a script, which is the player as much as its interpreter is. Other files may be logs.
+fn scripts_of(program: &Program) -> impl Iterator<Item = PathBuf> {
+    const EXTENSIONS: [&str; 12] =
+        ["py", "sh", "js", "mjs", "ts", "rb", "pl", "lua", "jl", "r", "php", "jar"];
+    let is_script = |file: &PathBuf| {
+        file.extension().is_some_and(|own| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    };
+    let files = program.args.iter().map(|arg| program.dir.clone().unwrap_or_default().join(arg));
+    files.filter(is_script).filter(|file| file.is_file())
 }
 
 /// The program remembers nothing, so a later try is told all that has been said in the turn.
@@ -206,11 +226,11 @@ fn quoted(stderr: &[u8]) -> String {
     }
 }
 
-/// The program inherits the operator's keys, and what it prints is stored and published.
+/// What a program has printed, without colours. It inherits the operator's keys, and this text is stored and published.
 fn without_secrets(printed: &[u8]) -> String {
     const SECRET_NAMES: [&str; 4] = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
     const SHORTEST_SECRET: usize = 8;
-    let mut text = String::from_utf8_lossy(printed).into_owned();
+    let mut text = console::strip_ansi_codes(&String::from_utf8_lossy(printed)).into_owned();
     for (name, value) in env::vars_os() {
         let name = name.to_string_lossy().to_ascii_uppercase();
         let value = value.to_string_lossy();
