@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use game::{Dollars, Event};
-use players::Failure;
+use players::{Failure, public_version};
 use store::Spending;
 use tokio::sync::watch;
 
@@ -94,7 +94,10 @@ impl Account {
     /// Whether an answer by `version` may be used. A run takes answers only from the version of a model that
     /// answered first.
     pub(crate) fn accepts_version(&self, entry: usize, version: &str) -> bool {
-        self.0.borrow().version_of_entry(entry).is_none_or(|first| first == version || version.is_empty())
+        self.0
+            .borrow()
+            .version_of_entry(entry)
+            .is_none_or(|first| is_same_version(first, version) || version.is_empty())
     }
 
     /// Whether another version of a model has answered than at first.
@@ -249,7 +252,7 @@ impl Commitment {
         let mut outcome = Ok(());
         custody.account.0.send_modify(|state| {
             let first = state.version_of_entry(*entry).or(event.model()).map(String::from);
-            if let Some((was, is)) = first.as_deref().zip(event.model()).filter(|(was, is)| was != is) {
+            if let Some((was, is)) = first.as_deref().zip(event.model()).filter(|(was, is)| !is_same_version(was, is)) {
                 state.has_new_version = true;
                 outcome = Err(Failure::Lasting(format!(
                     "a player has changed since this run began: {was} answered then, and {is} does now; the games \
@@ -274,4 +277,9 @@ impl Drop for Commitment {
     fn drop(&mut self) {
         self.reservation.custody.account.0.send_modify(|state| state.moves_under_way -= 1);
     }
+}
+
+/// A stored run may have its model's version as a whole path.
+fn is_same_version(one: &str, other: &str) -> bool {
+    public_version(one) == public_version(other)
 }

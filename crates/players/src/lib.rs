@@ -33,7 +33,9 @@ pub use hash::{LineDigest, digest, quick_hash};
 pub use kinds::{Call, Caller, describe_rung, kinds, needs_stockfish, patterns};
 pub use maia_files::{MAIA_URL, MaiaConfig, MaiaFiles};
 pub use models::{BYTES_IN_A_TOKEN, Expense, Failure, Meter, chat::Quote};
-pub use naming::{essence, has_tries, label, limited, needs_the_operator, public_options, shown};
+pub use naming::{
+    essence, has_tries, label, limited, needs_the_operator, public_options, public_version, shown,
+};
 pub use registry::{FileError, Origin, Registry};
 pub use resources::{EngineConfig, EngineFinding, Question, Resources};
 use shakmaty::{Color, Move};

@@ -50,6 +50,17 @@ fn is_plain_setting(value: &str) -> bool {
     is_number || value.is_empty() || value.to_ascii_lowercase().parse::<bool>().is_ok()
 }
 
+/// The version that a service gives for its model, as it may be stored and published. A local server often gives the
+/// path of its weights, of which only the file's name and a hash are kept.
+pub fn public_version(version: &str) -> String {
+    let has_drive = version.get(1..3).is_some_and(|start| [":\\", ":/"].contains(&start));
+    let is_path = has_drive || version.starts_with(['/', '\\', '.', '~']);
+    match version.trim_end_matches(['/', '\\']).rsplit_once(['/', '\\']) {
+        Some((_, file)) if is_path => format!("{file} #{}", &digest(version)[..8]),
+        _ => version.into(),
+    }
+}
+
 /// Whether the spec names a program, a file, an address or a key.
 pub fn needs_the_operator(spec: &PlayerSpec) -> bool {
     info(spec).is_some_and(KindInfo::names_a_path)

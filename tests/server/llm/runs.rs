@@ -132,3 +132,20 @@ fn resuming_without_the_shard_does_not_pay_for_its_games_again() {
     assert_eq!(service.asked().len(), paid);
     desk.json(&format!("{line} --resume --shard 1/2"));
 }
+
+#[test]
+fn a_version_that_is_a_path_is_told_apart_and_not_published() {
+    let service = StandIn::start(|asked| {
+        let step = if asked.number < 2 { 1 } else { 2 };
+        merged(first_legal(asked), json!({"model": format!("/secret/step-{step}/model.gguf")}))
+    });
+    let desk = Desk::new();
+    let line = format!(
+        "match {} sparring:0 --games 2 --max-plies 10 --pgn games.pgn",
+        spec(&service, "prompt=legal")
+    );
+    let reports = [desk.json(&line), desk.json(&line)];
+    assert_ne!(reports[0]["identities"]["a"], reports[1]["identities"]["a"]);
+    let published = format!("{}{}", reports[1], desk.read("games.pgn"));
+    assert!(published.contains("model.gguf #") && !published.contains("secret"), "{published}");
+}

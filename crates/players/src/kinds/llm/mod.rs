@@ -12,7 +12,7 @@ use wire::{ArgumentInfo, KindInfo};
 
 use crate::{
     Choice, Cost, DrawAnswer, Expense, Fault, Meter, Player, PlayerKind, Preview, Ready, Registry, Resources,
-    Turn, Version, asking::Questioner, own_search,
+    Turn, Version, asking::Questioner, own_search, public_version,
 };
 
 pub const ID: &str = "llm";
@@ -98,7 +98,8 @@ impl LlmPlayer {
         let request = async move {
             let sent = Instant::now();
             match self.chat.ask(slot, &prompt).await {
-                Ok(answer) => {
+                Ok(mut answer) => {
+                    answer.model = public_version(&answer.model);
                     let (expense, verdict) =
                         self.questioner.judge(&turn, prompt.latest(), answer, sent.elapsed());
                     (Some(expense), Ok(verdict))
