@@ -94,9 +94,7 @@ def main() -> None:
     ratings: dict[int, computer_chess.Rating] = {}
     for step in range(max(arguments.steps) + 1):
         if step in arguments.steps:
-            rating = computer_chess.rate(
-                policy.play, name=f"{experiment}-step-{step}", games=arguments.games
-            )
+            rating = computer_chess.rate(policy.play, name=f"{experiment}-step-{step}", games=arguments.games)
             print(f"step {step}: {rating!r}")
             ratings[step] = rating
         policy.train_step()
