@@ -11,6 +11,8 @@ const GRID_BEYOND_LADDER: f64 = 400.0;
 const START_SPREAD: f64 = 120.0;
 /// The weight left for any other rating, so that a wrong start costs only a few games.
 const START_DOUBT: f64 = 0.01;
+/// After this many games with no upper end to the interval, a stronger opponent is tried.
+const GAMES_WITHOUT_A_CEILING: f64 = 10.0;
 
 pub struct Climb<'a> {
     pub evidence: &'a Evidence,
@@ -35,7 +37,22 @@ impl Climb<'_> {
     pub fn next_rung(&self) -> usize {
         let mean = self.mean_of(|form| form.rating);
         let distance = |rung: &usize| (self.ladder[*rung] - mean).abs();
-        (0..self.ladder.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+        let nearest = (0..self.ladder.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+        self.rung_for_a_ceiling().map_or(nearest, |higher| higher.max(nearest))
+    }
+
+    /// The first rung above all that the player has met, if many games have shown only a floor. A player that spoils
+    /// most of its wins draws with weak rungs, and would otherwise stay among them for good.
+    fn rung_for_a_ceiling(&self) -> Option<usize> {
+        if self.evidence.games() < GAMES_WITHOUT_A_CEILING {
+            return None;
+        }
+        let estimate = self.evidence.rating(0.0).estimate;
+        if estimate.elo_low.is_none() || estimate.elo_high.is_some() {
+            return None;
+        }
+        let strongest = self.evidence.strongest_opponent()?;
+        self.ladder.iter().position(|&rung| rung > strongest)
     }
 
     /// The margin that the interval is likely to have after one more game against each of `opponents`.

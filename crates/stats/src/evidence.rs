@@ -76,6 +76,14 @@ impl Evidence {
         }
     }
 
+    pub(crate) fn games(&self) -> f64 {
+        self.against.iter().map(|against| against.games).sum()
+    }
+
+    pub(crate) fn strongest_opponent(&self) -> Option<f64> {
+        self.against.iter().map(|against| against.opponent.rating).reduce(f64::max)
+    }
+
     /// The player's rating, as far as the games show it. `further_margin` is how far the rungs' own ratings may be out.
     pub fn rating(&self, further_margin: f64) -> Rating {
         let Some(fit) = self.cautious_fit(further_margin) else { return Rating::default() };

@@ -191,3 +191,14 @@ fn a_puzzle_ratings_interval_covers_the_truth() {
     }
     near(stats::share_interval(0, 10).map(|(_, high)| high * 100.0), 27.753);
 }
+
+#[test]
+fn a_player_that_spoils_its_wins_does_not_stay_on_the_lowest_rung() {
+    let mut evidence = stats::Evidence::default();
+    for game in 0..20 {
+        evidence.add(0.0, if game % 4 == 0 { 1.0 } else { 0.5 });
+    }
+    evidence.lapses = stats::Lapses { games: 20, wins: 5, forfeits: 0, spoiled_wins: 15 };
+    let climb = stats::Climb { evidence: &evidence, ladder: &[0.0, 252.0, 448.0, 644.0], start: Some(0.0) };
+    assert!(climb.next_rung() > 0);
+}
