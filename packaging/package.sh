@@ -51,7 +51,7 @@ Installed-Size: $(du -sk "$stage/deb/usr" | cut -f1)
 Depends: libc6 (>= $glibc), libgcc-s1, ca-certificates
 Recommends: stockfish, gnuchess
 Suggests: python3
-Section: games
+Section: science
 Priority: optional
 Description: chess server where people, AI agents and engines play and get rated
  A REST API and MCP tools for agents, a board for people, and matches and
