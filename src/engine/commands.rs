@@ -4,8 +4,13 @@ use std::{num::NonZeroU32, time::Duration};
 
 use anyhow::{Context, bail};
 use game::{TimeControl, Variant, notation::read_move, read_fen_as};
-use shakmaty::{ByColor, Chess, Move, Position};
+use shakmaty::{ByColor, Chess, Color, Move, Position};
 use wire::Limits;
+
+/// The least time that a player is told of, on its clock and for one move. Told less, Stockfish may stop before it has
+/// searched at all, and name any move. Within a shorter time we hurry it ourselves, once it has a line.
+const SHORTEST_CLOCK: Duration = Duration::from_secs(15);
+pub const SHORTEST_MOVETIME_MS: u64 = 500;
 
 #[derive(Clone, Default)]
 pub struct UciPosition {
@@ -62,12 +67,23 @@ impl Go {
         }
     }
 
-    /// The time controls under which a player who has made `played` moves stands as the command says.
+    /// How long the side to move may search before it is hurried, if it has a clock.
+    pub fn time_by_the_clock(&self, turn: Color, overhead: Duration) -> Option<Duration> {
+        const SLICES_OF_A_SHORT_CLOCK: u32 = 20;
+        let left = self.left[turn]?.saturating_sub(overhead);
+        if left >= SHORTEST_CLOCK {
+            return Some(left / 2);
+        }
+        Some((left / SLICES_OF_A_SHORT_CLOCK + self.increment[turn] / 2).min(left / 2))
+    }
+
+    /// The time controls under which a player who has made `played` moves stands as the command says, though with
+    /// no less than [`SHORTEST_CLOCK`].
     pub fn controls(&self, played: usize, overhead: Duration) -> ByColor<Option<TimeControl>> {
         let moves = self.moves_to_go.and_then(|more| NonZeroU32::new(more.saturating_add(played as u32)));
         ByColor::new_with(|color| {
             Some(TimeControl {
-                initial: self.left[color]?.saturating_sub(overhead),
+                initial: self.left[color]?.saturating_sub(overhead).max(SHORTEST_CLOCK),
                 increment: self.increment[color],
                 moves,
             })

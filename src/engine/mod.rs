@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::ensure;
-use commands::{Go, UciPosition};
+use commands::{Go, SHORTEST_MOVETIME_MS, UciPosition};
 use game::{Event, Game, GameId, Moment, MoveReport, PlayerSpec, Seat, Setup, Timing, Variant};
 use players::{Origin, Priority, Registry, Turn};
 use search::SearchOrder;
@@ -27,8 +27,6 @@ use crate::{lab::player_help, process, serve};
 
 const USUAL_OVERHEAD_MS: u64 = 30;
 const MOST_OVERHEAD_MS: u64 = 10_000;
-/// A search that has used this share of its clock is hurried.
-const MOST_OF_THE_CLOCK: f64 = 0.5;
 /// Each option's name and declaration. lichess-bot sets these by default, and stops if an engine lacks one. They
 /// change nothing, since the spec alone says who plays.
 const IDLE_OPTIONS: [(&str, &str); 4] = [
@@ -204,11 +202,12 @@ impl UciEngine {
     fn begin_search(&mut self, go: Go) -> anyhow::Result<()> {
         let game = self.line.as_ref().map(|line| self.replay(line, &go));
         let movetime = go.limits.movetime().map(|time| time.saturating_sub(self.overhead.min(time / 2)));
-        let clock = game.as_ref().and_then(|game| game.clock()?.left(game.turn(), Moment::default()));
-        let limit = movetime.into_iter().chain(clock.map(|left| left.mul_f64(MOST_OF_THE_CLOCK))).min();
+        let by_the_clock = game.as_ref().and_then(|game| go.time_by_the_clock(game.turn(), self.overhead));
+        let limit = movetime.into_iter().chain(by_the_clock).min();
 
         // A quarter of the time is left for starting the search, and for Jev's judge.
-        let movetime_ms = movetime.map(|time| (time.as_millis() as u64 * 3 / 4).clamp(1, 60_000));
+        let movetime_ms =
+            movetime.map(|time| (time.as_millis() as u64 * 3 / 4).clamp(SHORTEST_MOVETIME_MS, 60_000));
         let player = self.registry.machine(&self.limited(Limits { movetime_ms, ..go.limits }))?;
 
         let plies = game.as_ref().map_or(0, |game| game.log().len());

@@ -76,7 +76,7 @@ def test_a_model_finishes_its_answer_however_it_is_hurried(orders):
 
 
 @pytest.mark.parametrize("player", ["stockfish:20,depth=64", "jev:code-only,depth=64,budget_ms=60000", "sparring:16"])
-@pytest.mark.parametrize("orders", ["go infinite\nstop", "go ponder\nstop", "go wtime 1 btime 1"])
+@pytest.mark.parametrize("orders", ["go infinite\nstop", "go ponder\nstop", "go wtime 1 btime 1", "go movetime 1"])
 def test_a_hurried_search_gives_its_best_move_so_far(player, orders):
     hanging_queen = "position startpos moves e2e4 e7e5 g1f3 d8h4"
     with talking_to(player) as ask:
