@@ -36,11 +36,32 @@ struct SiteDraft<'a> {
 /// written.
 pub fn publish(folder: &Path, reader: &Reader, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
     let pool = pools.pool(Some(&board.pool)).map_err(io::Error::other)?;
+    check_is_of_these_games(folder, reader)?;
     claim(folder, board)?;
     let draft = SiteDraft { folder: folder.join(DRAFT), reader, pool };
     let written = draft.write_site(pools, board).and_then(|()| draft.put_in_place(folder));
     fs::remove_dir_all(draft.folder).ok();
     written
+}
+
+/// Refuses to replace a site of which this data folder has no game, as when `--data-dir` has been forgotten.
+fn check_is_of_these_games(folder: &Path, reader: &Reader) -> io::Result<()> {
+    let mut has_games = false;
+    for page in fs::read_dir(folder.join("games")).into_iter().flatten() {
+        let name = page?.file_name();
+        let Some(id) = name.to_str().and_then(|name| name.strip_suffix(".html")) else { continue };
+        let id = GameId::from(id.to_owned());
+        let is_imported = reader.imported_pgn(&id).map_err(io::Error::other)?.is_some();
+        if is_imported || reader.record(id).map_err(io::Error::other)?.is_some() {
+            return Ok(());
+        }
+        has_games = true;
+    }
+    if has_games {
+        let cause = format!("it holds a site whose games are not in {}", reader.folder().display());
+        return Err(io::Error::other(format!("{cause}; check --data-dir, or choose another folder")));
+    }
+    Ok(())
 }
 
 /// Marks the folder as ours, unless the site would replace something else in it.

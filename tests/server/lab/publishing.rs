@@ -169,3 +169,16 @@ fn a_site_that_cannot_be_written_whole_leaves_the_old_one() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
     assert!(crawl(&desk.0.path().join("site")) == before);
 }
+
+#[test]
+fn a_site_is_not_replaced_from_another_data_folder() {
+    let desk = Desk::new();
+    desk.json("match jev:code-only sparring:0 --games 2");
+    desk.json("leaderboard --html site");
+    let published = desk.read("site/index.html");
+    desk.json("match jev:code-only sparring:1 --games 2 --data-dir other");
+    for folder in ["other", "absent"] {
+        assert!(desk.refused(&format!("leaderboard --html site --data-dir {folder}")).contains("--data-dir"));
+        assert_eq!(desk.read("site/index.html"), published);
+    }
+}
