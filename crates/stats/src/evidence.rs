@@ -120,11 +120,17 @@ impl Evidence {
     pub(crate) fn cautious_fit(&self, further_margin: f64) -> Option<Fit> {
         let Fit { guess, mut estimate } = self.fit()?;
         if self.unfinished > 0 {
+            // After a sweep the guess lies far beyond every opponent, where a result would change nothing.
+            let weakest = self.against.iter().map(|against| against.opponent.rating).reduce(f64::min)?;
+            let equal = match (estimate.elo_low, estimate.elo_high) {
+                (Some(_), Some(_)) => guess,
+                _ => guess.max(weakest).min(self.strongest_opponent()?),
+            };
             let ending_in = |points: f64| {
                 let games = f64::from(self.unfinished);
                 let mut completed = self.clone();
                 completed.against.push(OpponentRecord {
-                    opponent: PlayerForm::steady(guess),
+                    opponent: PlayerForm::steady(equal),
                     games,
                     points: points * games,
                 });

@@ -202,3 +202,12 @@ fn a_player_that_spoils_its_wins_does_not_stay_on_the_lowest_rung() {
     let climb = stats::Climb { evidence: &evidence, ladder: &[0.0, 252.0, 448.0, 644.0], start: Some(0.0) };
     assert!(climb.next_rung() > 0);
 }
+
+#[test]
+fn unfinished_games_widen_a_bound_too() {
+    let mut evidence = stats::Evidence::default();
+    evidence.add(850.0, 0.0);
+    let alone = evidence.rating(0.0).estimate.elo_high.unwrap();
+    evidence.unfinished = 1;
+    assert!(evidence.rating(0.0).estimate.elo_high.is_none_or(|high| high > alone + 100.0));
+}
