@@ -100,5 +100,5 @@ test("a namesake is asked before joining another person's rating", async ({ page
   await expect(form).toContainText(/someone has played here under this name/i);
   await form.getByLabel("That was me").check();
   await form.getByRole("button", { name: "Begin" }).click();
-  await expect(page.getByRole("button", { name: "Play as sam lee" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Play as Sam Lee", exact: true })).toBeVisible();
 });

@@ -40,9 +40,20 @@ impl Typed {
         self.0.iter().any(|(field, _)| field == PERSON)
     }
 
-    /// The name in "Find my rating", unless its owner has said that they have played here before.
-    pub fn newcomer(&self) -> Option<String> {
-        self.get(PERSON).filter(|_| self.get(SAME_PERSON).is_none())
+    /// The name in "Find my rating".
+    pub fn person(&self) -> Option<String> {
+        self.get(PERSON)
+    }
+
+    /// Gives the person the `known` name of an earlier run, if they have said that it was theirs.
+    pub fn join_namesake(&mut self, known: &str) -> Result<(), ApiError> {
+        if self.get(SAME_PERSON).is_none() {
+            let advice =
+                "someone has played here under this name; choose another, or tick the box if that was you";
+            return Err(ApiError::field("player", advice));
+        }
+        self.0.insert(0, (PERSON.into(), known.into()));
+        Ok(())
     }
 
     pub fn kind(&self) -> RunKind {

@@ -115,16 +115,16 @@ pub fn check_runs(reader: &Reader) -> Result<(), store::Error> {
     reader.all_runs()?.iter().try_for_each(|record| Run::read(reader, &record.id).map(drop))
 }
 
-/// Whether a person of this name has a seat in any run.
-pub fn knows_person(reader: &Reader, name: &str) -> Result<bool, store::Error> {
-    let as_compared = |name: Option<Name>| name.map(|name| name.to_lowercase());
-    let wanted = as_compared(Name::new(name));
+/// The name of an earlier run's person that differs from `typed` at most in its letter case.
+pub fn known_person(reader: &Reader, typed: &str) -> Result<Option<Name>, store::Error> {
+    let wanted = Name::new(typed).map(|name| name.to_lowercase());
     for record in reader.shown_runs(None, u32::MAX)? {
         let (config, _) = read_design(&record)?;
-        let mut people = config.players.iter().filter(|spec| spec.seat_kind() == SeatKind::WebUser);
-        if people.any(|spec| as_compared(spec.name()) == wanted) {
-            return Ok(true);
+        let people = config.players.iter().filter(|spec| spec.seat_kind() == SeatKind::WebUser);
+        let mut names = people.filter_map(|spec| spec.name());
+        if let Some(name) = names.find(|name| Some(name.to_lowercase()) == wanted) {
+            return Ok(Some(name));
         }
     }
-    Ok(false)
+    Ok(None)
 }

@@ -116,9 +116,11 @@ pub async fn fresh_list(State(site): State<Site>) -> Result<Html<String>, HttpEr
 }
 
 pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
-    let typed = typed(&body);
-    let request = typed.check_players().and_then(|()| NewRun::read(typed.kind(), typed.fields()));
-    let request = check_name_is_free(&site, &typed).await.and(request);
+    let mut typed = typed(&body);
+    let request = settle_name(&site, &mut typed)
+        .await
+        .and_then(|()| typed.check_players())
+        .and_then(|()| NewRun::read(typed.kind(), typed.fields()));
     let outcome = match request.map(|read| read.request) {
         Ok(request) if request.is_dry_run => site.lab.forecast(request).await,
         Ok(request) => match site.lab.start_run(request).await {
@@ -137,15 +139,13 @@ pub async fn start(State(site): State<Site>, body: Bytes) -> Response {
 }
 
 /// All runs under one name make one rating, so a namesake must not join another person's by chance.
-async fn check_name_is_free(site: &Site, typed: &Typed) -> Result<(), ApiError> {
-    let Some(name) = typed.newcomer() else { return Ok(()) };
-    let is_known = site.lab.games.store().read(move |reader| lab::operator::knows_person(reader, &name));
-    if is_known.await.map_err(games::storage_error)? {
-        let advice =
-            "someone has played here under this name; choose another, or tick the box if that was you";
-        return Err(ApiError::field("player", advice));
+async fn settle_name(site: &Site, typed: &mut Typed) -> Result<(), ApiError> {
+    let Some(name) = typed.person() else { return Ok(()) };
+    let reading = site.lab.games.store().read(move |reader| lab::operator::known_person(reader, &name));
+    match reading.await.map_err(games::storage_error)? {
+        Some(known) => typed.join_namesake(&known),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 fn lead_to(NewKeys { keys, view }: NewKeys) -> Response {
