@@ -67,7 +67,7 @@ impl<'a> Opening<'a> {
     /// Takes the folder's opening lock, waiting for any other process that is opening the folder.
     pub fn of(folder: &'a Path) -> Result<Self, OpenError> {
         let lock = || {
-            fs::create_dir_all(folder)?;
+            create_private_folder(folder)?;
             let file = File::create(folder.join(OPENING_LOCK))?;
             file.lock().map(|()| file)
         };
@@ -181,4 +181,15 @@ pub fn writer(path: &Path, durability: Durability) -> rusqlite_migration::Result
     database.pragma_update(None, "temp_store", "MEMORY")?;
     migrations::migrate(&mut database)?;
     Ok(database)
+}
+
+/// A new data folder is for its owner alone, since it will hold private reasoning and the players' addresses.
+fn create_private_folder(folder: &Path) -> std::io::Result<()> {
+    if let Some(parent) = folder.parent() {
+        fs::create_dir_all(parent)?;
+    }
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }

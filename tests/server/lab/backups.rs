@@ -194,3 +194,14 @@ fn eight_commands_and_a_server_that_are_killed_again_and_again_lose_and_double_n
     assert!(imported >= before_backup);
     assert_eq!(games_in(&desk.json("runs --data-dir new")), imported);
 }
+
+#[test]
+fn a_new_data_folder_is_for_its_owner_alone() {
+    let desk = Desk::new();
+    desk.json("match sparring:0 sparring:0 --games 2 --max-plies 10 --data-dir played");
+    desk.json("import played --data-dir imported");
+    for folder in ["played", "imported"] {
+        let permissions = desk.0.path().join(folder).metadata().unwrap().permissions();
+        assert_eq!(std::os::unix::fs::PermissionsExt::mode(&permissions) & 0o777, 0o700, "{folder}");
+    }
+}
