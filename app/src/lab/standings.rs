@@ -103,7 +103,7 @@ pub fn legend() -> AnyView {
     view! {
         <p class="muted">
             "“Above next” is the chance that a player is stronger than the one below it; two intervals can overlap and that still be high. "
-            "“Score” counts wins, draws and losses, “Legal” the answers that held a legal move, and “Forfeits” the games lost by bad answers, a crash or the clock. “A move” is the mean time for one, and “A game” its cost. Puzzles have no part in Elo."
+            "“Score” counts wins, draws and losses, “Legal moves” the answers that held a legal move, and “Forfeits” the games lost by bad answers, a crash or the clock. Puzzles have no part in Elo."
         </p>
     }
     .into_any()
