@@ -207,7 +207,9 @@ fn a_player_that_spoils_its_wins_does_not_stay_on_the_lowest_rung() {
 fn unfinished_games_widen_a_bound_too() {
     let mut evidence = stats::Evidence::default();
     evidence.add(850.0, 0.0);
+    evidence.lapses = stats::Lapses { games: 1, wins: 0, forfeits: 0, spoiled_wins: 0 };
     let alone = evidence.rating(0.0).estimate.elo_high.unwrap();
     evidence.unfinished = 1;
-    assert!(evidence.rating(0.0).estimate.elo_high.is_none_or(|high| high > alone + 100.0));
+    let widened = evidence.rating(0.0).estimate.elo_high;
+    assert!(widened.is_none_or(|high| high > alone + 100.0), "{alone} became {widened:?}");
 }
