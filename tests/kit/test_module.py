@@ -163,6 +163,11 @@ def test_bad_calls_raise_with_their_cause(env):
 @pytest.mark.parametrize(("concurrency", "sent"), [(1, signal.SIGINT), (2, signal.SIGINT), (1, signal.SIGKILL)])
 def test_no_process_is_left_after_ctrl_c_or_a_kill(env, concurrency, sent):
     source = f"""
+import signal
+
+# A shell starts a background job with Ctrl-C ignored, and this process would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 def slow(turn):
     if len(turn.moves) >= 10:
         print("thinking", flush=True)
