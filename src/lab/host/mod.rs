@@ -1,22 +1,25 @@
 //! Playing a run in this process, beside any server or other command that uses the data folder.
 
+mod start;
+mod words;
+
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
     time::Duration,
 };
 
-use anyhow::{Context, anyhow, bail};
-use game::{MatchId, MatchStatus, SeatKind, pgn::Format};
-use games::Closure;
+use anyhow::anyhow;
+use game::{MatchStatus, SeatKind, pgn::Format};
 use lab::{
-    Book, Invitation, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
+    Book, Lab, OwnedRun, Run, RunConfig, RunPart, Unstated,
     operator::{self, Earlier},
 };
-use lab_wire::{ExtentTerms, MatchKeys, NewRun, ways_to_connect};
+use lab_wire::{ExtentTerms, NewRun};
 use players::{Origin, Registry};
 use server::{Config, Durability, Server};
+use start::Start;
 use store::Role;
+use words::{advice, announce};
 
 use super::{pgn_file::PgnFile, played::PlayedRun, progress::RunProgress, terms::USUAL_SEED};
 use crate::{
@@ -34,8 +37,6 @@ const FAREWELL: Duration = Duration::from_secs(10);
 const LAST_LOOK: Duration = Duration::from_millis(1500);
 /// How long the server stays up for a person, who has to go from the last game to the result.
 const PERSONS_LAST_LOOK: Duration = Duration::from_secs(30);
-/// How long to wait for an owner that has stored a run's stop to let go of the run.
-const HANDOVER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, clap::Args)]
 #[group(id = "hosting")]
@@ -80,13 +81,6 @@ pub struct Wish {
     pub config: RunConfig,
     pub book: Option<Book>,
     pub unstated: Unstated,
-}
-
-enum Start {
-    New(RunConfig),
-    /// The command of this run has been typed again.
-    Repeat(MatchId, RunConfig),
-    Resume(MatchId, ExtentTerms),
 }
 
 impl Host {
@@ -150,48 +144,7 @@ impl Host {
             Earlier::Nothing
         };
 
-        let start = match earlier {
-            Earlier::Same { id, config, .. } if resume => Start::Repeat(id, *config),
-            // A function's run cannot be resumed by a command, so the advice below would be of no use.
-            Earlier::Unfinished(id) if resume && config.has_function() => bail!(
-                "no run has these terms, but run {id} of the same player is unfinished; repeat its first call with \
-                 resume=True, or leave that out to begin a new run"
-            ),
-            Earlier::Same { id, .. } if config.has_function() => {
-                say(format!(
-                    "Run {id} has the same players and openings. To add to it instead, pass resume=True."
-                ));
-                Start::New(config.clone())
-            }
-            Earlier::Unfinished(id) if resume => bail!(
-                "no run has these players and terms, but run {id} of the same player is unfinished; go on with it by \
-                 `computer-chess runs resume {id}`, or leave out --resume to begin a new one"
-            ),
-            Earlier::Overlapping(id, shard) if resume => bail!(
-                "run {id} has played these games as the shard {}, and this would pay for them again; go on with it \
-                 by `computer-chess runs resume {id}`, or leave out --resume to begin a new run",
-                shard.as_typed()
-            ),
-            Earlier::Same { id, is_finished: false, .. } => {
-                say(format!(
-                    "Run {id} has the same players and terms, and is unfinished; --resume would go on with it."
-                ));
-                Start::New(config.clone())
-            }
-            Earlier::Same { id, is_finished: true, .. } => {
-                say(format!(
-                    "Run {id} has played these same openings already, and this one pays for them again. \
-                     To add to it instead, press Ctrl-C and run: computer-chess runs resume {id} --games N"
-                ));
-                Start::New(config.clone())
-            }
-            _ => {
-                if resume {
-                    say("No earlier run had these players and terms, so this one begins afresh.");
-                }
-                Start::New(config.clone())
-            }
-        };
+        let start = Start::choose(earlier, &config, resume)?;
         self.see_through(start, &config, book).await
     }
 
@@ -242,7 +195,7 @@ impl Host {
         let opening = async {
             let lab = config.open_lab(Role::Command).await?;
             let server = if serves { Some(Server::around(lab.clone(), config.clone()).await?) } else { None };
-            let (owned, keys) = take_up(&lab, start, book).await?;
+            let (owned, keys) = start.take_up(&lab, book).await?;
             anyhow::Ok((lab, server, owned, keys))
         };
         let (lab, server, owned, keys) = tokio::select! {
@@ -321,46 +274,6 @@ impl Host {
     }
 }
 
-async fn take_up(lab: &Arc<Lab>, start: Start, book: Option<Book>) -> anyhow::Result<(OwnedRun, MatchKeys)> {
-    let registry = lab.games.players();
-    let (owned, config) = match start {
-        Start::New(config) => return Ok(lab.begin(config, book).await?),
-        Start::Repeat(id, typed) => {
-            let owned = take_over(lab, &id).await?;
-            let config = owned.run.repeated(typed, registry)?;
-            (owned, config)
-        }
-        Start::Resume(id, extent) => {
-            let owned = take_over(lab, &id).await?;
-            let config = owned.run.extended(extent, registry)?;
-            (owned, config)
-        }
-    };
-    Ok(lab.go_on(owned.with_book(book), config).await?)
-}
-
-async fn take_over(lab: &Lab, id: &MatchId) -> anyhow::Result<OwnedRun> {
-    let mut has_told = false;
-    loop {
-        if let Some(owned) = lab.take_over(id, HANDOVER).await? {
-            return Ok(owned);
-        }
-        let part = lab.find_run(id).await.context("the run has been removed")?;
-        if part.run.status() == MatchStatus::Running {
-            bail!(
-                "run {id} is being played by another process; watch it at /matches/{id} of a server on this data \
-                 folder, or stop it first: computer-chess runs stop {id}"
-            );
-        }
-        if !has_told {
-            has_told = true;
-            say(format!(
-                "Run {id} has stopped, and still waits for answers that are paid for. It goes on after those."
-            ));
-        }
-    }
-}
-
 struct RunEnding {
     was_interrupted: bool,
     /// The error of the disk, if the run could not even store its stop.
@@ -390,49 +303,4 @@ async fn play_out(lab: &Lab, owned: OwnedRun, stop: &mut Stop) -> RunEnding {
         }
     }
     RunEnding { was_interrupted, disk_fault: played.err().map(|fault| fault.error) }
-}
-
-/// How to go on with a run that was cut short, as the end of a sentence.
-fn advice(run: &Run, pgn: Option<&PgnFile>) -> String {
-    let pgn = pgn.map(|file| format!(" {}", file.flags())).unwrap_or_default();
-    let command = format!("computer-chess runs resume {}{pgn}", run.id);
-    match run.account.closure() {
-        _ if run.account.has_new_version() => String::new(),
-        _ if run.config.has_function() => {
-            "; to go on from the same move, repeat the call with resume=True".into()
-        }
-        Some(Closure::Spent { .. }) => format!("; to go on from the same move: {command} --budget DOLLARS"),
-        Some(Closure::Unpriced) => "; for the first, repeat the command with --resume and no --budget".into(),
-        None => format!("; to go on from the same move, add --resume to the same command, or run: {command}"),
-    }
-}
-
-fn announce(server: Option<&Server>, run: &Run, keys: &MatchKeys) {
-    let Some(server) = server else {
-        let flag = if run.config.has_function() { "watch=True" } else { "--watch" };
-        return say(format!(
-            "Run {}. To see its games, add {flag}, or open /matches of a server on this data folder.",
-            run.id
-        ));
-    };
-    let api = format!("http://{}", server.api_address());
-    let page = format!("http://{}/matches/{}", server.viewer_address(), run.id);
-    for key in keys.values() {
-        match run.invitation(key) {
-            Ok(Invitation::Agent { name }) => {
-                say(format!("Connect {name} in any of these ways:"));
-                for (label, way) in ways_to_connect(&api, &run.id, key) {
-                    say(format!("  {label:<15}{way}"));
-                }
-            }
-            Ok(Invitation::Person { name }) => say(format!("{name} plays at {page}?key={key}")),
-            _ => say(format!("To stop or resume it from its page, keep its stop key: {key}")),
-        }
-    }
-
-    let slots = run.config.concurrency();
-    if run.config.has(SeatKind::is_agent) && slots > 1 {
-        say(format!("For several games at once, ask for each with a slot, from 0 to {}.", slots - 1));
-    }
-    say(format!("Watch at {page}"));
 }
