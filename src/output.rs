@@ -6,6 +6,7 @@ use std::{
     sync::LazyLock,
 };
 
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use tracing::Level;
@@ -40,6 +41,23 @@ impl Output {
 /// Prints to standard error what is meant for the person at the terminal, and is no part of the result.
 pub fn say(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
+}
+
+/// Asks a question of yes or no, to which Enter alone gives the `usual` answer. `None` if there is no terminal to ask at.
+pub async fn ask(question: &str, usual: bool) -> anyhow::Result<Option<bool>> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return Ok(None);
+    }
+    loop {
+        write!(io::stderr(), "{question} [{}] ", if usual { "Y/n" } else { "y/N" })?;
+        let line = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await?;
+        match line.context("the question got no answer")??.trim().to_lowercase().as_str() {
+            "" => return Ok(Some(usual)),
+            "y" | "yes" => return Ok(Some(true)),
+            "n" | "no" => return Ok(Some(false)),
+            _ => {}
+        }
+    }
 }
 
 /// A progress bar, which shows only on a terminal.

@@ -35,6 +35,8 @@ pub enum Earlier {
     Same {
         id: MatchId,
         is_finished: bool,
+        /// Why the run has stopped, if it has.
+        stopped: Option<String>,
         config: Box<RunConfig>,
     },
     /// An unfinished run on other terms, in which one of the command's paid players plays.
@@ -77,10 +79,16 @@ pub fn earlier(
     let mut runs = Vec::new();
     for record in reader.shown_runs(None, u32::MAX)? {
         let (config, _) = read_design(&record)?;
-        runs.push((record.id, record.status == MatchStatus::Finished, config));
+        runs.push((record, config));
     }
-    if let Some((id, is_finished, _)) = runs.iter().find(|(.., config)| config.is_same_run(typed)) {
-        return Ok(Earlier::Same { id: id.clone(), is_finished: *is_finished, config: typed.clone().into() });
+    let same = |record: &RunRecord, config: RunConfig| Earlier::Same {
+        id: record.id.clone(),
+        is_finished: record.status == MatchStatus::Finished,
+        stopped: record.stopped.clone(),
+        config: config.into(),
+    };
+    if let Some((record, _)) = runs.iter().find(|(_, config)| config.is_same_run(typed)) {
+        return Ok(same(record, typed.clone()));
     }
 
     let overlaps = |config: &RunConfig| {
@@ -88,15 +96,15 @@ pub fn earlier(
             && config.fingerprint() == typed.fingerprint()
             && typed.shares_a_paid_player(config, registry)
     };
-    if let Some((id, _, config)) = runs.iter().find(|(.., config)| overlaps(config)) {
-        return Ok(Earlier::Overlapping(id.clone(), config.shard));
+    if let Some((record, config)) = runs.iter().find(|(_, config)| overlaps(config)) {
+        return Ok(Earlier::Overlapping(record.id.clone(), config.shard));
     }
 
-    runs.retain(|(_, is_finished, _)| !is_finished);
-    for (id, _, config) in &runs {
+    runs.retain(|(record, _)| record.status != MatchStatus::Finished);
+    for (record, config) in &runs {
         let adapted = typed.with_openings_of(config, unstated);
         if config.is_same_run(&adapted) {
-            return Ok(Earlier::Same { id: id.clone(), is_finished: false, config: adapted.into() });
+            return Ok(same(record, adapted));
         }
     }
     // The other shards of a run are meant to be played beside this one.
@@ -105,8 +113,8 @@ pub fn earlier(
     };
     let paid = runs
         .into_iter()
-        .find(|(.., config)| typed.shares_a_paid_player(config, registry) && !is_other_shard(config));
-    Ok(paid.map_or(Earlier::Nothing, |(id, ..)| Earlier::Unfinished(id)))
+        .find(|(_, config)| typed.shares_a_paid_player(config, registry) && !is_other_shard(config));
+    Ok(paid.map_or(Earlier::Nothing, |(record, _)| Earlier::Unfinished(record.id)))
 }
 
 /// Reads every run and all that a leaderboard is made from, so that what is imported cannot spoil a list or a table later.

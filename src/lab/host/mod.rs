@@ -144,7 +144,14 @@ impl Host {
             Earlier::Nothing
         };
 
-        let start = Start::choose(earlier, &config, resume)?;
+        let start = if resume {
+            Start::resuming(earlier, &config)?
+        } else {
+            tokio::select! {
+                start = Start::paying(earlier, &config) => start?,
+                () = &mut self.stop => return Err(Interrupted::default().into()),
+            }
+        };
         self.see_through(start, &config, book).await
     }
 

@@ -7,7 +7,7 @@ use game::{MatchId, MatchStatus};
 use lab::{Book, Lab, OwnedRun, RunConfig, operator::Earlier};
 use lab_wire::{ExtentTerms, MatchKeys};
 
-use crate::output::say;
+use crate::output::{ask, say};
 
 /// How long to wait for an owner that has stored a run's stop to let go of the run.
 const HANDOVER: Duration = Duration::from_secs(2);
@@ -20,50 +20,58 @@ pub enum Start {
 }
 
 impl Start {
-    /// What a typed command means, given what the data folder has of its like.
-    pub fn choose(earlier: Earlier, config: &RunConfig, resume: bool) -> anyhow::Result<Self> {
-        Ok(match earlier {
-            Earlier::Same { id, config, .. } if resume => Self::Repeat(id, *config),
+    /// What a command with `--resume` means, given what the data folder has of its like.
+    pub fn resuming(earlier: Earlier, config: &RunConfig) -> anyhow::Result<Self> {
+        match earlier {
+            Earlier::Same { id, config, .. } => Ok(Self::Repeat(id, *config)),
             // A function's run cannot be resumed by a command, so the advice below would be of no use.
-            Earlier::Unfinished(id) if resume && config.has_function() => bail!(
+            Earlier::Unfinished(id) if config.has_function() => bail!(
                 "no run has these terms, but run {id} of the same player is unfinished; repeat its first call with \
                  resume=True, or leave that out to begin a new run"
             ),
-            Earlier::Same { id, .. } if config.has_function() => {
-                say(format!(
-                    "Run {id} has the same players and openings. To add to it instead, pass resume=True."
-                ));
-                Self::New(config.clone())
-            }
-            Earlier::Unfinished(id) if resume => bail!(
+            Earlier::Unfinished(id) => bail!(
                 "no run has these players and terms, but run {id} of the same player is unfinished; go on with it by \
                  `computer-chess runs resume {id}`, or leave out --resume to begin a new one"
             ),
-            Earlier::Overlapping(id, shard) if resume => bail!(
+            Earlier::Overlapping(id, shard) => bail!(
                 "run {id} has played these games as the shard {}, and this would pay for them again; go on with it \
                  by `computer-chess runs resume {id}`, or leave out --resume to begin a new run",
                 shard.as_typed()
             ),
-            Earlier::Same { id, is_finished: false, .. } => {
-                say(format!(
-                    "Run {id} has the same players and terms, and is unfinished; --resume would go on with it."
-                ));
-                Self::New(config.clone())
+            Earlier::Nothing => {
+                say("No earlier run had these players and terms, so this one begins afresh.");
+                Ok(Self::New(config.clone()))
             }
-            Earlier::Same { id, is_finished: true, .. } => {
-                say(format!(
-                    "Run {id} has played these same openings already, and this one pays for them again. \
-                     To add to it instead, press Ctrl-C and run: computer-chess runs resume {id} --games N"
-                ));
-                Self::New(config.clone())
+        }
+    }
+
+    /// What a paid command without `--resume` means. A person who repeats one has mostly forgotten the flag, so at a
+    /// terminal they are asked before anything is paid for twice.
+    pub async fn paying(earlier: Earlier, typed: &RunConfig) -> anyhow::Result<Self> {
+        let anew = Self::New(typed.clone());
+        let Earlier::Same { id, is_finished, stopped, config } = earlier else { return Ok(anew) };
+
+        if typed.has_function() {
+            say(format!(
+                "Run {id} has the same players and openings. To add to it instead, pass resume=True."
+            ));
+        } else if is_finished {
+            say(format!(
+                "Run {id} has played these same openings already. To add to it, run: computer-chess runs resume {id} --games N"
+            ));
+            if ask("Pay for them again in a new run?", false).await? == Some(false) {
+                bail!("nothing was started");
             }
-            _ => {
-                if resume {
-                    say("No earlier run had these players and terms, so this one begins afresh.");
-                }
-                Self::New(config.clone())
+        } else {
+            let cause = stopped.map(|cause| format!(" ({cause})")).unwrap_or_default();
+            say(format!("Run {id} has the same players and terms, and is unfinished{cause}."));
+            match ask("Go on with it, as --resume would? A new run pays for its games again.", true).await? {
+                Some(true) => return Ok(Self::Repeat(id, *config)),
+                Some(false) => {}
+                None => say("This begins a new run; --resume would go on with that one."),
             }
-        })
+        }
+        Ok(anew)
     }
 
     /// Takes hold of the run, and gives the keys of those who play in it.

@@ -28,7 +28,9 @@ mod tournaments;
 mod upgrades;
 
 use std::{
+    ffi::OsStr,
     fs,
+    io::Write,
     process::{Child, Command, Stdio},
 };
 
@@ -73,6 +75,21 @@ impl Desk {
             "{line}: {output:?}"
         );
         String::from_utf8_lossy(&output.stderr).into()
+    }
+
+    /// Runs a command at a terminal, where `keys` are typed ahead. Gives all that the terminal showed.
+    pub fn at_a_terminal(&self, line: &str, keys: &str) -> String {
+        let program = self.command(line);
+        let words = [program.get_program()].into_iter().chain(program.get_args());
+        let words = shlex::try_join(words.filter_map(OsStr::to_str)).expect("a command");
+        let variables = program.get_envs().filter_map(|(name, value)| Some((name, value?)));
+
+        let mut script = Command::new("script");
+        script.args(["-qec", &words, "/dev/null"]).env_clear().envs(variables).current_dir(self.0.path());
+        let mut terminal = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("script");
+        let mut keyboard = terminal.stdin.take().expect("a pipe");
+        keyboard.write_all(keys.as_bytes()).expect("a terminal");
+        String::from_utf8_lossy(&terminal.wait_with_output().expect("an exit").stdout).into()
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

@@ -173,3 +173,21 @@ fn resume_on_other_terms_names_the_unfinished_run_and_pays_nothing() {
     }
     assert_eq!(service.asked().len(), 4);
 }
+
+#[test]
+fn a_command_that_is_repeated_at_a_terminal_pays_again_only_if_asked_to() {
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
+    let stopped = incomplete(&desk, &format!("{} --budget 0.007", line(&service)));
+    let again = format!("{} --budget 1", line(&service));
+
+    let shown = desk.at_a_terminal(&again, "\n");
+    assert!(shown.contains("is unfinished (its budget") && shown.contains("[Y/n]"), "{shown}");
+    assert_nothing_was_wasted(&desk.json(&format!("runs resume {}", text(&stopped["id"]))), &service);
+
+    let shown = desk.at_a_terminal(&again, "what?\n\n");
+    assert!(shown.contains("nothing was started"), "{shown}");
+    assert_eq!(service.asked().len(), 12);
+    desk.at_a_terminal(&again, " Yes\n");
+    assert_eq!(service.asked().len(), 24);
+}
