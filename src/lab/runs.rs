@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context, bail, ensure};
 use game::{MatchId, MatchStatus};
-use lab::{Run, RunPart, operator::ListedRun};
+use lab::{Pools, Run, RunPart, operator::ListedRun};
 use lab_wire::{ExtentTerms, RunKind};
 use store::{Keeper, Listing, Reader, Role, RunChange};
 
@@ -34,6 +34,9 @@ pub struct Flags {
     output: Output,
     #[command(flatten, next_help_heading = "For resume")]
     extent: ExtentFlags,
+    /// Show the likely cost of the games that are left, and play none
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     host: host::Flags,
 }
@@ -50,16 +53,22 @@ enum RunAction {
     Restore,
 }
 
-pub fn run(Flags { action, id, limit, output, extent, host }: Flags) -> anyhow::Result<()> {
+pub fn run(Flags { action, id, limit, output, extent, dry_run, host }: Flags) -> anyhow::Result<()> {
     let extent = extent.read()?;
     let reader = serve::reader(host.server.data_dir.clone())?;
     ensure!(
-        action == Some(RunAction::Resume) || extent == ExtentTerms::default(),
+        action == Some(RunAction::Resume) || extent == ExtentTerms::default() && !dry_run,
         "the flags of a run's terms go with `runs resume ID`"
     );
     let Some((action, id)) = action.zip(id) else { return list(&reader, limit, output) };
     if action == RunAction::Resume {
-        return resume(&find(&reader, &id)?.run, extent, host, output);
+        let run = find(&reader, &id)?.run;
+        if dry_run {
+            let registry = host.server.into_config()?.registry()?;
+            let forecast = run.forecast(extent, &registry, &Pools::read(&reader)?)?;
+            return output.print(&forecast, &forecast);
+        }
+        return resume(&run, extent, host, output);
     }
 
     let id = MatchId::from(id.trim().to_owned());

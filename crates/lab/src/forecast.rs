@@ -7,7 +7,8 @@ use shakmaty::{ByColor, Chess};
 use wire::ApiError;
 
 use crate::{
-    Book, Lab, Pools, RunConfig, format,
+    Book, Lab, Pools, RunConfig,
+    format::{self, Results},
     leaderboard::apart,
     openings::Openings,
     outcome::{Count, Counts},
@@ -54,6 +55,18 @@ impl RunConfig {
     }
 
     pub fn forecast(&self, book: Option<Book>, registry: &Registry, pools: &Pools) -> Forecast {
+        let none_yet = Results::new(&*format::of(self), self.shard, self.course().unwrap_or_default());
+        self.forecast_after(&none_yet, book, registry, pools)
+    }
+
+    /// The forecast of the games that are left, once those that are `done` have been played.
+    pub(crate) fn forecast_after(
+        &self,
+        done: &Results,
+        book: Option<Book>,
+        registry: &Registry,
+        pools: &Pools,
+    ) -> Forecast {
         let first_game = self.first_game(book);
         let mut players = Vec::new();
         let mut seconds = Span::default();
@@ -74,7 +87,7 @@ impl RunConfig {
                 let (input, output) = appetite.tokens?;
                 Some((input * price.price_in? + output * price.price_out?) * 1e-6)
             };
-            let games = self.likely_games_of(player);
+            let games = self.likely_games_of(player, done);
             seconds = seconds + appetite.seconds * games;
             players.push(PlayerForecast {
                 prompt: preview.map(|preview| preview.prompt),
@@ -122,17 +135,19 @@ impl RunConfig {
         Game::new(Setup { start, opening, ..Setup::new(ByColor::new_with(|_| Seat::agent())) }, Moment(0))
     }
 
-    fn likely_games_of(&self, player: usize) -> Span {
+    fn likely_games_of(&self, player: usize, done: &Results) -> Span {
         let format = format::of(self);
         let rounds = format.rounds();
         let mut games = Span::default();
         for (pairing, lineup) in format.lineups().into_iter().enumerate() {
             let planned = rounds.iter().filter(|&&round| self.shard.has(pairing, round)).count() as f64;
-            let likely = match format.usual_games() {
-                Some(usual) => (SPREAD_OF_A_RATING * usual)
-                    .map(|games| games.round().clamp(2.0_f64.min(planned), planned)),
-                None if self.terms.extent.sprt.is_some() => Span::new(planned.min(20.0), planned),
-                None => Span::new(planned, planned),
+            let played = f64::from(done.games_in(pairing));
+            let left = (planned - played).max(0.0);
+            let likely = match format.likely_games(pairing, done) {
+                Some(in_all) => (SPREAD_OF_A_RATING * (in_all - played))
+                    .map(|games| games.round().clamp(left.min(2.0), left)),
+                None if self.terms.extent.sprt.is_some() => Span::new(left.min(20.0), left),
+                None => Span::new(left, left),
             };
             games = games + likely * lineup.players().filter(|&one| one == player).count() as f64;
         }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{PRICES, first_legal, incomplete, message, serving, spec};
 use crate::{
     harness::{Client, Server, eventually, has, text},
-    lab::Desk,
+    lab::{Desk, number},
     stand_in::StandIn,
 };
 
@@ -190,4 +190,19 @@ fn a_command_that_is_repeated_at_a_terminal_pays_again_only_if_asked_to() {
     assert_eq!(service.asked().len(), 12);
     desk.at_a_terminal(&again, " Yes\n");
     assert_eq!(service.asked().len(), 24);
+}
+
+#[test]
+fn a_dry_run_of_a_resume_prices_only_the_games_that_are_left() {
+    let desk = Desk::new();
+    let service = StandIn::start(first_legal);
+    let resume = format!("runs resume {} --dry-run", text(&desk.json(&line(&service))["id"]));
+    has(&desk.json(&resume), json!({"cost_usd": {"low": 0.0, "high": 0.0}}));
+
+    let longer = desk.json(&format!("{resume} --games 10"));
+    has(&longer["players"][0], json!({"games": {"low": 8.0, "high": 8.0}}));
+    let likely = number(&longer["cost_usd"]["low"])..number(&longer["cost_usd"]["high"]);
+    assert!(likely.contains(&(8.0 * 6.0 * 0.002)), "{longer}");
+    assert_eq!(service.asked().len(), 12);
+    has(&desk.json("runs")["runs"][0], json!({"status": "finished", "planned_games": 2}));
 }

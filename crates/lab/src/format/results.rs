@@ -48,6 +48,11 @@ impl Results {
         self.unmeasured = scale.first_unmeasured();
     }
 
+    /// How many of a pairing's games have been scored.
+    pub fn games_in(&self, pairing: usize) -> u32 {
+        self.pairings[pairing].tally.games()
+    }
+
     /// Scores a game. One that is not in the schedule, or has been counted, is passed over.
     pub fn add(&mut self, Fixture { pairing, round }: Fixture, outcome: Outcome) {
         let series = &mut self.pairings[pairing];

@@ -17,7 +17,7 @@ use std::{
 use ::game::{Both, Dollars, Entrant, GameId, MatchId, MatchStatus, Moment, Rung};
 use games::{Account, AccountEntry, Closure, Table};
 pub use keys::{Holder, Invitation};
-use lab_wire::{ExtentTerms, LADDER};
+use lab_wire::{ExtentTerms, Forecast, LADDER};
 use players::Registry;
 pub use runner::OwnedRun;
 use slots::AgentSlots;
@@ -27,7 +27,7 @@ pub use view::RunPart;
 use wire::ApiError;
 
 use crate::{
-    RunConfig,
+    Pools, RunConfig,
     format::{self, Fixture, Format, Lineup, Results, Rival},
     identity::{Identity, Versions},
     ladder::Scales,
@@ -199,6 +199,28 @@ impl Run {
             return Err(ApiError::field("budget", fault));
         }
         self.config.extended(asked, self.begun(), registry)
+    }
+
+    /// What it is likely to cost to go on with the terms that are `asked` for.
+    pub fn forecast(
+        &self,
+        asked: ExtentTerms,
+        registry: &Registry,
+        pools: &Pools,
+    ) -> Result<Forecast, ApiError> {
+        let config = self.extended(asked, registry)?;
+        let mut forecast = config.forecast_after(&self.standing.borrow().results, None, registry, pools);
+        // The first question was asked long ago.
+        for player in &mut forecast.players {
+            player.prompt = None;
+        }
+        if forecast.hours.is_some() {
+            let spent = Dollars(self.account.spent());
+            forecast
+                .assumptions
+                .insert(0, format!("This is for the games that are left. Spent so far: {spent}."));
+        }
+        Ok(forecast)
     }
 
     /// The config with which the run goes on when its command is `typed` again. The players' prices are then as
