@@ -46,8 +46,8 @@ pub enum Closure {
     #[error("its budget of ${budget} is spent ({}), so it needs a larger one", Dollars(Some(*spent)))]
     Spent { budget: f64, spent: f64 },
     #[error(
-        "a budget cannot hold, since a request's cost is unknown: go on without one; or, unless the service counts no \
-         tokens, give price_in and price_out and begin a new run"
+        "its budget cannot hold, since a request's cost is unknown (a new run with price_in and price_out can have \
+         one, if the service counts tokens)"
     )]
     Unpriced,
 }

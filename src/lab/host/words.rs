@@ -18,7 +18,9 @@ pub fn advice(run: &Run, pgn: Option<&PgnFile>) -> String {
             "; to go on from the same move, repeat the call with resume=True".into()
         }
         Some(Closure::Spent { .. }) => format!("; to go on from the same move: {command} --budget DOLLARS"),
-        Some(Closure::Unpriced) => "; for the first, repeat the command with --resume and no --budget".into(),
+        Some(Closure::Unpriced) => {
+            "; to go on without a budget, repeat the command with --resume and no --budget".into()
+        }
         None => format!("; to go on from the same move, add --resume to the same command, or run: {command}"),
     }
 }

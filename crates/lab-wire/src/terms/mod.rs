@@ -75,7 +75,13 @@ impl GroupReader<'_> {
 impl ExtentTerms {
     /// The terms with which a run of any kind can be resumed.
     pub fn for_resuming() -> Vec<Term> {
-        Self::declared().into_iter().map(|term| term.usually("as it was")).collect()
+        // Either of these two says anew when a rating ends.
+        let usual = |term: &Term| match term.name {
+            "games" => "as it was, or 200 more with a new margin",
+            "margin" => "as it was, or none with a new number of games",
+            _ => "as it was",
+        };
+        Self::declared().into_iter().map(|term| term.clone().usually(usual(&term))).collect()
     }
 
     /// The JSON Schema of a request to resume a run.
