@@ -26,7 +26,7 @@ pub struct Ranked {
     #[serde(flatten)]
     pub estimate: Estimate,
     /// The probability that the player is stronger than the next of its group, rungs aside, that is as
-    /// established as itself.
+    /// established as itself. Null if their games cannot tell.
     pub above_next: Option<f64>,
     /// On the leaderboard, why the player is provisional, and the command that would establish its rating, if one can.
     pub advice: Option<String>,

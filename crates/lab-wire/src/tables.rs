@@ -21,7 +21,7 @@ pub enum Line<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// The sections of a run's standings, in which every player has a place, whether or not it has a rating.
+    /// The sections of a run's standings, in which every player that has played has a place, even with no rating.
     pub fn of_standings(players: &'a [Ranked]) -> Vec<Self> {
         let mut places = 1..;
         let section = |group: &'a [Ranked]| {
@@ -29,12 +29,8 @@ impl<'a> Section<'a> {
             if group.iter().any(|row| row.provisional && row.group == 0) {
                 scale += " A player with no figure under Elo is provisional: it has too few games near its own level.";
             }
-            Self {
-                title: None,
-                scale,
-                anchors: &[],
-                rows: group.iter().map(|row| (places.next(), row)).collect(),
-            }
+            let placed = |row: &'a Ranked| (if row.score.games > 0 { places.next() } else { None }, row);
+            Self { title: None, scale, anchors: &[], rows: group.iter().map(placed).collect() }
         };
         groups(players).map(section).collect()
     }

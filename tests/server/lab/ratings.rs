@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Desk, number, printed, row};
+use super::{Desk, commands::fake_engine, number, printed, row};
 use crate::{
-    harness::{has, items, text},
+    harness::{has, items, script, text},
     llm::first_legal,
     stand_in::StandIn,
 };
@@ -69,4 +69,18 @@ fn the_games_of_a_run_that_its_budget_stopped_count() {
     }
     let table = printed(&mut desk.command("leaderboard"));
     assert!(table.contains("not finished yet") && table.contains("computer-chess runs resume "), "{table}");
+}
+
+#[test]
+fn players_that_have_only_ceilings_are_not_said_to_be_above_one_another() {
+    let desk = Desk::new();
+    let engine = script(desk.0.path(), "crasher", &fake_engine("exit"));
+    let one = format!("uci:{engine},depth=1,name=one");
+    let other = format!("uci:{engine},depth=2,name=other");
+    desk.json(&format!("rate {one} --games 2"));
+    desk.json(&format!("rate {other} --games 12"));
+    let board = desk.json("leaderboard");
+    for name in ["one", "other"] {
+        has(row(&board, name), json!({"elo_low": null, "above_next": null}));
+    }
 }

@@ -220,11 +220,19 @@ impl PlayerField {
             let is_peer =
                 |&below: &usize| rows[below].rung.is_none() && rows[below].provisional == provisional;
             let next = (place + 1..rows.len()).find(is_peer);
-            rows[place].above_next =
-                next.map(|next| self.ranking().chance_above(players[place], players[next]));
+            rows[place].above_next = next.and_then(|next| self.chance_above(players[place], players[next]));
             rows[place].rank = if provisional { None } else { ranks.next() };
         }
         rows
+    }
+
+    /// The chance that `player` is the stronger, if the games can show that. Two players that never met and have only
+    /// a floor each, or only a ceiling, could stand in either order.
+    fn chance_above(&self, player: usize, other: usize) -> Option<f64> {
+        let ranking = self.ranking();
+        let have_met = [(player, other), (other, player)].iter().any(|pair| self.meetings.contains_key(pair));
+        let lead_has_a_floor = ranking.lead_over(player, other).elo_low.is_some();
+        (have_met || lead_has_a_floor).then(|| ranking.chance_above(player, other))
     }
 
     fn rated_row(&self, player: usize, group: usize, origin: RatingOrigin) -> Ranked {
