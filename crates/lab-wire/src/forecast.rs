@@ -131,9 +131,20 @@ impl PlayerForecast {
 impl Forecast {
     pub fn in_all(&self) -> String {
         match self.hours {
-            Some(hours) => format!("In all: {}, and {hours} hours.", dollars(self.cost_usd)),
+            Some(hours) => format!("In all: {}, and {}.", dollars(self.cost_usd), duration(hours)),
             None => "No player calls a paid service, so this run costs nothing.".into(),
         }
+    }
+}
+
+fn duration(hours: Span) -> String {
+    let minutes = hours * 60.0;
+    if minutes.high < 1.0 {
+        "under a minute".into()
+    } else if hours.high < 2.0 {
+        format!("{} minutes", minutes.map(f64::ceil))
+    } else {
+        format!("{hours} hours")
     }
 }
 

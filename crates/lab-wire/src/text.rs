@@ -34,6 +34,7 @@ impl Report {
     /// The report as pairs of a label and its text. `ending` puts the keyword of a game's end into words.
     pub fn facts(&self, ending: fn(&str) -> String) -> Vec<(String, String)> {
         let is_rating = self.basis == Basis::Ladder;
+        let has_games = self.score.games > 0;
         let against =
             |rung: &crate::RungScore| format!("rung {} ({:.0}) {}", rung.rung, rung.elo, rung.score);
         let pairs = self.pentanomial.map(|count| count.to_string()).join(", ");
@@ -45,17 +46,31 @@ impl Report {
             (
                 "Scale",
                 self.ladder_error.map(|error| {
-                    format!("random moves are 0; this is not a human rating. The ladder itself is good to ±{error} here")
+                    let scale = "random moves are 0; this is not a human rating";
+                    // The first rung is 0 by definition.
+                    if error == 0.0 {
+                        scale.into()
+                    } else {
+                        format!("{scale}. The ladder itself is good to ±{error} here")
+                    }
                 }),
             ),
             (
                 "LOS",
-                (!is_rating)
+                (has_games && !is_rating)
                     .then(|| self.los.map_or("undefined".into(), |los| format!("{:.1}%", los * 100.0))),
             ),
-            ("Pairs", (self.basis == Basis::Pairs).then(|| format!("{pairs} (0 to 2 points)"))),
-            ("Pairs", (self.basis == Basis::Games).then(|| "too few can be told, so single games are counted".into())),
-            ("Opponents", is_rating.then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; "))),
+            ("Pairs", (has_games && self.basis == Basis::Pairs).then(|| format!("{pairs} (0 to 2 points)"))),
+            (
+                "Pairs",
+                (has_games && self.basis == Basis::Games)
+                    .then(|| "too few can be told, so single games are counted".into()),
+            ),
+            (
+                "Opponents",
+                (has_games && is_rating)
+                    .then(|| self.rungs.iter().map(against).collect::<Vec<_>>().join("; ")),
+            ),
             ("SPRT", self.sprt.as_ref().map(ToString::to_string)),
             ("Scale", self.sprt.as_ref().map(SprtStanding::scale_in_words)),
             ("Endings", listed(&self.endings, ending)),
@@ -250,11 +265,11 @@ pub(super) fn bill(usage: Usage) -> Option<String> {
             )
         }
     };
-    let counts = match input_tokens + output_tokens {
-        0 => counted(requests, "request"),
-        _ => format!("{requests} requests, {input_tokens} tokens in, {output_tokens} out{thought}"),
+    let tokens = match input_tokens + output_tokens {
+        0 => String::new(),
+        _ => format!(", {input_tokens} tokens in, {output_tokens} out{thought}"),
     };
-    Some(format!("{}; {counts}{lost}", Dollars(usage.cost_usd)))
+    Some(format!("{}; {}{tokens}{lost}", Dollars(usage.cost_usd), counted(requests, "request")))
 }
 
 /// The counts as one line, the commonest first, or `None` if there are none.
