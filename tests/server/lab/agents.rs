@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Desk;
-use super::number;
+use super::{Desk, names, number};
 use crate::harness::{ABSENT, BROWSER, Client, Server, eventually, has, items, merged, text};
 
 pub struct Entered {
@@ -244,4 +243,16 @@ fn stopping_its_run_does_not_show_an_agent_the_seed() {
     for page in [format!("/matches/{id}"), "/leaderboard".into(), "/players/agent".into()] {
         assert!(!server.viewer.get(&page).text.contains("424242"), "{page}");
     }
+}
+
+#[test]
+fn agents_share_a_row_only_under_one_name() {
+    let server = Server::start();
+    for agent in ["agent", "agent,name=Mine", "agent", "agent,name=Mine"] {
+        let entered = Entered::new(&server, json!({"a": agent}));
+        entered.resign(&server);
+        entered.resign(&server);
+        entered.report(&server);
+    }
+    assert_eq!(names(&server.api.get("/api/leaderboard").ok()), ["Mine", "agent", "agent (2)"]);
 }

@@ -97,6 +97,11 @@ impl RunConfig {
         !self.kind_of(player).is_machine()
     }
 
+    /// Whether the player is an agent with no `name=`, so that nothing tells it from another agent.
+    pub fn is_nameless_agent(&self, player: usize) -> bool {
+        self.is_outsider(player) && self.players[player].name().is_none()
+    }
+
     pub fn has_outsider(&self) -> bool {
         self.has(|kind| !kind.is_machine())
     }

@@ -1,6 +1,6 @@
 //! Which row each player has, and what that row is called. Whoever came first keeps a name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use game::{PlayerSpec, Text};
 use lab_wire::slug;
@@ -42,15 +42,15 @@ pub struct Roster {
     owners: HashMap<String, Applicant>,
     /// By the key of each row, the keys of its players in the order of their arrival.
     members: HashMap<String, Vec<String>>,
+    /// The keys that a player of whom nothing is known has taken.
+    taken_by_strangers: HashSet<String>,
 }
 
 impl Applicant {
     /// Keys a player by its identity and its given name. One program under two names is two players, since its weights
     /// may have changed unseen.
     pub fn new(identity: &str, given_name: Option<&str>, label: String, traits: Vec<String>) -> Self {
-        let key =
-            digest(&format!("{identity}\n{}", given_name.unwrap_or_default().to_lowercase()))[..16].into();
-        Self { key, label, traits }
+        Self { key: key_of(identity, &given_name.unwrap_or_default().to_lowercase()), label, traits }
     }
 }
 
@@ -58,6 +58,14 @@ impl Roster {
     pub fn new(rulings: &[Ruling]) -> Self {
         let rulings = rulings.iter().map(|ruling| (ruling.key.clone(), ruling.clone())).collect();
         Self { rulings, ..Self::default() }
+    }
+
+    /// Makes sure that a player of whom nothing is known shares no row. The first keeps its key, and any later one gets
+    /// another from the `occasion` on which it played.
+    pub fn tell_apart(&mut self, stranger: &mut Applicant, occasion: &str) {
+        if !self.taken_by_strangers.insert(stranger.key.clone()) {
+            stranger.key = key_of(&stranger.key, occasion);
+        }
     }
 
     /// Names the player if it is new, and gives the key of its row.
@@ -136,6 +144,10 @@ impl Roster {
     pub fn names_of_row(&self, row: &str) -> impl Iterator<Item = &String> {
         self.members_of(row).iter().filter_map(|key| self.names.get(key)).flatten()
     }
+}
+
+fn key_of(identity: &str, distinction: &str) -> String {
+    digest(&format!("{identity}\n{distinction}"))[..16].into()
 }
 
 pub fn is_a_rung(name: &str) -> bool {

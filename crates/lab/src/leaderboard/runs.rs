@@ -54,7 +54,12 @@ impl Pools {
             }
         }
         let side = |(player, model)| GameSide::of_player(&config, &versions, player, model, &self.scales);
-        let sides: Vec<_> = models.into_iter().enumerate().map(side).collect();
+        let mut sides: Vec<_> = models.into_iter().enumerate().map(side).collect();
+        for (player, side) in sides.iter_mut().enumerate() {
+            if config.is_nameless_agent(player) {
+                self.roster.tell_apart(&mut side.applicant, &format!("{} {player}", record.id));
+            }
+        }
         let pool = self.pool_for(PoolTerms::of(&config));
 
         // The players of a removed run keep their names, so that removing it renames no other row.

@@ -40,6 +40,9 @@ impl SourceRun {
     /// The command that gives the player more games near its level.
     pub fn next_command(&self) -> String {
         let budget = if self.takes_a_budget { " --budget DOLLARS" } else { "" };
+        if !self.is_rating() && self.config.is_nameless_agent(self.player) {
+            return "computer-chess rate agent,name=NAME".into();
+        }
         if !self.is_rating() {
             return self.config.rating_of(self.player).command() + budget;
         }
