@@ -23,7 +23,7 @@ pub(super) fn content(board: &Leaderboard, career: &Career, profile: AnyView, li
         <section class="card">
             <p class="answer">{headline(row)} {row.mock.then(mock_label)}</p>
             <p class="muted">{scale_in_words(std::slice::from_ref(row), board.anchor.as_deref())} " " <a href=links.table()>"The whole table"</a></p>
-            {leaderboard::advice(row).map(|advice| view! { <p>{advice}</p> })}
+            {leaderboard::advice(row, links).map(|advice| view! { <p>{advice}</p> })}
             {facts(figures(career))}
         </section>
         {profile}

@@ -70,7 +70,7 @@ fn pools(board: &Leaderboard, links: &Links) -> Option<AnyView> {
 }
 
 fn ranking(board: &Leaderboard, links: &Links) -> AnyView {
-    let section = |title: &'static str, describe: fn(&Ranked) -> Option<AnyView>| {
+    let section = |title: &'static str, describe: &dyn Fn(&Ranked) -> Option<AnyView>| {
         let entry =
             |row: &Ranked| Some(view! { <dt><bdi>{row.player.clone()}</bdi></dt> <dd>{describe(row)?}</dd> });
         let entries: Vec<_> =
@@ -80,18 +80,23 @@ fn ranking(board: &Leaderboard, links: &Links) -> AnyView {
     };
     view! {
         {tables(&board.sections(), &|row| Some(links.player(&row.player)))}
-        {section("What would establish the provisional rows", advice)}
+        {section("What would establish the provisional rows", &|row| advice(row, links))}
         {legend()}
         {each(groups(&board.players), |group| against_cost(group, &board.human_anchors))}
-        {section("Where they stand", |row| Some(sentence(&row.place_in_words()?).into_any()))}
-        {section("Identities, and how to repeat the run", |row| Some(with_command(row.identity.clone()?, &row.repeat_command)))}
+        {section("Where they stand", &|row| Some(sentence(&row.place_in_words()?).into_any()))}
+        {section("Identities, and how to repeat the run", &|row| Some(with_command(row.identity.clone()?, &row.repeat_command)))}
         {about(board, links)}
     }
     .into_any()
 }
 
-pub(super) fn advice(row: &Ranked) -> Option<AnyView> {
-    Some(with_command(row.advice.clone()?, &row.command))
+/// Why a row is provisional. The command that would establish it is left off a site, whose readers cannot run it.
+pub(super) fn advice(row: &Ranked, links: &Links) -> Option<AnyView> {
+    let command = match links {
+        Links::Live { .. } => &row.command,
+        Links::Site { .. } => &None,
+    };
+    Some(with_command(row.advice.clone()?, command))
 }
 
 fn with_command(text: String, command: &Option<String>) -> AnyView {

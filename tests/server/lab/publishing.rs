@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::json;
 
-use super::{Desk, printed};
+use super::{Desk, printed, row};
 use crate::{
     harness::{Server, has, text},
     llm::first_legal,
@@ -51,6 +51,9 @@ fn every_address_of_a_site_keeps_its_meaning_in_the_next() {
     desk.json(&format!("match {ONE_PLY},name=../<b>é sparring:8 --games 2"));
     desk.json("leaderboard --html site");
     let before = crawl(&desk.0.path().join("site"));
+    let for_the_operator = "computer-chess rate ";
+    assert!(text(&row(&desk.json("leaderboard"), "nova")["command"]).starts_with(for_the_operator));
+    assert!(!desk.read("site/index.html").contains(for_the_operator));
 
     desk.json("match jev:code-only,depth=2,name=nova sparring:9 --games 2");
     desk.json(&format!("runs resume {} --games 4", text(&first["id"])));
