@@ -47,6 +47,10 @@ test("a person finds their rating over several games, a restart and another brow
   await expect(elsewhere.page.getByRole("region", { name: "Result" })).toContainText(/2 of 200 games.*below \d+ in lichess rapid/);
   if (process.env.SCREENSHOTS) await elsewhere.page.screenshot({ path: info.outputPath("rating.png") });
   await sitDown(elsewhere);
+
+  await page.goto(run);
+  await page.getByRole("button", { name: "Stop match" }).click();
+  await expect(elsewhere.status).toContainText("Game adjourned");
   await elsewhere.page.close();
 });
 

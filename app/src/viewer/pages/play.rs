@@ -1,6 +1,5 @@
 //! The main table, and any one game.
 
-use game::Status;
 use leptos::{html::Div, prelude::*};
 use shakmaty::Color;
 use wire::{EngineSetting, Quality, Sides};
@@ -27,12 +26,8 @@ pub fn PlayPage(feed: Feed, sticky: Sides<EngineSetting>, quality: Quality) -> i
     sound::accompany(session);
     let has_jev = Memo::new(move |_| session.read(|head| head.fixed.jev.is_empty()) == Some(false));
     let has_reasons = Memo::new(move |_| has_jev.get() || session.read(has_model) == Some(true));
-    // An aborted game of a run is only adjourned: it goes on when its run does.
-    let is_adjourned = move || {
-        session.read(|head| head.fixed.match_id.is_some() && head.progress.status == Status::Aborted)
-            == Some(true)
-    };
-    let can_review = Memo::new(move |_| !session.in_progress() && session.plies.get() > 0 && !is_adjourned());
+    let can_review =
+        Memo::new(move |_| !session.in_progress() && session.plies.get() > 0 && !session.is_adjourned());
 
     let storage = expect_context::<Storage>();
     // Each game that ends gets a form of its own.

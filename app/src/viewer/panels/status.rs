@@ -83,6 +83,12 @@ fn describe(session: Session, hand: Hand, head: &Head) -> (String, String) {
         Some(_) => Some("you are looking at a move that was not played"),
         None => session.is_looking_back().then_some("you are looking at an earlier position"),
     };
+    if session.is_adjourned() {
+        return (
+            "Game adjourned".into(),
+            looking_back.unwrap_or("it goes on when its run is resumed").into(),
+        );
+    }
     if progress.game_over {
         return (words::outcome(progress.status, progress.winner), looking_back.unwrap_or_default().into());
     }

@@ -138,6 +138,12 @@ impl Session {
         self.read(|head| !head.progress.game_over) == Some(true)
     }
 
+    /// Whether the game waits for its run to go on. The wire calls such a game aborted.
+    pub fn is_adjourned(self) -> bool {
+        self.read(|head| head.fixed.match_id.is_some() && head.progress.status == game::Status::Aborted)
+            == Some(true)
+    }
+
     /// The side to move by the server's word, while there is one.
     pub fn turn(self) -> Option<Color> {
         self.read(|head| head.progress.turn.color()).filter(|_| self.in_progress())
