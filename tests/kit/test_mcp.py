@@ -149,6 +149,7 @@ def test_a_private_game_keeps_its_secrets(server):
         server.call(f"/api/games/{given['game']}/move", {"move": "e4"}, given["white_person token"])
         assert "h4 was overridden" in await tools.use("join_game", color="white", name="Ada", **white)
         assert "h4" not in await tools.use("look", color="white", **black)
+        assert "YOUR MOVE" in await tools.use("look", **black)
 
     over_http(server, scenario)
 

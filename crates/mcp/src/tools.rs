@@ -129,10 +129,10 @@ impl<'a> GameCall<'a> {
             Options { brief: true, .. } => Extent::Brief,
             _ => Extent::Usual,
         };
-        let reader = self.arguments.read::<ReaderSide>()?.color.map(Side::color);
-        Ok(vec![
-            Digest::new(&self.access.table.snapshot(), self.access.audience(), reader, extent).to_string(),
-        ])
+        let audience = self.access.audience();
+        let stated = self.arguments.read::<ReaderSide>()?.color.map(Side::color);
+        let reader = stated.or(audience.role.and_then(Role::color));
+        Ok(vec![Digest::new(&self.access.table.snapshot(), audience, reader, extent).to_string()])
     }
 
     async fn make_move(self) -> ToolOutput {
