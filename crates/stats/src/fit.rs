@@ -1,18 +1,9 @@
 //! Measuring a ladder: the ratings of its rungs by the plain Elo curve.
 
-use crate::{Anchor, Estimate, Z, joint::Joint};
+use crate::{Anchor, Estimate, Meeting, Z, joint::Joint};
 
 /// A margin this wide means that the games do not bound the rating.
 const UNBOUNDED_MARGIN: f64 = 10_000.0;
-
-/// All the games between two players.
-#[derive(Debug, Clone, Copy)]
-pub struct Meeting {
-    pub players: (usize, usize),
-    pub games: f64,
-    /// The points of the first player.
-    pub points: f64,
-}
 
 /// Ratings above that of player 0, with intervals. `None` if the games leave one of them unbounded.
 pub fn fit(players: usize, meetings: &[Meeting]) -> Option<Vec<Estimate>> {

@@ -1,7 +1,9 @@
 //! The likeliest ratings and lapses of many players at once, by Fisher scoring.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
-    Anchor, Meeting, Z,
+    Z,
     lapses::{PlayerForm, Prior, share_at},
     matrix::{Factor, Matrix},
 };
@@ -16,6 +18,22 @@ const MOST_STEPS: usize = 60;
 const LONGEST_STEP: f64 = 400.0;
 /// The fit ends once a step gains less log-likelihood than this.
 const LEAST_GAIN: f64 = 1e-7;
+
+/// All the games between two players.
+#[derive(Debug, Clone, Copy)]
+pub struct Meeting {
+    pub players: (usize, usize),
+    pub games: f64,
+    /// The points of the first player.
+    pub points: f64,
+}
+
+/// A rating that is known beforehand, to within `margin` either way.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub elo: f64,
+    pub margin: f64,
+}
 
 /// A fit of all players at once. The unknowns are each player's rating, and after those the log-odds of each share of
 /// lapses that is fitted.

@@ -15,10 +15,11 @@ mod sprt;
 pub use climb::Climb;
 pub use elo::{Difference, Estimate, expected_score, normalised_per_elo};
 pub use evidence::{BRACKET, Evidence, FEWEST_NEAR_GAMES, NEAR, Rating, WIDEST_MARGIN};
-pub use fit::{Meeting, fit};
+pub use fit::fit;
+pub use joint::{Anchor, Meeting};
 pub use lapses::Lapses;
 pub use moments::{Moments, grouped_share_interval, share_interval, spearman};
-pub use ranking::{Anchor, Contender, Ranking};
+pub use ranking::{Contender, Ranking};
 pub use rating::Results;
 pub use sprt::{Hypothesis, Model, Sprt};
 

@@ -1,9 +1,7 @@
 //! Ratings for any field of players: with sweeps, with some of known rating, and with some who never met the rest.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
-    Estimate, Evidence, Lapses, Meeting, Rating, Z,
+    Anchor, Estimate, Evidence, Lapses, Meeting, Rating, Z,
     evidence::{Fit, OpponentRecord, Support},
     joint::{Joint, Solution},
     normal_below,
@@ -15,13 +13,6 @@ const VIRTUAL_DRAWS: f64 = 0.5;
 const LONGEST_TETHER: f64 = 300.0;
 /// A bound is passed on through at least so many players.
 const LONGEST_CHAIN: usize = 3;
-
-/// A rating that is known beforehand, to within `margin` either way.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Anchor {
-    pub elo: f64,
-    pub margin: f64,
-}
 
 /// What is known of a player besides its scores.
 #[derive(Debug, Clone, Copy, Default)]

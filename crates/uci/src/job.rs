@@ -4,7 +4,7 @@ use std::{num::NonZeroU32, time::Duration};
 
 use shakmaty::{ByColor, CastlingMode, Chess, Color, EnPassantMode, Move, Position, fen::Fen, uci::UciMove};
 
-use crate::InfoLine;
+use crate::{InfoLine, Score};
 
 /// The most plies to send in one command. GNU Chess aborts on 4 KB of input, and other engines' buffers are not much
 /// larger.
@@ -86,14 +86,6 @@ impl SearchResult {
             None => Self { best, line: Vec::new(), score: None, depth: None },
         }
     }
-}
-
-/// An engine's score, from the view of the side to move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Score {
-    Centipawns(i32),
-    /// Mate in this many moves; negative when being mated.
-    Mate(i32),
 }
 
 impl Job {

@@ -11,9 +11,9 @@ mod process;
 mod supervised;
 mod trace;
 
-pub use job::{Job, Score, SearchResult, Time};
+pub use job::{Job, SearchResult, Time};
 pub use options::{CHESS960, Declared, check_option};
-pub use output::{InfoLine, Output};
+pub use output::{InfoLine, Output, Score};
 pub use pool::{Lease, Pool, Session};
 pub use process::{EngineFailure, Error, Program, Supervision};
 pub use trace::{LastWords, Log, Trace};

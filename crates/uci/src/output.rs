@@ -2,7 +2,7 @@
 
 use shakmaty::uci::UciMove;
 
-use crate::{Declared, Score};
+use crate::Declared;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Output {
@@ -25,6 +25,14 @@ pub struct InfoLine {
     pub exact: bool,
     pub depth: Option<u8>,
     pub moves: Vec<UciMove>,
+}
+
+/// An engine's score, from the view of the side to move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Score {
+    Centipawns(i32),
+    /// Mate in this many moves; negative when being mated.
+    Mate(i32),
 }
 
 impl Output {
