@@ -5,6 +5,7 @@ mod conduct;
 mod export;
 mod forecast;
 mod human;
+mod kind;
 mod ladder;
 mod leaderboard;
 mod neighbours;
@@ -26,10 +27,11 @@ pub use export::{ExportQuery, MoveRow, PgnQuery};
 pub use forecast::{Forecast, PlayerForecast, PlayerPrice, Span};
 pub use game::{Both, Entrant, MatchStatus};
 pub use human::{HumanAnchor, HumanRating};
+pub use kind::RunKind;
 pub use ladder::{LADDER, Ladder, RatedRung};
 pub use leaderboard::{Leaderboard, LeaderboardQuery, LeftOut, PoolSummary};
 pub use neighbours::Neighbours;
-pub use new_run::{NewRun, RunKind};
+pub use new_run::NewRun;
 pub use profile::{
     EngineMatch, GamePhase, Overrides, Peer, Play, Profile, ProfileQuery, Share, Stretch, WorstMove,
 };

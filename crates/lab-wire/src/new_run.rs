@@ -1,23 +1,14 @@
 //! A run as it is asked for, by a request, a tool, a form or a command.
 
-use game::{PlayerSpec, keywords};
+use game::PlayerSpec;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use wire::{ApiError, Read, read};
 
-use crate::{Term, Terms};
+use crate::{RunKind, Term, Terms};
 
 const ANY_PLAYER: &str = "A spec such as `stockfish:5`, `agent,name=Mine` or `jev:balanced,search=0.6`, or a name; \
     `GET /api/players` lists both.";
-
-keywords! {
-    pub enum RunKind {
-        Match = "match",
-        Rating = "rating",
-        Tournament = "tournament",
-        Puzzles = "puzzles",
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct NewRun {

@@ -3,6 +3,7 @@
 mod arguments;
 mod catalogue;
 mod matches;
+mod output;
 mod relay;
 mod tools;
 

@@ -9,7 +9,7 @@ use wire::{GameRef, MatchId};
 
 use super::{
     arguments::Arguments,
-    tools::{ToolOutput, digest},
+    output::{ToolOutput, digest},
 };
 
 /// Starts a match, or a rating if no opponent is named.

@@ -14,10 +14,12 @@ use wire::{
     Role, Side, Snapshot, Tokens, TranscriptQuery,
 };
 
-use super::{ToolName, arguments::Arguments, matches};
-
-/// The lines of a tool's answer, or its refusal.
-pub type ToolOutput = Result<Vec<String>, ApiError>;
+use super::{
+    ToolName,
+    arguments::Arguments,
+    matches,
+    output::{ToolOutput, digest},
+};
 
 pub async fn call(lab: &Arc<Lab>, tool: ToolName, arguments: JsonObject) -> Result<String, ApiError> {
     let games = &lab.games;
@@ -71,10 +73,6 @@ async fn start_game(games: &Games, arguments: &mut Arguments) -> ToolOutput {
     lines.extend(tokens.iter().map(|(role, token)| format!("{role} token: {token}")));
     lines.push(digest(&access, &snapshot, caller).to_string());
     Ok(lines)
-}
-
-pub fn digest<'a>(access: &GameAccess, snapshot: &'a Snapshot, reader: Option<Color>) -> Digest<'a> {
-    Digest::new(snapshot, access.audience(), reader, Extent::Usual)
 }
 
 /// A call about a game that exists.

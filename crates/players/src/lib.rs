@@ -1,6 +1,7 @@
 //! The machines that take seats. Each kind is one file in `kinds/`, and nothing outside this crate tells them apart.
 
 mod asking;
+mod caller;
 mod consult;
 mod cores;
 mod engine;
@@ -22,6 +23,7 @@ use std::{
     time::Duration,
 };
 
+pub use caller::{Call, Caller};
 pub use consult::consult;
 pub use cores::{Core, Priority};
 use futures::future::BoxFuture;
@@ -30,7 +32,7 @@ use game::{
     SpecError, Variant,
 };
 pub use hash::{LineDigest, digest, quick_hash};
-pub use kinds::{Call, Caller, describe_rung, kinds, needs_stockfish, patterns};
+pub use kinds::{describe_rung, kinds, needs_stockfish, patterns};
 pub use maia_files::{MAIA_URL, MaiaConfig, MaiaFiles};
 pub use models::{BYTES_IN_A_TOKEN, Expense, Failure, Meter, chat::Quote};
 pub use naming::{

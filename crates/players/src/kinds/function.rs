@@ -1,41 +1,19 @@
 //! `function:ID`: a function of the program that has started this one, as the Python module does.
 
-use std::{fmt::Debug, sync::Arc, time::Instant};
+use std::{sync::Arc, time::Instant};
 
 use futures::{FutureExt, future::BoxFuture};
 use game::{Game, PlayerSpec, SpecError, Variant, uci, write_fen};
 use models::chat::Answer;
-use serde::Serialize;
 use shakmaty::{Color, Position};
-use wire::{ArgumentInfo, KindInfo, Side};
+use wire::{ArgumentInfo, KindInfo};
 
 use crate::{
-    Choice, Cost, DrawAnswer, Failure, Fault, Meter, Player, PlayerKind, Ready, Registry, Resources, Turn,
-    Version,
+    Call, Caller, Choice, Cost, DrawAnswer, Failure, Fault, Meter, Player, PlayerKind, Ready, Registry,
+    Resources, Turn, Version,
     asking::{PROMPT, Questioner, movetext_to_continue},
     label, own_search,
 };
-
-/// The program whose functions play.
-pub trait Caller: Debug + Send + Sync {
-    /// Gives the function's reply, or `None` if the caller has gone.
-    fn ask(&self, call: Call) -> BoxFuture<'static, Option<String>>;
-}
-
-/// All that a function is told. Moves are in UCI.
-#[derive(Debug, Serialize)]
-pub struct Call {
-    function: String,
-    fen: String,
-    start_fen: String,
-    moves: Vec<String>,
-    pgn: String,
-    color: Side,
-    legal_moves: Vec<String>,
-    chess960: bool,
-    /// Why each earlier reply in this turn was refused.
-    refusals: Vec<String>,
-}
 
 pub struct Function;
 

@@ -11,7 +11,6 @@ mod uci;
 
 use std::sync::LazyLock;
 
-pub use function::{Call, Caller};
 use game::{Engine, Occupant, PlayerSpec, SeatKind, SpecError};
 pub use sparring::{describe_rung, needs_stockfish};
 use wire::{KindInfo, Limits, OptionInfo};
