@@ -1,11 +1,17 @@
 //! Clocks, and the flags that fall by themselves.
 
-use std::{thread::sleep, time::Duration};
+use std::{
+    thread::sleep,
+    time::{Duration, Instant},
+};
 
-use rustix::process::Signal;
-use serde_json::json;
+use rustix::process::{Resource, Rlimit, Signal, getrlimit, prlimit};
+use serde_json::{Value, json};
 
 use crate::harness::{Server, eventually, has, read_back};
+
+/// How long a server is out of order. A clock that ran on would show it, however slow the machine is.
+const OUTAGE: Duration = Duration::from_millis(300);
 
 #[test]
 fn a_clock_starts_after_both_first_moves_and_gains_its_increment() {
@@ -58,12 +64,46 @@ fn an_engine_keeps_within_its_time() {
 #[test]
 fn clocks_stand_still_while_the_server_is_down() {
     let mut server = Server::start();
-    let game = server.side_game(json!({"clock": {"initial": 4}}));
-    game.play("e4 e5");
+    let [long, short] = [600, 1].map(|initial| server.side_game(json!({"clock": {"initial": initial}})));
+    long.play("e4 e5");
+    short.play("e4 e5");
     server.stop(Signal::KILL);
-    sleep(Duration::from_millis(4200));
+    sleep(OUTAGE);
+
+    let relaunched = Instant::now();
     server.relaunch();
-    let game = server.api.under(&game.prefix);
-    has(&game.state(), json!({"status": "in_progress", "clock": {"running": true, "black_ms": 4000}}));
-    has(&game.get("/wait?color=black").ok()["state"], json!({"status": "timeout"}));
+    let clock = server.api.under(&long.prefix).state()["clock"].take();
+    has(&clock, json!({"running": true, "black_ms": 600_000}));
+    assert!(charged_to_white(&clock) <= relaunched.elapsed(), "{clock}");
+    has(
+        &server.api.under(&short.prefix).get("/wait?color=black").ok()["state"],
+        json!({"status": "timeout"}),
+    );
+}
+
+#[test]
+fn a_full_disk_shows_in_the_health_and_is_on_nobodys_clock() {
+    let server = Server::start();
+    let game = server.side_game(json!({"clock": {"initial": 600, "increment": 0}}));
+    let started = Instant::now();
+    game.play("e4 e5");
+    let roomy = getrlimit(Resource::Fsize);
+    prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current: Some(1), ..roomy }).unwrap();
+    game.try_move("Nf3").refused(503, "storage_unavailable");
+    let before_the_outage = started.elapsed();
+    sleep(OUTAGE);
+    let health = server.api.get("/api/health");
+    assert!(health.status == 503 && health["ok"] == false, "{health:?}");
+
+    let freed = Instant::now();
+    prlimit(Some(server.pid()), Resource::Fsize, roomy).unwrap();
+    let clock = game.play("Nf3")["clock"].take();
+    assert!(charged_to_white(&clock) <= before_the_outage + freed.elapsed(), "{clock}");
+    eventually("health", || (server.api.get("/api/health").status == 200).then_some(()));
+}
+
+/// What White has used of ten minutes, less the millisecond that rounding may add at each end.
+fn charged_to_white(clock: &Value) -> Duration {
+    let left = clock["white_ms"].as_u64().expect("a time");
+    Duration::from_millis((600_000 - left).saturating_sub(2))
 }

@@ -61,22 +61,6 @@ fn an_engine_that_loads_slowly_is_waited_for_off_its_clock() {
 }
 
 #[test]
-fn a_full_disk_shows_in_the_health_and_flags_nobody() {
-    let server = Server::start();
-    let game = server.side_game(json!({"clock": {"initial": 8, "increment": 0}}));
-    game.play("e4 e5");
-    let roomy = getrlimit(Resource::Fsize);
-    prlimit(Some(server.pid()), Resource::Fsize, Rlimit { current: Some(1), ..roomy }).unwrap();
-    game.try_move("Nf3").refused(503, "storage_unavailable");
-    thread::sleep(Duration::from_secs(9));
-    let health = server.api.get("/api/health");
-    assert!(health.status == 503 && health["ok"] == false, "{health:?}");
-    prlimit(Some(server.pid()), Resource::Fsize, roomy).unwrap();
-    has(&game.play("Nf3"), json!({"status": "in_progress"}));
-    eventually("health", || (server.api.get("/api/health").status == 200).then_some(()));
-}
-
-#[test]
 fn an_agent_that_has_died_loses_one_game_and_no_more() {
     let server = Server::start();
     let entered = Entered::new(&server, json!({"deadline": 1, "games": 4}));
