@@ -21,7 +21,7 @@ pub struct Usage {
     /// Requests that broke off or were given up. The service may have billed them, so `cost_usd` has an estimate.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub lost_requests: u64,
-    /// The part of `cost_usd` that is that estimate.
+    /// The part of `cost_usd` that is an estimate: for those, and for any reply that counted no tokens.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub estimated_usd: f64,
 }

@@ -255,21 +255,18 @@ pub(super) fn bill(usage: Usage) -> Option<String> {
 
     let thought =
         if reasoning_tokens > 0 { format!(" ({reasoning_tokens} of thought)") } else { String::new() };
-    let lost = match (lost_requests, usage.cost_usd) {
-        (0, _) => String::new(),
-        (_, None) => format!("; {lost_requests} more were lost"),
-        (_, Some(_)) => {
-            format!(
-                "; {} of the cost is an estimate, for {lost_requests} more that were lost",
-                Dollars(Some(usage.estimated_usd))
-            )
+    let lost = if lost_requests > 0 { format!("; {lost_requests} more were lost") } else { String::new() };
+    let estimate = match usage.cost_usd {
+        Some(_) if usage.estimated_usd > 0.0 => {
+            format!("; {} of the cost is an estimate", Dollars(Some(usage.estimated_usd)))
         }
+        _ => String::new(),
     };
     let tokens = match input_tokens + output_tokens {
         0 => String::new(),
         _ => format!(", {input_tokens} tokens in, {output_tokens} out{thought}"),
     };
-    Some(format!("{}; {}{tokens}{lost}", Dollars(usage.cost_usd), counted(requests, "request")))
+    Some(format!("{}; {}{tokens}{lost}{estimate}", Dollars(usage.cost_usd), counted(requests, "request")))
 }
 
 /// The counts as one line, the commonest first, or `None` if there are none.

@@ -81,6 +81,23 @@ fn a_budget_is_overrun_by_one_request_at_most_when_answers_grow_long() {
 }
 
 #[test]
+fn one_reply_that_counts_no_tokens_is_estimated_and_the_budget_holds() {
+    let service = StandIn::start(|asked| {
+        let mut reply = first_legal(asked);
+        if asked.number == 3 {
+            reply["usage"].take();
+        }
+        reply
+    });
+    let model = spec(&service, &format!("prompt=legal,{PRICES}"));
+    let report = Desk::new().json(&format!("match {model} sparring:0 --games 2 --max-plies 20 --budget 1"));
+    let usage = &report["conduct"]["a"]["usage"];
+    let estimate = number(&usage["estimated_usd"]);
+    assert!(usage["requests"] == 12 && (0.001..0.002).contains(&estimate), "{usage}");
+    assert!((number(&usage["cost_usd"]) - estimate - 11.0 * 0.002).abs() < 1e-9, "{usage}");
+}
+
+#[test]
 fn a_small_budget_buys_whole_games() {
     let service = StandIn::start(first_legal);
     let model = spec(&service, &format!("prompt=legal,max_tokens=100,{PRICES}"));

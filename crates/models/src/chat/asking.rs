@@ -121,7 +121,7 @@ impl ChatModel {
                 && heard.length() == 0
                 && !has_counts;
             match &heard.ending {
-                Some(_) if outcome.is_ok() || has_counts => *usage += self.bill(&heard),
+                Some(_) if outcome.is_ok() || has_counts => *usage += self.bill(prompt, &heard),
                 // A service that says at once that it has failed has no model running.
                 _ if has_failed_at_once => {}
                 _ if may_be_billed => *usage += self.estimate(prompt, &heard),

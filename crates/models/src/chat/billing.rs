@@ -65,9 +65,14 @@ impl ChatModel {
         Some(self.cost_of(tokens, &Heard::default())?.max(standard))
     }
 
-    /// The usage of a reply that has come to its end. If the reply counted no tokens, prices give it a cost only if
-    /// they are zero.
-    pub(super) fn bill(&self, heard: &Heard) -> Usage {
+    /// The usage of a reply that has come to its end. If the reply counted no tokens, its cost is estimated from the
+    /// model's earlier answers. With none of those, prices give it a cost only if they are zero.
+    pub(super) fn bill(&self, prompt: &Prompt, heard: &Heard) -> Usage {
+        let has_counts = heard.tokens.is_some() || heard.cost.is_some();
+        if !has_counts && self.memory.answered().output_tokens > 0 {
+            return Usage { requests: 1, lost_requests: 0, ..self.estimate(prompt, heard) };
+        }
+
         let tokens = heard.tokens.unwrap_or_default();
         let priced = self
             .cost_of(tokens, heard)
