@@ -18,6 +18,8 @@ const MOMENT: Duration = Duration::from_millis(500);
 /// The longest wait when nobody is at a terminal to give up. Kubernetes and Slurm kill a process 30 s after they ask it
 /// to end.
 const LONGEST_UNATTENDED: Duration = Duration::from_secs(25);
+/// How long it may take to store the estimated cost of the requests that are given up.
+const LAST_ENTRIES: Duration = Duration::from_secs(2);
 
 /// Waits for the paid moves that are under way, and lets no further one begin.
 pub async fn finish(games: &Games) {
@@ -37,8 +39,11 @@ pub async fn finish(games: &Games) {
         }
     };
     tokio::select! {
-        _ = settled => {}
+        _ = &mut settled => return,
         () = asked_again => {}
         () = sleep(LONGEST_UNATTENDED), if !io::stderr().is_terminal() => {}
     }
+
+    games.players().resources.giving_up.cancel();
+    timeout(LAST_ENTRIES, settled).await.ok();
 }

@@ -10,6 +10,7 @@ use std::{
 use game::{Engine, Game, Level, Score, notation::legal_line};
 use jev::services::Models;
 use shakmaty::{Chess, Move, Position};
+use tokio_util::sync::CancellationToken;
 use uci::{Job, Program, Supervision, Time};
 use wire::ModelModes;
 
@@ -42,6 +43,8 @@ pub struct Resources {
     found: Mutex<HashMap<Engine, PathBuf>>,
     pub maia: MaiaFiles,
     pub(crate) models: Models,
+    /// Cancelled when the process will wait no longer for the answers that its runs are paying for.
+    pub giving_up: CancellationToken,
     files: Mutex<HashMap<String, Arc<str>>>,
     /// The cores and processes of each priority, in the order of [`Priority`].
     shares: [CoreShare; 5],
@@ -110,7 +113,15 @@ impl Resources {
         let shares = [2 * at_once, at_once, lab_cores, 1, at_once / 2]
             .map(|cores| CoreShare::new(cores, engines.supervision.clone()));
         let maia = MaiaFiles::new(engines.maia.clone());
-        Arc::new(Self { engines, maia, found: Mutex::default(), files: Mutex::default(), models, shares })
+        Arc::new(Self {
+            engines,
+            maia,
+            found: Mutex::default(),
+            files: Mutex::default(),
+            giving_up: CancellationToken::new(),
+            models,
+            shares,
+        })
     }
 
     pub fn modes(&self) -> ModelModes {

@@ -120,6 +120,25 @@ fn ctrl_c_waits_for_the_answer_that_is_being_paid_for() {
 }
 
 #[test]
+fn a_request_that_a_second_ctrl_c_gives_up_is_in_the_cost() {
+    let desk = Desk::new();
+    let thinker = Thinker::start();
+    let command = desk.begin(&line(&thinker.service), "Run ");
+    thinker.until_it_thinks();
+    command.signal(Signal::INT);
+    command.hear("Waiting for the answers");
+    command.signal(Signal::INT);
+    let (code, stopped) = command.end();
+    assert_eq!((code, thinker.service.asked().len()), (Some(130), 4));
+
+    thinker.let_go();
+    let report = desk.json(&format!("runs resume {}", text(&stopped["id"])));
+    let usage = &report["conduct"]["a"]["usage"];
+    has(usage, json!({"requests": 12, "lost_requests": 1}));
+    assert!(number(&usage["cost_usd"]) > 12.5 * 0.002, "{usage}");
+}
+
+#[test]
 fn a_crash_costs_only_the_request_that_was_under_way() {
     let desk = Desk::new();
     let thinker = Thinker::start();

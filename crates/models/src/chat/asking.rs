@@ -58,6 +58,12 @@ impl ChatModel {
         })
     }
 
+    /// What to count for a request whose answer is no longer waited for. The service is likely to bill it all the same.
+    pub fn give_up(&self, prompt: &Prompt) -> Unanswered {
+        let failure = Failure::Passing(format!("{}: the request was given up", self.settings.name()));
+        Unanswered(failure, Some(self.estimate(prompt, &Heard::default())))
+    }
+
     /// Waits and asks until there is an answer or no hope of one. Nothing is sent after `deadline`.
     pub async fn ask_patiently(&self, prompt: &Prompt, deadline: Instant) -> Result<Answer, Failure> {
         let mut billed = Usage::default();

@@ -97,7 +97,12 @@ impl LlmPlayer {
     async fn choose(self, turn: Turn, slot: chat::RequestPermit, prompt: Prompt, meter: Meter) -> Choice {
         let request = async move {
             let sent = Instant::now();
-            match self.chat.ask(slot, &prompt).await {
+            let is_in_a_run = turn.game.setup().pairing.is_some();
+            let outcome = tokio::select! {
+                outcome = self.chat.ask(slot, &prompt) => outcome,
+                () = self.resources.giving_up.cancelled(), if is_in_a_run => Err(self.chat.give_up(&prompt)),
+            };
+            match outcome {
                 Ok(mut answer) => {
                     answer.model = public_version(&answer.model);
                     let (expense, verdict) =
