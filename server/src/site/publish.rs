@@ -36,7 +36,7 @@ struct SiteDraft<'a> {
 /// written.
 pub fn publish(folder: &Path, reader: &Reader, pools: &Pools, board: &Leaderboard) -> io::Result<()> {
     let pool = pools.pool(Some(&board.pool)).map_err(io::Error::other)?;
-    check_is_of_these_games(folder, reader)?;
+    check_is_of_these_games(folder, reader, pool)?;
     claim(folder, board)?;
     let draft = SiteDraft { folder: folder.join(DRAFT), reader, pool };
     let written = draft.write_site(pools, board).and_then(|()| draft.put_in_place(folder));
@@ -44,21 +44,27 @@ pub fn publish(folder: &Path, reader: &Reader, pools: &Pools, board: &Leaderboar
     written
 }
 
-/// Refuses to replace a site of which this data folder has no game, as when `--data-dir` has been forgotten.
-fn check_is_of_these_games(folder: &Path, reader: &Reader) -> io::Result<()> {
-    let mut has_games = false;
+/// Refuses to replace a site with games that this data folder lacks, as when `--data-dir` is forgotten or names a
+/// colleague's folder.
+fn check_is_of_these_games(folder: &Path, reader: &Reader, pool: &Pool) -> io::Result<()> {
+    let mut known = 0;
+    let mut unknown = 0;
     for page in fs::read_dir(folder.join("games")).into_iter().flatten() {
         let name = page?.file_name();
         let Some(id) = name.to_str().and_then(|name| name.strip_suffix(".html")) else { continue };
         let id = GameId::from(id.to_owned());
         let is_imported = reader.imported_pgn(&id).map_err(io::Error::other)?.is_some();
         if is_imported || reader.record(id).map_err(io::Error::other)?.is_some() {
-            return Ok(());
+            known += 1;
+        } else {
+            unknown += 1;
         }
-        has_games = true;
     }
-    if has_games {
-        let cause = format!("it holds a site whose games are not in {}", reader.folder().display());
+
+    // A run's games are never deleted, but `import --undo` takes out those from a PGN file.
+    let may_be_undone = pool.is_imported() && known > 0;
+    if unknown > 0 && !may_be_undone {
+        let cause = format!("it holds a site of which {} lacks games ({unknown})", reader.folder().display());
         return Err(io::Error::other(format!("{cause}; check --data-dir, or choose another folder")));
     }
     Ok(())

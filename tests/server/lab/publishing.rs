@@ -177,10 +177,12 @@ fn a_site_that_cannot_be_written_whole_leaves_the_old_one() {
 fn a_site_is_not_replaced_from_another_data_folder() {
     let desk = Desk::new();
     desk.json("match jev:code-only sparring:0 --games 2");
+    desk.json("match sparring:2 sparring:0 --games 2 --data-dir colleague");
+    desk.json("import colleague");
     desk.json("leaderboard --html site");
     let published = desk.read("site/index.html");
     desk.json("match jev:code-only sparring:1 --games 2 --data-dir other");
-    for folder in ["other", "absent"] {
+    for folder in ["other", "absent", "colleague"] {
         assert!(desk.refused(&format!("leaderboard --html site --data-dir {folder}")).contains("--data-dir"));
         assert_eq!(desk.read("site/index.html"), published);
     }
