@@ -100,7 +100,7 @@ fn a_variant_of_a_named_player_is_named_and_repeated_with_its_options() {
     let board = desk.json("leaderboard --pool max-plies-10");
     let others = ["nova (effort=high)", "nova (llm:openai/other, temperature=1)"];
     assert_eq!(names(&board), ["nova", others[0], others[1], "sparring:0"]);
-    assert!(
-        text(&row(&board, others[0])["repeat_command"]).contains("match 'nova,prompt=legal,effort=high' ")
-    );
+    let command = text(&row(&board, others[0])["repeat_command"]);
+    assert!(command.contains("match 'llm:openai/one,base_url=#"), "{command}");
+    assert!(command.contains(",prompt=legal,effort=high,name=nova' "), "{command}");
 }

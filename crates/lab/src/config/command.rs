@@ -10,24 +10,32 @@ use super::{RunConfig, Shard};
 /// A flag's name, and its value unless it is a switch.
 type Flag = (String, Option<String>);
 
+/// Whom a command is written for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Typist {
+    /// The operator, whose `players.toml` knows the path or the address behind a name.
+    Operator,
+    /// A stranger, to whom such a name means nothing, or another player.
+    Reader,
+}
+
 impl RunConfig {
-    /// The command line that plays this run. It shows no path and no secret, so a player that has either goes by its
-    /// name, with its other options.
-    pub(crate) fn command(&self) -> String {
-        self.command_with(&[])
+    /// The command line that plays this run. It shows no path and no secret.
+    pub(crate) fn command(&self, typist: Typist) -> String {
+        self.command_with(typist, &[])
     }
 
     /// The same with further `switches`. A run of a Python function gets its call in place of a command line.
-    pub(crate) fn command_with(&self, switches: &[&str]) -> String {
+    pub(crate) fn command_with(&self, typist: Typist, switches: &[&str]) -> String {
         let verb = if self.kind == RunKind::Rating { "rate" } else { self.kind.as_str() };
         let mut flags = self.flags();
         flags.extend(switches.iter().map(|&switch| (switch.into(), None)));
         if self.has_function() {
-            return python_call(verb, &self.players, flags);
+            return python_call(verb, &self.players, flags, typist);
         }
 
         let mut words: Vec<_> = ["computer-chess", verb].map(String::from).into();
-        words.extend(self.players.iter().map(as_typed));
+        words.extend(self.players.iter().map(|spec| as_typed(spec, typist)));
         for (flag, value) in flags {
             words.push(format!("--{flag}"));
             words.extend(value);
@@ -98,9 +106,9 @@ impl RunConfig {
     }
 }
 
-fn as_typed(spec: &PlayerSpec) -> String {
+fn as_typed(spec: &PlayerSpec, typist: Typist) -> String {
     match spec.name() {
-        Some(name) if needs_the_operator(spec) => {
+        Some(name) if typist == Typist::Operator && needs_the_operator(spec) => {
             let options = public_options(spec).map(|(key, value)| format!(",{key}={value}"));
             [name.to_string()].into_iter().chain(options).collect()
         }
@@ -110,7 +118,7 @@ fn as_typed(spec: &PlayerSpec) -> String {
 }
 
 /// A string in JSON is also one in Python.
-fn python_call(verb: &str, players: &[PlayerSpec], flags: Vec<Flag>) -> String {
+fn python_call(verb: &str, players: &[PlayerSpec], flags: Vec<Flag>, typist: Typist) -> String {
     let quoted = |text: &str| Value::from(text).to_string();
     let mut arguments = Vec::new();
     let mut keywords = Vec::new();
@@ -119,7 +127,7 @@ fn python_call(verb: &str, players: &[PlayerSpec], flags: Vec<Flag>) -> String {
             arguments.push("FUNCTION".into());
             keywords.push(format!("{keyword}={}", quoted(spec.option("name").unwrap_or_default())));
         } else {
-            arguments.push(quoted(&as_typed(spec)));
+            arguments.push(quoted(&as_typed(spec, typist)));
         }
     }
     if players.iter().any(|spec| spec.seat_kind() == SeatKind::FUNCTION && spec.continues_pgn()) {

@@ -7,6 +7,7 @@ mod shard;
 
 use std::{path::Path, time::Duration};
 
+pub(crate) use command::Typist;
 use game::{Adjudication, Amendment, MatchStatus, Name, PlayerSpec, SeatKind};
 use lab_wire::{RunKind, Terms};
 use players::{Registry, digest, essence, label};

@@ -6,7 +6,7 @@ use game::{MatchId, MatchStatus, Moment};
 use lab_wire::{CountedRun, RunKind};
 
 use super::day_of;
-use crate::RunConfig;
+use crate::{RunConfig, config::Typist};
 
 const MARGIN_FOR_A_RANK: u32 = 200;
 
@@ -34,7 +34,11 @@ impl SourceRun {
         let mut public = RunConfig::clone(&self.config);
         public.terms.schedule.seed = self.config.shown_seed(self.status);
         public.terms.extent.budget = None;
-        CountedRun { id: self.id.clone(), date: day_of(self.created), command: public.command() }
+        CountedRun {
+            id: self.id.clone(),
+            date: day_of(self.created),
+            command: public.command(Typist::Reader),
+        }
     }
 
     /// The command that gives the player more games near its level.
@@ -44,13 +48,13 @@ impl SourceRun {
             return "computer-chess rate agent,name=NAME".into();
         }
         if !self.is_rating() {
-            return self.config.rating_of(self.player).command() + budget;
+            return self.config.rating_of(self.player).command(Typist::Operator) + budget;
         }
         if self.config.has_function() {
             let mut longer = RunConfig::clone(&self.config);
             longer.terms.extent.games = None;
             longer.terms.extent.margin = Some(MARGIN_FOR_A_RANK);
-            return longer.command_with(&["resume"]);
+            return longer.command_with(Typist::Operator, &["resume"]);
         }
         let extent = &self.config.terms.extent;
         if self.status != MatchStatus::Finished && extent.games.is_none() {
