@@ -23,8 +23,8 @@ const GROWTH_OF_A_QUESTION: Span = Span::new(0.0, 500.0);
 /// The output tokens of one of Jev's requests, from a judge of its own up to a chat model that thinks.
 const JEVS_OUTPUT: (u64, u64) = (50, 4000);
 const TOKENS_IN_A_SECOND: f64 = 60.0;
-/// A rating ends sooner from a known level, and much later for a player with many lapses.
-const SPREAD_OF_A_RATING: Span = Span::new(0.8, 3.5);
+/// The share of its likely games after which a rating may end. With many lapses it takes all that it may have.
+const EARLY_END_OF_A_RATING: f64 = 0.8;
 
 /// The requests, tokens, money and time that one player uses in one game.
 struct Appetite {
@@ -144,8 +144,10 @@ impl RunConfig {
             let played = f64::from(done.games_in(pairing));
             let left = (planned - played).max(0.0);
             let likely = match format.likely_games(pairing, done) {
-                Some(in_all) => (SPREAD_OF_A_RATING * (in_all - played))
-                    .map(|games| games.round().clamp(left.min(2.0), left)),
+                Some(in_all) => {
+                    let fewest = (EARLY_END_OF_A_RATING * (in_all - played)).round();
+                    Span::new(fewest.clamp(left.min(2.0), left), left)
+                }
                 None if self.terms.extent.sprt.is_some() => Span::new(left.min(20.0), left),
                 None => Span::new(left, left),
             };

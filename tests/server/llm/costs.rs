@@ -149,3 +149,10 @@ fn the_api_and_the_form_forecast_and_start_nothing() {
     assert!(page.contains("$5 in and $25 out") && page.contains("claude-opus-4-7,effort=low"));
     assert!(service.asked().is_empty() && server.api.get("/api/matches").ok()["matches"] == json!([]));
 }
+
+#[test]
+fn the_forecast_of_a_rating_reaches_its_limit_on_games() {
+    let forecast = Desk::new().json(&format!("rate llm:openai/any,{PRICES} --margin 200 --dry-run"));
+    let games = &forecast["players"][0]["games"];
+    assert!(games["high"] == 200.0 && number(&games["low"]) < 30.0, "{games}");
+}
