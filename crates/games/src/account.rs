@@ -13,6 +13,8 @@ use crate::Custody;
 const REQUESTS_IN_A_GAME: f64 = 100.0;
 /// With no price to go by, a move is expected to cost at most this many times the most expensive so far.
 const MOST_GROWTH: f64 = 4.0;
+/// The end of the cause with which a run stops for a new version of a model. Stored runs have these very words.
+const NEEDS_A_NEW_RUN: &str = "the new version needs a run of its own";
 
 #[derive(Debug)]
 pub struct Account(watch::Sender<AccountState>);
@@ -103,6 +105,11 @@ impl Account {
     /// Whether another version of a model has answered than at first.
     pub fn has_new_version(&self) -> bool {
         self.0.borrow().has_new_version
+    }
+
+    /// Whether a stored run has stopped for that, going by its `cause`.
+    pub fn tells_of_a_new_version(cause: Option<&str>) -> bool {
+        cause.is_some_and(|cause| cause.ends_with(NEEDS_A_NEW_RUN))
     }
 
     /// What all players have spent, in dollars, if that is known.
@@ -256,7 +263,7 @@ impl Commitment {
                 state.has_new_version = true;
                 outcome = Err(Failure::Lasting(format!(
                     "a player has changed since this run began: {was} answered then, and {is} does now; the games \
-                     so far are kept, and the new version needs a run of its own"
+                     so far are kept, and {NEEDS_A_NEW_RUN}"
                 )));
             }
 

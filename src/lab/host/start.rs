@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, bail};
 use game::{MatchId, MatchStatus};
+use games::Account;
 use lab::{Book, Lab, OwnedRun, RunConfig, operator::Earlier};
 use lab_wire::{ExtentTerms, MatchKeys};
 
@@ -51,6 +52,9 @@ impl Start {
         let anew = Self::New(typed.clone());
         let Earlier::Same { id, is_finished, stopped, config } = earlier else { return Ok(anew) };
 
+        if Account::tells_of_a_new_version(stopped.as_deref()) {
+            return Ok(anew);
+        }
         if typed.has_function() {
             say(format!(
                 "Run {id} has the same players and openings. To add to it instead, pass resume=True."

@@ -85,11 +85,15 @@ fn another_version_of_the_model_stops_the_run() {
     let service = StandIn::start(|asked| {
         merged(first_legal(asked), json!({"model": if asked.number < 3 { "old" } else { "new" }}))
     });
-    let report = incomplete(
-        &Desk::new(),
-        &format!("match {} sparring:0 --concurrency 1", spec(&service, "prompt=legal")),
+    let desk = Desk::new();
+    let line = format!(
+        "match {} sparring:0 --games 2 --max-plies 20 --concurrency 1",
+        spec(&service, "prompt=legal")
     );
+    let report = incomplete(&desk, &line);
     assert!(text(&report["stopped"]).contains("old answered then, and new does now"), "{report}");
+    let shown = desk.at_a_terminal(&line, "\n");
+    assert!(shown.contains("in 2 games") && !shown.contains("unfinished"), "{shown}");
 }
 
 #[test]

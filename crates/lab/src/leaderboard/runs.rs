@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use game::{Both, Entrant, MatchStatus, Rung, SeatKind, Variant};
+use games::Account;
 use players::{label, needs_stockfish, quick_hash};
 use stats::Anchor;
 use store::{Listing, Reader, RunRecord, ScoredGame};
@@ -116,6 +117,7 @@ impl Pools {
                 config: config.clone(),
                 player,
                 takes_a_budget,
+                has_new_version: Account::tells_of_a_new_version(record.stopped.as_deref()),
                 games,
             };
             self.pools[pool].runs.entry(number).or_default().push(source);

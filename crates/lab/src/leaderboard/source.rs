@@ -21,6 +21,8 @@ pub struct SourceRun {
     pub player: usize,
     /// The player costs money, and its price is known.
     pub takes_a_budget: bool,
+    /// A model of the run has since been replaced by another version, so the run cannot go on.
+    pub has_new_version: bool,
     /// How many of the player's games that count are of this run.
     pub games: usize,
 }
@@ -47,7 +49,7 @@ impl SourceRun {
         if !self.is_rating() && self.config.is_nameless_agent(self.player) {
             return "computer-chess rate agent,name=NAME".into();
         }
-        if !self.is_rating() {
+        if !self.is_rating() || self.has_new_version {
             return self.config.rating_of(self.player).command(Typist::Operator) + budget;
         }
         if self.config.has_function() {
