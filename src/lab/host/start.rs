@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use game::{MatchId, MatchStatus};
 use games::Account;
 use lab::{Book, Lab, OwnedRun, RunConfig, operator::Earlier};
-use lab_wire::{ExtentTerms, MatchKeys};
+use lab_wire::{ExtentTerms, MatchKeys, RunKind};
 
 use crate::output::{ask, say};
 
@@ -24,7 +24,13 @@ impl Start {
     /// What a command with `--resume` means, given what the data folder has of its like.
     pub fn resuming(earlier: Earlier, config: &RunConfig) -> anyhow::Result<Self> {
         match earlier {
-            Earlier::Same { id, config, .. } => Ok(Self::Repeat(id, *config)),
+            Earlier::Same { id, is_finished, config, .. } => {
+                let ExtentTerms { games, margin, count, .. } = config.terms.extent;
+                if is_finished && games.or(margin).or(count).is_none() && !config.has_function() {
+                    say(format!("Run {id} had finished. {}", how_to_add_to(&id, &config)));
+                }
+                Ok(Self::Repeat(id, *config))
+            }
             // A function's run cannot be resumed by a command, so the advice below would be of no use.
             Earlier::Unfinished(id) if config.has_function() => bail!(
                 "no run has these terms, but run {id} of the same player is unfinished; repeat its first call with \
@@ -50,6 +56,13 @@ impl Start {
     /// terminal they are asked before anything is paid for twice.
     pub async fn paying(earlier: Earlier, typed: &RunConfig) -> anyhow::Result<Self> {
         let anew = Self::New(typed.clone());
+        if let Earlier::Unfinished(id) | Earlier::Overlapping(id, _) = &earlier
+            && !typed.has_function()
+        {
+            say(format!(
+                "Run {id} has paid for games of the same player. To go on with that one instead, press Ctrl-C and run: computer-chess runs resume {id}"
+            ));
+        }
         let Earlier::Same { id, is_finished, stopped, config } = earlier else { return Ok(anew) };
 
         if Account::tells_of_a_new_version(stopped.as_deref()) {
@@ -60,9 +73,7 @@ impl Start {
                 "Run {id} has the same players and openings. To add to it instead, pass resume=True."
             ));
         } else if is_finished {
-            say(format!(
-                "Run {id} has played these same openings already. To add to it, run: computer-chess runs resume {id} --games N"
-            ));
+            say(format!("Run {id} has played these same openings already. {}", how_to_add_to(&id, typed)));
             if ask("Pay for them again in a new run?", false).await? == Some(false) {
                 bail!("nothing was started");
             }
@@ -96,6 +107,15 @@ impl Start {
         };
         Ok(lab.go_on(owned.with_book(book), config).await?)
     }
+}
+
+fn how_to_add_to(id: &MatchId, config: &RunConfig) -> String {
+    let flag = match config.kind {
+        RunKind::Rating => "--margin ELO",
+        RunKind::Puzzles => "--count N",
+        RunKind::Match | RunKind::Tournament => "--games N",
+    };
+    format!("To add to it, run: computer-chess runs resume {id} {flag}")
 }
 
 async fn take_over(lab: &Lab, id: &MatchId) -> anyhow::Result<OwnedRun> {
