@@ -174,7 +174,8 @@ pub fn live(LiveRun { view, boards, history, llr_path, games, terms, neighbours 
                     run.report.pairings.iter().find(|pairing| pairing.report.players.a == row.player)?;
                 Some(format!("/matches/{}", pairing.id.as_ref().filter(|_| run.report.is_of_ratings())?))
             };
-            let tables = standings::tables(&Section::of_standings(&run.report.standings), &own_rating);
+            let sections = Section::of_standings(&run.report.standings, run.report.is_of_ratings());
+            let tables = standings::tables(&sections, &own_rating);
             let crosstable = (!run.report.is_of_ratings()).then(|| standings::crosstable(&run.report));
             let faults = run.report.incident_facts(words::ending);
             let results = view! {

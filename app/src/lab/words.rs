@@ -74,6 +74,9 @@ pub fn answer(view: &RunView) -> String {
             standings if standings.iter().all(|row| row.score.draws == row.score.games) => {
                 "Every game was drawn".into()
             }
+            [first, ..] if first.provisional && view.report.is_of_ratings() => {
+                "Too few games to rank the players yet".into()
+            }
             [first, second, ..] if !is_shown_above(first, second) => {
                 format!("{} leads, but is not shown to be stronger than {}", first.player, second.player)
             }

@@ -21,15 +21,17 @@ pub enum Line<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// The sections of a run's standings, in which every player that has played has a place, even with no rating.
-    pub fn of_standings(players: &'a [Ranked]) -> Vec<Self> {
+    /// The sections of a run's standings. In a tournament every player that has played has a place, and among ratings
+    /// only those that are established.
+    pub fn of_standings(players: &'a [Ranked], are_ratings: bool) -> Vec<Self> {
+        let has_a_place = |row: &Ranked| if are_ratings { !row.provisional } else { row.score.games > 0 };
         let mut places = 1..;
         let section = |group: &'a [Ranked]| {
             let mut scale = scale_in_words(group, None);
             if group.iter().any(|row| row.provisional && row.group == 0) {
                 scale += " A player with no figure under Elo is provisional: it has too few games near its own level.";
             }
-            let placed = |row: &'a Ranked| (if row.score.games > 0 { places.next() } else { None }, row);
+            let placed = |row: &'a Ranked| (if has_a_place(row) { places.next() } else { None }, row);
             Self { title: None, scale, anchors: &[], rows: group.iter().map(placed).collect() }
         };
         groups(players).map(section).collect()

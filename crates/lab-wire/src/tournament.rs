@@ -73,7 +73,7 @@ impl TournamentReport {
 
 impl fmt::Display for TournamentReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&tables(&Section::of_standings(&self.standings)))?;
+        f.write_str(&tables(&Section::of_standings(&self.standings, self.is_of_ratings())))?;
         if self.standings.len() <= MOST_CROSSED && !self.is_of_ratings() {
             write!(f, "\n\n{}", self.crosstable_in_text())?;
         }

@@ -84,3 +84,10 @@ fn players_that_have_only_ceilings_are_not_said_to_be_above_one_another() {
         has(row(&board, name), json!({"elo_low": null, "above_next": null}));
     }
 }
+
+#[test]
+fn provisional_ratings_have_no_place_in_their_runs_table() {
+    let line = format!("rate {ONE_PLY},name=one sparring:2,name=two --games 2");
+    let table = printed(&mut Desk::new().command(&line));
+    assert!(table.contains("\n   one "), "{table}");
+}
