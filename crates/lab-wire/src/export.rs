@@ -1,6 +1,6 @@
 //! A run's games, a row for each move.
 
-use game::{Finished, GameId, Usage, pgn::Format, write_fen};
+use game::{Finished, GameId, PlayerSpec, Rung, Usage, pgn::Format, write_fen};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use utoipa::{IntoParams, ToSchema};
@@ -22,6 +22,8 @@ pub struct MoveRow {
     pub fen: String,
     pub color: Side,
     pub player: String,
+    /// The rung of the ladder that plays in this game, on either side. Null if none does, or if both sides are rungs.
+    pub rung: Option<u8>,
     /// `uci` and `san` are null in the one further row of a model whose tries found no move.
     pub uci: Option<String>,
     pub san: Option<String>,
@@ -63,6 +65,8 @@ impl MoveRow {
         let game = finished.game();
         let pairing = game.setup().pairing.as_ref();
         let mut position = game.log().start().clone();
+        let rungs = game.seats().as_ref().map(|seat| seat.spec().and_then(PlayerSpec::rung));
+        let rung = rungs.white.xor(rungs.black).map(Rung::get);
         let mut rows = Vec::new();
         let row = |number: usize, fen, tries: Vec<Try>| {
             let color = game.log().color_of(number);
@@ -82,6 +86,7 @@ impl MoveRow {
                 fen,
                 color: color.into(),
                 player: wire::Roster::of(game.seats()).title(color),
+                rung,
                 uci: None,
                 san: None,
                 book: number <= game.setup().opening.len(),

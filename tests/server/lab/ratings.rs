@@ -91,3 +91,12 @@ fn provisional_ratings_have_no_place_in_their_runs_table() {
     let table = printed(&mut Desk::new().command(&line));
     assert!(table.contains("\n   one "), "{table}");
 }
+
+#[test]
+fn each_exported_move_of_a_rating_names_its_games_rung() {
+    let desk = Desk::new();
+    let report = desk.json(&format!("rate {ONE_PLY} --games 2 --start 0"));
+    let export = printed(&mut desk.command(&format!("export {}", text(&report["id"]))));
+    let rows: Vec<Value> = export.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(rows.len() > 16 && rows.iter().all(|row| row["rung"] == report["rungs"][0]["rung"]), "{report}");
+}
