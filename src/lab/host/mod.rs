@@ -19,7 +19,7 @@ use players::{Origin, Registry};
 use server::{Config, Durability, Server};
 use start::Start;
 use store::Role;
-use words::{advice, announce};
+use words::{advice, announce, tell_of_missed_margins};
 
 use super::{pgn_file::PgnFile, played::PlayedRun, progress::RunProgress, terms::USUAL_SEED};
 use crate::{
@@ -270,14 +270,9 @@ impl Host {
             }
             (None, Ok(())) => ending.was_interrupted.then(|| Interrupted::default().into()),
         };
-        Ok(PlayedRun {
-            report: part.view().into_report(),
-            id: run.id.clone(),
-            seed: run.config.seed(),
-            complete,
-            stopped,
-            prices,
-        })
+        let report = part.view().into_report();
+        tell_of_missed_margins(run, &report);
+        Ok(PlayedRun { report, id: run.id.clone(), seed: run.config.seed(), complete, stopped, prices })
     }
 }
 

@@ -1,9 +1,9 @@
-//! What a command tells its user at the start of a run, and when the run is cut short.
+//! What a command tells its user at the start of a run, and when the run falls short.
 
 use game::SeatKind;
 use games::Closure;
 use lab::{Invitation, Run};
-use lab_wire::{MatchKeys, ways_to_connect};
+use lab_wire::{MatchKeys, RunReport, ways_to_connect};
 use server::Server;
 
 use crate::{lab::pgn_file::PgnFile, output::say};
@@ -22,6 +22,25 @@ pub fn advice(run: &Run, pgn: Option<&PgnFile>) -> String {
             "; to go on without a budget, repeat the command with --resume and no --budget".into()
         }
         None => format!("; to go on from the same move, add --resume to the same command, or run: {command}"),
+    }
+}
+
+/// Names each player whose rating has used all its games, and is still wider than was asked for.
+pub fn tell_of_missed_margins(run: &Run, report: &RunReport) {
+    let Some(wanted) = run.config.margin() else { return };
+    let ratings = match report {
+        RunReport::Match(report) => vec![&**report],
+        RunReport::Tournament(all) => all.pairings.iter().map(|pairing| &pairing.report).collect(),
+    };
+    for rating in ratings {
+        let has_used_all_games = rating.score.games as usize >= run.config.games_of_a_pairing();
+        let is_too_wide = rating.estimate.margin().is_none_or(|reached| reached > f64::from(wanted));
+        if has_used_all_games && is_too_wide {
+            say(format!(
+                "{} has played its {} games without reaching ±{wanted}. To play more: computer-chess runs resume {} --margin {wanted}",
+                rating.players.a, rating.score.games, run.id
+            ));
+        }
     }
 }
 

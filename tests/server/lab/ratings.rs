@@ -100,3 +100,12 @@ fn each_exported_move_of_a_rating_names_its_games_rung() {
     let rows: Vec<Value> = export.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(rows.len() > 16 && rows.iter().all(|row| row["rung"] == report["rungs"][0]["rung"]), "{report}");
 }
+
+#[test]
+fn a_rating_says_when_its_games_run_out_before_its_margin() {
+    let desk = Desk::new();
+    for (terms, is_missed) in [("--games 2 --margin 50", true), ("--games 2", false)] {
+        let said = desk.command(&format!("rate {ONE_PLY} {terms}")).output().unwrap().stderr;
+        assert_eq!(String::from_utf8_lossy(&said).contains("without reaching ±50"), is_missed);
+    }
+}

@@ -84,7 +84,7 @@ terms! {
 
     /// How much is played, and how fast. A resumed run may have others.
     pub struct ExtentTerms {
-        /// Stop a rating once its 95% interval is within plus or minus this many Elo.
+        /// Stop a rating once half the width of its 95% interval is at most this many Elo.
         #[serde(deserialize_with = "within::<_, _, 1, 2000>")]
         margin: u32 => Term::new("Until within ± Elo", Input::Whole("ELO"))
             .usually("100, unless games is given")

@@ -63,6 +63,11 @@ impl RunConfig {
         format.lineups().len() * format.rounds().len()
     }
 
+    /// The margin in Elo that a rating plays for, unless it plays a fixed number of games.
+    pub fn margin(&self) -> Option<u32> {
+        crate::format::of(self).margin()
+    }
+
     /// The course on which the run is rated, or `None` if the ladder's figures do not hold for the run's games.
     pub fn course(&self) -> Option<Course> {
         Course::of(&self.terms.game)

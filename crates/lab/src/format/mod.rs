@@ -28,6 +28,11 @@ pub trait Format: Send + Sync {
         false
     }
 
+    /// The margin in Elo at which a pairing ends, if it plays for one.
+    fn margin(&self) -> Option<u32> {
+        None
+    }
+
     /// How many games a pairing usually plays, if it is likely to end before its rounds do.
     fn usual_games(&self) -> Option<f64> {
         None

@@ -40,6 +40,10 @@ impl Format for Rating {
         self.starts.len() > 1
     }
 
+    fn margin(&self) -> Option<u32> {
+        self.margin
+    }
+
     fn usual_games(&self) -> Option<f64> {
         self.margin.map(|margin| GAMES_FOR_100_ELO * (100.0 / f64::from(margin)).powi(2))
     }
