@@ -37,6 +37,7 @@ impl Glyph {
     pub fn read(text: &str) -> Option<Self> {
         match text.strip_prefix('$') {
             Some(number) => number.parse().ok().map(Self),
+            None if is_plain_move(text) => None,
             None => SIGNS.iter().find(|(_, signs)| signs.contains(&text)).map(|&(number, _)| Self(number)),
         }
     }
@@ -59,9 +60,18 @@ impl Glyph {
 
 /// `word` without the verdict on the position that is glued to its end, as in `c4+/=`.
 pub(super) fn without_verdict(word: &str) -> &str {
+    if is_plain_move(word) {
+        return word;
+    }
     let verdicts = SIGNS.iter().filter(|&&(number, _)| !Glyph(number).judges_the_move());
     // A letter at a move's end names the piece of a promotion.
     let signs = verdicts.flat_map(|(_, signs)| *signs).filter(|sign| !sign.contains(char::is_alphabetic));
     let moves = signs.filter_map(|sign| word.strip_suffix(sign));
     moves.min_by_key(|rest| rest.len()).unwrap_or(word)
+}
+
+/// Whether `word` ends in a rank, with a check at most. No sign ends so, and nearly every word of a PGN does, which
+/// spares them the search of [`SIGNS`].
+fn is_plain_move(word: &str) -> bool {
+    word.strip_suffix('+').unwrap_or(word).ends_with(|last: char| last.is_ascii_digit())
 }
