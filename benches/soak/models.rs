@@ -102,7 +102,8 @@ impl Models {
         self.answered.load(Ordering::Relaxed)
     }
 
-    /// How many answers the tournaments have billed. Every pairing must have all its games, none of them forfeited.
+    /// How many answers the tournaments have billed, beside their estimates for lost requests. Every pairing must
+    /// have all its games, none of them forfeited.
     fn billed(&self, server: &Server) -> u64 {
         let mut tokens = 0;
         let mut dollars = 0.0;
@@ -113,7 +114,8 @@ impl Models {
                 assert_eq!(pairing["games"], GAMES, "{pairing}");
                 for usage in ["a", "b"].map(|side| &pairing["conduct"][side]["usage"]) {
                     tokens += usage["input_tokens"].as_u64().unwrap_or(0);
-                    dollars += usage["cost_usd"].as_f64().unwrap_or(0.0);
+                    let estimate = usage["estimated_usd"].as_f64().unwrap_or(0.0);
+                    dollars += usage["cost_usd"].as_f64().expect("a cost") - estimate;
                 }
             }
             let pgn = server.api.get(&format!("{path}/pgn")).text;
@@ -137,7 +139,7 @@ fn a_legal_move(asked: &Asked) -> Value {
         text(&asked.json["messages"][0]["content"]).split("Your legal moves: ").nth(1).expect("legal moves");
     let chosen = legal.split([',', '\n']).next().expect("a move");
     json!({
-        "choices": [{"message": {"content": format!("Final answer: {chosen}")}}],
+        "choices": [{"finish_reason": "stop", "message": {"content": format!("Final answer: {chosen}")}}],
         "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": 100},
     })
 }
