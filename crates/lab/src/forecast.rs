@@ -103,7 +103,7 @@ impl RunConfig {
         let hours =
             (!players.is_empty()).then(|| (seconds * (1.0 / 3600.0 / at_once as f64)).map(to_the_micro));
         let assumptions = [
-            hours.map(|_| format!("The hours are for {at_once} requests at once. A rate limit, a local server or a tight budget allows fewer.")),
+            hours.map(|_| format!("The time is for {at_once} requests at once. A rate limit, a local server or a tight budget allows fewer.")),
             self.budget().map(|budget| format!("Its budget stops it at ${budget}, and it can go on from there.")),
             matches!(self.puzzles, Some(PuzzleSet::Fresh)).then(|| "Fresh puzzles are made as they are needed, so the prompt shows the starting position.".into()),
         ];

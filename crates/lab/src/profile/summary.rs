@@ -27,6 +27,8 @@ pub fn sentences(profile: &Profile, halves: &[ReviewedSide]) -> Vec<String> {
     let score = profile.score;
     let caveat = if profile.too_few_games {
         Some(format!("With only {} played, the games are too few to tell a habit from chance.", score.games))
+    } else if !profile.complete && profile.reviewed_games == 0 {
+        Some("No game is reviewed yet.".into())
     } else if !profile.complete {
         Some(format!(
             "Only {} of {} games are reviewed so far.",
