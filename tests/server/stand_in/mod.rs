@@ -101,6 +101,10 @@ fn exchange(
     let mut reader = BufReader::new(connection);
     let head: Vec<_> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    // A client that is killed may have connected, and sent nothing.
+    if head.is_empty() {
+        return Ok(());
+    }
     let header =
         |line: &String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
     let headers: HashMap<_, _> = head.iter().filter_map(header).collect();
