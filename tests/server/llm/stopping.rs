@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{PRICES, first_legal, incomplete, message, serving, spec};
 use crate::{
     harness::{Client, Server, eventually, has, text},
-    lab::{Desk, number},
+    lab::{Begun, Desk, number},
     stand_in::StandIn,
 };
 
@@ -39,6 +39,15 @@ impl Thinker {
 
     fn until_it_thinks(&self) {
         eventually("the fourth request", || (self.service.asked().len() == 4).then_some(()));
+    }
+
+    /// Begins a run, and presses Ctrl-C while the model thinks.
+    fn interrupt_a_run(&self, desk: &Desk) -> Begun {
+        let command = desk.begin(&line(&self.service), "Run ");
+        self.until_it_thinks();
+        command.signal(Signal::INT);
+        command.hear("Waiting for the answers");
+        command
     }
 
     fn let_go(&self) {
@@ -109,10 +118,7 @@ fn an_answer_that_arrives_after_a_stop_is_played() {
 fn ctrl_c_waits_for_the_answer_that_is_being_paid_for() {
     let desk = Desk::new();
     let thinker = Thinker::start();
-    let command = desk.begin(&line(&thinker.service), "Run ");
-    thinker.until_it_thinks();
-    command.signal(Signal::INT);
-    command.hear("Waiting for the answers");
+    let command = thinker.interrupt_a_run(&desk);
     thinker.let_go();
     let (code, stopped) = command.end();
     assert_eq!((code, thinker.service.asked().len()), (Some(130), 4));
@@ -123,10 +129,7 @@ fn ctrl_c_waits_for_the_answer_that_is_being_paid_for() {
 fn a_request_that_a_second_ctrl_c_gives_up_is_in_the_cost() {
     let desk = Desk::new();
     let thinker = Thinker::start();
-    let command = desk.begin(&line(&thinker.service), "Run ");
-    thinker.until_it_thinks();
-    command.signal(Signal::INT);
-    command.hear("Waiting for the answers");
+    let command = thinker.interrupt_a_run(&desk);
     command.signal(Signal::INT);
     let (code, stopped) = command.end();
     assert_eq!((code, thinker.service.asked().len()), (Some(130), 4));
